@@ -1,0 +1,66 @@
+import { LEVEL_NAMES, bySubject, problemsIn, showCoverage, showRange, showThresholds, showVersion } from './findings';
+import type { Finding, Report } from './report';
+import { clip, count } from './text';
+
+const MOST_EVIDENCE = 6;
+
+const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ');
+
+/** Text that stays text: no markup, no HTML, no automatic link and no mention. */
+export const escapeMarkdown = (text: string): string =>
+  oneLine(text)
+    .replace(/[\\`*_[\]|~#!$]|:(?=\/\/)|(?<=www)\./g, '\\$&')
+    .replace(/[&<>]/g, (mark) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[mark] ?? '')
+    .replaceAll('@', '@\u200b');
+
+/** Inline code, in a fence longer than any inside it. */
+function code(text: string): string {
+  const fence = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)));
+  return fence.length > 1 ? `${fence} ${oneLine(text)} ${fence}` : `\`${oneLine(text)}\``;
+}
+
+const link = (label: string, url: string): string =>
+  `[${label}](${url.replace(/[()<>\s]/g, (mark) => `%${mark.charCodeAt(0).toString(16).padStart(2, '0')}`)})`;
+
+function findingLines(finding: Finding): string[] {
+  const { kind, severity, confidence, summary, actors, evidence, known, nextStep } = finding;
+  const thresholds = showThresholds(finding);
+  return [
+    `#### ${kind} (${severity}, ${confidence})${known ? `, ${link('known', known.bug)}` : ''}`,
+    '',
+    escapeMarkdown(summary),
+    '',
+    `- When: ${showRange(finding)}`,
+    ...(actors.length > 0 ? [`- Writers: ${actors.map(code).join(', ')}`] : []),
+    `- Next: ${escapeMarkdown(nextStep)}`,
+    ...(thresholds ? [`- Thresholds: ${escapeMarkdown(thresholds)}`] : []),
+    '- Evidence:',
+    ...evidence
+      .slice(0, MOST_EVIDENCE)
+      .map(({ path, line, at, text }) => `  - ${code(`${path}:${line}`)} ${at ?? ''} ${code(clip(text, 300))}`),
+    '',
+  ];
+}
+
+/** A bug comment: the whole report, or with `only` one finding of it. */
+export function reportMarkdown(report: Report, { url, only }: { url?: string; only?: Finding } = {}): string {
+  const shown = only ? [only] : bySubject(report.findings.filter(({ severity }) => severity !== 'info'));
+  const notes = only ? 0 : report.findings.length - shown.length;
+  const caveats = [
+    ...report.verdict.blindSpots.map(
+      ({ missing, command }) => `${escapeMarkdown(missing)} Collect it with ${code(command)}.`,
+    ),
+    ...[...report.assumptions, ...report.warnings, ...problemsIn(report.inputs).slice(0, 10)].map(escapeMarkdown),
+  ];
+  return [
+    `### ${escapeMarkdown(report.cluster.name)}: ${LEVEL_NAMES[report.verdict.level]}`,
+    '',
+    ...(only ? [] : [`**Verdict:** ${escapeMarkdown(report.verdict.headline)}`, '']),
+    `Cluster: ${escapeMarkdown(showVersion(report.cluster))} · ${showRange(report.range)} · ${showCoverage(report)}`,
+    '',
+    ...shown.flatMap(findingLines),
+    ...(notes > 0 ? [`Left out: ${count(notes, 'finding')} of severity info.`, ''] : []),
+    ...(caveats.length > 0 ? ['#### Limits of the data', '', ...caveats.map((caveat) => `- ${caveat}`), ''] : []),
+    ...(url ? [link('Open in Flapscope', url), ''] : []),
+  ].join('\n');
+}

@@ -1,0 +1,64 @@
+export const count = (n: number, noun: string, plural = `${noun}s`): string =>
+  `${n.toLocaleString('en-US')} ${n === 1 ? noun : plural}`;
+
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+
+/** `a, b and c`, or `a, b and 4 more`. */
+export function listOf(names: readonly string[], most = 3): string {
+  const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** A 53-bit FNV-style hash in two lanes. It tells records apart; it is no defence against a forger. */
+export function hash(text: string): number {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    low = Math.imul(low ^ code, 0x01000193);
+    high = Math.imul((high << 5) | (high >>> 27), 0x85ebca6b) ^ code;
+  }
+  low = Math.imul(low ^ (low >>> 15) ^ high, 0xc2b2ae35);
+  high = Math.imul(high ^ (high >>> 13) ^ (low >>> 7), 0x27d4eb2f);
+  return (high >>> 11) * 2 ** 32 + ((low ^ (low >>> 16)) >>> 0);
+}
+
+export const shortHash = (text: string, length: number): string =>
+  hash(text).toString(36).padStart(length, '0').slice(-length);
+
+/** Whether `text` is the pattern, where `*` stands for anything. No backtracking, whatever the pattern. */
+export function matchesGlob(pattern: string, text: string): boolean {
+  const [head = '', ...rest] = pattern.split('*');
+  const tail = rest.pop();
+  if (tail === undefined) return text === head;
+  if (!text.startsWith(head)) return false;
+  let position = head.length;
+  for (const part of rest) {
+    const found = text.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return text.length - tail.length >= position && text.endsWith(tail);
+}
+
+export interface Filter {
+  include: string[];
+  exclude: string[];
+}
+
+/** `kube-*, !kube-proxy`: terms apart by commas or spaces. A term without `*` matches any part of a name. */
+export function parseFilter(text = ''): Filter {
+  const terms = text.toLowerCase().split(/[\s,]+/);
+  const globs = (some: string[]): string[] => some.filter(Boolean).map((t) => (t.includes('*') ? t : `*${t}*`));
+  return {
+    include: globs(terms.filter((term) => !/^[!-]/.test(term))),
+    exclude: globs(terms.filter((term) => /^[!-]/.test(term)).map((term) => term.slice(1))),
+  };
+}
+
+export function passes({ include, exclude }: Filter, name: string): boolean {
+  const matches = (glob: string): boolean => matchesGlob(glob, name.toLowerCase());
+  return (include.length === 0 || include.some(matches)) && !exclude.some(matches);
+}

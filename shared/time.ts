@@ -1,0 +1,117 @@
+// Every instant is UTC microseconds since 1970, and every duration is microseconds. Both fit a double exactly.
+export const MILLISECOND = 1000;
+export const SECOND = 1000 * MILLISECOND;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export const ALL_TIME: Span = { from: 0, to: Number.MAX_SAFE_INTEGER };
+
+export const wallClock = (): number => Date.now() * MILLISECOND;
+
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ](\d\d):([0-5]\d):([0-5]\d)(?:\.(\d{1,9}))? ?(?:Z|([+-])(\d\d):?(\d\d))$/i;
+let lastDate = '';
+let lastMidnight = NaN;
+
+/** Null for anything else, also for Go's zero time and for years that a double cannot hold in microseconds. */
+export function parseTime(text: unknown): number | null {
+  const match = typeof text === 'string' ? RFC_3339.exec(text) : null;
+  if (!match) return null;
+  const [, date = '', hours, minutes, seconds, fraction = '', sign, zoneHours, zoneMinutes] = match;
+  if (date !== lastDate) {
+    // A log repeats one date a million times.
+    const midnight = new Date(date);
+    lastMidnight = midnight.getUTCDate() === Number(date.slice(8)) ? midnight.getTime() * MILLISECOND : NaN;
+    lastDate = date;
+  }
+  const zone = sign ? (sign === '-' ? -1 : 1) * (Number(zoneHours) * HOUR + Number(zoneMinutes) * MINUTE) : 0;
+  const micros = Number(fraction.length === 6 ? fraction : fraction.slice(0, 6).padEnd(6, '0'));
+  const at = lastMidnight + Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND + micros - zone;
+  return at > 0 && at < ALL_TIME.to && Number(hours) < 24 ? at : null;
+}
+
+/** RFC 3339, with as many digits of the second as the instant needs. */
+export function formatTime(at: number): string {
+  const fraction = String(Math.round(at) % SECOND).padStart(6, '0');
+  const whole = new Date(Math.floor(Math.round(at) / SECOND) * 1000).toISOString().slice(0, 19);
+  return `${whole}${`.${fraction}`.replace(/\.0{6}$|000$/, '')}Z`;
+}
+
+export const timeOrNull = (at: number | null | undefined): string | null => (at == null ? null : formatTime(at));
+
+/** For people: `2025-03-04 10:00:01.250 UTC`. */
+export const showTime = (at: number): string =>
+  formatTime(at - (at % MILLISECOND))
+    .replace('T', ' ')
+    .replace('Z', ' UTC');
+
+export function showSpan({ from, to }: Span): string {
+  const [start, end] = [showTime(from - (from % SECOND)), showTime(to - (to % SECOND))];
+  if (start === end) return end;
+  return `${start.replace(' UTC', '')} – ${start.slice(0, 10) === end.slice(0, 10) ? end.slice(11) : end}`;
+}
+
+export function showDuration(duration: number): string {
+  const both = (large: number, largeName: string, small: number, smallName: string): string => {
+    const count = Math.round(duration / small);
+    const rest = count % (large / small);
+    return `${Math.floor((count * small) / large)} ${largeName}${rest ? ` ${rest} ${smallName}` : ''}`;
+  };
+  if (duration < SECOND - MILLISECOND / 2)
+    return `${Number((duration / MILLISECOND).toFixed(duration < 10 * MILLISECOND ? 1 : 0))} ms`;
+  if (duration < 5 * MINUTE) return `${Number((duration / SECOND).toFixed(duration < 10 * SECOND ? 1 : 0))} s`;
+  if (duration < HOUR) return `${Math.round(duration / MINUTE)} min`;
+  return duration < 2 * DAY ? both(HOUR, 'h', MINUTE, 'min') : both(DAY, 'd', HOUR, 'h');
+}
+
+const UNITS: Record<string, number> = { ms: MILLISECOND, s: SECOND, m: MINUTE, h: HOUR, d: DAY, y: 365 * DAY };
+
+/** A duration as kubectl and Go print it: `47m`, `2d14h`, `1.5s`. */
+export function parseDuration(text: string): number | null {
+  if (!/^(?:\d{1,9}(?:\.\d{1,9})?(?:ms|[smhdy])){1,4}$/.test(text)) return null;
+  const parts = [...text.matchAll(/([\d.]+)([a-z]+)/g)];
+  return Math.round(parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * (UNITS[unit] ?? 0), 0));
+}
+
+/** Joins spans that overlap or that lie within their own `slack` of each other. */
+export function mergeSpans(spans: readonly (Span & { slack?: number })[]): Span[] {
+  const merged: Span[] = [];
+  for (const { from, to, slack = 0 } of spans.toSorted((a, b) => a.from - b.from || (b.slack ?? 0) - (a.slack ?? 0))) {
+    const last = merged.at(-1);
+    if (last && from <= last.to + slack) last.to = Math.max(last.to, to);
+    else merged.push({ from, to });
+  }
+  return merged;
+}
+
+export const overlaps = (a: Span, b: Span): boolean => a.from <= b.to && a.to >= b.from;
+
+export const contains = (span: Span, at: number): boolean => at >= span.from && at <= span.to;
+
+export const clipSpans = (spans: readonly Span[], window: Span): Span[] =>
+  spans
+    .filter((span) => overlaps(span, window))
+    .map((span) => ({ from: Math.max(span.from, window.from), to: Math.min(span.to, window.to) }));
+
+/** The parts of the window that no span covers. */
+export function gapsIn(spans: readonly Span[], window: Span): Span[] {
+  const edges = [window.from, ...mergeSpans(clipSpans(spans, window)).flatMap(({ from, to }) => [from, to]), window.to];
+  return edges.flatMap((from, index) => {
+    const to = edges[index + 1] ?? from;
+    return index % 2 === 0 && to > from ? [{ from, to }] : [];
+  });
+}
+
+export const lengthOf = (spans: readonly Span[]): number => spans.reduce((sum, { from, to }) => sum + to - from, 0);
+
+/** From the earliest to the latest of the known instants. */
+export function extentOf(instants: Iterable<number | null | undefined>): Span | null {
+  let [from, to] = [Infinity, -Infinity];
+  for (const at of instants) if (at != null) [from, to] = [Math.min(from, at), Math.max(to, at)];
+  return from <= to ? { from, to } : null;
+}

@@ -1,0 +1,50 @@
+import react from '@vitejs/plugin-react';
+import { readFileSync } from 'node:fs';
+import type { Plugin, UserConfig } from 'vite';
+import { defineConfig } from 'vitest/config';
+
+const bin: Plugin = {
+  name: 'bin',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'bin.cjs', source: readFileSync('server/cli/bin.cjs') });
+  },
+};
+
+const forNode = (outDir: string, input: Record<string, string>): UserConfig['build'] => ({
+  outDir,
+  target: 'node20',
+  emptyOutDir: !process.argv.includes('--watch'),
+  ssrEmitAssets: true,
+  rolldownOptions: { input },
+});
+
+export default defineConfig(({ isSsrBuild, mode }) => {
+  if (mode === 'bench') return { build: forNode('.tools/bench', { main: 'bench/main.ts' }) };
+  if (isSsrBuild)
+    return {
+      plugins: [bin],
+      build: forNode('dist/server', { main: 'server/cli/main.ts', worker: 'server/analysis/worker.ts' }),
+    };
+  if (mode === 'test')
+    return {
+      test: {
+        include: ['test/**/*.test.ts'],
+        testTimeout: 120_000,
+        hookTimeout: 300_000,
+        reporters: process.env.CI ? ['verbose'] : ['default'],
+      },
+    };
+  return {
+    root: 'client',
+    plugins: [react()],
+    // One script and one style sheet with the font inside, so that an export can hold the whole app.
+    build: {
+      outDir: '../dist/client',
+      emptyOutDir: true,
+      assetsInlineLimit: 100_000,
+      modulePreload: false,
+      chunkSizeWarningLimit: 1500,
+    },
+    server: { proxy: { '^/(api/|embed/.*\\.(svg|png))': { target: 'http://127.0.0.1:8080' } } },
+  };
+});
