@@ -1,0 +1,97 @@
+// An audit event: whole, merged into a forwarder's record, or cut down with jq.
+import { isRoutine, objectKey, resourceName } from '../../shared/objects';
+import { hash } from '../../shared/text';
+import { parseTime } from '../../shared/time';
+import { shapeOf } from './body';
+import { isSensitive, withGroup } from './kinds';
+import { sight } from './object';
+import type { Reading } from './reading';
+import { isObject, list, num, obj, str, type Json } from './values';
+
+export const WRITE_VERBS: ReadonlySet<string> = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
+
+function isHeartbeat(resource: string, name: string, subresource: string, event: Json): boolean {
+  const annotations = obj(obj(obj(event.requestObject).metadata).annotations);
+  return (
+    isRoutine(resource, name) ||
+    (resource === 'nodes' && subresource === 'status') ||
+    subresource === 'token' ||
+    'control-plane.alpha.kubernetes.io/leader' in annotations ||
+    str(event.userAgent).endsWith('/leader-election')
+  );
+}
+
+function parameter(uri: string, name: string): string {
+  return uri.includes(name) ? (new URLSearchParams(uri.slice(uri.indexOf('?') + 1)).get(name) ?? '') : '';
+}
+
+const versionOf = (value: unknown): string | null => (str(value) === '0' ? null : str(value) || null);
+
+function readWrite(event: Json, user: string, at: number, line: number, reading: Reading): void {
+  const [verb, uri, auditId] = [str(event.verb), str(event.requestURI), str(event.auditID)];
+  // jq often lifts the fields out of objectRef.
+  const ref = isObject(event.objectRef) ? event.objectRef : uri ? {} : event;
+  const [plural, name, subresource] = [str(ref.resource), str(ref.name), str(ref.subresource)];
+  const dryRun = parameter(uri, 'dryRun') !== '' || list(obj(event.requestObject).dryRun).length > 0;
+  if (dryRun || !(plural || name)) return;
+
+  const resource = ref.apiGroup || uri ? resourceName(plural, str(ref.apiGroup)) : withGroup(plural || 'unknown');
+  const object = objectKey(resource, resource === 'namespaces' ? '' : str(ref.namespace), name);
+  const code = Math.trunc(num(obj(event.responseStatus).code ?? event.code) ?? 0) % 1000;
+  const received = event.stageTimestamp ? parseTime(event.requestReceivedTimestamp) : null;
+  const heartbeat = isHeartbeat(resource, name, subresource, event);
+  const sentVersion = verb === 'update' ? versionOf(ref.resourceVersion) : null;
+
+  // A refused request's body is not cluster state, and a response may be a Status in place of the object.
+  const usable = code < 300 && !verb.startsWith('delete') && !heartbeat && !isSensitive(resource);
+  const response =
+    usable && isObject(event.responseObject) && event.responseObject.kind !== 'Status' ? event.responseObject : null;
+  const body = usable && /^(?:|status|scale)$/.test(subresource) ? (response ?? event.requestObject) : undefined;
+  const resultVersion = versionOf(obj(response?.metadata).resourceVersion);
+  const partial = subresource === 'scale' || (!response && verb === 'patch');
+  reading.sink.write({
+    at,
+    latency: received === null ? null : at - received,
+    auditId,
+    request: hash(auditId ? `${auditId} ${verb} ${uri} ${user}` : `${at} ${verb} ${object} ${user} ${code}`),
+    verb,
+    user,
+    manager: parameter(uri, 'fieldManager') || (str(event.userAgent).split('/', 1)[0] ?? ''),
+    object,
+    subresource,
+    code,
+    sentVersion,
+    resultVersion,
+    shape: body && verb !== 'create' ? shapeOf(object, body, subresource, reading.sink) : null,
+    partial,
+    heartbeat,
+    path: reading.path,
+    line,
+  });
+  // The server ignores the status in a request, unless the request is for the status.
+  const shows = response
+    ? subresource !== 'scale'
+    : subresource === 'status' || !/^cluster(?:operators|versions)\./.test(resource);
+  if (isObject(body) && shows && name) {
+    const order = num(resultVersion) ?? (num(sentVersion) ?? -0.5) + 0.5;
+    sight(body, line, reading, { resource, object, via: 'audit', at, order, partial });
+  }
+}
+
+export function readAuditEvent(event: Json, line: number, reading: Reading): boolean {
+  const who = obj(event.user).username ?? event.username ?? event.user;
+  const verb = str(event.verb);
+  if (!verb || (who === undefined && !event.auditID)) {
+    return event.auditID !== undefined && reading.skip(line, 'the audit event has no verb');
+  }
+  const time =
+    event.stageTimestamp ?? event.requestReceivedTimestamp ?? event.timestamp ?? event['@timestamp'] ?? event.time;
+  const at = parseTime(time);
+  if (at === null)
+    return reading.skip(line, time ? `"${str(time)}" is no RFC 3339 time` : 'the audit event has no time');
+  reading.cover('writes', at, line);
+  if (WRITE_VERBS.has(verb) && (event.stage ?? 'ResponseComplete') === 'ResponseComplete') {
+    readWrite(event, str(who), at, line, reading);
+  }
+  return reading.record('audit');
+}

@@ -1,0 +1,147 @@
+// `oc describe` of a custom resource, turned back into the object; and the conditions that `oc adm upgrade` prints.
+import type { Condition, StatusFact } from '../../shared/facts';
+import { CLUSTER_VERSION } from '../../shared/objects';
+import { shortHash } from '../../shared/text';
+import { SECOND } from '../../shared/time';
+import { LIMITS, mebibytes } from './limits';
+import { readObject } from './object';
+import type { LineReader, Opener, Reading } from './reading';
+import { obj, statusOf, str, type Json } from './values';
+
+interface Entry {
+  key: string;
+  value: string;
+  indent: number;
+  children: Entry[];
+}
+
+const ENTRY = /^( *)([A-Za-z][\w ./:-]{0,100}?):(?: +|$)/;
+const TOP_LEVEL = /^(?:Name|Namespace|Labels|Annotations|API Version|Kind|Metadata|Spec|Status|Events):/;
+const LISTS = new Set(['conditions', 'ownerReferences', 'relatedObjects', 'versions', 'history', 'managedFields']);
+
+const camelCase = (key: string): string =>
+  key.startsWith('f:')
+    ? key
+    : key.replace(/^\S+/, (word) => (word === 'fieldsV1' ? word : word.toLowerCase())).replaceAll(' ', '');
+
+function valueOf({ key, value, children }: Entry): unknown {
+  if (children.length === 0) return /^<(?:none|nil)>$/.test(value) ? null : value.trimEnd();
+  const join = (entries: Entry[]): Json => Object.fromEntries(entries.map((entry) => [entry.key, valueOf(entry)]));
+  if (!LISTS.has(key)) return join(children);
+  // List entries have no separator, but their keys are sorted: a new one begins where the order starts again.
+  const starts = children.flatMap((entry, index) =>
+    index === 0 || entry.key.toLowerCase() <= (children[index - 1]?.key.toLowerCase() ?? '') ? [index] : [],
+  );
+  return starts.map((start, index) => join(children.slice(start, starts[index + 1])));
+}
+
+export const openDescribe: Opener = (first, reading) => {
+  const margin = /^( *)Name: +\S+\s*$/.exec(first)?.[1]?.length;
+  if (margin === undefined) return null;
+  const root: Entry = { key: '', value: '', indent: -1, children: [] };
+  const open = [root];
+  let [firstLine, size] = [0, 0];
+  return {
+    take(whole, line) {
+      firstLine ||= line;
+      if ((size += whole.length + 64) > LIMITS.documentSize)
+        reading.refuse(firstLine, `a description is larger than ${mebibytes(LIMITS.documentSize)}`);
+      const text = whole.slice(Math.min(margin, whole.search(/\S|$/)));
+      if (!text.trim()) return null;
+      const last = open.at(-1) ?? root;
+      const [head, spaces = '', key] = ENTRY.exec(text) ?? [];
+      if (text.startsWith('Name:') && line > firstLine) return whole;
+      const flush = !text.startsWith(' ');
+      if (flush && !TOP_LEVEL.test(text) && last.key !== 'message' && last.key !== 'description') return whole;
+      // A message's further lines begin at the margin, whatever they look like.
+      const goesOn =
+        last.key === 'message' &&
+        spaces.length !== last.indent &&
+        spaces.length !== last.indent - 2 &&
+        !TOP_LEVEL.test(text);
+      if (!head || !key || goesOn || (flush && !TOP_LEVEL.test(text)) || (last.value && spaces.length > last.indent)) {
+        last.value += `\n${text.trim()}`;
+        return null;
+      }
+      while ((open.at(-1)?.indent ?? -1) >= spaces.length) open.pop();
+      const entry = { key: camelCase(key), value: text.slice(head.length), indent: spaces.length, children: [] };
+      open.at(-1)?.children.push(entry);
+      if (open.push(entry) > LIMITS.nesting)
+        reading.refuse(line, `the description is nested over ${LIMITS.nesting} deep`);
+      return null;
+    },
+    end() {
+      const { name, namespace, labels, metadata, ...rest } = obj(valueOf(root));
+      const pairs = str(labels)
+        .split('\n')
+        .map((pair) => pair.split('=', 2));
+      const object = {
+        ...rest,
+        metadata: { ...obj(metadata), name, namespace, labels: Object.fromEntries(pairs) as Json },
+      };
+      if (rest.kind && metadata && readObject(object, firstLine, reading)) reading.record('describe', 0);
+      else if (rest.kind)
+        reading.skip(
+          firstLine,
+          'this description has lost its indentation or its end. Attach the output of: oc get … -o json',
+        );
+      else reading.ignore(firstLine);
+    },
+  };
+};
+
+function emitRelease(
+  line: number,
+  reading: Reading,
+  what: Pick<StatusFact, 'conditions' | 'versions' | 'history'>,
+): true {
+  const batch = shortHash(JSON.stringify(what), 8);
+  reading.emit(line, {
+    kind: 'status',
+    object: CLUSTER_VERSION,
+    via: 'text',
+    at: reading.clock,
+    precision: SECOND,
+    order: line,
+    batch,
+    ...what,
+  });
+  return reading.record('upgrade');
+}
+
+/** `Failing=True:` and, indented below it, its reason and message. */
+export const openUpgradeCondition: Opener = (first, reading) => {
+  const [, type, state] =
+    /^(Failing|Upgradeable|ReleaseAccepted|RetrievedUpdates)=(True|False|Unknown):?\s*$/.exec(first) ?? [];
+  const status = statusOf(state);
+  if (!type || !status) return null;
+  const condition: Condition = { type, status, reason: '', message: '' };
+  let firstLine = 0;
+  return {
+    take(text, line) {
+      firstLine ||= line;
+      if (line > firstLine && /^\S/.test(text)) return text;
+      const [, key, value = text.trim()] = /^\s*(Reason|Message): (.*)/.exec(text) ?? [];
+      if (key === 'Reason') condition.reason = str(value);
+      else if ((key || condition.message) && condition.message.length < 4000)
+        condition.message = str(`${condition.message}\n${value}`.trim());
+      return null;
+    },
+    end: () => emitRelease(firstLine, reading, { conditions: [condition] }),
+  };
+};
+
+export const readUpgradeLine: LineReader = (text, line, reading) => {
+  const done = /^Cluster version is (\d\S{0,100})\s*$/.exec(text)?.[1];
+  const [, message = '', target] =
+    /^info: An upgrade is in progress\. ((?:Working towards|Unable to apply) (\d[^\s:]{0,100}).*)/.exec(text) ?? [];
+  const version = done ?? target;
+  if (!version) return false;
+  const history = [{ version, completed: Boolean(done), from: null, to: null }];
+  // An update, unlike an install, follows some earlier version.
+  if (!done) history.push({ version: '', completed: true, from: null, to: null });
+  const conditions: Condition[] = [
+    { type: 'Progressing', status: done ? 'False' : 'True', reason: '', message: str(message) },
+  ];
+  return emitRelease(line, reading, { conditions, versions: [{ name: 'operator', version }], history });
+};

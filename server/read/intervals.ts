@@ -1,0 +1,124 @@
+// Intervals of the openshift/origin test monitor. Every form is first put into the oldest: one string.
+import type { Condition, StatusFact } from '../../shared/facts';
+import { CLUSTER_VERSION, objectKey, operatorKey } from '../../shared/objects';
+import { clip } from '../../shared/text';
+import { MILLISECOND, SECOND, parseTime } from '../../shared/time';
+import { resourceOf } from './kinds';
+import { note, readMessage } from './messages';
+import type { Reading } from './reading';
+import { isObject, num, obj, statusOf, str, type Json } from './values';
+
+interface Interval {
+  text: string;
+  from: number;
+  /** Null: it had not ended. */
+  to: number | null;
+  yearless?: true;
+}
+
+/** The time that a file's other intervals cover. The monitor ends open spans at its end; that is no recovery. */
+const runs = new WeakMap<Reading, { from: number; to: number; line: number }>();
+
+const tag = (text: string, key: string): string => new RegExp(`(?:^| )${key}/(\\S{1,2000})`).exec(text)?.[1] ?? '';
+
+function conditionIn(text: string): Condition | null {
+  const old = /^\S{1,300} changed (\w{1,80}) to (True|False|Unknown)(?:: (\w{1,500})(?=:))?:? ?/.exec(text);
+  const [type, status] = [old?.[1] ?? tag(text, 'condition'), statusOf(old?.[2] ?? tag(text, 'status'))];
+  if (!type || !status) return null;
+  const message = text.slice((old ?? /^(?:[\w-]{1,40}\/\S* ?){1,12}(?:changed: ?)?/.exec(text))?.[0].length);
+  return {
+    type,
+    status,
+    reason: old?.[3] ?? tag(text, 'reason'),
+    message: str(clip(message.trim(), 4000)),
+    change: {},
+  };
+}
+
+function hearOther({ text, from, yearless }: Interval, line: number, reading: Reading): void {
+  const namespace = tag(text, 'ns') || tag(text, 'namespace');
+  const count = num(/\((\d{1,9}) times\)/.exec(text)?.[1] ?? tag(text, 'count')) ?? 1;
+  const saying = { via: 'event', at: from, yearless, precision: SECOND, order: line, line, namespace } as const;
+  readMessage(text, saying, reading);
+  if (count < 2) return;
+  const [, kind = 'namespace', name = namespace] =
+    /^(?:\S{1,300} ){0,4}?(deployment|daemonset|statefulset|job|pod|node)\/(\S{1,253})/.exec(text) ?? [];
+  const object = objectKey(resourceOf(kind), /node|namespace/.test(kind) ? '' : namespace, name);
+  const message = text.replace(/^(?:[\w-]{1,40}\/\S* ){1,20}/, '').replace(/ \(\d+ times\)$/, '');
+  note({ ...saying, count }, reading, { object, topic: 'event', reason: tag(text, 'reason'), message });
+}
+
+export function hearInterval(interval: Interval, line: number, reading: Reading): true {
+  const { text, from, to, yearless } = interval;
+  const [, kind, name = ''] = /^cluster(operator|version)\/([\w.-]{1,253})/.exec(text) ?? [];
+  const condition = kind ? conditionIn(text) : null;
+  if (!condition) {
+    if (!yearless) {
+      const run = runs.get(reading) ?? { from, to: from, line };
+      if (!runs.has(reading)) {
+        reading.untilEnd.push(() =>
+          reading.emit(line, {
+            kind: 'coverage',
+            signal: 'conditions',
+            at: run.to,
+            from: run.from,
+            to: run.to,
+            slack: 0,
+          }),
+        );
+      }
+      runs.set(reading, Object.assign(run, { from: Math.min(run.from, from), to: Math.max(run.to, to ?? from) }));
+    }
+    hearOther(interval, line, reading);
+    return reading.record('intervals');
+  }
+  // One blip may come both as two instants and as a span. They are kept apart, and matched up in the model.
+  const via = to === from ? 'monitor' : 'span';
+  const object = kind === 'operator' ? operatorKey(name) : CLUSTER_VERSION;
+  const precision = via === 'monitor' && from % SECOND ? MILLISECOND : SECOND;
+  const fact: StatusFact = {
+    kind: 'status',
+    object,
+    via,
+    at: from,
+    yearless,
+    precision,
+    order: line,
+    conditions: [condition],
+  };
+  reading.emit(line, { ...fact, until: to ?? undefined });
+  if (to !== null && to > from) {
+    const status =
+      condition.status === 'True' || (condition.status === 'Unknown' && condition.type !== 'Available')
+        ? 'False'
+        : 'True';
+    const ended: Condition = { type: condition.type, status, reason: '', message: '', change: {} };
+    reading.untilEnd.push(() => {
+      // Its order puts the end of one span before the start of the next within one second.
+      if (to !== runs.get(reading)?.to) reading.emit(line, { ...fact, at: to, order: 0, conditions: [ended] });
+    });
+  }
+  return reading.record('intervals');
+}
+
+const tags = (pairs: unknown): string =>
+  Object.entries(obj(pairs))
+    .map(([key, value]) => `${key}/${str(value).split(/\s/, 1)[0]}`)
+    .join(' ');
+
+export function readInterval(value: Json, line: number, reading: Reading): boolean {
+  if (!('locator' in value || 'tempStructuredLocator' in value) || !('from' in value)) return false;
+  const from = parseTime(value.from);
+  if (from === null) return reading.skip(line, 'the interval has no valid "from" time');
+  const structured = (plain: unknown, temporary: unknown): unknown =>
+    Object.keys(obj(obj(temporary).keys ?? obj(temporary).annotations)).length > 0 ? temporary : plain;
+  const locator = structured(value.locator, value.tempStructuredLocator);
+  const message = structured(value.message, value.tempStructuredMessage);
+  const parts = [
+    isObject(locator) ? tags(locator.keys) : str(locator),
+    isObject(message)
+      ? `${tags({ ...obj(message.annotations), reason: message.reason || obj(message.annotations).reason })} ${str(message.humanMessage)}`
+      : str(message),
+  ];
+  return hearInterval({ text: parts.join(' '), from, to: parseTime(value.to) }, line, reading);
+}

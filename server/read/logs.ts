@@ -1,0 +1,98 @@
+// Log lines: logrus, klog, the installer's, controller-runtime's JSON, and the CI monitor's text.
+import { MILLISECOND, SECOND, parseDuration, parseTime } from '../../shared/time';
+import { MONTH, timeOf } from './clock';
+import { hearInterval } from './intervals';
+import { namespaceIn } from './kinds';
+import { readMessage } from './messages';
+import type { LineReader, Reading } from './reading';
+import { num, obj, str, type Json } from './values';
+
+// Each record begins with its time, so records are found even where the line breaks between them were lost.
+const START = new RegExp(
+  String.raw`time="(?<logrus>[^"]{20,40})"` +
+    String.raw`|\b[IWEF](?<month>\d\d)(?<day>\d\d) (?<time>\d\d:\d\d:\d\d\.\d{6}) ` +
+    String.raw`|\b(?<monthName>${MONTH}) (?<monitorDay>\d\d) (?<monitorTime>\d\d:\d\d:\d\d\.\d{3})(?: - (?<length>[\w.]{1,20}))? {1,20}[IWE] `,
+  'g',
+);
+const POD_LOG_PREFIX = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:\d\d)(?=\s)/;
+const INSTALLER_PREFIX = /^(?:(?:DEBUG|INFO|WARNING|ERROR|FATAL)\b|level=[a-z]{4,7} msg=)/;
+
+const dated = new WeakSet<Reading>();
+
+function namespaceOf(record: string, reading: Reading): string {
+  const own = /\bnamespace"?[=:] ?"?([a-z0-9-]{1,63})/.exec(record)?.[1];
+  // Work queues name their item as "namespace/name".
+  const name = /fulfilled on [a-z0-9.-]{1,253} \\?"([^"\\]{1,253})/.exec(record)?.[1];
+  const queued =
+    name && [...record.matchAll(/"([a-z0-9-]{1,63})\/([^"\\]{1,253})/g)].find((match) => match[2] === name)?.[1];
+  return own || queued || namespaceIn(reading.command);
+}
+
+function hear(record: string, at: number | null, yearless: boolean, line: number, reading: Reading): void {
+  const namespace = record.includes('has been modified') ? namespaceOf(record, reading) : '';
+  const precision = at !== null && at % SECOND ? MILLISECOND : SECOND;
+  readMessage(
+    record,
+    { via: 'log', at, yearless: yearless || undefined, precision, order: line, line, namespace },
+    reading,
+  );
+}
+
+export const readLogLine: LineReader = (text, line, reading) => {
+  const stamped = parseTime(POD_LOG_PREFIX.exec(text)?.[0]);
+  const starts = stamped === null ? [...text.matchAll(START)] : [];
+  if (starts.length === 0) {
+    const facts = reading.facts;
+    hear(text, stamped, false, line, reading);
+    return (stamped !== null || reading.facts > facts || INSTALLER_PREFIX.test(text)) && reading.record('log');
+  }
+  for (const [index, start] of starts.entries()) {
+    const record = text.slice(start.index, starts[index + 1]?.index).replace(/`{3}.*/, '');
+    const {
+      logrus,
+      month = '',
+      day = '',
+      time = '',
+      monthName,
+      monitorDay = '',
+      monitorTime = '',
+      length,
+    } = start.groups ?? {};
+    if (monthName) {
+      const from = timeOf(monthName, monitorDay, monitorTime);
+      const to = from !== null && length ? from + (parseDuration(length) ?? 0) : from;
+      if (from !== null) hearInterval({ text: record.slice(start[0].length), from, to, yearless: true }, line, reading);
+      continue;
+    }
+    const at = logrus ? parseTime(logrus) : timeOf(month, day, time);
+    if (logrus && at !== null && !dated.has(reading)) {
+      dated.add(reading);
+      reading.untilEnd.push(() => reading.facts > 0 && reading.emit(line, { kind: 'clock', basis: 'nearby', at }));
+    }
+    hear(logrus ? record.replaceAll('\\"', '"') : record, at, !logrus && at !== null, line, reading);
+    reading.record('log');
+  }
+  return true;
+};
+
+export function readJsonLog(value: Json, line: number, reading: Reading): boolean {
+  const time = value.ts ?? value.time ?? value.timestamp;
+  if (time === undefined || typeof (value.msg ?? value.message) !== 'string') return false;
+  const epoch = num(time);
+  const at =
+    epoch === undefined
+      ? parseTime(time)
+      : epoch > 0 && epoch < 9e12
+        ? Math.round(epoch * (epoch > 9e9 ? MILLISECOND : SECOND))
+        : null;
+  const message = [value.msg ?? value.message, value.error ?? value.err].map(str).filter(Boolean).join(': ');
+  const namespace =
+    str(value.namespace) ||
+    str(
+      Object.values(value)
+        .map((part) => obj(part).namespace)
+        .find(Boolean),
+    );
+  readMessage(message, { via: 'log', at, precision: SECOND, order: line, line, namespace }, reading);
+  return reading.record('log');
+}

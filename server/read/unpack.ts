@@ -1,0 +1,211 @@
+// Opens a file, whatever it is wrapped in, and reads each text inside. Entry names are only ever labels: nothing is
+// written under them, and links are not followed.
+import { randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { promisify } from 'node:util';
+import type { Entry, Options, ZipFile } from 'yauzl';
+import { UserError } from '../../shared/errors';
+import type { FactSink } from '../../shared/facts';
+import type { Input, Labels } from '../../shared/report';
+import { messageOf } from '../../shared/text';
+import { CHUNK, gunzip, peek, recode, unxz, utf16Kind, withLineFeeds, type Bytes } from './bytes';
+import { isIrrelevant, isPodLog } from './layout';
+import { LIMITS, LimitError } from './limits';
+import { Reading, type ReadOptions } from './reading';
+import { readText } from './text';
+
+/** `path` is the name that evidence shows. The bytes are in a file, in memory, or on standard input. */
+export interface FileSource extends ReadOptions {
+  path: string;
+  file?: string;
+  data?: Uint8Array;
+  /** It was found in a folder, so being of no use is nothing to complain about. */
+  found?: boolean;
+}
+
+export interface FileResult {
+  inputs: Input[];
+  /** Each label with the path that gave it. */
+  labels: { path: string; labels: Labels }[];
+  passedOver: number;
+}
+
+interface Context {
+  sink: FactSink;
+  scratch: string;
+  onBytes: (count: number) => void;
+}
+
+const startsWith = (head: Buffer, magic: string, offset = 0): boolean =>
+  head.toString('latin1', offset, offset + magic.length) === magic;
+
+class Unpacker {
+  readonly result: FileResult = { inputs: [], labels: [], passedOver: 0 };
+  private packed = 0;
+  private unpacked = 0;
+
+  constructor(
+    private readonly source: FileSource,
+    private readonly context: Context,
+  ) {}
+
+  async *counted(bytes: Bytes | Iterable<Buffer>): Bytes {
+    try {
+      for await (const chunk of bytes) {
+        this.packed += chunk.length;
+        this.context.onBytes(chunk.length);
+        yield chunk;
+      }
+    } catch (error) {
+      throw new UserError(`${this.source.path}: cannot be read: ${messageOf(error)}`);
+    }
+  }
+
+  async open(source: Bytes, path: string, depth: number, inside: boolean, damage: string[] = []): Promise<void> {
+    if (depth > LIMITS.archiveDepth) throw new LimitError(path, `archives are nested over ${LIMITS.archiveDepth} deep`);
+    const [head, bytes] = await peek(source, 4096);
+    const deeper = (inner: Bytes): Promise<void> =>
+      this.open(this.expanded(inner, path, damage), path, depth + 1, inside, damage);
+    const encoding = utf16Kind(head);
+    if (startsWith(head, '\x1f\x8b')) return deeper(gunzip(bytes));
+    if (startsWith(head, '\xfd7zXZ\0')) return deeper(unxz(bytes));
+    if (startsWith(head, 'ustar', 257)) return this.archive(path, 'tar', damage, () => this.tar(bytes, path, depth));
+    if (startsWith(head, 'PK\x03\x04')) return this.archive(path, 'zip', damage, () => this.zip(bytes, path, depth));
+    if (encoding) return deeper(recode(bytes, encoding));
+    if (head.includes(13) && !head.includes(10)) return deeper(withLineFeeds(bytes));
+
+    const reading = new Reading(path, this.context.sink, this.source);
+    // A log that was rotated under its writer has a run of zeros somewhere, but it does not begin with them.
+    const binary = head.subarray(0, 512).includes(0) || startsWith(head, 'BZh9');
+    // A decompressor that is left half way would go on pulling from its archive.
+    if (binary && inside && depth > 0) for await (const _ of bytes);
+    const lines = binary ? 0 : await readText(bytes, reading);
+    if (damage[0])
+      reading.warn(Math.max(lines, 1), `the file is damaged or cut off here (${damage[0]}); all before that was read`);
+    const input = reading.finish();
+    const useless = isPodLog(path)
+      ? reading.facts === 0
+      : input.format === 'unknown' && !(input.skipped && /\.(?:json|ya?ml|txt)$/.test(path));
+    if (inside && useless && !damage[0]) return void (this.result.passedOver += 1);
+    if (input.format === 'unknown' && input.problems.length === 0) {
+      const cause = binary
+        ? 'binary data, not gzip, xz, tar or zip'
+        : lines === 0
+          ? 'the file is empty'
+          : 'no line is in a format that Flapscope reads';
+      input.problems.push({ line: 1, message: cause });
+    }
+    this.result.inputs.push(input);
+    this.result.labels.push({ path, labels: reading.labels });
+  }
+
+  /** Ends quietly at damage, so that all before it is read, and stops a bomb. */
+  private async *expanded(bytes: Bytes, path: string, damage: string[], grows = true): Bytes {
+    try {
+      for await (const chunk of bytes) {
+        if (grows) this.unpacked += chunk.length;
+        if (this.unpacked > Math.max(LIMITS.expansionFloor, this.packed * LIMITS.expansionRatio)) {
+          throw new LimitError(path, `it unpacks to over ${LIMITS.expansionRatio} times its size`);
+        }
+        yield chunk;
+      }
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      damage.push(messageOf(error));
+    }
+  }
+
+  private async archive(path: string, format: string, damage: string[], read: () => Promise<void>): Promise<void> {
+    try {
+      await read();
+    } catch (error) {
+      if (error instanceof UserError || (error instanceof Error && 'syscall' in error)) throw error;
+      damage.push(messageOf(error));
+    }
+    if (!damage[0]) return;
+    const message = `the archive is damaged or cut off (${damage[0]}); the entries before that were read`;
+    this.result.inputs.push({
+      path,
+      format,
+      records: 0,
+      skipped: 1,
+      ignored: 0,
+      problems: [{ line: 1, message }],
+      assumptions: [],
+    });
+  }
+
+  private async entry(
+    archive: string,
+    name: string,
+    depth: number,
+    open: () => Promise<Bytes>,
+    grows: boolean,
+  ): Promise<void> {
+    const path = `${archive}/${name.replace(/^\.?\//, '')}`.toWellFormed();
+    if (isIrrelevant(path)) return void (this.result.passedOver += 1);
+    const damage: string[] = [];
+    await this.open(this.expanded(await open(), path, damage, grows), path, depth + 1, true, damage);
+  }
+
+  private async tar(bytes: Bytes, path: string, depth: number): Promise<void> {
+    const extract = (await import('tar-stream')).default.extract();
+    // The iterator below reports the same failure.
+    pipeline(bytes, extract).catch(() => undefined);
+    for await (const entry of extract) {
+      const chunks = entry[Symbol.asyncIterator]() as AsyncIterator<Buffer>;
+      // No `return`: a reader that stops early must not destroy the archive's stream.
+      const rest = { [Symbol.asyncIterator]: () => ({ next: () => chunks.next() }) };
+      if (entry.header.type === 'file') await this.entry(path, entry.header.name, depth, async () => rest, false);
+      else if (entry.header.type !== 'directory') this.result.passedOver += 1;
+      while (!(await chunks.next()).done);
+    }
+  }
+
+  /** A zip's index is at its end, so it is the one format that has to be on disk. */
+  private async zip(bytes: Bytes, path: string, depth: number): Promise<void> {
+    const file = join(this.context.scratch, randomUUID());
+    await pipeline(bytes, createWriteStream(file));
+    const open = promisify<string, Options, ZipFile>((await import('yauzl')).default.open);
+    const zip = await open(file, { lazyEntries: true, autoClose: false, decodeStrings: false });
+    const next = (): Promise<Entry | undefined> =>
+      new Promise((resolve, reject) => {
+        for (const event of ['entry', 'end', 'error']) zip.removeAllListeners(event);
+        zip.on('entry', resolve).on('end', resolve).on('error', reject).readEntry();
+      });
+    try {
+      for (let entry = await next(); entry; entry = await next()) {
+        const [name, current] = [entry.fileNameRaw.toString().replaceAll('\\', '/'), entry];
+        let stream: Readable | undefined;
+        const read = async (): Promise<Bytes> =>
+          (stream = await promisify<Entry, Readable>(zip.openReadStream.bind(zip))(current));
+        const link = entry.externalFileAttributes >>> 28 === 0xa;
+        if (link) this.result.passedOver += 1;
+        else if (!name.endsWith('/')) await this.entry(path, name, depth, read, true);
+        stream?.destroy();
+      }
+    } finally {
+      zip.close();
+      await rm(file);
+    }
+  }
+}
+
+export async function readFile(source: FileSource, context: Context): Promise<FileResult> {
+  const unpacker = new Unpacker(source, context);
+  const { data, file, path, found = false } = source;
+  if (found && isIrrelevant(path)) return { inputs: [], labels: [], passedOver: 1 };
+  const stream = data
+    ? Readable.from([Buffer.from(data.buffer, data.byteOffset, data.length)])
+    : createReadStream(file ?? '', { highWaterMark: CHUNK, fd: file ? undefined : 0 });
+  try {
+    await unpacker.open(unpacker.counted(stream), path, 0, found);
+  } finally {
+    stream.destroy();
+  }
+  return unpacker.result;
+}

@@ -1,0 +1,39 @@
+// Lenient access to parsed JSON and YAML: a field of the wrong type reads as empty.
+import type { Status } from '../../shared/facts';
+
+export type Json = Record<string, unknown>;
+
+const EMPTY: Json = Object.freeze({});
+
+export const isObject = (value: unknown): value is Json =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const obj = (value: unknown): Json => (isObject(value) ? value : EMPTY);
+
+export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+export const objects = (value: unknown): Json[] => list(value).filter(isObject);
+
+/** Half a surrogate pair, which JSON allows, is replaced: the store takes only UTF-8. */
+export const str = (value: unknown): string =>
+  typeof value === 'string' ? value.toWellFormed() : typeof value === 'number' ? String(value) : '';
+
+export function num(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value !== '' ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
+/** Hand-written YAML leaves True unquoted, which makes it a boolean. */
+export function statusOf(value: unknown): Status | undefined {
+  if (value === true || value === 'True') return 'True';
+  if (value === false || value === 'False') return 'False';
+  return value === 'Unknown' ? value : undefined;
+}
+
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
