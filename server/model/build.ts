@@ -1,0 +1,93 @@
+// Facts to the model. The result depends on the set of facts alone, not on their order.
+import type { Fact, NoteFact, Signal, Sourced } from '../../shared/facts';
+import { byText, groupBy, unique } from '../../shared/lists';
+import type { Model } from '../../shared/model';
+import { parseKey } from '../../shared/objects';
+import { DAY, extentOf, mergeSpans, showTime, type Span } from '../../shared/time';
+import { operatorsOf } from './operators';
+import { fillYears } from './years';
+
+function ofKind<K extends Fact['kind']>(facts: readonly Fact[], kind: K): Extract<Fact, { kind: K }>[] {
+  return facts.filter((fact): fact is Extract<Fact, { kind: K }> => fact.kind === kind);
+}
+
+/** Saved objects carry no capture time. Without one from their archive, they date from the data's last observation. */
+function savedAtOf(facts: readonly Fact[], assumptions: Set<string>): number | null {
+  const saved = ofKind(facts, 'snapshot').filter(({ via, at }) => via === 'object' && at === null);
+  const newest = extentOf(saved.map(({ latest }) => latest))?.to;
+  if (newest === undefined) return null;
+  const capture = extentOf(ofKind(facts, 'clock').map(({ basis, at }) => (basis === 'capture' ? at : null)))?.to;
+  if (capture !== undefined) return Math.max(capture, newest);
+  const last = extentOf(facts.map((fact) => (fact.kind === 'clock' ? null : fact.at)))?.to ?? newest;
+  // Data from another day was not collected together with them.
+  const savedAt = last > newest && last - newest < DAY ? last : newest;
+  assumptions.add(
+    `Saved objects carry no capture time. They are read as of ${showTime(savedAt)}, the last time in the data around them, so durations are lower bounds.`,
+  );
+  return savedAt;
+}
+
+/** A log line often names an object without its namespace. It is meant if just one known object fits. */
+function placed(notes: Sourced<NoteFact>[], known: string[]): Sourced<NoteFact>[] {
+  const nameOf = (key: string): string => `${parseKey(key).resource}/${parseKey(key).name}`;
+  const candidates = groupBy(
+    unique([...known, ...notes.map(({ object }) => object)]).filter((key) => parseKey(key).namespace),
+    nameOf,
+  );
+  const clusterWide = new Set(known.filter((key) => !parseKey(key).namespace).map(nameOf));
+  return notes.map((note) => {
+    const name = nameOf(note.object);
+    const [only, second] = candidates.get(name) ?? [];
+    if (clusterWide.has(name) && !known.includes(note.object)) return { ...note, object: name.replace('/', '/-/') };
+    return only && !second && !parseKey(note.object).namespace ? { ...note, object: only } : note;
+  });
+}
+
+export function buildModel(stored: readonly Fact[]): Model {
+  const assumptions = new Set<string>();
+  const facts = fillYears(stored, assumptions);
+  const spansOf = (signal: Signal): Span[] =>
+    mergeSpans(ofKind(facts, 'coverage').filter((fact) => fact.signal === signal));
+  const coverage = { writes: spansOf('writes'), conditions: spansOf('conditions'), watch: spansOf('watch') };
+  const savedAt = savedAtOf(facts, assumptions);
+  const { operators, release } = operatorsOf(ofKind(facts, 'status'), { coverage, savedAt }, assumptions);
+  const snapshots = groupBy(
+    ofKind(facts, 'snapshot').toSorted(
+      (a, b) =>
+        byText(a.object, b.object) ||
+        a.order - b.order ||
+        (a.at ?? a.latest ?? 0) - (b.at ?? b.latest ?? 0) ||
+        byText(a.path, b.path) ||
+        a.line - b.line,
+    ),
+    ({ object }) => object,
+  );
+  const notes = placed(ofKind(facts, 'note'), [...snapshots.keys()]).toSorted(
+    (a, b) => (a.at ?? 0) - (b.at ?? 0) || byText(a.object + a.message, b.object + b.message),
+  );
+  // An audit log watches conditions too, if it has the operators' bodies.
+  const audited = ofKind(facts, 'status').some(({ via }) => via === 'audit') ? coverage.writes : [];
+  coverage.conditions = mergeSpans([...coverage.conditions, ...coverage.watch, ...audited]);
+  const runs = [...operators, ...(release ? [release] : [])].flatMap(({ conditions, versions }) => [
+    ...conditions.flatMap((c) => c.runs),
+    ...versions,
+  ]);
+  const range = extentOf([
+    savedAt,
+    ...[...runs, ...Object.values(coverage).flat()].flatMap(({ from, to }) => [from, to]),
+    ...notes.map(({ at }) => at),
+    ...[...snapshots.values()].flat().flatMap(({ at, latest, phases }) => [at ?? latest, phases?.[0]?.at]),
+  ]);
+  return {
+    range,
+    operators,
+    release,
+    snapshots,
+    savedAt,
+    listings: ofKind(facts, 'listing'),
+    notes,
+    coverage,
+    episodes: [],
+    assumptions: [...assumptions].toSorted(),
+  };
+}

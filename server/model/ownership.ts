@@ -1,0 +1,42 @@
+import { groupBy } from '../../shared/lists';
+import type { Model } from '../../shared/model';
+import { CSVS, OPERATORS, operatorKey, parseKey } from '../../shared/objects';
+
+const DEEPEST_OWNER = 5;
+
+/** The objects that an operator names as its own, and those that name it. */
+export function relatedTo(model: Model, name: string): string[] {
+  const named = model.snapshots.get(operatorKey(name))?.findLast(({ related }) => related)?.related ?? [];
+  const labelled = [...model.snapshots]
+    .filter(([, looks]) => looks.some(({ operator }) => operator === name))
+    .map(([key]) => key);
+  return [...new Set([...labelled, ...named])];
+}
+
+/** Which operator an object belongs to. A claim that several operators make settles nothing. */
+export function ownership(model: Model): (object: string) => string | null {
+  const claims = groupBy(
+    model.operators.flatMap(({ name }) => relatedTo(model, name).map((object) => ({ name, object }))),
+    ({ object }) => object,
+  );
+  const claimant = (key: string): string | undefined =>
+    claims.get(key)?.length === 1 ? claims.get(key)?.[0]?.name : undefined;
+  const operatorOf = (object: string, depth = 0): string | null => {
+    const { resource, namespace, name } = parseKey(object);
+    if (resource === OPERATORS) return name;
+    const looks = model.snapshots.get(object) ?? [];
+    const { owners = [], olmOwner } = looks.at(-1) ?? {};
+    const parent =
+      olmOwner ??
+      owners.find((owner) => parseKey(owner.object).resource === CSVS || model.snapshots.has(owner.object))?.object;
+    return (
+      looks.findLast(({ operator }) => operator)?.operator ??
+      claimant(object) ??
+      (parent && depth < DEEPEST_OWNER ? operatorOf(parent, depth + 1) : null) ??
+      claimant(`${resource}/${namespace || '-'}/-`) ??
+      claimant(`namespaces/-/${namespace}`) ??
+      null
+    );
+  };
+  return (object) => operatorOf(object);
+}

@@ -1,0 +1,67 @@
+import type { Episode, Model, Operator } from '../../shared/model';
+import { clipSpans, contains, type Span } from '../../shared/time';
+
+/** Runs keep their true start, since how long they had lasted was known then; they end where the window does. */
+function clipOperator<O extends Operator>(operator: O, window: Span): O {
+  const cut = <R extends { from: number | null; to: number | null }>(runs: R[]): R[] => {
+    const begun = runs.filter(({ from }) => from === null || from <= window.to);
+    // The last status before the window is the latest known in it, even if it is not known to have lasted.
+    const kept = begun.filter(
+      ({ to }, index) => to === null || to >= window.from || (index === begun.length - 1 && operator.whole),
+    );
+    return kept.map((run) => (run.to !== null && run.to > window.to ? { ...run, to: window.to } : run));
+  };
+  const conditions = operator.conditions.map(({ type, runs }) => ({
+    type,
+    runs: cut(runs).map((run) =>
+      run.from !== null && run.from < window.from ? { ...run, changed: false, unseen: 0 } : run,
+    ),
+  }));
+  return {
+    ...operator,
+    conditions: conditions.filter(({ runs }) => runs.length > 0),
+    versions: cut(operator.versions),
+  };
+}
+
+export function clipEpisode(episode: Episode, window: Span): Episode {
+  const inside = (_: number, index: number): boolean => contains(window, episode.beats[index] ?? NaN);
+  const proofs = episode.proofs.filter(({ at }) => at !== null && contains(window, at));
+  // A short window may fall between two samples of the records.
+  return {
+    ...episode,
+    beats: episode.beats.filter(inside),
+    replies: episode.replies.filter(inside),
+    proofs: proofs.length > 0 ? proofs : episode.proofs.slice(0, 4),
+  };
+}
+
+/** What the data says of one window. What has no time belongs to every window. */
+export function clipModel(model: Model, window: Span): Model {
+  if (!model.range || (window.from <= model.range.from && window.to >= model.range.to)) return model;
+  const range = clipSpans([model.range], window)[0] ?? null;
+  const snapshots = [...model.snapshots].map(
+    ([key, all]) => [key, all.filter(({ at, latest }) => range && (at ?? latest ?? 0) <= window.to)] as const,
+  );
+  const { release, coverage } = model;
+  const history = (release?.history ?? [])
+    .filter(({ from }) => from === null || from <= window.to)
+    .map((update) =>
+      update.to !== null && update.to > window.to ? { ...update, completed: false, to: null } : update,
+    );
+  return {
+    ...model,
+    range,
+    operators: range ? model.operators.map((operator) => clipOperator(operator, window)) : [],
+    release: release && range && { ...clipOperator(release, window), history },
+    snapshots: new Map(snapshots.filter(([, some]) => some.length > 0)),
+    savedAt: model.savedAt && Math.min(model.savedAt, window.to),
+    notes: model.notes.filter(({ at }) => at === null || contains(window, at)),
+    coverage: {
+      writes: clipSpans(coverage.writes, window),
+      conditions: clipSpans(coverage.conditions, window),
+      watch: clipSpans(coverage.watch, window),
+    },
+    episodes: model.episodes.map((episode) => clipEpisode(episode, window)).filter(({ beats }) => beats.length > 0),
+  };
+}

@@ -1,0 +1,92 @@
+import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
+import type { Engine, Value } from './schema';
+
+export type Query = Engine['query'];
+
+/** For file names, which DuckDB does not take as parameters everywhere. */
+export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+
+/** For a path that DuckDB will treat as a pattern. */
+export const unglob = (path: string): string => path.replace(/[*?[]/g, '[$&]');
+
+function queryOn(connection: DuckDBConnection): Query {
+  return async <Row>(sql: string, values: readonly Value[] = []): Promise<Row[]> => {
+    const bound = values.map((value) => (typeof value === 'number' ? BigInt(Math.round(value)) : value));
+    const result = await connection.runAndReadAll(sql, bound.length > 0 ? bound : undefined);
+    const names = result.columnNames();
+    return result.getRows().map((cells) => {
+      const row: Record<string, unknown> = {};
+      for (const [index, cell] of cells.entries())
+        row[names[index] ?? ''] = typeof cell === 'bigint' ? Number(cell) : cell;
+      return row as Row;
+    });
+  };
+}
+
+export class DuckDb implements Engine {
+  private instance: Promise<DuckDBInstance> | null = null;
+  private writing: Promise<unknown> = Promise.resolve();
+  private readonly running = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly file: string,
+    private readonly settings: Record<string, string> = {},
+  ) {}
+
+  query<Row>(sql: string, values?: readonly Value[]): Promise<Row[]> {
+    return this.session((query) => query<Row>(sql, values));
+  }
+
+  /** Statements that need one connection. */
+  session<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    const done = this.connected(work).finally(() => this.running.delete(done));
+    this.running.add(done);
+    return done;
+  }
+
+  /** One at a time, so that none conflicts with another. `work` may end the transaction early with `abandon`. */
+  transaction<T>(work: (query: Query, abandon: () => void) => Promise<T>): Promise<T> {
+    const done = this.writing.then(() =>
+      this.session(async (query) => {
+        let keep = true;
+        await query('BEGIN');
+        // Closing the connection rolls back whatever was not committed.
+        const result = await work(query, () => (keep = false));
+        await query(keep ? 'COMMIT' : 'ROLLBACK');
+        return result;
+      }),
+    );
+    this.writing = done.catch(() => undefined);
+    return done;
+  }
+
+  async close(): Promise<void> {
+    await this.writing;
+    await Promise.allSettled(this.running);
+    (await this.instance?.catch(() => null))?.closeSync();
+    this.instance = null;
+  }
+
+  private async connected<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    const opening = (this.instance ??= DuckDBInstance.create(this.file, {
+      autoinstall_known_extensions: 'false',
+      memory_limit: process.env.FLAPSCOPE_DB_MEMORY ?? '384MB',
+      preserve_insertion_order: 'false',
+      ...this.settings,
+    }));
+    let connection: DuckDBConnection | undefined;
+    try {
+      connection = await (await opening).connect();
+      return await work(queryOn(connection));
+    } catch (error) {
+      // After a failed checkpoint, as on a full disk, DuckDB refuses all work until it is opened again.
+      if (this.instance === opening && (!connection || /FATAL|invalidated/.test(String(error)))) {
+        this.instance = null;
+        if (connection) (await opening).closeSync();
+      }
+      throw error;
+    } finally {
+      connection?.closeSync();
+    }
+  }
+}

@@ -1,0 +1,129 @@
+// Loads spooled rows inside a transaction, dropping what the store already has.
+import { DAY, HOUR, MINUTE, SECOND, extentOf, wallClock, type Span } from '../../shared/time';
+import { literal, unglob, type Query } from './duckdb';
+import { WRITE_COLUMNS } from './schema';
+import type { Spooled } from './spool';
+
+/** An aggregated API server logs a request a moment before the one that passed it on. */
+const SAME_REQUEST = 5 * SECOND;
+
+interface Batch {
+  cluster: string;
+  batch: number;
+  live: boolean;
+}
+
+function spooledRows(
+  spools: readonly Spooled[],
+  table: keyof Spooled['files'],
+  columns: Record<string, string>,
+): string | null {
+  const files = spools.flatMap(({ files: { [table]: file } }) => (file ? [literal(unglob(file))] : []));
+  const types = Object.entries(columns).map(([name, type]) => `"${name}": '${type}'`);
+  return files.length > 0
+    ? `read_json([${files.join(', ')}], format = 'newline_delimited', columns = {${types.join(', ')}})`
+    : null;
+}
+
+const changed = async (query: Query, ...statement: Parameters<Query>): Promise<number> =>
+  (await query<{ Count: number }>(...statement))[0]?.Count ?? 0;
+
+/** Adds the chosen writes to the per-minute rollup, or with `sign` -1 takes them out of it. */
+export const rollUp = (where: string, sign: 1 | -1): string =>
+  `INSERT INTO rates SELECT cluster, ts - ts % ${MINUTE}, username, manager, heartbeat,
+     ${sign} * count(*), ${sign} * count(*) FILTER (WHERE code = 409) FROM writes WHERE ${where} GROUP BY ALL`;
+
+async function loadWrites(query: Query, { cluster, batch, live }: Batch, rows: string, span: Span): Promise<number> {
+  const fields = Object.entries(WRITE_COLUMNS);
+  const added = await changed(
+    query,
+    `INSERT INTO writes (cluster, batch, live, ${fields.map(([, [column]]) => column).join(', ')})
+     SELECT ?, ?, ?, ${fields.map(([field]) => `"${field}"`).join(', ')} FROM ${rows}`,
+    [cluster, batch, live],
+  );
+  const near = 'cluster = ? AND ts BETWEEN ? AND ?';
+  const values = [cluster, span.from - SAME_REQUEST, span.to + SAME_REQUEST];
+  // Of one request the earliest record stays, then the one with a body, whichever of them was imported first.
+  const echoes = await changed(
+    query,
+    `CREATE TEMP TABLE echoes AS SELECT rowid AS id, batch FROM writes
+     WHERE ${near} AND request IN (SELECT request FROM writes WHERE ${near} GROUP BY request HAVING count(*) > 1)
+     QUALIFY ts - lag(ts) OVER (PARTITION BY request ORDER BY ts, result_version IS NULL, shape IS NULL, live, batch, path, line) <= ${SAME_REQUEST}`,
+    [...values, ...values],
+  );
+  let repeated = 0;
+  if (echoes > 0) {
+    repeated = await changed(query, 'SELECT count(*) AS "Count" FROM echoes WHERE batch = ?', [batch]);
+    if (repeated === added)
+      return changed(query, `DELETE FROM writes WHERE ${near} AND batch = ?`, [...values, batch]).then(() => 0);
+    await query(rollUp(`${near} AND batch < ? AND rowid IN (SELECT id FROM echoes)`, -1), [...values, batch]);
+    await query(`DELETE FROM writes WHERE ${near} AND rowid IN (SELECT id FROM echoes)`, values);
+  }
+  await query(rollUp(`${near} AND batch = ?`, 1), [...values, batch]);
+  return added - repeated;
+}
+
+/** Keeps the text of a field only if it has had two values, or if some whole body of its object lacks it. */
+function loadFields(query: Query, { cluster, live }: Batch, rows: string, span: Span | null): Promise<number> {
+  const [from, to] = span ? [span.from - HOUR, span.to + HOUR] : [0, 0];
+  return changed(
+    query,
+    `INSERT INTO fields
+     WITH shapes AS (
+       SELECT * FROM (
+         SELECT object, CASE WHEN subresource = 'status' THEN 'status' ELSE 'main' END AS lane, shape, partial FROM writes
+         WHERE cluster = $1 AND ts BETWEEN $2 AND $3 AND shape IS NOT NULL
+         UNION SELECT object, 'saved', shape, false FROM facts
+         WHERE cluster = $1 AND coalesce(ts, $4) >= $4 AND shape IS NOT NULL)),
+     lanes AS (SELECT object, lane, count(*) FILTER (WHERE NOT partial) AS wholes FROM shapes GROUP BY ALL HAVING count(*) > 1),
+     leaves AS (
+       SELECT object, lane, leaf, count(*) FILTER (WHERE NOT partial) < any_value(wholes) AS missed
+       FROM (SELECT object, lane, wholes, partial, unnest(string_split(shape, ' ')) AS leaf FROM shapes JOIN lanes USING (object, lane))
+       GROUP BY object, lane, leaf),
+     varying AS (SELECT object, leaf FROM leaves QUALIFY missed OR count(*) OVER (PARTITION BY object, lane, left(leaf, 6)) > 1)
+     SELECT $1, object, leaf, min(name), min(value) FROM ${rows} AS offered
+     SEMI JOIN varying USING (object, leaf)
+     ANTI JOIN (SELECT object, leaf FROM fields WHERE cluster = $1) AS kept USING (object, leaf)
+     GROUP BY object, leaf`,
+    [cluster, from, to, live ? wallClock() - DAY : 0],
+  );
+}
+
+/** Returns how many writes and facts were new. */
+export async function load(
+  query: Query,
+  batch: Batch,
+  spools: readonly Spooled[],
+): Promise<{ writes: number; facts: number }> {
+  const span = extentOf(spools.flatMap((spool) => [spool.span?.from, spool.span?.to]));
+  const [text, whole] = ['VARCHAR', 'BIGINT'];
+  const writeRows = spooledRows(
+    spools,
+    'writes',
+    Object.fromEntries(Object.entries(WRITE_COLUMNS).map(([field, [, type]]) => [field, type])),
+  );
+  const factRows = spooledRows(spools, 'facts', {
+    id: whole,
+    kind: text,
+    ts: whole,
+    object: text,
+    shape: text,
+    path: text,
+    line: whole,
+    body: text,
+  });
+  const fieldRows = spooledRows(spools, 'fields', { object: text, leaf: text, name: text, value: text });
+
+  const writes = writeRows && span ? await loadWrites(query, batch, writeRows, span) : 0;
+  const facts = factRows
+    ? await changed(
+        query,
+        `INSERT INTO facts SELECT $1, $2, $3, * FROM ${factRows} AS offered
+         ANTI JOIN (SELECT id FROM facts WHERE cluster = $1) AS kept USING (id)
+         QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1`,
+        [batch.cluster, batch.batch, batch.live],
+      )
+    : 0;
+  if (fieldRows && writes + facts > 0) await loadFields(query, batch, fieldRows, span);
+  return { writes, facts };
+}

@@ -1,0 +1,60 @@
+// Readers write their rows to files, and one transaction loads them. So memory stays flat, the database does the
+// loading on its own threads, and an import that fails or is cancelled has touched nothing.
+import { randomUUID } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Fact, FactSink, Field, Write } from '../../shared/facts';
+import { hash } from '../../shared/text';
+import type { Span } from '../../shared/time';
+
+const BUFFER = 1 << 18;
+
+type Table = 'writes' | 'facts' | 'fields';
+
+export interface Spooled {
+  files: Partial<Record<Table, string>>;
+  /** From the first write to the last. */
+  span: Span | null;
+}
+
+export class Spool implements FactSink {
+  private readonly spooled: Spooled = { files: {}, span: null };
+  private readonly pending: Record<Table, string> = { writes: '', facts: '', fields: '' };
+
+  constructor(private readonly folder: string) {}
+
+  write(write: Write): void {
+    const span = (this.spooled.span ??= { from: write.at, to: write.at });
+    if (write.at < span.from) span.from = write.at;
+    if (write.at > span.to) span.to = write.at;
+    this.add('writes', write);
+  }
+
+  fact({ path, line, ...fact }: Fact): void {
+    const body = JSON.stringify(fact);
+    const { object, shape } =
+      fact.kind === 'snapshot' ? fact : { object: 'object' in fact ? fact.object : null, shape: null };
+    // The source is no part of a fact's identity: the same fact from another file is the same fact.
+    this.add('facts', { id: hash(body), kind: fact.kind, ts: fact.at, object, shape, path, line, body });
+  }
+
+  field(field: Field): void {
+    this.add('fields', field);
+  }
+
+  close(): Spooled {
+    for (const table of ['writes', 'facts', 'fields'] as const) this.flush(table);
+    return this.spooled;
+  }
+
+  private add(table: Table, row: object): void {
+    this.pending[table] += `${JSON.stringify(row)}\n`;
+    if (this.pending[table].length > BUFFER) this.flush(table);
+  }
+
+  private flush(table: Table): void {
+    if (!this.pending[table]) return;
+    appendFileSync((this.spooled.files[table] ??= join(this.folder, `${randomUUID()}.json`)), this.pending[table]);
+    this.pending[table] = '';
+  }
+}
