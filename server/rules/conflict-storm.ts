@@ -1,0 +1,131 @@
+import { byText, groupBy, unique } from '../../shared/lists';
+import type { Proof } from '../../shared/model';
+import { isRoutine, parseKey, writerKey, writerNames, type Writer } from '../../shared/objects';
+import { listOf } from '../../shared/text';
+import { MINUTE, SECOND, showDuration } from '../../shared/time';
+import { crowded, getCommand, preferSettled, rule, sampleProofs, type Context, type Draft } from './rule';
+
+const limits = { conflicts: 10, minutes: 10 };
+
+interface Conflict {
+  at: number | null;
+  writer?: Writer;
+  /** A create that found the object there: many controllers ask that way. */
+  exists?: boolean;
+}
+
+function stormOf(
+  context: Context,
+  object: string,
+  conflicts: Conflict[],
+  proofs: Proof[],
+  given: typeof limits,
+): Draft[] {
+  const sorted = conflicts.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0));
+  const stormIn = (some: readonly Conflict[]): Conflict[] =>
+    crowded(
+      some.map(({ at }) => at ?? 0),
+      given.conflicts,
+      given.minutes * MINUTE,
+    ).flatMap((index) => some[index] ?? []);
+  return preferSettled(
+    context,
+    sorted,
+    ({ at }) => at,
+    (some) => {
+      const stale = stormIn(some.filter(({ exists }) => !exists));
+      const storm = stale.length > 0 ? stale : stormIn(some);
+      if (storm.length === 0) return null;
+      const [from = null, to = null] = [storm[0]?.at, storm.at(-1)?.at];
+      const writers = unique(storm.flatMap(({ writer }) => writer ?? [])).toSorted((a, b) =>
+        byText(writerKey(a), writerKey(b)),
+      );
+      const length = from === null || to === null ? 0 : to - from;
+      const by = writers.length > 0 ? ` by ${listOf(unique(writerNames(writers)))}` : '';
+      const inside = proofs.filter(({ at }) => (at ?? 0) >= (from ?? 0));
+      return {
+        object,
+        severity: stale.length > 0 ? 'warning' : 'info',
+        confidence: from === null ? 'likely' : 'proven',
+        actors: unique(writers.map(({ user, manager }) => user || manager)),
+        from,
+        to,
+        count: storm.length,
+        summary: `${storm.length} writes to ${context.subject(object)}${by} were refused ${stale.length > 0 ? 'as conflicts' : 'because it already exists'}${from === null ? '' : ` in ${showDuration(length)}`}.`,
+        nextStep: `A writer works from a stale copy, or races with another. See who else writes it: ${getCommand(object, '-o yaml --show-managed-fields')}`,
+        needs:
+          writers.length > 0
+            ? {
+                signal: 'writes',
+                seconds: Math.max(60, Math.round((length * given.conflicts) / storm.length / SECOND)),
+              }
+            : { signal: 'notes', seconds: 0 },
+        proofs: inside.length > 0 ? inside : proofs,
+      };
+    },
+  );
+}
+
+export const conflictStorm = rule({
+  kind: 'conflict-storm',
+  explanation:
+    'Writes to one object keep being refused because it changed in the meantime. A few conflicts are normal; retries should end them.',
+  signal: 'writes',
+  limits,
+  scan(writes, given) {
+    const refused = writes.filter(({ code }) => code === 409);
+    if (refused.length < given.conflicts) return [];
+    return [...groupBy(refused, (write) => `${write.verb === 'create'} ${writerKey(write)}`).values()].map((some) => ({
+      form: some[0]?.verb === 'create' ? 'exists' : 'stale',
+      writers: some.slice(0, 1).map(({ user, manager }) => ({ user, manager })),
+      beats: some.map(({ at }) => at),
+      replies: [],
+      flips: [],
+      proofs: sampleProofs(some.map((write) => [write])),
+    }));
+  },
+  judge(context, given) {
+    const episodes = groupBy(
+      context.episodes.filter(({ kind }) => kind === 'conflict-storm'),
+      ({ object }) => object,
+    );
+    const audited = [...episodes].flatMap(([object, some]) => {
+      const conflicts = some.flatMap(({ beats, writers: [writer], form }) =>
+        beats.map((at) => ({ at, writer, exists: form === 'exists' })),
+      );
+      return stormOf(
+        context,
+        object,
+        conflicts,
+        some.flatMap(({ proofs }) => proofs),
+        given,
+      );
+    });
+    // A conflict shows in both the audit log and the writer's log, so the two are never added up.
+    const lines = context.notes.filter(
+      ({ topic, object }) => topic === 'conflict' && !isRoutine(parseKey(object).resource, parseKey(object).name),
+    );
+    const logged = [...groupBy(lines, ({ object }) => object)]
+      .filter(([object]) => !audited.some((draft) => draft.object === object))
+      .flatMap(([object, notes]) => {
+        // Of a merged event, the newest copy has the count. Spread evenly, its repeats are as thin as they can have been.
+        const latest = [
+          ...groupBy(notes, (note) => (note.first === undefined ? note : `${note.first} ${note.message}`)).values(),
+        ].flatMap((copies) => copies.slice(-1));
+        const conflicts = latest.flatMap(({ at, first = at, count }) => {
+          const times = Math.min(count, 10_000);
+          return Array.from({ length: times }, (_, index) => ({
+            at: at === null || first === null ? null : Math.round(at - ((at - first) * index) / Math.max(1, times - 1)),
+          }));
+        });
+        return stormOf(
+          context,
+          object,
+          conflicts,
+          latest.map(({ at, path, line, message }) => ({ at, path, line, text: message })),
+          given,
+        );
+      });
+    return [...audited, ...logged];
+  },
+});

@@ -1,0 +1,176 @@
+// The list of rules, and what is done alike for all of them. A new rule is one file and one line here.
+import type { Write } from '../../shared/facts';
+import { byText, groupBy } from '../../shared/lists';
+import { durationOf, lastRun, type Episode, type Model } from '../../shared/model';
+import type { Finding } from '../../shared/report';
+import { shortHash } from '../../shared/text';
+import { MINUTE, timeOrNull } from '../../shared/time';
+import { clusterFailing } from './cluster-failing';
+import { conditionHygiene } from './condition-hygiene';
+import { conflictStorm } from './conflict-storm';
+import { degraded, unavailable } from './outage';
+import { duplicateOwner } from './duplicate-owner';
+import { flapping } from './flapping';
+import { hotLoop } from './hot-loop';
+import { installLoop } from './install-loop';
+import { ownerConflict } from './owner-conflict';
+import { repeatingEvent } from './repeating-event';
+import { DURING_INSTALL, type Context, type Draft, type Limits, type Namer, type Rule } from './rule';
+import { staleOwner } from './stale-owner';
+import { stuckCondition } from './stuck-condition';
+import { stuckProgressing } from './stuck-progressing';
+import { upgradeBlocked } from './upgrade-blocked';
+import { versionLagging } from './version-lagging';
+import { versionMissing } from './version-missing';
+import { writeFight } from './write-fight';
+
+export const RULES: readonly Rule[] = [
+  unavailable,
+  degraded,
+  flapping,
+  stuckProgressing,
+  versionMissing,
+  versionLagging,
+  upgradeBlocked,
+  clusterFailing,
+  writeFight,
+  hotLoop,
+  conflictStorm,
+  ownerConflict,
+  duplicateOwner,
+  installLoop,
+  staleOwner,
+  stuckCondition,
+  conditionHygiene,
+  repeatingEvent,
+];
+
+/** Raise it when a rule changes what it finds: stored results are then made again. */
+export const RULES_VERSION = 1;
+
+/** By rule, and under `install` for all of them. */
+export type Thresholds = Record<string, Limits>;
+
+export const DEFAULT_THRESHOLDS: Thresholds = {
+  ...Object.fromEntries(RULES.map(({ kind, limits }) => [kind, limits])),
+  install: { graceMinutes: 40 },
+};
+
+const MOST_EVIDENCE = 40;
+const SEVERITIES = ['critical', 'warning', 'info'];
+
+export function scanWrites(object: string, writes: readonly Write[], thresholds: Thresholds, namer: Namer): Episode[] {
+  return RULES.flatMap(
+    (each) =>
+      each
+        .scan?.(writes, thresholds[each.kind] ?? each.limits, namer)
+        .map((found) => ({ ...found, kind: each.kind, object })) ?? [],
+  );
+}
+
+/** The fewest repeats and conflicts that could lead to a finding; the store passes over objects with fewer. */
+export function leastToScan({ 'hot-loop': loop = {}, 'conflict-storm': storm = {} }: Thresholds): {
+  repeats: number;
+  conflicts: number;
+} {
+  return { repeats: Math.min(Number(loop.writes), Number(loop.slowWrites)), conflicts: Number(storm.conflicts) };
+}
+
+function contextOf(model: Model, grace: number, subject: Context['subject']): Context {
+  const now = model.range?.to ?? null;
+  const history = model.release?.history ?? [];
+  const [newest, install] = [history[0], history.at(-1)];
+  const progressing = lastRun(model.release, 'Progressing');
+  const running = newest !== undefined && !newest.completed && newest.to === null;
+  const age =
+    newest?.from != null && now !== null
+      ? now - newest.from
+      : progressing?.status === 'True'
+        ? durationOf(progressing)
+        : null;
+  const installing = running && history.length === 1;
+  // An old entry that was never completed may hide weeks of trouble; only the grace is excused.
+  const installEnd =
+    install?.from == null
+      ? 0
+      : install.completed && install.to !== null
+        ? install.to
+        : Math.min(install.to ?? Infinity, install.from + grace);
+  return {
+    ...model,
+    now,
+    settledAt: installing && age !== null && age <= grace ? Infinity : installEnd,
+    update:
+      running && !installing ? { target: newest.version, from: newest.from ?? progressing?.from ?? null, age } : null,
+    subject,
+  };
+}
+
+function settle(draft: Draft, { settledAt }: Context): Draft {
+  const early = (draft.to ?? Number.MAX_VALUE) <= settledAt;
+  return early && draft.severity !== 'info'
+    ? { ...draft, severity: 'info', summary: `${draft.summary} ${DURING_INSTALL}` }
+    : draft;
+}
+
+export interface Naming {
+  subject(object: string): string;
+  operator(object: string): string | null;
+}
+
+/** By severity, then by who failed first. */
+export function judge(model: Model, thresholds: Thresholds, naming: Naming): Finding[] {
+  const context = contextOf(model, Number(thresholds.install?.graceMinutes) * MINUTE, (object) =>
+    naming.subject(object),
+  );
+  const drafts = RULES.flatMap((each) => {
+    const limits = thresholds[each.kind] ?? each.limits;
+    return each.judge(context, limits).map((draft) => ({
+      kind: each.kind,
+      rule: { explanation: each.explanation, thresholds: limits },
+      needs: { signal: each.signal, seconds: 0 },
+      ...settle(draft, context),
+    }));
+  });
+  const rank = ({ severity = 'warning' }: Draft): number => SEVERITIES.indexOf(severity);
+  const findings = drafts
+    .toSorted(
+      (a, b) =>
+        rank(a) - rank(b) || (a.from ?? Number.MAX_VALUE) - (b.from ?? Number.MAX_VALUE) || byText(a.object, b.object),
+    )
+    .map(
+      ({
+        kind,
+        severity = 'warning',
+        confidence = 'proven',
+        object,
+        actors = [],
+        from,
+        to,
+        count = 1,
+        reasons = [],
+        flips = [],
+        proofs,
+        ...rest
+      }): Finding => {
+        const subject = naming.subject(object);
+        const sorted = proofs.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0));
+        const kept =
+          sorted.length > MOST_EVIDENCE ? [...sorted.slice(0, MOST_EVIDENCE - 10), ...sorted.slice(-10)] : sorted;
+        return {
+          id: `${kind}-${shortHash([subject, ...actors.toSorted()].join(' '), 8)}`,
+          ...{ kind, severity, confidence, subject, object, operator: naming.operator(object), actors },
+          ...{ from: timeOrNull(from), to: timeOrNull(to), count, reasons, flips, ...rest, known: null },
+          evidence: kept.map(({ path, line, at, text, auditId }) => ({
+            path,
+            line,
+            at: timeOrNull(at),
+            text,
+            auditId,
+          })),
+        };
+      },
+    );
+  // Two managers behind one user can give one id twice; the worse finding speaks for both.
+  return [...groupBy(findings, ({ id }) => id).values()].flatMap((same) => same.slice(0, 1));
+}

@@ -1,0 +1,140 @@
+// What a rule is, and the helpers that rules share.
+import type { Write } from '../../shared/facts';
+import { unique } from '../../shared/lists';
+import type { Episode, Model, Operator, Proof, Run } from '../../shared/model';
+import { parseKey, subjectOf } from '../../shared/objects';
+import type { Finding } from '../../shared/report';
+import type { fieldNamer } from '../../shared/shapes';
+import { clip } from '../../shared/text';
+import { MINUTE, SECOND, lengthOf } from '../../shared/time';
+
+export type Limits = Finding['rule']['thresholds'];
+
+export interface Context extends Model {
+  /** The data's last observation, never the wall clock. */
+  now: number | null;
+  /** Up to here the install was running, and trouble is expected. Infinity while it is young; 0 if nothing dates it. */
+  settledAt: number;
+  /** The update that is running, if any. */
+  update: { target: string; from: number | null; age: number | null } | null;
+  subject(object: string): string;
+}
+
+/** A finding as a rule gives it. `to` is null where the data has no clock. */
+export interface Draft extends Pick<Finding, 'summary' | 'nextStep'> {
+  /** By default, any of the rule's signal would show the fault again. */
+  needs?: Finding['needs'];
+  object: string;
+  severity?: Finding['severity'];
+  confidence?: Finding['confidence'];
+  actors?: string[];
+  from: number | null;
+  to: number | null;
+  count?: number;
+  reasons?: string[];
+  flips?: Episode['flips'];
+  proofs: Proof[];
+}
+
+export type Namer = ReturnType<typeof fieldNamer>;
+
+export interface Rule<L extends Limits = Limits> {
+  kind: string;
+  explanation: string;
+  /** What it mainly reads. Without that, a gate reports it as skipped. */
+  signal: Finding['needs']['signal'];
+  limits: L;
+  /** Finds patterns in one object's writes, oldest first. The result is stored, so judging never rereads writes. */
+  scan?(writes: readonly Write[], limits: L, namer: Namer): Omit<Episode, 'kind' | 'object'>[];
+  judge(context: Context, limits: L): Draft[];
+}
+
+/** Only infers the type of the limits. */
+export const rule = <L extends Limits>(definition: Rule<L>): Rule<L> => definition;
+
+export const minutesFor = (
+  name: string,
+  limits: { minutes: number; minutesByOperator: Record<string, number> },
+): number =>
+  (Object.hasOwn(limits.minutesByOperator, name) ? (limits.minutesByOperator[name] ?? 0) : limits.minutes) * MINUTE;
+
+/** The indexes of the times, which are sorted, that lie in some stretch of `window` holding `least` of them. */
+export function crowded(times: readonly number[], least: number, window: number): number[] {
+  const indexes: number[] = [];
+  for (let first = 0; first + least <= times.length; first++) {
+    if ((times[first + least - 1] ?? Infinity) - (times[first] ?? 0) > window) continue;
+    for (let index = Math.max(first, (indexes.at(-1) ?? -1) + 1); index < first + least; index++) indexes.push(index);
+  }
+  return indexes;
+}
+
+/** Judges what came after the install; only if that shows nothing, all of it, which then counts as `info`. */
+export function preferSettled<T>(
+  context: Context,
+  items: readonly T[],
+  timeOf: (item: T) => number | null,
+  judge: (some: readonly T[]) => Draft | null,
+): Draft[] {
+  const settled = items.filter((item) => (timeOf(item) ?? Number.MAX_VALUE) > context.settledAt);
+  const draft = judge(settled);
+  if (draft || settled.length === items.length) return draft ? [draft] : [];
+  const early = judge(items);
+  return early ? [{ ...early, severity: 'info', summary: `${early.summary} ${DURING_INSTALL}` }] : [];
+}
+
+export const DURING_INSTALL = 'This was during the install.';
+
+export const runProof = (operator: Operator, type: string, run: Run): Proof => ({
+  at: run.from,
+  path: run.path,
+  line: run.line,
+  text: `${subjectOf(operator.object)} ${type}=${run.status}${run.reason && ` (${run.reason})`}${run.message && `: ${clip(run.message, 2000)}`}`,
+});
+
+export function writeProof(write: Write): Proof {
+  const { at, path, line, verb, user, manager, subresource, code, sentVersion, resultVersion } = write;
+  const parts = [
+    `${verb} ${subjectOf(write.object)}${subresource && `/${subresource}`} by ${user || manager}`,
+    user && manager && `manager ${manager}`,
+    code && `HTTP ${code}`,
+    sentVersion && `sent resourceVersion ${sentVersion}`,
+    resultVersion && `got ${resultVersion}`,
+  ];
+  return { at, path, line, text: parts.filter(Boolean).join(', '), auditId: write.auditId || undefined };
+}
+
+/** The records of the first beats, and then of one beat every two minutes. */
+export function sampleProofs(beats: readonly (readonly Write[])[]): Proof[] {
+  let last = 0;
+  return beats.flatMap((writes, index) => {
+    const at = writes[0]?.at ?? 0;
+    if (index >= 12 && at - last < 2 * MINUTE && index < beats.length - 1) return [];
+    last = at;
+    return writes.slice(0, 6).map(writeProof);
+  });
+}
+
+export const reasonsOf = (runs: readonly Run[]): string[] => unique(runs.map(({ reason }) => reason).filter(Boolean));
+
+/** `: Reason`, or the start of the message where there is no reason. */
+export function because(run: Run): string {
+  const cause = run.reason || clip(run.message.split('\n', 1)[0] ?? '', 110).replace(/\.+$/, '');
+  return cause ? ` (${clip(cause, 110)})` : '';
+}
+
+/** To trust that something which came `times` times is gone, other data must watch about as long as it took to come. */
+export const needsToWatch = (context: Context, times: number): Finding['needs'] => ({
+  signal: 'conditions',
+  seconds: Math.max(60, Math.round((0.9 * lengthOf(context.coverage.conditions)) / times / SECOND)),
+});
+
+/** Names come from the input, and people paste these commands into a shell. */
+export const quoted = (word: string): string =>
+  /^[\w.:/@=][\w.:/@=-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+export function getCommand(object: string, options = '-o yaml'): string {
+  const { resource, namespace, name } = parseKey(object);
+  return `oc get ${quoted(resource)} ${quoted(name)}${namespace && ` -n ${quoted(namespace)}`} ${options}`;
+}
+
+export const inspectCommand = ({ name }: Operator): string => `oc adm inspect ${quoted(`clusteroperator/${name}`)}`;
