@@ -1,0 +1,75 @@
+// The thresholds file and the known-issues file. Both are YAML or JSON.
+import { readFile } from 'node:fs/promises';
+import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
+import { z } from 'zod';
+import { UserError } from '../../shared/errors';
+import { messageOf } from '../../shared/text';
+import { DEFAULT_THRESHOLDS, RULES, type Thresholds } from '../rules';
+import type { KnownIssue } from './known';
+
+async function readChecked<S extends z.ZodType>(file: string, schema: S): Promise<z.output<S>> {
+  let text: string;
+  let value: unknown;
+  try {
+    text = await readFile(file, 'utf8');
+    value = load(text, { schema: CORE_SCHEMA });
+  } catch (error) {
+    throw new UserError(
+      error instanceof YAMLException
+        ? `${file}:${error.mark.line + 1}: ${error.reason}`
+        : `${file}: ${messageOf(error)}`,
+    );
+  }
+  const result = schema.safeParse(value ?? undefined);
+  if (result.success) return result.data;
+  const lines = result.error.issues.map((issue) => {
+    const path = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
+    return `${file}:${lineOf(text, path)}: ${path.join('.')}: ${issue.message}`;
+  });
+  throw new UserError(lines.join('\n'));
+}
+
+/** Where a path of keys and list indexes leads in block YAML, or as far as it can be followed. */
+function lineOf(text: string, path: readonly PropertyKey[]): number {
+  const lines = text.split('\n');
+  let found = 0;
+  for (const step of path) {
+    const fits = (line: string): boolean =>
+      typeof step === 'number' ? /^\s*- /.test(line) : line.replaceAll('"', '').includes(`${String(step)}:`);
+    found =
+      lines.flatMap((line, index) => (index >= found && fits(line) ? [index] : []))[
+        typeof step === 'number' ? step : 0
+      ] ?? found;
+  }
+  return found + 1;
+}
+
+export async function readThresholds(file: string): Promise<Thresholds> {
+  const limit = (key: string, value: unknown): z.ZodType =>
+    typeof value !== 'number'
+      ? z.record(z.string(), z.number().positive())
+      : /minutes|hours/i.test(key)
+        ? z.number().nonnegative()
+        : z.number().int().min(2);
+  const ruleSchema = (limits: Thresholds[string]): z.ZodType =>
+    z
+      .strictObject(
+        Object.fromEntries(Object.entries(limits).map(([key, value]) => [key, limit(key, value).default(value)])),
+      )
+      .prefault({});
+  const rules = z.strictObject(
+    Object.fromEntries(Object.entries(DEFAULT_THRESHOLDS).map(([kind, limits]) => [kind, ruleSchema(limits)])),
+  );
+  return (await readChecked(file, z.strictObject({ rules: rules.prefault({}) }).prefault({}))).rules as Thresholds;
+}
+
+export function readKnownIssues(file: string): Promise<KnownIssue[]> {
+  const entry = z.strictObject({
+    kind: z.enum(RULES.map(({ kind }) => kind)),
+    subject: z.string().min(1),
+    reason: z.string().optional(),
+    bug: z.url({ protocol: /^https?$/ }),
+    expires: z.iso.date().optional(),
+  });
+  return readChecked(file, z.array(entry).default([]));
+}

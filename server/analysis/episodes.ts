@@ -1,0 +1,86 @@
+// Runs the rules' scans over the writes, one slice of time at a time, and keeps each slice's result. New data makes
+// only its own slices stale, and memory is bounded by a slice, not by the log.
+import { setImmediate as breathe } from 'node:timers/promises';
+import { groupBy, maxBy, sum, unique } from '../../shared/lists';
+import type { Episode } from '../../shared/model';
+import { writerKey } from '../../shared/objects';
+import { fieldNamer } from '../../shared/shapes';
+import { HOUR, contains, type Span } from '../../shared/time';
+import { clipEpisode } from '../model/window';
+import { leastToScan, scanWrites, type Thresholds } from '../rules';
+import type { Store } from '../store/store';
+
+const SLICE = 6 * HOUR;
+/** A slice is scanned with this much of each neighbour, so that a slow fight across its edge is seen whole. */
+const MARGIN = HOUR;
+const WRITES_AT_ONCE = 20_000;
+
+export interface Slice {
+  episodes: Episode[];
+  resources: string[];
+}
+
+/** Each slice that has writes, with a count that changes whenever its result may. */
+export async function listSlices(store: Store, cluster: string): Promise<{ span: Span; writes: number }[]> {
+  const hours = (await store.writesPerHour(cluster)).filter(({ writes }) => writes > 0);
+  return unique(hours.map(({ ts }) => ts - (ts % SLICE))).map((from) => {
+    const span = { from, to: from + SLICE - 1 };
+    return { span, writes: sum(hours.filter(({ ts }) => contains(widened(span), ts)).map(({ writes }) => writes)) };
+  });
+}
+
+const widened = ({ from, to }: Span): Span => ({ from: from - MARGIN, to: to + MARGIN });
+
+export async function scanSlice(store: Store, cluster: string, span: Span, thresholds: Thresholds): Promise<Slice> {
+  const [suspects, resources] = await Promise.all([
+    store.suspects(cluster, widened(span), leastToScan(thresholds)),
+    store.resources(cluster, span),
+  ]);
+  let total = 0;
+  const batches = groupBy(suspects, ({ writes }) => Math.floor((total += writes + 20) / WRITES_AT_ONCE));
+  const episodes: Episode[] = [];
+  for (const batch of batches.values()) {
+    const objects = batch.map(({ object }) => object);
+    const [writes, fields] = await Promise.all([
+      store.history(cluster, objects, widened(span)),
+      store.fields(cluster, objects),
+    ]);
+    const fieldsOf = groupBy(fields, ({ object }) => object);
+    for (const [object, some] of groupBy(writes, (write) => write.object)) {
+      episodes.push(
+        ...scanWrites(object, some, thresholds, fieldNamer(fieldsOf.get(object) ?? [])).map((episode) =>
+          clipEpisode(episode, span),
+        ),
+      );
+      await breathe();
+    }
+  }
+  return { episodes: episodes.filter(({ beats }) => beats.length > 0), resources };
+}
+
+const STRENGTH = ['suspected', 'likely', 'proven'];
+
+/** Joins the parts of one pattern that lie in successive slices. */
+export function joinEpisodes(episodes: readonly Episode[]): Episode[] {
+  const keyOf = ({ kind, form, object, writers }: Episode): string =>
+    [kind, STRENGTH.includes(form) ? '' : form, object, ...writers.map(writerKey).toSorted()].join('\n');
+  return [...groupBy(episodes, keyOf).values()].flatMap((all) => {
+    const lead = maxBy(all, ({ form }) => STRENGTH.indexOf(form));
+    if (!lead) return [];
+    // A hint from another day does not become more rounds of a fight.
+    const parts = all.filter(({ form }) => form !== 'suspected' || lead.form === 'suspected');
+    const rounds = parts
+      .flatMap(({ beats, replies }) => beats.map((beat, index) => ({ beat, reply: replies[index] })))
+      .toSorted((a, b) => a.beat - b.beat);
+    return parts.length === 1
+      ? [lead]
+      : [
+          {
+            ...lead,
+            beats: rounds.map(({ beat }) => beat),
+            replies: rounds.flatMap(({ reply }) => reply ?? []),
+            proofs: parts.flatMap(({ proofs }) => proofs),
+          },
+        ];
+  });
+}

@@ -1,0 +1,137 @@
+// Many runs at once: how often each finding shows, and whether that changed between two sets of runs.
+import { parseLabels, splitLabels } from '../../shared/cluster';
+import { byText, groupBy, unique } from '../../shared/lists';
+import type { Labels } from '../../shared/report';
+import { matchesGlob } from '../../shared/text';
+import type { Fleet } from '../../shared/views';
+import { fisherGreater, wilson } from './statistics';
+import { whyNotShown } from './verdict';
+import type { RunSummary } from './workspace';
+
+/** As openshift/sippy calls a regression. An improvement is the same test with the sides changed. */
+const TEST = { alpha: 0.05, points: 0.05, failures: 3 };
+const TREND_STEPS = 10;
+/** A label that differs for nearly every run, such as a build number, is no use as a filter. */
+const MOST_VALUES = 40;
+
+type Row = Fleet['findings'][number];
+
+function selector(text: string | undefined): (run: RunSummary) => boolean {
+  const wanted = groupBy(
+    splitLabels(text).flatMap((pair) => Object.entries(parseLabels([pair]))),
+    ([key]) => key,
+  );
+  // Values of one key are alternatives; different keys must all fit.
+  return ({ labels }) =>
+    [...wanted].every(
+      ([key, pairs]) => Object.hasOwn(labels, key) && pairs.some(([, value]) => matchesGlob(value, labels[key] ?? '')),
+    );
+}
+
+function withRelease(run: RunSummary): RunSummary {
+  const release = /^\d+\.\d+/.exec(run.version ?? '')?.[0];
+  const labels: Labels = release ? { release, ...run.labels } : run.labels;
+  return { ...run, labels };
+}
+
+function changeOf(base: Row['share'], sample: Row['share']): NonNullable<Row['change']> {
+  if (base.runs === 0 || sample.runs === 0)
+    return {
+      base,
+      sample,
+      p: 1,
+      significant: false,
+      mark: 'none',
+      text: 'Not shown: one side has no run that could show it',
+    };
+  const shift = sample.hits / sample.runs - base.hits / base.runs;
+  const [worse, better] = shift > 0 ? [sample, base] : [base, sample];
+  const p = fisherGreater(worse.hits, worse.runs, better.hits, better.runs);
+  const significant = p < TEST.alpha;
+  const direction = shift > 0 ? 'regression' : 'improvement';
+  const short =
+    Math.abs(shift) <= TEST.points + 1e-12 ? 'not over 5 points' : worse.hits < TEST.failures ? 'under 3 failures' : '';
+  const chance = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
+  const text = significant
+    ? `Significant ${direction} (${chance})${short && `, but ${short}`}`
+    : `No significant change (${chance})`;
+  return { base, sample, p, significant, mark: significant && !short ? direction : 'none', text };
+}
+
+function cellsOf({ findings, signals }: RunSummary, operators: readonly string[]): string {
+  const letters = new Map(signals.operators.map((subject) => [subject.slice(subject.indexOf('/') + 1), 'o']));
+  // Worst last, so that it wins.
+  for (const { operator, severity, known } of findings
+    .toReversed()
+    .toSorted((a, b) => Number(!a.known) - Number(!b.known))) {
+    if (operator) letters.set(operator, known ? 'k' : severity === 'critical' ? 'c' : 'w');
+  }
+  return operators.map((name) => letters.get(name) ?? '-').join('');
+}
+
+export function fleetOf(
+  summaries: readonly RunSummary[],
+  query: { labels?: string; base?: string; sample?: string },
+): Fleet {
+  const all = summaries.map(withRelease);
+  const runs = all
+    .filter(selector(query.labels))
+    .toSorted((a, b) => byText(a.range.to ?? '', b.range.to ?? '') || byText(a.name, b.name));
+  const sides =
+    query.base && query.sample ? [runs.filter(selector(query.base)), runs.filter(selector(query.sample))] : null;
+  const stepCount = Math.min(TREND_STEPS, runs.length);
+  const steps = Array.from({ length: stepCount }, (_, index) =>
+    runs.slice(Math.floor((index * runs.length) / stepCount), Math.floor(((index + 1) * runs.length) / stepCount)),
+  );
+
+  const sightings = runs.flatMap((run) => run.findings.map((finding) => ({ run, finding })));
+  const findings = [...groupBy(sightings, ({ finding }) => `${finding.kind} ${finding.object}`).values()].flatMap(
+    (seen): Row[] => {
+      // The quickest that it has ever shown says which runs were long enough.
+      const quickest = seen.toSorted((a, b) => a.finding.needs.seconds - b.finding.needs.seconds)[0]?.finding;
+      const latest = seen.at(-1);
+      if (!quickest || !latest) return [];
+      const hit = new Set(seen.map(({ run }) => run));
+      const able = new Set(runs.filter((run) => hit.has(run) || whyNotShown(quickest, run.signals) === null));
+      const shareOf = (some: readonly RunSummary[] = []): Row['share'] => {
+        const [hits, count] = [some.filter((run) => hit.has(run)).length, some.filter((run) => able.has(run)).length];
+        return { hits, runs: count, ...wilson(hits, count) };
+      };
+      return [
+        {
+          kind: quickest.kind,
+          subject: quickest.subject,
+          bug: latest.finding.known?.bug ?? null,
+          example: { run: latest.run.name, id: latest.finding.id },
+          share: shareOf(runs),
+          trend: steps.map((step) => shareOf(step)).map((share) => (share.runs > 0 ? share.hits / share.runs : null)),
+          change: sides && changeOf(shareOf(sides[0]), shareOf(sides[1])),
+        },
+      ];
+    },
+  );
+
+  const troubles = groupBy(sightings, ({ finding }) => finding.operator);
+  const subjects = new Set<string>();
+  for (const run of runs) for (const subject of run.signals.operators) subjects.add(subject);
+  const operators = [...subjects]
+    .flatMap((subject) => /^clusteroperator\/(.*)/.exec(subject)?.[1] ?? [])
+    .toSorted((a, b) => (troubles.get(b)?.length ?? 0) - (troubles.get(a)?.length ?? 0) || byText(a, b));
+  const values = [
+    ...groupBy(
+      all.flatMap(({ labels }) => Object.entries(labels)),
+      ([key]) => key,
+    ),
+  ].map(([key, pairs]) => [key, unique(pairs.map(([, value]) => value)).toSorted()] as const);
+  const weight = ({ change, share }: Row): number =>
+    (change?.mark === 'regression' ? 4 : change?.significant ? 2 : 0) + share.low;
+  return {
+    labels: Object.fromEntries(
+      values.filter(([key, some]) => some.length <= MOST_VALUES && key !== 'cluster-id' && key !== 'captured'),
+    ),
+    operators,
+    runs: runs.map((run) => ({ name: run.name, at: run.range.to, labels: run.labels, cells: cellsOf(run, operators) })),
+    findings: findings.toSorted((a, b) => weight(b) - weight(a) || byText(a.subject + a.kind, b.subject + b.kind)),
+    outdated: runs.filter(({ outdated }) => outdated).length,
+  };
+}

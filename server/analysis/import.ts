@@ -1,0 +1,122 @@
+// Files to facts in the store: all of them, or none.
+import { checkName } from '../../shared/cluster';
+import { UserError } from '../../shared/errors';
+import { problemsIn } from '../../shared/findings';
+import { byText, sum } from '../../shared/lists';
+import type { Input, Labels } from '../../shared/report';
+import { count } from '../../shared/text';
+import type { ImportResult } from '../../shared/views';
+import type { FileResult } from '../read/unpack';
+import type { EmbeddedStore } from '../store/embedded';
+import { Spool, type Spooled } from '../store/spool';
+import { WORKERS, runTask } from './pool';
+import { withScratch, type Source } from './sources';
+
+export interface Progress {
+  step: 'uploading' | 'reading' | 'storing' | 'judging';
+  done: number;
+  /** 0 where the size is not known. */
+  total: number;
+}
+
+export interface ImportOptions {
+  labels?: Labels;
+  /** Gives the year to times that have none, where nothing around them does. */
+  at?: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Small files travel to a worker together; each large one is a task of its own. */
+const TASK_SIZE = 2 << 20;
+
+export async function readSources(
+  sources: readonly Source[],
+  scratch: string,
+  { signal, onProgress }: ImportOptions = {},
+): Promise<{ spools: Spooled[]; results: FileResult[] }> {
+  const tasks: Source[][] = [];
+  let size = Infinity;
+  for (const source of sources) {
+    if (size > TASK_SIZE) {
+      tasks.push([]);
+      size = 0;
+    }
+    tasks.at(-1)?.push(source);
+    size += source.size + 2000;
+  }
+  const progress: Progress = { step: 'reading', done: 0, total: sum(sources.map((source) => source.size)) };
+  const failed = new AbortController();
+  const stop = (): void => failed.abort(signal?.reason);
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', stop);
+  const replies: Awaited<ReturnType<typeof runTask>>[] = [];
+  const queue = tasks.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, some] of queue) {
+      replies[index] = await runTask(
+        { sources: some, scratch },
+        (bytes) => onProgress?.({ ...progress, done: (progress.done += bytes) }),
+        failed.signal,
+      );
+    }
+  };
+  await Promise.all(Array.from({ length: WORKERS }, () => work().catch((error: unknown) => failed.abort(error))));
+  signal?.removeEventListener('abort', stop);
+  failed.signal.throwIfAborted();
+  return { spools: replies.map(({ spooled }) => spooled), results: replies.flatMap(({ results }) => results) };
+}
+
+function inputsOf(results: readonly FileResult[]): Input[] {
+  const inputs = results.flatMap((result) => result.inputs);
+  const passedOver = sum(results.map((result) => result.passedOver));
+  if (passedOver === 0) return inputs;
+  const path = `${count(passedOver, 'other file')} with nothing that Flapscope reads`;
+  return [
+    ...inputs,
+    { path, format: 'passed over', records: 0, skipped: 0, ignored: passedOver, problems: [], assumptions: [] },
+  ];
+}
+
+/** Formats that only date or label other data do not count: a cluster of nothing else would look healthy. */
+const isReadable = ({ format, records, skipped }: Input): boolean =>
+  !['unknown', 'passed over', 'tar', 'zip', 'must-gather'].includes(format) && (records > 0 || skipped === 0);
+
+export function importSources(
+  target: EmbeddedStore | Promise<EmbeddedStore>,
+  name: string,
+  sources: readonly Source[],
+  options: ImportOptions = {},
+): Promise<ImportResult> {
+  const { labels = {}, at, signal, onProgress } = options;
+  checkName(name);
+  return withScratch(async (scratch) => {
+    const { spools, results } = await readSources(sources, scratch, options);
+    const inputs = inputsOf(results);
+    if (!inputs.some(isReadable)) {
+      const causes = [
+        ...problemsIn(inputs).slice(0, 10),
+        ...inputs.filter(({ format }) => format === 'passed over').map(({ path }) => path.replace('other ', '')),
+      ];
+      throw new UserError(
+        `Nothing readable was found.\n${causes.join('\n') || 'There are no files.'}\nFlapscope reads audit logs, must-gathers, CI artifacts and the output of, for one: oc get co -o json`,
+        422,
+      );
+    }
+    if (at !== undefined) {
+      const clock = new Spool(scratch);
+      clock.fact({ kind: 'clock', basis: 'given', at, path: '--at', line: 1 });
+      spools.push(clock.close());
+    }
+    // A job's result outranks that of its steps, which lie deeper.
+    const found = results
+      .flatMap((result) => result.labels)
+      .toSorted((a, b) => b.path.split('/').length - a.path.split('/').length || byText(a.path, b.path));
+    const foundLabels = Object.fromEntries(found.flatMap((each) => Object.entries(each.labels)));
+    onProgress?.({ step: 'storing', done: 0, total: 0 });
+    const { cluster, ...added } = await (
+      await target
+    ).commit(name, { spools, inputs, foundLabels, labels, live: false, signal });
+    return { cluster: cluster.name, added, inputs };
+  });
+}

@@ -1,0 +1,135 @@
+// Live data on its way into the store. What arrives while one commit runs shares the next, so durability costs
+// one disk flush for many batches.
+import { checkName, type ClusterRecord } from '../../shared/cluster';
+import { UserError } from '../../shared/errors';
+import { groupBy, sum } from '../../shared/lists';
+import type { Input } from '../../shared/report';
+import { MINUTE, wallClock } from '../../shared/time';
+import type { Collector } from '../../shared/views';
+import type { ReadOptions } from '../read/reading';
+import type { EmbeddedStore } from '../store/embedded';
+import { readSources } from './import';
+import { withScratch } from './sources';
+
+/** Past this much that is not yet stored, senders are told to come back later. */
+const BACKLOG = 64 << 20;
+
+export interface Parcel extends ReadOptions {
+  path: string;
+  data: Uint8Array;
+}
+
+interface Waiting {
+  cluster: string;
+  parcel: Parcel;
+  resolve: (input: Input | undefined) => void;
+  reject: (error: unknown) => void;
+}
+
+function added(total: Input | undefined, input: Input): Input {
+  if (!total) return input;
+  const format = input.format === 'unknown' ? total.format : input.format;
+  const problems = [...total.problems, ...input.problems].slice(-20);
+  return {
+    ...input,
+    format,
+    problems,
+    records: total.records + input.records,
+    skipped: total.skipped + input.skipped,
+    ignored: total.ignored + input.ignored,
+  };
+}
+
+export class Inbox {
+  /** By cluster, then by source. */
+  private readonly health = new Map<string, Map<string, Collector>>();
+  backlog = 0;
+  private readonly waiting: Waiting[] = [];
+  private draining: Promise<void> | null = null;
+
+  constructor(
+    private readonly store: EmbeddedStore,
+    /** Told when a source starts or stops working. */
+    private readonly onChange?: (cluster: string, source: string, problem: string) => void,
+  ) {}
+
+  /** Resolves, with what was read, once the parcel is durable. */
+  deliver(cluster: string, parcel: Parcel): Promise<Input | undefined> {
+    const release = this.reserve(parcel.data.length);
+    const stored = new Promise<Input | undefined>((resolve, reject) =>
+      this.waiting.push({ cluster, parcel, resolve, reject }),
+    );
+    this.draining ??= this.drain();
+    return stored.finally(release);
+  }
+
+  /** Takes room in the backlog, and returns how to give it back. */
+  reserve(bytes: number): () => void {
+    if (this.backlog > BACKLOG)
+      throw new UserError('Flapscope is behind with storing. Send this again in a moment.', 429);
+    this.backlog += bytes;
+    return () => (this.backlog -= bytes);
+  }
+
+  collectorsOf({ names }: ClusterRecord): Collector[] {
+    return names.flatMap((name) => [...(this.health.get(name)?.values() ?? [])]);
+  }
+
+  /** Makes the cluster exist, so that its page can say why nothing arrives. */
+  async announce(cluster: string): Promise<void> {
+    await this.store.commit(checkName(cluster), { spools: [], inputs: [], foundLabels: {}, labels: {}, live: true });
+  }
+
+  report(cluster: string, name: string, problem = ''): void {
+    const sources = this.health.get(cluster) ?? new Map<string, Collector>();
+    if (sources.get(name)?.message !== problem) this.onChange?.(cluster, name, problem);
+    const heardAt = problem ? (sources.get(name)?.heardAt ?? null) : wallClock();
+    this.health.set(cluster, sources.set(name, { name, ok: !problem, message: problem, heardAt }));
+  }
+
+  async idle(): Promise<void> {
+    await this.draining;
+  }
+
+  private async drain(): Promise<void> {
+    do {
+      for (const [cluster, group] of groupBy(this.waiting.splice(0), (each) => each.cluster))
+        await this.settle(cluster, group);
+    } while (this.waiting.length > 0);
+    this.draining = null;
+  }
+
+  private async settle(cluster: string, group: Waiting[]): Promise<void> {
+    try {
+      const inputs = await this.commit(
+        cluster,
+        group.map(({ parcel }) => parcel),
+      );
+      for (const [index, { resolve }] of group.entries()) resolve(inputs[index]);
+    } catch (error) {
+      // One parcel over a limit must not fail those that came with it.
+      if (error instanceof UserError && group.length > 1) for (const one of group) await this.settle(cluster, [one]);
+      else for (const { reject } of group) reject(error);
+    }
+  }
+
+  private commit(cluster: string, parcels: Parcel[]): Promise<(Input | undefined)[]> {
+    return withScratch(async (scratch) => {
+      // An API server is never silent for long, and its webhook sends at least every 30 s.
+      const sources = parcels.map((parcel) => ({ silence: MINUTE, live: true, ...parcel, size: parcel.data.length }));
+      const { spools, results } = await readSources(sources, scratch);
+      const inputs = results.map((result, index) => (parcels[index]?.data.length ? result.inputs[0] : undefined));
+      if (sum(spools.map(({ files }) => Object.keys(files).length)) === 0) return inputs;
+      const known = await this.store.cluster(cluster);
+      const totals = new Map((known ? await this.store.inputs(known.key) : []).map((input) => [input.path, input]));
+      const changed = new Map<string, Input>();
+      for (const input of inputs)
+        if (input) changed.set(input.path, added(changed.get(input.path) ?? totals.get(input.path), input));
+      const foundLabels = Object.fromEntries(
+        results.flatMap((result) => result.labels).flatMap(({ labels }) => Object.entries(labels)),
+      );
+      await this.store.commit(cluster, { spools, inputs: [...changed.values()], foundLabels, labels: {}, live: true });
+      return inputs;
+    });
+  }
+}

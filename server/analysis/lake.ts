@@ -1,0 +1,80 @@
+// A cluster is always read and judged in an embedded store, and then published to the lake with its findings.
+import { UserError } from '../../shared/errors';
+import type { ImportResult } from '../../shared/views';
+import { EmbeddedStore } from '../store/embedded';
+import { LakeDb, fetchCluster, publish } from '../store/lake';
+import { Store } from '../store/store';
+import { fingerprintOf } from './analyse';
+import type { ImportOptions } from './import';
+import { analyseOnce } from './once';
+import { withScratch, type Source } from './sources';
+import { Workspace, type Settings } from './workspace';
+
+async function judgeAndPublish(
+  workspace: Workspace,
+  store: EmbeddedStore,
+  name: string,
+  lake: string,
+  replace: boolean,
+): Promise<boolean> {
+  await workspace.refresh(name);
+  return publish(store, await workspace.cluster(name), lake, replace);
+}
+
+export function importToLake(
+  lake: string,
+  name: string,
+  sources: readonly Source[],
+  settings: Settings,
+  options: ImportOptions,
+  replace: boolean,
+): Promise<ImportResult> {
+  return analyseOnce(name, sources, settings, options, async (workspace, store, result) => {
+    if (await judgeAndPublish(workspace, store, name, lake, replace)) return result;
+    const published = new Store(new LakeDb(lake));
+    const [theirs, ours] = await Promise.all([
+      published.contents(name).finally(() => published.close()),
+      store.contents(name),
+    ]);
+    // A retry finds its own earlier work. Other data under that name must not be dropped in silence.
+    if (theirs !== ours)
+      throw new UserError(
+        `The lake already has a cluster "${name}" with other data. Choose another name, or give --replace.`,
+        409,
+      );
+    return { ...result, added: { writes: 0, facts: 0 } };
+  });
+}
+
+export async function copyToLake(
+  store: EmbeddedStore,
+  lake: string,
+  settings: Settings,
+  replace: boolean,
+  tell: (line: string) => void,
+): Promise<void> {
+  const workspace = new Workspace(store, settings);
+  for (const { key, name } of await store.clusters()) {
+    await store.update(key, (cluster) => ({ ...cluster, live: false }));
+    tell(
+      `${name}: ${(await judgeAndPublish(workspace, store, key, lake, replace)) ? 'copied' : 'left as it is in the lake; give --replace to copy it again'}`,
+    );
+  }
+}
+
+/** Makes the findings again, from the facts, of each cluster that other rules or thresholds judged. */
+export async function refreshLake(lake: string, settings: Settings, tell: (line: string) => void): Promise<void> {
+  const published = new Store(new LakeDb(lake));
+  const summaries = await published.summaries().finally(() => published.close());
+  const outdated = summaries.filter(({ stamp }) => !stamp.startsWith(`${fingerprintOf(settings.thresholds)} `));
+  for (const { cluster } of outdated) {
+    await withScratch(async (scratch) => {
+      const store = await EmbeddedStore.temporary(scratch);
+      await fetchCluster(store, lake, cluster)
+        .then(() => judgeAndPublish(new Workspace(store, settings), store, cluster, lake, true))
+        .finally(() => store.close());
+    });
+    tell(`${cluster}: judged again`);
+  }
+  tell(`${summaries.length - outdated.length} of ${summaries.length} clusters were up to date.`);
+}

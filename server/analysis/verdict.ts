@@ -1,0 +1,131 @@
+// What the data as a whole allows to be said.
+import { isAlarm } from '../../shared/findings';
+import { unique } from '../../shared/lists';
+import type { Model } from '../../shared/model';
+import { parseKey, subjectOf } from '../../shared/objects';
+import type { Finding, Signals, Verdict } from '../../shared/report';
+import { count, listOf } from '../../shared/text';
+import { SECOND, lengthOf, showDuration } from '../../shared/time';
+
+export function signalsOf({ coverage, operators, release, snapshots, notes }: Model): Signals {
+  const subjects = [...operators, ...(release ? [release] : [])];
+  return {
+    writeSeconds: coverage.writes.length > 0 ? lengthOf(coverage.writes) / SECOND : null,
+    conditionSeconds: lengthOf(coverage.conditions) / SECOND,
+    operators: subjects.filter(({ conditions }) => conditions.length > 0).map(({ object }) => subjectOf(object)),
+    versioned: operators.filter(({ versions }) => versions.length > 0).map(({ object }) => subjectOf(object)),
+    resources: unique([...snapshots.keys()].map((key) => parseKey(key).resource)).toSorted(),
+    notes: notes.length > 0,
+  };
+}
+
+/** Null if data with these signals would have shown the finding; otherwise what it lacks. */
+export function whyNotShown(
+  { needs, subject, object }: Pick<Finding, 'needs' | 'subject' | 'object'>,
+  signals: Signals,
+): string | null {
+  const tooShort = (seconds: number, what: string): string | null =>
+    seconds >= needs.seconds
+      ? null
+      : `has ${seconds ? showDuration(seconds * SECOND) : 'no stretch'} of ${what}, and the fault takes ${showDuration(needs.seconds * SECOND)} to show`;
+  if (needs.signal === 'writes')
+    return signals.writeSeconds === null ? 'has no audit data' : tooShort(signals.writeSeconds, 'audit log');
+  if (needs.signal === 'versions')
+    return signals.versioned.includes(subject) ? null : `shows no version field of ${subject}`;
+  if (needs.signal === 'objects')
+    return signals.resources.includes(parseKey(object).resource) ? null : `has no ${parseKey(object).plural}`;
+  if (needs.signal === 'notes') return signals.notes ? null : 'has no events or log lines';
+  // A monitor says nothing of an operator that does not change.
+  if (!signals.operators.includes(subject) && (signals.conditionSeconds === 0 || signals.versioned.length > 0))
+    return `has no conditions of ${subject}`;
+  return tooShort(signals.conditionSeconds, 'watched conditions');
+}
+
+/** Null if a rule that reads this signal had anything to read. */
+export function whyNotRun(signal: Finding['needs']['signal'], signals: Signals): string | null {
+  const present = {
+    writes: signals.writeSeconds !== null,
+    conditions: signals.operators.length > 0 || signals.conditionSeconds > 0,
+    versions: signals.versioned.length > 0,
+    objects: signals.resources.length > 0,
+    notes: signals.notes,
+  };
+  return present[signal]
+    ? null
+    : `has no ${signal === 'writes' ? 'audit log' : signal === 'notes' ? 'events' : signal}`;
+}
+
+function blindSpotsOf({
+  writeSeconds,
+  conditionSeconds,
+  operators,
+  versioned,
+}: Signals): (Verdict['blindSpots'][number] & { what: string })[] {
+  const known = operators.some((subject) => subject.startsWith('clusteroperator/'));
+  return [
+    !known &&
+      conditionSeconds === 0 && {
+        what: 'operator conditions',
+        missing: 'There are no operator conditions, so outages cannot show.',
+        command: 'oc get clusteroperators,clusterversion -o json',
+      },
+    known &&
+      conditionSeconds === 0 && {
+        what: 'flapping',
+        missing: 'Conditions were not watched over time, so blips and flapping may not show.',
+        command: 'oc get clusteroperators -w -o json',
+      },
+    (known || conditionSeconds > 0) &&
+      versioned.length === 0 && {
+        what: 'versions',
+        missing: 'No source shows operator versions.',
+        command: 'oc get clusteroperators,clusterversion -o json',
+      },
+    writeSeconds === null && {
+      what: 'write rates',
+      missing: 'There is no audit log, so fights and hot loops may not show.',
+      command: 'oc adm must-gather -- /usr/bin/gather_audit_logs',
+    },
+  ].filter((spot) => spot !== false);
+}
+
+export function verdictOf(
+  findings: readonly Pick<Finding, 'severity' | 'known' | 'summary'>[],
+  signals: Signals,
+  writes: number,
+): Verdict {
+  const spots = blindSpotsOf(signals);
+  const blindSpots = spots.map(({ missing, command }) => ({ missing, command }));
+  const unseen =
+    spots.length > 0 ? ` The data cannot show ${listOf(spots.map(({ what }) => what)).replace(' and ', ' or ')}.` : '';
+  const [worst, ...others] = findings.filter(isAlarm);
+  if (worst) {
+    const more = others.length > 0 ? ` ${count(others.length, 'more finding')}.` : '';
+    return {
+      level: worst.severity === 'critical' ? 'critical' : 'warning',
+      headline: worst.summary + more + unseen,
+      blindSpots,
+    };
+  }
+  const operators = signals.operators.filter((subject) => subject.startsWith('clusteroperator/')).length;
+  const seen = [
+    operators > 0 && count(operators, 'operator'),
+    operators === 0 && signals.operators.length > 0 && 'the ClusterVersion',
+    writes > 0 && count(writes, 'write'),
+    operators === 0 &&
+      signals.resources.some((resource) => !resource.startsWith('clusterversions.')) &&
+      'the objects given',
+  ].filter((part) => part !== false);
+  const known = findings.filter((finding) => finding.known && finding.severity !== 'info').length;
+  if (seen.length === 0)
+    return {
+      level: 'no-signal',
+      headline: `No signal: the data has no condition, version, object or write to judge.${unseen}`,
+      blindSpots,
+    };
+  return {
+    level: 'clear',
+    headline: `Nothing ${known > 0 ? 'new' : 'wrong'} was found in ${listOf(seen)}${known > 0 ? `, beside ${count(known, 'known issue')}` : ''}.${unseen}`,
+    blindSpots,
+  };
+}

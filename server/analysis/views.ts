@@ -1,0 +1,244 @@
+// What each page needs beyond the report.
+import type { Grouping, WriteFilter } from '../../shared/api';
+import { stepFor } from '../../shared/chart';
+import { UserError } from '../../shared/errors';
+import type { Write } from '../../shared/facts';
+import { groupBy, sum, unique } from '../../shared/lists';
+import { LANES, runsOf, type Model } from '../../shared/model';
+import { operatorKey, parseKey } from '../../shared/objects';
+import { changesIn, fieldNamer, laneOf, noOpsIn } from '../../shared/shapes';
+import { parseFilter, passes } from '../../shared/text';
+import {
+  DAY,
+  HOUR,
+  MINUTE,
+  SECOND,
+  clipSpans,
+  contains,
+  extentOf,
+  mergeSpans,
+  overlaps,
+  type Span,
+} from '../../shared/time';
+import type { Collector, ObjectView, OperatorView, Overview, Rates, WriteGroups } from '../../shared/views';
+import { relatedTo } from '../model/ownership';
+import type { Store, WriteGroup } from '../store/store';
+import type { Analysis } from './analyse';
+import type { Scene } from './workspace';
+
+const MOST = { groups: 200, writes: 3000, transitions: 100, before: 3, notes: 200 };
+const JUST_BEFORE = 5 * SECOND;
+
+/** A snapshot reaches back to the install. The axis starts where something was watched, changed or began to go wrong. */
+function focusOf({ range, coverage, operators, release, notes }: Model): Span | null {
+  if (!range) return null;
+  const runs = operators.flatMap((operator) =>
+    LANES.flatMap(({ type, bad }) => runsOf(operator, type).map((run) => ({ run, bad }))),
+  );
+  const watched = extentOf([...coverage.writes, ...coverage.conditions].flatMap(({ from, to }) => [from, to]));
+  const changes = runs.filter(({ run }) => run.changed).map(({ run }) => run.from);
+  const recent = [
+    release?.history[0]?.from,
+    notes[0]?.at,
+    ...runs.filter(({ run, bad }) => run.status === bad).map(({ run }) => run.from),
+  ].filter((at) => at && at > range.to - DAY);
+  const from =
+    extentOf(watched && watched.to > watched.from ? [watched.from, ...changes] : changes.length > 0 ? changes : recent)
+      ?.from ?? range.to - HOUR;
+  const lead = watched?.from === from ? 0 : Math.max(Math.round((range.to - from) / 20), SECOND);
+  return { from: Math.max(range.from, from - lead), to: range.to };
+}
+
+export function overviewOf(
+  { analysis: { cluster }, window, model, report }: Scene,
+  collectors: Collector[] = [],
+): Overview {
+  return {
+    report,
+    window: model.range,
+    focus: focusOf(model),
+    operators: model.operators.map(({ name, conditions, versions }) => ({ name, conditions, versions })),
+    history: model.release?.history ?? [],
+    coverage: model.coverage,
+    pins: cluster.pins.filter((pin) => (pin.at === null ? overlaps(pin, window) : contains(window, pin.at))),
+    live: cluster.live,
+    collectors,
+  };
+}
+
+export async function ratesOf(
+  store: Store,
+  { cluster, model, inferred }: Analysis,
+  window: Span,
+  filter: WriteFilter,
+  top = 7,
+  points = 180,
+): Promise<Rates> {
+  const lowerBound = clipSpans(model.coverage.writes, window).length === 0;
+  const span = clipSpans(model.range ? [model.range] : [], window)[0];
+  if (!span) return { from: 0, bucket: MINUTE, series: [], conflicts: [], lowerBound };
+  const bucket = stepFor(span, points);
+  const from = span.from - (span.from % bucket);
+  const seen = lowerBound
+    ? inferred
+        .filter(({ at, manager }) => contains(span, at) && passes(parseFilter(filter.manager), manager))
+        .map(({ at, manager }) => ({ ts: at, user: '', manager, writes: 1, conflicts: 0 }))
+    : [];
+  const writers = lowerBound ? seen : await store.writers(cluster.key, span, filter);
+  const totals = [...groupBy(writers, ({ manager, user }) => manager || user)]
+    .map(([name, some]) => ({ name, total: sum(some.map(({ writes }) => writes)) }))
+    .toSorted((a, b) => b.total - a.total);
+  const named = totals.slice(0, top);
+  const rows = lowerBound
+    ? seen
+    : await store.rates(
+        cluster.key,
+        span,
+        filter,
+        bucket,
+        named.map(({ name }) => name),
+      );
+
+  const zeros = (): number[] => Array.from({ length: Math.floor((span.to - from) / bucket) + 1 }, () => 0);
+  const series = named.map((each) => ({ ...each, other: false, counts: zeros() }));
+  const other = {
+    name: `${totals.length - top} others`,
+    total: sum(totals.slice(top).map(({ total }) => total)),
+    other: true,
+    counts: zeros(),
+  };
+  const conflicts = zeros();
+  for (const row of rows) {
+    const index = Math.floor((row.ts - from) / bucket);
+    const { counts } = series.find(({ name }) => name === row.manager) ?? other;
+    counts[index] = (counts[index] ?? 0) + row.writes;
+    conflicts[index] = (conflicts[index] ?? 0) + row.conflicts;
+  }
+  return { from, bucket, series: other.total > 0 ? [...series, other] : series, conflicts, lowerBound };
+}
+
+export async function writeGroupsOf(
+  store: Store,
+  { cluster }: Analysis,
+  window: Span,
+  filter: WriteFilter,
+  by: Grouping = 'manager',
+  sort: keyof WriteGroup = 'writes',
+): Promise<WriteGroups> {
+  const rows = await store.writeGroups(cluster.key, window, filter, by, sort, MOST.groups + 1);
+  return { rows: rows.slice(0, MOST.groups), more: rows.length > MOST.groups };
+}
+
+const shown = ({
+  at,
+  object,
+  verb,
+  subresource,
+  user,
+  manager,
+  code,
+  auditId,
+  path,
+  line,
+}: Write): OperatorView['before'][number]['writes'][number] => ({
+  ...{ at, object, verb, subresource, user, manager, code, auditId, path, line },
+});
+
+const notesAbout = ({ notes }: Model, belongs: (object: string) => boolean): OperatorView['notes'] =>
+  notes
+    .filter(({ object }) => belongs(object))
+    .slice(-MOST.notes)
+    .map(({ at, object, reason, message, count, path, line }) => ({ at, object, reason, message, count, path, line }));
+
+export async function operatorViewOf(
+  store: Store,
+  { analysis: { cluster, naming }, window, model, report }: Scene,
+  name: string,
+): Promise<OperatorView> {
+  const operator = model.operators.find((each) => each.name === name);
+  if (!operator) throw new UserError(`There is no operator "${name}" in this window.`, 404);
+  const named = relatedTo(model, name);
+  const own = operatorKey(name);
+  const objects = unique([
+    ...report.findings.filter((finding) => finding.operator === name).map(({ object }) => object),
+    ...named.filter((key) => parseKey(key).name),
+  ])
+    .filter((key) => key !== own)
+    .slice(0, 300);
+  const namespaces = named.filter((key) => key.startsWith('namespaces/')).map((key) => parseKey(key).name);
+  const times = unique(
+    operator.conditions.flatMap(({ runs }) =>
+      runs.flatMap(({ changed, from }) => (changed && from !== null ? [from] : [])),
+    ),
+  )
+    .toSorted((a, b) => a - b)
+    .slice(-MOST.transitions);
+  const spans = clipSpans(mergeSpans(times.map((at) => ({ from: at - JUST_BEFORE, to: at }))), window);
+  const [nearby, counts] = await Promise.all([
+    store.writesAround(cluster.key, spans, { objects: [own, ...objects], namespaces }),
+    store.writesTo(cluster.key, window, objects),
+  ]);
+  // The write that set the condition is the transition itself.
+  const others = nearby.filter(({ object }) => object !== own);
+  return {
+    related: objects
+      .map((object) => counts.find((row) => row.object === object) ?? { object, writes: 0, conflicts: 0 })
+      .toSorted((a, b) => b.writes - a.writes),
+    before: times
+      .map((at) => ({
+        at,
+        writes: others
+          .filter((write) => write.at <= at && write.at >= at - JUST_BEFORE)
+          .slice(0, MOST.before)
+          .map(shown),
+      }))
+      .filter(({ writes }) => writes.length > 0),
+    notes: notesAbout(model, (object) => naming.operator(object) === name),
+  };
+}
+
+export async function objectViewOf(
+  store: Store,
+  { analysis: { cluster, naming, inferred }, window, model }: Scene,
+  key: string,
+): Promise<ObjectView> {
+  const [audited, fields] = await Promise.all([
+    store.history(cluster.key, [key], window, MOST.writes + 1),
+    store.fields(cluster.key, [key]),
+  ]);
+  const writes =
+    audited.length > 0 ? audited : inferred.filter(({ object, at }) => object === key && contains(window, at));
+  const namer = fieldNamer(fields);
+  const changes = groupBy([...groupBy(writes, laneOf).values()].flatMap(changesIn), ({ write }) => write);
+  const noOps = noOpsIn(writes);
+  const look = model.snapshots.get(key)?.at(-1);
+  const describe = (write: Write): ObjectView['writes'][number] => ({
+    ...shown(write),
+    noOp: noOps.has(write),
+    changes: (changes.get(write) ?? [])
+      .flatMap(({ field, before, after }) =>
+        before === undefined
+          ? []
+          : [{ field: namer.name(field), before: namer.value(field, before), after: namer.value(field, after) }],
+      )
+      .slice(0, 30),
+  });
+  return {
+    subject: naming.subject(key),
+    operator: naming.operator(key),
+    writes: writes.slice(-MOST.writes).map(describe),
+    more: writes.length > MOST.writes,
+    lowerBound: audited.length === 0 && writes.length > 0,
+    snapshot: look
+      ? {
+          generation: look.generation ?? null,
+          owners: [...(look.owners ?? []).map(({ object }) => object), ...(look.olmOwner ? [look.olmOwner] : [])],
+          managers: look.managers ?? [],
+          phases: look.phases ?? [],
+          path: look.path,
+          line: look.line,
+        }
+      : null,
+    notes: notesAbout(model, (object) => object === key),
+  };
+}

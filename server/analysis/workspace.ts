@@ -1,0 +1,217 @@
+// The one door to a store's answers, for the command line and the server alike. It caches what is dear to make.
+import { LRUCache } from 'lru-cache';
+import type { ClusterRecord } from '../../shared/cluster';
+import { UserError } from '../../shared/errors';
+import type { Model } from '../../shared/model';
+import type { Finding, Report } from '../../shared/report';
+import { ALL_TIME, formatTime, wallClock, type Span } from '../../shared/time';
+import type { ClusterSummary } from '../../shared/views';
+import { clipModel } from '../model/window';
+import { DEFAULT_THRESHOLDS, judge, type Thresholds } from '../rules';
+import type { Derived, Store } from '../store/store';
+import { analyse, fingerprintOf, type Analysis } from './analyse';
+import { applyKnown, type KnownIssue } from './known';
+import { reportOf } from './report';
+import { verdictOf } from './verdict';
+
+export interface Settings {
+  thresholds: Thresholds;
+  knownIssues: KnownIssue[];
+}
+
+export const DEFAULT_SETTINGS: Settings = { thresholds: DEFAULT_THRESHOLDS, knownIssues: [] };
+
+export interface WindowQuery {
+  from?: number;
+  to?: number;
+  /** This long, up to the data's last observation. */
+  last?: number;
+}
+
+/** One window of one cluster. */
+export interface Scene {
+  analysis: Analysis;
+  window: Span;
+  /** Cut to the window. */
+  model: Model;
+  report: Report;
+}
+
+/** What is stored of a cluster's whole report, so that a fleet is one query. */
+interface Digest extends Pick<Report, 'range' | 'signals' | 'writes'> {
+  version: string | null;
+  findings: Pick<
+    Finding,
+    'id' | 'kind' | 'severity' | 'subject' | 'object' | 'operator' | 'reasons' | 'summary' | 'needs' | 'known'
+  >[];
+}
+
+export type RunSummary = ClusterSummary & Digest & { outdated: boolean };
+
+/** Under a steady stream, an analysis is reused for this many times as long as it took. A quick one is always made anew. */
+const REUSE = { times: 6, aboveMs: 120, mostMs: 15_000 };
+
+interface Cached {
+  stamp: string;
+  analysis: Promise<Analysis>;
+  /** The last one that was finished. */
+  ready?: Analysis;
+  reuseUntil: number;
+}
+
+const today = (): string => formatTime(wallClock()).slice(0, 10);
+
+export class Workspace {
+  private readonly analyses = new LRUCache<string, Cached>({ max: 24 });
+  private readonly scenes = new WeakMap<Analysis, LRUCache<string, Promise<Omit<Scene, 'analysis'>>>>();
+  private readonly digests = new Map<string, { stamp: string; digest: Digest }>();
+
+  constructor(
+    readonly store: Store,
+    readonly settings: Settings = DEFAULT_SETTINGS,
+  ) {}
+
+  async cluster(name: string): Promise<ClusterRecord> {
+    const cluster = await this.store.cluster(name);
+    if (!cluster) throw new UserError(`There is no cluster "${name}".`, 404);
+    return cluster;
+  }
+
+  /** With `fresh`, an analysis from a moment ago will not do. */
+  async analysis(cluster: ClusterRecord, fresh = false): Promise<Analysis> {
+    const [stamp, cached] = [this.stampOf(cluster), this.analyses.get(cluster.key)];
+    if (cached?.ready?.cluster.epoch === cluster.epoch && cluster.live && !fresh && Date.now() < cached.reuseUntil)
+      return cached.ready;
+    // The request that began a shared analysis may have been given up; then this one makes its own.
+    if (cached?.stamp === stamp) return cached.analysis.catch(() => this.analysis(cluster, fresh));
+    const make = async (): Promise<Analysis> => {
+      const earlier = await cached?.analysis.catch(() => cached.ready);
+      const began = Date.now();
+      const analysis = await analyse(this.store, cluster, this.settings.thresholds, earlier, (derived) =>
+        this.keep(derived),
+      );
+      const took = Date.now() - began;
+      Object.assign(entry, {
+        ready: analysis,
+        reuseUntil: took > REUSE.aboveMs ? Date.now() + Math.min(took * REUSE.times, REUSE.mostMs) : 0,
+      });
+      return analysis;
+    };
+    // While a slow one is being replaced, others need not wait for it.
+    const entry: Cached = {
+      stamp,
+      analysis: make(),
+      ready: cached?.ready,
+      reuseUntil: cached?.reuseUntil ? Infinity : 0,
+    };
+    this.analyses.set(cluster.key, entry);
+    return entry.analysis.catch((error: unknown) => {
+      if (this.analyses.get(cluster.key) === entry) this.analyses.delete(cluster.key);
+      throw error;
+    });
+  }
+
+  windowOf({ model }: Analysis, { from, to = ALL_TIME.to, last }: WindowQuery): Span {
+    const start = from ?? (last === undefined ? ALL_TIME.from : Math.max(0, Math.min(to, model.range?.to ?? 0) - last));
+    if (start > to) throw new UserError('"from" lies after "to".');
+    return { from: start, to };
+  }
+
+  async scene(name: string, query: WindowQuery = {}, fresh = false): Promise<Scene> {
+    const cluster = await this.cluster(name);
+    const analysis = await this.analysis(cluster, fresh);
+    const window = this.windowOf(analysis, query);
+    const cache = this.scenes.get(analysis) ?? new LRUCache<string, Promise<Omit<Scene, 'analysis'>>>({ max: 16 });
+    const key = `${window.from} ${window.to} ${today()}`;
+    const made = cache.get(key)?.catch(() => this.judge(analysis, window)) ?? this.judge(analysis, window);
+    this.scenes.set(analysis, cache.set(key, made));
+    const { report, model } = await made;
+    // Names, labels and pins change without new facts.
+    return {
+      analysis: { ...analysis, cluster },
+      window,
+      model,
+      report: { ...report, cluster: { ...report.cluster, name: cluster.name, labels: cluster.labels } },
+    };
+  }
+
+  /** Judges a cluster now and stores the digest, so that no page has to wait for it. */
+  async refresh(name: string, fresh = true): Promise<Digest> {
+    const cluster = await this.cluster(name);
+    const stamp = this.stampOf((await this.analysis(cluster, fresh)).cluster);
+    const kept = this.digests.get(cluster.key);
+    if (kept?.stamp === stamp) return kept.digest;
+    const { range, signals, writes, findings, cluster: about } = (await this.scene(name, {}, fresh)).report;
+    const digest: Digest = {
+      ...{ range, signals, writes, version: about.target ?? about.version },
+      findings: findings
+        .filter(({ severity }) => severity !== 'info')
+        .map(({ id, kind, severity, subject, object, operator, reasons, summary, needs }) => ({
+          id,
+          kind,
+          severity,
+          subject,
+          object,
+          operator,
+          reasons,
+          summary,
+          needs,
+          known: null,
+        })),
+    };
+    await this.keep({ cluster: cluster.key, name: 'summary', stamp, body: JSON.stringify(digest) });
+    this.digests.set(cluster.key, { stamp, digest });
+    return digest;
+  }
+
+  async summaries(): Promise<RunSummary[]> {
+    const clusters = await this.store.clusters();
+    const isCurrent = (cluster: ClusterRecord): boolean =>
+      this.digests.get(cluster.key)?.stamp === this.stampOf(cluster);
+    // In a lake, a cluster that is outdated stays so; only other data is a reason to read again.
+    const sameData = ({ key, epoch, revision }: ClusterRecord): boolean =>
+      this.digests.get(key)?.stamp.endsWith(` ${epoch} ${revision}`) ?? false;
+    if (clusters.some((cluster) => !sameData(cluster) && !(cluster.live && this.digests.has(cluster.key)))) {
+      for (const { cluster, stamp, body } of await this.store.summaries())
+        this.digests.set(cluster, { stamp, digest: JSON.parse(body) as Digest });
+    }
+    const summaries: RunSummary[] = [];
+    for (const cluster of clusters) {
+      // A lake may hold thousands of runs and cannot keep what is made again, so there they are only flagged.
+      const usable = isCurrent(cluster) || (this.store.readOnly && sameData(cluster));
+      const digest = (usable && this.digests.get(cluster.key)?.digest) || (await this.refresh(cluster.key, false));
+      const { findings } = applyKnown(digest.findings, this.settings.knownIssues, today());
+      const { name, labels, live } = cluster;
+      summaries.push({
+        ...digest,
+        name,
+        labels,
+        live,
+        findings,
+        verdict: verdictOf(findings, digest.signals, digest.writes),
+        outdated: this.store.readOnly && !isCurrent(cluster),
+      });
+    }
+    return summaries;
+  }
+
+  private async judge(analysis: Analysis, window: Span): Promise<Omit<Scene, 'analysis'>> {
+    const writers = await this.store.writers(analysis.cluster.key, window, { heartbeats: true });
+    const model = clipModel(analysis.model, window);
+    const judged = applyKnown(
+      judge(model, this.settings.thresholds, analysis.naming),
+      this.settings.knownIssues,
+      today(),
+    );
+    return { window, model, report: reportOf(analysis, model, judged, writers) };
+  }
+
+  private stampOf({ epoch, revision }: ClusterRecord): string {
+    return `${fingerprintOf(this.settings.thresholds)} ${epoch} ${revision}`;
+  }
+
+  /** Only saves time later, so a full disk must not fail the page that is being made. */
+  private keep(derived: Derived): Promise<void> {
+    return this.store.keep(derived).catch(() => undefined);
+  }
+}

@@ -1,0 +1,116 @@
+// The routes that take data in, or change what is stored.
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { checkName, parseLabels } from '../../shared/cluster';
+import { UserError } from '../../shared/errors';
+import { problemsIn } from '../../shared/findings';
+import { DAY, formatTime, wallClock } from '../../shared/time';
+import { importDemo } from '../analysis/demo';
+import { importSources, type Progress } from '../analysis/import';
+import { addPin, describeCluster, removePin } from '../analysis/manage';
+import { withScratch } from '../analysis/sources';
+import { backUp, restore } from '../store/backup';
+import type { Handlers, Services } from './call';
+import { receiveBytes, receiveFiles } from './uploads';
+
+const LARGEST_BATCH = 32 << 20;
+const MOST_IMPORTS = 4;
+const GRANT = { usual: 7 * DAY, longest: 90 * DAY };
+const PROGRESS_MS = 200;
+const NDJSON = 'application/x-ndjson';
+
+const OK = { ok: true } as const;
+
+export function changeHandlers(
+  services: Services,
+): Handlers<'import' | 'audit' | 'demo' | 'pin' | 'grant' | 'unpin' | 'update' | 'delete' | 'backup' | 'restore'> {
+  const { workspace, access, uploadLimit } = services;
+  const owned = (): NonNullable<Services['owned']> => {
+    if (!services.owned)
+      throw new UserError('This server only reads a lake. Add to it with: flapscope import --lake', 405);
+    return services.owned;
+  };
+  let importing = 0;
+
+  return {
+    async import({ cluster, query, request, response, signal }) {
+      const { store } = owned();
+      const labels = parseLabels([query.label ?? []].flat());
+      checkName(cluster);
+      if (importing >= MOST_IMPORTS)
+        throw new UserError(`${MOST_IMPORTS} imports are running. Try again when one has ended.`, 429);
+      const streamed = request.headers.accept?.includes(NDJSON);
+      let told = { time: 0, step: '' };
+      const onProgress = (progress: Progress): void => {
+        if (!streamed || (progress.step === told.step && Date.now() - told.time < PROGRESS_MS)) return;
+        told = { time: Date.now(), step: progress.step };
+        if (!response.headersSent) response.type(NDJSON).set('Cache-Control', 'no-transform');
+        response.write(`${JSON.stringify({ progress })}\n`);
+      };
+      importing += 1;
+      const result = await withScratch(async (scratch) => {
+        const sources = await receiveFiles(request, scratch, uploadLimit, query.name || 'upload');
+        return importSources(store, cluster, sources, { labels, at: query.at, signal, onProgress });
+      }).finally(() => (importing -= 1));
+      onProgress({ step: 'judging', done: 0, total: 0 });
+      await workspace.refresh(cluster);
+      return streamed ? void response.end(`${JSON.stringify({ result })}\n`) : result;
+    },
+
+    async audit({ cluster, request }) {
+      const { inbox } = owned();
+      // Room is taken before the body is read, so that many senders at once cannot fill the memory.
+      const release = inbox.reserve(
+        Math.min(Number(request.headers['content-length'] ?? LARGEST_BATCH / 4), LARGEST_BATCH),
+      );
+      const data = await receiveBytes(request, LARGEST_BATCH).finally(release);
+      const input = await inbox.deliver(checkName(cluster), { path: 'webhook', data });
+      if (!input || input.skipped > 0 || input.problems.length > 0 || input.ignored > 0) {
+        const cause =
+          problemsIn(input ? [input] : [])[0] ?? 'the body is not, or not only, an audit.k8s.io/v1 EventList';
+        if (input?.records) inbox.report(cluster, 'webhook', cause);
+        throw new UserError(`${cause}. ${input?.records ?? 0} readable events were stored.`);
+      }
+      inbox.report(cluster, 'webhook');
+      return { records: input.records };
+    },
+
+    demo: async () => ({ cluster: await importDemo(owned().store, workspace) }),
+
+    pin: ({ cluster, body }) => addPin(owned().store, cluster, body),
+
+    async grant({ cluster, body: { from, to, expiresIn = GRANT.usual } }) {
+      if (from === undefined || to === undefined || from > to)
+        throw new UserError('A grant needs "from" and "to", in that order.');
+      if (expiresIn > GRANT.longest) throw new UserError(`A grant lasts at most ${GRANT.longest / DAY} days.`);
+      const { key, created } = await workspace.cluster(cluster);
+      const expires = wallClock() + expiresIn;
+      return { grant: access.sign({ cluster: key, created, from, to, expires }), expires: formatTime(expires) };
+    },
+
+    unpin: ({ cluster, param }) => removePin(owned().store, cluster, param('id')).then(() => OK),
+
+    update: ({ cluster, body }) => describeCluster(owned().store, cluster, body).then(() => OK),
+
+    delete: async ({ cluster }) =>
+      owned()
+        .store.delete((await workspace.cluster(cluster)).key)
+        .then(() => OK),
+
+    backup: ({ response }) =>
+      withScratch(async (scratch) => {
+        const file = join(scratch, 'backup.duckdb');
+        await backUp(owned().store, file);
+        await pipeline(createReadStream(file), response.attachment('flapscope-backup.duckdb'));
+      }),
+
+    restore: ({ request }) =>
+      withScratch(async (scratch) => {
+        const { store } = owned();
+        const [upload] = await receiveFiles(request, scratch, uploadLimit, 'backup');
+        await restore(store, upload?.file ?? '');
+        return OK;
+      }),
+  };
+}

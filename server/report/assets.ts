@@ -1,0 +1,25 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type { OfflineData } from '../../shared/api';
+
+/** The built pages. */
+export const CLIENT = join(dirname(createRequire(import.meta.url).resolve('#package')), 'dist', 'client');
+
+export const readShell = (): Promise<string> => readFile(join(CLIENT, 'index.html'), 'utf8');
+
+/** The app and its data in one file that makes no request. */
+export async function offlinePage(data: OfflineData): Promise<string> {
+  const shell = await readShell();
+  const asset = (pattern: RegExp): Promise<string> => readFile(join(CLIENT, pattern.exec(shell)?.[1] ?? ''), 'utf8');
+  const [script, style] = await Promise.all([asset(/src="([^"]+\.js)"/), asset(/href="([^"]+\.css)"/)]);
+  const inlined = [
+    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; font-src data:">`,
+    `<style>${style}</style>`,
+    `<script type="application/json" id="flapscope-data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>`,
+    `<script type="module">${script.replace(/<(?=\/script|!--)/gi, '\\x3c')}</script>`,
+  ];
+  return shell
+    .replace(/<script type="module"[^>]*><\/script>|<link rel="stylesheet"[^>]*>/g, '')
+    .replace('</head>', () => `${inlined.join('\n')}</head>`);
+}

@@ -1,0 +1,18 @@
+// The whole path from bytes to a report, inside the test's process.
+import { analyseOnce } from '../../server/analysis/once';
+import { DEFAULT_SETTINGS } from '../../server/analysis/workspace';
+
+/** `files` is one text or buffer, or several by name. */
+export function sourcesOf(files) {
+  const named = typeof files === 'string' || Buffer.isBuffer(files) ? { input: files } : files;
+  return Object.entries(named).map(([path, content]) => ({ path, data: Buffer.from(content), size: content.length }));
+}
+
+export function reportOn(files, { window = {}, settings = {}, ...options } = {}) {
+  const use = async (workspace) => (await workspace.scene('test', window)).report;
+  return analyseOnce('test', sourcesOf(files), { ...DEFAULT_SETTINGS, ...settings }, options, use);
+}
+
+/** The warnings and critical findings, as `kind subject`. */
+export const alarmsOf = (report) =>
+  report.findings.filter(({ severity }) => severity !== 'info').map(({ kind, subject }) => `${kind} ${subject}`);
