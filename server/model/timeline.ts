@@ -40,7 +40,8 @@ function merge(trusted: Stretch[], other: Stretch[]): Stretch[] {
   const merged: Stretch[] = [];
   for (let [a, b] = [trusted.at(-1), other.at(-1)]; a && b; [a, b] = [trusted.at(-1), other.at(-1)]) {
     const slack = tolerance(a, b);
-    const contradicted = b.status !== a.status && b.start < a.seen - slack && fromObject(a.last);
+    const contradicted =
+      b.status !== a.status && (b.start < a.seen - slack || b.start <= a.start) && fromObject(a.last);
     if (isSame(a, b)) {
       merged.push(join(a, b));
       trusted.pop();
