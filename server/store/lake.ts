@@ -14,7 +14,9 @@ const ABANDONED_MS = 86_400_000;
 
 export const lakeRoot = (lake: string): string => resolve(lake, `v${LAYOUT}`);
 
-const partOf = (folder: string, table: string): string => join(folder, `part=${table}`, 'data.parquet');
+export const clusterFolder = (lake: string, key: string): string => join(lakeRoot(lake), `cluster=${key}`);
+
+export const partOf = (folder: string, table: string): string => join(folder, `part=${table}`, 'data.parquet');
 
 /** Each table's columns and types, without `cluster`, which the folder gives. */
 export async function lakeColumns(): Promise<Map<string, { name: string; type: string }[]>> {
