@@ -14,7 +14,8 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 /** A 53-bit FNV-style hash in two lanes. It tells records apart; it is no defence against a forger. */
 export function hash(text: string): number {
-  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  let low = 0x811c9dc5 | 0;
+  let high = 0x9e3779b9 | 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
     low = Math.imul(low ^ code, 0x01000193);
@@ -25,8 +26,18 @@ export function hash(text: string): number {
   return (high >>> 11) * 2 ** 32 + ((low ^ (low >>> 16)) >>> 0);
 }
 
-export const shortHash = (text: string, length: number): string =>
-  hash(text).toString(36).padStart(length, '0').slice(-length);
+const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
+
+/** The hash's last digits in base 36. `toString(36)` takes ten times as long, and a body has hundreds of fields. */
+export function shortHash(text: string, length: number): string {
+  let digits = '';
+  for (let rest = hash(text); digits.length < length;) {
+    const next = Math.floor(rest / 36);
+    digits = DIGITS.charAt((rest - next * 36) | 0) + digits;
+    rest = next;
+  }
+  return digits;
+}
 
 /** Whether `text` is the pattern, where `*` stands for anything. No backtracking, whatever the pattern. */
 export function matchesGlob(pattern: string, text: string): boolean {

@@ -14,25 +14,37 @@ export const ALL_TIME: Span = { from: 0, to: Number.MAX_SAFE_INTEGER };
 
 export const wallClock = (): number => Date.now() * MILLISECOND;
 
-const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ](\d\d):([0-5]\d):([0-5]\d)(?:\.(\d{1,9}))? ?(?:Z|([+-])(\d\d):?(\d\d))$/i;
-let lastDate = '';
+const RFC_3339 = /^\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})? ?(?:Z|[+-]\d\d:?\d\d)$/i;
+let lastDate = 0;
 let lastMidnight = NaN;
+
+const pairAt = (text: string, index: number): number =>
+  (text.charCodeAt(index) - 48) * 10 + text.charCodeAt(index + 1) - 48;
 
 /** Null for anything else, also for Go's zero time and for years that a double cannot hold in microseconds. */
 export function parseTime(text: unknown): number | null {
-  const match = typeof text === 'string' ? RFC_3339.exec(text) : null;
-  if (!match) return null;
-  const [, date = '', hours, minutes, seconds, fraction = '', sign, zoneHours, zoneMinutes] = match;
+  if (typeof text !== 'string' || !RFC_3339.test(text)) return null;
+  // A log has millions of these, mostly of one date: hence no substrings, and the last date is remembered.
+  const date = pairAt(text, 0) * 1e6 + pairAt(text, 2) * 1e4 + pairAt(text, 5) * 100 + pairAt(text, 8);
   if (date !== lastDate) {
-    // A log repeats one date a million times.
-    const midnight = new Date(date);
-    lastMidnight = midnight.getUTCDate() === Number(date.slice(8)) ? midnight.getTime() * MILLISECOND : NaN;
+    const midnight = new Date(text.slice(0, 10));
+    lastMidnight = midnight.getUTCDate() === date % 100 ? midnight.getTime() * MILLISECOND : NaN;
     lastDate = date;
   }
-  const zone = sign ? (sign === '-' ? -1 : 1) * (Number(zoneHours) * HOUR + Number(zoneMinutes) * MINUTE) : 0;
-  const micros = Number(fraction.length === 6 ? fraction : fraction.slice(0, 6).padEnd(6, '0'));
-  const at = lastMidnight + Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND + micros - zone;
-  return at > 0 && at < ALL_TIME.to && Number(hours) < 24 ? at : null;
+  let micros = 0;
+  if (text[19] === '.') {
+    for (let index = 20, unit = 1e5; index < 26; index++, unit /= 10) {
+      const digit = text.charCodeAt(index) - 48;
+      if (digit < 0 || digit > 9) break;
+      micros += digit * unit;
+    }
+  }
+  let at = lastMidnight + pairAt(text, 11) * HOUR + pairAt(text, 14) * MINUTE + pairAt(text, 17) * SECOND + micros;
+  if (text.charCodeAt(text.length - 1) <= 57) {
+    const sign = text.length - (text.at(-3) === ':' ? 6 : 5);
+    at += (text[sign] === '-' ? 1 : -1) * (pairAt(text, sign + 1) * HOUR + pairAt(text, text.length - 2) * MINUTE);
+  }
+  return at > 0 && at < ALL_TIME.to ? at : null;
 }
 
 /** RFC 3339, with as many digits of the second as the instant needs. */

@@ -61,7 +61,9 @@ export async function readSources(
       );
     }
   };
-  await Promise.all(Array.from({ length: WORKERS }, () => work().catch((error: unknown) => failed.abort(error))));
+  // Three logs on two cores: one worker more is quicker than leaving a core idle for the last log.
+  const lanes = tasks.length === WORKERS + 1 ? tasks.length : WORKERS;
+  await Promise.all(Array.from({ length: lanes }, () => work().catch((error: unknown) => failed.abort(error))));
   signal?.removeEventListener('abort', stop);
   failed.signal.throwIfAborted();
   return { spools: replies.map(({ spooled }) => spooled), results: replies.flatMap(({ results }) => results) };

@@ -25,6 +25,8 @@ function parameter(uri: string, name: string): string {
   return uri.includes(name) ? (new URLSearchParams(uri.slice(uri.indexOf('?') + 1)).get(name) ?? '') : '';
 }
 
+const programOf = (agent: string): string => (agent.includes('/') ? agent.slice(0, agent.indexOf('/')) : agent);
+
 const versionOf = (value: unknown): string | null => (str(value) === '0' ? null : str(value) || null);
 
 function readWrite(event: Json, user: string, at: number, line: number, reading: Reading): void {
@@ -56,7 +58,7 @@ function readWrite(event: Json, user: string, at: number, line: number, reading:
     request: hash(auditId ? `${auditId} ${verb} ${uri} ${user}` : `${at} ${verb} ${object} ${user} ${code}`),
     verb,
     user,
-    manager: parameter(uri, 'fieldManager') || (str(event.userAgent).split('/', 1)[0] ?? ''),
+    manager: parameter(uri, 'fieldManager') || programOf(str(event.userAgent)),
     object,
     subresource,
     code,

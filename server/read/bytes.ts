@@ -5,6 +5,8 @@ import { createGunzip } from 'node:zlib';
 export type Bytes = AsyncIterable<Buffer>;
 
 export const CHUNK = 1 << 19;
+/** Text of this size is born in V8's young space. A larger string gets fresh pages from the kernel each time. */
+const PIECE = 1 << 16;
 
 /** The first bytes, and the whole stream again. */
 export async function peek(bytes: Bytes, length: number): Promise<[head: Buffer, all: Bytes]> {
@@ -34,7 +36,8 @@ export async function* gunzip(bytes: Bytes): Bytes {
   const inflater = createGunzip({ chunkSize: CHUNK });
   pipeline(bytes, inflater, () => undefined);
   try {
-    yield* inflater;
+    for await (const chunk of inflater as Bytes)
+      for (let start = 0; start < chunk.length; start += PIECE) yield chunk.subarray(start, start + PIECE);
   } catch (error) {
     // What was inflated before the damage is still in the buffer, and still good.
     for (let chunk: unknown = inflater.read(); Buffer.isBuffer(chunk); chunk = inflater.read()) yield chunk;

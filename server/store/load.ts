@@ -2,7 +2,7 @@
 import { DAY, HOUR, MINUTE, SECOND, extentOf, wallClock, type Span } from '../../shared/time';
 import { literal, unglob, type Query } from './duckdb';
 import { WRITE_COLUMNS } from './schema';
-import type { Spooled } from './spool';
+import type { Spooled, Table } from './spool';
 
 /** An aggregated API server logs a request a moment before the one that passed it on. */
 const SAME_REQUEST = 5 * SECOND;
@@ -13,16 +13,22 @@ interface Batch {
   live: boolean;
 }
 
-function spooledRows(
-  spools: readonly Spooled[],
-  table: keyof Spooled['files'],
-  columns: Record<string, string>,
-): string | null {
-  const files = spools.flatMap(({ files: { [table]: file } }) => (file ? [literal(unglob(file))] : []));
+const TABS = `auto_detect = false, header = false, delim = '\t', new_line = '\\n', quote = '', escape = '', buffer_size = ${1 << 21}`;
+/** In these an empty value is null; in other text it is empty text. */
+const NULLABLE = ['latency', 'sentVersion', 'resultVersion', 'shape'];
+
+function spooledRows(spools: readonly Spooled[], table: Table, columns: Record<string, string>): string | null {
   const types = Object.entries(columns).map(([name, type]) => `"${name}": '${type}'`);
-  return files.length > 0
-    ? `read_json([${files.join(', ')}], format = 'newline_delimited', columns = {${types.join(', ')}})`
-    : null;
+  const required = Object.keys(columns).filter((name) => !NULLABLE.includes(name));
+  const select = (part: keyof Spooled['files'], reader: string, options: string): string[] => {
+    const files = spools.flatMap(({ files: { [part]: file } }) => (file ? [literal(unglob(file))] : [])).join(', ');
+    return files ? [`SELECT * FROM ${reader}([${files}], ${options}, columns = {${types.join(', ')}})`] : [];
+  };
+  const parts = [
+    ...select(`plain ${table}`, 'read_csv', `${TABS}, force_not_null = [${required.map(literal).join(', ')}]`),
+    ...select(table, 'read_json', `format = 'newline_delimited'`),
+  ];
+  return parts.length > 0 ? `(${parts.join(' UNION ALL ')})` : null;
 }
 
 const changed = async (query: Query, ...statement: Parameters<Query>): Promise<number> =>
@@ -97,11 +103,8 @@ export async function load(
 ): Promise<{ writes: number; facts: number }> {
   const span = extentOf(spools.flatMap((spool) => [spool.span?.from, spool.span?.to]));
   const [text, whole] = ['VARCHAR', 'BIGINT'];
-  const writeRows = spooledRows(
-    spools,
-    'writes',
-    Object.fromEntries(Object.entries(WRITE_COLUMNS).map(([field, [, type]]) => [field, type])),
-  );
+  const writeTypes = Object.fromEntries(Object.entries(WRITE_COLUMNS).map(([field, [, type]]) => [field, type]));
+  const writeRows = spooledRows(spools, 'writes', writeTypes);
   const factRows = spooledRows(spools, 'facts', {
     id: whole,
     kind: text,

@@ -6,13 +6,16 @@ import { join } from 'node:path';
 import type { Fact, FactSink, Field, Write } from '../../shared/facts';
 import { hash } from '../../shared/text';
 import type { Span } from '../../shared/time';
+import { PlainRows } from './plain-rows';
 
-const BUFFER = 1 << 18;
+const BUFFER = 1 << 16;
 
-type Table = 'writes' | 'facts' | 'fields';
+export type Table = 'writes' | 'facts' | 'fields';
+/** JSON lines, or the rows that `PlainRows` takes. */
+type Part = Table | `plain ${Table}`;
 
 export interface Spooled {
-  files: Partial<Record<Table, string>>;
+  files: Partial<Record<Part, string>>;
   /** From the first write to the last. */
   span: Span | null;
 }
@@ -20,6 +23,8 @@ export interface Spooled {
 export class Spool implements FactSink {
   private readonly spooled: Spooled = { files: {}, span: null };
   private readonly pending: Record<Table, string> = { writes: '', facts: '', fields: '' };
+  private readonly plainWrites = new PlainRows((bytes) => this.append('plain writes', bytes));
+  private readonly plainFields = new PlainRows((bytes) => this.append('plain fields', bytes));
 
   constructor(private readonly folder: string) {}
 
@@ -27,7 +32,7 @@ export class Spool implements FactSink {
     const span = (this.spooled.span ??= { from: write.at, to: write.at });
     if (write.at < span.from) span.from = write.at;
     if (write.at > span.to) span.to = write.at;
-    this.add('writes', write);
+    if (!this.plainWrites.write(write)) this.add('writes', write);
   }
 
   fact({ path, line, ...fact }: Fact): void {
@@ -39,10 +44,12 @@ export class Spool implements FactSink {
   }
 
   field(field: Field): void {
-    this.add('fields', field);
+    if (!this.plainFields.field(field)) this.add('fields', field);
   }
 
   close(): Spooled {
+    this.plainWrites.flush();
+    this.plainFields.flush();
     for (const table of ['writes', 'facts', 'fields'] as const) this.flush(table);
     return this.spooled;
   }
@@ -53,8 +60,11 @@ export class Spool implements FactSink {
   }
 
   private flush(table: Table): void {
-    if (!this.pending[table]) return;
-    appendFileSync((this.spooled.files[table] ??= join(this.folder, `${randomUUID()}.json`)), this.pending[table]);
+    this.append(table, this.pending[table]);
     this.pending[table] = '';
+  }
+
+  private append(part: Part, data: string | Uint8Array): void {
+    if (data.length > 0) appendFileSync((this.spooled.files[part] ??= join(this.folder, randomUUID())), data);
   }
 }
