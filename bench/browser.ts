@@ -1,0 +1,114 @@
+// The rows that time a page in Chromium.
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { chromium, type Page } from 'playwright-core';
+import { importSources } from '../server/analysis/import';
+import { withScratch } from '../server/analysis/sources';
+import { Workspace } from '../server/analysis/workspace';
+import { OPERATOR_NAMES, ciRun } from '../server/demo/story';
+import { EmbeddedStore } from '../server/store/embedded';
+import { urlOf } from '../shared/api';
+import { median } from '../shared/lists';
+import { HOUR } from '../shared/time';
+import { START, cached, transitions } from './data';
+import { latency, run, show, withServer } from './measure';
+
+const RUNS = 2000;
+
+/** The median of five visits, each with an empty cache, from the navigation until the frame after `selector` shows. */
+async function open(url: string, selector: string, then?: (page: Page) => Promise<void>): Promise<number> {
+  const executablePath = (await run('sh', ['-c', 'command -v chromium || command -v google-chrome'])).stdout.trim();
+  const browser = await chromium.launch({ executablePath });
+  try {
+    const times: number[] = [];
+    for (let round = 1; round <= 5; round++) {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 1600 } });
+      await page.goto(url, { waitUntil: 'commit' });
+      const drawn = async (wanted: string): Promise<number> => {
+        while (!document.querySelector(wanted)) await new Promise(requestAnimationFrame);
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+        return performance.now();
+      };
+      times.push(await page.evaluate(drawn, selector));
+      if (round === 5) await then?.(page);
+      await page.close();
+    }
+    return median(times);
+  } finally {
+    await browser.close();
+  }
+}
+
+/** Drags over most of the plot, and times from the release to the frame after the plot has changed. */
+async function zoom(page: Page): Promise<number> {
+  const row = page.locator('[data-operator]').first();
+  await row.scrollIntoViewIfNeeded();
+  const box = await row.boundingBox();
+  if (!box) throw new Error('The page shows no operator.');
+  await page.mouse.move(box.x + 0.4 * box.width, box.y + box.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 0.9 * box.width, box.y + box.height / 2, { steps: 3 });
+  const watch = await row.evaluateHandle((element) => ({
+    took: new Promise<number>((resolve) => {
+      const onRelease = async ({ timeStamp }: Event): Promise<void> => {
+        const before = element.innerHTML;
+        while (element.isConnected && element.innerHTML === before && performance.now() < timeStamp + 5000)
+          await new Promise(requestAnimationFrame);
+        setTimeout(() => resolve(performance.now() - timeStamp));
+      };
+      addEventListener('pointerup', (event) => void onRelease(event), { once: true, capture: true });
+    }),
+  }));
+  await page.mouse.up();
+  return watch.evaluate(({ took }) => took);
+}
+
+function transferred(): { app: number; data: number } {
+  const sizes = { app: 0, data: 0 };
+  for (const entry of performance.getEntries())
+    if (entry instanceof PerformanceResourceTiming)
+      sizes[entry.name.includes('/api/') ? 'data' : 'app'] += entry.encodedBodySize / 1000;
+  return sizes;
+}
+
+export function benchBrowser(): Promise<void> {
+  return withScratch(async (folder) => {
+    await writeFile(join(folder, 'audit.log'), transitions());
+    await withServer([join(folder, 'audit.log'), '--cluster', 'busy'], async ({ url }) => {
+      const drawn = await open(`${url}/clusters/busy`, '[data-operator]', async (page) => {
+        await page.waitForLoadState('load');
+        const { app, data } = await page.evaluate(transferred);
+        show(`first load, gzipped (and ${data.toFixed(0)} kB of data)`, app, 'kB', 400);
+        const times: number[] = [];
+        for (let round = 0; round < 5; round++) times.push(await zoom(page));
+        show(`zoom: median of 5 (slowest ${Math.max(...times).toFixed(0)} ms)`, median(times), 'ms', 100);
+      });
+      show('40 operators and 20,000 transitions drawn', drawn, 'ms', 1000);
+    });
+  });
+}
+
+const fleetStore = (): Promise<string> =>
+  cached('fleet', async (folder) => {
+    const store = await EmbeddedStore.open(folder);
+    const workspace = new Workspace(store);
+    for (let index = 0; index < RUNS; index++) {
+      const faults = {
+        unversioned: index % 40 === 0 ? 'openshift-samples' : undefined,
+        degraded: index % 7 === 0 ? OPERATOR_NAMES[index % OPERATOR_NAMES.length] : undefined,
+      };
+      const data = Buffer.from(ciRun(index < RUNS / 2 ? '4.18.7' : '4.19.0', START + index * HOUR, faults));
+      const labels = { job: index % 3 === 0 ? 'e2e-metal' : 'e2e-aws' };
+      await importSources(store, `run-${index}`, [{ path: 'co.json', data, size: data.length }], { labels });
+      await workspace.refresh(`run-${index}`);
+    }
+    await store.close();
+  });
+
+export async function benchFleet(): Promise<void> {
+  await withServer(['--data', await fleetStore()], async ({ url }) => {
+    show('the first request after the start', await latency(url + urlOf('fleet')), 'ms', 1000);
+    show('the next', await latency(url + urlOf('fleet')), 'ms');
+    show(`the page with ${RUNS} runs drawn`, await open(`${url}/fleet`, 'table tbody tr'), 'ms', 1000);
+  });
+}
