@@ -1,0 +1,231 @@
+import { useMemo, type ReactNode } from 'react';
+import { ROW, barsPath, blindSpans, datedSpans, laneShapes, operatorRows, type OperatorRow } from '../../shared/chart';
+import { spanOf } from '../../shared/findings';
+import { LANES, durationOf, lastRun, runsOf, type Run } from '../../shared/model';
+import { operatorKey } from '../../shared/objects';
+import { clip, count, parseFilter, passes } from '../../shared/text';
+import { contains, overlaps, showDuration, showTime, type Span } from '../../shared/time';
+import type { OperatorLanes } from '../../shared/views';
+import { Go, LevelIcon } from '../components/parts';
+import { Empty } from '../components/states';
+import { useCluster } from '../lib/cluster';
+import { operatorPath } from '../lib/view';
+import { GAP, Plot, Swatch, usePlotWidth } from './Plot';
+
+const STATE_NAMES = { Available: 'Unavailable', Progressing: 'Progressing', Degraded: 'Degraded' };
+/** The operator page draws one row this many times as tall. */
+const LARGE = 5;
+
+export const fillOf = (type: string, status: string): string =>
+  `var(--${status === 'Unknown' ? 'unknown' : (LANES.find((lane) => lane.type === type && lane.bad === status)?.type ?? (LANES.some((lane) => lane.type === type) ? 'good' : 'other'))})`;
+
+function RunText({ type, run }: { type: string; run: Run }): ReactNode {
+  const duration = durationOf(run);
+  const notable = fillOf(type, run.status) !== 'var(--good)';
+  return (
+    <div>
+      <Swatch fill={fillOf(type, run.status)}>
+        <strong>
+          {type}={run.status}
+        </strong>{' '}
+        {run.reason}
+      </Swatch>
+      {notable && run.from !== null && (
+        <div className="dim">
+          {showTime(run.from)} to {showTime(run.to ?? run.from)}
+          {duration ? `, ${showDuration(duration)}` : ''}
+        </div>
+      )}
+      {notable && <div className="message">{clip(run.message, 1500)}</div>}
+    </div>
+  );
+}
+
+function describeRow({ operator, alarms }: OperatorRow, near: Span, blind: Span[]): ReactNode {
+  const middle = (near.from + near.to) / 2;
+  const runs = LANES.flatMap(({ type, bad }) => {
+    const close = runsOf(operator, type).filter(
+      ({ from, to }) => from !== null && to !== null && overlaps({ from, to }, near),
+    );
+    // A blip is narrower than the pointer, and it is what the pointer is after.
+    const run = close.find(({ status }) => status === bad) ?? close.findLast(({ from }) => (from ?? 0) <= middle);
+    return run ? [<RunText key={type} type={type} run={run} />] : [];
+  });
+  return (
+    <>
+      <strong>{operator.name}</strong>
+      {blind.some((gap) => contains(gap, middle)) ? (
+        <div>The watch did not see this time.</div>
+      ) : runs.length > 0 ? (
+        runs
+      ) : (
+        <div>No input covers this time.</div>
+      )}
+      {alarms
+        .filter(({ object }) => object !== operatorKey(operator.name))
+        .map(({ id, kind, subject }) => (
+          <div key={id}>
+            {kind} on {subject}
+          </div>
+        ))}
+    </>
+  );
+}
+
+/** Without a clock there is only an order. */
+function Undated({ operator }: { operator: OperatorLanes }): ReactNode {
+  return (
+    <div className="undated">
+      {LANES.map(({ type }) => {
+        const runs = runsOf(operator, type);
+        const last = runs.at(-1);
+        return (
+          <span
+            key={type}
+            title={last?.message}
+            className={last && fillOf(type, last.status) !== 'var(--good)' ? 'strong' : 'dim'}
+          >
+            {last ? (
+              <Swatch fill={fillOf(type, last.status)}>
+                {type}={last.status}
+                {runs.length > 1 && `, ${count(runs.length - 1, 'change')}`}
+              </Swatch>
+            ) : (
+              `${type} not shown`
+            )}
+          </span>
+        );
+      })}
+    </div>
+  );
+}
+
+function Row({
+  row: { operator, alarms, transitions },
+  blind,
+  scale,
+}: {
+  row: OperatorRow;
+  blind: Span[];
+  scale: number;
+}): ReactNode {
+  const { cluster, view, axis, selected } = useCluster();
+  const width = usePlotWidth();
+  const dated = axis && LANES.some(({ type }) => datedSpans(runsOf(operator, type)).length > 0);
+  const state = [LANES[0], LANES[2], LANES[1]].find(({ type, bad }) => lastRun(operator, type)?.status === bad);
+  const elsewhere = alarms.filter(({ object }) => object !== operatorKey(operator.name));
+  const now = state ? STATE_NAMES[state.type] : (elsewhere[0] ?? (transitions === 0 ? alarms[0] : undefined))?.kind;
+  const height = ROW * scale;
+  return (
+    <div
+      className="lane"
+      data-operator={operator.name}
+      data-chosen={selected?.operator === operator.name && scale === 1}
+      style={{ height }}
+    >
+      {scale === 1 ? (
+        <Go
+          className="name"
+          href={view.href(operatorPath(cluster, operator.name))}
+          data-troubled={alarms.length > 0}
+          title={operator.name}
+        >
+          {alarms[0] ? <LevelIcon level={alarms[0].severity} size={13} /> : <span className="level" />}
+          <span>{operator.name}</span>
+        </Go>
+      ) : (
+        <div className="lanenames">
+          {LANES.map(({ type }) => (
+            <span key={type}>{type}</span>
+          ))}
+        </div>
+      )}
+      {dated ? (
+        <svg
+          width={width}
+          height={height}
+          role="img"
+          aria-label={`${count(transitions, 'transition')}${now ? `; ${now}` : ''}`}
+        >
+          {laneShapes(operator, axis, width, blind, scale).map(
+            ({ fill, path }) =>
+              path && <path key={fill} data-fill={fill} d={path} fill={fill === 'gap' ? GAP : `var(--${fill})`} />,
+          )}
+          <path
+            d={barsPath(
+              elsewhere.flatMap((finding) => spanOf(finding) ?? []),
+              axis,
+              width,
+              height - 2.5,
+              2,
+            )}
+            fill="var(--fight)"
+          />
+        </svg>
+      ) : (
+        <Undated operator={operator} />
+      )}
+      <span className="side">
+        <span className={state?.type === 'Progressing' ? undefined : 'strong'}>{now}</span>
+        {transitions > 0 && (
+          <span className="dim" title={count(transitions, 'transition')}>
+            {transitions}×
+          </span>
+        )}
+      </span>
+    </div>
+  );
+}
+
+/** Every operator, or with `only` one of them, large. */
+export function Conditions({ only }: { only?: string }): ReactNode {
+  const { overview, view, axis } = useCluster();
+  const all = useMemo(() => operatorRows(overview), [overview]);
+  const filter = parseFilter(view.params.operators);
+  const rows = all.filter(({ operator: { name } }) => (only ? name === only : passes(filter, name)));
+  const blind = blindSpans(overview);
+  const scale = only && axis ? LARGE : 1;
+  if (all.length === 0)
+    return (
+      <Empty title="No operator conditions in this window" command="oc get clusteroperators,clusterversion -o json">
+        Add them to see outages and flapping:
+      </Empty>
+    );
+  if (rows.length === 0) return <Empty title="No operator matches">The filter hides all {all.length}.</Empty>;
+  return (
+    <>
+      <Plot
+        describe={(near, y) =>
+          rows
+            .slice(Math.floor(y / (ROW * scale)))
+            .slice(0, 1)
+            .map((row) => (
+              <div key="row" className="stack tight">
+                {describeRow(row, near, blind)}
+              </div>
+            ))
+        }
+      >
+        {rows.map((row) => (
+          <Row key={row.operator.name} row={row} blind={blind} scale={scale} />
+        ))}
+      </Plot>
+      {axis && (
+        <div className="legend">
+          {LANES.map(({ type }, index) => (
+            <Swatch key={type} fill={`var(--${type})`}>
+              {STATE_NAMES[type]} ({['top lane', 'middle', 'bottom'][index]})
+            </Swatch>
+          ))}
+          <Swatch fill="var(--unknown)">Unknown</Swatch>
+          <Swatch fill="var(--fine)">Fine</Swatch>
+          <Swatch fill={GAP}>No data</Swatch>
+          {rows.some(({ alarms, operator }) => alarms.some(({ object }) => object !== operatorKey(operator.name))) && (
+            <Swatch fill="var(--fight)">Finding on its objects (underline)</Swatch>
+          )}
+          {rows.length < all.length && !only && <span>{all.length - rows.length} hidden by the filter</span>}
+        </div>
+      )}
+    </>
+  );
+}

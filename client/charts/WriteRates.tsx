@@ -1,0 +1,200 @@
+import { Switch } from '@mantine/core';
+import { memo, useDeferredValue, type ReactNode } from 'react';
+import { Area, AreaChart, XAxis, YAxis } from 'recharts';
+import { GROUPINGS, type Params } from '../../shared/api';
+import { barsPath } from '../../shared/chart';
+import { showRate } from '../../shared/findings';
+import { sum } from '../../shared/lists';
+import { count } from '../../shared/text';
+import { MINUTE, clipSpans, formatTime, gapsIn, showDuration, type Span } from '../../shared/time';
+import type { Rates } from '../../shared/views';
+import { Go } from '../components/parts';
+import { Empty, Loaded } from '../components/states';
+import { useApi } from '../lib/api';
+import { useCluster } from '../lib/cluster';
+import { clusterPath } from '../lib/view';
+import { GAP, Plot, Swatch, usePlotWidth } from './Plot';
+
+const HEIGHT = 176;
+
+const colourOf = ({ other }: Rates['series'][number], index: number): string =>
+  other ? 'var(--other)' : `var(--series${index})`;
+
+/** The filters and the time on the axis, as the server takes them. */
+export function useWriteQuery(): Params {
+  const { cluster, view, axis, overview } = useCluster();
+  const span = axis && overview.window && (clipSpans([axis], overview.window)[0] ?? axis);
+  // With no zoom, an open end lets a live cluster's query stay the same while its data grows.
+  const to = span && view.params.zoom ? formatTime(span.to) : view.window.to;
+  const filters = Object.fromEntries(GROUPINGS.map((key) => [key, view.params[key]]));
+  return {
+    cluster,
+    from: span ? formatTime(span.from) : undefined,
+    to,
+    ...filters,
+    heartbeats: view.params.heartbeats === 'true' ? 'true' : undefined,
+  };
+}
+
+export function HeartbeatSwitch(): ReactNode {
+  const { view } = useCluster();
+  return (
+    <Switch
+      size="xs"
+      label="Heartbeats"
+      title="Leases, node status, events and reviews"
+      checked={view.params.heartbeats === 'true'}
+      onChange={({ target }) => view.set({ heartbeats: target.checked ? 'true' : undefined })}
+    />
+  );
+}
+
+const Areas = memo(function Areas({ rates, from, to, width }: Span & { rates: Rates; width: number }): ReactNode {
+  const perMinute = MINUTE / rates.bucket;
+  // One point more than there are buckets, so that the last step has a width.
+  const points = [...rates.conflicts, 0]
+    .map((_, index) => ({
+      at: rates.from + index * rates.bucket,
+      rates: rates.series.map(({ counts }) => (counts[index] ?? counts.at(-1) ?? 0) * perMinute),
+    }))
+    .filter(({ at }) => at >= from - rates.bucket && at <= to + rates.bucket);
+  return (
+    <AreaChart
+      width={width}
+      height={HEIGHT}
+      data={points}
+      margin={{ top: 8, right: 0, bottom: 0, left: 0 }}
+      accessibilityLayer={false}
+    >
+      <XAxis dataKey="at" type="number" domain={[from, to]} allowDataOverflow hide />
+      {rates.series.map((series, index) => (
+        <Area
+          key={index}
+          dataKey={(point: (typeof points)[number]) => point.rates[index]}
+          stackId="all"
+          type="stepAfter"
+          stroke="none"
+          fill={colourOf(series, index)}
+          fillOpacity={0.9}
+          isAnimationActive={false}
+          activeDot={false}
+        />
+      ))}
+      <YAxis
+        mirror
+        width={70}
+        axisLine={false}
+        tickLine={false}
+        tickCount={4}
+        tickFormatter={(rate: number) => (rate > 0 ? `${showRate(rate)}/min` : '')}
+      />
+    </AreaChart>
+  );
+});
+
+function describeBucket({ series, conflicts, from, bucket }: Rates, near: Span): ReactNode {
+  const index = Math.floor(((near.from + near.to) / 2 - from) / bucket);
+  const total = sum(series.map(({ counts }) => counts[index] ?? 0));
+  return (
+    <>
+      <strong>
+        {count(total, 'write')} in {showDuration(bucket)}
+        {conflicts[index] ? `, ${conflicts[index]} refused with 409` : ''}
+      </strong>
+      {series.map(
+        (each, order) =>
+          Boolean(each.counts[index]) && (
+            <div key={order} className="row apart">
+              <Swatch fill={colourOf(each, order)}>{each.name}</Swatch>
+              {each.counts[index]}
+            </div>
+          ),
+      )}
+    </>
+  );
+}
+
+function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
+  const { cluster, overview, view } = useCluster();
+  const width = usePlotWidth();
+  // The timelines answer a zoom first; the slower chart follows.
+  const [from, to] = [useDeferredValue(axis.from), useDeferredValue(axis.to)];
+  const refused = rates.conflicts.flatMap((conflicts, index) =>
+    conflicts > 0 ? [{ from: rates.from + index * rates.bucket, to: rates.from + (index + 1) * rates.bucket }] : [],
+  );
+  const covered = rates.lowerBound ? overview.coverage.watch : overview.coverage.writes;
+  return (
+    <>
+      <Plot describe={(near) => describeBucket(rates, near)}>
+        <div className="lane rates" style={{ height: HEIGHT }}>
+          <div className="series">
+            {rates.series.map((series, index) => (
+              <div key={index} data-manager={series.name}>
+                <Swatch fill={colourOf(series, index)}>
+                  {series.other ? (
+                    <span>{series.name}</span>
+                  ) : (
+                    <Go
+                      href={view.href(`${clusterPath(cluster)}/writes`, { manager: series.name, by: 'object' })}
+                      title={series.name}
+                    >
+                      {series.name}
+                    </Go>
+                  )}
+                </Swatch>
+                <span className="dim">
+                  {rates.lowerBound && '≥ '}
+                  {series.total.toLocaleString('en-US')}
+                </span>
+              </div>
+            ))}
+          </div>
+          <div aria-hidden>
+            <svg width={width} height={HEIGHT} className="under">
+              <path d={barsPath(gapsIn(covered, axis), axis, width, 0, HEIGHT, 0)} fill={GAP} />
+            </svg>
+            <Areas rates={rates} from={from} to={to} width={width} />
+          </div>
+        </div>
+        {!rates.lowerBound && (
+          <div className="lane" style={{ height: 20 }}>
+            <div className="series">
+              <div>
+                <Swatch fill="var(--Available)">Refused with 409</Swatch>
+                <span className="dim">{sum(rates.conflicts).toLocaleString('en-US')}</span>
+              </div>
+            </div>
+            <svg width={width} height={20} aria-hidden>
+              <path d={barsPath(refused, axis, width, 6, 8)} fill="var(--Available)" />
+            </svg>
+          </div>
+        )}
+      </Plot>
+      {rates.lowerBound && (
+        <div className="legend">
+          A lower bound, from the changes seen in managedFields. An audit log would show every write.
+        </div>
+      )}
+    </>
+  );
+}
+
+export function WriteRates(): ReactNode {
+  const { axis, overview, polling } = useCluster();
+  const query = useApi('rates', useWriteQuery(), polling);
+  const none =
+    overview.coverage.writes.length === 0 ? (
+      <Empty title="No audit log in this window" command="oc adm must-gather -- /usr/bin/gather_audit_logs">
+        Add one to see write rates, fights and hot loops:
+      </Empty>
+    ) : (
+      <Empty title="No writes to show here">
+        The zoom, the filters or the heartbeat switch hide all {count(overview.report.writes, 'write')}.
+      </Empty>
+    );
+  return (
+    <Loaded query={query}>
+      {(rates) => (axis && rates.series.length > 0 ? <Chart rates={rates} axis={axis} /> : none)}
+    </Loaded>
+  );
+}

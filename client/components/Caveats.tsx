@@ -1,0 +1,75 @@
+import type { ReactNode } from 'react';
+import { problemsIn } from '../../shared/findings';
+import { sum } from '../../shared/lists';
+import type { Report } from '../../shared/report';
+import { count } from '../../shared/text';
+import { DataTable, LevelIcon, Panel } from './parts';
+
+/** Input that was not understood, where nobody can miss it. */
+export function InputProblems({ report }: { report: Report }): ReactNode {
+  const problems = problemsIn(report.inputs);
+  if (problems.length === 0) return null;
+  return (
+    <div className="banner small" data-level="warning">
+      <LevelIcon level="warning" />
+      <details>
+        <summary>
+          Some input could not be read ({count(problems.length, 'problem')}). The verdict is about the rest.
+        </summary>
+        {problems.slice(0, 200).map((problem, index) => (
+          <div key={index} className="message">
+            {problem}
+          </div>
+        ))}
+      </details>
+    </div>
+  );
+}
+
+/** What the verdict rests on, and what it cannot. */
+export function Caveats({ report: { verdict, assumptions, warnings, inputs } }: { report: Report }): ReactNode {
+  const read = inputs.filter(({ format }) => format !== 'passed over');
+  return (
+    <Panel title="About the data">
+      <div className="stack pad small">
+        {verdict.blindSpots.map(({ missing, command }) => (
+          <div key={missing}>
+            {missing}
+            <code className="command">{command}</code>
+          </div>
+        ))}
+        {[...assumptions, ...warnings].map((text) => (
+          <p key={text} className="dim">
+            {text}
+          </p>
+        ))}
+        <details>
+          <summary>
+            {count(sum(read.map(({ records }) => records)), 'record')} from {count(read.length, 'input')}
+          </summary>
+          <DataTable
+            label="Inputs"
+            rows={inputs}
+            first={20}
+            columns={[
+              {
+                title: 'Input',
+                cell: ({ path, format, skipped, ignored }) => (
+                  <>
+                    <code className="message">{path}</code>
+                    <div className="dim">
+                      {format}
+                      {skipped > 0 && `, ${skipped} unreadable`}
+                      {ignored > 0 && format !== 'passed over' && `, ${count(ignored, 'line')} of other text`}
+                    </div>
+                  </>
+                ),
+              },
+              { title: 'Records', numeric: true, cell: ({ records }) => records.toLocaleString('en-US') },
+            ]}
+          />
+        </details>
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,102 @@
+import type { ReactNode } from 'react';
+import { Line, LineChart, YAxis } from 'recharts';
+import { showPercent, showShare } from '../../shared/findings';
+import type { Fleet } from '../../shared/views';
+import { useApi } from '../lib/api';
+import { embedded } from '../lib/place';
+import { clusterPath, searchOf, useView } from '../lib/view';
+import { DataTable, Go } from './parts';
+import { Empty } from './states';
+
+type Row = Fleet['findings'][number];
+
+const MARKS = { regression: 'critical', improvement: 'clear' };
+
+export function useFleet(): ReturnType<typeof useApi<'fleet'>> {
+  const { labels, base, sample } = useView().params;
+  return useApi('fleet', { labels, base, sample });
+}
+
+const Trend = ({ trend }: Row): ReactNode => (
+  <div
+    role="img"
+    aria-label={`Oldest runs first: ${trend.map((share) => (share === null ? 'not shown' : showPercent(share))).join(', ')}`}
+  >
+    <LineChart
+      width={embedded ? 70 : 130}
+      height={34}
+      data={trend.map((share) => ({ share }))}
+      margin={{ top: 3, bottom: 3, left: 2, right: 2 }}
+      accessibilityLayer={false}
+    >
+      <YAxis hide domain={[0, 'dataMax']} />
+      <Line
+        dataKey="share"
+        dot={false}
+        activeDot={false}
+        stroke="var(--series0)"
+        strokeWidth={2}
+        isAnimationActive={false}
+      />
+    </LineChart>
+  </div>
+);
+
+const Change = ({ change }: Row): ReactNode =>
+  change && (
+    <>
+      {change.mark !== 'none' && (
+        <span className="chip capital" data-level={MARKS[change.mark]}>
+          {change.mark}
+        </span>
+      )}{' '}
+      {showShare(change.base, false)} → {showShare(change.sample, false)}
+      <div className={change.significant ? undefined : 'dim'}>{change.text}</div>
+    </>
+  );
+
+export function FleetTable({ fleet: { findings, runs } }: { fleet: Fleet }): ReactNode {
+  if (findings.length === 0) return <Empty title={runs.length > 0 ? 'No run has a warning' : 'No run matches'} />;
+  return (
+    <DataTable
+      label="Findings across runs"
+      rows={findings}
+      first={15}
+      columns={[
+        {
+          title: 'Finding',
+          cell: ({ kind, subject, example, bug }) => (
+            <>
+              <Go
+                className="strong"
+                title={`Open its latest run, ${example.run}`}
+                href={clusterPath(example.run) + searchOf({ finding: example.id })}
+              >
+                {kind}
+              </Go>{' '}
+              {bug && (
+                <a href={bug} target="_blank" rel="noreferrer">
+                  known
+                </a>
+              )}
+              <div className="dim message">{subject}</div>
+            </>
+          ),
+        },
+        {
+          title: 'Share of runs',
+          cell: ({ share }) => (
+            <>
+              <strong className="when">{showShare(share, false)}</strong>
+              <div className="dim when">
+                95%: {showPercent(share.low)}–{showPercent(share.high)}
+              </div>
+            </>
+          ),
+        },
+        { title: 'Trend', cell: (row) => <Trend {...row} /> },
+        findings.some(({ change }) => change) && { title: 'Base → sample', cell: (row) => <Change {...row} /> },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,170 @@
+import type { ReactNode } from 'react';
+import { urlOf } from '../../shared/api';
+import type { Cell } from '../../shared/csv';
+import { count } from '../../shared/text';
+import type { Fleet } from '../../shared/views';
+import { HeatMap, cellName } from '../charts/HeatMap';
+import { FleetTable, useFleet } from '../components/FleetTable';
+import { CsvButton, DataTable, Go, LabelBadges, Panel, UrlInput } from '../components/parts';
+import { ActionButton } from '../components/Share';
+import { Empty, Loaded } from '../components/states';
+import { copyText } from '../lib/export';
+import { clusterPath, useView } from '../lib/view';
+
+const FIELDS = { labels: 'Only runs with', base: 'Base', sample: 'Sample' };
+
+const findingRows = ({ findings }: Fleet): Cell[][] => [
+  [
+    'kind',
+    'subject',
+    'hits',
+    'runs',
+    'low',
+    'high',
+    'base hits',
+    'base runs',
+    'sample hits',
+    'sample runs',
+    'p',
+    'change',
+    'bug',
+  ],
+  ...findings.map(({ kind, subject, share, change, bug }) => [
+    kind,
+    subject,
+    share.hits,
+    share.runs,
+    share.low,
+    share.high,
+    ...[change?.base.hits, change?.base.runs, change?.sample.hits, change?.sample.runs, change?.p, change?.text].map(
+      (cell) => cell ?? null,
+    ),
+    bug,
+  ]),
+];
+
+const runRows = ({ runs, operators }: Fleet): Cell[][] => [
+  ['run', 'time', 'labels', ...operators],
+  ...runs.map(({ name, at, labels, cells }) => [
+    name,
+    at,
+    Object.entries(labels)
+      .map((pair) => pair.join('='))
+      .join(','),
+    ...operators.map((_, index) => cellName(cells[index])),
+  ]),
+];
+
+function Runs({ fleet }: { fleet: Fleet }): ReactNode {
+  if (fleet.runs.length === 0)
+    return (
+      <Empty title="No runs here" command="flapscope import --runs FOLDER">
+        Change the filter, or import a folder with one CI run in each entry:
+      </Empty>
+    );
+  const troubled = (cells: string): string =>
+    fleet.operators.filter((_, index) => /[cwk]/.test(cells[index] ?? '')).join(', ');
+  return (
+    <>
+      {fleet.outdated > 0 && (
+        <p className="dim">
+          {count(fleet.outdated, 'run')} had other rules or thresholds than this server has. Judge them again with:
+          flapscope lake refresh
+        </p>
+      )}
+      <Panel
+        title="Findings"
+        hint="each as a share of the runs that could have shown it"
+        tools={<CsvButton name="findings" rows={() => findingRows(fleet)} />}
+      >
+        <FleetTable fleet={fleet} />
+      </Panel>
+      {fleet.operators.length > 0 && (
+        <Panel title="Operators against runs" hint={`${count(fleet.runs.length, 'run')}, oldest first`}>
+          <HeatMap fleet={fleet} />
+        </Panel>
+      )}
+      <Panel title="Runs" hint="newest first" tools={<CsvButton name="runs" rows={() => runRows(fleet)} />}>
+        <DataTable
+          label="Runs"
+          rows={fleet.runs.toReversed()}
+          first={10}
+          columns={[
+            { title: 'Run', cell: ({ name }) => <Go href={clusterPath(name)}>{name}</Go> },
+            {
+              title: 'Ended (UTC)',
+              cell: ({ at }) => <span className="when">{at?.slice(0, 19).replace('T', ' ')}</span>,
+            },
+            {
+              title: 'Labels',
+              cell: ({ labels }) => (
+                <div className="row">
+                  <LabelBadges labels={labels} />
+                </div>
+              ),
+            },
+            { title: 'Troubled operators', cell: ({ cells }) => troubled(cells) },
+          ]}
+        />
+      </Panel>
+    </>
+  );
+}
+
+export function FleetPage(): ReactNode {
+  const query = useFleet();
+  const { labels, base, sample } = useView().params;
+  const pairs = Object.entries(query.data?.labels ?? {}).flatMap(([key, values]) =>
+    values.map((value) => `${key}=${value}`),
+  );
+  const releases = pairs.filter((pair) => pair.startsWith('release='));
+  const examples: Record<string, string | undefined> = {
+    labels: pairs.find((pair) => pair.startsWith('job=')),
+    base: releases.at(-2),
+    sample: releases.at(-1),
+  };
+  const embed = `<iframe src="${location.origin}/embed/fleet${urlOf('fleet', { labels, base, sample })
+    .replace(/^[^?]*/, '')
+    .replaceAll('&', '&amp;')}" title="Fleet" width="600" height="400" style="border:0"></iframe>`;
+  return (
+    <div className="stack narrow">
+      <title>Fleet · Flapscope</title>
+      <div className="heading">
+        <div>
+          <h1>How often, and is it new?</h1>
+          <p className="dim">Give a base and a sample to test one set of runs against another.</p>
+        </div>
+        <div className="row">
+          <ActionButton done="Copied" action={() => copyText(embed)}>
+            Copy the embed
+          </ActionButton>
+          <ActionButton variant="filled" done="Link copied" action={() => copyText(location.href)}>
+            Copy link
+          </ActionButton>
+        </div>
+      </div>
+      <div className="row">
+        {Object.entries(FIELDS).map(([name, label]) => (
+          <UrlInput
+            key={name}
+            name={name}
+            label={label}
+            description={label}
+            leftSection={null}
+            size="sm"
+            flex={1}
+            miw={180}
+            list="labels"
+            placeholder={examples[name] ? `for example ${examples[name]}` : 'key=value, key=value'}
+          />
+        ))}
+        <datalist id="labels">
+          {pairs.map((pair) => (
+            <option key={pair}>{pair}</option>
+          ))}
+        </datalist>
+      </div>
+      <Loaded query={query}>{(fleet) => <Runs fleet={fleet} />}</Loaded>
+    </div>
+  );
+}
