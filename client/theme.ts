@@ -6,6 +6,20 @@ export const theme = createTheme({
   primaryColor: 'blue',
   // Mantine's default shades are too light for white text to pass the contrast rule.
   primaryShade: 8,
+  colors: {
+    dark: [
+      '#e6e8eb',
+      '#c4c9d0',
+      '#a4acb6',
+      '#7b838e',
+      '#4a515b',
+      '#31363e',
+      '#23272e',
+      '#1b1e23',
+      '#16191d',
+      '#121418',
+    ],
+  },
   defaultRadius: 6,
   fontSizes: { xs: '12.5px', sm: '13px', md: '14px' },
   respectReducedMotion: true,

@@ -1,7 +1,7 @@
 // Geometry and colours of the timelines, for the pages and for the pictures that are made without a browser.
 import { isAlarm } from './findings';
 import { byText, groupBy, sum } from './lists';
-import { LANES, runsOf, type Run } from './model';
+import { LANES, runsOf } from './model';
 import type { Finding } from './report';
 import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, formatTime, gapsIn, overlaps, parseTime, type Span } from './time';
 import type { OperatorLanes, Overview } from './views';
@@ -138,28 +138,18 @@ export function laneShapes(
   blind: readonly Span[],
   scale = 1,
 ): Shape[] {
-  const known = datedSpans(LANES.flatMap(({ type }) => runsOf(operator, type)));
   const lanes = LANES.map(({ type, bad }, index) => {
-    const bars = (keep: (run: Run) => boolean, thinnest?: number): string =>
-      barsPath(
-        datedSpans(runsOf(operator, type).filter(keep)),
-        axis,
-        width,
-        (1 + index * LANE) * scale,
-        LANE * scale,
-        thinnest,
-      );
-    return {
-      type,
-      fine: bars(({ status }) => status !== bad && status !== 'Unknown', 0),
-      unknown: bars(({ status }) => status === 'Unknown'),
-      bad: bars(({ status }) => status === bad),
-    };
+    const runs = runsOf(operator, type);
+    const bars = (spans: Span[], thinnest?: number): string =>
+      barsPath(spans, axis, width, (1 + index * LANE) * scale, LANE * scale, thinnest);
+    const having = (wanted: string): Span[] => datedSpans(runs.filter(({ status }) => status === wanted));
+    const gaps = [...gapsIn(datedSpans(runs), axis), ...blind].toSorted((a, b) => a.from - b.from);
+    return { type, gap: bars(gaps, 0), unknown: bars(having('Unknown')), bad: bars(having(bad)) };
   });
-  const gaps = [...gapsIn(known, axis), ...blind].toSorted((a, b) => a.from - b.from);
+  // All is first drawn as fine. Whatever is not known to be so is then drawn over it.
   return [
-    { fill: 'fine', path: lanes.map(({ fine }) => fine).join('') },
-    { fill: 'gap', path: barsPath(gaps, axis, width, scale, 3 * LANE * scale, 0) },
+    { fill: 'fine', path: barsPath([axis], axis, width, scale, LANES.length * LANE * scale) },
+    { fill: 'gap', path: lanes.map(({ gap }) => gap).join('') },
     { fill: 'unknown', path: lanes.map(({ unknown }) => unknown).join('') },
     ...lanes.map(({ type, bad }) => ({ fill: type, path: bad })),
   ];
@@ -213,23 +203,29 @@ export function versionRows({ operators, report }: Overview): VersionRow[] {
     .filter(({ versions }) => versions.length > 0)
     .map(({ name, versions }) => ({
       names: [name],
-      bars: versions.map((run): VersionBar => {
-        const behind = lagging.has(name) && run === versions.at(-1);
-        const tone =
-          run.version === null
-            ? 'missing'
-            : behind
-              ? 'lagging'
-              : run.version === (target ?? version)
-                ? 'target'
-                : 'old';
-        return {
-          from: run.from,
-          to: run.to,
-          label: run.version === null ? 'no version' : behind ? `${run.version}, lagging` : run.version,
-          tone,
-        };
-      }),
+      // An operator is created a moment before it first reports; that is no rollout.
+      bars: versions
+        .filter(
+          (run, index) =>
+            run.version !== null || index > 0 || versions.length === 1 || (run.to ?? 0) - (run.from ?? 0) > MINUTE,
+        )
+        .map((run): VersionBar => {
+          const behind = lagging.has(name) && run === versions.at(-1);
+          const tone =
+            run.version === null
+              ? 'missing'
+              : behind
+                ? 'lagging'
+                : run.version === (target ?? version)
+                  ? 'target'
+                  : 'old';
+          return {
+            from: run.from,
+            to: run.to,
+            label: run.version === null ? 'no version' : behind ? `${run.version}, lagging` : run.version,
+            tone,
+          };
+        }),
     }));
   const troubled = ({ bars }: VersionRow): boolean => /missing|lagging/.test(bars.at(-1)?.tone ?? '');
   const groups = groupBy(rows, (row) => (row.bars.length > 1 || troubled(row) ? row : row.bars[0]?.label));

@@ -81,3 +81,8 @@ export function showShare({ hits, runs, low, high }: Fleet['findings'][number]['
   if (runs === 0) return 'no run could show it';
   return `${showPercent(hits / runs)} (${hits} of ${runs}${interval ? `; ${showPercent(low)}–${showPercent(high)}` : ''})`;
 }
+
+/** The level's name, where the headline does not say it already, and the headline. */
+export function verdictParts({ level, headline }: Verdict): [lead: string, text: string] {
+  return level === 'critical' || level === 'warning' ? [`${LEVEL_NAMES[level]}: `, headline] : ['', headline];
+}

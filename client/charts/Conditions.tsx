@@ -114,7 +114,10 @@ function Row({
   const dated = axis && LANES.some(({ type }) => datedSpans(runsOf(operator, type)).length > 0);
   const state = [LANES[0], LANES[2], LANES[1]].find(({ type, bad }) => lastRun(operator, type)?.status === bad);
   const elsewhere = alarms.filter(({ object }) => object !== operatorKey(operator.name));
-  const now = state ? STATE_NAMES[state.type] : (elsewhere[0] ?? (transitions === 0 ? alarms[0] : undefined))?.kind;
+  const now = state
+    ? STATE_NAMES[state.type]
+    : (alarms.find(({ kind }) => kind !== 'unavailable' && kind !== 'degraded')?.kind ??
+      (alarms[0] && `was ${alarms[0].kind}`));
   const height = ROW * scale;
   return (
     <div

@@ -20,6 +20,9 @@ const Layout = createContext({ label: 0, width: 0, side: 0 });
 /** The width of the plotted area. */
 export const usePlotWidth = (): number => use(Layout).width;
 
+/** The room to the right of it; none where the page is narrow. */
+export const useSideWidth = (): number => use(Layout).side;
+
 export function TimeFrame({ children }: { children: ReactNode }): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   const [whole, setWhole] = useState(0);
@@ -30,7 +33,7 @@ export function TimeFrame({ children }: { children: ReactNode }): ReactNode {
     measure();
     return () => observer.disconnect();
   }, []);
-  const [label, side] = whole < 480 ? [120, 0] : whole < 820 ? [190, 0] : [280, 124];
+  const [label, side] = whole < 480 ? [120, 0] : whole < 820 ? [190, 0] : [280, 136];
   const width = Math.max(50, whole - label - side - 26);
   return (
     <div

@@ -13,7 +13,7 @@ import { Empty, Loaded } from '../components/states';
 import { useApi } from '../lib/api';
 import { useCluster } from '../lib/cluster';
 import { clusterPath } from '../lib/view';
-import { GAP, Plot, Swatch, usePlotWidth } from './Plot';
+import { GAP, Plot, Swatch, usePlotWidth, useSideWidth } from './Plot';
 
 const HEIGHT = 176;
 
@@ -51,6 +51,7 @@ export function HeartbeatSwitch(): ReactNode {
 
 const Areas = memo(function Areas({ rates, from, to, width }: Span & { rates: Rates; width: number }): ReactNode {
   const perMinute = MINUTE / rates.bucket;
+  const side = useSideWidth();
   // One point more than there are buckets, so that the last step has a width.
   const points = [...rates.conflicts, 0]
     .map((_, index) => ({
@@ -60,7 +61,7 @@ const Areas = memo(function Areas({ rates, from, to, width }: Span & { rates: Ra
     .filter(({ at }) => at >= from - rates.bucket && at <= to + rates.bucket);
   return (
     <AreaChart
-      width={width}
+      width={width + side}
       height={HEIGHT}
       data={points}
       margin={{ top: 8, right: 0, bottom: 0, left: 0 }}
@@ -81,11 +82,13 @@ const Areas = memo(function Areas({ rates, from, to, width }: Span & { rates: Ra
         />
       ))}
       <YAxis
-        mirror
-        width={70}
+        orientation="right"
+        mirror={side === 0}
+        width={side || 70}
         axisLine={false}
         tickLine={false}
-        tickCount={4}
+        tickCount={5}
+        tick={{ fill: 'var(--text)', stroke: 'var(--page)', strokeWidth: 3, paintOrder: 'stroke', fontSize: 11 }}
         tickFormatter={(rate: number) => (rate > 0 ? `${showRate(rate)}/min` : '')}
       />
     </AreaChart>

@@ -101,17 +101,13 @@ function Header(): ReactNode {
     <>
       <title>{`${report.cluster.name} · Flapscope`}</title>
       <div className="heading">
-        <div>
-          <div className="row">
-            <h1>{report.cluster.name}</h1>
-            <span className="chip">{showVersion(report.cluster)}</span>
-            {overview.live && <Freshness />}
-            <LabelBadges labels={report.cluster.labels} />
-          </div>
-          <p className="dim">
-            {showRange(report.range)} · {showCoverage(report)}
-          </p>
+        <div className="row">
+          <h1>{report.cluster.name}</h1>
+          <span className="chip">{showVersion(report.cluster)}</span>
+          {overview.live && <Freshness />}
+          <LabelBadges labels={report.cluster.labels} />
         </div>
+
         <div className="row">
           <nav aria-label="Cluster" className="tabs">
             {tabs.map(([href, title]) => (
@@ -124,6 +120,9 @@ function Header(): ReactNode {
           <ManageButtons />
           <ShareButtons />
         </div>
+        <p className="dim coverage">
+          {showRange(report.range)} · {showCoverage(report)}
+        </p>
       </div>
       {overview.collectors
         .filter(({ ok }) => !ok)

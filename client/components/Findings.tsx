@@ -1,10 +1,10 @@
 import { Badge, Button, Drawer } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { formatZoom, padded } from '../../shared/chart';
-import { LEVEL_NAMES, showRange, showThresholds, spanOf } from '../../shared/findings';
+import { showRange, showThresholds, spanOf, verdictParts } from '../../shared/findings';
 import { groupBy } from '../../shared/lists';
 import { reportMarkdown } from '../../shared/markdown';
-import { CLUSTER_VERSION, operatorKey } from '../../shared/objects';
+import { CLUSTER_VERSION, operatorKey, parseKey } from '../../shared/objects';
 import type { Finding, Verdict } from '../../shared/report';
 import { count } from '../../shared/text';
 import { SECOND, parseTime } from '../../shared/time';
@@ -21,12 +21,15 @@ const CONFIDENCE = {
   suspected: 'There are signs, too few to be sure',
 };
 
-export function VerdictBanner({ verdict: { level, headline } }: { verdict: Verdict }): ReactNode {
+export function VerdictBanner({ verdict }: { verdict: Verdict }): ReactNode {
+  const { level } = verdict;
+  const [lead, text] = verdictParts(verdict);
   return (
     <div className="banner" data-level={level} data-verdict={level}>
       <LevelIcon level={level} size={22} />
       <p>
-        <strong>{LEVEL_NAMES[level]}.</strong> {headline.replace(/^No signal: t/, 'T')}
+        <strong>{lead}</strong>
+        {text}
       </p>
     </div>
   );
@@ -141,7 +144,8 @@ function Item({ finding }: { finding: Finding }): ReactNode {
             </Badge>
           )}
         </span>
-        <span>{finding.summary}</span>
+        {/* The heading above has the subject's whole name. */}
+        <span>{finding.summary.replace(finding.subject, () => parseKey(finding.object).name || finding.subject)}</span>
       </button>
       {open && <Details finding={finding} />}
     </li>

@@ -32,7 +32,7 @@ const Trend = ({ trend }: Row): ReactNode => (
       <YAxis hide domain={[0, 'dataMax']} />
       <Line
         dataKey="share"
-        dot={false}
+        dot={{ r: 1.5 }}
         activeDot={false}
         stroke="var(--series0)"
         strokeWidth={2}

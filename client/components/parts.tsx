@@ -70,10 +70,13 @@ export function Panel({
   );
 }
 
+export const showLabel = ([key, value]: [string, string]): string =>
+  key === 'demo' ? 'Demo: made-up data' : `${key}=${value}`;
+
 export const LabelBadges = ({ labels }: { labels: Labels }): ReactNode =>
   Object.entries(labels).map(([key, value]) => (
     <Badge key={key} variant="default" radius="sm" tt="none" fw={key === 'demo' ? 700 : 500} maw={360}>
-      {key === 'demo' ? 'Demo: made-up data' : `${key}=${value}`}
+      {showLabel([key, value])}
     </Badge>
   ));
 

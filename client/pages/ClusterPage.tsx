@@ -18,7 +18,7 @@ export function ClusterPage(): ReactNode {
       key="conditions"
       title="Conditions"
       hint={count(report.operators.length, 'operator')}
-      tools={<UrlInput name="operators" label="Filter operators" placeholder="kube-*, !kube-proxy" />}
+      tools={<UrlInput name="operators" label="Filter operators" placeholder="Filter, such as kube-* !dns" w={210} />}
     >
       <Conditions />
     </Panel>,

@@ -5,7 +5,7 @@ import { count } from '../../shared/text';
 import type { Fleet } from '../../shared/views';
 import { HeatMap, cellName } from '../charts/HeatMap';
 import { FleetTable, useFleet } from '../components/FleetTable';
-import { CsvButton, DataTable, Go, LabelBadges, Panel, UrlInput } from '../components/parts';
+import { CsvButton, DataTable, Go, Panel, UrlInput, showLabel } from '../components/parts';
 import { ActionButton } from '../components/Share';
 import { Empty, Loaded } from '../components/states';
 import { copyText } from '../lib/export';
@@ -90,7 +90,14 @@ function Runs({ fleet }: { fleet: Fleet }): ReactNode {
           rows={fleet.runs.toReversed()}
           first={10}
           columns={[
-            { title: 'Run', cell: ({ name }) => <Go href={clusterPath(name)}>{name}</Go> },
+            {
+              title: 'Run',
+              cell: ({ name }) => (
+                <Go className="when" href={clusterPath(name)}>
+                  {name}
+                </Go>
+              ),
+            },
             {
               title: 'Ended (UTC)',
               cell: ({ at }) => <span className="when">{at?.slice(0, 19).replace('T', ' ')}</span>,
@@ -98,9 +105,12 @@ function Runs({ fleet }: { fleet: Fleet }): ReactNode {
             {
               title: 'Labels',
               cell: ({ labels }) => (
-                <div className="row">
-                  <LabelBadges labels={labels} />
-                </div>
+                <span className="dim message">
+                  {Object.entries(labels)
+                    .filter(([key]) => key in fleet.labels)
+                    .map(showLabel)
+                    .join(' · ')}
+                </span>
               ),
             },
             { title: 'Troubled operators', cell: ({ cells }) => troubled(cells) },

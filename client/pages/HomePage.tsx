@@ -2,12 +2,12 @@ import { Button } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { LEVEL_NAMES, showRange } from '../../shared/findings';
+import { showRange, verdictParts } from '../../shared/findings';
 import { byText } from '../../shared/lists';
 import { count, parseFilter, passes } from '../../shared/text';
 import type { ClusterSummary } from '../../shared/views';
 import { ImportBox } from '../components/ImportBox';
-import { DataTable, Go, LabelBadges, LevelIcon, Panel, UrlInput } from '../components/parts';
+import { DataTable, Go, LevelIcon, Panel, UrlInput, showLabel } from '../components/parts';
 import { Empty, Loaded, Problem } from '../components/states';
 import { call, useApi, useCan } from '../lib/api';
 import { clusterPath, useView } from '../lib/view';
@@ -49,35 +49,46 @@ function Clusters({ clusters }: { clusters: ClusterSummary[] }): ReactNode {
     <DataTable
       label="Clusters"
       rows={rows}
-      first={25}
+      first={12}
       columns={[
         {
           title: 'Cluster',
           cell: ({ name, labels, live }) => (
-            <div className="row">
+            <div className="cluster">
               <Go className="strong" href={clusterPath(name)}>
                 {name}
-              </Go>
+              </Go>{' '}
               {live && <span className="chip">Live</span>}
-              <LabelBadges
-                labels={Object.fromEntries(Object.entries(labels).filter(([key]) => key !== 'cluster-id'))}
-              />
+              <div className="dim small clamp">
+                {Object.entries(labels)
+                  .filter(([key]) => key !== 'cluster-id' && key !== 'captured')
+                  .map(showLabel)
+                  .join(' · ')}
+              </div>
             </div>
           ),
         },
         {
           title: 'Verdict',
-          cell: ({ verdict: { level, headline } }) => (
+          cell: ({ verdict }) => (
             <div className="verdict">
-              <LevelIcon level={level} />
+              <LevelIcon level={verdict.level} />
               <span className="clamp">
-                <strong>{LEVEL_NAMES[level]}.</strong> {headline.replace(/^No signal: t/, 'T')}
+                <strong>{verdictParts(verdict)[0]}</strong>
+                {verdict.headline}
               </span>
             </div>
           ),
         },
-        { title: 'Version', cell: ({ version }) => version ?? <span className="dim">unknown</span> },
-        { title: 'Time span', cell: ({ range }) => <span className="dim when">{showRange(range)}</span> },
+        {
+          title: 'Version and time span',
+          cell: ({ version, range }) => (
+            <>
+              <div className="when">{version ?? 'unknown'}</div>
+              <div className="dim small when">{showRange(range)}</div>
+            </>
+          ),
+        },
       ]}
     />
   );

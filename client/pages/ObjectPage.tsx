@@ -101,6 +101,7 @@ function Saved({
               <code className="message">{fields.join('\n')}</code>
             </details>
           ))}
+          {owners.length + managers.length === 0 && <p className="dim">It names no owner and has no managedFields.</p>}
           <Where {...source} />
         </div>
       </Panel>

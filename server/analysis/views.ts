@@ -26,7 +26,7 @@ import type { Store, WriteGroup } from '../store/store';
 import type { Analysis } from './analyse';
 import type { Scene } from './workspace';
 
-const MOST = { groups: 200, writes: 3000, transitions: 100, before: 3, notes: 200 };
+const MOST = { groups: 200, writes: 3000, transitions: 100, before: 3, notes: 200, related: 10 };
 const JUST_BEFORE = 5 * SECOND;
 
 /** A snapshot reaches back to the install. The axis starts where something was watched, changed or began to go wrong. */
@@ -174,21 +174,29 @@ export async function operatorViewOf(
     .toSorted((a, b) => a - b)
     .slice(-MOST.transitions);
   const spans = clipSpans(mergeSpans(times.map((at) => ({ from: at - JUST_BEFORE, to: at }))), window);
-  const [nearby, counts] = await Promise.all([
+  const [inside, nearby, counts] = await Promise.all([
+    namespaces.length > 0
+      ? store.writeGroups(cluster.key, window, { namespace: namespaces.join(',') }, 'object', 'writes', MOST.groups)
+      : [],
     store.writesAround(cluster.key, spans, { objects: [own, ...objects], namespaces }),
     store.writesTo(cluster.key, window, objects),
   ]);
   // The write that set the condition is the transition itself.
   const others = nearby.filter(({ object }) => object !== own);
+  const busiest = inside
+    .filter(({ key }) => parseKey(key).name && namespaces.includes(parseKey(key).namespace) && !objects.includes(key))
+    .slice(0, MOST.related)
+    .map(({ key, writes, conflicts }) => ({ object: key, writes, conflicts }));
   return {
-    related: objects
-      .map((object) => counts.find((row) => row.object === object) ?? { object, writes: 0, conflicts: 0 })
-      .toSorted((a, b) => b.writes - a.writes),
+    related: [
+      ...objects.map((object) => counts.find((row) => row.object === object) ?? { object, writes: 0, conflicts: 0 }),
+      ...busiest,
+    ].toSorted((a, b) => b.writes - a.writes),
     before: times
       .map((at) => ({
         at,
         writes: others
-          .filter((write) => write.at <= at && write.at >= at - JUST_BEFORE)
+          .filter((write) => write.at < at && write.at >= at - JUST_BEFORE)
           .slice(0, MOST.before)
           .map(shown),
       }))

@@ -224,7 +224,7 @@ export function demoClusters(): DemoCluster[] {
     const newer = index >= 12;
     const faults = {
       unversioned: !newer && index % 2 === 0 ? 'openshift-samples' : undefined,
-      degraded: newer && index % 5 < 2 ? 'ingress' : undefined,
+      degraded: newer && index % 5 < 3 ? 'ingress' : undefined,
     };
     const files = {
       'clusteroperators.json': ciRun(newer ? '4.19.0' : '4.18.7', START - (26 - index) * 6 * HOUR, faults),

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import type { Panel } from '../../shared/api';
 import * as chart from '../../shared/chart';
 import {
-  LEVEL_NAMES,
+  verdictParts,
   bySubject,
   isAlarm,
   showCoverage,
@@ -134,7 +134,7 @@ function drawSummary(canvas: Canvas, { report: { verdict, findings } }: Overview
     'no-signal': colours.other,
   };
   const top = (canvas.y += 14);
-  canvas.paragraph(`${LEVEL_NAMES[verdict.level]}: ${verdict.headline.replace(/^No signal: /, '')}`, {
+  canvas.paragraph(verdictParts(verdict).join(''), {
     x: MARGIN + 14,
     size: 16,
     bold: true,

@@ -1,6 +1,6 @@
 // Reports for a terminal.
 import {
-  LEVEL_NAMES,
+  verdictParts,
   bySubject,
   problemsIn,
   showCoverage,
@@ -67,7 +67,7 @@ function findingLines(finding: Finding, paint: Paint): string[] {
     ...evidence
       .slice(0, MOST.evidence)
       .map(({ path, line, text }) =>
-        paint('dim', `    Evidence: ${printable(`${path}:${line}`)}\n                ${printable(clip(text, 200))}`),
+        paint('dim', `    Evidence: ${printable(`${path}:${line}`)}\n                ${printable(clip(text, 300))}`),
       ),
     ...(thresholds ? [paint('dim', `    Rule:     ${printable(thresholds)}`)] : []),
     `    Next:     ${printable(finding.nextStep)}`,
@@ -144,13 +144,7 @@ export function reportText(report: Report, paint: Paint): string {
   const busiest = writers.slice(0, MOST.writers);
   const names = writerNames(busiest);
   return [
-    paint(
-      verdict.level,
-      paint(
-        'bold',
-        wrap(`${LEVEL_NAMES[verdict.level].toUpperCase()}: ${verdict.headline.replace(/^No signal: /, '')}`, ''),
-      ),
-    ),
+    paint(verdict.level, paint('bold', wrap(verdictParts(verdict).join(''), ''))),
     paint('dim', printable(`${showVersion(report.cluster)} · ${showRange(report.range)} · ${showCoverage(report)}`)),
     ...[...alarms].flatMap(([subject, some]) =>
       section(
