@@ -51,10 +51,10 @@ export function show(what: string, value: number, unit: string, most?: number): 
 
 export interface Server {
   url: string;
-  megabytes(): Promise<number>;
+  megabytes: () => Promise<number>;
 }
 
-export async function withServer<T>(args: string[], use: (server: Server) => Promise<T>): Promise<T> {
+export async function withServer<T>(args: string[], work: (server: Server) => Promise<T>): Promise<T> {
   const child = spawn(FLAPSCOPE[0], [FLAPSCOPE[1], 'serve', '--port', '0', ...args], {
     env: { ...process.env, FLAPSCOPE_LOG_LEVEL: 'warn' },
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -65,7 +65,7 @@ export async function withServer<T>(args: string[], use: (server: Server) => Pro
     if (!url) throw new Error('The server did not start.');
     const megabytes = async (): Promise<number> =>
       (Number((await run('ps', ['-o', 'rss=', '-p', String(child.pid)])).stdout) * 1024) / 1e6;
-    return await use({ url, megabytes });
+    return await work({ url, megabytes });
   } finally {
     child.kill();
     await ended;
