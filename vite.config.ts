@@ -23,6 +23,11 @@ export default defineConfig(({ isSsrBuild, mode }) => {
   if (isSsrBuild)
     return {
       plugins: [bin],
+      // Every command loads these, and Node takes a quarter of a second to find and link their many files.
+      ssr: {
+        noExternal: ['@duckdb/node-api', 'commander', 'js-yaml', 'lru-cache'],
+        external: ['@duckdb/node-bindings'],
+      },
       build: forNode('dist/server', { main: 'server/cli/main.ts', worker: 'server/analysis/worker.ts' }),
     };
   if (mode === 'test')
