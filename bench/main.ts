@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { benchBrowser, benchFleet } from './browser';
 import { MILLION, benchImport, benchMustGather, benchPaste, benchReport, benchScale } from './commands';
 import { auditLogs } from './data';
+import { benchLake } from './lake';
 import { benchPages, benchPagesDuringImport, benchWebhook } from './serving';
 
 const { positionals, values } = parseArgs({
@@ -32,6 +33,7 @@ const ROWS: Record<string, () => Promise<unknown>> = {
   paste: benchPaste,
   browser: benchBrowser,
   fleet: benchFleet,
+  lake: benchLake,
 };
 
 const unknown = positionals.find((name) => !Object.hasOwn(ROWS, name));

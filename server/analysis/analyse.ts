@@ -34,19 +34,20 @@ async function currentSlices(
   store: Store,
   { key }: ClusterRecord,
   thresholds: Thresholds,
-  known: Analysis['slices'] | undefined,
-  keep: (derived: Derived) => Promise<void>,
+  previous: Analysis | undefined,
+  keep: (derived: Derived) => void,
 ): Promise<Analysis['slices']> {
-  const [listed, stored] = await Promise.all([listSlices(store, key), known ? [] : store.derived(key)]);
+  const [listed, stored] = await Promise.all([listSlices(store, key), previous ? [] : store.derived(key)]);
   const slices: Analysis['slices'] = new Map();
-  for (const { span, writes } of listed) {
-    const [name, stamp] = [`slice ${span.from}`, `${fingerprintOf(thresholds)} ${writes}`];
+  for (const { span, changes } of listed) {
+    const [name, stamp] = [`slice ${span.from}`, `${fingerprintOf(thresholds)} ${changes}`];
+    const known = previous?.slices.get(name);
     const body = stored.find((row) => row.name === name && row.stamp === stamp)?.body;
-    let slice =
-      known?.get(name)?.stamp === stamp ? known.get(name)?.slice : body ? (JSON.parse(body) as Slice) : undefined;
+    let slice = known?.stamp === stamp ? known.slice : body ? (JSON.parse(body) as Slice) : undefined;
     if (!slice) {
-      slice = await scanSlice(store, key, span, thresholds);
-      await keep({ cluster: key, name, stamp, body: JSON.stringify(slice) });
+      const earlier = previous && known && { ...known.slice, revision: previous.cluster.revision };
+      slice = await scanSlice(store, key, span, thresholds, earlier);
+      keep({ cluster: key, name, stamp, body: JSON.stringify(slice) });
     }
     slices.set(name, { stamp, slice });
   }
@@ -58,14 +59,14 @@ export async function analyse(
   cluster: ClusterRecord,
   thresholds: Thresholds,
   earlier: Analysis | undefined,
-  keep: (derived: Derived) => Promise<void>,
+  keep: (derived: Derived) => void,
 ): Promise<Analysis> {
   const previous =
     earlier?.cluster.epoch === cluster.epoch && earlier.cluster.revision <= cluster.revision ? earlier : undefined;
   const [added, inputs, slices] = await Promise.all([
     store.facts(cluster.key, previous?.cluster.revision ?? 0, cluster.revision),
     store.inputs(cluster.key),
-    currentSlices(store, cluster, thresholds, previous?.slices, keep),
+    currentSlices(store, cluster, thresholds, previous, keep),
   ]);
   const imported: Fact = { kind: 'clock', basis: 'import', at: cluster.created, path: '', line: 1 };
   const facts = [...(previous?.facts ?? [imported]), ...added];

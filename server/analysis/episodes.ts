@@ -1,7 +1,7 @@
 // Runs the rules' scans over the writes, one slice of time at a time, and keeps each slice's result. New data makes
-// only its own slices stale, and memory is bounded by a slice, not by the log.
+// only its own objects in its own slices stale, and memory is bounded by a slice, not by the log.
 import { setImmediate as breathe } from 'node:timers/promises';
-import { groupBy, maxBy, sum, unique } from '../../shared/lists';
+import { byText, groupBy, maxBy, sum, unique } from '../../shared/lists';
 import type { Episode } from '../../shared/model';
 import { writerKey } from '../../shared/objects';
 import { fieldNamer } from '../../shared/shapes';
@@ -21,24 +21,32 @@ export interface Slice {
 }
 
 /** Each slice that has writes, with a count that changes whenever its result may. */
-export async function listSlices(store: Store, cluster: string): Promise<{ span: Span; writes: number }[]> {
-  const hours = (await store.writesPerHour(cluster)).filter(({ writes }) => writes > 0);
-  return unique(hours.map(({ ts }) => ts - (ts % SLICE))).map((from) => {
+export async function listSlices(store: Store, cluster: string): Promise<{ span: Span; changes: number }[]> {
+  const hours = await store.writesPerHour(cluster);
+  return unique(hours.filter(({ writes }) => writes > 0).map(({ ts }) => ts - (ts % SLICE))).map((from) => {
     const span = { from, to: from + SLICE - 1 };
-    return { span, writes: sum(hours.filter(({ ts }) => contains(widened(span), ts)).map(({ writes }) => writes)) };
+    return { span, changes: sum(hours.filter(({ ts }) => contains(widened(span), ts)).map(({ changes }) => changes)) };
   });
 }
 
 const widened = ({ from, to }: Span): Span => ({ from: from - MARGIN, to: to + MARGIN });
 
-export async function scanSlice(store: Store, cluster: string, span: Span, thresholds: Thresholds): Promise<Slice> {
+/** `earlier` is the slice as it was at that revision: only the objects written to since then are scanned again. */
+export async function scanSlice(
+  store: Store,
+  cluster: string,
+  span: Span,
+  thresholds: Thresholds,
+  earlier: Slice & { revision: number } = { episodes: [], resources: [], revision: 0 },
+): Promise<Slice> {
   const [suspects, resources] = await Promise.all([
-    store.suspects(cluster, widened(span), leastToScan(thresholds)),
-    store.resources(cluster, span),
+    store.suspects(cluster, widened(span), leastToScan(thresholds), earlier.revision),
+    store.resources(cluster, span, earlier.revision),
   ]);
   let total = 0;
   const batches = groupBy(suspects, ({ writes }) => Math.floor((total += writes + 20) / WRITES_AT_ONCE));
-  const episodes: Episode[] = [];
+  const stale = new Set(suspects.map(({ object }) => object));
+  const episodes = earlier.episodes.filter(({ object }) => !stale.has(object));
   for (const batch of batches.values()) {
     const objects = batch.map(({ object }) => object);
     const [writes, fields] = await Promise.all([
@@ -55,7 +63,10 @@ export async function scanSlice(store: Store, cluster: string, span: Span, thres
       await breathe();
     }
   }
-  return { episodes: episodes.filter(({ beats }) => beats.length > 0), resources };
+  return {
+    episodes: episodes.filter(({ beats }) => beats.length > 0).toSorted((a, b) => byText(a.object, b.object)),
+    resources: unique([...earlier.resources, ...resources]),
+  };
 }
 
 const STRENGTH = ['suspected', 'likely', 'proven'];

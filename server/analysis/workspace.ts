@@ -48,8 +48,11 @@ interface Digest extends Pick<Report, 'range' | 'signals' | 'writes'> {
 
 export type RunSummary = ClusterSummary & Digest & { outdated: boolean };
 
-/** Under a steady stream, an analysis is reused for this many times as long as it took. A quick one is always made anew. */
-const REUSE = { times: 6, aboveMs: 120, mostMs: 15_000 };
+/**
+ * Under a steady stream, an analysis is reused for this many times as long as it took, and within the grace after that
+ * while the next is being made. A quick one is always made anew.
+ */
+const REUSE = { times: 6, aboveMs: 120, mostMs: 15_000, graceMs: 3000 };
 
 interface Cached {
   stamp: string;
@@ -79,16 +82,27 @@ export class Workspace {
 
   /** With `fresh`, an analysis from a moment ago will not do. */
   async analysis(cluster: ClusterRecord, fresh = false): Promise<Analysis> {
+    const cached = this.analyses.get(cluster.key);
+    const ready = cluster.live && !fresh && cached?.ready?.cluster.epoch === cluster.epoch ? cached.ready : undefined;
+    const overdue = Date.now() - (cached?.reuseUntil ?? 0);
+    if (!ready || overdue > REUSE.graceMs) return this.current(cluster);
+    if (overdue >= 0) this.current(cluster).catch(() => undefined);
+    return ready;
+  }
+
+  private async current(cluster: ClusterRecord): Promise<Analysis> {
     const [stamp, cached] = [this.stampOf(cluster), this.analyses.get(cluster.key)];
-    if (cached?.ready?.cluster.epoch === cluster.epoch && cluster.live && !fresh && Date.now() < cached.reuseUntil)
-      return cached.ready;
     // The request that began a shared analysis may have been given up; then this one makes its own.
-    if (cached?.stamp === stamp) return cached.analysis.catch(() => this.analysis(cluster, fresh));
+    if (cached?.stamp === stamp) return cached.analysis.catch(() => this.current(cluster));
     const make = async (): Promise<Analysis> => {
       const earlier = await cached?.analysis.catch(() => cached.ready);
       const began = Date.now();
-      const analysis = await analyse(this.store, cluster, this.settings.thresholds, earlier, (derived) =>
-        this.keep(derived),
+      const analysis = await analyse(
+        this.store,
+        cluster,
+        this.settings.thresholds,
+        earlier,
+        (derived) => void this.keep(derived),
       );
       const took = Date.now() - began;
       Object.assign(entry, {
@@ -159,7 +173,8 @@ export class Workspace {
           known: null,
         })),
     };
-    await this.keep({ cluster: cluster.key, name: 'summary', stamp, body: JSON.stringify(digest) });
+    const saved = this.keep({ cluster: cluster.key, name: 'summary', stamp, body: JSON.stringify(digest) });
+    if (fresh) await saved;
     this.digests.set(cluster.key, { stamp, digest });
     return digest;
   }
@@ -210,7 +225,7 @@ export class Workspace {
     return `${fingerprintOf(this.settings.thresholds)} ${epoch} ${revision}`;
   }
 
-  /** Only saves time later, so a full disk must not fail the page that is being made. */
+  /** Only saves time later: a full disk must not fail a page, and no page waits for it behind an import's commit. */
   private keep(derived: Derived): Promise<void> {
     return this.store.keep(derived).catch(() => undefined);
   }

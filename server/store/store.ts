@@ -21,6 +21,7 @@ const GROUPINGS: Record<Grouping, string> = {
   namespace: `split_part(object, '/', 2)`,
   object: 'object',
 };
+const JUDGED = 'FROM writes WHERE cluster = ? AND ts BETWEEN ? AND ? AND NOT heartbeat';
 const CHANGING = `code < 300 AND verb IN ('update', 'patch')`;
 const total = (column: string): string => `CAST(sum(${column}) AS BIGINT)`;
 const marks = (items: readonly unknown[]): string => items.map(() => '?').join(', ');
@@ -150,57 +151,52 @@ export class Store {
     );
   }
 
-  /** How many writes that rules look at each hour has. */
-  writesPerHour(cluster: string): Promise<{ ts: number; writes: number }[]> {
+  /** How many writes that rules look at each hour has. `changes` also grows when a record replaces its echo. */
+  writesPerHour(cluster: string): Promise<{ ts: number; writes: number; changes: number }[]> {
     return this.ask(
       cluster,
-      `SELECT ts - ts % ${HOUR} AS ts, ${total('writes')} AS writes FROM rates WHERE cluster = ? AND NOT heartbeat GROUP BY 1 ORDER BY 1`,
+      `SELECT ts - ts % ${HOUR} AS ts, ${total('writes')} AS writes, ${total('abs(writes)')} AS changes
+       FROM rates WHERE cluster = ? AND NOT heartbeat GROUP BY 1 ORDER BY 1`,
       [cluster],
     );
   }
 
-  async resources(cluster: string, { from, to }: Span): Promise<string[]> {
+  /** Those written to in the batches after `since`. */
+  async resources(cluster: string, { from, to }: Span, since = 0): Promise<string[]> {
     const rows = await this.ask<{ resource: string }>(
       cluster,
-      `SELECT DISTINCT ${GROUPINGS.resource} AS resource FROM writes WHERE cluster = ? AND ts BETWEEN ? AND ? AND NOT heartbeat ORDER BY 1`,
-      [cluster, from, to],
+      `SELECT DISTINCT ${GROUPINGS.resource} AS resource ${JUDGED} AND batch > ? ORDER BY 1`,
+      [cluster, from, to, since],
     );
     return rows.map(({ resource }) => resource);
   }
 
-  /** Narrows millions of writes to the few objects that a rule could have something to say about. */
+  /**
+   * Narrows millions of writes to the few objects that a rule could have something to say about, among those written
+   * to in the batches after `since`.
+   */
   suspects(
     cluster: string,
     { from, to }: Span,
-    least: { repeats: number; conflicts: number },
+    { repeats, conflicts }: { repeats: number; conflicts: number },
+    since = 0,
   ): Promise<{ object: string; writes: number }[]> {
     const contested = (lane: string): string => {
       const only = `FILTER (WHERE ${CHANGING} AND subresource ${lane})`;
       return `(count(*) ${only} >= 4 AND (min(username) ${only} <> max(username) ${only} OR min(manager) ${only} <> max(manager) ${only}))`;
     };
-    const rows = `FROM writes WHERE cluster = ? AND ts BETWEEN ? AND ? AND NOT heartbeat`;
+    const [narrowing, value] =
+      since > 0 ? ['AND batch > ?', since] : ['GROUP BY object HAVING count(*) >= ?', Math.min(4, repeats, conflicts)];
     const version = `CASE WHEN ${CHANGING} THEN coalesce(result_version, sent_version) END`;
     return this.ask(
       cluster,
-      `SELECT object, count(*) AS writes ${rows} AND object NOT LIKE '%/-'
-         AND object IN (SELECT object ${rows} GROUP BY object HAVING count(*) >= ?)
+      `SELECT object, count(*) AS writes ${JUDGED} AND object NOT LIKE '%/-' AND object IN (SELECT object ${JUDGED} ${narrowing})
        GROUP BY object
        HAVING ${contested(`IN ('', 'scale')`)} OR ${contested(`= 'status'`)}
          OR count(*) FILTER (WHERE code = 409) >= ? OR count(shape) >= ?
          OR count(${version}) - count(DISTINCT ${version}) >= ?
        ORDER BY object`,
-      [
-        cluster,
-        from,
-        to,
-        cluster,
-        from,
-        to,
-        Math.min(4, least.repeats, least.conflicts),
-        least.conflicts,
-        least.repeats,
-        least.repeats - 1,
-      ],
+      [cluster, from, to, cluster, from, to, value, conflicts, repeats, repeats - 1],
     );
   }
 
