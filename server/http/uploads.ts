@@ -9,6 +9,7 @@ import { messageOf } from '../../shared/text';
 import type { Source } from '../analysis/sources';
 
 const MOST_FILES = 100_000;
+const MOST_OPEN = 64;
 
 const tooLarge = (limit: number): UserError =>
   new UserError(`The request is larger than this server's limit of ${limit / 2 ** 20} MiB. Nothing was stored.`, 413);
@@ -43,6 +44,7 @@ export async function receiveFiles(request: Request, folder: string, limit: numb
   if (!request.is('multipart/form-data')) return [await save(request, name, 0, false)];
 
   const saved: Promise<Source>[] = [];
+  let open = 0;
   try {
     await new Promise((resolve, reject) => {
       const form = busboy({
@@ -52,8 +54,13 @@ export async function receiveFiles(request: Request, folder: string, limit: numb
         limits: { files: MOST_FILES },
       });
       form.on('file', (field, stream, { filename }) => {
-        saved.push(save(stream, filename || field, saved.length, field === 'found'));
-        saved.at(-1)?.catch(reject);
+        // A file that was refused half way has no reader left to hear that the sender hung up.
+        stream.on('error', reject);
+        // Small files never push back, so without a pause each would hold a descriptor until the disk caught up.
+        if (++open > MOST_OPEN) request.pause();
+        const file = save(stream, filename || field, saved.length, field === 'found');
+        saved.push(file);
+        file.then(() => --open === MOST_OPEN && request.resume(), reject);
       });
       form.on('field', (field) =>
         reject(new UserError(`The form field "${field}" is not a file. Send text as a file, or as the raw body.`)),

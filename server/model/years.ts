@@ -1,6 +1,6 @@
 import { PLACEHOLDER_YEAR, type Fact } from '../../shared/facts';
 import { groupBy, median } from '../../shared/lists';
-import { DAY, MILLISECOND } from '../../shared/time';
+import { DAY, MILLISECOND, extentOf } from '../../shared/time';
 
 function inYear(at: number, year: number): number {
   const micros = at % MILLISECOND;
@@ -17,7 +17,11 @@ export function fillYears(facts: readonly Fact[], assumptions: Set<string>): rea
     [fact.at ?? (fact.kind === 'snapshot' ? fact.latest : null)].filter((at) => at !== null);
   const dated = facts.filter((fact) => !fact.yearless && timeOf(fact).length > 0);
   const around = dated.filter((fact) => basisOf(fact) !== 'given' && basisOf(fact) !== 'import');
-  const middle = (some: Fact[] = []): number => median(some.flatMap(timeOf));
+  // An object may have gone unchanged for years, so of saved objects only the newest time tells when they were saved.
+  const middle = (some: Fact[] = []): number => {
+    const timed = some.flatMap(({ at }) => at ?? []);
+    return timed.length > 0 ? median(timed) : (extentOf(some.flatMap(timeOf))?.to ?? NaN);
+  };
   const inFile = new Map([...groupBy(around, ({ path }) => path)].map(([path, some]) => [path, middle(some)]));
   const fallbacks: [at: number, from: string][] = [
     [middle(around), 'the other inputs'],

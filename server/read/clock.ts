@@ -37,19 +37,21 @@ export function timeOf(
   return parseTime(`${year}-${twoDigits(MONTHS.indexOf(month) + 1 || month)}-${twoDigits(day)}T${time}Z`);
 }
 
-const CLOCK = String.raw`(?<time>\d\d:\d\d:\d\d)(?: (?<half>[AP]M))?(?: (?<zone>[A-Z]{3,5}|[+-]\d\d(?:\d\d)?))?`;
-// The second is GNU date in en_US; the optional start is the heading that watch(1) prints.
+const CLOCK = String.raw`(?<time>\d\d?:\d\d:\d\d)(?: (?<half>[AP]M))?(?: (?<zone>[A-Z]{3,5}|[+-]\d\d(?:\d\d)?))?`;
+// POSIX, en_US, en_GB and PowerShell. The optional start is the heading that watch(1) prints.
 const DATE_FORMS = [
   String.raw`(?<month>${MONTH}) +(?<day>\d\d?) ${CLOCK} (?<year>\d{4})`,
   String.raw`(?<day>\d\d?) (?<month>${MONTH}) (?<year>\d{4}) ${CLOCK}`,
-].map((form) => new RegExp(String.raw`^(?:Every .{1,300} )?[A-Z][a-z]{2},? +${form}$`));
+  String.raw`(?<day>\d\d?) (?<month>${MONTH}) ${CLOCK} (?<year>\d{4})`,
+  String.raw`(?<month>${MONTH})[a-z]* (?<day>\d\d?), (?<year>\d{4}) ${CLOCK}`,
+].map((form) => new RegExp(String.raw`^(?:Every .{1,300} )?[A-Z][a-z]{2,8},? +${form}$`));
 
 function parseDate(text: string, reading: Reading): number | null {
   const parts = DATE_FORMS.map((form) => form.exec(text)?.groups).find(Boolean);
   if (!parts) return parseTime(text);
   const { month = '', day = '', time = '', year, half, zone = '' } = parts;
-  const at = timeOf(month, day, time, year);
-  const hours = Number(time.slice(0, 2));
+  const at = timeOf(month, day, time.padStart(8, '0'), year);
+  const hours = Number.parseInt(time, 10);
   const shift = half ? (hours % 12) + (half === 'PM' ? 12 : 0) - hours : 0;
   const numeric = /^[+-]/.test(zone)
     ? Number(zone.slice(0, 3)) + Number(`${zone[0]}0${zone.slice(3)}`) / 60

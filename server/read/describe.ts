@@ -6,6 +6,7 @@ import { SECOND } from '../../shared/time';
 import { LIMITS, mebibytes } from './limits';
 import { readObject } from './object';
 import type { LineReader, Opener, Reading } from './reading';
+import { commandIn, expandTabs } from './terminal';
 import { obj, statusOf, str, type Json } from './values';
 
 interface Entry {
@@ -36,7 +37,7 @@ function valueOf({ key, value, children }: Entry): unknown {
 }
 
 export const openDescribe: Opener = (first, reading) => {
-  const margin = /^( *)Name: +\S+\s*$/.exec(first)?.[1]?.length;
+  const margin = /^\s*Name:\s+\S+\s*$/.test(first) ? expandTabs(first).search(/\S/) : undefined;
   if (margin === undefined) return null;
   const root: Entry = { key: '', value: '', indent: -1, children: [] };
   const open = [root];
@@ -44,15 +45,17 @@ export const openDescribe: Opener = (first, reading) => {
   return {
     take(whole, line) {
       firstLine ||= line;
-      if ((size += whole.length + 64) > LIMITS.documentSize)
-        reading.refuse(firstLine, `a description is larger than ${mebibytes(LIMITS.documentSize)}`);
-      const text = whole.slice(Math.min(margin, whole.search(/\S|$/)));
+      if ((size += whole.length + 16) > LIMITS.yamlSize)
+        reading.refuse(firstLine, `a description is larger than ${mebibytes(LIMITS.yamlSize)}`);
+      const spaced = expandTabs(whole);
+      const text = spaced.slice(Math.min(margin, spaced.search(/\S|$/)));
       if (!text.trim()) return null;
       const last = open.at(-1) ?? root;
       const [head, spaces = '', key] = ENTRY.exec(text) ?? [];
       if (text.startsWith('Name:') && line > firstLine) return whole;
       const flush = !text.startsWith(' ');
-      if (flush && !TOP_LEVEL.test(text) && last.key !== 'message' && last.key !== 'description') return whole;
+      const prose = (last.key === 'message' || last.key === 'description') && commandIn(text) === undefined;
+      if (flush && !TOP_LEVEL.test(text) && !prose) return whole;
       // A message's further lines begin at the margin, whatever they look like.
       const goesOn =
         last.key === 'message' &&
@@ -79,8 +82,11 @@ export const openDescribe: Opener = (first, reading) => {
         ...rest,
         metadata: { ...obj(metadata), name, namespace, labels: Object.fromEntries(pairs) as Json },
       };
-      if (rest.kind && metadata && readObject(object, firstLine, reading)) reading.record('describe', 0);
-      else if (rest.kind)
+      const incomplete = !('events' in rest);
+      if (rest.kind && metadata && readObject(object, firstLine, reading, { incomplete })) {
+        reading.record('describe', 0);
+        if (incomplete) reading.warn(firstLine, 'this description does not end in "Events:", so it may be cut off');
+      } else if (rest.kind)
         reading.skip(
           firstLine,
           'this description has lost its indentation or its end. Attach the output of: oc get … -o json',
@@ -112,15 +118,17 @@ function emitRelease(
 /** `Failing=True:` and, indented below it, its reason and message. */
 export const openUpgradeCondition: Opener = (first, reading) => {
   const [, type, state] =
-    /^(Failing|Upgradeable|ReleaseAccepted|RetrievedUpdates)=(True|False|Unknown):?\s*$/.exec(first) ?? [];
+    /^\s*(Failing|Upgradeable|ReleaseAccepted|RetrievedUpdates)=(True|False|Unknown):?\s*$/.exec(first) ?? [];
   const status = statusOf(state);
   if (!type || !status) return null;
   const condition: Condition = { type, status, reason: '', message: '' };
+  const margin = first.search(/\S/);
   let firstLine = 0;
   return {
     take(text, line) {
       firstLine ||= line;
-      if (line > firstLine && /^\S/.test(text)) return text;
+      const indent = text.search(/\S/);
+      if (line > firstLine && indent >= 0 && indent <= margin) return text;
       const [, key, value = text.trim()] = /^\s*(Reason|Message): (.*)/.exec(text) ?? [];
       if (key === 'Reason') condition.reason = str(value);
       else if ((key || condition.message) && condition.message.length < 4000)
@@ -132,9 +140,9 @@ export const openUpgradeCondition: Opener = (first, reading) => {
 };
 
 export const readUpgradeLine: LineReader = (text, line, reading) => {
-  const done = /^Cluster version is (\d\S{0,100})\s*$/.exec(text)?.[1];
+  const done = /^\s*Cluster version is (\d\S{0,100})\s*$/.exec(text)?.[1];
   const [, message = '', target] =
-    /^info: An upgrade is in progress\. ((?:Working towards|Unable to apply) (\d[^\s:]{0,100}).*)/.exec(text) ?? [];
+    /^\s*info: An upgrade is in progress\. ((?:Working towards|Unable to apply) (\d[^\s:]{0,100}).*)/.exec(text) ?? [];
   const version = done ?? target;
   if (!version) return false;
   const history = [{ version, completed: Boolean(done), from: null, to: null }];

@@ -3,11 +3,12 @@ import { groupBy } from '../../shared/lists';
 import { CSVS, parseKey } from '../../shared/objects';
 import { readAuditEvent } from './audit';
 import { readGkeEntry } from './audit-gke';
+import { readLooseConditions } from './conditions';
 import { readEvent } from './event';
 import { readInterval } from './intervals';
 import { readCiResult } from './layout';
 import { LIMITS } from './limits';
-import { readJsonLog } from './logs';
+import { readJsonLog, readLogLine } from './logs';
 import { readObject, readOwnerLabels } from './object';
 import { readPrometheus } from './prometheus';
 import type { Reading } from './reading';
@@ -31,20 +32,23 @@ export const LIST_KEYS = ['items', 'records', 'events', 'logEvents'];
 /** What a watch event or a log service's record wraps. */
 function contentsOf(value: Json): unknown[] | null {
   if (isObject(value.object) && /^(?:ADDED|MODIFIED|DELETED)$/.test(str(value.type))) return [value.object];
+  if (isObject(value['@message'])) return [value['@message']];
   const loki = obj(value.data).resultType === 'streams';
   const texts = loki
     ? objects(obj(value.data).result).flatMap((stream) => list(stream.values).map((pair) => list(pair)[1]))
-    : [value.message ?? value['@message'] ?? value.line ?? value.log ?? obj(value.properties).log];
+    : [value.message ?? value['@message'] ?? value['_raw'] ?? value.line ?? value.log ?? obj(value.properties).log];
   if (!loki && !(typeof texts[0] === 'string' && texts[0].startsWith('{"'))) return null;
-  return texts.map((text) => tryJson(str(text)));
+  return texts.map(str).map((text) => (text.startsWith('{') ? tryJson(text) : text));
 }
 
 /** One document, whose list items may arrive one at a time and before the rest of it. */
 export class Document {
-  private readonly keys: string[] = [];
+  private readonly keys = new Set<string>();
   private items = 0;
   /** Set once a typed list has named its kind; its items then need none. */
   listKind = '';
+  /** The text is cut off or has gaps, so what an object lacks may still be there. */
+  incomplete = false;
 
   constructor(
     private readonly reading: Reading,
@@ -57,6 +61,7 @@ export class Document {
     this.items += 1;
     if (depth > LIMITS.nesting) reading.refuse(line, `values are nested over ${LIMITS.nesting} deep`);
     if (Array.isArray(value)) return value.forEach((entry) => this.item(entry, line, depth + 1));
+    if (typeof value === 'string' && readLogLine(value, line, reading)) return;
     if (!isObject(value)) return reading.ignore(line);
     if (READERS.some((read) => read(value, line, reading))) return;
     if (value.type === 'BOOKMARK') return void reading.record('objects', 0);
@@ -66,9 +71,10 @@ export class Document {
     const wrapped = contentsOf(value);
     if (wrapped?.includes(undefined)) reading.skip(line, 'a record inside this one is not whole JSON');
     const contents = wrapped?.filter(Boolean) ?? LIST_KEYS.map((key) => value[key]).find(Array.isArray);
+    if (contents?.length === 0 && Array.isArray(value.items)) reading.record('objects', 0);
     if (contents) return this.item(contents, line, depth + 1);
-    const key = readObject(value, line, reading, this.listKind);
-    if (key) this.keys.push(key);
+    const key = readObject(value, line, reading, this);
+    if (key) this.keys.add(key);
     else if (!readJsonLog(value, line, reading)) this.unknown(value, line);
   }
 
@@ -82,9 +88,13 @@ export class Document {
       str(obj(value).apiVersion).startsWith('audit.') ? 'audit' : kind === 'EventList' ? 'events' : 'objects',
       0,
     );
-    if (obj(obj(value).metadata).continue || /\s(?:-l|--selector|--field-selector)|\|/.test(this.reading.command))
+    if (
+      this.incomplete ||
+      obj(obj(value).metadata).continue ||
+      /\s(?:-l|--selector|--field-selector)|\|/.test(this.reading.command)
+    )
       return;
-    const parts = this.keys.map(parseKey);
+    const parts = [...this.keys].map(parseKey);
     for (const names of groupBy(parts, ({ resource, namespace }) => `${resource}/${namespace}`).values()) {
       const { resource = '', namespace = '' } = names[0] ?? {};
       // A plain List may be any selection. For CSVs the guess is worth it: old owners are what OLM leaves behind.
@@ -101,6 +111,6 @@ export class Document {
         line,
         `this ${kind} cannot be read: ${cause}. Attach the output of: oc get ${kind.toLowerCase()} -o json`,
       );
-    } else this.reading.ignore(line);
+    } else if (this.embedded || !readLooseConditions(value, line, this.reading)) this.reading.ignore(line);
   }
 }

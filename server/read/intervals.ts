@@ -14,6 +14,8 @@ interface Interval {
   /** Null: it had not ended. */
   to: number | null;
   yearless?: true;
+  /** A state that the monitor derived, though whole seconds may make it look like an instant. */
+  span?: boolean;
 }
 
 /** The time that a file's other intervals cover. The monitor ends open spans at its end; that is no recovery. */
@@ -52,6 +54,20 @@ export function hearInterval(interval: Interval, line: number, reading: Reading)
   const { text, from, to, yearless } = interval;
   const [, kind, name = ''] = /^cluster(operator|version)\/([\w.-]{1,253})/.exec(text) ?? [];
   const condition = kind ? conditionIn(text) : null;
+  // One blip may come both as two instants and as a span. They are kept apart, and matched up in the model.
+  const via = to === from && !interval.span ? 'monitor' : 'span';
+  const object = kind === 'operator' ? operatorKey(name) : CLUSTER_VERSION;
+  const precision = via === 'monitor' && from % SECOND ? MILLISECOND : SECOND;
+  const fact: StatusFact = {
+    kind: 'status',
+    object,
+    via,
+    at: from,
+    yearless,
+    precision,
+    order: line,
+    conditions: condition ? [condition] : [],
+  };
   if (!condition) {
     if (!yearless) {
       const run = runs.get(reading) ?? { from, to: from, line };
@@ -69,25 +85,13 @@ export function hearInterval(interval: Interval, line: number, reading: Reading)
       }
       runs.set(reading, Object.assign(run, { from: Math.min(run.from, from), to: Math.max(run.to, to ?? from) }));
     }
-    hearOther(interval, line, reading);
+    const version = kind === 'operator' && /(?:versions:|,) operator \S{1,200} -> ([^\s,]{1,200})/.exec(text)?.[1];
+    if (version) reading.emit(line, { ...fact, versions: [{ name: 'operator', version: str(version) }] });
+    else hearOther(interval, line, reading);
     return reading.record('intervals');
   }
-  // One blip may come both as two instants and as a span. They are kept apart, and matched up in the model.
-  const via = to === from ? 'monitor' : 'span';
-  const object = kind === 'operator' ? operatorKey(name) : CLUSTER_VERSION;
-  const precision = via === 'monitor' && from % SECOND ? MILLISECOND : SECOND;
-  const fact: StatusFact = {
-    kind: 'status',
-    object,
-    via,
-    at: from,
-    yearless,
-    precision,
-    order: line,
-    conditions: [condition],
-  };
   reading.emit(line, { ...fact, until: to ?? undefined });
-  if (to !== null && to > from) {
+  if (to !== null && to >= from && via === 'span') {
     const status =
       condition.status === 'True' || (condition.status === 'Unknown' && condition.type !== 'Available')
         ? 'False'
@@ -95,7 +99,8 @@ export function hearInterval(interval: Interval, line: number, reading: Reading)
     const ended: Condition = { type: condition.type, status, reason: '', message: '', change: {} };
     reading.untilEnd.push(() => {
       // Its order puts the end of one span before the start of the next within one second.
-      if (to !== runs.get(reading)?.to) reading.emit(line, { ...fact, at: to, order: 0, conditions: [ended] });
+      if (to !== runs.get(reading)?.to)
+        reading.emit(line, { ...fact, at: to, order: to === from ? line + 0.5 : 0, conditions: [ended] });
     });
   }
   return reading.record('intervals');
@@ -120,5 +125,9 @@ export function readInterval(value: Json, line: number, reading: Reading): boole
       ? `${tags({ ...obj(message.annotations), reason: message.reason || obj(message.annotations).reason })} ${str(message.humanMessage)}`
       : str(message),
   ];
-  return hearInterval({ text: parts.join(' '), from, to: parseTime(value.to) }, line, reading);
+  const text = parts.join(' ');
+  const source = value.source ?? value.tempSource;
+  // Before intervals named their source, only instants said "changed".
+  const span = source ? source === 'OperatorState' : typeof message === 'string' && !/ changed\b/.test(text);
+  return hearInterval({ text, from, to: parseTime(value.to), span }, line, reading);
 }

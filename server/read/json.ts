@@ -3,13 +3,14 @@
 import { messageOf } from '../../shared/text';
 import { Document, LIST_KEYS } from './documents';
 import { LIMITS, mebibytes } from './limits';
-import type { Block, LineReader, Opener, Reading } from './reading';
+import type { Block, Extractor, LineReader, Opener, Reading } from './reading';
 import { tryJson } from './values';
 
 /** An object or an array of objects, perhaps behind the node name that `oc adm node-logs` adds. */
 const START = /^\s*(?:[\w.-]{1,253} (?=\{"))?(?=\{\s*(?:"|$)|\[\s*(?:\{|$))/;
 const CONTINUATION = /^\s*(?:["{}[\],:\d-]|true|false|null|$)/;
 const LIST_OPENING = new RegExp(`"(?:${LIST_KEYS.join('|')})"\\s*:\\s*$`);
+const EMBEDDED = /\{ ?"/;
 const STRUCTURE = /["{}[\]]/g;
 
 /** The index of the quote that closes the string opened at `start`, or -1. */
@@ -30,9 +31,12 @@ class JsonBlock implements Block {
   private outer = '';
   private item: string | null = null;
   private itemLine = 0;
+  private outerValues = 0;
   private firstLine = 0;
   private lastLine = 0;
   private done = false;
+  private indented = false;
+  private values = 0;
 
   constructor(
     private readonly reading: Reading,
@@ -45,9 +49,11 @@ class JsonBlock implements Block {
   take(text: string, line: number): string | null {
     const first = this.firstLine === 0;
     // A record that was cut must not swallow the next one.
-    const newRecord = text[0] === '{' && this.depth !== this.listDepth && this.lastLine === this.firstLine;
+    const newRecord =
+      text[0] === '{' && this.depth !== this.listDepth && (this.indented || this.lastLine === this.firstLine);
     if (!first && (newRecord || !CONTINUATION.test(text))) return text;
     if (first) this.firstLine = line;
+    else this.indented ||= /^\s/.test(text);
     this.lastLine = line;
     let kept = first ? this.start : 0;
     const keep = (end: number): void => {
@@ -63,18 +69,24 @@ class JsonBlock implements Block {
       if (!STRUCTURE.test(text)) break;
       index = STRUCTURE.lastIndex - 1;
       const mark = text[index];
+      if (mark !== '}' && mark !== ']' && ++this.values > LIMITS.documentValues) {
+        const most = LIMITS.documentValues.toLocaleString('en-US');
+        this.reading.refuse(this.firstLine, `a JSON document has over ${most} values`);
+      }
       if (mark === '"') {
         index = endOfString(text, index);
         if (index < 0) return '';
       } else if (mark === '{' || mark === '[') {
-        if (this.depth === this.listDepth) [kept, this.item, this.itemLine] = [index, '', line];
-        else if (
+        if (this.depth === this.listDepth) {
+          [kept, this.item, this.itemLine, this.outerValues] = [index, '', line, this.values - 1];
+        } else if (
           mark === '[' &&
           (this.depth === 0 || (this.depth === 1 && LIST_OPENING.test(text.slice(Math.max(0, index - 30), index))))
         ) {
           keep(index + 1);
           this.listDepth = this.depth + 1;
-          this.document.listKind = /"kind"\s*:\s*"(\w{1,80})List"/.exec(this.outer.slice(0, 500))?.[1] ?? '';
+          if (this.outer.length < 2000)
+            this.document.listKind = /"kind"\s*:\s*"(\w{1,80})List"/.exec(this.outer)?.[1] ?? '';
         }
         if (++this.depth > LIMITS.nesting && !this.embedded)
           this.reading.refuse(line, `JSON is nested over ${LIMITS.nesting} deep`);
@@ -83,13 +95,13 @@ class JsonBlock implements Block {
         else if (this.depth === this.listDepth) {
           keep(index + 1);
           this.parse(this.item ?? '', this.itemLine, (value) => this.document.item(value, this.itemLine));
-          this.item = null;
+          [this.item, this.values] = [null, this.outerValues];
         }
         if (this.depth > 0) continue;
         keep(index + 1);
         this.done = true;
         this.parse(this.outer, this.firstLine, (value) => this.document.end(value, this.firstLine));
-        return text.slice(index + 1).replace(/^\s*,/, '');
+        return text.slice(index + (text[index + 1] === ',' ? 2 : 1));
       }
     }
     if (this.depth !== this.listDepth) keep(text.length);
@@ -136,12 +148,13 @@ export const readWholeAuditLine: LineReader = (text, line, reading) => {
 };
 
 /** Objects in the middle of a line of prose or behind a log prefix. */
-export const readEmbeddedJson: LineReader = (text, line, reading) => {
-  const before = reading.records;
-  let rest: string | null = text;
-  while (rest) {
-    const start: number = rest.search(/\{ ?"/);
-    rest = start < 0 ? null : new JsonBlock(reading, start, true).take(rest, line);
+export const extractJson: Extractor = (text, line, reading) => {
+  let [left, rest] = ['', text];
+  for (let start = rest.search(EMBEDDED); start >= 0; start = rest.search(EMBEDDED)) {
+    const before = reading.records;
+    const after = new JsonBlock(reading, start, true).take(rest, line) ?? '';
+    left += rest.slice(0, reading.records > before ? start : rest.length - after.length);
+    rest = after;
   }
-  return reading.records > before;
+  return left + rest;
 };

@@ -15,9 +15,8 @@ const IRRELEVANT = [
 
 export const isIrrelevant = (path: string): boolean => IRRELEVANT.some((pattern) => pattern.test(path));
 
-/** Programs print all sorts of JSON and YAML into their logs; none of it is cluster state. */
 export const isPodLog = (path: string): boolean =>
-  /(?:^|\/)pods\/.{1,800}\.log(?:\.gz)?(?:\.[\d-]+)?$/.test(path) && !/audit[^/]*$/.test(path);
+  /(?:^|\/)pods\/.{1,800}\.log(?:\.gz)?(?:\.[\d-]+(?:\.gz)?)?$/.test(path) && !/audit[^/]*$/.test(path);
 
 /** A must-gather's `timestamp` file: when gathering began, then when it ended. */
 export const readCaptureTime: LineReader = (text, line, reading) => {

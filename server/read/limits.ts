@@ -5,15 +5,20 @@ const MIB = 2 ** 20;
 /** Each is well above real use: see docs/formats.md. */
 export const LIMITS = {
   lineLength: 64 * MIB,
-  /** One JSON or YAML document, or one item of a list. */
+  /** One JSON document or table. Each item of a list counts as a document. */
   documentSize: 64 * MIB,
+  /** Strings, objects and arrays in it: parsed, the smallest takes twenty times its text. */
+  documentValues: 4_000_000,
+  /** One YAML document or description. The API server holds no object over 3 MiB. */
+  yamlSize: 8 * MIB,
   nesting: 100,
   /** Values that one document's YAML aliases may expand to. */
   aliasValues: 1_000_000,
-  archiveDepth: 6,
+  /** Each archive, compression and encoding is a layer. */
+  archiveDepth: 10,
   expansionRatio: 500,
   /** Small files may expand by any ratio up to this size. */
-  expansionFloor: 128 * MIB,
+  expansionFloor: 64 * MIB,
 };
 
 export const mebibytes = (bytes: number): string => `${bytes / MIB} MiB`;

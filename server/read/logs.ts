@@ -3,9 +3,9 @@ import { MILLISECOND, SECOND, parseDuration, parseTime } from '../../shared/time
 import { MONTH, timeOf } from './clock';
 import { hearInterval } from './intervals';
 import { namespaceIn } from './kinds';
-import { readMessage } from './messages';
+import { SAYS_SOMETHING, readMessage } from './messages';
 import type { LineReader, Reading } from './reading';
-import { num, obj, str, type Json } from './values';
+import { num, obj, str, tryJson, type Json } from './values';
 
 // Each record begins with its time, so records are found even where the line breaks between them were lost.
 const START = new RegExp(
@@ -14,10 +14,22 @@ const START = new RegExp(
     String.raw`|\b(?<monthName>${MONTH}) (?<monitorDay>\d\d) (?<monitorTime>\d\d:\d\d:\d\d\.\d{3})(?: - (?<length>[\w.]{1,20}))? {1,20}[IWE] `,
   'g',
 );
-const POD_LOG_PREFIX = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:\d\d)(?=\s)/;
-const INSTALLER_PREFIX = /^(?:(?:DEBUG|INFO|WARNING|ERROR|FATAL)\b|level=[a-z]{4,7} msg=)/;
+const POD_LOG_PREFIX = /^(?:\s*|\[pod\/\S{1,600} )(\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d))\s/;
+const INSTALLER_PREFIX = /^level=[a-z]{4,7} msg=/;
 
 const dated = new WeakSet<Reading>();
+const lastConflict = new WeakMap<Reading, { at: number; line: number; said?: string }>();
+
+/** OLM logs a failure with logrus, and its work queue logs it again with klog in the same instant. */
+function isEcho(text: string, at: number, line: number, reading: Reading): boolean {
+  const said = /fulfilled on \S{1,253} \\?"[^"\\]{1,253}/.exec(text)?.[0].replace('\\', '');
+  if (!said) return false;
+  const last = lastConflict.get(reading);
+  if (!text.includes(' level='))
+    return last?.said === said && last.line === line - 1 && at - last.at < 10 * MILLISECOND;
+  lastConflict.set(reading, { at, line, said });
+  return false;
+}
 
 function namespaceOf(record: string, reading: Reading): string {
   const own = /\bnamespace"?[=:] ?"?([a-z0-9-]{1,63})/.exec(record)?.[1];
@@ -39,11 +51,11 @@ function hear(record: string, at: number | null, yearless: boolean, line: number
 }
 
 export const readLogLine: LineReader = (text, line, reading) => {
-  const stamped = parseTime(POD_LOG_PREFIX.exec(text)?.[0]);
+  const stamped = parseTime(POD_LOG_PREFIX.exec(text)?.[1]);
   const starts = stamped === null ? [...text.matchAll(START)] : [];
   if (starts.length === 0) {
     const facts = reading.facts;
-    hear(text, stamped, false, line, reading);
+    if (stamped === null || !isEcho(text, stamped, line, reading)) hear(text, stamped, false, line, reading);
     return (stamped !== null || reading.facts > facts || INSTALLER_PREFIX.test(text)) && reading.record('log');
   }
   for (const [index, start] of starts.entries()) {
@@ -73,6 +85,15 @@ export const readLogLine: LineReader = (text, line, reading) => {
     reading.record('log');
   }
   return true;
+};
+
+/** Programs print all sorts of JSON and YAML into their logs; none of it is cluster state. */
+export const readPodLogLine: LineReader = (text, line, reading) => {
+  // The first line may give the year to the others.
+  if (line > 1 && !SAYS_SOMETHING.test(text)) return reading.record('log');
+  const start = text.indexOf('{"');
+  const structured = start >= 0 && start < 40 ? obj(tryJson(text.slice(start))) : {};
+  return readJsonLog(structured, line, reading) || readLogLine(text, line, reading);
 };
 
 export function readJsonLog(value: Json, line: number, reading: Reading): boolean {

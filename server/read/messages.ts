@@ -17,7 +17,7 @@ export interface Saying extends Pick<StatusFact, 'at' | 'yearless' | 'precision'
   first?: number;
 }
 
-const SAYS_SOMETHING = /clusteroperator\/|Cluster operator |has been modified|due to diff|possible hotloop/;
+export const SAYS_SOMETHING = /clusteroperator\/|Cluster operator |has been modified|due to diff|possible hotloop/;
 const STATUS_CHANGED = /Status for clusteroperator\/([\w.-]{1,253}) changed: /;
 // A quoted text is its own alternative, so that a clause inside an old message is passed over with it.
 const CLAUSE =
@@ -83,12 +83,13 @@ export function note(
   what: Pick<NoteFact, 'object' | 'topic' | 'reason' | 'message'>,
 ): void {
   const { at, yearless, first, count = 1 } = saying;
+  const message = str(clip(what.message, 1000));
   const order =
-    saying.via === 'event' || saying.precision < SECOND ? 0 : repeatNumber(saying, what.object, what.message, reading);
+    saying.via === 'event' || saying.precision < SECOND ? 0 : repeatNumber(saying, what.object, message, reading);
   reading.emit(saying.line, {
     kind: 'note',
     ...what,
-    message: str(clip(what.message, 1000)),
+    message,
     at,
     yearless,
     order,

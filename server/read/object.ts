@@ -10,7 +10,7 @@ import { isObject, list, num, obj, objects, statusOf, str, type Json } from './v
 
 const LONGEST_MESSAGE = 16_000;
 
-function conditionsOf(status: Json): Condition[] {
+export function conditionsOf(status: Json): Condition[] {
   return objects(status.conditions).flatMap((entry) => {
     const [type, state] = [str(entry.type), statusOf(entry.status)];
     const since = parseTime(entry.lastTransitionTime) ?? undefined;
@@ -43,7 +43,7 @@ function phasesOf(status: Json): Phase[] {
 function ownedFields(tree: unknown, prefix: string, depth: number): string[] {
   const keys = Object.keys(obj(tree)).filter((key) => key.startsWith('f:'));
   if (keys.length === 0 || depth === 3) return prefix ? [str(prefix.slice(1))] : [];
-  return keys.flatMap((key) => ownedFields(obj(tree)[key], `${prefix}.${key.slice(2)}`, depth + 1));
+  return keys.flatMap((key) => ownedFields(obj(tree)[key], `${prefix}.${key.slice(2, 300)}`, depth + 1));
 }
 
 const managersOf = (metadata: Json): Manager[] =>
@@ -109,7 +109,7 @@ function statusFact(value: Json, { resource, object, via, at, order, partial }: 
 
 function snapshotFact(value: Json, { resource, object, via, at, order }: Sighting): SnapshotFact {
   const [metadata, status] = [obj(value.metadata), obj(value.status)];
-  const [labels, namespace] = [obj(metadata.labels), str(metadata.namespace)];
+  const [labels, namespace] = [obj(metadata.labels), clip(str(metadata.namespace), 253)];
   const stamps = [
     metadata,
     status,
@@ -183,7 +183,12 @@ export function sight(value: Json, line: number, reading: Reading, sighting: Sig
 }
 
 /** Returns the object's key, or null if the value is no object. */
-export function readObject(value: Json, line: number, reading: Reading, listKind = ''): string | null {
+export function readObject(
+  value: Json,
+  line: number,
+  reading: Reading,
+  { listKind = '', incomplete = false },
+): string | null {
   const metadata = obj(value.metadata);
   if (!str(metadata.name)) return null;
   const resource = resourceIn(value, listKind);
@@ -197,7 +202,9 @@ export function readObject(value: Json, line: number, reading: Reading, listKind
   if (broken > 0)
     reading.warn(line, `${object}: ${broken} of its conditions lack a type or a valid status and were left out`);
   reading.record('objects');
-  sight(value, line, reading, { resource, object, via, at, order: num(metadata.resourceVersion) ?? 0 });
+  // A version that was cut away is not a missing one.
+  const partial = incomplete && resource === OPERATORS && !obj(value.status).versions;
+  sight(value, line, reading, { resource, object, via, at, order: num(metadata.resourceVersion) ?? 0, partial });
   return object;
 }
 

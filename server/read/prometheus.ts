@@ -2,6 +2,7 @@
 import type { StatusFact } from '../../shared/facts';
 import { groupBy, median, steps, unique } from '../../shared/lists';
 import { CLUSTER_VERSION, operatorKey } from '../../shared/objects';
+import { clip } from '../../shared/text';
 import { ALL_TIME, SECOND, mergeSpans } from '../../shared/time';
 import type { Reading } from './reading';
 import { list, num, obj, objects, str, type Json } from './values';
@@ -16,10 +17,14 @@ interface Sample {
 const SCRAPE = 30 * SECOND;
 
 function samplesOf(series: Json): Sample[] {
+  // Every stretch repeats its labels.
+  const labels = Object.fromEntries(
+    Object.entries(obj(series.metric)).map(([key, text]) => [key, clip(str(text), 1000)]),
+  );
   return (series.value ? [series.value] : list(series.values)).flatMap((pair) => {
     const [seconds = 0, value] = list(pair).map(num);
     const at = Math.round(seconds * SECOND);
-    return at > 0 && at < ALL_TIME.to && value !== undefined ? [{ at, value, labels: obj(series.metric) }] : [];
+    return at > 0 && at < ALL_TIME.to && value !== undefined ? [{ at, value, labels }] : [];
   });
 }
 

@@ -23,6 +23,10 @@ export class Reading {
   readonly labels: Labels = {};
   /** The last shell command seen, which may name what its output does not. */
   command = '';
+  /** No other text has come since that command. */
+  answering = false;
+  /** The last line, if it has no line feed: the text may be cut off in it. */
+  unendedLine = 0;
   /** The output of the last `date` seen. */
   clock: number | null = null;
   /** Run, and forgotten, at the next `date` or with null at the end. */
@@ -30,7 +34,7 @@ export class Reading {
   readonly untilEnd: (() => void)[] = [];
   records = 0;
   facts = 0;
-  private skipped = 0;
+  skipped = 0;
   private readonly formats = new Set<string>();
   private readonly assumptions = new Set<string>();
   private readonly problems: Input['problems'] = [];
@@ -68,6 +72,7 @@ export class Reading {
 
   /** Counts a line that no reader knows. Among prose that is normal; in a log of records it is damage. */
   ignore(line: number): void {
+    this.answering = false;
     if (this.ignoredLines.at(-1) === line) return;
     if (this.ignored++ < MOST_PROBLEMS) this.ignoredLines.push(line);
   }
@@ -131,7 +136,7 @@ export class Reading {
   }
 }
 
-/** Lines that belong together: a document, a table. */
+/** Lines that belong together: a document, a description. */
 export interface Block {
   /** Null if the line belongs to the block. Otherwise the block is over, and this is what it left of the line. */
   take(text: string, line: number): string | null;
@@ -143,3 +148,6 @@ export type Opener = (text: string, reading: Reading) => Block | null;
 
 /** Reads the records that a line holds, wherever in it they stand, and says whether there were any. */
 export type LineReader = (text: string, line: number, reading: Reading) => boolean;
+
+/** Reads the records that delimit themselves, and returns the line without them: what they quote is not heard twice. */
+export type Extractor = (text: string, line: number, reading: Reading) => string;

@@ -6,10 +6,10 @@ import { SECOND, parseDuration } from '../../shared/time';
 import { hearEvent } from './event';
 import { namespaceIn, resourceOf } from './kinds';
 import type { Reading } from './reading';
-import { statusOf, str } from './values';
+import { num, statusOf, str } from './values';
 
 export type Row = Record<string, string | undefined>;
-type Rows = { row: Row; line: number }[];
+export type Rows = { row: Row; line: number }[];
 
 export interface TableKind {
   format: string;
@@ -17,6 +17,8 @@ export interface TableKind {
   header: string;
   cells: Record<string, RegExp>;
   freeText: string[];
+  /** The last column that is read and is not free text. */
+  lastCell: string;
   looksLikeRow: RegExp;
   bareRow?: RegExp;
   /** What to run when the table is past reading. */
@@ -96,9 +98,10 @@ const operators: TableKind = {
   header: 'AVAILABLE PROGRESSING DEGRADED',
   cells: { NAME: new RegExp(`^${NAME}$`), ...STATUS_CELLS, DEGRADED: cell(STATE) },
   freeText: ['MESSAGE'],
+  lastCell: 'SINCE',
   looksLikeRow: HAS_STATES,
   bareRow: new RegExp(
-    String.raw`(?<![\w./-])(?<NAME>[a-z][a-z0-9-]{0,100})(?:${GAP}(?<VERSION>${VERSION})${GAP}| {8,200})` +
+    String.raw`(?<![\w./-])(?:clusteroperator[a-z.]{0,30}/)?(?<NAME>[a-z][a-z0-9-]{0,100})(?:${GAP}(?<VERSION>${VERSION})${GAP}| {8,200}|\t{2,30})` +
       String.raw`(?<AVAILABLE>${STATE})${GAP}(?<PROGRESSING>${STATE})${GAP}(?<DEGRADED>${STATE})${GAP}(?<SINCE>${AGE})\b`,
     'g',
   ),
@@ -116,6 +119,7 @@ const release: TableKind = {
   header: 'AVAILABLE PROGRESSING SINCE STATUS',
   cells: { NAME: /^(?:\S+\/)?version$/, ...STATUS_CELLS },
   freeText: ['STATUS'],
+  lastCell: 'STATUS',
   looksLikeRow: HAS_STATES,
   bareRow: new RegExp(
     String.raw`\b(?<NAME>version)${GAP}(?<VERSION>${VERSION})${GAP}(?<AVAILABLE>${STATE})${GAP}(?<PROGRESSING>${STATE})${GAP}` +
@@ -154,13 +158,14 @@ const csvs: TableKind = {
     PHASE: cell('Pending|InstallReady|Installing|Succeeded|Failed|Replacing|Deleting|Unknown'),
   },
   freeText: [],
+  lastCell: 'PHASE',
   looksLikeRow: /^\s*[a-z]\S* .* (?:Pending|InstallReady|Installing|Succeeded|Failed|Replacing|Deleting)\s*$/,
   command: 'oc get csv -A -o json',
   read(rows, reading, whole) {
     const asked = namespaceIn(reading.command);
     for (const { row, line } of rows) {
       const phases = row.PHASE ? [{ at: null, phase: row.PHASE, reason: '', message: '' }] : [];
-      const object = objectKey(CSVS, row.NAMESPACE ?? asked, nameIn(row));
+      const object = objectKey(CSVS, str(row.NAMESPACE ?? asked), nameIn(row));
       reading.emit(line, { kind: 'snapshot', object, via: 'text', at: null, order: 0, latest: null, phases });
     }
     const unfiltered = /\b(?:csvs?|clusterserviceversions?)(?: +(?:-n|--namespace)[= ]?\S+)? *$/.test(reading.command);
@@ -185,21 +190,22 @@ const events: TableKind = {
     OBJECT: /^\S+$/,
   },
   freeText: ['MESSAGE'],
+  lastCell: 'MESSAGE',
   looksLikeRow: /\s(?:Normal|Warning)\s/,
   command: 'oc get events -A -o json',
   read(rows, reading) {
     for (const { row, line } of rows) {
-      const [age = '', count = '1'] = row['LAST SEEN']?.split(/ \(x| over/) ?? [];
+      const [age = '', count = row.COUNT] = row['LAST SEEN']?.split(/ \(x| over/) ?? [];
       const ago = parseDuration(age) ?? 0;
       const [kind = '', name = ''] = str(row.OBJECT).split('/');
-      const namespace = row.NAMESPACE ?? namespaceIn(reading.command);
+      const namespace = str(row.NAMESPACE ?? namespaceIn(reading.command));
       const time = reading.clock === null ? { at: null, ago } : { at: reading.clock - ago };
       const saying = {
         via: 'event',
         ...time,
         precision: /s$/.test(age) ? SECOND : 60 * SECOND,
         order: line,
-        count: Number(count),
+        count: num(count) ?? 1,
         line,
         namespace,
       } as const;
@@ -217,4 +223,4 @@ const events: TableKind = {
   },
 };
 
-export const TABLES = [operators, release, csvs, events];
+export const TABLES = [operators, release, csvs, events] as const;

@@ -1,118 +1,140 @@
 // Cuts `oc get` output into cells. What the cells mean is in `table-kinds.ts`.
-import type { Block, LineReader, Opener, Reading } from './reading';
-import { TABLES, type Row, type TableKind } from './table-kinds';
+import { LIMITS, mebibytes } from './limits';
+import type { LineReader, Reading } from './reading';
+import { TABLES, type Row, type Rows, type TableKind } from './table-kinds';
+import { expandTabs } from './terminal';
 
-const PROMPT =
-  /^(?:[^\s$#%>]{1,100}(?: [^\s$#%>]{1,100})? ?)?[$#%>] (?=(?:oc|kubectl|jq|date|watch|cat|curl|z?grep|while|\.\/\S+)\b)/;
+const LONGEST_ROW = 20_000;
+const FLATTENED = new RegExp(TABLES.map(({ header }) => `\\b${header} [a-z0-9<]`).join('|'));
+const DAMAGED =
+  /^\s*[a-z][a-z0-9./-]{0,252}\s+(?:\d\S{0,100}\s+(?:True|False|Unknown)\b|(?:(?:True|False|Unknown)\s+){1,3}\d{1,4}[smhd])/;
 
-/** The command on a line that begins with a shell prompt. */
-export const commandIn = (text: string): string | undefined => {
-  const prompt = PROMPT.exec(text.trimStart());
-  return prompt ? text.trimStart().slice(prompt[0].length, 2000) : undefined;
-};
-
-function expandTabs(text: string): string {
-  return text.split('\t').reduce((done, part) => done.padEnd((Math.floor(done.length / 8) + 1) * 8) + part);
+interface Header {
+  kind: TableKind;
+  text: string;
+  titles: string[];
+  /** Null once runs of spaces have collapsed. */
+  starts: number[] | null;
 }
 
 /** The ways in which a row's columns may have survived. Only a way whose cells all look right is believed. */
-function* cuts(header: string, text: string, kind: TableKind): Generator<Row> {
-  const titles = [...expandTabs(header).matchAll(/LAST SEEN|[A-Z][A-Z-]*/g)];
+function* cuts({ kind, text: header, titles, starts }: Header, text: string): Generator<Row> {
   const row = (cells: string[]): Row =>
-    Object.fromEntries(titles.map((title, index) => [title[0], cells[index]?.trim() ?? '']));
-  if (header.trimStart().startsWith('|')) yield row(text.trim().slice(1).split('|'));
+    Object.fromEntries(titles.map((title, index) => [title, cells[index]?.trim() ?? '']));
+  if (header.includes('|') && text.includes('|')) yield row(text.replace(/^\s*\|/, '').split('|'));
   if (header.includes('\t') && text.split('\t').length >= titles.length - 1) yield row(text.split('\t'));
   const spaced = expandTabs(text);
-  const starts = titles.map((title) => title.index);
-  const aligned = starts.every((start) => start === 0 || start >= spaced.length || spaced[start - 1] === ' ');
-  if (aligned && /\S {2,}\S/.test(expandTabs(header)))
-    yield row(starts.map((start, index) => spaced.slice(start, starts[index + 1])));
+  if (starts?.every((start) => start === 0 || start >= spaced.length || spaced[start - 1] === ' '))
+    yield row(starts.map((start, index) => spaced.slice(index && start, starts[index + 1])));
   // Without positions, a row is safe only if no cell is blank.
   const words = text.trim().split(/\s+/);
-  const whole = titles.length - (kind.freeText.includes(titles.at(-1)?.[0] ?? '') ? 1 : 0);
+  const whole = titles.length - (kind.freeText.includes(titles.at(-1) ?? '') ? 1 : 0);
   if (words.length >= whole)
     yield row([...words.slice(0, titles.length - 1), words.slice(titles.length - 1).join(' ')]);
 }
 
-class Table implements Block {
-  private readonly rows: { row: Row; line: number }[] = [];
-  private started = false;
-  private whole = true;
+/**
+ * The tables of one text. A header holds until the next one or the next command, since a watch's rows are
+ * interrupted by warnings, dates, remarks and wrapped messages. Rows up to the next date are handed on together.
+ */
+export class Tables {
+  private header: Header | null = null;
+  private readonly pending = new Map<TableKind, Rows>();
+  private size = 0;
+  /** Every line since the header was a row. */
+  private whole = false;
+  private lastLine = 0;
+  /** How far apart rows stand: mail may put a blank line after each. */
+  private spacing = Infinity;
 
-  constructor(
-    private readonly reading: Reading,
-    private readonly kind: TableKind,
-    private readonly header: string,
-  ) {}
+  constructor(private readonly reading: Reading) {}
 
-  take(text: string, line: number): string | null {
-    const first = !this.started;
-    this.started = true;
-    if ((first && text === this.header) || /^[\s|:-]*$/.test(text)) return null;
-    if (commandIn(text) !== undefined || text.length > 20_000) return text;
-    for (const row of cuts(this.header, text, this.kind)) {
-      const valid = Object.entries(this.kind.cells).every(([title, pattern]) => pattern.test(row[title] ?? ''));
-      // Name-only rows are real, but a lone word after the table is not one of them.
-      const lone = !/\s/.test(text) && text < (this.rows.at(-1)?.row.NAME ?? '');
-      if (!valid || lone) continue;
-      this.rows.push({ row, line });
-      return null;
-    }
-    if (!this.kind.looksLikeRow.test(text.slice(0, 600))) return text;
-    this.whole = false;
-    this.reading.skip(
-      line,
-      `this row has lost its columns or its end, and a blank cell cannot be placed. Attach the output of: ${this.kind.command}`,
-    );
-    return null;
+  /** At a command, and at the end. */
+  close(): void {
+    this.flush();
+    this.header = null;
   }
 
-  end(): void {
-    this.reading.record(this.kind.format, this.rows.length);
-    this.kind.read(this.rows, this.reading, this.whole);
+  /** Another reader had the line. */
+  interrupt(): void {
+    this.spacing = 0;
+  }
+
+  readonly readHeaderOrRow: LineReader = (whole, line) => {
+    if (whole.length > LONGEST_ROW) return false;
+    const text = whole.replaceAll('**', '');
+    return this.readHeader(text, line) || (this.header !== null && this.readRow(this.header, text, line));
+  };
+
+  /** Rows whose header grep cut off, or that ran into the text around them. Only full rows delimit themselves. */
+  readonly readBareRows: LineReader = (text, line, reading) => {
+    const before = reading.records;
+    for (const kind of /True|False|Unknown/.test(text) ? TABLES : []) {
+      for (const match of kind.bareRow ? text.matchAll(kind.bareRow) : []) {
+        const rest = match.index < 100 ? text.slice(match.index + match[0].length, 4000) : '';
+        this.add(kind, { MESSAGE: /^(?:\t| {2})/.test(rest) ? rest.trim() : '', ...match.groups }, line, rest);
+      }
+    }
+    const lost = (kind: TableKind): true => {
+      this.whole = false;
+      const cause = 'this row has lost its columns or its end, and a blank cell cannot be placed';
+      return reading.skip(line, `${cause}. Attach the output of: ${kind.command}`);
+    };
+    if (reading.records > before) return true;
+    const kind = this.header?.kind;
+    if (kind && this.spacing > 0 && kind.looksLikeRow.test(text.slice(0, 600))) return lost(kind);
+    if (DAMAGED.test(text)) return lost(TABLES[0]);
+    const flattened = FLATTENED.exec(text)?.[0];
+    const ranTogether = flattened && TABLES.find(({ header }) => flattened.startsWith(header));
+    return ranTogether ? lost(ranTogether) : false;
+  };
+
+  private readHeader(text: string, line: number): boolean {
+    if (text.length > 1000 || !/^[\s|]*[A-Z][A-Z\s|-]+$/.test(text)) return false;
+    const spaced = expandTabs(text);
+    const titles = [...spaced.matchAll(/(?:LAST|FIRST) SEEN|[A-Z][A-Z-]*/g)];
+    const kind = TABLES.find(({ header }) => ` ${titles.join(' ')} `.includes(` ${header} `));
+    if (!kind) return false;
+    this.close();
+    const starts = /\S {2,}\S/.test(spaced) ? titles.map(({ index }) => index) : null;
+    this.header = { kind, text, titles: titles.map(String), starts };
+    [this.whole, this.lastLine, this.spacing] = [true, line, Infinity];
+    return this.reading.record(kind.format, 0);
+  }
+
+  private readRow(header: Header, text: string, line: number): boolean {
+    const { kind } = header;
+    if (/^[\s|:-]*$/.test(text)) return true;
+    for (const row of cuts(header, text)) {
+      if (!Object.entries(kind.cells).every(([title, pattern]) => pattern.test(row[title] ?? ''))) continue;
+      // Name-only rows are real, but a lone word after the table is not one of them.
+      const previous = this.pending.get(kind)?.at(-1)?.row.NAME ?? '';
+      const inPlace = line - this.lastLine <= this.spacing && (row.NAME ?? '') >= previous;
+      if (Object.values(row).filter(Boolean).length === 1 && !inPlace && !text.endsWith('  ')) return false;
+      // Blank cells at the very end of the text are likelier to be cut off.
+      if (line === this.reading.unendedLine && row[kind.lastCell] === '' && !text.endsWith('  '.repeat(8))) {
+        this.whole = false;
+        return this.reading.skip(line, `this row may be cut off. Attach the output of: ${kind.command}`);
+      }
+      [this.spacing, this.lastLine] = [line - this.lastLine, line];
+      this.add(kind, row, line, text);
+      return true;
+    }
+    return false;
+  }
+
+  private add(kind: TableKind, row: Row, line: number, text: string): void {
+    const { reading, pending } = this;
+    if (pending.size === 0) reading.untilClock.push(() => this.flush());
+    if ((this.size += text.length + 200) > LIMITS.documentSize)
+      reading.refuse(line, `a table is larger than ${mebibytes(LIMITS.documentSize)}`);
+    (pending.get(kind) ?? pending.set(kind, []).get(kind))?.push({ row, line });
+    reading.record(kind.format);
+  }
+
+  private flush(): void {
+    for (const [kind, rows] of this.pending) kind.read(rows, this.reading, this.whole && kind === this.header?.kind);
+    this.pending.clear();
+    this.size = 0;
   }
 }
-
-export const openTable: Opener = (text, reading) => {
-  if (text.length > 1000 || !/^[\s|]*[A-Z][A-Z\s|-]+$/.test(text)) return null;
-  const titles = ` ${text.replace(/[\s|]+/g, ' ').trim()} `;
-  const kind = TABLES.find(({ header }) => titles.includes(` ${header} `));
-  return kind ? new Table(reading, kind, text) : null;
-};
-
-const waiting = new WeakMap<Reading, Map<TableKind, { row: Row; line: number }[]>>();
-
-/** Rows whose header grep cut off, or that ran into the text around them. Only rows with no blank cell delimit themselves. */
-export const readBareRows: LineReader = (text, line, reading) => {
-  if (!/True|False|Unknown/.test(text)) return false;
-  const before = reading.records;
-  for (const kind of TABLES) {
-    for (const match of kind.bareRow ? text.matchAll(kind.bareRow) : []) {
-      const pending = waiting.get(reading) ?? new Map<TableKind, { row: Row; line: number }[]>();
-      if (pending.size === 0) {
-        // Rows up to the next date are one table, so that the rows of a filtered watch keep their order.
-        reading.untilClock.push(() => {
-          for (const [each, rows] of pending) each.read(rows, reading, false);
-          pending.clear();
-        });
-      }
-      const rest = text.slice(match.index + match[0].length, match.index + 4000);
-      const rows = pending.get(kind) ?? [];
-      rows.push({ row: { MESSAGE: /^ {2,}\S/.test(rest) ? rest.trim() : '', ...match.groups }, line });
-      waiting.set(reading, pending.set(kind, rows));
-      reading.record(kind.format);
-    }
-  }
-  if (reading.records > before) return true;
-  const damaged =
-    /^[a-z][a-z0-9-]{0,252}\s+(?:\d\S{0,100}\s+)?(?:(?:True|False|Unknown)\s+){1,2}\d{1,4}[smhd]\w{0,6}(?:\s|$)/.test(
-      text,
-    );
-  return (
-    damaged &&
-    reading.skip(
-      line,
-      'without its header, the blank cells of this row cannot be placed. Attach the output of: oc get co -o json',
-    )
-  );
-};

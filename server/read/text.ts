@@ -1,42 +1,31 @@
 // Splits text into lines, and hands each line or block of lines to its reader. A new text format is one line here.
 import { isAscii } from 'node:buffer';
-import { readAuditColumns } from './audit-columns';
+import { extractAuditColumns } from './audit-columns';
 import { skimAuditLine } from './audit-fast';
 import { readDateLine } from './clock';
+import { readConditionLine } from './conditions';
 import { openDescribe, openUpgradeCondition, readUpgradeLine } from './describe';
-import { openJson, readEmbeddedJson, readWholeAuditLine } from './json';
+import { extractJson, openJson, readWholeAuditLine } from './json';
 import { isPodLog, readCaptureTime } from './layout';
 import { LIMITS, mebibytes } from './limits';
-import { readJsonLog, readLogLine } from './logs';
-import type { Block, LineReader, Opener, Reading } from './reading';
-import { commandIn, openTable, readBareRows } from './table';
-import { obj, tryJson } from './values';
+import { readLogLine, readPodLogLine } from './logs';
+import type { Block, Extractor, LineReader, Opener, Reading } from './reading';
+import { Tables } from './table';
+import { commandIn, undress } from './terminal';
 import { openYaml, refuseFlattenedYaml } from './yaml';
 
-const OPENERS: Opener[] = [openJson, openYaml, openTable, openDescribe, openUpgradeCondition];
+const OPENERS: Opener[] = [openJson, openYaml, openDescribe, openUpgradeCondition];
 /** The first that knows the line has it. */
-const WHOLE_LINES: LineReader[] = [readCaptureTime, readDateLine, readUpgradeLine];
+const WHOLE_LINES: LineReader[] = [readCaptureTime, readDateLine, readUpgradeLine, readConditionLine];
 /** All of these search the line, since a paste that lost its line breaks holds several formats in one. */
-const WITHIN_LINES: LineReader[] = [readLogLine, readAuditColumns, readBareRows, readEmbeddedJson, refuseFlattenedYaml];
-
-// oxlint-disable-next-line no-control-regex -- colour codes begin with the escape character
-const COLOUR = /\x1b\[[\d;?]{0,40}[A-Za-z]|\ufeff/g;
-
-/** Takes off what terminals, mail and chat add: colour, quoting, bold, code fences and hard spaces. */
-function undress(text: string): string {
-  const plain = text
-    .replace(COLOUR, '')
-    .replace(/^(?:> ?){1,9}/, '')
-    .replace(/^\s{0,9}(?:```|~~~)(?:[a-z]{0,12}\s*$)?/, '')
-    .replaceAll('\u00a0', ' ');
-  const unfenced = plain.endsWith('```') ? plain.slice(0, -3) : plain;
-  return unfenced.startsWith('**') && unfenced.trimEnd().endsWith('**') ? unfenced.trimEnd().slice(2, -2) : unfenced;
-}
+const EXTRACTORS: Extractor[] = [extractAuditColumns, extractJson];
+const WITHIN_LINES: LineReader[] = [readLogLine, refuseFlattenedYaml];
 
 class Splitter {
   line: number;
   private block: Block | null = null;
   private readonly podLog: boolean;
+  private readonly tables: Tables;
 
   constructor(
     private readonly reading: Reading,
@@ -44,12 +33,18 @@ class Splitter {
   ) {
     this.line = reading.options.linesBefore ?? 0;
     this.podLog = isPodLog(reading.path);
+    this.tables = new Tables(reading);
+    if (this.podLog) reading.record('log', 0);
   }
 
   /** `text` is whole lines. */
   push(text: string): void {
     for (let start = 0; start < text.length;) {
       this.line += 1;
+      if (text[start] === '\n' && !this.block) {
+        start += 1;
+        continue;
+      }
       const skimmed =
         this.fast && !this.block && !this.podLog ? skimAuditLine(text, start, this.line, this.reading) : -1;
       if (skimmed >= 0) {
@@ -58,6 +53,7 @@ class Splitter {
       }
       const found = text.indexOf('\n', start);
       const end = found < 0 ? text.length : found;
+      if (found < 0) this.reading.unendedLine = this.line;
       this.take(text.slice(start, text[end - 1] === '\r' ? end - 1 : end));
       start = end + 1;
     }
@@ -70,7 +66,7 @@ class Splitter {
 
   private take(raw: string): void {
     const { reading, line } = this;
-    if (this.podLog) return this.takePodLog(raw);
+    if (this.podLog) return void readPodLogLine(raw, line, reading);
     if (this.fast && !this.block && readWholeAuditLine(raw, line, reading)) return;
     let text: string | null = undress(raw);
     while (text !== null) {
@@ -82,22 +78,26 @@ class Splitter {
       if (!/\S/.test(text)) return;
       for (const open of OPENERS) this.block ??= open(text, reading);
       if (!this.block) return this.takeLine(text);
+      this.tables.interrupt();
     }
   }
 
   private takeLine(text: string): void {
-    const { reading, line } = this;
-    if (/^(?:---|\.{3})\s*$/.test(text) || WHOLE_LINES.some((read) => read(text, line, reading))) return;
+    const { reading, line, tables } = this;
+    if (/^(?:---|\.{3})\s*$/.test(text) || tables.readHeaderOrRow(text, line, reading)) return;
+    if (WHOLE_LINES.some((read) => read(text, line, reading))) return;
     if (text.startsWith('No resources found')) return void reading.record('objects', 0);
-    reading.command = commandIn(text) ?? reading.command;
-    if (!WITHIN_LINES.map((read) => read(text, line, reading)).includes(true)) reading.ignore(line);
-  }
-
-  private takePodLog(text: string): void {
-    const start = text.indexOf('{"');
-    const structured =
-      start >= 0 && start < 40 && text.includes('has been modified') ? obj(tryJson(text.slice(start))) : {};
-    if (!readJsonLog(structured, this.line, this.reading)) readLogLine(text, this.line, this.reading);
+    const command = commandIn(text);
+    if (command !== undefined) {
+      tables.close();
+      reading.command = command;
+    }
+    const before = reading.records + reading.skipped;
+    const rest = EXTRACTORS.reduce((left, extract) => extract(left, line, reading), text);
+    for (const read of WITHIN_LINES) read(rest, line, reading);
+    if (!tables.readBareRows(rest, line, reading)) tables.interrupt();
+    if (reading.records + reading.skipped === before) reading.ignore(line);
+    reading.answering ||= command !== undefined;
   }
 }
 

@@ -76,10 +76,10 @@ class Unpacker {
     if (startsWith(head, 'ustar', 257)) return this.archive(path, 'tar', damage, () => this.tar(bytes, path, depth));
     if (startsWith(head, 'PK\x03\x04')) return this.archive(path, 'zip', damage, () => this.zip(bytes, path, depth));
     if (encoding) return deeper(recode(bytes, encoding));
-    if (head.includes(13) && !head.includes(10)) return deeper(withLineFeeds(bytes));
+    if (head.subarray(0, -1).includes(13) && !head.includes(10)) return deeper(withLineFeeds(bytes));
 
     const reading = new Reading(path, this.context.sink, this.source);
-    // A log that was rotated under its writer has a run of zeros somewhere, but it does not begin with them.
+    // Further in, a run of zeros is only damage: a node that lost power leaves one in its log.
     const binary = head.subarray(0, 512).includes(0) || startsWith(head, 'BZh9');
     // A decompressor that is left half way would go on pulling from its archive.
     if (binary && inside && depth > 0) for await (const _ of bytes);
@@ -89,7 +89,7 @@ class Unpacker {
     const input = reading.finish();
     const useless = isPodLog(path)
       ? reading.facts === 0
-      : input.format === 'unknown' && !(input.skipped && /\.(?:json|ya?ml|txt)$/.test(path));
+      : input.format === 'unknown' && !(input.skipped && /\.(?:jsonl?|ya?ml|txt)$|audit[^/]*$/.test(path));
     if (inside && useless && !damage[0]) return void (this.result.passedOver += 1);
     if (input.format === 'unknown' && input.problems.length === 0) {
       const cause = binary
@@ -146,7 +146,7 @@ class Unpacker {
     open: () => Promise<Bytes>,
     grows: boolean,
   ): Promise<void> {
-    const path = `${archive}/${name.replace(/^\.?\//, '')}`.toWellFormed();
+    const path = `${archive}/${name.slice(-1000).replace(/^\.?\//, '')}`.toWellFormed();
     if (isIrrelevant(path)) return void (this.result.passedOver += 1);
     const damage: string[] = [];
     await this.open(this.expanded(await open(), path, damage, grows), path, depth + 1, true, damage);

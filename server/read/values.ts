@@ -30,7 +30,9 @@ export function statusOf(value: unknown): Status | undefined {
   return value === 'Unknown' ? value : undefined;
 }
 
+/** For JSON inside a record. The bound keeps memory in check; no real record comes near it. */
 export function tryJson(text: string): unknown {
+  if (text.length > 8 * 2 ** 20) return undefined;
   try {
     return JSON.parse(text);
   } catch {

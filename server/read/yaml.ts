@@ -1,14 +1,20 @@
 // Finds a YAML document among other text. As with JSON, the items of a list are parsed one by one.
 import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
+import { UserError } from '../../shared/errors';
+import { messageOf } from '../../shared/text';
 import { Document } from './documents';
 import { LIMITS, mebibytes } from './limits';
 import type { Block, LineReader, Opener, Reading } from './reading';
+import { commandIn } from './terminal';
 import { list, obj } from './values';
 
 const FIRST_KEY =
-  /^( *)(- )?(?:apiVersion|kind|items|metadata|insertId|protoPayload|auditID|(?:type(?=: [A-Z]{5,8}$)|object(?=:$))):(?: |$)/;
+  /^( *)(- )?(?:(?:apiVersion|kind|items|metadata|insertId|protoPayload|auditID|lastTransitionTime):(?: |$)|type: [A-Z]{5,8} *$|(?:object|spec|status|conditions): *$)/;
 const KEY = /^[a-z$@][\w.$@/-]{0,100}:(?: |$)/;
-const ANCHOR = /[:-] &[\w-]/;
+const OBJECT_KEY = /^(?:apiVersion|kind|metadata|spec|status|object):$/;
+const ANCHOR = /[:-] &[\w-]{1,100}(?: |$)/;
+/** What people write where they left something out. */
+const ELISION = /^\s*[[(<]?(?:\.{3,9}|…|snip)[\])>]?\s*$/;
 /** Several keys on one line: the line breaks, and with them the structure, were lost. */
 const FLATTENED = /\bapiVersion: \S{1,100} (?:kind|items|fieldsType): |- lastTransitionTime: \S{1,40} [a-z]\w{1,30}: /;
 
@@ -18,13 +24,16 @@ class YamlBlock implements Block {
   private readonly document: Document;
   private outer: string[] = [];
   private item: string[] | null = null;
-  private size = 0;
+  private readonly sizes = { outer: 0, item: 0 };
   private firstLine = 0;
   private itemLine = 0;
   /** Where the dashes of the list stand: undefined outside it, null before its first item. */
   private dash: number | null | undefined;
   /** Aliases may reach across items, so from the first anchor on the items are parsed together. */
   private anchored = false;
+  /** The last key has no value yet. Otherwise a dash at the margin is a bullet in the prose below. */
+  private expectsList = false;
+  private lastText = '';
   private readonly keys = new Set<string>();
 
   constructor(
@@ -38,16 +47,20 @@ class YamlBlock implements Block {
 
   take(whole: string, line: number): string | null {
     const indent = whole.search(/\S/) - this.margin;
-    const text = whole.slice(this.margin);
-    const blank = indent + this.margin < 0;
+    const elided = ELISION.test(whole);
+    const blank = elided || indent + this.margin < 0;
+    // A comment keeps its line, so that the line numbers in errors stay true.
+    const comment = indent <= 0 && /^ *#/.test(whole) && commandIn(whole) === undefined;
+    const text = blank || comment ? '' : whole.slice(this.margin);
     this.firstLine ||= line;
-    if (!blank && indent <= 0 && !/^- |^-$/.test(text)) {
-      if (text.startsWith('#') && !/^# (?:oc|kubectl) /.test(text)) return null;
+    this.document.incomplete ||= elided && whole !== '...';
+    const dashed = indent === 0 && /^-(?: |$)/.test(text) && (this.dash !== undefined || this.expectsList);
+    if (!blank && !comment && indent <= 0 && !dashed) {
       const key = KEY.exec(text)?.[0].trim();
       // Objects printed back to back have no separator.
-      if (indent < 0 || !key || (key === 'apiVersion:' && this.keys.has(key) && !this.lostIndentation()))
-        return /^(?:---|\.{3})\s*$/.test(text) ? '' : whole;
+      if (indent < 0 || !key || (OBJECT_KEY.test(key) && this.keys.has(key) && !this.lostIndentation())) return whole;
       this.keys.add(key);
+      this.expectsList = text.trimEnd() === key || this.lostIndentation();
       this.endItem();
       this.dash = text.trimEnd() === 'items:' ? null : undefined;
       this.document.listKind = /^kind: (\w{1,80})List/.exec(text)?.[1] ?? this.document.listKind;
@@ -55,15 +68,22 @@ class YamlBlock implements Block {
       this.endItem();
       [this.dash, this.item, this.itemLine] = [indent, [], line];
     }
+    // Three dots at the margin end a document, unless it goes on.
+    this.document.incomplete ||= this.lastText === '...' && text !== '';
+    this.lastText = whole;
     this.anchored ||= ANCHOR.test(text);
     (this.item ?? this.outer).push(text);
-    this.size += text.length + 32;
-    if (this.size > LIMITS.documentSize)
-      this.reading.refuse(this.firstLine, `a YAML document is larger than ${mebibytes(LIMITS.documentSize)}`);
+    if ((this.sizes[this.item ? 'item' : 'outer'] += text.length + 1) > LIMITS.yamlSize)
+      this.reading.refuse(this.firstLine, `a YAML document is larger than ${mebibytes(LIMITS.yamlSize)}`);
     return null;
   }
 
   end(): void {
+    // A list names its kind after its items.
+    if (this.item && this.keys.has('apiVersion:') && !this.keys.has('kind:')) {
+      this.document.incomplete = true;
+      this.reading.warn(this.itemLine, 'the list is cut off in or after this item');
+    }
     this.endItem();
     const value = this.parse(this.outer, this.firstLine);
     if (value === undefined || value === null) return;
@@ -78,23 +98,28 @@ class YamlBlock implements Block {
   private endItem(): void {
     if (!this.item) return;
     for (const value of list(this.parse(this.item, this.itemLine))) this.document.item(value, this.itemLine);
-    [this.item, this.size] = [null, this.outer.length * 32];
+    [this.item, this.sizes.item] = [null, 0];
   }
 
-  private parse(lines: string[], line: number): unknown {
+  private parse(lines: string[], line: number, retry = true): unknown {
+    const text = lines.join('\n');
     try {
-      const text = lines.join('\n');
       const value = load(text, OPTIONS);
-      if (ANCHOR.test(text)) this.checkAliases(value, line);
+      if (text.includes('&')) this.checkAliases(value, line);
       return value;
     } catch (error) {
-      if (!(error instanceof YAMLException)) throw error;
-      if (/maxDepth|maxTotal/.test(error.reason))
-        this.reading.refuse(line, `YAML is nested over ${LIMITS.nesting} deep`);
+      if (error instanceof UserError) throw error;
+      const { reason = messageOf(error), mark = undefined } = error instanceof YAMLException ? error : {};
+      if (/maxDepth|maxTotal/.test(reason)) this.reading.refuse(line, `YAML is nested over ${LIMITS.nesting} deep`);
       if (this.lostIndentation()) return {};
-      const cause = error.reason.replace(/ ".*/s, '');
-      this.reading.skip(line + Math.min(error.mark?.line ?? 0, lines.length - 1), `not valid YAML: ${cause}`);
-      return undefined;
+      if (!retry) return undefined;
+      const last = lines.findLastIndex(Boolean);
+      const at = Math.min(mark?.line ?? 0, last);
+      this.reading.skip(line + at, `not valid YAML: ${reason.replace(/ ".*/s, '')}. ${USE_JSON}`);
+      if (at < last) return undefined;
+      // A fault in the last line is where the text was cut.
+      this.document.incomplete = true;
+      return this.parse(lines.slice(0, last), line, false);
     }
   }
 
@@ -112,8 +137,8 @@ class YamlBlock implements Block {
   }
 }
 
-const LOST_STRUCTURE =
-  'this YAML has lost its line breaks, so its structure is unknown. Attach the output of: oc get … -o json';
+const USE_JSON = 'Attach the output of: oc get … -o json';
+const LOST_STRUCTURE = `this YAML has lost its line breaks, so its structure is unknown. ${USE_JSON}`;
 
 export const openYaml: Opener = (text, reading) => {
   const start = FIRST_KEY.exec(text);

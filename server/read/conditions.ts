@@ -1,0 +1,53 @@
+// Conditions that jq or a pair of scissors took out of their object. Only the command above them says whose they are.
+import type { Condition } from '../../shared/facts';
+import { CLUSTER_VERSION, operatorKey } from '../../shared/objects';
+import { clip, shortHash } from '../../shared/text';
+import { SECOND, parseTime } from '../../shared/time';
+import { conditionsOf } from './object';
+import type { LineReader, Reading } from './reading';
+import { obj, statusOf, str, type Json } from './values';
+
+/** TIME TYPE=STATUS REASON: MESSAGE, with `-` for a blank. */
+const JQ_LINE = /^\s*(\S{20,35}) ([A-Z]\w{0,80})=(True|False|Unknown) ([\w:-]{0,2000}):(?: |$)/;
+
+function subjectOf(command: string): string | null {
+  if (!/\.status\b/.test(command)) return null;
+  if (/\bclusterversions?\b/.test(command)) return CLUSTER_VERSION;
+  const [, asked] = /\b(?:co|clusteroperators?)[ /]+([a-z][a-z0-9-]*)/.exec(command) ?? [];
+  const [, selected] = /\b(?:co|clusteroperators?)\b.*\.metadata\.name ?== ?"([a-z0-9-]+)"/.exec(command) ?? [];
+  const name = selected ?? asked;
+  return name ? operatorKey(name) : null;
+}
+
+const subjects = new WeakMap<Reading, { command: string; object: string | null }>();
+
+function hear(conditions: Condition[], line: number, reading: Reading): true {
+  const command = reading.answering ? reading.command : '';
+  if (subjects.get(reading)?.command !== command) subjects.set(reading, { command, object: subjectOf(command) });
+  const object = subjects.get(reading)?.object;
+  if (!object)
+    return reading.skip(line, 'nothing says whose condition this is. Attach the whole object: oc get … -o json');
+  const batch = shortHash(JSON.stringify(conditions), 8);
+  const at = reading.clock;
+  reading.emit(line, { kind: 'status', object, via: 'text', at, precision: SECOND, order: line, batch, conditions });
+  return reading.record('conditions');
+}
+
+export function readLooseConditions(value: Json, line: number, reading: Reading): boolean {
+  const conditions = conditionsOf(
+    value.lastTransitionTime ? { conditions: [value] } : value.conditions ? value : obj(value.status),
+  );
+  return conditions.length > 0 && hear(conditions, line, reading);
+}
+
+export const readConditionLine: LineReader = (text, line, reading) => {
+  const [head = '', time, type = '', state, reason = ''] = JQ_LINE.exec(text) ?? [];
+  const [since, status] = [parseTime(time), statusOf(state)];
+  if (since === null || !status) return false;
+  const filled = (cell: string): string => (cell === '-' ? '' : str(clip(cell, 4000)));
+  return hear(
+    [{ type, status, since, reason: filled(reason), message: filled(text.slice(head.length)) }],
+    line,
+    reading,
+  );
+};
