@@ -46,7 +46,7 @@ export const readConditionLine: LineReader = (text, line, reading) => {
   if (since === null || !status) return false;
   const filled = (cell: string): string => (cell === '-' ? '' : str(clip(cell, 4000)));
   return hear(
-    [{ type, status, since, reason: filled(reason), message: filled(text.slice(head.length)) }],
+    [{ type, status, since, reason: filled(reason), message: filled(text.slice(head.length).trim()) }],
     line,
     reading,
   );

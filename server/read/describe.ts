@@ -47,7 +47,7 @@ export const openDescribe: Opener = (first, reading) => {
       firstLine ||= line;
       if ((size += whole.length + 16) > LIMITS.yamlSize)
         reading.refuse(firstLine, `a description is larger than ${mebibytes(LIMITS.yamlSize)}`);
-      const spaced = expandTabs(whole);
+      const spaced = expandTabs(whole).trimEnd();
       const text = spaced.slice(Math.min(margin, spaced.search(/\S|$/)));
       if (!text.trim()) return null;
       const last = open.at(-1) ?? root;
@@ -63,7 +63,7 @@ export const openDescribe: Opener = (first, reading) => {
         spaces.length !== last.indent - 2 &&
         !TOP_LEVEL.test(text);
       if (!head || !key || goesOn || (flush && !TOP_LEVEL.test(text)) || (last.value && spaces.length > last.indent)) {
-        last.value += `\n${text.trim()}`;
+        if (/^(?:message|description|labels)$/.test(last.key)) last.value += `\n${text.trim()}`;
         return null;
       }
       while ((open.at(-1)?.indent ?? -1) >= spaces.length) open.pop();
@@ -129,7 +129,7 @@ export const openUpgradeCondition: Opener = (first, reading) => {
       firstLine ||= line;
       const indent = text.search(/\S/);
       if (line > firstLine && indent >= 0 && indent <= margin) return text;
-      const [, key, value = text.trim()] = /^\s*(Reason|Message): (.*)/.exec(text) ?? [];
+      const [, key, value = text.trim()] = /^\s*(Reason|Message): (.*)/.exec(text.trimEnd()) ?? [];
       if (key === 'Reason') condition.reason = str(value);
       else if ((key || condition.message) && condition.message.length < 4000)
         condition.message = str(`${condition.message}\n${value}`.trim());

@@ -114,7 +114,7 @@ class JsonBlock implements Block {
     this.reading.skip(from, `the JSON is cut off${this.lastLine > from ? ` at line ${this.lastLine}` : ''}`);
   }
 
-  private parse(text: string, line: number, use: (value: unknown) => void): void {
+  private parse(text: string, line: number, hand: (value: unknown) => void): void {
     let value: unknown;
     try {
       value = JSON.parse(text);
@@ -124,7 +124,7 @@ class JsonBlock implements Block {
         this.reading.skip(line, `not valid JSON: ${messageOf(error).replace(/, (?:\.{3})?".*/s, '')}`);
       return;
     }
-    use(value);
+    hand(value);
   }
 }
 

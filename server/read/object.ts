@@ -90,7 +90,7 @@ export interface Sighting {
   via: Via;
   at: number | null;
   order: number;
-  /** The body is a patch, so what it lacks may still be there. */
+  /** The body is a patch, or cut off, so what it lacks may still be there. */
   partial?: boolean;
 }
 
@@ -104,7 +104,8 @@ function statusFact(value: Json, { resource, object, via, at, order, partial }: 
     return { ...base, conditions, versions, history: partial ? undefined : historyOf(status) };
   }
   const versions = objects(status.versions).map(({ name, version }) => ({ name: str(name), version: str(version) }));
-  return { ...base, conditions, versions: partial && versions.length === 0 ? undefined : versions };
+  const shown = !partial || versions.some(({ name, version }) => name === 'operator' && version);
+  return { ...base, conditions, versions: shown ? versions : undefined };
 }
 
 function snapshotFact(value: Json, { resource, object, via, at, order }: Sighting): SnapshotFact {
@@ -203,7 +204,7 @@ export function readObject(
     reading.warn(line, `${object}: ${broken} of its conditions lack a type or a valid status and were left out`);
   reading.record('objects');
   // A version that was cut away is not a missing one.
-  const partial = incomplete && resource === OPERATORS && !obj(value.status).versions;
+  const partial = incomplete && resource === OPERATORS;
   sight(value, line, reading, { resource, object, via, at, order: num(metadata.resourceVersion) ?? 0, partial });
   return object;
 }

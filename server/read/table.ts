@@ -29,7 +29,7 @@ function* cuts({ kind, text: header, titles, starts }: Header, text: string): Ge
   // Without positions, a row is safe only if no cell is blank.
   const words = text.trim().split(/\s+/);
   const whole = titles.length - (kind.freeText.includes(titles.at(-1) ?? '') ? 1 : 0);
-  if (words.length >= whole)
+  if (words.length >= whole || words.length === 1)
     yield row([...words.slice(0, titles.length - 1), words.slice(titles.length - 1).join(' ')]);
 }
 
@@ -41,11 +41,16 @@ export class Tables {
   private header: Header | null = null;
   private readonly pending = new Map<TableKind, Rows>();
   private size = 0;
-  /** Every line since the header was a row. */
+  /** No row was lost. */
   private whole = false;
+  /** Other text has come since the last row. */
+  private interrupted = false;
+  /** Other text has come between rows. */
+  private wrapped = false;
+  private readonly lone: Rows = [];
   private lastLine = 0;
   /** How far apart rows stand: mail may put a blank line after each. */
-  private spacing = Infinity;
+  private spacing = 2;
 
   constructor(private readonly reading: Reading) {}
 
@@ -57,7 +62,7 @@ export class Tables {
 
   /** Another reader had the line. */
   interrupt(): void {
-    this.spacing = 0;
+    this.interrupted = true;
   }
 
   readonly readHeaderOrRow: LineReader = (whole, line) => {
@@ -75,18 +80,13 @@ export class Tables {
         this.add(kind, { MESSAGE: /^(?:\t| {2})/.test(rest) ? rest.trim() : '', ...match.groups }, line, rest);
       }
     }
-    const lost = (kind: TableKind): true => {
-      this.whole = false;
-      const cause = 'this row has lost its columns or its end, and a blank cell cannot be placed';
-      return reading.skip(line, `${cause}. Attach the output of: ${kind.command}`);
-    };
     if (reading.records > before) return true;
     const kind = this.header?.kind;
-    if (kind && this.spacing > 0 && kind.looksLikeRow.test(text.slice(0, 600))) return lost(kind);
-    if (DAMAGED.test(text)) return lost(TABLES[0]);
+    if (kind && !this.interrupted && kind.looksLikeRow.test(text.slice(0, 600))) return this.lose(kind, line);
+    if (DAMAGED.test(text)) return this.lose(TABLES[0], line);
     const flattened = FLATTENED.exec(text)?.[0];
     const ranTogether = flattened && TABLES.find(({ header }) => flattened.startsWith(header));
-    return ranTogether ? lost(ranTogether) : false;
+    return ranTogether ? this.lose(ranTogether, line) : false;
   };
 
   private readHeader(text: string, line: number): boolean {
@@ -98,7 +98,8 @@ export class Tables {
     this.close();
     const starts = /\S {2,}\S/.test(spaced) ? titles.map(({ index }) => index) : null;
     this.header = { kind, text, titles: titles.map(String), starts };
-    [this.whole, this.lastLine, this.spacing] = [true, line, Infinity];
+    [this.whole, this.interrupted, this.wrapped, this.lastLine, this.spacing] = [true, false, false, line, 2];
+    this.reading.untilClock.push(() => this.flush());
     return this.reading.record(kind.format, 0);
   }
 
@@ -107,20 +108,40 @@ export class Tables {
     if (/^[\s|:-]*$/.test(text)) return true;
     for (const row of cuts(header, text)) {
       if (!Object.entries(kind.cells).every(([title, pattern]) => pattern.test(row[title] ?? ''))) continue;
-      // Name-only rows are real, but a lone word after the table is not one of them.
-      const previous = this.pending.get(kind)?.at(-1)?.row.NAME ?? '';
-      const inPlace = line - this.lastLine <= this.spacing && (row.NAME ?? '') >= previous;
-      if (Object.values(row).filter(Boolean).length === 1 && !inPlace && !text.endsWith('  ')) return false;
+      // Rows of oc are padded to the last column, but mail and chat take that off.
+      const padded = text.endsWith(' '.repeat(16));
       // Blank cells at the very end of the text are likelier to be cut off.
-      if (line === this.reading.unendedLine && row[kind.lastCell] === '' && !text.endsWith('  '.repeat(8))) {
-        this.whole = false;
-        return this.reading.skip(line, `this row may be cut off. Attach the output of: ${kind.command}`);
+      if (line === this.reading.unendedLine && row[kind.lastCell] === '' && !padded)
+        return line - this.lastLine <= this.spacing && this.lose(kind, line);
+      if (Object.values(row).filter(Boolean).length === 1 && !padded) {
+        if (this.lone.push({ row, line }) > 100) this.placeLone(kind);
+      } else {
+        this.wrapped ||= this.interrupted;
+        this.placeLone(kind, row.NAME);
+        this.add(kind, row, line, text);
+        [this.interrupted, this.spacing, this.lastLine] = [false, line - this.lastLine, line];
       }
-      [this.spacing, this.lastLine] = [line - this.lastLine, line];
-      this.add(kind, row, line, text);
       return true;
     }
     return false;
+  }
+
+  /** A lone word is an operator with no status, or else prose or a wrapped message. Rows are sorted, which tells. */
+  private placeLone(kind: TableKind, next = ''): void {
+    for (const { row, line } of this.lone.splice(0)) {
+      const [previous = '', name = ''] = [this.pending.get(kind)?.at(-1)?.row.NAME, row.NAME];
+      const fits = next > previous ? name < next : !this.wrapped && line - this.lastLine <= this.spacing;
+      if (name > previous && fits) {
+        this.add(kind, row, line, name);
+        this.lastLine = line;
+      } else this.reading.ignore(line);
+    }
+  }
+
+  private lose(kind: TableKind, line: number): true {
+    [this.whole, this.spacing, this.lastLine] = [false, line - this.lastLine, line];
+    const cause = 'this row has lost its columns or its end, and a blank cell cannot be placed';
+    return this.reading.skip(line, `${cause}. Attach the output of: ${kind.command}`);
   }
 
   private add(kind: TableKind, row: Row, line: number, text: string): void {
@@ -133,6 +154,7 @@ export class Tables {
   }
 
   private flush(): void {
+    if (this.header) this.placeLone(this.header.kind);
     for (const [kind, rows] of this.pending) kind.read(rows, this.reading, this.whole && kind === this.header?.kind);
     this.pending.clear();
     this.size = 0;

@@ -5,7 +5,7 @@ const ESCAPES = /\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\][^\x07\x1b]{0,300}\x07|\(B)|[\
 const QUOTING = /^(?:> ?){1,9}/;
 const FENCE = /^\s{0,9}(?:(?:```|~~~)(?:[a-z]{0,12}\s*$)?|\{(?:code|noformat)(?::\w{1,12})?\}|<pre>(?:<code>)?)/;
 const FENCE_END = /(?:```|\{code\}|\{noformat\}|(?:<\/code>)?<\/pre>)$/;
-const EMPHASIS = /^(\*\*|[*`])(\S.*)\1 {0,9}$/;
+const EMPHASIS = /^(\*\*|[*`])(.+)\1 {0,9}$/;
 
 /** Takes off colour, quoting, code fences, bold and hard spaces. */
 export function undress(text: string): string {

@@ -82,9 +82,10 @@ class Splitter {
     }
   }
 
-  private takeLine(text: string): void {
+  private takeLine(padded: string): void {
+    const text = padded.trimEnd();
     const { reading, line, tables } = this;
-    if (/^(?:---|\.{3})\s*$/.test(text) || tables.readHeaderOrRow(text, line, reading)) return;
+    if (/^(?:---|\.{3})\s*$/.test(text) || tables.readHeaderOrRow(padded, line, reading)) return;
     if (WHOLE_LINES.some((read) => read(text, line, reading))) return;
     if (text.startsWith('No resources found')) return void reading.record('objects', 0);
     const command = commandIn(text);

@@ -12,11 +12,12 @@ import { UserError } from '../../shared/errors';
 import type { FactSink } from '../../shared/facts';
 import type { Input, Labels } from '../../shared/report';
 import { messageOf } from '../../shared/text';
-import { CHUNK, gunzip, peek, recode, unxz, utf16Kind, withLineFeeds, type Bytes } from './bytes';
+import { CHUNK, gunzip, peek, recode, utf16Kind, withLineFeeds, type Bytes } from './bytes';
 import { isIrrelevant, isPodLog } from './layout';
 import { LIMITS, LimitError } from './limits';
 import { Reading, type ReadOptions } from './reading';
 import { readText } from './text';
+import { unxz } from './xz';
 
 /** `path` is the name that evidence shows. The bytes are in a file, in memory, or on standard input. */
 export interface FileSource extends ReadOptions {
@@ -139,17 +140,11 @@ class Unpacker {
     });
   }
 
-  private async entry(
-    archive: string,
-    name: string,
-    depth: number,
-    open: () => Promise<Bytes>,
-    grows: boolean,
-  ): Promise<void> {
+  private async entry(archive: string, name: string, depth: number, bytes: Bytes, grows: boolean): Promise<void> {
     const path = `${archive}/${name.slice(-1000).replace(/^\.?\//, '')}`.toWellFormed();
     if (isIrrelevant(path)) return void (this.result.passedOver += 1);
     const damage: string[] = [];
-    await this.open(this.expanded(await open(), path, damage, grows), path, depth + 1, true, damage);
+    await this.open(this.expanded(bytes, path, damage, grows), path, depth + 1, true, damage);
   }
 
   private async tar(bytes: Bytes, path: string, depth: number): Promise<void> {
@@ -160,7 +155,7 @@ class Unpacker {
       const chunks = entry[Symbol.asyncIterator]() as AsyncIterator<Buffer>;
       // No `return`: a reader that stops early must not destroy the archive's stream.
       const rest = { [Symbol.asyncIterator]: () => ({ next: () => chunks.next() }) };
-      if (entry.header.type === 'file') await this.entry(path, entry.header.name, depth, async () => rest, false);
+      if (entry.header.type === 'file') await this.entry(path, entry.header.name, depth, rest, false);
       else if (entry.header.type !== 'directory') this.result.passedOver += 1;
       while (!(await chunks.next()).done);
     }
@@ -180,13 +175,15 @@ class Unpacker {
     try {
       for (let entry = await next(); entry; entry = await next()) {
         const [name, current] = [entry.fileNameRaw.toString().replaceAll('\\', '/'), entry];
-        let stream: Readable | undefined;
-        const read = async (): Promise<Bytes> =>
-          (stream = await promisify<Entry, Readable>(zip.openReadStream.bind(zip))(current));
+        // Opened lazily, so that an entry that is encrypted or packed in an unknown way fails alone.
+        const read = async function* (): AsyncGenerator<Buffer> {
+          yield* await promisify<Entry, Readable>(zip.openReadStream.bind(zip))(current);
+        };
+        const content = read();
         const link = entry.externalFileAttributes >>> 28 === 0xa;
         if (link) this.result.passedOver += 1;
-        else if (!name.endsWith('/')) await this.entry(path, name, depth, read, true);
-        stream?.destroy();
+        else if (!name.endsWith('/')) await this.entry(path, name, depth, content, true);
+        await content.return(undefined);
       }
     } finally {
       zip.close();

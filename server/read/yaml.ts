@@ -31,7 +31,7 @@ class YamlBlock implements Block {
   private dash: number | null | undefined;
   /** Aliases may reach across items, so from the first anchor on the items are parsed together. */
   private anchored = false;
-  /** The last key has no value yet. Otherwise a dash at the margin is a bullet in the prose below. */
+  /** The last key may hold a list. Otherwise a dash at the margin is a bullet in the prose below. */
   private expectsList = false;
   private lastText = '';
   private readonly keys = new Set<string>();
@@ -54,13 +54,14 @@ class YamlBlock implements Block {
     const text = blank || comment ? '' : whole.slice(this.margin);
     this.firstLine ||= line;
     this.document.incomplete ||= elided && whole !== '...';
-    const dashed = indent === 0 && /^-(?: |$)/.test(text) && (this.dash !== undefined || this.expectsList);
+    const dashed =
+      indent === 0 && /^-(?: |$)/.test(text) && (this.dash !== undefined || this.expectsList || this.lostIndentation());
     if (!blank && !comment && indent <= 0 && !dashed) {
       const key = KEY.exec(text)?.[0].trim();
       // Objects printed back to back have no separator.
       if (indent < 0 || !key || (OBJECT_KEY.test(key) && this.keys.has(key) && !this.lostIndentation())) return whole;
       this.keys.add(key);
-      this.expectsList = text.trimEnd() === key || this.lostIndentation();
+      this.expectsList = text.trimEnd() === key && !OBJECT_KEY.test(key);
       this.endItem();
       this.dash = text.trimEnd() === 'items:' ? null : undefined;
       this.document.listKind = /^kind: (\w{1,80})List/.exec(text)?.[1] ?? this.document.listKind;
@@ -109,7 +110,7 @@ class YamlBlock implements Block {
       return value;
     } catch (error) {
       if (error instanceof UserError) throw error;
-      const { reason = messageOf(error), mark = undefined } = error instanceof YAMLException ? error : {};
+      const { reason = messageOf(error), mark } = error instanceof YAMLException ? error : {};
       if (/maxDepth|maxTotal/.test(reason)) this.reading.refuse(line, `YAML is nested over ${LIMITS.nesting} deep`);
       if (this.lostIndentation()) return {};
       if (!retry) return undefined;

@@ -1,0 +1,93 @@
+// Runs the readers alone, in the test's process, and builds archives for them.
+import { readFileSync, readdirSync } from 'node:fs';
+import { deflateRawSync, gzipSync } from 'node:zlib';
+import tarStream from 'tar-stream';
+import { readFile } from '../../server/read/unpack';
+import { folder } from '../support/product';
+
+export const SAMPLES = Object.fromEntries(
+  readdirSync('test/fixtures/read').map((name) => [name, readFileSync(`test/fixtures/read/${name}`, 'utf8')]),
+);
+
+const scratch = folder();
+
+/** Under a name that says nothing, unless one is given. */
+export async function read(content, path = 'input') {
+  const [facts, writes] = [[], []];
+  const sink = { fact: (fact) => facts.push(fact), write: (write) => writes.push(write), field() {} };
+  const result = await readFile({ path, data: Buffer.from(content) }, { sink, scratch, onBytes() {} });
+  const problems = result.inputs.flatMap((input) => input.problems.map(({ line, message }) => `${line}: ${message}`));
+  return { ...result, facts, writes, problems };
+}
+
+/** What was read, less where it stood. */
+export const meaning = ({ facts, writes }) =>
+  [...facts, ...writes]
+    .map((each) => JSON.stringify({ ...each, path: 0, line: 0, order: 0, batch: 0 }).replaceAll(/ +/g, ' '))
+    .toSorted();
+
+/** One line for each look at an operator: `dns 4.16.3 Available=True`. */
+export const looks = ({ facts }) =>
+  facts
+    .filter(({ kind }) => kind === 'status')
+    .map(({ object, versions, conditions }) =>
+      [
+        object.split('/').at(-1),
+        versions && (versions.find(({ name }) => name === 'operator')?.version ?? 'none'),
+        ...conditions.map(({ type, status }) => `${type}=${status}`),
+      ]
+        .filter(Boolean)
+        .join(' '),
+    );
+
+/** An entry is its content, or a tar header for a link. */
+export async function tar(entries) {
+  const pack = tarStream.pack();
+  for (const [name, entry] of Object.entries(entries)) {
+    if (entry.linkname) pack.entry({ name, ...entry });
+    else pack.entry({ name }, entry);
+  }
+  pack.finalize();
+  const chunks = [];
+  for await (const chunk of pack) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+function fields(...pairs) {
+  return Buffer.concat(pairs.map(([size, value]) => Buffer.from(new Uint32Array([value]).buffer, 0, size)));
+}
+
+const crc32 = (data) => gzipSync(data).readUInt32LE(gzipSync(data).length - 8);
+
+export function zip(entries) {
+  const [bodies, index] = [[], []];
+  let offset = 0;
+  for (const [path, content] of Object.entries(entries)) {
+    const [name, data] = [Buffer.from(path), Buffer.from(content)];
+    const packed = deflateRawSync(data);
+    const shared = fields(
+      [2, 20],
+      [2, 0],
+      [2, 8],
+      [4, 0],
+      [4, crc32(data)],
+      [4, packed.length],
+      [4, data.length],
+      [4, name.length],
+    );
+    bodies.push(Buffer.concat([fields([4, 0x04034b50]), shared, name, packed]));
+    index.push(fields([4, 0x02014b50], [2, 20]), shared, Buffer.alloc(10), fields([4, offset]), name);
+    offset += bodies.at(-1).length;
+  }
+  const directory = Buffer.concat(index);
+  const end = fields(
+    [4, 0x06054b50],
+    [4, 0],
+    [2, bodies.length],
+    [2, bodies.length],
+    [4, directory.length],
+    [4, offset],
+    [2, 0],
+  );
+  return Buffer.concat([...bodies, directory, end]);
+}
