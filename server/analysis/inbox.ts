@@ -2,7 +2,8 @@
 // one disk flush for many batches.
 import { checkName, type ClusterRecord } from '../../shared/cluster';
 import { UserError } from '../../shared/errors';
-import { groupBy, sum } from '../../shared/lists';
+import { problemsIn } from '../../shared/findings';
+import { byText, groupBy, sum } from '../../shared/lists';
 import type { Input } from '../../shared/report';
 import { MINUTE, wallClock } from '../../shared/time';
 import type { Collector } from '../../shared/views';
@@ -44,6 +45,8 @@ export class Inbox {
   /** By cluster, then by source. */
   private readonly health = new Map<string, Map<string, Collector>>();
   backlog = 0;
+  /** When stored data was last removed or replaced, so that a watch knows to list all objects again. */
+  emptiedAt = 0;
   private readonly waiting: Waiting[] = [];
   private draining: Promise<void> | null = null;
 
@@ -53,9 +56,9 @@ export class Inbox {
     private readonly onChange?: (cluster: string, source: string, problem: string) => void,
   ) {}
 
-  /** Resolves, with what was read, once the parcel is durable. */
+  /** Resolves, with what was read, once the parcel is durable. It refuses nothing: collectors pace themselves by it. */
   deliver(cluster: string, parcel: Parcel): Promise<Input | undefined> {
-    const release = this.reserve(parcel.data.length);
+    const release = this.hold(parcel.data.length);
     const stored = new Promise<Input | undefined>((resolve, reject) =>
       this.waiting.push({ cluster, parcel, resolve, reject }),
     );
@@ -63,16 +66,23 @@ export class Inbox {
     return stored.finally(release);
   }
 
-  /** Takes room in the backlog, and returns how to give it back. */
+  /** Takes room for a sender that can be told to come back, and returns how to give the room back. */
   reserve(bytes: number): () => void {
     if (this.backlog > BACKLOG)
       throw new UserError('Flapscope is behind with storing. Send this again in a moment.', 429);
-    this.backlog += bytes;
-    return () => (this.backlog -= bytes);
+    return this.hold(bytes);
+  }
+
+  /** After a cluster was deleted, or with no names after a restore. */
+  emptied(names: readonly string[] = []): void {
+    this.emptiedAt = wallClock();
+    for (const name of names) this.health.delete(name);
   }
 
   collectorsOf({ names }: ClusterRecord): Collector[] {
-    return names.flatMap((name) => [...(this.health.get(name)?.values() ?? [])]);
+    // A sender that has moved to the cluster's newer name is one source.
+    const all = new Map(names.flatMap((name) => [...(this.health.get(name) ?? [])]));
+    return [...all.values()].toSorted((a, b) => byText(a.name, b.name));
   }
 
   /** Makes the cluster exist, so that its page can say why nothing arrives. */
@@ -89,6 +99,11 @@ export class Inbox {
 
   async idle(): Promise<void> {
     await this.draining;
+  }
+
+  private hold(bytes: number): () => void {
+    this.backlog += bytes;
+    return () => (this.backlog -= bytes);
   }
 
   private async drain(): Promise<void> {
@@ -132,4 +147,10 @@ export class Inbox {
       return inputs;
     });
   }
+}
+
+/** What was wrong with a parcel that should hold audit events alone, or nothing. */
+export function faultIn(input: Input | undefined): string {
+  if (input?.format === 'audit' && input.skipped + input.problems.length + input.ignored === 0) return '';
+  return problemsIn(input ? [input] : [])[0] ?? 'the data is not, or not only, audit.k8s.io/v1 events';
 }

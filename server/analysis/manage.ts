@@ -21,9 +21,9 @@ export async function describeCluster(
     const holder = await store.cluster(name);
     if (holder && holder.key !== cluster.key)
       throw new UserError(`"${name}" is or was the name of another cluster, and links to it still work.`, 409);
-    const labels = change.labels
-      ? parseLabels(Object.entries(change.labels).map((pair) => pair.join('=')))
-      : cluster.labels;
+    const { labels = cluster.labels } = change;
+    // A key with "=" in it would pass as a shorter key.
+    parseLabels(Object.entries(change.labels ?? {}).map(([key, value]) => `${key.replaceAll('=', ' = ')}=${value}`));
     return { ...cluster, name, names: [...new Set([...cluster.names, name])], labels };
   });
 }

@@ -4,10 +4,10 @@ import { once, setMaxListeners } from 'node:events';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import http from 'node:http';
 import https from 'node:https';
-import type { AddressInfo } from 'node:net';
+import { isIP, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pino, type Logger } from 'pino';
+import { pino, stdTimeFunctions, type Logger } from 'pino';
 import { version } from '../../package.json';
 import { checkName } from '../../shared/cluster';
 import { UserError } from '../../shared/errors';
@@ -63,21 +63,30 @@ export interface ServeOptions extends SettingsOptions {
 
 const DRAIN_MS = 25_000;
 
-function tokensOf(right: string): string[] {
-  const tokens = (process.env[`FLAPSCOPE_${right}_TOKEN`] ?? '').split(/[\s,]+/).filter(Boolean);
+function secretsIn(name: string): string[] {
+  const tokens = (process.env[`FLAPSCOPE_${name}`] ?? '').split(/[\s,]+/).filter(Boolean);
   if (tokens.some((token) => token.length < 16))
-    throw new UserError(
-      `FLAPSCOPE_${right}_TOKEN must have at least 16 characters. Make one with: openssl rand -hex 24`,
-    );
+    throw new UserError(`FLAPSCOPE_${name} must have at least 16 characters. Make one with: openssl rand -hex 24`);
   return tokens;
 }
 
 /** Kept beside the store, so that share links outlive a restart, and outside it, so that no backup holds it. */
 async function grantSecret(folder: string | null): Promise<string> {
   const fresh = randomBytes(32).toString('hex');
-  if (process.env.FLAPSCOPE_GRANT_SECRET || !folder) return process.env.FLAPSCOPE_GRANT_SECRET || fresh;
+  const given = secretsIn('GRANT_SECRET').join();
+  if (given || !folder) return given || fresh;
   const file = join(folder, 'grant-secret');
   return (await readFile(file, 'utf8').catch(() => '')) || writeFile(file, fresh, { mode: 0o600 }).then(() => fresh);
+}
+
+function openLog(): Logger {
+  const level = process.env.FLAPSCOPE_LOG_LEVEL || 'info';
+  if (!/^(?:debug|info|warn|error|silent)$/.test(level))
+    throw new UserError('FLAPSCOPE_LOG_LEVEL must be debug, info, warn, error or silent.');
+  const formatters = { level: (label: string) => ({ level: label }) };
+  // A log on a full disk, or one whose reader has left, must not end the server.
+  const target = process.stderr.on('error', () => undefined);
+  return pino({ level, base: undefined, formatters, timestamp: stdTimeFunctions.isoTime }, target);
 }
 
 async function openLake({ lake = '', trino, trinoCatalog, trinoTimeout }: ServeOptions): Promise<Store> {
@@ -113,7 +122,7 @@ async function collect(
   if (paths.length > 0 || prometheus) {
     const { inputs } = await withScratch(async (scratch) => {
       const history = prometheus
-        ? await fetchHistory(prometheus, { from: wallClock() - options.since, to: wallClock() }, scratch)
+        ? await fetchHistory(prometheus, { from: wallClock() - options.since, to: wallClock() }, scratch, stop)
         : [];
       const sources = [...(await findSources(paths)), ...history];
       return withProgress((onProgress) =>
@@ -123,6 +132,7 @@ async function collect(
     for (const problem of problemsIn(inputs).slice(0, 20)) log.warn(problem);
     await workspace.refresh(name);
   }
+  if (follow.length > 0) await inbox.announce(name);
   const given = watch || prometheus || paths.length + follow.length > 0;
   if (options.demo && !given && (await store.clusters()).length === 0) await importDemo(store, workspace);
   const retain = async (): Promise<void> => {
@@ -183,6 +193,10 @@ function checkOptions(paths: string[], options: ServeOptions): void {
     throw new UserError('A server over a lake only reads. Add to the lake with: flapscope import --lake');
   if (!tlsCert !== !tlsKey) throw new UserError('--tls-cert and --tls-key go together.');
   if (context && !kubeconfig) throw new UserError('--context needs --kubeconfig.');
+  if (!options.proxyHeader && (options.proxyAddress || options.proxyAdmin))
+    throw new UserError('--proxy-address and --proxy-admin need --proxy-header.');
+  const named = options.proxyAddress?.find((address) => !isIP(address));
+  if (named) throw new UserError(`--proxy-address ${named}: expected one IP address.`);
   const bad = embedOrigin.find((origin) => !/^(?:\*|https?:\/\/[\w.*:[\]-]+)$/.test(origin));
   if (bad)
     throw new UserError(`--embed-origin ${bad}: expected an origin such as https://wiki.example.com, with no path.`);
@@ -191,7 +205,7 @@ function checkOptions(paths: string[], options: ServeOptions): void {
 export async function serve(paths: string[], options: ServeOptions): Promise<void> {
   const { host, lake, publicUrl, proxyHeader, allowHost = [], embedOrigin = [] } = options;
   checkOptions(paths, options);
-  const tokens = { read: tokensOf('READ'), ingest: tokensOf('INGEST'), admin: tokensOf('ADMIN') };
+  const tokens = { read: secretsIn('READ_TOKEN'), ingest: secretsIn('INGEST_TOKEN'), admin: secretsIn('ADMIN_TOKEN') };
   const proxy = proxyHeader
     ? { header: proxyHeader, addresses: options.proxyAddress ?? ['127.0.0.1', '::1'], admins: options.proxyAdmin ?? [] }
     : undefined;
@@ -205,7 +219,7 @@ export async function serve(paths: string[], options: ServeOptions): Promise<voi
   // Off loopback it has names that it cannot know, and credentials keep a rebinding page out.
   const allowedHosts = !isLoopback(host) && allowHost.length === 0 ? null : names;
   const settings = await settingsOf(options);
-  const log = pino({ level: process.env.FLAPSCOPE_LOG_LEVEL ?? 'info', base: undefined }, process.stderr);
+  const log = openLog();
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const interrupted = interruption();

@@ -1,9 +1,9 @@
 // Follows an audit log through rotation, as `tail -F` does, from its first line: what is stored already is dropped.
 import { open, stat, type FileHandle } from 'node:fs/promises';
-import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../../shared/errors';
 import { messageOf } from '../../shared/text';
-import type { Inbox } from '../analysis/inbox';
+import { faultIn, type Inbox } from '../analysis/inbox';
 
 const POLL_MS = 300;
 /** Above the longest audit line; a longer one is passed on in parts and reported as unreadable. */
@@ -19,7 +19,8 @@ interface Position {
 }
 
 export async function followFile(path: string, cluster: string, inbox: Inbox, stop: AbortSignal): Promise<void> {
-  const name = `follow ${basename(path)}`;
+  const name = `follow ${path}`;
+  let fault = '';
   const buffer = Buffer.allocUnsafe(READ_SIZE);
 
   /** Stores the whole lines that are new. The position moves only once they are durable. */
@@ -33,14 +34,17 @@ export async function followFile(path: string, cluster: string, inbox: Inbox, st
       read.subarray(0, read.lastIndexOf(10) + 1 || (final || read.length === READ_SIZE ? read.length : 0)),
     );
     if (data.length === 0) return false;
-    await inbox.deliver(cluster, { path, data, linesBefore: at.lines });
+    fault = await inbox.deliver(cluster, { path, data, linesBefore: at.lines }).then(faultIn, (error: unknown) => {
+      // Lines that are refused would be refused for ever; a store that fails may recover.
+      if (error instanceof UserError) return error.message;
+      throw error;
+    });
     at.offset += data.length;
     for (let index = data.indexOf(10); index >= 0; index = data.indexOf(10, index + 1)) at.lines += 1;
     return true;
   };
 
   let position: Position | null = null;
-  await inbox.announce(cluster);
   while (!stop.aborted) {
     try {
       position ??= { handle: await open(path), offset: 0, lines: 0, head: Buffer.alloc(0) };
@@ -48,7 +52,7 @@ export async function followFile(path: string, cluster: string, inbox: Inbox, st
       // The writer may still add to the old file until it has begun the new one.
       const rotated = named !== null && named.ino !== held.ino && named.size > 0;
       const moved = await advance(position, rotated);
-      inbox.report(cluster, name);
+      inbox.report(cluster, name, fault);
       if (moved) continue;
       if (rotated) {
         await position.handle.close();

@@ -1,26 +1,27 @@
-// Watches one cluster, read-only. The client library finds and refreshes the credentials. The stream is read here,
-// because the library's own watch cannot be given up before the server answers, and drops lines it cannot parse.
-import type { KubeConfig } from '@kubernetes/client-node';
-import { once } from 'node:events';
-import http from 'node:http';
-import https from 'node:https';
+// Lists and watches the operators of clusters. The stream is read here, because the client library's own watch cannot
+// be given up before the server answers, and drops lines that it cannot parse.
+import type { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nameFrom } from '../../shared/cluster';
 import { UserError } from '../../shared/errors';
 import { messageOf } from '../../shared/text';
-import { HOUR, SECOND, wallClock } from '../../shared/time';
+import { HOUR, SECOND, wallClock, type Span } from '../../shared/time';
 import type { Inbox } from '../analysis/inbox';
-import { obj, str, tryJson } from '../read/values';
+import { obj, objects, str, tryJson } from '../read/values';
+import { openContext, type Context } from './kubeconfig';
 
 interface Resource {
   name: string;
   path: string;
   query?: Record<string, string>;
+  /** The time that this watch sees is the cluster's coverage. */
+  covers?: true;
 }
 
 const RESOURCES: Resource[] = [
-  { name: 'clusteroperators', path: '/apis/config.openshift.io/v1/clusteroperators' },
+  { name: 'clusteroperators', path: '/apis/config.openshift.io/v1/clusteroperators', covers: true },
   { name: 'clusterversions', path: '/apis/config.openshift.io/v1/clusterversions' },
   {
     name: 'clusterserviceversions',
@@ -37,8 +38,10 @@ export interface WatchTimes {
   graceSeconds: number;
 }
 
-const LONGEST_WAIT_MS = 15_000;
-/** Everything is looked at afresh this often, so that retention never takes an unchanged operator's only record. */
+const LONGEST_WAIT_MS = 10_000;
+/** The API server itself gives a request up after a minute. */
+const PAGE = { items: 500, seconds: 65 };
+/** Everything is listed afresh this often, so that retention never takes an unchanged object's only record. */
 const FRESH_LOOK = HOUR;
 
 class Expired extends Error {}
@@ -50,166 +53,162 @@ function explain(status: number, { name }: Resource): string {
   return status === 401 ? "The API server refuses the kubeconfig's credentials." : `The API server answered ${status}.`;
 }
 
+const versionOf = (object: unknown): string => str(obj(obj(object).metadata).resourceVersion);
+
 class Watcher {
-  /** Where to resume. Empty: start with all objects as they are now. */
+  /** All up to this version is stored, and the next watch resumes from it. */
   private version = '';
   /** Up to here nothing was missed. Null after a break. */
   private seenUntil: number | null = null;
-  private lookedAt = 0;
+  private listed = { version: '', at: 0 };
+  private readonly name: string;
 
   constructor(
-    private readonly config: KubeConfig,
+    private readonly context: Context,
     private readonly resource: Resource,
     private readonly cluster: string,
     private readonly inbox: Inbox,
     private readonly times: WatchTimes,
-  ) {}
+    private readonly stop: AbortSignal,
+  ) {
+    this.name = `watch ${resource.name}`;
+  }
 
-  async run(stop: AbortSignal): Promise<void> {
-    const name = `watch ${this.resource.name}`;
+  async run(): Promise<void> {
+    const { inbox, stop } = this;
     for (let failures = 0; !stop.aborted;) {
       try {
-        await this.cycle(stop, () => this.inbox.report(this.cluster, name));
+        const stale = this.listed.at < Math.max(wallClock() - FRESH_LOOK, inbox.emptiedAt);
+        if (this.seenUntil === null || stale) await this.list();
+        await this.watch();
         failures = 0;
       } catch (error) {
+        if (stop.aborted) return;
+        // What lay before the list is gone from the server, but all since then can still be had.
+        if (error instanceof Expired && Number(this.version) < Number(this.listed.version)) {
+          [this.version, this.seenUntil] = [this.listed.version, this.listed.at];
+          continue;
+        }
         this.seenUntil = null;
         if (error instanceof Expired) this.version = '';
-        else if (!stop.aborted)
-          this.inbox.report(
-            this.cluster,
-            name,
-            error instanceof UserError
-              ? error.message
-              : `The watch broke off (${messageOf(error)}). Retrying; the time until then is a gap.`,
-          );
-        await sleep(Math.min(250 * 2 ** failures++, LONGEST_WAIT_MS), undefined, { signal: stop }).catch(
-          () => undefined,
-        );
+        else {
+          const broken = `The watch broke off (${messageOf(error)}). Retrying; the time until then is a gap.`;
+          inbox.report(this.cluster, this.name, error instanceof UserError ? error.message : broken);
+        }
+        const wait = Math.min(250 * 2 ** failures++, LONGEST_WAIT_MS);
+        await sleep(wait, undefined, { signal: stop }).catch(() => undefined);
       }
     }
   }
 
-  private async connect(seconds: number, signal: AbortSignal): Promise<http.IncomingMessage> {
-    const url = new URL(`${this.config.getCurrentCluster()?.server.replace(/\/$/, '')}${this.resource.path}`);
-    const query = {
-      ...this.resource.query,
-      watch: 'true',
-      allowWatchBookmarks: 'true',
-      timeoutSeconds: String(seconds),
-      resourceVersion: this.version,
-    };
-    url.search = String(new URLSearchParams(query));
-    const options: https.RequestOptions = { signal, headers: { 'User-Agent': 'flapscope' } };
-    await this.config.applyToHTTPSOptions(options);
-    const [response] = (await once(
-      (url.protocol === 'http:' ? http : https).get(url, options).on('error', () => undefined),
-      'response',
-    )) as [http.IncomingMessage];
-    if (response.statusCode === 200) return response;
-    response.destroy();
-    throw response.statusCode === 410 ? new Expired() : new UserError(explain(response.statusCode ?? 0, this.resource));
+  /** `read` may end the request with `fail`. It has stalled if it is not over after `seconds`. */
+  private async request<T>(
+    query: Record<string, string>,
+    seconds: number,
+    read: (response: IncomingMessage, fail: (error: unknown) => void) => Promise<T>,
+  ): Promise<T> {
+    const { resource, stop } = this;
+    const ended = new AbortController();
+    const end = (reason: unknown): void => ended.abort(reason);
+    const timer = setTimeout(() => end(new Error('it stalled')), seconds * 1000);
+    stop.addEventListener('abort', end);
+    try {
+      stop.throwIfAborted();
+      const response = await this.context.get(resource.path, { ...resource.query, ...query }, ended.signal);
+      const { statusCode: status = 0 } = response;
+      if (status !== 200) throw status === 410 ? new Expired() : new UserError(explain(status, resource));
+      return await read(response, end);
+    } catch (error) {
+      throw ended.signal.aborted ? ended.signal.reason : error;
+    } finally {
+      clearTimeout(timer);
+      stop.removeEventListener('abort', end);
+      ended.abort();
+    }
   }
 
-  private async cycle(stop: AbortSignal, heard: () => void): Promise<void> {
-    // After a break the server first replays what was missed. Arrival dates none of that, and its time stays a gap.
-    const replay = this.version !== '' && this.seenUntil === null;
-    if (!replay && wallClock() - this.lookedAt > FRESH_LOOK) this.version = '';
-    const fresh = this.version === '';
-    const seconds = replay ? 1 : this.times.cycleSeconds;
-    const ended = new AbortController();
-    const end = (): void => ended.abort();
-    const timer = setTimeout(() => ended.abort(new Error('it stalled')), (seconds + this.times.graceSeconds) * 1000);
-    stop.addEventListener('abort', end);
-    let [newest, stored] = [this.version, Promise.resolve<unknown>(null)];
-    const deliver = (line: string): void => {
-      const now = wallClock();
-      const watched = replay || this.resource !== RESOURCES[0] ? undefined : { from: this.seenUntil ?? now, to: now };
-      if (!replay) this.seenUntil = now;
-      if (!line && !watched) return;
-      const parcel = {
-        path: `watch ${this.resource.name}`,
-        data: Buffer.from(line),
-        receivedAt: replay ? undefined : now,
-        watched,
-      };
-      const delivery = this.inbox.deliver(this.cluster, parcel);
-      delivery.catch((error: unknown) => ended.abort(error));
-      stored = Promise.all([stored, delivery]);
-      stored.catch(() => undefined);
+  private store(lines: string, receivedAt?: number, seen?: Span): Promise<unknown> {
+    const watched = this.resource.covers && seen;
+    if (!lines && !watched) return Promise.resolve();
+    return this.inbox.deliver(this.cluster, { path: this.name, data: Buffer.from(lines), receivedAt, watched });
+  }
+
+  private async list(): Promise<void> {
+    const listed = { version: '', at: 0 };
+    let next = '';
+    do {
+      const query = { limit: String(PAGE.items), continue: next };
+      const page = obj(tryJson(await this.request(query, PAGE.seconds, (response) => text(response))));
+      listed.version = versionOf(page);
+      if (!listed.version) throw new Error('the answer is no list of objects');
+      // All pages show the moment of the first.
+      const at = (listed.at ||= wallClock());
+      const lines = objects(page.items).map((object) => JSON.stringify({ type: 'ADDED', object }));
+      await this.store(lines.join('\n'), at, { from: at, to: at });
+      next = str(obj(page.metadata).continue);
+    } while (next);
+    this.listed = listed;
+    this.seenUntil ??= listed.at;
+    // Resuming from before the list replays what was missed. A restored etcd never reaches the old version.
+    if (!(this.version && Number(this.version) < Number(listed.version))) this.version = listed.version;
+  }
+
+  private async watch(): Promise<void> {
+    const { cycleSeconds, graceSeconds } = this.times;
+    const began = wallClock();
+    const query = {
+      watch: 'true',
+      allowWatchBookmarks: 'true',
+      timeoutSeconds: String(cycleSeconds),
+      resourceVersion: this.version,
     };
-    try {
-      const began = wallClock();
-      const response = await this.connect(seconds, ended.signal);
-      const lines = createInterface({
-        input: response.on('error', () => undefined).on('close', () => lines.close()),
-      }).on('error', () => undefined);
+    const seen = (): Span => {
+      const span = { from: this.seenUntil ?? began, to: wallClock() };
+      // Timers stand still while a laptop sleeps.
+      if (span.to - began > (cycleSeconds + graceSeconds) * SECOND) throw new Error('it stalled');
+      this.seenUntil = span.to;
+      return span;
+    };
+    let stored: Promise<unknown> = Promise.resolve();
+    await this.request(query, cycleSeconds + graceSeconds, async (response, fail) => {
+      const keep = (delivery: Promise<unknown>, version: string): void => {
+        // The version moves in order, and never past something unstored.
+        stored = Promise.all([stored, delivery]).then(() => (this.version = version || this.version));
+        stored.catch(fail);
+      };
+      this.inbox.report(this.cluster, this.name);
+      const lines = createInterface({ input: response.on('close', () => lines.close()) }).on('error', () => undefined);
       for await (const line of lines) {
         const { type, object } = obj(tryJson(line));
         if (type === 'ERROR') throw obj(object).code === 410 ? new Expired() : new Error(str(obj(object).message));
         if (!type) throw new Error('a line was cut off');
-        const version = str(obj(obj(object).metadata).resourceVersion);
-        if (Number(version) > Number(newest)) newest = version;
-        deliver(type === 'BOOKMARK' ? '' : line);
-        heard();
+        const [version, data] = [versionOf(object), type === 'BOOKMARK' ? '' : line];
+        // The arrival of a replayed change dates nothing, and its time stays a gap.
+        const span = Number(version) <= Number(this.listed.version) ? undefined : seen();
+        keep(this.store(data, span?.to, span), version);
       }
-      ended.signal.throwIfAborted();
-      if (!response.complete || wallClock() - began < (seconds - 0.5) * SECOND)
+      if (!response.complete || wallClock() - began < (cycleSeconds - 0.5) * SECOND)
         throw new Error('the API server closed it early');
-      deliver('');
-      await stored;
-      this.version = replay ? '' : newest;
-      if (fresh) this.lookedAt = began;
-      heard();
-    } catch (error) {
-      // The first objects come in no order, so half of them is no place to resume from. Nor is anything unstored.
-      await stored.then(
-        () => fresh || (this.version = newest),
-        () => undefined,
-      );
-      throw ended.signal.aborted && !(error instanceof Expired) ? ended.signal.reason : error;
-    } finally {
-      clearTimeout(timer);
-      stop.removeEventListener('abort', end);
-      end();
-    }
+      keep(this.store('', undefined, seen()), '');
+    }).finally(() => stored);
   }
 }
 
 /** Returns each context's cluster name, and a promise that ends once `stop` has ended all watches. */
 export async function watchClusters(
   file: string,
-  contexts: readonly string[],
+  names: readonly string[],
   inbox: Inbox,
   stop: AbortSignal,
   times: WatchTimes = { cycleSeconds: 10, graceSeconds: 10 },
 ): Promise<{ clusters: string[]; done: Promise<unknown> }> {
-  const { KubeConfig } = await import('@kubernetes/client-node');
-  const load = (context?: string): KubeConfig => {
-    const config = new KubeConfig();
-    try {
-      config.loadFromFile(file);
-    } catch (error) {
-      // A parser's message quotes the lines around the fault, and those may hold a token.
-      throw new UserError(`${file}: not a usable kubeconfig: ${messageOf(error).split('\n', 1)[0]}`);
-    }
-    if (context) config.setCurrentContext(context);
-    if (config.getCurrentCluster()) return config;
-    throw new UserError(
-      `${file} has no context "${config.getCurrentContext() ?? ''}". It has: ${
-        config
-          .getContexts()
-          .map(({ name }) => name)
-          .join(', ') || 'none'
-      }.`,
-    );
-  };
-  const configs = contexts.length > 0 ? contexts.map(load) : [load()];
-  const clusters = configs.map((config) => nameFrom(config.getCurrentContext()));
+  const contexts = await Promise.all((names.length > 0 ? names : [undefined]).map((name) => openContext(file, name)));
+  const clusters = contexts.map(({ name }) => nameFrom(name));
   if (new Set(clusters).size < clusters.length)
     throw new UserError('Two of the contexts would get the same cluster name.');
   for (const cluster of clusters) await inbox.announce(cluster);
-  const runs = configs.flatMap((config, index) =>
-    RESOURCES.map((resource) => new Watcher(config, resource, clusters[index] ?? '', inbox, times).run(stop)),
+  const runs = contexts.flatMap((context) =>
+    RESOURCES.map((resource) => new Watcher(context, resource, nameFrom(context.name), inbox, times, stop).run()),
   );
   return { clusters, done: Promise.all(runs) };
 }

@@ -101,7 +101,9 @@ function servePage(services: Services): RequestHandler {
 
 function answerFailure(log: Logger): ErrorRequestHandler {
   return (error: unknown, request, response, _next) => {
-    const full = /ENOSPC|No space left|not enough space/i.test(messageOf(error));
+    const full = /ENOSPC|EFBIG|EDQUOT|No space left|not enough space|File too large|quota exceeded/i.test(
+      messageOf(error),
+    );
     const status = error instanceof UserError ? error.status : error instanceof URIError ? 400 : full ? 507 : 500;
     // The query may hold a grant, so only the path is logged.
     if (status >= 500 && !request.readableAborted) log.error({ err: error, path: request.path }, 'request failed');
@@ -109,7 +111,7 @@ function answerFailure(log: Logger): ErrorRequestHandler {
       error instanceof UserError || status === 400
         ? messageOf(error)
         : full
-          ? 'The disk is full. Nothing of this request was stored.'
+          ? 'The disk is full. Make room and send this again; nothing is counted twice.'
           : 'Flapscope failed. Its log has the cause.';
     // A streamed answer has begun with 200; its last line tells.
     if (response.headersSent) return void response.end(`${JSON.stringify({ error: message })}\n`);

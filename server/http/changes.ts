@@ -1,13 +1,17 @@
 // The routes that take data in, or change what is stored.
+import type { Request } from 'express';
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
 import { checkName, parseLabels } from '../../shared/cluster';
 import { UserError } from '../../shared/errors';
-import { problemsIn } from '../../shared/findings';
+import { count, messageOf } from '../../shared/text';
 import { DAY, formatTime, wallClock } from '../../shared/time';
 import { importDemo } from '../analysis/demo';
 import { importSources, type Progress } from '../analysis/import';
+import { faultIn } from '../analysis/inbox';
 import { addPin, describeCluster, removePin } from '../analysis/manage';
 import { withScratch } from '../analysis/sources';
 import { backUp, restore } from '../store/backup';
@@ -15,12 +19,27 @@ import type { Handlers, Services } from './call';
 import { receiveBytes, receiveFiles } from './uploads';
 
 const LARGEST_BATCH = 32 << 20;
+/** A sender that has fallen silent must not keep its room in the backlog. */
+const SILENT_SENDER_MS = 60_000;
 const MOST_IMPORTS = 4;
 const GRANT = { usual: 7 * DAY, longest: 90 * DAY };
 const PROGRESS_MS = 200;
 const NDJSON = 'application/x-ndjson';
 
 const OK = { ok: true } as const;
+
+/** The readers take any format. What is plainly no audit data is refused here, before it becomes live history. */
+async function receiveBatch(request: Request): Promise<Buffer> {
+  let data = await receiveBytes(request, LARGEST_BATCH);
+  if (request.headers['content-encoding'] === 'gzip') {
+    data = await promisify(gunzip)(data, { maxOutputLength: LARGEST_BATCH }).catch((error: unknown) => {
+      const status = error instanceof RangeError ? 413 : 400;
+      throw new UserError(`The body cannot be unpacked: ${messageOf(error)}. Nothing was stored.`, status);
+    });
+  }
+  if (data.includes('auditID') || data.includes('"audit.k8s.io')) return data;
+  throw new UserError('The body is no audit.k8s.io/v1 EventList and no lines of audit events. Nothing was stored.');
+}
 
 export function changeHandlers(
   services: Services,
@@ -59,21 +78,20 @@ export function changeHandlers(
     },
 
     async audit({ cluster, request }) {
-      const { inbox } = owned();
+      const { inbox, store } = owned();
+      checkName(cluster);
       // Room is taken before the body is read, so that many senders at once cannot fill the memory.
-      const release = inbox.reserve(
-        Math.min(Number(request.headers['content-length'] ?? LARGEST_BATCH / 4), LARGEST_BATCH),
-      );
-      const data = await receiveBytes(request, LARGEST_BATCH).finally(release);
-      const input = await inbox.deliver(checkName(cluster), { path: 'webhook', data });
-      if (!input || input.skipped > 0 || input.problems.length > 0 || input.ignored > 0) {
-        const cause =
-          problemsIn(input ? [input] : [])[0] ?? 'the body is not, or not only, an audit.k8s.io/v1 EventList';
-        if (input?.records) inbox.report(cluster, 'webhook', cause);
-        throw new UserError(`${cause}. ${input?.records ?? 0} readable events were stored.`);
-      }
-      inbox.report(cluster, 'webhook');
-      return { records: input.records };
+      const { 'content-length': length = LARGEST_BATCH / 4, 'content-encoding': encoding } = request.headers;
+      const release = inbox.reserve(Math.min(Number(length) * (encoding ? 20 : 1), LARGEST_BATCH));
+      const data = await receiveBatch(request.setTimeout(SILENT_SENDER_MS)).finally(release);
+      const input = await inbox.deliver(cluster, { path: 'webhook', data }).catch((error: unknown) => {
+        inbox.report(cluster, 'webhook', `A batch was not stored: ${messageOf(error)}`);
+        throw error;
+      });
+      const fault = faultIn(input);
+      if (!fault || (await store.cluster(cluster))) inbox.report(cluster, 'webhook', fault);
+      if (fault) throw new UserError(`${fault}. ${count(input?.records ?? 0, 'readable event')} stored.`);
+      return { records: input?.records ?? 0 };
     },
 
     demo: async () => ({ cluster: await importDemo(owned().store, workspace) }),
@@ -93,10 +111,13 @@ export function changeHandlers(
 
     update: ({ cluster, body }) => describeCluster(owned().store, cluster, body).then(() => OK),
 
-    delete: async ({ cluster }) =>
-      owned()
-        .store.delete((await workspace.cluster(cluster)).key)
-        .then(() => OK),
+    async delete({ cluster }) {
+      const { store, inbox } = owned();
+      const { key, names } = await workspace.cluster(cluster);
+      await store.delete(key);
+      inbox.emptied(names);
+      return OK;
+    },
 
     backup: ({ response }) =>
       withScratch(async (scratch) => {
@@ -107,9 +128,10 @@ export function changeHandlers(
 
     restore: ({ request }) =>
       withScratch(async (scratch) => {
-        const { store } = owned();
+        const { store, inbox } = owned();
         const [upload] = await receiveFiles(request, scratch, uploadLimit, 'backup');
         await restore(store, upload?.file ?? '');
+        inbox.emptied();
         return OK;
       }),
   };

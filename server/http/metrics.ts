@@ -7,7 +7,7 @@ import type { Workspace } from '../analysis/workspace';
 
 /** Only live clusters are labelled, and no label holds an object's or a user's name. */
 const MOST = { clusters: 50, operators: 100 };
-/** Findings are those of the recent past, so that an alert on them ends. */
+/** Findings are those of the data's last hour, so that an alert on them ends. */
 const RECENT = 3600 * SECOND;
 
 export class Metrics {
@@ -34,6 +34,11 @@ export class Metrics {
     'cluster',
     'collector',
   ]);
+  private readonly observed = this.gauge(
+    'last_observation_timestamp_seconds',
+    "The newest time in a live cluster's data.",
+    ['cluster'],
+  );
   private readonly backlog = this.gauge('ingest_backlog_bytes', 'Live data that is received and not yet stored.', []);
   private readonly clusters = this.gauge('clusters', 'Stored clusters.', []);
 
@@ -46,6 +51,7 @@ export class Metrics {
     this.backlog.set(inbox?.backlog ?? 0);
     for (const { report, analysis } of scenes) {
       const cluster = report.cluster.name;
+      if (analysis.model.range) this.observed.set({ cluster }, analysis.model.range.to / SECOND);
       for (const some of groupBy(
         report.findings.filter(({ known }) => !known),
         ({ kind, severity }) => kind + severity,

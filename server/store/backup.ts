@@ -1,6 +1,6 @@
 import type { ClusterRecord } from '../../shared/cluster';
 import { UserError } from '../../shared/errors';
-import { hash } from '../../shared/text';
+import { hash, messageOf } from '../../shared/text';
 import { wallClock } from '../../shared/time';
 import { DuckDb, literal } from './duckdb';
 import { formatOf, openFile, save, type EmbeddedStore } from './embedded';
@@ -21,9 +21,11 @@ export async function backUp({ db }: EmbeddedStore, file: string): Promise<void>
 export async function restore({ db }: EmbeddedStore, file: string): Promise<void> {
   const check = new DuckDb(file, { access_mode: 'READ_ONLY', enable_external_access: 'false' });
   const format = await formatOf(check).catch(() => 0);
-  const views = format > 0 ? await check.query('SELECT 1 FROM duckdb_views() WHERE NOT internal') : [];
+  const views = await check.query('SELECT 1 FROM duckdb_views() WHERE NOT internal').catch(() => []);
   await check.close();
-  if (format === 0 || views.length > 0) throw new UserError('This is not a Flapscope backup. Nothing was changed.');
+  if (!(format > 0) || views.length > 0) throw new UserError('This is not a Flapscope backup. Nothing was changed.');
+  if (format > MIGRATIONS.length)
+    throw new UserError(`This backup has format ${format}, which needs a newer Flapscope. Nothing was changed.`);
   await (await openFile(file, MIGRATIONS)).close();
   await attached(db, file, '(READ_ONLY)', (other) =>
     db.transaction(async (query) => {
@@ -33,7 +35,10 @@ export async function restore({ db }: EmbeddedStore, file: string): Promise<void
         await save(query, { ...(JSON.parse(body) as ClusterRecord), epoch: wallClock() });
       }
     }),
-  );
+  ).catch((error: unknown) => {
+    const damaged = /Catalog Error|Binder Error|Corrupt|Could not read/.test(messageOf(error));
+    throw damaged ? new UserError('This backup is damaged or cut off. Nothing was changed.') : error;
+  });
 }
 
 async function attached(
@@ -44,5 +49,5 @@ async function attached(
 ): Promise<void> {
   const name = `other_${hash(file)}`;
   await db.query(`ATTACH ${literal(file)} AS ${name} ${options}`);
-  await work(name).finally(() => db.query(`DETACH ${name}`));
+  await work(name).finally(() => db.query(`DETACH DATABASE IF EXISTS ${name}`));
 }

@@ -25,6 +25,8 @@ function queryOn(connection: DuckDBConnection): Query {
 
 export class DuckDb implements Engine {
   private instance: Promise<DuckDBInstance> | null = null;
+  private connections = 0;
+  private broken = false;
   private writing: Promise<unknown> = Promise.resolve();
   private readonly running = new Set<Promise<unknown>>();
 
@@ -75,18 +77,23 @@ export class DuckDb implements Engine {
       ...this.settings,
     }));
     let connection: DuckDBConnection | undefined;
+    let instance: DuckDBInstance | undefined;
+    this.connections += 1;
     try {
-      connection = await (await opening).connect();
+      instance = await opening;
+      connection = await instance.connect();
       return await work(queryOn(connection));
     } catch (error) {
       // After a failed checkpoint, as on a full disk, DuckDB refuses all work until it is opened again.
-      if (this.instance === opening && (!connection || /FATAL|invalidated/.test(String(error)))) {
-        this.instance = null;
-        if (connection) (await opening).closeSync();
-      }
+      this.broken ||= !connection || /FATAL Error|has been invalidated/.test(String(error));
       throw error;
     } finally {
       connection?.closeSync();
+      // Only the last one out closes it: two instances on one file would lose its lock.
+      if (--this.connections === 0 && this.broken) {
+        [this.instance, this.broken] = [null, false];
+        instance?.closeSync();
+      }
     }
   }
 }

@@ -1,6 +1,6 @@
 // The store that one process owns and may change.
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ClusterRecord } from '../../shared/cluster';
 import { UserError } from '../../shared/errors';
@@ -35,6 +35,8 @@ export async function openFile(
   migrations: readonly string[],
   settings: Record<string, string> = {},
 ): Promise<DuckDb> {
+  // A first start on a full disk leaves an empty file, which DuckDB would refuse for ever.
+  if (statSync(file, { throwIfNoEntry: false })?.size === 0) await rm(file);
   // Opening for writing would already change the file, so the format is first checked read-only.
   const reader = existsSync(file) ? new DuckDb(file, { access_mode: 'READ_ONLY' }) : null;
   const db = new DuckDb(file, settings);

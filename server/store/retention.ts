@@ -2,19 +2,18 @@ import type { ClusterRecord } from '../../shared/cluster';
 import type { CoverageFact } from '../../shared/facts';
 import { groupBy } from '../../shared/lists';
 import { hash } from '../../shared/text';
-import { clipSpans, mergeSpans, wallClock } from '../../shared/time';
+import { ALL_TIME, clipSpans, mergeSpans, wallClock, type Span } from '../../shared/time';
 import type { Query } from './duckdb';
 import { save, type EmbeddedStore } from './embedded';
 import { rollUp } from './load';
 
 /** Joins the coverage that arrived batch by batch, and cuts from it what has been dropped. */
-async function foldCoverage(query: Query, cluster: ClusterRecord, cutoff: number): Promise<void> {
+async function foldCoverage(query: Query, cluster: ClusterRecord, kept: Span[]): Promise<void> {
   const rows = await query<{ path: string; body: string }>(
     `DELETE FROM facts WHERE cluster = ? AND live AND kind = 'coverage' RETURNING path, body`,
     [cluster.key],
   );
   const facts = rows.map(({ path, body }) => ({ ...(JSON.parse(body) as CoverageFact), path }));
-  const kept = mergeSpans([...cluster.pins, { from: cutoff, to: Infinity }]);
   for (const group of groupBy(facts, ({ signal, path }) => signal + path).values()) {
     const { path, signal, slack } = group[0] ?? {};
     for (const span of mergeSpans(group).flatMap((whole) => kept.flatMap((window) => clipSpans([whole], window)))) {
@@ -31,14 +30,25 @@ async function foldCoverage(query: Query, cluster: ClusterRecord, cutoff: number
   }
 }
 
+/** A replayed change or an audited body has no time of its own. For retention it is as old as what came with it. */
+const DATE_UNDATED = `UPDATE facts SET ts = coalesce(
+    (SELECT max(ts) FROM facts AS dated WHERE dated.cluster = $1 AND dated.batch = facts.batch), $2)
+  WHERE cluster = $1 AND live AND ts IS NULL`;
+
 /** Drops what live sources gave before `cutoff`, outside pinned windows, and folds their many small rows. */
-export async function prune(store: EmbeddedStore, key: string, cutoff: number): Promise<void> {
+export async function prune(store: EmbeddedStore, name: string, cutoff: number): Promise<void> {
   await store.db.transaction(async (query) => {
-    const cluster = await store.cluster(key);
+    const cluster = await store.cluster(name);
     if (!cluster) return;
-    const pinned = mergeSpans(cluster.pins);
-    const old = `cluster = ? AND live AND ts < ?${pinned.map(() => ' AND ts NOT BETWEEN ? AND ?').join('')}`;
-    const values = [key, cutoff, ...pinned.flatMap(({ from, to }) => [from, to])];
+    const { key } = cluster;
+    const kept = mergeSpans([...cluster.pins, { from: cutoff, to: ALL_TIME.to }]);
+    await query(
+      `CREATE TEMP TABLE kept AS SELECT unnest(from_json(?, '[{"from":"BIGINT","to":"BIGINT"}]'), recursive := true)`,
+      [JSON.stringify(kept)],
+    );
+    const old = 'cluster = $1 AND live AND ts < $2 AND NOT EXISTS (FROM kept WHERE ts BETWEEN "from" AND "to")';
+    const values = [key, cutoff];
+    await query(DATE_UNDATED, [key, wallClock()]);
     await query(rollUp(old, -1), values);
     await query(`DELETE FROM writes WHERE ${old}`, values);
     await query(
@@ -47,16 +57,11 @@ export async function prune(store: EmbeddedStore, key: string, cutoff: number): 
     );
     await query('DELETE FROM rates WHERE cluster = ?', [key]);
     await query('INSERT INTO rates SELECT * FROM folded ORDER BY ts');
-    await foldCoverage(query, cluster, cutoff);
+    await foldCoverage(query, cluster, kept);
     // An operator that stays the same is seen only now and then: its last look before a window dates that window.
-    const anchors = [cutoff, ...pinned.map(({ from }) => from)];
-    const needed = anchors.map(
-      () => `SELECT arg_max(id, ts) FROM facts WHERE cluster = ? AND kind = 'status' AND ts < ? GROUP BY object`,
-    );
-    await query(`DELETE FROM facts WHERE ${old} AND kind <> 'coverage' AND id NOT IN (${needed.join(' UNION ')})`, [
-      ...values,
-      ...anchors.flatMap((at) => [key, at]),
-    ]);
+    const anchors = `SELECT arg_max(id, ts) FROM facts JOIN kept ON ts < "from"
+      WHERE cluster = $1 AND kind = 'status' GROUP BY object, "from"`;
+    await query(`DELETE FROM facts WHERE ${old} AND kind <> 'coverage' AND id NOT IN (${anchors})`, values);
     await query(
       `DELETE FROM fields WHERE cluster = $1 AND (object, leaf) NOT IN (SELECT (object, unnest(string_split(shape, ' '))) FROM (
            SELECT object, shape FROM writes WHERE cluster = $1 AND shape IS NOT NULL UNION SELECT object, shape FROM facts WHERE cluster = $1 AND shape IS NOT NULL))`,
