@@ -1,0 +1,47 @@
+# Example rules for Prometheus. In a PrometheusRule, this is its `spec`.
+groups:
+  - name: flapscope
+    rules:
+      - alert: FlapscopeCriticalFinding
+        expr: flapscope_findings{severity="critical"} > 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $labels.cluster }} has a critical {{ $labels.kind }} finding in its last hour.'
+      - alert: FlapscopeOperatorFlapping
+        expr: flapscope_transitions{condition=~"Available|Degraded"} >= 6
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.condition }} of {{ $labels.operator }} in {{ $labels.cluster }} changed {{ $value }} times in an hour.'
+      - alert: FlapscopeControllersFighting
+        expr: flapscope_findings{kind=~"write-fight|hot-loop|conflict-storm", severity="warning"} > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.cluster }} has a {{ $labels.kind }} finding in its last hour.'
+      - alert: FlapscopeCollectorDown
+        # A collector that has never worked may only mean a cluster without that API, such as one with no OLM.
+        expr: |
+          flapscope_collector_up == 0
+            and (flapscope_collector_last_success_timestamp_seconds or flapscope_collector_up{collector!="watch clusterserviceversions"})
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '"{{ $labels.collector }}" does not work for {{ $labels.cluster }}. Its page says why.'
+      - alert: FlapscopeNoData
+        expr: time() - flapscope_last_observation_timestamp_seconds > 600
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Flapscope has seen nothing of {{ $labels.cluster }} for over 10 minutes.'
+      - alert: FlapscopeRefusingAuditEvents
+        expr: sum(rate(flapscope_http_requests_total{route="audit", code=~"429|5.."}[5m])) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Flapscope is overloaded or its disk is full, and senders will drop audit events.

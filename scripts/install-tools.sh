@@ -1,0 +1,50 @@
+#!/bin/sh
+# Installs, where missing, the real programs that the tests run against. Needs Debian or Ubuntu, and micromamba.
+set -eu
+cd "$(dirname "$0")/.."
+
+has() { command -v "$1" >/dev/null; }
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+refreshed=
+refresh_apt() {
+  [ -n "$refreshed" ] || as_root apt-get update -qq
+  refreshed=yes
+}
+
+# from_apt PROGRAM PACKAGE
+from_apt() {
+  has "$1" && return
+  refresh_apt
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$2"
+}
+
+# from_conda FOLDER "FILES THAT PROVE IT" PACKAGE...
+from_conda() {
+  prefix="$PWD/.tools/$1" files=$2 missing=
+  shift 2
+  for file in $files; do [ -e "$prefix/$file" ] || missing=yes; done
+  [ -n "$missing" ] || return 0
+  has micromamba || { echo "error: micromamba is needed to install $*" >&2 && exit 1; }
+  micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@"
+}
+
+mkdir -p .tools/bin
+from_apt chromium chromium
+from_apt xmllint libxml2-utils
+from_apt openssl openssl
+from_conda kubernetes "bin/kube-apiserver bin/kubectl bin/etcd bin/prometheus" \
+  kubernetes-server=1.34 kubernetes-client=1.34 etcd prometheus
+from_conda trino "bin/java opt/trino-server" trino-server=434 openjdk=17
+
+# conda-forge has no promtool. Debian's package is only unpacked, since installing it would start a Prometheus.
+if ! has promtool && [ ! -x .tools/bin/promtool ]; then
+  refresh_apt
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  # Newer releases have promtool in a package of its own.
+  package=prometheus
+  if apt-cache show promtool 2>/dev/null | grep -q '^Filename:'; then package=promtool; fi
+  (cd "$scratch" && apt-get download -qq "$package" && dpkg-deb -x ./*.deb unpacked)
+  mv "$scratch/unpacked/usr/bin/promtool" .tools/bin/
+fi
