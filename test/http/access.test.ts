@@ -1,0 +1,200 @@
+// Who may do what, tried on every route of the OpenAPI document.
+import { beforeAll, describe, expect, it } from 'vitest';
+import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
+import { HOUR, MINUTE, SECOND, formatTime, parseTime } from '../../shared/time';
+import { eventList, eventually, writesBy } from '../support/live';
+import { folder, serve } from '../support/product';
+
+const TOKENS = { read: 'read-0123456789abcdef', ingest: 'ingest-0123456789abcdef', admin: 'admin:0123456789abcdef' };
+const env = {
+  FLAPSCOPE_READ_TOKEN: `older-0123456789abcdef,${TOKENS.read}`,
+  FLAPSCOPE_INGEST_TOKEN: TOKENS.ingest,
+  FLAPSCOPE_ADMIN_TOKEN: TOKENS.admin,
+  FLAPSCOPE_LOG_LEVEL: 'debug',
+};
+const bearer = (token) => ({ authorization: `Bearer ${token}` });
+const basic = (token) => ({ authorization: `Basic ${btoa(`anyone:${token}`)}` });
+
+// Written out here, so that a change of the route table cannot open a route unnoticed.
+const NEEDS = {
+  none: ['health', 'openApi', 'server'],
+  grant: ['report', 'overview', 'rates', 'writes', 'operator', 'object', 'embed'],
+  read: ['metrics', 'clusters', 'compare', 'fleet', 'embedFleet', 'pin', 'grant'],
+  ingest: ['import', 'audit', 'demo'],
+  admin: ['unpin', 'update', 'delete', 'backup', 'restore'],
+};
+
+const START = parseTime('2025-03-04T10:00:00Z');
+const WINDOW = { from: formatTime(START + HOUR), to: formatTime(START + HOUR + 20 * MINUTE) };
+const OBJECT = 'configmaps/lab/shared';
+
+/** Three periods, an hour apart, in which all that happens bears the period's name. */
+function history() {
+  const period = (name, index) =>
+    Array.from({ length: 40 }, (_, step) => {
+      const at = START + index * HOUR + MINUTE + step * 10 * SECOND;
+      const conditions = { Available: [step % 2 ? 'True' : 'False', at, `${name}Reason`, `${name} message`] };
+      const operator = clusterOperator('dns', { version: `${name}-version`, since: START, conditions });
+      const [side, key] = [step % 2 ? 'left' : 'right', 'clusteroperators.config.openshift.io/-/dns'];
+      return [
+        { at, by: account('lab', name), object: key, subresource: 'status', body: operator },
+        { at, by: account('lab', `${name}-${side}`), object: OBJECT, body: { data: { [name]: `${name} ${side}` } } },
+      ];
+    }).flat();
+  return auditLog(['earlier', 'granted', 'later'].flatMap(period));
+}
+
+let server, routes;
+const args = ['--data', folder()];
+const secrets = [];
+const post = (path, body, headers = bearer(TOKENS.admin)) =>
+  server.get(`/api/v1/clusters/${path}`, { method: 'POST', body, headers });
+
+async function grantFor(cluster, more = {}) {
+  const { grant } = await post(`${cluster}/grants`, JSON.stringify({ ...WINDOW, ...more }));
+  secrets.push(grant.split('.')[1]);
+  return grant;
+}
+
+beforeAll(async () => {
+  server = await serve(args, { env });
+  for (const cluster of ['lab', 'other']) await post(`${cluster}/imports`, history());
+  const { paths } = await server.get('/api/v1/openapi.json');
+  routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, { operationId }]) => ({
+      path,
+      method: method.toUpperCase(),
+      name: operationId,
+    })),
+  );
+});
+
+/** Each route's status. What an admin would destroy is asked of a cluster that is not there. */
+async function walk(headers = {}, grant = undefined) {
+  const query = new URLSearchParams({ key: OBJECT, before: 'lab', after: 'lab', ...(grant && { grant }) });
+  const statuses = {};
+  for (const { path, method, name } of routes) {
+    const values = { cluster: name === 'delete' && !grant ? 'absent' : 'lab', name: 'dns', panel: 'summary.svg' };
+    const url = `${server.url}${path.replace(/\{(\w+)\}/g, (_, key) => values[key] ?? 'absent')}?${query}`;
+    const response = await fetch(url, { method, headers, body: method === 'GET' ? undefined : '{}' });
+    await response.arrayBuffer();
+    expect(response.status, name).toBeLessThan(500);
+    if (method === 'GET' && response.status !== 401 && response.status !== 403) expect(response.status, name).toBe(200);
+    statuses[name] = [401, 403].includes(response.status) ? response.status : 'let in';
+  }
+  return statuses;
+}
+
+const only = (levels, refusal) =>
+  Object.fromEntries(
+    Object.entries(NEEDS).flatMap(([level, names]) =>
+      names.map((name) => [name, level === 'none' || levels.includes(level) ? 'let in' : refusal]),
+    ),
+  );
+
+describe('every route', () => {
+  it.each([
+    ['no token', {}, only([], 401)],
+    ['a wrong token', bearer(`${TOKENS.admin}0`), only([], 401)],
+    ['an empty token', basic(''), only([], 401)],
+    ['a proxy header that nobody asked for', { 'x-forwarded-user': 'admin' }, only([], 401)],
+    ['the read token', bearer(TOKENS.read), only(['grant', 'read'], 403)],
+    ['a second read token', bearer('older-0123456789abcdef'), only(['grant', 'read'], 403)],
+    ['the ingest token', bearer(TOKENS.ingest), only(['ingest'], 403)],
+    ['the admin token', bearer(TOKENS.admin), only(Object.keys(NEEDS))],
+    ['a token as a Basic password', basic(TOKENS.read), only(['grant', 'read'], 403)],
+  ])('with %s', async (_, headers, expected) => expect(await walk(headers)).toEqual(expected));
+
+  it('with a grant', async () => expect(await walk({}, await grantFor('lab'))).toEqual(only(['grant'], 403)));
+
+  it("with another cluster's grant", async () =>
+    expect(await walk({}, await grantFor('other'))).toEqual(only([], 403)));
+
+  it('with an expired grant', async () => {
+    const grant = await grantFor('lab', { expiresIn: '1ms' });
+    await eventually(() => server.get(`/api/v1/clusters/lab/report?grant=${grant}`)).toEqual({
+      error: expect.stringContaining('expired'),
+    });
+    expect(await walk({}, grant)).toEqual(only([], 401));
+  });
+
+  it('with an altered grant', async () => {
+    const [claims, signature] = (await grantFor('lab')).split('.');
+    const wider = Buffer.from(JSON.stringify({ ...JSON.parse(Buffer.from(claims, 'base64url')), from: 0 }));
+    for (const grant of [`${wider.toString('base64url')}.${signature}`, `${claims}.${signature.slice(1)}`, claims])
+      expect(await walk({}, grant)).toEqual(only([], 401));
+  });
+});
+
+describe('a grant', () => {
+  const views = [
+    'report?format=json',
+    'report?format=text',
+    'report?format=markdown',
+    'report?format=junit',
+    'overview?',
+    'rates?',
+  ]
+    .concat('writes?', 'operators/dns?', `object?key=${OBJECT}`)
+    .map((view) => `/api/v1/clusters/lab/${view}`)
+    .concat(
+      ['summary', 'conditions', 'versions', 'writes'].map((panel) => `/embed/clusters/lab/${panel}.svg?`),
+      '/clusters/lab?',
+    );
+
+  it.each(views)('shows nothing outside its window at %s', async (view) => {
+    const grant = await grantFor('lab');
+    for (const asked of ['', 'from=2025-01-01T00:00:00Z&to=2026-01-01T00:00:00Z', 'last=30d']) {
+      const response = await fetch(`${server.url}${view}&${asked}&grant=${grant}`);
+      expect(response.status).toBe(200);
+      expect(
+        (await response.text()).match(/.{0,80}\b(?:earlier|later)(?:Reason| message|-| left| right|")/)?.[0],
+      ).toBeUndefined();
+    }
+  });
+
+  it('shows what is inside, and refuses a window that lies outside', async () => {
+    const report = `/api/v1/clusters/lab/report?grant=${await grantFor('lab')}`;
+    expect(await server.get(report)).toMatchObject({ writes: 80, operators: [{ version: 'granted-version' }] });
+    expect((await fetch(`${server.url}${report}&from=${formatTime(START + 2 * HOUR)}`)).status).toBe(403);
+  });
+
+  it('needs a window and lasts at most 90 days', async () => {
+    expect(await post('lab/grants', '{}')).toEqual({ error: expect.stringContaining('"from" and "to"') });
+    expect(await post('lab/grants', JSON.stringify({ ...WINDOW, expiresIn: '91d' }))).toEqual({
+      error: expect.stringContaining('90 days'),
+    });
+  });
+
+  it('follows a rename, and does not open a later cluster of the same name', async () => {
+    const [grant, headers] = [await grantFor('other'), bearer(TOKENS.admin)];
+    const status = async (name) => (await fetch(`${server.url}/api/v1/clusters/${name}/report?grant=${grant}`)).status;
+    await server.get('/api/v1/clusters/other', { method: 'PATCH', headers, body: '{"name":"renamed"}' });
+    expect([await status('other'), await status('renamed')]).toEqual([200, 200]);
+    await server.get('/api/v1/clusters/renamed', { method: 'DELETE', headers });
+    await post('other/imports', history());
+    expect(await status('other')).toBe(403);
+  });
+});
+
+it('tells a link preview nothing without a right', async () => {
+  const page = async (headers) => (await fetch(`${server.url}/clusters/lab`, { headers })).text();
+  expect(await page(bearer(TOKENS.read))).toContain('og:description');
+  expect(await page({})).not.toContain('og:description');
+});
+
+it('keeps credentials out of its log and its backup, and grants across a restart', async () => {
+  const grant = await grantFor('lab');
+  expect(await post('live/audit', eventList(writesBy('a', 1)), basic(TOKENS.admin))).toEqual({ records: 1 });
+  const backup = await (await fetch(`${server.url}/api/v1/backup`, { headers: bearer(TOKENS.admin) })).text();
+  const { stdout, stderr } = await server.stop();
+  for (const secret of ['0123456789abcdef', basic(TOKENS.admin).authorization.slice(6), ...secrets])
+    expect((stdout + stderr + backup).includes(secret)).toBe(false);
+  const entries = stderr
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(entries).toContainEqual(expect.objectContaining({ level: 'info', path: '/api/v1/backup', status: 401 }));
+  server = await serve(args, { env });
+  expect(await server.get(`/api/v1/clusters/lab/report?grant=${grant}`)).toMatchObject({ writes: 80 });
+});

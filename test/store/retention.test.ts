@@ -1,0 +1,107 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { importSources } from '../../server/analysis/import';
+import { Inbox } from '../../server/analysis/inbox';
+import { addPin, removePin } from '../../server/analysis/manage';
+import { Workspace } from '../../server/analysis/workspace';
+import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
+import { EmbeddedStore } from '../../server/store/embedded';
+import { prune } from '../../server/store/retention';
+import { TABLES } from '../../server/store/schema';
+import { DAY, HOUR, MINUTE, SECOND, contains, wallClock } from '../../shared/time';
+import { sourcesOf } from '../support/judge';
+import { eventually, sendAudit, writesBy, writesOf } from '../support/live';
+import { folder, serve } from '../support/product';
+
+const START = wallClock() - 100 * DAY;
+
+async function open() {
+  const data = folder();
+  const store = await EmbeddedStore.open(data);
+  onTestFinished(() => store.close());
+  const [inbox, workspace] = [new Inbox(store), new Workspace(store)];
+  const deliver = (text, more = {}) => inbox.deliver('lab', { path: 'live', data: Buffer.from(text), ...more });
+  const scene = () => workspace.scene('lab', {}, true);
+  const managers = async () => (await scene()).report.writers.map(({ manager }) => manager).toSorted();
+  return { data, store, deliver, scene, managers };
+}
+
+it('drops old live data, and spares imports and pinned windows', async () => {
+  const { store, deliver, scene, managers } = await open();
+  for (const [day, name] of ['old', 'pinned', 'noted', 'recent'].entries())
+    await deliver(writesBy(name, 3, START + day * DAY));
+  await importSources(store, 'lab', sourcesOf(writesBy('imported', 3, START - DAY)));
+  const pin = await addPin(store, 'lab', { from: START + DAY - HOUR, to: START + DAY + HOUR, text: '' });
+  await addPin(store, 'lab', { at: START + 2 * DAY + MINUTE, text: 'Look here' });
+  expect(await managers()).toHaveLength(5);
+
+  await prune(store, 'lab', START + 3 * DAY);
+  expect(await managers()).toEqual(['imported', 'noted', 'pinned', 'recent']);
+  const { model, report } = await scene();
+  expect(report.writes).toBe(12);
+  const covered = [-1, 0, 1, 2, 3].filter((day) =>
+    model.coverage.writes.some((span) => contains(span, START + day * DAY)),
+  );
+  expect(covered).toEqual([-1, 1, 2, 3]);
+
+  await removePin(store, 'lab', pin.id);
+  await prune(store, 'lab', START + 3 * DAY);
+  expect(await managers()).toEqual(['imported', 'noted', 'recent']);
+});
+
+it('keeps the last look at an operator that has not changed, however many pins there are', async () => {
+  const { store, deliver, scene } = await open();
+  await deliver(JSON.stringify(clusterOperator('dns', { version: '1', since: START })), { receivedAt: START });
+  const pins = Array.from({ length: 1000 }, (_, index) => START + (index + 1) * HOUR).map((from) => ({
+    from,
+    to: from + MINUTE,
+  }));
+  await store.update('lab', (cluster) => ({ ...cluster, pins }));
+  await prune(store, 'lab', START + 50 * DAY);
+  expect((await scene()).report.operators).toMatchObject([
+    { name: 'dns', conditions: { Available: { status: 'True' } } },
+  ]);
+});
+
+it('keeps every table and the file bounded under a steady stream', async () => {
+  const { data, store, deliver, scene } = await open();
+  const sizes = [];
+  for (let day = 0; day < 20; day++) {
+    const start = START + day * DAY;
+    const changes = Array.from({ length: 20 }, (_, step) => {
+      const at = start + step * SECOND;
+      const conditions = { Available: [step % 2 ? 'True' : 'False', at] };
+      const body = clusterOperator('dns', { version: '1', since: START, conditions });
+      body.metadata.resourceVersion = String(1 + day * 100 + step);
+      return {
+        at,
+        by: account('lab', 'dns'),
+        object: 'clusteroperators.config.openshift.io/-/dns',
+        subresource: 'status',
+        body,
+      };
+    });
+    await deliver(auditLog(changes, day) + writesBy(`day${day}`, 1000, start));
+    await deliver(JSON.stringify(changes[0].body), { receivedAt: start, watched: { from: start - DAY, to: start } });
+    await scene();
+    await prune(store, 'lab', start - 2 * DAY);
+    // DuckDB does this by itself after every 16 MB of changes.
+    await store.db.query('CHECKPOINT');
+    const [rows] = await store.db.query(
+      `SELECT ${TABLES.map((table) => `(SELECT count(*) FROM ${table}) AS ${table}`).join()}`,
+    );
+    sizes.push({ rows, bytes: statSync(join(data, 'flapscope.duckdb')).size });
+  }
+  expect(sizes[19].rows).toEqual(sizes[9].rows);
+  expect(sizes[19].rows.writes).toBe(3 * 1020);
+  const largest = (some) => Math.max(...some.map(({ bytes }) => bytes));
+  expect(largest(sizes.slice(10))).toBeLessThan(1.4 * largest(sizes.slice(0, 10)));
+});
+
+it('runs in the server, by --retention', async () => {
+  const server = await serve(['--retention', '4s']);
+  await server.upload('lab', writesBy('imported', 2, START));
+  expect((await sendAudit(server, 'lab', writesBy('live', 2))).status).toBe(200);
+  await eventually(() => writesOf(server, 'lab')).toEqual({ imported: 2 });
+});

@@ -1,0 +1,67 @@
+// What the tests of live data share.
+import { execFileSync } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect, vi } from 'vitest';
+import { account, auditLog } from '../../server/demo/simulation';
+import { MILLISECOND, wallClock } from '../../shared/time';
+import { folder } from './product';
+
+/** Asks again until the answer is as expected. */
+export const eventually = (ask, timeout = 60_000) => expect.poll(ask, { timeout, interval: 200 });
+
+/** Until the work no longer fails. Unlike `eventually`, it may run in a hook. */
+export const retried = (work) => vi.waitFor(work, { timeout: 200_000, interval: 200 });
+
+/** For servers that must come back on the port they had: these lie below those that the system hands out meanwhile. */
+export async function freePorts(count) {
+  const ports = new Set();
+  while (ports.size < count) {
+    const port = randomInt(15_000, 32_000);
+    const server = createServer().listen(port, '127.0.0.1');
+    if (await once(server, 'listening').catch(() => false)) ports.add(port);
+    await new Promise((closed) => server.close(closed));
+  }
+  return [...ports];
+}
+
+/** A self-signed certificate for 127.0.0.1. */
+export function certificate() {
+  const home = folder();
+  const [cert, key] = [join(home, 'tls.crt'), join(home, 'tls.key')];
+  const command = 'req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  execFileSync('openssl', [...command.split(' '), '-keyout', key, '-out', cert], { stdio: 'pipe' });
+  return { cert, key };
+}
+
+let seed = 1000;
+
+/** An audit log of writes by one manager, a millisecond apart, that no other call's log shares. */
+export function writesBy(manager, count, at = wallClock()) {
+  const request = (_, index) => ({
+    at: at + index * MILLISECOND,
+    by: account('test', manager),
+    object: `configmaps/test/${manager}-${index}`,
+  });
+  return auditLog(Array.from({ length: count }, request), (seed += 7919));
+}
+
+/** A log as an API server's webhook sends it. */
+export function eventList(log) {
+  const items = log
+    .trim()
+    .split('\n')
+    .map((line) => ({ ...JSON.parse(line), kind: undefined, apiVersion: undefined }));
+  return JSON.stringify({ kind: 'EventList', apiVersion: 'audit.k8s.io/v1', metadata: {}, items });
+}
+
+export const sendAudit = ({ url }, cluster, body, headers = {}) =>
+  fetch(`${url}/api/v1/clusters/${cluster}/audit?timeout=30s`, { method: 'POST', body, headers });
+
+/** The stored writes of each manager. */
+export async function writesOf(server, cluster) {
+  const { writers = [] } = await server.get(`/api/v1/clusters/${cluster}/report`);
+  return Object.fromEntries(writers.map(({ manager, writes }) => [manager, writes]));
+}
