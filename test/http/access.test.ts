@@ -26,6 +26,8 @@ const NEEDS = {
 
 const START = parseTime('2025-03-04T10:00:00Z');
 const WINDOW = { from: formatTime(START + HOUR), to: formatTime(START + HOUR + 20 * MINUTE) };
+const OUTSIDE = /.{0,80}\b(?:earlier|later)(?:Reason| message|-| left| right|")/;
+const OPERATOR = 'clusteroperators.config.openshift.io/-/dns';
 const OBJECT = 'configmaps/lab/shared';
 
 /** Three periods, an hour apart, in which all that happens bears the period's name. */
@@ -35,9 +37,9 @@ function history() {
       const at = START + index * HOUR + MINUTE + step * 10 * SECOND;
       const conditions = { Available: [step % 2 ? 'True' : 'False', at, `${name}Reason`, `${name} message`] };
       const operator = clusterOperator('dns', { version: `${name}-version`, since: START, conditions });
-      const [side, key] = [step % 2 ? 'left' : 'right', 'clusteroperators.config.openshift.io/-/dns'];
+      const side = step % 2 ? 'left' : 'right';
       return [
-        { at, by: account('lab', name), object: key, subresource: 'status', body: operator },
+        { at, by: account('lab', name), object: OPERATOR, subresource: 'status', body: operator },
         { at, by: account('lab', `${name}-${side}`), object: OBJECT, body: { data: { [name]: `${name} ${side}` } } },
       ];
     }).flat();
@@ -70,7 +72,7 @@ beforeAll(async () => {
 });
 
 /** Each route's status. What an admin would destroy is asked of a cluster that is not there. */
-async function walk(headers = {}, grant = undefined) {
+async function walk(headers = {}, grant?) {
   const query = new URLSearchParams({ key: OBJECT, before: 'lab', after: 'lab', ...(grant && { grant }) });
   const statuses = {};
   for (const { path, method, name } of routes) {
@@ -147,9 +149,7 @@ describe('a grant', () => {
     for (const asked of ['', 'from=2025-01-01T00:00:00Z&to=2026-01-01T00:00:00Z', 'last=30d']) {
       const response = await fetch(`${server.url}${view}&${asked}&grant=${grant}`);
       expect(response.status).toBe(200);
-      expect(
-        (await response.text()).match(/.{0,80}\b(?:earlier|later)(?:Reason| message|-| left| right|")/)?.[0],
-      ).toBeUndefined();
+      expect((await response.text()).match(OUTSIDE)?.[0]).toBeUndefined();
     }
   });
 

@@ -9,7 +9,7 @@ import { certificate, writesBy } from '../support/live';
 import { describeWith, flapscope, folder, serve } from '../support/product';
 
 /** Not fetch, which will not send a Host header of the caller's choice. */
-async function ask(url, options = {}, body = undefined) {
+async function ask(url, options = {}, body?) {
   const [response] = await once((url.startsWith('https') ? https : http).request(url, options).end(body), 'response');
   return response.resume();
 }

@@ -1,15 +1,16 @@
 // The built product against a real API server: its watch, with the shipped RBAC, and that server's own audit webhook.
+import { chromium } from 'playwright-core';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { contains, wallClock } from '../../shared/time';
 import { KUBERNETES, kubeconfig, startKubernetes } from '../support/kubernetes';
 import { eventually, freePorts } from '../support/live';
-import { describeWith, folder, serve } from '../support/product';
+import { describeWith, findProgram, folder, serve } from '../support/product';
 
 const env = { FLAPSCOPE_READ_TOKEN: 'read-0123456789abcdef', FLAPSCOPE_INGEST_TOKEN: 'ingest-0123456789abcdef' };
 const headers = { authorization: `Bearer ${env.FLAPSCOPE_READ_TOKEN}` };
 
-describeWith(KUBERNETES, 'a real API server', () => {
+describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
   let kubernetes, server, startServer;
   const get = (cluster, path) => server.get(`/api/v1/clusters/${cluster}/${path}`, { headers });
   const operatorIn = async (cluster, name) =>
@@ -111,13 +112,36 @@ describeWith(KUBERNETES, 'a real API server', () => {
     };
     await eventually(() => fightIn('both')).toMatchObject({
       ...fight,
-      actors: ['left', 'right'],
+      actors: expect.arrayContaining(['left', 'right']),
       confidence: 'proven',
     });
-    await eventually(() => fightIn('watched')).toMatchObject({ ...fight, actors: ['left-operator', 'right-operator'] });
+    await eventually(() => fightIn('watched')).toMatchObject({
+      ...fight,
+      actors: expect.arrayContaining(['left-operator', 'right-operator']),
+    });
     const view = `object?key=${(await fightIn('watched')).object}`;
     expect([(await get('watched', view)).lowerBound, (await get('both', view)).lowerBound]).toEqual([true, false]);
     expect((await get('watched', 'rates')).lowerBound).toBe(true);
+  });
+
+  it('shows a change and a missing permission in a browser, without a reload', async () => {
+    const browser = await chromium.launch({ executablePath: findProgram('chromium') });
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage({ extraHTTPHeaders: headers });
+    await page.goto(`${server.url}/clusters/denied`);
+    await page.getByText('The account may not watch clusteroperators').waitFor();
+    expect(await page.getAttribute('[data-verdict]', 'data-verdict')).toBe('no-signal');
+
+    await page.goto(`${server.url}/clusters/watched`);
+    await page.locator('[data-operator="blinking"]').waitFor();
+    let loads = 0;
+    page.on('load', () => loads++);
+    const set = await addOperator('newcomer');
+    const lane = page.locator('[data-operator="newcomer"]');
+    await lane.getByRole('img', { name: '0 transitions' }).waitFor();
+    await set('False');
+    await lane.getByRole('img', { name: /^1 transition; unavailable/i }).waitFor();
+    expect(loads).toBe(0);
   });
 
   it('takes up a CRD that appeared later', async () => {

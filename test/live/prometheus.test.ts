@@ -6,7 +6,7 @@ import { eventList, freePorts, retried, sendAudit, writesBy } from '../support/l
 import { alarmsOf } from '../support/judge';
 import { describeWith, findProgram, flapscope, folder, serve, start } from '../support/product';
 
-const promtool = (args, input = undefined) => {
+const promtool = (args, input?) => {
   const { child, ended } = start(findProgram('promtool'), args);
   child.stdin.end(input);
   return ended;
@@ -43,7 +43,7 @@ describeWith(['prometheus', 'promtool'], 'a real Prometheus', () => {
       join(home, 'data'),
     ]);
     expect(made.code).toBe(0);
-    address = `127.0.0.1:${await freePorts(1)}`;
+    address = `127.0.0.1:${(await freePorts(1))[0]}`;
     // So few samples per query that the history has to be fetched in smaller pages.
     start(findProgram('prometheus'), [`--web.listen-address=${address}`, '--query.max-samples=1000'], { cwd: home });
     await retried(async () => expect((await fetch(`http://${address}/-/ready`)).status).toBe(200));
@@ -79,7 +79,7 @@ describeWith(['prometheus', 'promtool'], 'a real Prometheus', () => {
   it('says what is wrong with an address, and never repeats its password', async () => {
     const from = (url) => flapscope(['import', '--prometheus', url, '--cluster', 'a', '--data', folder()]);
     const wrongPath = await from(`http://me:hunter%2@${address}/elsewhere`);
-    const closed = await from(`http://me:hunter2@127.0.0.1:${await freePorts(1)}`);
+    const closed = await from(`http://me:hunter2@127.0.0.1:${(await freePorts(1))[0]}`);
     expect(wrongPath).toMatchObject({ code: 2, stderr: expect.stringContaining('answered 404') });
     expect(closed).toMatchObject({ code: 2, stderr: expect.stringContaining('cannot be reached') });
     expect(wrongPath.stderr + closed.stderr).not.toContain('hunter');

@@ -39,7 +39,8 @@ export function kubeconfig(contexts) {
   return join(folder({ kubeconfig: JSON.stringify(config) }), 'kubeconfig');
 }
 
-const flags = (values) => Object.entries(values).map(([name, value]) => `--${name}=${value}`);
+const flags = (values: Record<string, string | number>) =>
+  Object.entries(values).map(([name, value]) => `--${name}=${value}`);
 
 /** `webhook` is the `[cluster, user]` that audit events are sent to. */
 export async function startKubernetes(webhook) {
@@ -92,7 +93,7 @@ export async function startKubernetes(webhook) {
     port,
     cluster,
 
-    async call(method, path, body = undefined, user = 'admin') {
+    async call(method, path, body?, user = 'admin') {
       const headers = {
         authorization: `Bearer ${tokens[user]}`,
         'user-agent': `${user}-operator/v1`,
@@ -133,7 +134,7 @@ export async function startKubernetes(webhook) {
     async addOperator(name) {
       const since = wallClock() - DAY;
       const { status, ...operator } = clusterOperator(name, { version: '4.19.0', since });
-      await kubernetes.call('POST', OPERATORS, operator);
+      await kubernetes.call('POST', OPERATORS, { ...operator, metadata: { name, labels: { owner: 'nobody' } } });
       await kubernetes.call('PATCH', `${OPERATORS}/${name}/status`, { status });
       return (available) => {
         const conditions = { Available: [available, wallClock(), available === 'True' ? 'AsExpected' : 'NoPods'] };

@@ -17,7 +17,7 @@ export const retried = (work) => vi.waitFor(work, { timeout: 200_000, interval: 
 
 /** For servers that must come back on the port they had: these lie below those that the system hands out meanwhile. */
 export async function freePorts(count) {
-  const ports = new Set();
+  const ports = new Set<number>();
   while (ports.size < count) {
     const port = randomInt(15_000, 32_000);
     const server = createServer().listen(port, '127.0.0.1');
