@@ -1,34 +1,32 @@
 // A lake of 1,000 runs and 50M writes, read by DuckDB and by a two-node Trino.
-import { execFile, spawn } from 'node:child_process';
+import { deepStrictEqual } from 'node:assert';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdtemp, rm, utimes, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { promisify } from 'node:util';
 import { Random, account, auditLog, type Request } from '../server/demo/simulation';
 import { OPERATOR_NAMES, ciRun } from '../server/demo/story';
 import { DuckDb, literal } from '../server/store/duckdb';
-import { LakeDb, clusterFolder, partOf } from '../server/store/lake';
+import { LakeDb, clusterFolder, lakeRoot, partOf } from '../server/store/lake';
 import type { Engine } from '../server/store/schema';
 import { TrinoDb } from '../server/store/trino';
+import { median, sum } from '../shared/lists';
 import { HOUR, MILLISECOND, MINUTE } from '../shared/time';
+import { FLAPSCOPE, latency, run, show, withServer } from './measure';
 
-const BIN = 'dist/server/bin.cjs';
-const RUNS = Number(process.env.BENCH_LAKE_RUNS ?? 1000);
+const RUNS = 1000;
 const IMPORTED = 4;
 const WRITES_PER_RUN = 50_000;
 const START = Date.UTC(2025, 2, 4) * MILLISECOND;
 const WHOLE_LAKE = `SELECT manager, count(*) AS writes, count(*) FILTER (WHERE code = 409) AS conflicts FROM writes GROUP BY 1 ORDER BY 1`;
 const PAGE = ['overview', 'rates'];
 
-const row = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
-
-async function timed(work: () => Promise<unknown>): Promise<string> {
+async function seconds(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
   await work();
-  return `${((performance.now() - began) / 1000).toFixed(2)} s`;
+  return (performance.now() - began) / 1000;
 }
 
 /** An hour of writes, mostly leases, with one fight in it. */
@@ -56,86 +54,71 @@ function requestsOf(seed: number): Request[] {
 /** Imports a few runs. The rest are copies of their files, each with a name of its own. */
 async function makeLake(work: string, lake: string): Promise<void> {
   const [log, objects] = [join(work, 'audit.log'), join(work, 'operators.json')];
-  const times: string[] = [];
-  for (let run = 0; run < IMPORTED; run++) {
-    await writeFile(log, auditLog(requestsOf(run), run));
-    await writeFile(objects, ciRun(`4.${18 + (run % 2)}.0`, START, { degraded: run === 1 ? 'ingress' : undefined }));
-    const command = [BIN, 'import', log, objects, '--cluster', `run-${run}`, '--lake', lake];
-    times.push(await timed(() => promisify(execFile)(process.execPath, command)));
+  const times: number[] = [];
+  for (let index = 0; index < IMPORTED; index++) {
+    await writeFile(log, auditLog(requestsOf(index), index));
+    await writeFile(
+      objects,
+      ciRun(`4.${18 + (index % 2)}.0`, START, { degraded: index === 1 ? 'ingress' : undefined }),
+    );
+    const command = [FLAPSCOPE[1], 'import', log, objects, '--cluster', `run-${index}`, '--lake', lake];
+    times.push(await seconds(() => run(FLAPSCOPE[0], command)));
   }
-  console.log(`Importing a run of ${WRITES_PER_RUN} writes took ${times.join(', ')}.`);
+  show(`import one run of ${WRITES_PER_RUN} writes (median of ${IMPORTED})`, median(times), 's');
   const db = new DuckDb(':memory:');
-  const copying = await timed(async () => {
-    for (let run = IMPORTED; run < RUNS; run++) {
-      const [original, name] = [`run-${run % IMPORTED}`, `run-${run}`];
-      const [from, to] = [clusterFolder(lake, original), clusterFolder(lake, name)];
-      await cp(from, to, { recursive: true });
-      await db.query(
-        `COPY (SELECT replace(body, ?, ?) AS body FROM read_parquet(${literal(partOf(from, 'clusters'))}))
-         TO ${literal(partOf(to, 'clusters'))}`,
-        [`"${original}"`, `"${name}"`],
-      );
-    }
-  });
+  for (let index = IMPORTED; index < RUNS; index++) {
+    const [original, name] = [`run-${index % IMPORTED}`, `run-${index}`];
+    const [from, to] = [clusterFolder(lake, original), clusterFolder(lake, name)];
+    await cp(from, to, { recursive: true });
+    await db.query(
+      `COPY (SELECT replace(body, ?, ?) AS body FROM read_parquet(${literal(partOf(from, 'clusters'))}))
+       TO ${literal(partOf(to, 'clusters'))}`,
+      [`"${original}"`, `"${name}"`],
+    );
+  }
   await db.close();
-  const { stdout } = await promisify(execFile)('du', ['-sm', lake]);
-  console.log(`Copying their files up to ${RUNS} runs took ${copying}. The lake has ${parseInt(stdout)} MB.`);
+  const kibibytes = parseInt((await run('du', ['-sk', lake])).stdout);
+  show(`the lake, with those runs copied until there are ${RUNS}`, (kibibytes * 1024) / 1e6, 'MB');
 }
 
-/** Runs a server for as long as `work` takes, from when it prints its address. */
-async function withServer<T>(program: string, args: string[], work: (url: string) => Promise<T>): Promise<T> {
-  const env = { ...process.env, FLAPSCOPE_LOG_LEVEL: 'warn' };
-  const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
-  const ended = once(child, 'exit');
+async function withTrino(work: (url: string) => Promise<void>): Promise<void> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  const child = spawn('scripts/trino.sh', ['--port', String(port)], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const ended = once(child, 'close');
   try {
-    for await (const line of createInterface(child.stdout)) {
-      const url = /http:\/\/[\d.:]+/.exec(line)?.[0];
-      if (url) return await work(url);
-    }
-    throw new Error(`${program} did not start.`);
+    await Promise.race([once(child.stdout, 'data'), ended]);
+    if (child.exitCode !== null) throw new Error('Trino did not start.');
+    await work(`http://127.0.0.1:${port}`);
   } finally {
     child.kill();
     await ended;
   }
 }
 
-async function freePort(): Promise<string> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return String(port);
-}
+/** Returns the whole-lake query's answer. */
+function measure(name: string, lake: string, flags: string[], engine: Engine): Promise<unknown> {
+  return withServer(['--lake', lake, ...flags], async ({ url }) => {
+    const time = async (what: string, work: () => Promise<unknown>): Promise<void> =>
+      show(`${name}: ${what}`, await seconds(work), 's');
+    const get = (path: string): Promise<number> => latency(`${url}/api/v1/${path}`);
+    await time('fleet page, first after the start', () => get('fleet'));
+    await time('fleet page, lake unchanged', () => get('fleet'));
+    await utimes(lakeRoot(lake), new Date(), new Date());
+    await time('fleet page, lake changed', () => get('fleet'));
+    for (const [index, which] of ['first', 'of another cluster'].entries())
+      await time(`cluster page, ${which}`, () => Promise.all(PAGE.map((part) => get(`clusters/run-${index}/${part}`))));
 
-interface Measured {
-  times: Record<string, string>;
-  totals: { writes: number }[];
-}
-
-function measure(lake: string, flags: string[], open: () => Engine): Promise<Measured> {
-  return withServer(process.execPath, [BIN, 'serve', '--port', '0', '--lake', lake, ...flags], async (url) => {
-    const get = async (path: string): Promise<void> => {
-      const response = await fetch(`${url}/api/v1/${path}`);
-      const body = await response.text();
-      if (!response.ok) throw new Error(`${path}: ${body}`);
-    };
-    const page = (run: number): Promise<unknown> => Promise.all(PAGE.map((part) => get(`clusters/run-${run}/${part}`)));
-    let totals: Measured['totals'] = [];
-    const engine = open();
+    let totals: { writes: number }[] = [];
     // An engine keeps an answer by the text of its query, so each try has a text of its own.
-    const whole = async (attempt: number): Promise<unknown> =>
-      (totals = await engine.query(`${WHOLE_LAKE} -- ${attempt}`));
-    const times = {
-      'Fleet page, first after the start': await timed(() => get('fleet')),
-      'Fleet page, again': await timed(() => get('fleet')),
-      'Cluster page, first after the start': await timed(() => page(0)),
-      'Cluster page, another cluster': await timed(() => page(1)),
-      'Whole-lake query, first': await timed(() => whole(1)),
-      'Whole-lake query, again': await timed(() => whole(2)),
-    };
-    await engine.close();
-    return { times, totals };
-  });
+    for (const which of ['first', 'again'])
+      await time(`whole-lake query, ${which}`, async () => (totals = await engine.query(`${WHOLE_LAKE} -- ${which}`)));
+    show(`${name}: writes counted`, sum(totals.map(({ writes }) => writes)), 'writes');
+    show(`${name}: load average of the last minute`, loadavg()[0] ?? NaN, '');
+    return totals;
+  }).finally(() => engine.close());
 }
 
 export async function benchLake(): Promise<void> {
@@ -143,27 +126,18 @@ export async function benchLake(): Promise<void> {
   const lake = join(work, 'lake');
   try {
     await makeLake(work, lake);
-    const embedded = await measure(lake, [], () => new LakeDb(lake));
-    await withServer('scripts/trino.sh', ['--port', await freePort()], async (url) => {
-      const open = (): Engine => new TrinoDb(lake, { url, catalog: 'lake', timeoutSeconds: 280 });
-      const trino = await measure(lake, ['--trino', url, '--trino-timeout', '280'], open);
-      if (JSON.stringify(trino.totals) !== JSON.stringify(embedded.totals)) throw new Error('The engines disagree.');
-      const writes = trino.totals.reduce((total, each) => total + each.writes, 0);
-      console.log(`Both engines count ${writes} writes. The load average is ${loadavg()[1]?.toFixed(1)}.\n`);
-      row('Question', 'DuckDB', 'Trino');
-      row('---', '---', '---');
-      for (const [name, time] of Object.entries(trino.times)) row(name, embedded.times[name] ?? '', time);
-
-      const nodes = await open().query<{ node: string; scanned: number; cpu: number }>(
-        `SELECT node_id AS node, sum(raw_input_rows) FILTER (WHERE physical_input_bytes > 0) AS scanned, sum(split_cpu_time_ms) AS cpu
-         FROM system.runtime.tasks JOIN system.runtime.queries USING (query_id) WHERE query = ? GROUP BY 1 ORDER BY 1`,
-        [`${WHOLE_LAKE} -- 2`],
+    const totals = await measure('DuckDB', lake, [], new LakeDb(lake));
+    await withTrino(async (url) => {
+      const trino = new TrinoDb(lake, { url, catalog: 'lake', timeoutSeconds: 280 });
+      deepStrictEqual(await measure('Trino', lake, ['--trino', url, '--trino-timeout', '280'], trino), totals);
+      const nodes = await trino.query<{ node: string; scanned: number }>(
+        `SELECT node_id AS node, sum(raw_input_rows) AS scanned
+         FROM system.runtime.tasks JOIN system.runtime.queries USING (query_id)
+         WHERE query = ? AND physical_input_bytes > 0 GROUP BY 1 ORDER BY 1`,
+        [`${WHOLE_LAKE} -- again`],
       );
-      console.log();
-      row('Node', 'Rows scanned in the last query', 'CPU');
-      row('---', '---', '---');
-      for (const { node, scanned, cpu } of nodes) row(node, String(scanned), `${(cpu / 1000).toFixed(1)} s`);
-      if (nodes.filter(({ scanned }) => scanned > 0).length < 2) throw new Error('One node did all the work.');
+      for (const { node, scanned } of nodes) show(`Trino: the ${node}'s share of the last query`, scanned, 'rows');
+      if (nodes.length < 2) throw new Error('One node did all the work.');
     });
   } finally {
     await rm(work, { recursive: true, force: true });

@@ -1,18 +1,24 @@
 // Runs the store's queries on Trino, over the lake's files.
-import { pathToFileURL } from 'node:url';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BasicAuth, Trino, type QueryResult } from 'trino-client';
 import { UserError } from '../../shared/errors';
 import { messageOf, shortHash } from '../../shared/text';
 import { cancellation } from './cancellation';
 import { literal } from './duckdb';
-import { lakeColumns, lakeRoot, listLake } from './lake';
-import type { Engine, Value } from './schema';
+import { LakeEngine, lakeColumns, lakeRoot, listLake, type Listing } from './lake';
+import type { Value } from './schema';
 
 export interface TrinoOptions {
   url: string;
   catalog: string;
   timeoutSeconds: number;
 }
+
+/** Trino has lost its metastore, or another replica is making the same tables and partitions. */
+const OUT_OF_STEP = /does not exist|not found|already exists|partition/i;
+const ATTEMPTS = 8;
+const PAUSE_MS = 250;
 
 const parameterOf = (value: Value): string =>
   typeof value === 'string'
@@ -21,17 +27,29 @@ const parameterOf = (value: Value): string =>
       ? `BIGINT '${Math.round(value)}'`
       : String(value);
 
-export class TrinoDb implements Engine {
+async function rowsOf<Row>(pages: AsyncIterable<QueryResult>): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const { error, columns = [], data = [] } of pages) {
+    if (error) throw new UserError(`Trino could not run the query: ${error.message}`, 502);
+    for (const cells of data as unknown[][])
+      rows.push(Object.fromEntries(columns.map(({ name }, index) => [name, cells[index]])) as Row);
+  }
+  return rows;
+}
+
+export class TrinoDb extends LakeEngine {
   private readonly client: Trino;
   /** One schema per lake, so that two lakes can share a Trino. */
   readonly schema: string;
-  private synced: { stamp: string; done: Promise<void> } | null = null;
-  private readonly whole = new Map<string, { stamp: string; rows: unknown[] }>();
+  /** The lake as it was when Trino was last told of it. */
+  private synced: Listing | null = null;
+  private syncing: Promise<void> | null = null;
 
   constructor(
-    private readonly lake: string,
+    lake: string,
     private readonly options: TrinoOptions,
   ) {
+    super(lake);
     const { origin, username, password } = new URL(options.url);
     this.schema = `flapscope_${shortHash(lakeRoot(lake), 8)}`;
     const auth = new BasicAuth(decodeURIComponent(username) || 'flapscope', decodeURIComponent(password) || undefined);
@@ -44,44 +62,67 @@ export class TrinoDb implements Engine {
     });
   }
 
-  async query<Row>(sql: string, values: readonly Value[] = [], cluster?: string): Promise<Row[]> {
-    const { clusters, stamp } = await listLake(this.lake);
-    if (clusters.length === 0) return [];
-    // As in the embedded engine, an answer about all clusters holds until the lake changes.
-    const known = cluster === undefined ? this.whole.get(sql) : undefined;
-    if (known?.stamp === stamp) return known.rows as Row[];
-    if (this.synced?.stamp !== stamp) {
-      const synced = {
-        stamp,
-        done: (this.synced?.done ?? Promise.reject(new Error('new')))
-          .catch(() => this.createTables())
-          .then(() => this.findPartitions()),
-      };
-      synced.done.catch(() => this.synced === synced && (this.synced = null));
-      this.synced = synced;
-    }
-    await this.synced.done;
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  protected async answer<Row>(
+    sql: string,
+    values: readonly Value[],
+    { stamp }: Listing,
+    cluster?: string,
+  ): Promise<Row[]> {
     // Trino's protocol has no other way to pass values. They are bound to the parsed statement, never spliced into it.
     const statement =
       values.length > 0 ? `EXECUTE IMMEDIATE ${literal(sql)} USING ${values.map(parameterOf).join(', ')}` : sql;
-    const rows = await this.run<Row>(statement, cancellation.getStore()).catch((error: unknown) => {
-      // A Trino that lost its metastore needs the tables made again.
-      if (/does not exist/.test(messageOf(error))) this.synced = null;
-      throw error;
-    });
-    if (cluster === undefined) this.whole.set(sql, { stamp, rows });
-    return rows;
+    // A replaced cluster keeps its paths, so a page about one that Trino knows does not wait for the whole lake.
+    const stale = (): boolean =>
+      cluster === undefined ? this.synced?.stamp !== stamp : !this.synced?.clusters.includes(cluster);
+    for (let attempt = 1; ; attempt++) {
+      try {
+        // One that is under way may have begun before the change.
+        if (stale()) await this.syncing;
+        if (stale()) await (this.syncing ??= this.sync().finally(() => (this.syncing = null)));
+        return await this.run<Row>(statement, cancellation.getStore());
+      } catch (error) {
+        if (attempt === ATTEMPTS || !OUT_OF_STEP.test(messageOf(error))) throw error;
+        this.synced = null;
+        await sleep(Math.random() * attempt * PAUSE_MS);
+      }
+    }
   }
 
-  close(): Promise<void> {
-    return Promise.resolve();
+  private async sync(): Promise<void> {
+    const listing = await listLake(this.lake);
+    if (!this.synced) await this.createTables();
+    const call = `CALL system.sync_partition_metadata('${this.schema}', 'files', 'FULL')`;
+    const own = `${call} -- ${randomUUID()}`;
+    await this.run(own);
+    // A call that fails takes partitions back, also some that this one counted on. A query would miss them in silence.
+    const overlapping = `SELECT other.state FROM system.runtime.queries AS own, system.runtime.queries AS other
+      WHERE own.query = ${literal(own)} AND starts_with(other.query, ${literal(call)}) AND other.query <> own.query
+        AND other.created <= coalesce(own."end", now()) AND coalesce(other."end", now()) >= own.created`;
+    for (const began = Date.now(); Date.now() - began < this.options.timeoutSeconds * 1000; await sleep(PAUSE_MS)) {
+      const states = (await this.run<{ state: string }>(overlapping)).map(({ state }) => state);
+      if (states.includes('FAILED')) throw new UserError('Trino failed to add partitions for another server.', 502);
+      if (states.every((state) => state === 'FINISHED')) return void (this.synced = listing);
+    }
+    throw this.tooSlow();
+  }
+
+  private tooSlow(): UserError {
+    return new UserError(
+      `Trino did not answer within ${this.options.timeoutSeconds} s, so the query was cancelled.`,
+      504,
+    );
   }
 
   /** A cluster is one folder, so that it can appear at once. Hence one table over all files, and a view for each part. */
   private async createTables(): Promise<void> {
     const tables = await lakeColumns();
     const columns = new Map([...tables.values()].flat().map(({ name, type }) => [name, `"${name}" ${type}`]));
-    const location = literal(pathToFileURL(lakeRoot(this.lake)).href);
+    // Trino takes the path as it is written, and does not undo a URL's escapes.
+    const location = literal(`file://${lakeRoot(this.lake)}`);
     await this.run(`CREATE SCHEMA IF NOT EXISTS ${this.schema}`);
     await this.run(
       `CREATE TABLE IF NOT EXISTS files (${[...columns.values()].join(', ')}, cluster VARCHAR, part VARCHAR)
@@ -96,23 +137,17 @@ export class TrinoDb implements Engine {
     }
   }
 
-  private async findPartitions(): Promise<void> {
-    const sync = (): Promise<unknown> =>
-      this.run(`CALL system.sync_partition_metadata('${this.schema}', 'files', 'FULL')`);
-    // Another replica may be adding the same partitions.
-    await sync().catch((error: unknown) =>
-      /already exists/i.test(messageOf(error)) ? sync() : Promise.reject(error as Error),
-    );
+  /** Until it has ended, because Trino ignores the cancellation of a query that it has not yet taken up. */
+  private async cancel(id: string, reading: Promise<unknown>): Promise<void> {
+    const ended = Promise.allSettled([reading]);
+    do await this.client.cancel(id).catch(() => undefined);
+    while (!(await Promise.race([ended, sleep(PAUSE_MS)])));
   }
 
   private async run<Row>(sql: string, givenUp?: AbortSignal): Promise<Row[]> {
     const { timeoutSeconds, url } = this.options;
     const stop = new AbortController();
-    const timer = setTimeout(
-      () =>
-        stop.abort(new UserError(`Trino did not answer within ${timeoutSeconds} s, so the query was cancelled.`, 504)),
-      timeoutSeconds * 1000,
-    );
+    const timer = setTimeout(() => stop.abort(this.tooSlow()), timeoutSeconds * 1000);
     const onGivenUp = (): void => stop.abort(givenUp?.reason);
     givenUp?.addEventListener('abort', onGivenUp);
     const stopped = new Promise<never>((_, reject) =>
@@ -123,21 +158,19 @@ export class TrinoDb implements Engine {
       const pages = await this.client.query(sql);
       // The client tells a query's id only with its first rows, which is too late to cancel it by.
       const { id } = (pages as unknown as { iter: { queryResult: QueryResult } }).iter.queryResult;
-      stopped.catch(() => this.client.cancel(id)).catch(() => undefined);
-      const rows: Row[] = [];
-      for await (const { error, columns = [], data = [] } of pages) {
-        if (error) throw new UserError(`Trino could not run the query: ${error.message}`, 502);
-        for (const cells of data as unknown[][])
-          rows.push(Object.fromEntries(columns.map(({ name }, index) => [name, cells[index]])) as Row);
-      }
-      return rows;
+      const reading = rowsOf<Row>(pages);
+      stopped.catch(() => this.cancel(id, reading));
+      return reading;
     };
     try {
       return await Promise.race([fetchRows(), stopped]);
     } catch (error) {
       throw error instanceof UserError
         ? error
-        : new UserError(`Trino at ${new URL(url).origin} cannot be reached: ${messageOf(error)}`, 503);
+        : new UserError(
+            `Trino at ${new URL(url).origin} cannot be reached: ${messageOf(error) || (error as NodeJS.ErrnoException).code}`,
+            503,
+          );
     } finally {
       clearTimeout(timer);
       givenUp?.removeEventListener('abort', onGivenUp);

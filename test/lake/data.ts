@@ -1,0 +1,35 @@
+// A small cluster that gives every query something to find.
+import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
+import { MILLISECOND, MINUTE, SECOND } from '../../shared/time';
+
+/** With digits down to the microsecond. */
+export const START = Date.UTC(2025, 2, 4, 10) * MILLISECOND + 123_457;
+export const HOSTILE = `o'brien"); DROP TABLE writes; -- ? $1 \\ 100%_! FROM writes \u00e9\u{1f600}`;
+export const CONTESTED = 'configmaps/openshift-dns/contested';
+export const OPERATOR = 'clusteroperators.config.openshift.io/-/dns';
+
+const dns = account('openshift-dns', 'dns');
+const intruder = { user: HOSTILE, agent: 'intruder' };
+const related = [{ group: '', resource: 'namespaces', name: 'openshift-dns' }];
+
+/** Two writers flip a field for `rounds` rounds, while an operator flaps. Each round has five writes. */
+export function logOf(rounds, seed = 1) {
+  const requests = Array.from({ length: rounds }, (_, round) => {
+    const at = START + round * 20 * SECOND;
+    const Degraded = [round % 2 ? 'True' : 'False', at + 2 * SECOND, 'Flipped', HOSTILE];
+    const body = clusterOperator('dns', {
+      version: '4.19.0',
+      since: START - MINUTE,
+      conditions: { Degraded },
+      related,
+    });
+    return [
+      { at, by: dns, object: CONTESTED, body: { data: { mode: 'plain' } } },
+      { at: at + 221_001, by: intruder, object: CONTESTED, body: { data: { mode: HOSTILE } } },
+      { at: at + SECOND, by: dns, object: 'secrets/openshift-dns/keys', code: round % 3 ? 200 : 409, noOp: true },
+      { at: at + 2 * SECOND, by: dns, object: OPERATOR, subresource: 'status', body },
+      { at: at + 3 * SECOND, by: dns, object: 'leases.coordination.k8s.io/openshift-dns/lock' },
+    ];
+  });
+  return auditLog(requests.flat(), seed);
+}

@@ -1,0 +1,364 @@
+// One suite for both engines over a lake. What is right is what the embedded store answers about the same data.
+import { once } from 'node:events';
+import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { importSources } from '../../server/analysis/import';
+import { copyToLake } from '../../server/analysis/lake';
+import { DEFAULT_SETTINGS } from '../../server/analysis/workspace';
+import { cancellation } from '../../server/store/cancellation';
+import { DuckDb } from '../../server/store/duckdb';
+import { EmbeddedStore } from '../../server/store/embedded';
+import { LakeDb, clusterFolder, partOf } from '../../server/store/lake';
+import { TABLES } from '../../server/store/schema';
+import { Store } from '../../server/store/store';
+import { TrinoDb } from '../../server/store/trino';
+import { GROUPINGS, PANELS, ROUTES, SORTS, urlOf } from '../../shared/api';
+import { ALL_TIME, MINUTE, SECOND, formatTime } from '../../shared/time';
+import { alarmsOf, sourcesOf } from '../support/judge';
+import { describeWith, flapscope, folder, serve, start } from '../support/product';
+import { CONTESTED, HOSTILE, OPERATOR, START, logOf } from './data';
+
+const PATIENT = { timeout: 100_000, interval: 250 };
+/** Begins and ends inside a minute, so that it needs both the rollup and the writes. */
+const WINDOW = { from: START + 30 * SECOND, to: START + 200 * SECOND };
+const ALL = { heartbeats: true };
+const inOrder = async (rows) => (await rows).map((row) => JSON.stringify(row)).toSorted();
+
+const QUERIES = {
+  clusters: (store) => store.clusters(),
+  cluster: async (store) => [await store.cluster('One'), await store.cluster('renamed'), await store.cluster('one')],
+  inputs: (store) => store.inputs('One'),
+  facts: (store) => store.facts('One', 0, 1),
+  fields: (store) => inOrder(store.fields('One', [CONTESTED, HOSTILE])),
+  derived: (store) => inOrder(store.derived('One')),
+  summaries: (store) => inOrder(store.summaries()),
+  contents: (store) => store.contents('One'),
+  writesPerHour: (store) => store.writesPerHour('One'),
+  resources: (store) => store.resources('One', ALL_TIME),
+  suspects: (store) => store.suspects('One', ALL_TIME, { repeats: 5, conflicts: 3 }),
+  history: (store) => store.history('One', [CONTESTED, OPERATOR, HOSTILE], WINDOW, 20),
+  writesAround: (store) =>
+    store.writesAround('One', [{ from: START, to: START }, WINDOW], {
+      objects: [OPERATOR],
+      namespaces: ['openshift-dns', HOSTILE],
+    }),
+  writesTo: (store) => inOrder(store.writesTo('One', WINDOW, [CONTESTED, 'secrets/openshift-dns/keys'])),
+  writers: async (store) => [
+    ...(await store.writers('One', WINDOW, ALL)),
+    ...(await store.writers('One', ALL_TIME, { namespace: 'openshift-*', resource: '-secrets' })),
+  ],
+  rates: async (store) => [
+    ...(await inOrder(store.rates('One', WINDOW, ALL, MINUTE, ['dns', HOSTILE]))),
+    ...(await inOrder(store.rates('One', WINDOW, {}, 10 * SECOND, ['intruder']))),
+  ],
+  writeGroups: async (store) => {
+    const rows = [];
+    for (const [index, order] of SORTS.entries())
+      rows.push(...(await store.writeGroups('One', WINDOW, ALL, GROUPINGS[index % GROUPINGS.length], order, 3)));
+    return rows;
+  },
+};
+
+const cluster = 'One';
+const PAGES = {
+  clusters: [urlOf('clusters')],
+  report: ['json', 'markdown', 'junit'].map((format) =>
+    urlOf('report', { cluster, format, from: format === 'json' ? undefined : formatTime(WINDOW.from) }),
+  ),
+  overview: [urlOf('overview', { cluster })],
+  rates: [urlOf('rates', { cluster, heartbeats: 'true' })],
+  writes: [urlOf('writes', { cluster, by: 'user', user: `*o'brien*` })],
+  operator: [urlOf('operator', { cluster, name: 'dns' })],
+  object: [urlOf('object', { cluster, key: CONTESTED })],
+  compare: [urlOf('compare', { before: '007', after: cluster })],
+  fleet: [urlOf('fleet', { base: 'job=a', sample: 'job=b' })],
+  embed: PANELS.map((panel) => urlOf('embed', { cluster, panel: `${panel}.svg` })),
+  embedFleet: ['/embed/fleet.svg'],
+};
+
+// Characters that mean something in SQL, in a URL and in a file pattern.
+const lake = join(folder(), `it's a [lake] 100%`);
+const expected = {};
+let reference;
+
+async function textOf(server, path) {
+  const response = await fetch(server.url + path);
+  return { status: response.status, text: (await response.text()).replaceAll(server.url, '') };
+}
+
+async function add(into, name, rounds, ...flags) {
+  const { code, stderr } = await flapscope(['import', '-', '--cluster', name, '--lake', into, ...flags], {
+    input: logOf(rounds),
+  });
+  expect(code, stderr).toBe(0);
+}
+
+function copyOfLake() {
+  const copy = folder();
+  cpSync(lake, copy, { recursive: true });
+  return copy;
+}
+
+beforeAll(async () => {
+  const data = folder();
+  const store = await EmbeddedStore.open(data);
+  await importSources(store, 'One', sourcesOf({ [HOSTILE]: logOf(15) }), { labels: { job: 'b' } });
+  // A name that an engine might take for a number.
+  await importSources(store, '007', sourcesOf(logOf(1, 2)), { labels: { job: 'a' } });
+  await store.update('007', (record) => ({ ...record, names: [...record.names, 'renamed'] }));
+  await copyToLake(store, lake, DEFAULT_SETTINGS, false, () => {});
+  for (const [name, ask] of Object.entries(QUERIES)) expected[name] = await ask(store);
+  await store.close();
+  reference = await serve(['--data', data]);
+});
+
+it('leaves no query and no page out of the suite', () => {
+  const others = ['constructor', 'close', 'keep', 'ask'];
+  const queries = Object.getOwnPropertyNames(Store.prototype).filter((name) => !others.includes(name));
+  expect(Object.keys(QUERIES).toSorted()).toEqual(queries.toSorted());
+  const pages = Object.entries(ROUTES).filter(([, { method, right }]) => method === 'get' && right === 'read');
+  expect([...Object.keys(PAGES), 'metrics'].toSorted()).toEqual(pages.map(([name]) => name).toSorted());
+});
+
+function storeSuite(open, flags) {
+  const serveLake = (path) => serve(['--lake', path, ...flags()]);
+  let engine, store, server;
+  beforeAll(async () => {
+    store = new Store((engine = open(lake)));
+    server = await serveLake(lake);
+  });
+  afterAll(() => Promise.all([store?.close(), server?.stop()]));
+
+  it('lists the clusters', async () => {
+    const [listed, records] = await Promise.all([server.get('/api/v1/clusters'), store.clusters()]);
+    expect(listed.map(({ name }) => name)).toEqual(['007', 'One']);
+    expect(records.map(({ name }) => name)).toEqual(['007', 'One']);
+  });
+
+  it.each(Object.keys(QUERIES))('answers the query %s', async (name) => {
+    expect(expected[name].length).toBeGreaterThan(0);
+    expect(await QUERIES[name](store)).toEqual(expected[name]);
+  });
+
+  it.each(Object.keys(PAGES))('answers the route %s', async (name) => {
+    for (const path of PAGES[name])
+      expect(await textOf(server, path), path).toEqual({ ...(await textOf(reference, path)), status: 200 });
+  });
+
+  it('reports the fight and the flapping', async () => {
+    const report = await server.get(PAGES.report[0]);
+    expect(report.writes).toBe(75);
+    expect(alarmsOf(report)).toEqual(
+      expect.arrayContaining([`write-fight ${CONTESTED}`, 'flapping clusteroperator/dns']),
+    );
+    expect(report.findings.flatMap(({ actors }) => actors)).toContain(HOSTILE);
+    expect((await textOf(server, '/metrics')).status).toBe(200);
+  });
+
+  it('keeps microseconds, in values and in bounds', async () => {
+    const at = START + 221_001;
+    const times = async (from, to) => (await store.history('One', [CONTESTED], { from, to })).map((write) => write.at);
+    expect(await times(START, at)).toEqual([START, at]);
+    expect(await times(START + 1, at - 1)).toEqual([]);
+  });
+
+  it('takes hostile text as a value', async () => {
+    const values = [HOSTILE, `''`, `' OR '1'='1`, '\\', '\\u0041 %41', 'a\r\n\t\0b', '/*', '', -1, 2 ** 53 - 1, true];
+    const [row] = await engine.query(`SELECT ${values.map((_, index) => `? AS v${index}`).join(', ')}`, values, 'One');
+    expect(Object.values(row)).toEqual(values);
+
+    const users = async (user) => (await store.writers('One', ALL_TIME, { user })).map((writer) => writer.user);
+    expect(await users('*100%_!*')).toEqual([HOSTILE]);
+    expect(await users(`1%0,o_brien*,'or'1'='1`)).toEqual([]);
+    for (const name of [HOSTILE, '*', 'One/../cluster=007', 'x'.repeat(300)])
+      expect((await textOf(server, urlOf('report', { cluster: name }))).status, name).toBe(404);
+  });
+
+  it('refuses every change', async () => {
+    const changes = Object.entries(ROUTES).filter(([name, { method }]) => method !== 'get' && name !== 'grant');
+    for (const [name, { method }] of [...changes, ['backup', ROUTES.backup]]) {
+      const response = await fetch(server.url + urlOf(name, { cluster, id: name === 'unpin' ? 'x' : undefined }), {
+        method: method.toUpperCase(),
+        ...(method === 'get' ? {} : { headers: { 'Content-Type': 'application/json' }, body: '{}' }),
+      });
+      expect([response.status, (await response.json()).error], name).toEqual([
+        405,
+        expect.stringMatching(/only reads/),
+      ]);
+    }
+    expect(await server.get('/api/v1/server')).toMatchObject({ readOnly: true });
+  });
+
+  it("reads only a cluster's own partition for its page, and names a damaged file", async () => {
+    const damaged = copyOfLake();
+    for (const table of TABLES) writeFileSync(partOf(clusterFolder(damaged, '007'), table), 'this is no Parquet file');
+    const own = await serveLake(damaged);
+    for (const path of [PAGES.overview, PAGES.rates, PAGES.writes, PAGES.operator, PAGES.object].flat())
+      expect(await textOf(own, path), path).toEqual(await textOf(reference, path));
+    expect(await textOf(own, '/api/v1/fleet')).toEqual({ status: 502, text: expect.stringContaining('cluster=007') });
+    await own.stop();
+  });
+
+  it('sees clusters come, be replaced and go, without a restart', async () => {
+    const changing = folder();
+    const own = await serveLake(changing);
+    const names = async () => (await own.get('/api/v1/clusters')).map(({ name }) => name);
+    const report = (name) => own.get(urlOf('report', { cluster: name }));
+    const kinds = async () => (await own.get('/api/v1/fleet')).findings.map(({ kind }) => kind);
+    expect(await names()).toEqual([]);
+    await add(changing, 'a', 1);
+    expect(await names()).toEqual(['a']);
+    await add(changing, 'b', 2);
+    expect((await report('b')).writes).toBe(10);
+    expect(await kinds()).not.toContain('write-fight');
+
+    await add(changing, 'b', 15, '--replace');
+    expect((await report('b')).writes).toBe(75);
+    expect(await kinds()).toContain('write-fight');
+
+    renameSync(clusterFolder(changing, 'a'), join(changing, '_staging', 'a'));
+    expect(await names()).toEqual(['b']);
+    expect((await report('a')).error).toMatch(/no cluster "a"/);
+    await own.stop();
+  });
+}
+
+/** The SQL of docs/lake.md that comes after this comment. */
+const example = (name) => new RegExp(`-- ${name}\n([^\`]+);\n\`\`\``).exec(readFileSync('docs/lake.md', 'utf8'))[1];
+
+describe('a lake on DuckDB', () => {
+  storeSuite(
+    (path) => new LakeDb(path),
+    () => [],
+  );
+
+  it("runs the manual's example", async () => {
+    const db = new DuckDb(':memory:');
+    expect(await db.query(example('DuckDB').replace('/mnt/lake', copyOfLake()))).toEqual([
+      { manager: 'dns', runs: 2, conflicts: 6 },
+    ]);
+    await db.close();
+  });
+});
+
+async function freePorts(count) {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => String(server.address().port));
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ports;
+}
+
+describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
+  let trino, ports, url;
+  const open = (path, options = {}) => new TrinoDb(path, { url, catalog: 'lake', timeoutSeconds: 100, ...options });
+  beforeAll(async () => {
+    ports = await freePorts(2);
+    url = `http://127.0.0.1:${ports[0]}`;
+    trino = start('scripts/trino.sh', ['--port', ports[0], '--worker-port', ports[1], '--work', folder()]);
+    await Promise.race([once(trino.child.stdout, 'data'), trino.ended]);
+    expect(trino.output.stdout, trino.output.stderr).toContain(`ready at ${url}`);
+  });
+  afterAll(() => trino?.stop());
+
+  storeSuite(open, () => ['--trino', url]);
+
+  it("runs the manual's example", async () => {
+    const engine = open(lake);
+    expect(await engine.query(example('Trino').replace(/flapscope_\w+/, engine.schema))).toEqual([
+      { manager: 'dns', runs: 2, conflicts: 6 },
+    ]);
+  });
+
+  it('gives whole answers to four replicas that meet a new lake at once', async () => {
+    const fresh = copyOfLake();
+    const count = 'SELECT count(*) AS n FROM "files$partitions"';
+    const answers = await Promise.all([1, 2, 3, 4].map(() => open(fresh).query(count)));
+    expect(answers.flat()).toEqual(Array.from({ length: 4 }, () => ({ n: 2 * TABLES.length })));
+  });
+
+  it('has given work to both nodes', async () => {
+    const nodes = await open(lake).query(
+      'SELECT DISTINCT node_id FROM system.runtime.tasks WHERE physical_input_bytes > 0 ORDER BY 1',
+    );
+    expect(nodes).toEqual([{ node_id: 'coordinator' }, { node_id: 'worker' }]);
+  });
+
+  it('names a catalog that Trino lacks', async () => {
+    await expect(new Store(open(lake, { catalog: 'other' })).clusters()).rejects.toThrow(/Trino could not.*other/);
+  });
+
+  describe('that is slow', () => {
+    let slow, admin, server;
+    const run = (sql, values = []) => admin.query(sql, values, 'One');
+    const pathOf = (mark) => urlOf('object', { cluster, key: mark });
+    const statesOf = async (mark) => {
+      const rows = await run(
+        `SELECT coalesce(error_code, state) AS state FROM system.runtime.queries WHERE query LIKE ? AND query NOT LIKE '%runtime%'`,
+        [`%FROM writes%${mark}%`],
+      );
+      return rows.map(({ state }) => state);
+    };
+    beforeAll(async () => {
+      admin = open((slow = copyOfLake()));
+      const endless = ['a', 'b', 'c'].map((name) => `UNNEST(sequence(1, 10000)) AS ${name} (n)`).join(', ');
+      await run(
+        `CREATE OR REPLACE VIEW writes AS SELECT * FROM files WHERE part = 'writes' AND ts > (SELECT max(a.n * b.n % c.n) FROM ${endless})`,
+      );
+      server = await serve(['--lake', slow, '--trino', url]);
+    });
+
+    it('cancels the query of a request that is given up', async () => {
+      const caller = new AbortController();
+      const request = fetch(server.url + urlOf('writes', { cluster, user: 'givenup' }), { signal: caller.signal });
+      await expect.poll(() => statesOf('givenup'), PATIENT).toEqual(['RUNNING']);
+      caller.abort();
+      await expect(request).rejects.toThrow(/abort/);
+      await expect.poll(() => statesOf('givenup'), PATIENT).toEqual(['USER_CANCELED']);
+    });
+
+    it('cancels a query that is given up while it is being sent', async () => {
+      const caller = new AbortController();
+      const listen = caller.signal.addEventListener.bind(caller.signal);
+      caller.signal.addEventListener = (...given) => (listen(...given), queueMicrotask(() => caller.abort()));
+      const asked = cancellation.run(caller.signal, () => new Store(admin).history('One', ['early'], ALL_TIME));
+      await expect(asked).rejects.toThrow(/abort/);
+      await expect.poll(() => statesOf('early'), PATIENT).toEqual(['USER_CANCELED']);
+    });
+
+    it('says so when the time is up', async () => {
+      const impatient = await serve(['--lake', slow, '--trino', url, '--trino-timeout', '2']);
+      // On a busy machine an earlier query of the page may be the one that is too slow.
+      const tried = async () => {
+        expect(await textOf(impatient, urlOf('writes', { cluster, user: 'overdue' }))).toEqual({
+          status: 504,
+          text: expect.stringContaining('Trino did not answer within 2 s'),
+        });
+        return statesOf('overdue');
+      };
+      while ((await tried()).length === 0);
+      await expect.poll(async () => [...new Set(await statesOf('overdue'))], PATIENT).toEqual(['USER_CANCELED']);
+      await impatient.stop();
+    });
+
+    it('makes its tables again when Trino has lost them', async () => {
+      await run('DROP VIEW writes');
+      await run('DROP TABLE files');
+      expect(await textOf(server, pathOf(CONTESTED))).toEqual(await textOf(reference, pathOf(CONTESTED)));
+    });
+  });
+
+  it('stops both nodes on a signal, and a page then says that Trino is down', async () => {
+    const server = await serve(['--lake', lake, '--trino', url.replace('//', '//someone:secret@')]);
+    expect((await trino.stop()).code).toBe(0);
+    for (const port of ports) await expect(fetch(`http://127.0.0.1:${port}/v1/info`)).rejects.toThrow(/fetch failed/);
+    for (const path of ['/api/v1/fleet', ...PAGES.overview])
+      expect(await textOf(server, path)).toEqual({
+        status: 503,
+        text: expect.stringContaining(`Trino at ${url} cannot be reached`),
+      });
+    expect((await server.stop()).stderr).not.toContain('secret');
+  });
+});
