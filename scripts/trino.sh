@@ -17,6 +17,8 @@ while (($# > 0)); do
   shift 2
 done
 [[ $port =~ ^[1-9][0-9]*$ && $worker_port =~ ^[0-9]+$ ]] || fail 'a port is a whole number.'
+# Otherwise the worker would join whatever coordinator has that port.
+if (: <"/dev/tcp/127.0.0.1/$port") 2>/dev/null; then fail "port $port is taken. Choose another with --port."; fi
 
 PATH="$(cd "$(dirname "$0")/.." && pwd)/.tools/trino/bin:$PATH"
 launcher=$(command -v trino-server) ||

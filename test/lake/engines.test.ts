@@ -286,6 +286,11 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
     expect(nodes).toEqual([{ node_id: 'coordinator' }, { node_id: 'worker' }]);
   });
 
+  it('is not started twice on one port', async () => {
+    const { code, stderr } = await start('scripts/trino.sh', ['--port', ports[0]]).ended;
+    expect([code, stderr]).toEqual([2, expect.stringContaining(`port ${ports[0]} is taken`)]);
+  });
+
   it('names a catalog that Trino lacks', async () => {
     await expect(new Store(open(lake, { catalog: 'other' })).clusters()).rejects.toThrow(/Trino could not.*other/);
   });
