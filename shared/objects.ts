@@ -33,11 +33,17 @@ export interface Writer {
 
 export const writerKey = ({ user, manager }: Writer): string => `${user}\n${manager}`;
 
-/** A manager's name says most; a service account's namespace says what `default` does not. */
+/**
+ * A manager's name says most, unless it is the one that all of Kubernetes' own controllers share. A service account's
+ * namespace says what `default` does not.
+ */
 export const writerName = ({ user, manager }: Writer): string =>
-  manager || user.replace(/^system:serviceaccount:/, '') || 'an unknown writer';
+  (manager === 'kube-controller-manager' && /^system:serviceaccount:kube-system:(.+)/.exec(user)?.[1]) ||
+  manager ||
+  user.replace(/^system:serviceaccount:/, '') ||
+  'an unknown writer';
 
-/** Names that tell the given writers apart, also where they share a manager such as kube-controller-manager. */
+/** Names that tell the given writers apart, also where they share a manager. */
 export function writerNames(writers: readonly Writer[]): string[] {
   const names = writers.map(writerName);
   return writers.map((writer, index) =>
@@ -47,8 +53,8 @@ export function writerNames(writers: readonly Writer[]): string[] {
   );
 }
 
-const ROUTINE = /^(?:leases|events|[a-z]+reviews|tokenrequests)(?:\.|$)/;
-const LOCK_NAME = /leader|election|[-.]lock$|^lock-/;
+const ROUTINE = /^(?:leases|events|[a-z]*(?:token|access|subject|rules|policy)reviews|tokenrequests)(?:\.|$)/;
+const LOCK_NAME = /(?:^|[-.])(?:leader|(?:leader)?election)(?:$|[-.])|[-.]locks?$|^lock-/;
 
 /** Objects whose whole purpose is to be written again and again, or that the server never stores. */
 export function isRoutine(resource: string, name: string): boolean {

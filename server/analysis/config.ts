@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { UserError } from '../../shared/errors';
 import { messageOf } from '../../shared/text';
 import { DEFAULT_THRESHOLDS, RULES, type Thresholds } from '../rules';
+import type { Limits } from '../rules/rule';
 import type { KnownIssue } from './known';
 
 async function readChecked<S extends z.ZodType>(file: string, schema: S): Promise<z.output<S>> {
@@ -16,7 +17,7 @@ async function readChecked<S extends z.ZodType>(file: string, schema: S): Promis
   } catch (error) {
     throw new UserError(
       error instanceof YAMLException
-        ? `${file}:${error.mark.line + 1}: ${error.reason}`
+        ? `${file}${error.mark ? `:${error.mark.line + 1}` : ''}: ${error.reason}`
         : `${file}: ${messageOf(error)}`,
     );
   }
@@ -24,7 +25,7 @@ async function readChecked<S extends z.ZodType>(file: string, schema: S): Promis
   if (result.success) return result.data;
   const lines = result.error.issues.map((issue) => {
     const path = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
-    return `${file}:${lineOf(text, path)}: ${path.join('.')}: ${issue.message}`;
+    return [`${file}:${lineOf(text, path)}`, path.join('.'), issue.message].filter(Boolean).join(': ');
   });
   throw new UserError(lines.join('\n'));
 }
@@ -44,23 +45,30 @@ function lineOf(text: string, path: readonly PropertyKey[]): number {
   return found + 1;
 }
 
-export async function readThresholds(file: string): Promise<Thresholds> {
-  const limit = (key: string, value: unknown): z.ZodType =>
-    typeof value !== 'number'
-      ? z.record(z.string(), z.number().positive())
-      : /minutes|hours/i.test(key)
-        ? z.number().nonnegative()
-        : z.number().int().min(2);
-  const ruleSchema = (limits: Thresholds[string]): z.ZodType =>
-    z
-      .strictObject(
-        Object.fromEntries(Object.entries(limits).map(([key, value]) => [key, limit(key, value).default(value)])),
-      )
-      .prefault({});
-  const rules = z.strictObject(
-    Object.fromEntries(Object.entries(DEFAULT_THRESHOLDS).map(([kind, limits]) => [kind, ruleSchema(limits)])),
+/** A mapping that may be left out or empty, and that names its keys when it gets another. */
+function section(shape: Record<string, z.ZodType>): z.ZodType {
+  const error = `unknown key; the keys here are: ${Object.keys(shape).join(', ') || 'none'}`;
+  return z.preprocess(
+    (value) => value ?? {},
+    z.strictObject(shape, { error: (issue) => (issue.code === 'unrecognized_keys' ? error : undefined) }),
   );
-  return (await readChecked(file, z.strictObject({ rules: rules.prefault({}) }).prefault({}))).rules as Thresholds;
+}
+
+function limit(key: string, standard: Limits[string]): z.ZodType {
+  if (typeof standard === 'number')
+    return (/minutes|hours/i.test(key) ? z.number().nonnegative() : z.number().int().min(2)).default(standard);
+  // An entry for one operator leaves those of the others as they are.
+  return z
+    .record(z.string(), z.number().positive())
+    .default({})
+    .transform((given) => ({ ...standard, ...given }));
+}
+
+export async function readThresholds(file: string): Promise<Thresholds> {
+  const each = <T>(record: Record<string, T>, schemaOf: (key: string, value: T) => z.ZodType): z.ZodType =>
+    section(Object.fromEntries(Object.entries(record).map(([key, value]) => [key, schemaOf(key, value)])));
+  const schema = section({ rules: each(DEFAULT_THRESHOLDS, (_, limits) => each(limits, limit)) });
+  return ((await readChecked(file, schema)) as { rules: Thresholds }).rules;
 }
 
 export function readKnownIssues(file: string): Promise<KnownIssue[]> {

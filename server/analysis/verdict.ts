@@ -90,11 +90,12 @@ function blindSpotsOf({
 }
 
 export function verdictOf(
-  findings: readonly Pick<Finding, 'severity' | 'known' | 'summary'>[],
+  findings: readonly Pick<Finding, 'kind' | 'severity' | 'known' | 'summary'>[],
   signals: Signals,
   writes: number,
 ): Verdict {
-  const spots = blindSpotsOf(signals);
+  // Successive looks can show flapping although nothing says how long they watched.
+  const spots = blindSpotsOf(signals).filter(({ what }) => !findings.some(({ kind }) => kind === what));
   const blindSpots = spots.map(({ missing, command }) => ({ missing, command }));
   const unseen =
     spots.length > 0 ? ` The data cannot show ${listOf(spots.map(({ what }) => what)).replace(' and ', ' or ')}.` : '';

@@ -12,11 +12,10 @@ function ofKind<K extends Fact['kind']>(facts: readonly Fact[], kind: K): Extrac
 }
 
 /** Saved objects carry no capture time. Without one from their archive, they date from the data's last observation. */
-function savedAtOf(facts: readonly Fact[], assumptions: Set<string>): number | null {
+function savedAtOf(facts: readonly Fact[], capture: number | undefined, assumptions: Set<string>): number | null {
   const saved = ofKind(facts, 'snapshot').filter(({ via, at }) => via === 'object' && at === null);
   const newest = extentOf(saved.map(({ latest }) => latest))?.to;
   if (newest === undefined) return null;
-  const capture = extentOf(ofKind(facts, 'clock').map(({ basis, at }) => (basis === 'capture' ? at : null)))?.to;
   if (capture !== undefined) return Math.max(capture, newest);
   const last = extentOf(facts.map((fact) => (fact.kind === 'clock' ? null : fact.at)))?.to ?? newest;
   // Data from another day was not collected together with them.
@@ -49,8 +48,10 @@ export function buildModel(stored: readonly Fact[]): Model {
   const spansOf = (signal: Signal): Span[] =>
     mergeSpans(ofKind(facts, 'coverage').filter((fact) => fact.signal === signal));
   const coverage = { writes: spansOf('writes'), conditions: spansOf('conditions'), watch: spansOf('watch') };
-  const savedAt = savedAtOf(facts, assumptions);
-  const { operators, release } = operatorsOf(ofKind(facts, 'status'), { coverage, savedAt }, assumptions);
+  const captures = extentOf(ofKind(facts, 'clock').map(({ basis, at }) => (basis === 'capture' ? at : null)));
+  const savedAt = savedAtOf(facts, captures?.to, assumptions);
+  const horizon = { coverage, savedAt, capturedAt: captures?.from ?? null };
+  const { operators, release } = operatorsOf(ofKind(facts, 'status'), horizon, assumptions);
   const snapshots = groupBy(
     ofKind(facts, 'snapshot').toSorted(
       (a, b) =>

@@ -1,4 +1,4 @@
-import type { SnapshotFact, Sourced, Write } from '../../shared/facts';
+import type { Manager, SnapshotFact, Sourced, Write } from '../../shared/facts';
 import { maxBy } from '../../shared/lists';
 
 /**
@@ -13,9 +13,11 @@ export function inferWrites(snapshots: readonly Sourced<SnapshotFact>[]): Write[
     const before = new Set(previous.managers?.map((entry) => JSON.stringify(entry)));
     const moved = look.managers?.filter((entry) => !before.has(JSON.stringify(entry))) ?? [];
     // Times are whole seconds. Within one, the writer is the manager that gained fields.
-    const gained = ({ manager, fields }: { manager: string; fields: string[] }): number =>
-      fields.filter((field) => !previous.managers?.some((old) => old.manager === manager && old.fields.includes(field)))
-        .length;
+    const gained = ({ manager, fields }: Manager): number => {
+      const had = previous.managers?.flatMap((old) => (old.manager === manager ? old.fields : [])) ?? [];
+      // One that loses `data.key` may be left with `data`, which is no gain.
+      return fields.filter((field) => !had.some((old) => old === field || old.startsWith(`${field}.`))).length;
+    };
     const writer = maxBy(moved.length > 0 ? moved : (look.managers ?? []), (entry) => (entry.at ?? 0) + gained(entry));
     const at = look.at ?? writer?.at ?? look.latest;
     if (at === null || !writer) return [];

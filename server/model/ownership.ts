@@ -1,12 +1,22 @@
 import { groupBy } from '../../shared/lists';
 import type { Model } from '../../shared/model';
-import { CSVS, OPERATORS, operatorKey, parseKey } from '../../shared/objects';
+import { CSVS, OPERATORS, objectKey, operatorKey, parseKey } from '../../shared/objects';
 
 const DEEPEST_OWNER = 5;
 
+/** Events and CI intervals have no related objects. There, a CSV that a message names stands in, with its namespace. */
+function mentionedBy({ operators }: Model, name: string): string[] {
+  const runs = operators.find((each) => each.name === name)?.conditions.flatMap((condition) => condition.runs) ?? [];
+  return runs.flatMap(({ message }) => {
+    const [, namespace, csv] = /ClusterServiceVersion ([a-z0-9-]{1,63})\/([\w.-]{0,252}\w)/.exec(message) ?? [];
+    return namespace && csv ? [objectKey(CSVS, namespace, csv), objectKey('namespaces', '', namespace)] : [];
+  });
+}
+
 /** The objects that an operator names as its own, and those that name it. */
 export function relatedTo(model: Model, name: string): string[] {
-  const named = model.snapshots.get(operatorKey(name))?.findLast(({ related }) => related)?.related ?? [];
+  const named =
+    model.snapshots.get(operatorKey(name))?.findLast(({ related }) => related)?.related ?? mentionedBy(model, name);
   const labelled = [...model.snapshots]
     .filter(([, looks]) => looks.some(({ operator }) => operator === name))
     .map(([key]) => key);

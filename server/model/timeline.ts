@@ -8,6 +8,8 @@ import { fromObject, inOrder, stretchesOf, timeOf, type Look, type Stretch } fro
 export interface Horizon {
   coverage: Record<Signal, Span[]>;
   savedAt: number | null;
+  /** When a must-gather began: its objects were saved no earlier. */
+  capturedAt: number | null;
 }
 
 /** Most trusted first. */
@@ -103,9 +105,12 @@ export function heldUntil(
 
 function datedRuns(looks: readonly Look[], horizon: Horizon): Run[] {
   const bySource = groupBy(looks, ({ fact }) => (fromObject(fact) ? 'object' : fact.via));
-  const stretches = SOURCES.map((via) => stretchesOf(bySource.get(via) ?? []))
-    .filter((some) => some.length > 0)
-    .reduce(merge);
+  const sources = SOURCES.map((via) => stretchesOf(bySource.get(via) ?? []));
+  // A gathered object vouches for its status up to the capture, against any event that says otherwise.
+  const saved = sources[0]?.at(-1);
+  if (saved?.last.via === 'object' && saved.last.at === null)
+    saved.seen = Math.max(saved.seen, horizon.capturedAt ?? 0);
+  const stretches = sources.filter((some) => some.length > 0).reduce(merge);
   // A coarser source may have put a change after one that is known to follow it.
   for (let index = stretches.length - 2; index >= 0; index--) {
     const [stretch, next] = [stretches[index], stretches[index + 1]];

@@ -1,3 +1,4 @@
+import type { SnapshotFact, Sourced } from '../../shared/facts';
 import type { Episode, Model, Operator } from '../../shared/model';
 import { clipSpans, contains, type Span } from '../../shared/time';
 
@@ -36,13 +37,22 @@ export function clipEpisode(episode: Episode, window: Span): Episode {
   };
 }
 
+/** A later look at a CSV still tells its earlier phases, and nothing else. */
+function looksUntil(looks: readonly Sourced<SnapshotFact>[], end: number): Sourced<SnapshotFact>[] {
+  const earlier = looks.filter(({ at, latest }) => (at ?? latest ?? 0) <= end);
+  if (earlier.length > 0) return earlier;
+  return looks.slice(0, 1).flatMap(({ kind, object, via, order, path, line, phases = [] }) => {
+    const past = phases.filter(({ at }) => at !== null && at <= end);
+    const latest = past.at(-1)?.at ?? null;
+    return latest === null ? [] : [{ kind, object, via, order, path, line, at: null, latest, phases: past }];
+  });
+}
+
 /** What the data says of one window. What has no time belongs to every window. */
 export function clipModel(model: Model, window: Span): Model {
   if (!model.range || (window.from <= model.range.from && window.to >= model.range.to)) return model;
   const range = clipSpans([model.range], window)[0] ?? null;
-  const snapshots = [...model.snapshots].map(
-    ([key, all]) => [key, all.filter(({ at, latest }) => range && (at ?? latest ?? 0) <= window.to)] as const,
-  );
+  const snapshots = [...model.snapshots].map(([key, all]) => [key, range ? looksUntil(all, window.to) : []] as const);
   const { release, coverage } = model;
   const history = (release?.history ?? [])
     .filter(({ from }) => from === null || from <= window.to)

@@ -1,5 +1,5 @@
 import { lastRun } from '../../shared/model';
-import { because, reasonsOf, rule, runProof } from './rule';
+import { reasonsOf, rule, runProof, saying } from './rule';
 
 export const clusterFailing = rule({
   kind: 'cluster-failing',
@@ -9,13 +9,14 @@ export const clusterFailing = rule({
   judge({ release, update }) {
     const run = lastRun(release, 'Failing');
     if (!release || update || run?.status !== 'True') return [];
+    const installing = release.history.length > 0 && !release.history.some(({ completed }) => completed);
     return [
       {
         object: release.object,
         from: run.from,
         to: run.to,
         reasons: reasonsOf([run]),
-        summary: `The ClusterVersion is Failing${because(run)}.`,
+        summary: `${installing ? 'The install is failing' : 'The ClusterVersion is Failing'}${saying(run)}.`,
         nextStep: 'Its message names what it cannot reconcile: oc adm upgrade',
         proofs: [runProof(release, 'Failing', run)],
       },

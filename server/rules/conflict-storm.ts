@@ -1,9 +1,9 @@
 import { byText, groupBy, unique } from '../../shared/lists';
-import type { Proof } from '../../shared/model';
+import { runsOf, type Proof } from '../../shared/model';
 import { isRoutine, parseKey, writerKey, writerNames, type Writer } from '../../shared/objects';
-import { listOf } from '../../shared/text';
-import { MINUTE, SECOND, showDuration } from '../../shared/time';
-import { crowded, getCommand, preferSettled, rule, sampleProofs, type Context, type Draft } from './rule';
+import { count, listOf } from '../../shared/text';
+import { MINUTE, SECOND, extentOf, showDuration } from '../../shared/time';
+import { crowded, episodesOf, getCommand, preferSettled, rule, sampleProofs, type Context, type Draft } from './rule';
 
 const limits = { conflicts: 10, minutes: 10 };
 
@@ -51,7 +51,7 @@ function stormOf(
         from,
         to,
         count: storm.length,
-        summary: `${storm.length} writes to ${context.subject(object)}${by} were refused ${stale.length > 0 ? 'as conflicts' : 'because it already exists'}${from === null ? '' : ` in ${showDuration(length)}`}.`,
+        summary: `${count(storm.length, 'write')} to ${context.subject(object)}${by} were refused ${stale.length > 0 ? 'as conflicts' : 'because it already exists'}${from === null ? '' : ` in ${showDuration(length)}`}.`,
         nextStep: `A writer works from a stale copy, or races with another. See who else writes it: ${getCommand(object, '-o yaml --show-managed-fields')}`,
         needs:
           writers.length > 0
@@ -64,6 +64,28 @@ function stormOf(
       };
     },
   );
+}
+
+/** People who see a few conflicts beside an outage take them for its cause, so these are named and put in proportion. */
+function besideOutage(context: Context, object: string, conflicts: number, proofs: Proof[]): Draft[] {
+  const operator = context.operators.find(({ name }) => name === context.operator(object)) ?? null;
+  const down = runsOf(operator, 'Available').some(
+    ({ status, to }) => status === 'False' && (to ?? Number.MAX_VALUE) > context.settledAt,
+  );
+  if (!operator || !down) return [];
+  return [
+    {
+      object,
+      severity: 'info',
+      confidence: 'suspected',
+      ...(extentOf(proofs.map(({ at }) => at)) ?? { from: null, to: null }),
+      count: conflicts,
+      summary: `A log shows ${count(conflicts, 'update conflict')} on ${context.subject(object)}, too few or too far apart for a storm. That alone does not explain the outage of ${operator.name}.`,
+      nextStep: `See who else writes it: ${getCommand(object, '-o yaml --show-managed-fields')}`,
+      needs: { signal: 'notes', seconds: 0 },
+      proofs,
+    },
+  ];
 }
 
 export const conflictStorm = rule({
@@ -85,11 +107,7 @@ export const conflictStorm = rule({
     }));
   },
   judge(context, given) {
-    const episodes = groupBy(
-      context.episodes.filter(({ kind }) => kind === 'conflict-storm'),
-      ({ object }) => object,
-    );
-    const audited = [...episodes].flatMap(([object, some]) => {
+    const audited = [...episodesOf(context, 'conflict-storm')].flatMap(([object, some]) => {
       const conflicts = some.flatMap(({ beats, writers: [writer], form }) =>
         beats.map((at) => ({ at, writer, exists: form === 'exists' })),
       );
@@ -112,19 +130,15 @@ export const conflictStorm = rule({
         const latest = [
           ...groupBy(notes, (note) => (note.first === undefined ? note : `${note.first} ${note.message}`)).values(),
         ].flatMap((copies) => copies.slice(-1));
-        const conflicts = latest.flatMap(({ at, first = at, count }) => {
-          const times = Math.min(count, 10_000);
+        const conflicts = latest.flatMap(({ at, first = at, count: repeats }) => {
+          const times = Math.min(repeats, 10_000);
           return Array.from({ length: times }, (_, index) => ({
             at: at === null || first === null ? null : Math.round(at - ((at - first) * index) / Math.max(1, times - 1)),
           }));
         });
-        return stormOf(
-          context,
-          object,
-          conflicts,
-          latest.map(({ at, path, line, message }) => ({ at, path, line, text: message })),
-          given,
-        );
+        const proofs = latest.map(({ at, path, line, message }) => ({ at, path, line, text: message }));
+        const storm = stormOf(context, object, conflicts, proofs, given);
+        return storm.length > 0 ? storm : besideOutage(context, object, conflicts.length, proofs);
       });
     return [...audited, ...logged];
   },

@@ -1,6 +1,6 @@
-import { maxBy, sum, unique } from '../../shared/lists';
-import { runsOf, type Operator, type Run } from '../../shared/model';
-import { listOf } from '../../shared/text';
+import { maxBy, sum } from '../../shared/lists';
+import { lastRun, runsOf, type Operator, type Run } from '../../shared/model';
+import { count, listOf } from '../../shared/text';
 import { MINUTE, extentOf, showDuration } from '../../shared/time';
 import { crowded, inspectCommand, preferSettled, reasonsOf, rule, runProof, type Context, type Draft } from './rule';
 
@@ -13,7 +13,12 @@ function timesOf(changes: readonly Run[]): number[] {
 }
 
 function inUpdate({ release }: Context, { from }: Run): boolean {
-  return (release?.history.slice(0, -1) ?? []).some((update) =>
+  // CI intervals and metrics have no history, but show when the ClusterVersion was Progressing.
+  const progressing = runsOf(release, 'Progressing').filter(({ status }) => status === 'True');
+  const updates = release?.history.length
+    ? release.history.slice(0, -1)
+    : progressing.map((run) => ({ ...run, completed: run !== lastRun(release, 'Progressing') }));
+  return updates.some((update) =>
     from === null ? !update.completed : update.from !== null && from >= update.from && from <= (update.to ?? Infinity),
   );
 }
@@ -37,7 +42,7 @@ function judgeCondition(context: Context, operator: Operator, type: string, give
       const burst = burstIn(some);
       if (burst.length === 0) return null;
       const span = extentOf(burst.map(({ from }) => from));
-      const coarse = Math.max(...unique(burst.map(({ precision }) => precision)));
+      const coarse = maxBy(burst, ({ precision }) => precision)?.precision ?? 0;
       const vague = !span || coarse > MINUTE;
       const expected = type === 'Progressing' && burstIn(some.filter((run) => !inUpdate(context, run))).length === 0;
       const unseen = sum(burst.map((run) => run.unseen));
@@ -51,7 +56,7 @@ function judgeCondition(context: Context, operator: Operator, type: string, give
         ...(span ?? { from: null, to: null }),
         count: burst.length,
         reasons: reasonsOf(burst),
-        summary: `${operator.name} flaps: ${type} changed ${burst.length} times ${within}${unseen ? `, and ${unseen} more times unseen` : ''}${expected ? ', during an update' : ''}.`,
+        summary: `${operator.name} flaps: ${type} changed ${burst.length} times ${within}${unseen ? `, and at least ${count(unseen, 'more time')} unseen` : ''}${expected ? ', during an update' : ''}.`,
         nextStep: `Compare the messages of the changes, and the writes just before each: ${inspectCommand(operator)}`,
         needs: {
           signal: 'conditions',
@@ -85,7 +90,7 @@ export const flapping = rule({
         .map(({ type }) => type);
       if (!worst) return [];
       return [
-        { ...worst.draft, summary: worst.draft.summary + (others.length > 0 ? ` So did ${listOf(others)}.` : '') },
+        { ...worst.draft, summary: worst.draft.summary + (others.length > 0 ? ` ${listOf(others)} flapped too.` : '') },
       ];
     }),
 });

@@ -1,24 +1,25 @@
 // The list of rules, and what is done alike for all of them. A new rule is one file and one line here.
 import type { Write } from '../../shared/facts';
 import { byText, groupBy } from '../../shared/lists';
-import { durationOf, lastRun, type Episode, type Model } from '../../shared/model';
+import { durationOf, lastRun, type Episode, type Model, type Proof } from '../../shared/model';
 import type { Finding } from '../../shared/report';
 import { shortHash } from '../../shared/text';
 import { MINUTE, timeOrNull } from '../../shared/time';
 import { clusterFailing } from './cluster-failing';
 import { conditionHygiene } from './condition-hygiene';
 import { conflictStorm } from './conflict-storm';
-import { degraded, unavailable } from './outage';
+import { degraded } from './degraded';
 import { duplicateOwner } from './duplicate-owner';
 import { flapping } from './flapping';
 import { hotLoop } from './hot-loop';
 import { installLoop } from './install-loop';
 import { ownerConflict } from './owner-conflict';
 import { repeatingEvent } from './repeating-event';
-import { DURING_INSTALL, type Context, type Draft, type Limits, type Namer, type Rule } from './rule';
+import { DURING_INSTALL, type Context, type Draft, type Limits, type Namer, type Naming, type Rule } from './rule';
 import { staleOwner } from './stale-owner';
 import { stuckCondition } from './stuck-condition';
 import { stuckProgressing } from './stuck-progressing';
+import { unavailable } from './unavailable';
 import { upgradeBlocked } from './upgrade-blocked';
 import { versionLagging } from './version-lagging';
 import { versionMissing } from './version-missing';
@@ -46,7 +47,7 @@ export const RULES: readonly Rule[] = [
 ];
 
 /** Raise it when a rule changes what it finds: stored results are then made again. */
-export const RULES_VERSION = 1;
+export const RULES_VERSION = 2;
 
 /** By rule, and under `install` for all of them. */
 export type Thresholds = Record<string, Limits>;
@@ -60,10 +61,12 @@ const MOST_EVIDENCE = 40;
 const SEVERITIES = ['critical', 'warning', 'info'];
 
 export function scanWrites(object: string, writes: readonly Write[], thresholds: Thresholds, namer: Namer): Episode[] {
+  // A node has heartbeats among its other writes.
+  const judged = writes.filter(({ heartbeat }) => !heartbeat);
   return RULES.flatMap(
     (each) =>
       each
-        .scan?.(writes, thresholds[each.kind] ?? each.limits, namer)
+        .scan?.(judged, thresholds[each.kind] ?? each.limits, namer)
         .map((found) => ({ ...found, kind: each.kind, object })) ?? [],
   );
 }
@@ -76,7 +79,7 @@ export function leastToScan({ 'hot-loop': loop = {}, 'conflict-storm': storm = {
   return { repeats: Math.min(Number(loop.writes), Number(loop.slowWrites)), conflicts: Number(storm.conflicts) };
 }
 
-function contextOf(model: Model, grace: number, subject: Context['subject']): Context {
+function contextOf(model: Model, grace: number, naming: Naming): Context {
   const now = model.range?.to ?? null;
   const history = model.release?.history ?? [];
   const [newest, install] = [history[0], history.at(-1)];
@@ -98,31 +101,60 @@ function contextOf(model: Model, grace: number, subject: Context['subject']): Co
         : Math.min(install.to ?? Infinity, install.from + grace);
   return {
     ...model,
+    ...naming,
     now,
     settledAt: installing && age !== null && age <= grace ? Infinity : installEnd,
     update:
       running && !installing ? { target: newest.version, from: newest.from ?? progressing?.from ?? null, age } : null,
-    subject,
   };
 }
 
-function settle(draft: Draft, { settledAt }: Context): Draft {
-  const early = (draft.to ?? Number.MAX_VALUE) <= settledAt;
+function settle(draft: Draft, { settledAt, now }: Context): Draft {
+  // The end of the install is often the newest time in saved objects. What they still show has outlasted it.
+  const early = (draft.to === null || draft.to === now ? Number.MAX_VALUE : draft.to) <= settledAt;
   return early && draft.severity !== 'info'
     ? { ...draft, severity: 'info', summary: `${draft.summary} ${DURING_INSTALL}` }
     : draft;
 }
 
-export interface Naming {
-  subject(object: string): string;
-  operator(object: string): string | null;
+export type { Naming };
+
+/** The first records and the last. */
+function evidenceOf(proofs: readonly Proof[]): Finding['evidence'] {
+  const sorted = proofs.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0));
+  const kept = sorted.length > MOST_EVIDENCE ? [...sorted.slice(0, MOST_EVIDENCE - 10), ...sorted.slice(-10)] : sorted;
+  return kept.map(({ path, line, at, text, auditId }) => ({ path, line, at: timeOrNull(at), text, auditId }));
+}
+
+function findingOf(draft: Draft & Pick<Finding, 'kind' | 'rule' | 'needs'>, naming: Naming): Finding {
+  const { kind, object, actors = [], summary, nextStep, rule, needs } = draft;
+  const subject = naming.subject(object);
+  return {
+    id: `${kind}-${shortHash([subject, ...actors.toSorted()].join(' '), 8)}`,
+    kind,
+    severity: draft.severity ?? 'warning',
+    confidence: draft.confidence ?? 'proven',
+    subject,
+    object,
+    operator: naming.operator(object),
+    actors,
+    from: timeOrNull(draft.from),
+    to: timeOrNull(draft.to),
+    count: draft.count ?? 1,
+    reasons: draft.reasons ?? [],
+    summary,
+    nextStep,
+    flips: draft.flips ?? [],
+    rule,
+    needs,
+    known: null,
+    evidence: evidenceOf(draft.proofs),
+  };
 }
 
 /** By severity, then by who failed first. */
 export function judge(model: Model, thresholds: Thresholds, naming: Naming): Finding[] {
-  const context = contextOf(model, Number(thresholds.install?.graceMinutes) * MINUTE, (object) =>
-    naming.subject(object),
-  );
+  const context = contextOf(model, Number(thresholds.install?.graceMinutes) * MINUTE, naming);
   const drafts = RULES.flatMap((each) => {
     const limits = thresholds[each.kind] ?? each.limits;
     return each.judge(context, limits).map((draft) => ({
@@ -138,39 +170,7 @@ export function judge(model: Model, thresholds: Thresholds, naming: Naming): Fin
       (a, b) =>
         rank(a) - rank(b) || (a.from ?? Number.MAX_VALUE) - (b.from ?? Number.MAX_VALUE) || byText(a.object, b.object),
     )
-    .map(
-      ({
-        kind,
-        severity = 'warning',
-        confidence = 'proven',
-        object,
-        actors = [],
-        from,
-        to,
-        count = 1,
-        reasons = [],
-        flips = [],
-        proofs,
-        ...rest
-      }): Finding => {
-        const subject = naming.subject(object);
-        const sorted = proofs.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0));
-        const kept =
-          sorted.length > MOST_EVIDENCE ? [...sorted.slice(0, MOST_EVIDENCE - 10), ...sorted.slice(-10)] : sorted;
-        return {
-          id: `${kind}-${shortHash([subject, ...actors.toSorted()].join(' '), 8)}`,
-          ...{ kind, severity, confidence, subject, object, operator: naming.operator(object), actors },
-          ...{ from: timeOrNull(from), to: timeOrNull(to), count, reasons, flips, ...rest, known: null },
-          evidence: kept.map(({ path, line, at, text, auditId }) => ({
-            path,
-            line,
-            at: timeOrNull(at),
-            text,
-            auditId,
-          })),
-        };
-      },
-    );
+    .map((draft) => findingOf(draft, naming));
   // Two managers behind one user can give one id twice; the worse finding speaks for both.
   return [...groupBy(findings, ({ id }) => id).values()].flatMap((same) => same.slice(0, 1));
 }

@@ -1,80 +1,86 @@
-// `unavailable` and `degraded` are one rule over two conditions.
+// What `unavailable` and `degraded` share: all of one condition's bad spells, told as one finding.
 import type { Status } from '../../shared/facts';
 import { maxBy, sum } from '../../shared/lists';
-import { durationOf, runsOf, type Run } from '../../shared/model';
+import { durationOf, runsOf, type Operator, type Run } from '../../shared/model';
 import { count } from '../../shared/text';
 import { MINUTE, SECOND, extentOf, showDuration } from '../../shared/time';
-import { because, inspectCommand, needsToWatch, preferSettled, reasonsOf, rule, runProof, type Rule } from './rule';
+import {
+  because,
+  inspectCommand,
+  needsToWatch,
+  preferSettled,
+  reasonsOf,
+  runProof,
+  type Context,
+  type Draft,
+} from './rule';
 
 /** How long it lasted, said no more exactly than the source knows. */
-function lasting(run: Run, ongoing: boolean): string {
+function lasting(run: Run, open: boolean): string {
   const duration = durationOf(run);
-  if (duration === null || (duration === 0 && (ongoing || !run.changed))) return '';
+  if (duration === null || (duration === 0 && (open || !run.changed))) return '';
   if (duration === 0) return ` for under ${showDuration(Math.max(run.precision, SECOND))}`;
-  const hedge = ongoing || run.from === null ? 'at least ' : run.precision > SECOND ? 'about ' : '';
+  const hedge = open || run.from === null ? 'at least ' : run.precision > SECOND ? 'about ' : '';
   return ` for ${hedge}${showDuration(duration)}`;
 }
 
-function outageRule(kind: string, type: string, bad: Status, explanation: string): Rule<{ criticalMinutes: number }> {
-  return rule({
-    kind,
-    explanation,
-    signal: 'conditions',
-    limits: { criticalMinutes: 5 },
-    judge: (context, limits) =>
-      context.operators.flatMap((operator) => {
-        const runs = runsOf(operator, type);
-        const continued = new Set(runs.filter((run, index) => runs[index - 1]?.status === run.status));
-        const outages = runs.filter(({ status }) => status === bad);
-        return preferSettled(
-          context,
-          outages,
-          ({ to }) => to,
-          (some) => {
-            const [last, longest] = [some.at(-1), maxBy(some, (run) => durationOf(run) ?? 0)];
-            if (!last || !longest) return null;
-            const ongoing = last === runs.at(-1);
-            const times = Math.max(1, some.filter((run) => !continued.has(run)).length);
-            const total = sum(some.map((run) => durationOf(run) ?? 0));
-            const state = `${type}=${bad}`;
-            const timed =
-              total > 0 && last.from !== null
-                ? `, ${showDuration(total)} in all and ${showDuration(durationOf(longest) ?? 0)} at most`
-                : '';
-            const summary = ongoing
-              ? `${operator.name} is ${state}${lasting(last, true)}${because(last)}${times > 1 ? `, after ${count(times - 1, 'earlier spell')}` : ''}.`
-              : `${operator.name} was ${state} ${times === 1 ? `once${lasting(last, false)}` : `${times} times${timed}`}${because(longest)}.`;
-            const lasted =
-              last.from === null || last.to === null
-                ? (last.age ?? 0)
-                : last.to - Math.max(last.from, Math.min(context.settledAt, last.to));
-            return {
-              object: operator.object,
-              severity: ongoing && lasted >= limits.criticalMinutes * MINUTE ? 'critical' : 'warning',
-              ...(extentOf(some.flatMap(({ from, to }) => [from, to])) ?? { from: null, to: null }),
-              count: times,
-              reasons: reasonsOf(some),
-              summary,
-              nextStep: `Read the condition's message, then the operator's logs: ${inspectCommand(operator)}`,
-              needs: ongoing ? { signal: 'conditions', seconds: 0 } : needsToWatch(context, times),
-              proofs: some.map((run) => runProof(operator, type, run)),
-            };
-          },
-        );
-      }),
-  });
+/** Spells whose start or end nobody saw make the sum a lower bound. */
+function inAll(spells: readonly Run[], open: boolean): string {
+  const lengths = spells.map((run) => (run.from === null ? 0 : (durationOf(run) ?? 0)));
+  const [total, longest] = [sum(lengths), maxBy(lengths, Number) ?? 0];
+  if (total === 0) return '';
+  const hedge = open ? 'at least ' : spells.some(({ precision }) => precision > SECOND) ? 'about ' : '';
+  const most = showDuration(longest) === showDuration(total) ? '' : `, the longest ${showDuration(longest)}`;
+  return `, ${hedge}${showDuration(total)} in all${most}`;
 }
 
-export const unavailable = outageRule(
-  'unavailable',
-  'Available',
-  'False',
-  'The operator reported that what it runs was not working. However short, that is an outage.',
-);
+function outagesOf(context: Context, operator: Operator, type: string, bad: Status, critical: number): Draft[] {
+  const runs = runsOf(operator, type);
+  const state = `${type}=${bad}`;
+  // A gap in the samples parts a spell in two, and is no proof of a second one.
+  const continued = new Set(runs.filter((run, index) => runs[index - 1]?.status === run.status && !run.unseen));
+  const open = new Set(runs.filter((run, index) => !runs[index + 1] || runs[index + 1]?.from !== run.to));
+  const describe = (some: readonly Run[]): Draft | null => {
+    const [last, longest] = [some.at(-1), maxBy(some, (run) => durationOf(run) ?? 0)];
+    if (!last || !longest) return null;
+    const ongoing = last === runs.at(-1);
+    const times = Math.max(1, some.filter((run) => !continued.has(run)).length);
+    const length = lasting(last, open.has(last));
+    const earlier = times > 1 ? `, after ${count(times - 1, 'earlier spell')}` : '';
+    const past =
+      some.length === 1
+        ? `once${length}`
+        : `${times === 1 ? 'once' : `${times} times`}${inAll(
+            some,
+            some.some((run) => open.has(run)),
+          )}`;
+    const lasted =
+      last.from === null || last.to === null
+        ? (last.age ?? 0)
+        : last.to - Math.max(last.from, Math.min(context.settledAt, last.to));
+    return {
+      object: operator.object,
+      severity: ongoing && lasted >= critical ? 'critical' : 'warning',
+      ...(extentOf(some.flatMap(({ from, to }) => [from, to])) ?? { from: null, to: null }),
+      count: times,
+      reasons: reasonsOf(some),
+      summary: ongoing
+        ? `${operator.name} ${length ? 'has been' : 'is'} ${state}${length}${because(last)}${earlier}.`
+        : `${operator.name} was ${state} ${past}${because(longest)}.`,
+      nextStep: `Read the condition's message, then the operator's logs: ${inspectCommand(operator)}`,
+      needs: ongoing ? { signal: 'conditions', seconds: 0 } : needsToWatch(context, times),
+      proofs: some.map((run) => runProof(operator, type, run)),
+    };
+  };
+  return preferSettled(
+    context,
+    runs.filter(({ status }) => status === bad),
+    (run) => (run === runs.at(-1) && run.to === context.now ? null : run.to),
+    describe,
+  );
+}
 
-export const degraded = outageRule(
-  'degraded',
-  'Degraded',
-  'True',
-  'The operator reported that it could not reach the state it wants, for long enough to matter.',
-);
+export const judgeOutages =
+  (type: string, bad: Status) =>
+  (context: Context, limits: { criticalMinutes: number }): Draft[] =>
+    context.operators.flatMap((operator) => outagesOf(context, operator, type, bad, limits.criticalMinutes * MINUTE));

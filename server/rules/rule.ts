@@ -1,6 +1,6 @@
 // What a rule is, and the helpers that rules share.
 import type { Write } from '../../shared/facts';
-import { unique } from '../../shared/lists';
+import { groupBy, unique } from '../../shared/lists';
 import type { Episode, Model, Operator, Proof, Run } from '../../shared/model';
 import { parseKey, subjectOf } from '../../shared/objects';
 import type { Finding } from '../../shared/report';
@@ -10,14 +10,19 @@ import { MINUTE, SECOND, lengthOf } from '../../shared/time';
 
 export type Limits = Finding['rule']['thresholds'];
 
-export interface Context extends Model {
+export interface Naming {
+  subject(object: string): string;
+  /** The operator that the object is or belongs to. */
+  operator(object: string): string | null;
+}
+
+export interface Context extends Model, Naming {
   /** The data's last observation, never the wall clock. */
   now: number | null;
   /** Up to here the install was running, and trouble is expected. Infinity while it is young; 0 if nothing dates it. */
   settledAt: number;
   /** The update that is running, if any. */
   update: { target: string; from: number | null; age: number | null } | null;
-  subject(object: string): string;
 }
 
 /** A finding as a rule gives it. `to` is null where the data has no clock. */
@@ -82,6 +87,13 @@ export function preferSettled<T>(
   return early ? [{ ...early, severity: 'info', summary: `${early.summary} ${DURING_INSTALL}` }] : [];
 }
 
+/** One rule's episodes, by object. */
+export const episodesOf = ({ episodes }: Context, kind: string): Map<string, Episode[]> =>
+  groupBy(
+    episodes.filter((episode) => episode.kind === kind),
+    ({ object }) => object,
+  );
+
 export const DURING_INSTALL = 'This was during the install.';
 
 export const runProof = (operator: Operator, type: string, run: Run): Proof => ({
@@ -116,11 +128,17 @@ export function sampleProofs(beats: readonly (readonly Write[])[]): Proof[] {
 
 export const reasonsOf = (runs: readonly Run[]): string[] => unique(runs.map(({ reason }) => reason).filter(Boolean));
 
-/** `: Reason`, or the start of the message where there is no reason. */
+const firstLine = (message: string): string => (message.slice(0, 500).split('\n', 1)[0] ?? '').replace(/[\s.;]+$/, '');
+
+/** ` (Reason)`, or the start of the message where there is no reason. */
 export function because(run: Run): string {
-  const cause = run.reason || clip(run.message.split('\n', 1)[0] ?? '', 110).replace(/\.+$/, '');
+  const cause = run.reason || firstLine(run.message);
   return cause ? ` (${clip(cause, 110)})` : '';
 }
+
+/** The ClusterVersion's reasons are general; its messages name the operators at fault. */
+export const saying = (run: Run): string =>
+  run.reason && firstLine(run.message) ? `${because(run)}: ${clip(firstLine(run.message), 160)}` : because(run);
 
 /** To trust that something which came `times` times is gone, other data must watch about as long as it took to come. */
 export const needsToWatch = (context: Context, times: number): Finding['needs'] => ({

@@ -1,5 +1,5 @@
 import { lastRun, type Operator } from '../../shared/model';
-import { because, getCommand, reasonsOf, rule, runProof, type Draft } from './rule';
+import { because, getCommand, reasonsOf, rule, runProof, saying, type Draft } from './rule';
 
 export const upgradeBlocked = rule({
   kind: 'upgrade-blocked',
@@ -37,7 +37,7 @@ export const upgradeBlocked = rule({
       from: failing.from,
       to: failing.to,
       reasons: reasonsOf([failing]),
-      summary: `The update to ${update.target} is failing${because(failing)}.`,
+      summary: `The update to ${update.target} is failing${saying(failing)}.`,
       nextStep: 'See what the update waits on: oc adm upgrade',
       proofs: [runProof(release, 'Failing', failing)],
     };

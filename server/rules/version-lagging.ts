@@ -44,8 +44,9 @@ function waitOf(
   }
   const progressing = lastRun(operator, 'Progressing');
   const began = progressing?.status === 'True' && operator.whole ? since(progressing.from) : null;
-  if (began !== null && update.age !== null)
-    return { time: Math.min(began, update.age), why: `it began its turn in the update to ${target}` };
+  // One that was Progressing before the update is busy with something else.
+  if (began !== null && update.age !== null && began <= update.age)
+    return { time: began, why: `it began its turn in the update to ${target}` };
   const words = ['Progressing', 'Failing'].flatMap((type) => lastRun(release, type)?.message.split(/[^\w-]+/) ?? []);
   if (stalled !== null && update.age !== null && words.includes(operator.name)) {
     return {

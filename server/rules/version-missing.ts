@@ -16,7 +16,7 @@ export const versionMissing = rule({
       const run = operator.versions.at(-1);
       if (!run || run.version !== null || operator.conditions.length === 0) return [];
       const green =
-        lastRun(operator, 'Available')?.status === 'True' && lastRun(operator, 'Degraded')?.status !== 'True';
+        lastRun(operator, 'Available')?.status === 'True' && lastRun(operator, 'Degraded')?.status === 'False';
       const others =
         peers > 0 ? `${count(peers, 'other operator does', 'other operators do')}` : `the cluster is at ${target}`;
       const entries = run.all.map(({ name, version }) => `${name}=${version}`).join(', ');
@@ -25,7 +25,7 @@ export const versionMissing = rule({
           object: operator.object,
           from: run.from,
           to: run.to,
-          summary: `${operator.name} ${green ? 'looks healthy but ' : ''}reports no version, while ${others}.`,
+          summary: `${operator.name} ${green ? 'is Available and not Degraded, but ' : ''}reports no version, while ${others}.`,
           nextStep: `Check status.versions, then why the operator does not set it: ${getCommand(operator.object)}`,
           proofs: [
             {

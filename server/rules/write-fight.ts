@@ -1,100 +1,53 @@
-import { succeeded, type Write } from '../../shared/facts';
-import { byText, groupBy, maxBy, median, steps, unique } from '../../shared/lists';
+import { median, steps, unique } from '../../shared/lists';
 import type { Episode } from '../../shared/model';
 import { writerKey, writerNames } from '../../shared/objects';
-import { changesIn, laneOf, noOpsIn, type Change } from '../../shared/shapes';
 import { clip, count } from '../../shared/text';
-import { SECOND, showDuration } from '../../shared/time';
-import { delayOf, rhythmOf, undoneFields, type Flip, type Round } from './fight-rounds';
-import { getCommand, preferSettled, rule, sampleProofs, type Context, type Draft, type Namer } from './rule';
+import { SECOND, extentOf, showDuration } from '../../shared/time';
+import { scanFights } from './fight-scan';
+import { episodesOf, getCommand, preferSettled, rule, type Context, type Draft } from './rule';
 
-type Found = Omit<Episode, 'kind' | 'object'>;
+const VERBS = { proven: 'fight', likely: 'appear to fight', suspected: 'may be fighting' };
 
-/** Pairs are tried among the busiest writers only, so that an object with hundreds stays cheap. */
-const MOST_WRITERS = 8;
+/** The median, midway between the two middle values if need be: a short fight has only a few. */
+const middleOf = (numbers: readonly number[]): number => (median(numbers) - median(numbers.map((n) => -n))) / 2;
 
-function episodeOf(form: string, rounds: Round[], all: readonly Write[], flips: Episode['flips'] = []): Found {
-  const writers = [rounds[0]?.strike, rounds[0]?.answer].map((write) => ({
-    user: write?.user ?? '',
-    manager: write?.manager ?? '',
-  }));
-  const positions = new Map(all.map((write, index) => [write, index]));
-  // The refused attempts between a strike and its answer belong to the round.
-  const records = rounds.map(({ strike, answer }) =>
-    unique([...all.slice(positions.get(strike), positions.get(answer)).slice(0, 5), answer]),
-  );
-  return {
-    form,
-    writers,
-    beats: rounds.map(({ strike }) => strike.at),
-    replies: rounds.map(delayOf),
-    flips,
-    proofs: sampleProofs(records),
-  };
+/** `within 21–32 ms`, and how many of the answers that holds for, if some came far later. */
+function answering(replies: readonly number[]): string {
+  const typical = median(replies);
+  const usual = replies.filter((reply) => reply <= 10 * typical);
+  const { from = 0, to = 0 } = extentOf(usual) ?? {};
+  const [first, last] = [showDuration(from), showDuration(to)];
+  const sameUnit = first.split(' ').slice(1).join() === last.split(' ').slice(1).join();
+  const range = first === last ? last : sameUnit ? `${first.split(' ')[0]}–${last}` : `${first} to ${last}`;
+  return `${usual.length < replies.length ? `${usual.length} of ${replies.length} ` : ''}within ${range}`;
 }
 
-/** Either writer may be cast as the one who starts. It is the one whose writes are answered at once, else the first. */
-function starter<T extends { rounds: Round[] }>(casts: T[]): T | undefined {
-  const share = ({ rounds }: T): number =>
-    median(rounds.map(delayOf)) / median(steps(rounds.map(({ strike }) => strike.at)));
-  const quickest = maxBy(casts, (cast) => -share(cast));
-  return quickest && share(quickest) < 0.15 ? quickest : maxBy(casts, ({ rounds }) => -(rounds[0]?.strike.at ?? 0));
+function flipping({ flips }: Episode): string {
+  const [flip] = flips;
+  if (!flip) return '';
+  const values = flip.values.map((value) => (value.startsWith('(') ? value : `"${clip(value, 40)}"`)).join(' and ');
+  return ` ${flip.field} flips between ${values}${flips.length > 1 ? `, with ${count(flips.length - 1, 'more field')}` : ''}.`;
 }
 
-function judgePair(
-  pair: [string, string],
-  lane: readonly Write[],
-  effective: readonly Write[],
-  changes: readonly Change[],
+/** What became of the answerer's writes from the first round until the next one would be due. */
+function refusals(episodes: readonly Episode[], { writers: [, answerer] }: Episode, from: number, to: number): string {
+  const tally = (form: string): number =>
+    unique(
+      episodes
+        .filter((each) => each.form === form && answerer && each.writers.map(writerKey).includes(writerKey(answerer)))
+        .flatMap(({ beats }) => beats.filter((at) => at >= from && at <= to)),
+    ).length;
+  const refused = tally('refused');
+  return refused > 0 ? `; ${refused} of its ${count(tally('sent'), 'write')} got HTTP 409` : '';
+}
+
+function describe(
+  context: Context,
+  all: Episode[],
+  episode: Episode,
+  indexes: readonly number[],
   least: number,
-  namer: Namer,
-): Found[] {
-  const casts: [string, string][] = [pair, [pair[1], pair[0]]];
-  const theirs = (write: Write): boolean => pair.includes(writerKey(write));
-  const proven = starter(
-    casts
-      .map(([striker, answerer]) =>
-        undoneFields(changes, striker, answerer).filter(({ rounds }) => rounds.length >= least),
-      )
-      .flatMap((flips) =>
-        flips.length > 0 ? [{ flips, rounds: maxBy(flips, ({ rounds }: Flip) => rounds.length)?.rounds ?? [] }] : [],
-      ),
-  );
-  if (proven) {
-    const flips = proven.flips.map(({ field, values }) => ({
-      field: namer.name(field),
-      values: values.map((value) => namer.value(field, value)),
-    }));
-    return [
-      episodeOf(
-        'proven',
-        proven.rounds,
-        lane.filter(theirs),
-        flips.toSorted((a, b) => byText(a.field, b.field)).slice(0, 20),
-      ),
-    ];
-  }
-
-  const writes = effective.filter(theirs);
-  // Bodies that show each writer keeping to its own fields outweigh any rhythm.
-  const fieldsOf = (writer: string): string[] =>
-    changes
-      .filter((change) => change.before !== undefined && writerKey(change.write) === writer)
-      .map(({ field }) => field);
-  const [first, second] = [new Set(fieldsOf(pair[0])), fieldsOf(pair[1])];
-  if (
-    writes.filter(({ shape }) => shape !== null).length > 0.9 * writes.length &&
-    !second.some((field) => first.has(field))
-  )
-    return [];
-  // Looks at an object have no exact times, so they have no rhythm.
-  if (writes.some(({ user }) => !user)) return [];
-  const patterns = casts.flatMap(([striker]) => rhythmOf(writes, striker, least) ?? []);
-  const best = starter(patterns.filter(({ likely }) => likely)) ?? starter(patterns);
-  return best ? [episodeOf(best.likely ? 'likely' : 'suspected', best.rounds, lane.filter(theirs))] : [];
-}
-
-function describe(context: Context, episode: Episode, indexes: readonly number[], least: number): Draft | null {
+): Draft | null {
   if (indexes.length < 2) return null;
   const { object, writers, flips, form } = episode;
   const beats = indexes.map((index) => episode.beats[index] ?? 0);
@@ -102,13 +55,13 @@ function describe(context: Context, episode: Episode, indexes: readonly number[]
   const confidence =
     form === 'suspected' || beats.length < least ? 'suspected' : form === 'proven' ? 'proven' : 'likely';
   const [striker, answerer] = writerNames(writers);
-  const [from = 0, period] = [beats[0], median(steps(beats))];
+  const [from = 0, period] = [beats[0], middleOf(steps(beats))];
   const to = (beats.at(-1) ?? 0) + (replies.at(-1) ?? 0);
-  const [flip] = flips;
-  const values = flip?.values.map((value) => (value.startsWith('(') ? value : `"${clip(value, 40)}"`)).join(' and ');
-  const what = flip
-    ? ` ${flip.field} flips between ${values}${flips.length > 1 ? `, with ${count(flips.length - 1, 'more field')}` : ''}.`
-    : '';
+  const rounds = `${count(beats.length, 'round')} in ${showDuration(to - from)}`;
+  // Successive looks at an object know managers and whole seconds, and miss what lies between them.
+  const story = writers.some(({ user }) => user)
+    ? `${rounds}. ${striker} writes about every ${showDuration(period)} and ${answerer} answers ${answering(replies)}${refusals(all, episode, from, to + period / 2)}`
+    : `successive looks show at least ${rounds}, in which ${answerer} undoes what ${striker} wrote`;
   return {
     object,
     confidence,
@@ -118,12 +71,10 @@ function describe(context: Context, episode: Episode, indexes: readonly number[]
     to,
     count: beats.length,
     flips,
-    summary:
-      `${striker} and ${answerer} ${confidence === 'suspected' ? 'may be fighting' : 'fight'} over ${context.subject(object)}: ${striker} writes about every ` +
-      `${showDuration(period)} and ${answerer} answers ${showDuration(median(replies))} later, for ${count(beats.length, 'round')} in ${showDuration(to - from)}.${what}`,
-    nextStep: `${flip ? 'Make one of them give up the field. See who owns it' : 'Watch which fields change'}: ${getCommand(object, '-o yaml --show-managed-fields -w')}`,
+    summary: `${striker} and ${answerer} ${VERBS[confidence]} over ${context.subject(object)}: ${story}.${flipping(episode)}`,
+    nextStep: `${flips.length > 0 ? 'Make one of them give up the field. See who owns it' : 'Watch which fields change'}: ${getCommand(object, '-o yaml --show-managed-fields -w')}`,
     needs: { signal: 'writes', seconds: Math.max(60, Math.round((least * period) / SECOND)) },
-    proofs: episode.proofs.filter(({ at }, _, all) => (at ?? 0) >= from || (all.at(-1)?.at ?? 0) < from),
+    proofs: episode.proofs.filter(({ at }, _, proofs) => (at ?? 0) >= from || (proofs.at(-1)?.at ?? 0) < from),
   };
 }
 
@@ -133,39 +84,18 @@ export const writeFight = rule({
     'Two writers keep undoing each other on one object. Bodies prove it by a field that goes A, B, A; without them it shows as a steady beat of writes, each answered at once.',
   signal: 'writes',
   limits: { rounds: 3 },
-  scan(writes, limits, namer) {
-    const noOps = noOpsIn(writes);
-    const lanes = groupBy(
-      writes.filter(({ verb }) => verb === 'update' || verb === 'patch'),
-      laneOf,
-    );
-    return ['', 'status'].flatMap((name) => {
-      const lane = lanes.get(name) ?? [];
-      const effective = lane.filter((write) => succeeded(write) && !noOps.has(write));
-      const busiest = [...groupBy(effective, writerKey)]
-        .filter(([, some]) => some.length >= 2)
-        .toSorted((a, b) => b[1].length - a[1].length || byText(a[0], b[0]));
-      const writers = busiest
-        .slice(0, MOST_WRITERS)
-        .map(([writer]) => writer)
-        .toSorted();
-      const changes = writers.length > 1 ? changesIn(lane) : [];
-      return writers.flatMap((first, index) =>
-        writers
-          .slice(index + 1)
-          .flatMap((second) => judgePair([first, second], lane, effective, changes, limits.rounds, namer)),
-      );
-    });
-  },
+  scan: scanFights,
   judge: (context, limits) =>
-    context.episodes
-      .filter(({ kind }) => kind === 'write-fight')
-      .flatMap((episode) =>
-        preferSettled(
-          context,
-          [...episode.beats.keys()],
-          (index) => episode.beats[index] ?? null,
-          (some) => describe(context, episode, some, limits.rounds),
+    [...episodesOf(context, 'write-fight').values()].flatMap((all) =>
+      all
+        .filter(({ form }) => form in VERBS)
+        .flatMap((episode) =>
+          preferSettled(
+            context,
+            [...episode.beats.keys()],
+            (index) => episode.beats[index] ?? null,
+            (some) => describe(context, all, episode, some, limits.rounds),
+          ),
         ),
-      ),
+    ),
 });

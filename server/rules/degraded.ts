@@ -1,0 +1,10 @@
+import { judgeOutages } from './outage';
+import { rule } from './rule';
+
+export const degraded = rule({
+  kind: 'degraded',
+  explanation: 'The operator reported that it could not reach the state it wants, for long enough to matter.',
+  signal: 'conditions',
+  limits: { criticalMinutes: 5 },
+  judge: judgeOutages('Degraded', 'True'),
+});
