@@ -1,0 +1,102 @@
+// The report depends on the set of records alone.
+import { expect, it } from 'vitest';
+import { importSources } from '../../server/analysis/import';
+import { analyseOnce } from '../../server/analysis/once';
+import { DEFAULT_SETTINGS } from '../../server/analysis/workspace';
+import { Random } from '../../server/demo/simulation';
+import { groupBy } from '../../shared/lists';
+import { operatorKey } from '../../shared/objects';
+import {
+  MIN,
+  audit,
+  changeEvent,
+  conflictLine,
+  event,
+  every,
+  fight,
+  lines,
+  operator,
+  release,
+  toggling,
+} from '../support/fixtures';
+import { alarmsOf, reportOn, sourcesOf } from '../support/judge';
+
+/** Records, one a line, with a fault of most kinds, two sources for one condition, and a gap. */
+function recordsOf(random) {
+  const times = (count, most) =>
+    every(0, count)
+      .map(() => random.between(0, most))
+      .toSorted((a, b) => a - b);
+  const flaps = random.beat(0, 10 * MIN, 70, 0.9);
+  const statusAt = (index) => (index % 2 ? 'True' : 'False');
+  const log = audit(
+    fight(random.beat(0, 20 * MIN, 100), { bodies: true }),
+    fight(random.beat(0, 20 * MIN, 200), { object: 'configmaps/ns/quiet' }),
+    times(30, 4 * MIN).map((time, index) => ({ time: time + index / 100, object: 'configmaps/ns/hot', noOp: true })),
+    times(15, 4 * MIN).map((time) => ({ time, object: 'services/ns/stale', code: 409 })),
+    every(30, 10, 90 * MIN).map((time) => ({ time, object: 'leases.coordination.k8s.io/ns/lock' })),
+    flaps.map((time, index) => ({
+      time: time + 0.3,
+      object: operatorKey('dns'),
+      subresource: 'status',
+      body: operator('dns', { Available: [statusAt(index), time] }),
+    })),
+  );
+  const objects = lines(
+    release(),
+    operator('bare', {}, { version: null }),
+    toggling('etcd', 'Degraded', times(6, 10 * MIN)),
+    flaps.map((time, index) => changeEvent(time, 'dns', 'Available', statusAt(index))),
+    times(5, 10 * MIN).map((time, index) => changeEvent(time, 'etcd', 'Progressing', statusAt(index))),
+    [21, 30].map((count) => event(count, 'Back-off', { reason: 'BackOff', count })),
+  );
+  const conflicts = every(7, 12).map((time) => conflictLine(time, 'configmaps', 'logged'));
+  return [log, objects, conflicts.join('')].map((text) => text.trim().split('\n'));
+}
+
+const withoutSources = ({ inputs: _inputs, findings, ...report }) => ({
+  ...report,
+  findings: findings.map((finding) => ({
+    ...finding,
+    evidence: finding.evidence.map(({ at, text, auditId }) => ({ at, text, auditId })),
+  })),
+});
+
+it.each(every(1, 4, 1))('shuffling, splitting and repeating change nothing (seed %i)', async (seed) => {
+  const random = new Random(seed);
+  const kinds = recordsOf(random);
+  const plain = await reportOn(
+    Object.fromEntries(kinds.map((records, index) => [`plain-${index}`, `${records.join('\n')}\n`])),
+  );
+  expect(alarmsOf(plain).length).toBeGreaterThanOrEqual(9);
+
+  const shuffled = (items) =>
+    items
+      .map((item) => ({ item, place: random.next() }))
+      .toSorted((a, b) => a.place - b.place)
+      .map(({ item }) => item);
+  const files = kinds.flatMap((records, kind) => {
+    // Two equal log lines in one file are two conflicts, so those are repeated only across files.
+    const parts = [
+      ...groupBy(shuffled(records), () => random.between(0, 4)).values(),
+      records.filter(() => random.next() < 0.3),
+    ];
+    return parts
+      .filter((part) => part.length > 0)
+      .map((part) => [`${random.hex(6)}`, `${(kind === 2 ? part : [...part, part[0]]).join('\n')}\n`]);
+  });
+  expect(withoutSources(await reportOn(Object.fromEntries(files)))).toEqual(withoutSources(plain));
+
+  const [first, ...later] = [...groupBy(shuffled(files), () => random.between(0, 5)).values()].map((some) =>
+    sourcesOf(Object.fromEntries(some)),
+  );
+  const imported = await analyseOnce('test', first, DEFAULT_SETTINGS, {}, async (workspace, store) => {
+    for (const sources of [...later, first]) {
+      // What was worked out from a part of the data must not linger.
+      await workspace.scene('test');
+      await importSources(store, 'test', sources);
+    }
+    return (await workspace.scene('test')).report;
+  });
+  expect(withoutSources(imported)).toEqual(withoutSources(plain));
+});

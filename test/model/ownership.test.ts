@@ -1,0 +1,52 @@
+import { expect, it } from 'vitest';
+import { CSVS } from '../../shared/objects';
+import { OLM_NAMESPACE, audit, csv, every, fight, lines, operator } from '../support/fixtures';
+import { reportOn } from '../support/judge';
+
+it('ties each object to its operator, and to none where several claim it', async () => {
+  const namespace = (name) => ({ resource: 'namespaces', name });
+  const deployment = (name, metadata) => ({
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name, namespace: OLM_NAMESPACE, ...metadata },
+  });
+  const objects = lines(
+    operator(
+      'dns',
+      {},
+      {
+        related: [
+          namespace('dns'),
+          namespace('shared'),
+          { resource: 'configmaps', namespace: 'shared', name: 'named' },
+        ],
+      },
+    ),
+    operator(
+      'ingress',
+      {},
+      { related: [namespace('shared'), { resource: 'services', namespace: 'dns', name: 'router' }] },
+    ),
+    operator('packages'),
+    csv('server', [[0, 'Succeeded']], { labels: { 'olm.clusteroperator.name': 'packages' } }),
+    deployment('labelled', { labels: { 'olm.owner': 'server' } }),
+    deployment('owned', {
+      ownerReferences: [
+        { apiVersion: 'operators.coreos.com/v1alpha1', kind: 'ClusterServiceVersion', name: 'server', uid: '1' },
+      ],
+    }),
+  );
+  const expected = {
+    'configmaps/shared/named': 'dns',
+    'configmaps/dns/in-its-namespace': 'dns',
+    'services/dns/router': 'ingress',
+    'configmaps/shared/claimed-twice': null,
+    'configmaps/other/unclaimed': null,
+    [`${CSVS}/${OLM_NAMESPACE}/server`]: 'packages',
+    [`deployments.apps/${OLM_NAMESPACE}/labelled`]: 'packages',
+    [`deployments.apps/${OLM_NAMESPACE}/owned`]: 'packages',
+  };
+  const log = audit(Object.keys(expected).flatMap((object) => fight(every(60, 4), { object })));
+  const { findings } = await reportOn({ objects, log });
+  expect(Object.fromEntries(findings.map((finding) => [finding.object, finding.operator]))).toEqual(expected);
+});
