@@ -27,57 +27,75 @@ function mapStrings(value: unknown, key: string, change: (text: string, key: str
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapStrings(item, name, change)]));
 }
 
+/** A word that was cut short may be half a host name or address, which nothing would recognise. */
+const whole = (text: string): string =>
+  text.includes('…') ? text.replace(/(?<![\w.:@-])[\w.:@-]{1,400}…/g, '…') : text;
+
 const escapeRegExp = (text: string): string => text.replace(/[^\w]/g, '\\$&');
 
-export function mask<T>(value: T, managers: ReadonlySet<string> = new Set()): T {
-  // What only its place gives away is learnt first, and then replaced wherever else it stands.
-  const learnt = new Map<string, string>();
-  const groups = new Set<string>();
+/** The domain name that a word is or begins with, less the ending of a file or an event that is named after it. */
+function domainIn(word: string, groups: ReadonlySet<string>): string | null {
+  const name = word.toLowerCase().replace(/\.(?:ya?ml|json|log|txt)$|\.[\da-f]{16}$/, '');
+  const isDomain = name.includes('.') && PUBLIC_ENDING.test(name.slice(name.lastIndexOf('.') + 1));
+  return isDomain && !API_NAME.test(name) && !FIELD_PATH.test(name) && !groups.has(name) ? name : null;
+}
+
+/** What only its place gives away, each with its kind. It is then replaced wherever else it stands. */
+function learn(value: unknown, managers: ReadonlySet<string>): { names: Map<string, string>; groups: Set<string> } {
+  const [names, groups] = [new Map<string, string>(), new Set<string>()];
   mapStrings(value, '', (text, key) => {
-    if (USER_KEYS.has(key) && text && !text.startsWith('system:') && !managers.has(text)) learnt.set(text, 'user');
-    if (key === 'cluster-id') learnt.set(text, 'cluster');
+    if (USER_KEYS.has(key) && text && !text.startsWith('system:') && !managers.has(text)) names.set(text, 'user');
+    if (key === 'cluster-id') names.set(text, 'cluster');
     if (key === 'object' || key === 'resources') groups.add(text.split('/', 1)[0] ?? '');
-    for (const [, host = ''] of [...text.matchAll(NODE_MENTION), ...text.matchAll(URL_HOST)]) {
+    for (const [, host = ''] of [...whole(text).matchAll(NODE_MENTION), ...whole(text).matchAll(URL_HOST)]) {
       const name = host.replace(/\.+$/, '');
-      if (name.length > 2 && name !== 'localhost' && !API_NAME.test(name)) learnt.set(name, 'host');
+      if (name.length > 2 && name !== 'localhost' && !API_NAME.test(name)) names.set(name, 'host');
+      // A cluster's own label turns up in names that were cut short, and in those of its machines.
+      for (const label of API_NAME.test(name) ? [] : name.split('.'))
+        if (label.length >= 8 && /\d/.test(label)) names.set(label, 'host');
     }
     return text;
   });
-  const names = [...learnt.keys()].toSorted((a, b) => b.length - a.length).map(escapeRegExp);
-  const known = names.length > 0 ? new RegExp(`(?<![A-Za-z\\d])(?:${names.join('|')})(?![A-Za-z\\d])`, 'g') : /(?!)/g;
+  return { names, groups };
+}
 
+export function mask<T>(value: T, managers: ReadonlySet<string> = new Set()): T {
+  const { names, groups } = learn(value, managers);
+  const patterns = [...names.keys()].toSorted((a, b) => b.length - a.length).map(escapeRegExp);
+  // Quoted messages have `\n` for a line break, which runs into the next word.
+  const known = new RegExp(`(?<=^|[^A-Za-z\\d]|\\\\n)(?:${patterns.join('|') || '(?!)'})(?![A-Za-z\\d])`, 'g');
   const standIns = new Map<string, string>();
   const counts = new Map<string, number>();
   const standIn = (kind: string, real: string): string => {
     if (!standIns.has(real)) standIns.set(real, `${kind}-${counts.set(kind, (counts.get(kind) ?? 0) + 1).get(kind)}`);
     return standIns.get(real) ?? '';
   };
-  const maskToken = (whole: string): string => {
-    const token = whole.replace(/(?<!:):$|\.+$/, '');
-    const tail = whole.slice(token.length);
-    if (isIP(token) === 6) return standIn('ip', token) + tail;
-    if (/^[^@:]+@[^@:]+\.[a-z]{2,}$/i.test(token)) return standIn('user', token) + tail;
-    const parts = token.split(/([:@])/).map((part) => {
-      const name = part.toLowerCase().replace(/\.(?:ya?ml|json|log|txt)$|\.[\da-f]{16}$/, '');
-      const isHost =
-        name.includes('.') &&
-        PUBLIC_ENDING.test(name.slice(name.lastIndexOf('.') + 1)) &&
-        !API_NAME.test(name) &&
-        !FIELD_PATH.test(name) &&
-        !groups.has(name);
-      return isHost
-        ? standIn('host', name) + part.slice(name.length)
-        : part
-            .replace(IPV4, (address) => standIn('ip', address))
-            .replace(MACHINE, (machine) => standIn('host', machine));
-    });
-    return parts.join('') + tail;
+  const maskWord = (word: string): string => {
+    const domain = domainIn(word, groups);
+    if (domain) return standIn('host', domain) + word.slice(domain.length);
+    return word
+      .replace(IPV4, (address) => standIn('ip', address))
+      .replace(MACHINE, (machine) => standIn('host', machine));
   };
-  return mapStrings(value, '', (text, key) => {
-    if (key === 'auditId' || key === 'bug' || key === 'id') return text;
-    const general = text
-      .replace(UUID, (id) => standIn(learnt.get(id) ?? 'uid', id))
-      .replace(TOKEN, (token) => (learnt.has(token) ? token : maskToken(token)));
-    return general.replace(known, (name) => standIn(learnt.get(name) ?? 'host', name));
-  }) as T;
+  const maskToken = (found: string): string => {
+    const token = found.replace(/(?<!:):$|\.+$/, '');
+    const kind =
+      isIP(token) === 6 && /\d/.test(token) ? 'ip' : /^[^@:]+@[^@:]+\.[a-z]{2,}$/i.test(token) ? 'user' : null;
+    return (
+      (kind
+        ? standIn(kind, token)
+        : token
+            .split(/([:@])/)
+            .map(maskWord)
+            .join('')) + found.slice(token.length)
+    );
+  };
+  return mapStrings(value, '', (text, key) =>
+    key === 'auditId' || key === 'bug' || key === 'id'
+      ? text
+      : whole(text)
+          .replace(known, (name) => standIn(names.get(name) ?? 'host', name))
+          .replace(UUID, (id) => standIn('uid', id))
+          .replace(TOKEN, maskToken),
+  ) as T;
 }

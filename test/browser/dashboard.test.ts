@@ -109,6 +109,25 @@ describeWith(['chromium'], 'the dashboard', () => {
     expect(await page.locator('[data-verdict="critical"]').innerText()).toMatch(/console .*47 min/);
   });
 
+  it('shows the progress of an import, and stores nothing of one that is cancelled', async () => {
+    const page = await open(server.url);
+    const session = await page.context().newCDPSession(page);
+    await session.send('Network.enable');
+    await session.send('Network.emulateNetworkConditions', {
+      offline: false,
+      latency: 0,
+      downloadThroughput: -1,
+      uploadThroughput: 30_000,
+    });
+    await drop(page, { 'cancelled.log': auditOf({ minutes: 600 }) });
+    await page.getByText(/uploading [1-9]\d?% of/i).waitFor();
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    expect(await page.getByRole('alert').innerText()).toBe('Cancelled. Nothing was stored.');
+    expect(await server.get('/api/v1/clusters/cancelled/report')).toEqual({
+      error: 'There is no cluster "cancelled".',
+    });
+  });
+
   it('pins a note that the next visitor sees', async () => {
     await server.upload('noted', blipsOf());
     const page = await open(`${server.url}/clusters/noted`);

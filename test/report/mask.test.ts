@@ -9,6 +9,8 @@ it.each([
   ['lookup api.prod.acme.com, then API.prod.acme.com.', 'lookup host-1, then host-1.'],
   ['node "ip-10-0-1-2.ec2.internal" is down', 'node "host-1" is down'],
   ['node/bigiron7 failed; pod etcd-bigiron7 too', 'node/host-1 failed; pod etcd-host-1 too'],
+  ['no route to db.acme.c…', 'no route to …'],
+  ['https://api.prod-x7k2.acme.com and pool prod-x7k2-a', 'https://host-1 and pool host-2-a'],
   ['ask jo@acme.com', 'ask user-1'],
   ['on ci-ln-abc12-master-0', 'on host-1'],
 ])('masks %s', (text, expected) => {
