@@ -13,7 +13,7 @@ import { checkName } from '../../shared/cluster';
 import { UserError } from '../../shared/errors';
 import { problemsIn } from '../../shared/findings';
 import { messageOf } from '../../shared/text';
-import { HOUR, wallClock } from '../../shared/time';
+import { DAY, HOUR, SECOND, wallClock } from '../../shared/time';
 import { importDemo } from '../analysis/demo';
 import { importSources } from '../analysis/import';
 import { Inbox } from '../analysis/inbox';
@@ -113,7 +113,10 @@ async function collect(
   stop: AbortSignal,
 ): Promise<{ first?: string; running: Promise<unknown>[] }> {
   const { kubeconfig, follow = [], prometheus } = options;
-  const watch = kubeconfig ? await watchClusters(kubeconfig, options.context ?? [], inbox, stop) : null;
+  const relistSeconds = Math.min(DAY, options.retention / 2) / SECOND;
+  const watch = kubeconfig
+    ? await watchClusters(kubeconfig, options.context ?? [], inbox, stop, { relistSeconds })
+    : null;
   const name = checkName(
     options.cluster ??
       watch?.clusters[0] ??

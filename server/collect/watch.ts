@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { nameFrom } from '../../shared/cluster';
 import { UserError } from '../../shared/errors';
 import { messageOf } from '../../shared/text';
-import { HOUR, SECOND, wallClock, type Span } from '../../shared/time';
+import { DAY, SECOND, wallClock, type Span } from '../../shared/time';
 import type { Inbox } from '../analysis/inbox';
 import { obj, objects, str, tryJson } from '../read/values';
 import { openContext, type Context } from './kubeconfig';
@@ -36,13 +36,15 @@ export interface WatchTimes {
   cycleSeconds: number;
   /** A watch that is this much overdue has stalled. */
   graceSeconds: number;
+  /** Everything is listed afresh this often, so that retention never takes an unchanged object's only record. */
+  relistSeconds: number;
 }
+
+const TIMES: WatchTimes = { cycleSeconds: 10, graceSeconds: 10, relistSeconds: DAY / SECOND };
 
 const LONGEST_WAIT_MS = 10_000;
 /** The API server itself gives a request up after a minute. */
 const PAGE = { items: 500, seconds: 65 };
-/** Everything is listed afresh this often, so that retention never takes an unchanged object's only record. */
-const FRESH_LOOK = HOUR;
 
 class Expired extends Error {}
 
@@ -78,7 +80,7 @@ class Watcher {
     const { inbox, stop } = this;
     for (let failures = 0; !stop.aborted;) {
       try {
-        const stale = this.listed.at < Math.max(wallClock() - FRESH_LOOK, inbox.emptiedAt);
+        const stale = this.listed.at < Math.max(wallClock() - this.times.relistSeconds * SECOND, inbox.emptiedAt);
         if (this.seenUntil === null || stale) await this.list();
         await this.watch();
         failures = 0;
@@ -200,8 +202,9 @@ export async function watchClusters(
   names: readonly string[],
   inbox: Inbox,
   stop: AbortSignal,
-  times: WatchTimes = { cycleSeconds: 10, graceSeconds: 10 },
+  given: Partial<WatchTimes> = {},
 ): Promise<{ clusters: string[]; done: Promise<unknown> }> {
+  const times = { ...TIMES, ...given };
   const contexts = await Promise.all((names.length > 0 ? names : [undefined]).map((name) => openContext(file, name)));
   const clusters = contexts.map(({ name }) => nameFrom(name));
   if (new Set(clusters).size < clusters.length)

@@ -1,32 +1,58 @@
 import type { ClusterRecord } from '../../shared/cluster';
-import type { CoverageFact } from '../../shared/facts';
+import type { CoverageFact, StatusFact } from '../../shared/facts';
 import { groupBy } from '../../shared/lists';
 import { hash } from '../../shared/text';
-import { ALL_TIME, clipSpans, mergeSpans, wallClock, type Span } from '../../shared/time';
+import { ALL_TIME, clipSpans, contains, mergeSpans, wallClock, type Span } from '../../shared/time';
 import type { Query } from './duckdb';
 import { save, type EmbeddedStore } from './embedded';
 import { rollUp } from './load';
 
-/** Joins the coverage that arrived batch by batch, and cuts from it what has been dropped. */
-async function foldCoverage(query: Query, cluster: ClusterRecord, kept: Span[]): Promise<void> {
-  const rows = await query<{ path: string; body: string }>(
+type Row = { path: string; body: string };
+
+function insert(
+  query: Query,
+  { key, revision }: ClusterRecord,
+  path: string,
+  fact: CoverageFact | StatusFact,
+): Promise<unknown> {
+  const [body, object] = [JSON.stringify(fact), 'object' in fact ? fact.object : null];
+  const values = [key, revision, hash(body), fact.kind, fact.at, object, path, body];
+  return query('INSERT INTO facts VALUES (?, ?, true, ?, ?, ?, ?, NULL, ?, 1, ?)', values);
+}
+
+/** Joins the coverage that arrived batch by batch, and cuts it to `kept`. Returns what the watch had covered. */
+async function foldCoverage(query: Query, cluster: ClusterRecord, kept: Span[]): Promise<Span[]> {
+  const rows = await query<Row>(
     `DELETE FROM facts WHERE cluster = ? AND live AND kind = 'coverage' RETURNING path, body`,
     [cluster.key],
   );
   const facts = rows.map(({ path, body }) => ({ ...(JSON.parse(body) as CoverageFact), path }));
   for (const group of groupBy(facts, ({ signal, path }) => signal + path).values()) {
-    const { path, signal, slack } = group[0] ?? {};
-    for (const span of mergeSpans(group).flatMap((whole) => kept.flatMap((window) => clipSpans([whole], window)))) {
-      const body = JSON.stringify({ kind: 'coverage', signal, at: span.to, ...span, slack });
-      await query(`INSERT INTO facts VALUES (?, ?, true, ?, 'coverage', ?, NULL, NULL, ?, 1, ?)`, [
-        cluster.key,
-        cluster.revision,
-        hash(body),
-        span.to,
-        path ?? '',
-        body,
-      ]);
-    }
+    const { path, signal, slack } = group[0] as (typeof facts)[number];
+    for (const span of mergeSpans(group).flatMap((whole) => clipSpans(kept, whole)))
+      await insert(query, cluster, path, { kind: 'coverage', signal, at: span.to, ...span, slack });
+  }
+  return mergeSpans(facts.filter(({ signal }) => signal === 'watch'));
+}
+
+/** An operator that stays the same is seen only now and then, so its last look before a kept window is kept too. */
+const ANCHORS = `SELECT arg_max(id, ts) AS id, "from" FROM facts JOIN kept ON ts <= "from"
+  WHERE cluster = $1 AND kind = 'status' GROUP BY object, "from"`;
+
+/**
+ * Where the watch ran from such a look up to the window, the look moves to the window's start: the coverage that
+ * proved it to last is about to go. One that was never followed by another is of an operator that has been deleted.
+ */
+async function moveAnchors(query: Query, cluster: ClusterRecord, watched: Span[]): Promise<void> {
+  const rows = await query<Row & { ts: number; from: number }>(
+    `SELECT path, body, ts, "from" FROM facts JOIN (${ANCHORS}) USING (id) WHERE cluster = $1 AND live AND ts < "from"
+     AND EXISTS (FROM facts AS later WHERE later.cluster = $1 AND later.object = facts.object AND later.ts > facts.ts)`,
+    [cluster.key],
+  );
+  for (const { path, body, ts, from } of rows) {
+    const look = JSON.parse(body) as StatusFact;
+    if (look.via === 'watch' && watched.some((span) => contains(span, ts) && contains(span, from)))
+      await insert(query, cluster, path, { ...look, at: from });
   }
 }
 
@@ -57,11 +83,9 @@ export async function prune(store: EmbeddedStore, name: string, cutoff: number):
     );
     await query('DELETE FROM rates WHERE cluster = ?', [key]);
     await query('INSERT INTO rates SELECT * FROM folded ORDER BY ts');
-    await foldCoverage(query, cluster, kept);
-    // An operator that stays the same is seen only now and then: its last look before a window dates that window.
-    const anchors = `SELECT arg_max(id, ts) FROM facts JOIN kept ON ts < "from"
-      WHERE cluster = $1 AND kind = 'status' GROUP BY object, "from"`;
-    await query(`DELETE FROM facts WHERE ${old} AND kind <> 'coverage' AND id NOT IN (${anchors})`, values);
+    await moveAnchors(query, cluster, await foldCoverage(query, cluster, kept));
+    const loose = `kind <> 'coverage' AND id NOT IN (SELECT id FROM (${ANCHORS}))`;
+    await query(`DELETE FROM facts WHERE ${old} AND ${loose}`, values);
     await query(
       `DELETE FROM fields WHERE cluster = $1 AND (object, leaf) NOT IN (SELECT (object, unnest(string_split(shape, ' '))) FROM (
            SELECT object, shape FROM writes WHERE cluster = $1 AND shape IS NOT NULL UNION SELECT object, shape FROM facts WHERE cluster = $1 AND shape IS NOT NULL))`,

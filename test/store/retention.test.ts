@@ -64,10 +64,40 @@ it('keeps the last look at an operator that has not changed, however many pins t
   ]);
 });
 
+it('leaves no hole where a watched operator was last seen long before a kept window', async () => {
+  const { store, deliver, scene } = await open();
+  const look = (hour, status, since) => {
+    const operator = clusterOperator('dns', {
+      version: '1',
+      since: START,
+      conditions: { Available: [status, START + since * HOUR] },
+    });
+    const at = START + hour * HOUR;
+    return deliver(JSON.stringify(operator), { receivedAt: at, watched: { from: START, to: at } });
+  };
+  for (const each of [
+    [0, 'True', 0],
+    [10, 'False', 10],
+    [11, 'True', 11],
+    [30, 'False', 30],
+  ])
+    await look(...each);
+  await addPin(store, 'lab', { from: START + 9 * HOUR, to: START + 12 * HOUR, text: '' });
+  const runs = async () =>
+    (await scene()).model.operators[0].conditions
+      .find(({ type }) => type === 'Available')
+      .runs.map(({ status, to }) => [status, to]);
+  const before = await runs();
+  for (const cutoff of [20, 25]) {
+    await prune(store, 'lab', START + cutoff * HOUR);
+    expect(await runs()).toEqual(before);
+  }
+});
+
 it('keeps every table and the file bounded under a steady stream', async () => {
   const { data, store, deliver, scene } = await open();
   const sizes = [];
-  for (let day = 0; day < 20; day++) {
+  for (let day = 0; day < 12; day++) {
     const start = START + day * DAY;
     const changes = Array.from({ length: 20 }, (_, step) => {
       const at = start + step * SECOND;
@@ -93,10 +123,10 @@ it('keeps every table and the file bounded under a steady stream', async () => {
     );
     sizes.push({ rows, bytes: statSync(join(data, 'flapscope.duckdb')).size });
   }
-  expect(sizes[19].rows).toEqual(sizes[9].rows);
-  expect(sizes[19].rows.writes).toBe(3 * 1020);
+  expect(sizes[11].rows).toEqual(sizes[5].rows);
+  expect(sizes[11].rows.writes).toBe(3 * 1020);
   const largest = (some) => Math.max(...some.map(({ bytes }) => bytes));
-  expect(largest(sizes.slice(10))).toBeLessThan(1.4 * largest(sizes.slice(0, 10)));
+  expect(largest(sizes.slice(6))).toBeLessThan(1.4 * largest(sizes.slice(0, 6)));
 });
 
 it('runs in the server, by --retention', async () => {

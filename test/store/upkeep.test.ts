@@ -127,6 +127,15 @@ describe('a store', () => {
     expect(contents(data)).toEqual(before);
   });
 
+  it('works again, with all that it held, after a checkpoint has failed', async () => {
+    const store = await EmbeddedStore.open(folder());
+    await importSources(store, 'lab', sourcesOf(writesBy('before', 2)));
+    await expect(store.db.query(`SET debug_checkpoint_abort = 'before_header'; CHECKPOINT`)).rejects.toThrow('FATAL');
+    await importSources(store, 'lab', sourcesOf(writesBy('after', 3)));
+    expect((await new Workspace(store).scene('lab')).report.writes).toBe(5);
+    await store.close();
+  });
+
   it('that was left empty is begun again, and has one server at a time', async () => {
     const data = folder();
     writeFileSync(join(data, 'flapscope.duckdb'), '');
