@@ -134,7 +134,7 @@ export async function startKubernetes(webhook) {
     async addOperator(name) {
       const since = wallClock() - DAY;
       const { status, ...operator } = clusterOperator(name, { version: '4.19.0', since });
-      await kubernetes.call('POST', OPERATORS, { ...operator, metadata: { name, labels: { owner: 'nobody' } } });
+      await kubernetes.call('POST', OPERATORS, operator);
       await kubernetes.call('PATCH', `${OPERATORS}/${name}/status`, { status });
       return (available) => {
         const conditions = { Available: [available, wallClock(), available === 'True' ? 'AsExpected' : 'NoPods'] };
