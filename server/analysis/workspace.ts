@@ -157,7 +157,7 @@ export class Workspace {
     if (kept?.stamp === stamp) return kept.digest;
     const { range, signals, writes, findings, cluster: about } = (await this.scene(name, {}, fresh)).report;
     const digest: Digest = {
-      ...{ range, signals, writes, version: about.target ?? about.version },
+      range, signals, writes, version: about.target ?? about.version,
       findings: findings
         .filter(({ severity }) => severity !== 'info')
         .map(({ id, kind, severity, subject, object, operator, reasons, summary, needs }) => ({
