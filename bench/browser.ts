@@ -106,7 +106,10 @@ const fleetStore = (): Promise<string> =>
   });
 
 export async function benchFleet(): Promise<void> {
-  await withServer(['--data', await fleetStore()], async ({ url }) => {
+  const store = ['--data', await fleetStore()];
+  // The store may be older than the rules; the first server then judges its runs again.
+  await withServer(store, ({ url }) => latency(url + urlOf('fleet')));
+  await withServer(store, async ({ url }) => {
     show('the first request after the start', await latency(url + urlOf('fleet')), 'ms', 1000);
     show('the next', await latency(url + urlOf('fleet')), 'ms');
     show(`the page with ${RUNS} runs drawn`, await open(`${url}/fleet`, 'table tbody tr'), 'ms', 1000);
