@@ -34,10 +34,11 @@ function placed(notes: Sourced<NoteFact>[], known: string[]): Sourced<NoteFact>[
     nameOf,
   );
   const clusterWide = new Set(known.filter((key) => !parseKey(key).namespace).map(nameOf));
+  const keys = new Set(known);
   return notes.map((note) => {
     const name = nameOf(note.object);
     const [only, second] = candidates.get(name) ?? [];
-    if (clusterWide.has(name) && !known.includes(note.object)) return { ...note, object: name.replace('/', '/-/') };
+    if (clusterWide.has(name) && !keys.has(note.object)) return { ...note, object: name.replace('/', '/-/') };
     return only && !second && !parseKey(note.object).namespace ? { ...note, object: only } : note;
   });
 }
@@ -63,7 +64,8 @@ export function buildModel(stored: readonly Fact[]): Model {
     ),
     ({ object }) => object,
   );
-  const notes = placed(ofKind(facts, 'note'), [...snapshots.keys()]).toSorted(
+  const known = unique(ofKind(facts, 'snapshot').flatMap(({ object, related = [] }) => [object, ...related]));
+  const notes = placed(ofKind(facts, 'note'), known).toSorted(
     (a, b) => (a.at ?? 0) - (b.at ?? 0) || byText(a.object + a.message, b.object + b.message),
   );
   // An audit log watches conditions too, if it has the operators' bodies.

@@ -8,6 +8,7 @@ import { MINUTE, timeOrNull } from '../../shared/time';
 import { clusterFailing } from './cluster-failing';
 import { conditionHygiene } from './condition-hygiene';
 import { conflictStorm } from './conflict-storm';
+import { csvFailed } from './csv-failed';
 import { degraded } from './degraded';
 import { duplicateOwner } from './duplicate-owner';
 import { flapping } from './flapping';
@@ -40,6 +41,7 @@ export const RULES: readonly Rule[] = [
   ownerConflict,
   duplicateOwner,
   installLoop,
+  csvFailed,
   staleOwner,
   stuckCondition,
   conditionHygiene,

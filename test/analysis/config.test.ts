@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { readThresholds } from '../../server/analysis/config';
-import { DEFAULT_THRESHOLDS } from '../../server/rules';
+import { DEFAULT_THRESHOLDS, RULES } from '../../server/rules';
 import { MIN, audit, every, fight, found, lines, operator, savedAt } from '../support/fixtures';
 import { flapscope, folder } from '../support/product';
 
@@ -58,6 +59,12 @@ it.each([
   ['rules: {}\n---\nrules: {}\n', /rules\.yaml: expected a single document/],
 ])('names file, line and cause of %j', async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
+});
+
+it('is documented with every rule and the true defaults', async () => {
+  const page = readFileSync('docs/rules.md', 'utf8');
+  for (const { kind } of RULES) expect(page).toContain(`| \`${kind}\``);
+  expect(await read(/```yaml\n([^`]+)/.exec(page)[1])).toEqual(DEFAULT_THRESHOLDS);
 });
 
 it('exits with 2 where the file is missing', async () => {

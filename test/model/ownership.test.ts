@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { CSVS } from '../../shared/objects';
-import { OLM_NAMESPACE, audit, csv, every, fight, lines, operator } from '../support/fixtures';
+import { OLM_NAMESPACE, audit, conflictLine, csv, every, fight, lines, operator } from '../support/fixtures';
 import { reportOn } from '../support/judge';
 
 it('ties each object to its operator, and to none where several claim it', async () => {
@@ -49,4 +49,11 @@ it('ties each object to its operator, and to none where several claim it', async
   const log = audit(Object.keys(expected).flatMap((object) => fight(every(60, 4), { object })));
   const { findings } = await reportOn({ objects, log });
   expect(Object.fromEntries(findings.map((finding) => [finding.object, finding.operator]))).toEqual(expected);
+});
+
+it('finds the cluster-wide object that a log line from some namespace means', async () => {
+  const related = [{ group: 'operator.openshift.io', resource: 'etcds', name: 'cluster' }];
+  const log = every(1, 10).map((time) => conflictLine(time, 'etcds.operator.openshift.io', 'cluster', 'its-own'));
+  const { findings } = await reportOn({ objects: lines(operator('etcd', {}, { related })), log: log.join('') });
+  expect(findings).toMatchObject([{ kind: 'conflict-storm', subject: 'etcds/cluster', operator: 'etcd' }]);
 });

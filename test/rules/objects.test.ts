@@ -44,6 +44,18 @@ it('reports an owner conflict only while it holds, and says when the data lacks 
   expect(report.findings[0].summary).toContain('The data does not hold the object in dispute');
 });
 
+it('warns of a CSV that has been Failed for 5 min', async () => {
+  const failed = (name, since) =>
+    csv(name, [
+      [-3600, 'Succeeded'],
+      [since, 'Failed', 'ComponentUnhealthy'],
+      [-1, 'Failed', 'InstallCheckFailed'],
+    ]);
+  const report = await judge(failed('long', -5 * MIN), failed('short', -5 * MIN + 1), savedAt(0));
+  expect(named(report, 'csv-failed')).toEqual(['warning long', 'info short']);
+  expect(report.verdict.headline).toContain('CSV long has been Failed for at least 5 min (InstallCheckFailed).');
+});
+
 const service = (name, uids, revision = 1) => ({
   apiVersion: 'v1',
   kind: 'Service',
