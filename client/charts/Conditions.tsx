@@ -4,7 +4,7 @@ import { spanOf } from '../../shared/findings';
 import { LANES, durationOf, lastRun, runsOf, type Run } from '../../shared/model';
 import { operatorKey } from '../../shared/objects';
 import { clip, count, parseFilter, passes } from '../../shared/text';
-import { contains, overlaps, showDuration, showTime, type Span } from '../../shared/time';
+import { SECOND, contains, overlaps, showDuration, showTime, type Span } from '../../shared/time';
 import type { OperatorLanes } from '../../shared/views';
 import { Go, LevelIcon } from '../components/parts';
 import { Empty } from '../components/states';
@@ -34,6 +34,7 @@ function RunText({ type, run }: { type: string; run: Run }): ReactNode {
         <div className="dim">
           {showTime(run.from)} to {showTime(run.to ?? run.from)}
           {duration ? `, ${showDuration(duration)}` : ''}
+          {run.precision > SECOND && ` (times are good to ${showDuration(run.precision)})`}
         </div>
       )}
       {notable && <div className="message">{clip(run.message, 1500)}</div>}

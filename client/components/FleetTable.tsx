@@ -79,7 +79,7 @@ export function FleetTable({ fleet: { findings, runs } }: { fleet: Fleet }): Rea
                   known
                 </a>
               )}
-              <div className="dim message">{subject}</div>
+              <div className="dim message">{subject.replace(/^clusteroperator\//, '')}</div>
             </>
           ),
         },

@@ -98,7 +98,11 @@ function Transitions({ operator, before }: { operator: OperatorLanes; before: Op
             {
               title: 'For',
               numeric: true,
-              cell: (row) => <span className="when">{durationOf(row) ? showDuration(durationOf(row) ?? 0) : ''}</span>,
+              cell: (row) => (
+                <span className="when">
+                  {(durationOf(row) ?? 0) >= row.precision && showDuration(durationOf(row) ?? 0)}
+                </span>
+              ),
             },
             {
               title: 'Reason and message',
