@@ -1,7 +1,10 @@
-// Running, timing and showing. Peak memory comes from GNU time.
+// Running, timing and showing. Peak memory comes from GNU time, a server's memory from /proc.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { request, type IncomingMessage } from 'node:http';
 import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { median } from '../shared/lists';
 
@@ -64,7 +67,7 @@ export async function withServer<T>(args: string[], work: (server: Server) => Pr
     const url = /http:\/\/[^/\s]+/.exec(String(await Promise.race([once(child.stdout, 'data'), ended])))?.[0];
     if (!url) throw new Error('The server did not start.');
     const megabytes = async (): Promise<number> =>
-      (Number((await run('ps', ['-o', 'rss=', '-p', String(child.pid)])).stdout) * 1024) / 1e6;
+      (Number(/VmRSS:\s*(\d+)/.exec(await readFile(`/proc/${child.pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
     return await work({ url, megabytes });
   } finally {
     child.kill();
@@ -72,11 +75,12 @@ export async function withServer<T>(args: string[], work: (server: Server) => Pr
   }
 }
 
-/** Milliseconds until the whole answer is there. */
-export async function latency(url: string, init?: RequestInit): Promise<number> {
+/** Milliseconds until the whole answer is there. Not by `fetch`, which would take much of the CPU from the server. */
+export async function latency(url: string, body?: Buffer): Promise<number> {
   const began = performance.now();
-  const response = await fetch(url, init);
-  const body = await response.text();
-  if (!response.ok) throw new Error(`${url}: ${response.status} ${body}`);
+  const sent = request(url, body ? { method: 'POST', headers: { 'content-type': 'application/json' } } : {}).end(body);
+  const [response] = (await once(sent, 'response')) as [IncomingMessage];
+  const answer = await text(response);
+  if (response.statusCode !== 200) throw new Error(`${url}: ${response.statusCode} ${answer}`);
   return performance.now() - began;
 }

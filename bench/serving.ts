@@ -2,7 +2,7 @@
 import { cp } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withScratch } from '../server/analysis/sources';
-import { ApiServer, Random } from '../server/demo/simulation';
+import { ApiServer, Random, type Request } from '../server/demo/simulation';
 import { EmbeddedStore } from '../server/store/embedded';
 import { rollUp } from '../server/store/load';
 import { urlOf, type Params, type RouteName } from '../shared/api';
@@ -105,27 +105,27 @@ export function benchPagesDuringImport(): Promise<void> {
 const WEBHOOK = { rate: 20_000, batch: 400, senders: 32, people: 10, pauseMs: 2000, templates: 250 };
 
 /** Batches as an API server posts them. Making each anew would take a core, so IDs, versions and times are overwritten. */
-function batchMaker(): (index: number) => Buffer<ArrayBuffer> {
-  const server = new ApiServer(new Random(7));
-  const events = Array.from(traffic(WEBHOOK.batch * WEBHOOK.templates), (request) =>
+function batchMaker(): (index: number) => Buffer | undefined {
+  const [server, requests] = [new ApiServer(new Random(7)), traffic(Infinity)];
+  const nextItem = (): string =>
     server
-      .log(request)
+      .log(requests.next().value as Request)
       .replace('"kind":"Event","apiVersion":"audit.k8s.io/v1",', '')
-      .replace('"resourceVersion":"', '$&0000'),
-  );
-  const templates = Array.from({ length: WEBHOOK.templates }, (_, index) => {
-    const items = events.slice(index * WEBHOOK.batch, (index + 1) * WEBHOOK.batch).join(',');
+      .replace('"resourceVersion":"', '$&0000');
+  const templates = Array.from({ length: WEBHOOK.templates }, () => {
+    const items = Array.from({ length: WEBHOOK.batch }, nextItem).join(',');
     const text = `{"kind":"EventList","apiVersion":"audit.k8s.io/v1","metadata":{},"items":[${items}]}\n`;
     const after = (pattern: RegExp): number[] => Array.from(text.matchAll(pattern), (hit) => hit.index + hit[0].length);
     return { bytes: Buffer.from(text), ids: after(/"(?:auditID|resourceVersion)":"/g), times: after(/Timestamp":"/g) };
   });
   return (index) => {
     const template = templates[index % templates.length];
-    const bytes = Buffer.from(template?.bytes ?? []);
+    if (!template) return undefined;
+    const { bytes, ids, times } = template;
     const lap = Buffer.from(String(1000 + Math.floor(index / templates.length)));
     const now = Buffer.from(new Date().toISOString().slice(0, 23));
-    for (const at of template?.ids ?? []) bytes.set(lap, at);
-    for (const at of template?.times ?? []) bytes.set(now, at);
+    for (const at of ids) bytes.set(lap, at);
+    for (const at of times) bytes.set(now, at);
     return bytes;
   };
 }
@@ -136,8 +136,7 @@ export function benchWebhook(seconds: number): Promise<void> {
   return withScratch((data) =>
     withServer(['--data', data], async ({ url, megabytes }) => {
       const target = url + urlOf('audit', { cluster: 'live' });
-      const post = (index: number): Promise<number> =>
-        latency(target, { method: 'POST', headers: { 'content-type': 'application/json' }, body: batchAt(index) });
+      const post = (index: number): Promise<number> => latency(target, batchAt(index));
       await post(0);
       const [began, from] = [performance.now(), wallClock()];
       const [acks, memory, samples] = [[] as number[], [] as number[], [] as Samples];
