@@ -142,7 +142,9 @@ export function benchWebhook(seconds: number): Promise<void> {
       const [acks, memory, samples] = [[] as number[], [] as number[], [] as Samples];
       const state = { next: 1, sending: true };
       const send = async (): Promise<void> => {
-        for (let index = state.next++; index <= total; index = state.next++) {
+        // A server that falls far behind is not waited for.
+        while (state.next <= total && performance.now() < began + seconds * 1050) {
+          const index = state.next++;
           await sleep(Math.max(0, began + (index / total) * seconds * 1000 - performance.now()));
           acks.push(await post(index));
         }
@@ -163,9 +165,13 @@ export function benchWebhook(seconds: number): Promise<void> {
       await Promise.all(others);
 
       const { inputs } = (await (await fetch(url + urlOf('report', { cluster: 'live' }))).json()) as Report;
-      show(`acknowledged, of ${WEBHOOK.rate} offered, for ${seconds} s`, (total * WEBHOOK.batch) / took, 'events/s');
-      show('behind at the end', took - seconds, 's', 2);
-      show('acknowledged but not stored', (total + 1) * WEBHOOK.batch - (inputs[0]?.records ?? 0), 'events', 0);
+      show(
+        `acknowledged, of ${WEBHOOK.rate} offered, for ${seconds} s`,
+        (acks.length * WEBHOOK.batch) / took,
+        'events/s',
+      );
+      show('behind at the end', took - (acks.length / total) * seconds, 's', 2);
+      show('acknowledged but not stored', (acks.length + 1) * WEBHOOK.batch - (inputs[0]?.records ?? 0), 'events', 0);
       show('acknowledgement: p95', p95(acks), 'ms');
       showLatencies(samples);
       for (const [fifth, some] of groupBy(memory.entries(), ([index]) => Math.floor((index * 5) / memory.length)))
