@@ -134,7 +134,8 @@ export async function startKubernetes(webhook) {
     async addOperator(name) {
       const since = wallClock() - DAY;
       const { status, ...operator } = clusterOperator(name, { version: '4.19.0', since });
-      await kubernetes.call('POST', OPERATORS, operator);
+      // The server keeps managedFields only for an object that was created with some field.
+      await kubernetes.call('POST', OPERATORS, { ...operator, spec: {} });
       await kubernetes.call('PATCH', `${OPERATORS}/${name}/status`, { status });
       return (available) => {
         const conditions = { Available: [available, wallClock(), available === 'True' ? 'AsExpected' : 'NoPods'] };
