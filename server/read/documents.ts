@@ -106,7 +106,8 @@ export class Document {
   private unknown(value: Json, line: number): void {
     const kind = str(value.kind);
     if (kind && 'metadata' in value && !this.embedded) {
-      const cause = value.metadata === null ? 'its lines have lost their indentation' : 'it has no metadata.name';
+      const cause =
+        value.metadata === null ? 'its lines have lost their indentation' : 'it needs a valid kind and metadata.name';
       this.reading.skip(
         line,
         `this ${kind} cannot be read: ${cause}. Attach the output of: oc get ${kind.toLowerCase()} -o json`,

@@ -11,7 +11,7 @@ const START = /^\s*(?:[\w.-]{1,253} (?=\{"))?(?=\{\s*(?:"|$)|\[\s*(?:\{|$))/;
 const CONTINUATION = /^\s*(?:["{}[\],:\d-]|true|false|null|$)/;
 const LIST_OPENING = new RegExp(`"(?:${LIST_KEYS.join('|')})"\\s*:\\s*$`);
 const EMBEDDED = /\{ ?"/;
-const STRUCTURE = /["{}[\]]/g;
+const STRUCTURE = /["{}[\],]/g;
 
 /** The index of the quote that closes the string opened at `start`, or -1. */
 function endOfString(text: string, start: number): number {
@@ -69,16 +69,23 @@ class JsonBlock implements Block {
       if (!STRUCTURE.test(text)) break;
       index = STRUCTURE.lastIndex - 1;
       const mark = text[index];
-      if (mark !== '}' && mark !== ']' && ++this.values > LIMITS.documentValues) {
+      if (
+        mark !== '}' &&
+        mark !== ']' &&
+        mark !== '"' &&
+        this.depth !== this.listDepth &&
+        ++this.values > LIMITS.documentValues
+      ) {
         const most = LIMITS.documentValues.toLocaleString('en-US');
         this.reading.refuse(this.firstLine, `a JSON document has over ${most} values`);
       }
+      if (mark === ',') continue;
       if (mark === '"') {
         index = endOfString(text, index);
         if (index < 0) return '';
       } else if (mark === '{' || mark === '[') {
         if (this.depth === this.listDepth) {
-          [kept, this.item, this.itemLine, this.outerValues] = [index, '', line, this.values - 1];
+          [kept, this.item, this.itemLine, this.outerValues] = [index, '', line, this.values];
         } else if (
           mark === '[' &&
           (this.depth === 0 || (this.depth === 1 && LIST_OPENING.test(text.slice(Math.max(0, index - 30), index))))

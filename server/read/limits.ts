@@ -7,10 +7,16 @@ export const LIMITS = {
   lineLength: 64 * MIB,
   /** One JSON document or table. Each item of a list counts as a document. */
   documentSize: 64 * MIB,
-  /** Strings, objects and arrays in it: parsed, the smallest takes twenty times its text. */
+  /** Values in it: parsed, the smallest takes twenty times its text. */
   documentValues: 4_000_000,
   /** One YAML document or description. The API server holds no object over 3 MiB. */
   yamlSize: 8 * MIB,
+  /** Values in one saved object, each of which is compared with those of its other copies. */
+  objectValues: 300_000,
+  /** How much of one log record is searched. */
+  messageLength: MIB,
+  /** Of one operator at one time. */
+  conditions: 200,
   nesting: 100,
   /** Values that one document's YAML aliases may expand to. */
   aliasValues: 1_000_000,

@@ -52,14 +52,17 @@ function hear(record: string, at: number | null, yearless: boolean, line: number
 
 export const readLogLine: LineReader = (text, line, reading) => {
   const stamped = parseTime(POD_LOG_PREFIX.exec(text)?.[1]);
-  const starts = stamped === null ? [...text.matchAll(START)] : [];
-  if (starts.length === 0) {
+  const starts = text.matchAll(START);
+  let next = stamped === null ? starts.next().value : undefined;
+  if (!next) {
     const facts = reading.facts;
     if (stamped === null || !isEcho(text, stamped, line, reading)) hear(text, stamped, false, line, reading);
     return (stamped !== null || reading.facts > facts || INSTALLER_PREFIX.test(text)) && reading.record('log');
   }
-  for (const [index, start] of starts.entries()) {
-    const record = text.slice(start.index, starts[index + 1]?.index).replace(/`{3}.*/, '');
+  while (next) {
+    const start = next;
+    next = starts.next().value;
+    const record = text.slice(start.index, next?.index).replace(/`{3}.*/, '');
     const {
       logrus,
       month = '',

@@ -4,6 +4,7 @@ import { objectKey, operatorKey } from '../../shared/objects';
 import { clip, shortHash } from '../../shared/text';
 import { SECOND } from '../../shared/time';
 import { resourceOf } from './kinds';
+import { LIMITS, mebibytes } from './limits';
 import type { Reading } from './reading';
 import { statusOf, str, tryJson } from './values';
 
@@ -99,8 +100,11 @@ export function note(
 }
 
 /** Emits what the message says about operators and writes; false if it says nothing of either. */
-export function readMessage(message: string, saying: Saying, reading: Reading): boolean {
-  if (!SAYS_SOMETHING.test(message)) return false;
+export function readMessage(whole: string, saying: Saying, reading: Reading): boolean {
+  if (!SAYS_SOMETHING.test(whole)) return false;
+  const message = clip(whole, LIMITS.messageLength);
+  if (message !== whole)
+    reading.warn(saying.line, `only the first ${mebibytes(LIMITS.messageLength)} of this message was read`);
   const before = reading.facts;
   readStatusChange(message, saying, reading);
   const [, operator, version] = VERSION_CHANGED.exec(message) ?? [];

@@ -5,6 +5,7 @@ import { clip } from '../../shared/text';
 import { SECOND, extentOf, parseTime } from '../../shared/time';
 import { shapeOf } from './body';
 import { isSensitive, namespaceIn, resourceOf, withGroup } from './kinds';
+import { LIMITS } from './limits';
 import type { Reading } from './reading';
 import { isObject, list, num, obj, objects, statusOf, str, type Json } from './values';
 
@@ -183,6 +184,17 @@ export function sight(value: Json, line: number, reading: Reading, sighting: Sig
   if (wanted) reading.emit(line, snapshotFact(value, sighting));
 }
 
+/** Whether an API server could have held it. */
+function isPlausible(object: Json): boolean {
+  let budget = LIMITS.objectValues;
+  const fits = (value: unknown): boolean =>
+    --budget >= 0 &&
+    (Array.isArray(value)
+      ? value.every(fits)
+      : Object.keys(obj(value)).every((key) => key.length < 2000 && fits(obj(value)[key])));
+  return fits(object);
+}
+
 /** Returns the object's key, or null if the value is no object. */
 export function readObject(
   value: Json,
@@ -191,10 +203,14 @@ export function readObject(
   { listKind = '', incomplete = false },
 ): string | null {
   const metadata = obj(value.metadata);
-  if (!str(metadata.name)) return null;
+  if (!str(metadata.name) || /\W/.test(str(value.kind))) return null;
   const resource = resourceIn(value, listKind);
   if (resource === 'unknown' && !metadata.uid && !metadata.resourceVersion && !metadata.ownerReferences) return null;
   const object = objectKey(resource, str(metadata.namespace), str(metadata.name));
+  if (object.length > 2000 || !isPlausible(value)) {
+    reading.skip(line, 'this object has more values or longer names than an API server would hold');
+    return object;
+  }
   const at = reading.options.receivedAt ?? reading.clock;
   const via = reading.options.live ? 'watch' : 'object';
   const conditions = list(obj(value.status).conditions);

@@ -56,6 +56,11 @@ export function readPrometheus(value: Json, line: number, reading: Reading): boo
   const all = objects(data.result).map(samplesOf);
   const of = (metric: string): Sample[][] => all.filter(([first]) => first && metricOf(first.labels) === metric);
   const [conditions, up] = [of('cluster_operator_conditions'), of('cluster_operator_up')];
+  if (all.length > 0 && conditions.length + up.length + of('cluster_version').length === 0)
+    return reading.skip(
+      line,
+      'no series is named cluster_operator_conditions, cluster_operator_up or cluster_version. Query one of them as it is',
+    );
   const times = unique([...conditions, ...up].flat().map(({ at }) => at)).toSorted((a, b) => a - b);
   const step = median(steps(times)) || SCRAPE;
   const precision = Math.max(step, SCRAPE);

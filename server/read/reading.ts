@@ -2,7 +2,7 @@ import type { BareFact, FactSink, Signal } from '../../shared/facts';
 import type { Input, Labels } from '../../shared/report';
 import { clip } from '../../shared/text';
 import { MINUTE, type Span } from '../../shared/time';
-import { LimitError } from './limits';
+import { LIMITS, LimitError } from './limits';
 
 const MOST_PROBLEMS = 100;
 
@@ -56,6 +56,10 @@ export class Reading {
   }
 
   emit(line: number, fact: BareFact): void {
+    if (fact.kind === 'status' && fact.conditions.length > LIMITS.conditions) {
+      this.warn(line, `only the first ${LIMITS.conditions} conditions were read`);
+      return this.emit(line, { ...fact, conditions: fact.conditions.slice(0, LIMITS.conditions) });
+    }
     this.facts += 1;
     this.sink.fact({ ...fact, path: this.path, line });
   }

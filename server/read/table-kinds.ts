@@ -203,7 +203,7 @@ const events: TableKind = {
       const saying = {
         via: 'event',
         ...time,
-        precision: /s$/.test(age) ? SECOND : 60 * SECOND,
+        precision: age.endsWith('s') ? SECOND : 60 * SECOND,
         order: line,
         count: num(count) ?? 1,
         line,

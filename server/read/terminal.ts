@@ -1,7 +1,7 @@
 // What terminals, mail and chat put around the data.
 
 // oxlint-disable-next-line no-control-regex -- colour codes and window titles begin with the escape character
-const ESCAPES = /\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\][^\x07\x1b]{0,300}\x07|\(B)|[\ufeff\u200b]|\r/g;
+const ESCAPES = /\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\][^\x07\x1b]{0,300}\x07|\(B)|[\ufeff\u200b\r\0]/g;
 const QUOTING = /^(?:> ?){1,9}/;
 const FENCE = /^\s{0,9}(?:(?:```|~~~)(?:[a-z]{0,12}\s*$)?|\{(?:code|noformat)(?::\w{1,12})?\}|<pre>(?:<code>)?)/;
 const FENCE_END = /(?:```|\{code\}|\{noformat\}|(?:<\/code>)?<\/pre>)$/;
@@ -15,6 +15,8 @@ export function undress(text: string): string {
 }
 
 export function expandTabs(text: string): string {
+  // No line that has columns is this long.
+  if (text.length > 20_000) return text;
   let added = 0;
   return text.replaceAll('\t', (_tab, index: number) => {
     const width = 8 - ((index + added) % 8);

@@ -80,8 +80,9 @@ class Unpacker {
     if (head.subarray(0, -1).includes(13) && !head.includes(10)) return deeper(withLineFeeds(bytes));
 
     const reading = new Reading(path, this.context.sink, this.source);
-    // Further in, a run of zeros is only damage: a node that lost power leaves one in its log.
-    const binary = head.subarray(0, 512).includes(0) || startsWith(head, 'BZh9');
+    // A stray zero is only damage, and so is a run of them further in: a node that lost power leaves one in its log.
+    const start = head.toString('utf8', 0, 512);
+    const binary = (start.includes('\0') && start.split(/[\0\ufffd]/).length > 4) || startsWith(head, 'BZh9');
     // A decompressor that is left half way would go on pulling from its archive.
     if (binary && inside && depth > 0) for await (const _ of bytes);
     const lines = binary ? 0 : await readText(bytes, reading);

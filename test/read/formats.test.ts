@@ -277,6 +277,11 @@ describe('CI intervals and metrics', () => {
     expect(operators).toMatchObject([{ name: 'dns', version: '4.17.1', transitions: { Available: 2 } }]);
   });
 
+  it('says so when a query gave no metric that it knows', async () => {
+    const { problems } = await read(SAMPLES['prometheus.json'].replace('cluster_operator_conditions', 'up'));
+    expect(problems).toEqual([expect.stringContaining('no series is named')]);
+  });
+
   it('reads a range query', async () => {
     expect(looks(await read(SAMPLES['prometheus.json']))).toEqual([
       'dns Degraded=False',

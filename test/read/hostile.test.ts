@@ -92,7 +92,9 @@ describe('fuzzing', () => {
 
   it('stores and judges whatever was read', () => {
     const inputs = fc.array(fc.oneof(mangledText, mangledJson), { minLength: 50, maxLength: 50 });
-    const judged = async (some) => expect((await reportOn({ ...some })).schema).toBe(1);
+    const judged = async (some) => {
+      expect((await reportOn({ ...some })).schema).toBe(1);
+    };
     return fc.assert(fc.asyncProperty(inputs, judged), { ...seeded(10), endOnFailure: true });
   });
 });

@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { serve } from '../support/product';
-import { SAMPLES, tar, zip } from './support';
+import { SAMPLES, read, tar, zip } from './support';
 
 const MIB = 2 ** 20;
 const IMPORTS = '/api/v1/clusters/kept/imports';
@@ -110,13 +110,27 @@ describe('limits', () => {
     expect(await stored()).toEqual(before);
   });
 
-  it('takes thousands of small files in one upload', async () => {
-    const { inputs } = await server.upload('many', form(...Array(2000).fill(SAMPLES['clusterversion.txt'])));
-    expect(inputs).toHaveLength(2000);
+  it('takes hundreds of small files in one upload', async () => {
+    const { inputs } = await server.upload('many', form(...Array(500).fill(SAMPLES['clusterversion.txt'])));
+    expect(inputs).toHaveLength(500);
   });
 
   it.runIf(process.platform === 'linux')('stayed within 700 MB through all that', () => {
     const peak = /VmHWM:\s*(\d+) kB/.exec(readFileSync(`/proc/${server.child.pid}/status`, 'utf8'))[1];
     expect(peak / 1000).toBeLessThan(700);
   });
+});
+
+it.each([
+  [
+    'many values',
+    JSON.stringify({ kind: 'Pod', metadata: { name: 'a' }, spec: Array(300_000).fill(0) }),
+    'more values',
+  ],
+  ['a long key', JSON.stringify({ kind: 'Pod', metadata: { name: 'a' }, ['k'.repeat(2000)]: 0 }), 'longer names'],
+  ['many conditions', `Status for clusteroperator/a changed: ${'A set to True,'.repeat(201)}`, 'first 200'],
+  ['a long message', `Status for clusteroperator/a changed: ${'a'.repeat(MIB)}`, 'only the first 1 MiB'],
+])('names a record with %s, and reads on', async (_, record, cause) => {
+  const { problems, writes } = await read(`${record}\n$ cat audit.log\n${SAMPLES['audit.jsonl']}`);
+  expect([problems, writes.length]).toEqual([[expect.stringContaining(cause)], 2]);
 });

@@ -16,6 +16,7 @@ const WAYS = {
   'UTF-16 without a mark': utf16,
   'UTF-16, big-endian': (text) => utf16(`\ufeff${text}`).swap16(),
   'gzip of two members': (text) => Buffer.concat([gzipSync(text.slice(0, 99)), gzipSync(text.slice(99))]),
+  'a stray zero': (text) => text.replace('\n', '\0\n'),
   colour: eachLine('\x1b[1;32m$&\x1b[0m\x1b[K'),
   'a window title': eachLine('\x1b]0;core@bastion:~\x07$&'),
   quoted: eachLine('> $&'),
