@@ -333,18 +333,22 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
       await expect.poll(() => statesOf('early'), PATIENT).toEqual(['USER_CANCELED']);
     });
 
-    it('says so when the time is up', async () => {
-      const impatient = await serve(['--lake', slow, '--trino', url, '--trino-timeout', '2']);
-      // On a busy machine an earlier query of the page may be the one that is too slow.
-      const tried = async () => {
-        expect(await textOf(impatient, urlOf('writes', { cluster, user: 'overdue' }))).toEqual({
-          status: 504,
-          text: expect.stringContaining('Trino did not answer within 2 s'),
-        });
-        return statesOf('overdue');
-      };
-      while ((await tried()).length === 0);
-      await expect.poll(async () => [...new Set(await statesOf('overdue'))], PATIENT).toEqual(['USER_CANCELED']);
+    it('cancels a query when its time is up', async () => {
+      // Shortened only once the tables are known, which on a busy machine takes longer.
+      const options = { url, catalog: 'lake', timeoutSeconds: 100 };
+      const store = new Store(new TrinoDb(slow, options));
+      await store.cluster('One');
+      options.timeoutSeconds = 1;
+      await expect(store.history('One', ['overdue'], ALL_TIME)).rejects.toThrow(/within 1 s/);
+      await expect.poll(() => statesOf('overdue'), PATIENT).toEqual(['USER_CANCELED']);
+    });
+
+    it('says on the page that the time is up', async () => {
+      const impatient = await serve(['--lake', slow, '--trino', url, '--trino-timeout', '1']);
+      expect(await textOf(impatient, pathOf(CONTESTED))).toEqual({
+        status: 504,
+        text: expect.stringContaining('Trino did not answer within 1 s'),
+      });
       await impatient.stop();
     });
 
