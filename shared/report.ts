@@ -59,6 +59,7 @@ export const signalsSchema = z.object({
   versioned: z.array(z.string()).describe('Subjects of which a source shows the version field'),
   resources: z.array(z.string()).describe('Resources of which objects were read'),
   notes: z.boolean(),
+  unread: z.number().describe('Records that could not be read'),
 });
 
 export const reportSchema = z.object({

@@ -43,7 +43,7 @@ export function reportOf(
   judged: { findings: Finding[]; warnings: string[] },
   writers: Report['writers'],
 ): Report {
-  const signals = signalsOf(model);
+  const signals = signalsOf(model, sum(inputs.map(({ skipped }) => skipped)));
   const writes = sum(writers.map((writer) => writer.writes));
   return {
     schema: 1,

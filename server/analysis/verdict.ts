@@ -7,7 +7,7 @@ import type { Finding, Signals, Verdict } from '../../shared/report';
 import { count, listOf } from '../../shared/text';
 import { SECOND, lengthOf, showDuration } from '../../shared/time';
 
-export function signalsOf({ coverage, operators, release, snapshots, notes }: Model): Signals {
+export function signalsOf({ coverage, operators, release, snapshots, notes }: Model, unread: number): Signals {
   const subjects = [...operators, ...(release ? [release] : [])];
   return {
     writeSeconds: coverage.writes.length > 0 ? lengthOf(coverage.writes) / SECOND : null,
@@ -16,6 +16,7 @@ export function signalsOf({ coverage, operators, release, snapshots, notes }: Mo
     versioned: operators.filter(({ versions }) => versions.length > 0).map(({ object }) => subjectOf(object)),
     resources: unique([...snapshots.keys()].map((key) => parseKey(key).resource)).toSorted(),
     notes: notes.length > 0,
+    unread,
   };
 }
 
@@ -97,6 +98,7 @@ export function verdictOf(
   // Successive looks can show flapping although nothing says how long they watched.
   const spots = blindSpotsOf(signals).filter(({ what }) => !findings.some(({ kind }) => kind === what));
   const blindSpots = spots.map(({ missing, command }) => ({ missing, command }));
+  const unread = signals.unread > 0 ? `${count(signals.unread, 'record')} could not be read` : '';
   const unseen =
     spots.length > 0 ? ` The data cannot show ${listOf(spots.map(({ what }) => what)).replace(' and ', ' or ')}.` : '';
   const [worst, ...others] = findings.filter(isAlarm);
@@ -104,7 +106,7 @@ export function verdictOf(
     const more = others.length > 0 ? ` ${count(others.length, 'more finding')}.` : '';
     return {
       level: worst.severity === 'critical' ? 'critical' : 'warning',
-      headline: worst.summary + more + unseen,
+      headline: worst.summary + more + (unread && ` ${unread}.`) + unseen,
       blindSpots,
     };
   }
@@ -121,12 +123,12 @@ export function verdictOf(
   if (seen.length === 0)
     return {
       level: 'no-signal',
-      headline: `No signal: the data has no condition, version, object or write to judge.${unseen}`,
+      headline: `No signal: the data has no condition, version, object or write to judge.${unread && ` ${unread}.`}${unseen}`,
       blindSpots,
     };
   return {
     level: 'clear',
-    headline: `Nothing ${known > 0 ? 'new' : 'wrong'} was found in ${listOf(seen)}${known > 0 ? `, beside ${count(known, 'known issue')}` : ''}.${unseen}`,
+    headline: `${unread ? `${unread}; in the rest, nothing` : 'Nothing'} ${known > 0 ? 'new' : 'wrong'} was found in ${listOf(seen)}${known > 0 ? `, beside ${count(known, 'known issue')}` : ''}.${unseen}`,
     blindSpots,
   };
 }

@@ -5,29 +5,17 @@ import { UserError } from '../../shared/errors';
 import type { Write } from '../../shared/facts';
 import { groupBy, sum, unique } from '../../shared/lists';
 import { LANES, runsOf, type Model } from '../../shared/model';
-import { operatorKey, parseKey } from '../../shared/objects';
+import { parseKey } from '../../shared/objects';
 import { changesIn, fieldNamer, laneOf, noOpsIn } from '../../shared/shapes';
 import { parseFilter, passes } from '../../shared/text';
-import {
-  DAY,
-  HOUR,
-  MINUTE,
-  SECOND,
-  clipSpans,
-  contains,
-  extentOf,
-  mergeSpans,
-  overlaps,
-  type Span,
-} from '../../shared/time';
+import { DAY, HOUR, MINUTE, SECOND, clipSpans, contains, extentOf, overlaps, type Span } from '../../shared/time';
 import type { Collector, ObjectView, OperatorView, Overview, Rates, WriteGroups } from '../../shared/views';
-import { relatedTo } from '../model/ownership';
 import type { Store, WriteGroup } from '../store/store';
 import type { Analysis } from './analyse';
+import { scopeOf, writesBefore } from './preceding';
 import type { Scene } from './workspace';
 
-const MOST = { groups: 200, writes: 3000, transitions: 100, before: 3, notes: 200, related: 10 };
-const JUST_BEFORE = 5 * SECOND;
+const MOST = { groups: 200, writes: 3000, transitions: 100, notes: 200, related: 10 };
 
 /** A snapshot reaches back to the install. The axis starts where something was watched, changed or began to go wrong. */
 function focusOf({ range, coverage, operators, release, notes }: Model): Span | null {
@@ -157,15 +145,7 @@ export async function operatorViewOf(
 ): Promise<OperatorView> {
   const operator = model.operators.find((each) => each.name === name);
   if (!operator) throw new UserError(`There is no operator "${name}" in this window.`, 404);
-  const named = relatedTo(model, name);
-  const own = operatorKey(name);
-  const objects = unique([
-    ...report.findings.filter((finding) => finding.operator === name).map(({ object }) => object),
-    ...named.filter((key) => parseKey(key).name),
-  ])
-    .filter((key) => key !== own)
-    .slice(0, 300);
-  const namespaces = named.filter((key) => key.startsWith('namespaces/')).map((key) => parseKey(key).name);
+  const { objects, namespaces } = scopeOf(model, report.findings, name);
   const times = unique(
     operator.conditions.flatMap(({ runs }) =>
       runs.flatMap(({ changed, from }) => (changed && from !== null ? [from] : [])),
@@ -173,16 +153,13 @@ export async function operatorViewOf(
   )
     .toSorted((a, b) => a - b)
     .slice(-MOST.transitions);
-  const spans = clipSpans(mergeSpans(times.map((at) => ({ from: at - JUST_BEFORE, to: at }))), window);
-  const [inside, nearby, counts] = await Promise.all([
+  const [inside, before, counts] = await Promise.all([
     namespaces.length > 0
       ? store.writeGroups(cluster.key, window, { namespace: namespaces.join(',') }, 'object', 'writes', MOST.groups)
       : [],
-    store.writesAround(cluster.key, spans, { objects: [own, ...objects], namespaces }),
+    writesBefore(store, cluster.key, model, { objects, namespaces }, times),
     store.writesTo(cluster.key, window, objects),
   ]);
-  // The write that set the condition is the transition itself.
-  const others = nearby.filter(({ object }) => object !== own);
   const busiest = inside
     .filter(({ key }) => parseKey(key).name && namespaces.includes(parseKey(key).namespace) && !objects.includes(key))
     .slice(0, MOST.related)
@@ -192,15 +169,7 @@ export async function operatorViewOf(
       ...objects.map((object) => counts.find((row) => row.object === object) ?? { object, writes: 0, conflicts: 0 }),
       ...busiest,
     ].toSorted((a, b) => b.writes - a.writes),
-    before: times
-      .map((at) => ({
-        at,
-        writes: others
-          .filter((write) => write.at < at && write.at >= at - JUST_BEFORE)
-          .slice(0, MOST.before)
-          .map(shown),
-      }))
-      .filter(({ writes }) => writes.length > 0),
+    before: before.map(({ at, writes }) => ({ at, writes: writes.map(shown) })),
     notes: notesAbout(model, (object) => naming.operator(object) === name),
   };
 }

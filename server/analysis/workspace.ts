@@ -11,6 +11,7 @@ import { DEFAULT_THRESHOLDS, judge, type Thresholds } from '../rules';
 import type { Derived, Store } from '../store/store';
 import { analyse, fingerprintOf, type Analysis } from './analyse';
 import { applyKnown, type KnownIssue } from './known';
+import { withPrecedingWrites } from './preceding';
 import { reportOf } from './report';
 import { verdictOf } from './verdict';
 
@@ -157,7 +158,10 @@ export class Workspace {
     if (kept?.stamp === stamp) return kept.digest;
     const { range, signals, writes, findings, cluster: about } = (await this.scene(name, {}, fresh)).report;
     const digest: Digest = {
-      range, signals, writes, version: about.target ?? about.version,
+      range,
+      signals,
+      writes,
+      version: about.target ?? about.version,
       findings: findings
         .filter(({ severity }) => severity !== 'info')
         .map(({ id, kind, severity, subject, object, operator, reasons, summary, needs }) => ({
@@ -213,8 +217,9 @@ export class Workspace {
   private async judge(analysis: Analysis, window: Span): Promise<Omit<Scene, 'analysis'>> {
     const writers = await this.store.writers(analysis.cluster.key, window, { heartbeats: true });
     const model = clipModel(analysis.model, window);
+    const findings = judge(model, this.settings.thresholds, analysis.naming);
     const judged = applyKnown(
-      judge(model, this.settings.thresholds, analysis.naming),
+      await withPrecedingWrites(this.store, analysis.cluster.key, model, findings),
       this.settings.knownIssues,
       today(),
     );

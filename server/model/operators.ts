@@ -61,7 +61,7 @@ function operatorOf(object: string, facts: readonly Status[], horizon: Horizon):
     object,
     conditions,
     versions: versionsOf(facts, horizon),
-    whole: facts.some(fromObject),
+    whole: facts.some((fact) => fromObject(fact) || fact.conditions.some(({ since }) => since)),
     path,
     line,
   };

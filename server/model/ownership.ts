@@ -45,6 +45,8 @@ export function ownership(model: Model): (object: string) => string | null {
       (parent && depth < DEEPEST_OWNER ? operatorOf(parent, depth + 1) : null) ??
       claimant(`${resource}/${namespace || '-'}/-`) ??
       claimant(`namespaces/-/${namespace}`) ??
+      // Of the operators that share its namespace, one may be named after it.
+      claims.get(`namespaces/-/${namespace}`)?.find((claim) => name && claim.name.endsWith(`-${name}`))?.name ??
       null
     );
   };

@@ -26,7 +26,8 @@ function flatten(value: unknown, name: string, depth: number, into: Fields): voi
   if (value === undefined || name === LAST_APPLIED) return;
   if (isObject(value) && depth < DEEPEST) {
     // Keys such as $setElementOrder steer a patch; they are no fields.
-    for (const key in value) if (key[0] !== '$') flatten(value[key], name ? `${name}.${key}` : key, depth + 1, into);
+    for (const key in value)
+      if (key[0] !== '$') flatten(value[key], (name && `${name}.`) + key.slice(0, 300), depth + 1, into);
   } else if (Array.isArray(value) && value.every(isObject) && depth < DEEPEST) {
     // By name where entries have one, so that an insertion does not change all that follow it.
     const keys = value.map((item) => str(item.name) || str(item.type));

@@ -1,5 +1,5 @@
 // Streams of bytes: looking ahead, decompressing and decoding.
-import { Readable, pipeline } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 
 export type Bytes = AsyncIterable<Buffer>;
@@ -42,17 +42,6 @@ export async function* gunzip(bytes: Bytes): Bytes {
     // What was inflated before the damage is still in the buffer, and still good.
     for (let chunk: unknown = inflater.read(); Buffer.isBuffer(chunk); chunk = inflater.read()) yield chunk;
     throw error;
-  }
-}
-
-export async function* unxz(bytes: Bytes): Bytes {
-  const { XzReadableStream } = (await import('xz-decompress')).default;
-  const source = Readable.toWeb(Readable.from(bytes)) as ReadableStream<Uint8Array>;
-  const reader = new XzReadableStream(source).getReader();
-  try {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) yield Buffer.from(next.value);
-  } finally {
-    await reader.cancel().catch(() => undefined);
   }
 }
 

@@ -20,6 +20,8 @@ function lasting(run: Run, open: boolean): string {
   const duration = durationOf(run);
   if (duration === null || (duration === 0 && (open || !run.changed))) return '';
   if (duration === 0) return ` for under ${showDuration(Math.max(run.precision, SECOND))}`;
+  // Rows of a watch are only spread between two dates; what lies between two of them is no duration.
+  if (run.from !== null && run.precision > Math.max(duration, MINUTE)) return '';
   const hedge = open || run.from === null ? 'at least ' : run.precision > SECOND ? 'about ' : '';
   return ` for ${hedge}${showDuration(duration)}`;
 }
@@ -28,7 +30,7 @@ function lasting(run: Run, open: boolean): string {
 function inAll(spells: readonly Run[], open: boolean): string {
   const lengths = spells.map((run) => (run.from === null ? 0 : (durationOf(run) ?? 0)));
   const [total, longest] = [sum(lengths), maxBy(lengths, Number) ?? 0];
-  if (total === 0) return '';
+  if (total === 0 || spells.some(({ precision }) => precision > Math.max(longest, MINUTE))) return '';
   const hedge = open ? 'at least ' : spells.some(({ precision }) => precision > SECOND) ? 'about ' : '';
   const most = showDuration(longest) === showDuration(total) ? '' : `, the longest ${showDuration(longest)}`;
   return `, ${hedge}${showDuration(total)} in all${most}`;

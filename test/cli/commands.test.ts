@@ -21,6 +21,11 @@ it('names a bad line on standard error and reads the rest', async () => {
   expect([code, JSON.parse(stdout).writes, stderr]).toEqual([0, 101, expect.stringMatching(/x\.log:5: .*cut off/)]);
 });
 
+it('does not open with good news when some input was unread', async () => {
+  const { stdout } = await flapscope(['report', '-'], { input: auditOf({}) + fight.slice(0, 200) });
+  expect(stdout).toMatch(/^1 record could not be read; in the rest, nothing wrong was found/);
+});
+
 it.each([
   [['report', 'no-such-file'], 'no such file'],
   [['report', folder({ 'a.txt': 'hello' })], 'Nothing readable'],

@@ -151,6 +151,9 @@ describe('Bugzilla 1953715: conflicts, and one blip', () => {
   });
 
   it('lists the write 221 ms before the blip', async () => {
+    expect((await reportOn(ticket)).findings[0].evidence.map(({ text }) => text)).toContainEqual(
+      expect.stringMatching(/^221 ms before: update .*cluster-version/),
+    );
     const view = await analyseOnce('test', sourcesOf(ticket), DEFAULT_SETTINGS, {}, async (workspace, store) =>
       operatorViewOf(store, await workspace.scene('test'), OPERATOR),
     );
