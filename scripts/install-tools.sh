@@ -33,6 +33,7 @@ mkdir -p .tools/bin
 from_apt chromium chromium
 from_apt xmllint libxml2-utils
 from_apt openssl openssl
+from_apt xz xz-utils
 from_conda kubernetes "bin/kube-apiserver bin/kubectl bin/etcd bin/prometheus" \
   kubernetes-server=1.34 kubernetes-client=1.34 etcd prometheus
 from_conda trino "bin/java opt/trino-server" trino-server=434 openjdk=17

@@ -130,6 +130,7 @@ export interface SnapshotFact extends Dated {
   order: number;
   /** The newest past time inside the object: it was saved no earlier. */
   latest: number | null;
+  created?: number;
   generation?: number;
   owners?: Owner[];
   /** The CSV that the `olm.owner` labels name. */

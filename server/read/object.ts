@@ -137,6 +137,7 @@ function snapshotFact(value: Json, { resource, object, via, at, order }: Sightin
     at: via === 'audit' ? null : at,
     order,
     latest: extentOf(stamps)?.to ?? null,
+    created: parseTime(metadata.creationTimestamp) ?? undefined,
     generation: num(metadata.generation),
     owners: some(
       objects(metadata.ownerReferences).map(({ kind, apiVersion, name, uid }) => ({

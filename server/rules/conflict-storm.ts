@@ -5,7 +5,7 @@ import { count, listOf } from '../../shared/text';
 import { MINUTE, SECOND, extentOf, showDuration } from '../../shared/time';
 import { crowded, episodesOf, getCommand, preferSettled, rule, sampleProofs, type Context, type Draft } from './rule';
 
-const limits = { conflicts: 10, minutes: 10 };
+const limits = { conflicts: 10, minutes: 10, newMinutes: 2 };
 
 interface Conflict {
   at: number | null;
@@ -43,15 +43,22 @@ function stormOf(
       const length = from === null || to === null ? 0 : to - from;
       const by = writers.length > 0 ? ` by ${listOf(unique(writerNames(writers)))}` : '';
       const inside = proofs.filter(({ at }) => (at ?? 0) >= (from ?? 0));
+      // Controllers race to set a new object up. If that ended, it is no storm.
+      const created = context.snapshots.get(object)?.at(-1)?.created ?? Infinity;
+      const settling =
+        from !== null &&
+        from >= created &&
+        (to ?? 0) - created <= given.newMinutes * MINUTE &&
+        (context.now ?? 0) - created > given.newMinutes * MINUTE;
       return {
         object,
-        severity: stale.length > 0 ? 'warning' : 'info',
+        severity: stale.length > 0 && !settling ? 'warning' : 'info',
         confidence: from === null ? 'likely' : 'proven',
         actors: unique(writers.map(({ user, manager }) => user || manager)),
         from,
         to,
         count: storm.length,
-        summary: `${count(storm.length, 'write')} to ${context.subject(object)}${by} were refused ${stale.length > 0 ? 'as conflicts' : 'because it already exists'}${from === null ? '' : ` in ${showDuration(length)}`}.`,
+        summary: `${count(storm.length, 'write')} to ${context.subject(object)}${by} were refused ${stale.length > 0 ? 'as conflicts' : 'because it already exists'}${from === null ? '' : ` in ${showDuration(length)}`}${settling ? ', just after it was created' : ''}.`,
         nextStep: `A writer works from a stale copy, or races with another. See who else writes it: ${getCommand(object, '-o yaml --show-managed-fields')}`,
         needs:
           writers.length > 0
