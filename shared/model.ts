@@ -1,5 +1,16 @@
 // What is derived from a cluster's facts: the input of the rules and of the charts.
-import type { ListingFact, NoteFact, Signal, SnapshotFact, Source, Sourced, Status, Update, Version } from './facts';
+import type {
+  ListingFact,
+  NoteFact,
+  Signal,
+  SnapshotFact,
+  Source,
+  Sourced,
+  Status,
+  StatusFact,
+  Update,
+  Version,
+} from './facts';
 import type { Writer } from './objects';
 import type { Span } from './time';
 
@@ -34,6 +45,8 @@ export interface Operator extends Source {
   conditions: { type: string; runs: Run[] }[];
   /** Empty where no source shows versions. */
   versions: VersionRun[];
+  /** The dated looks, oldest first: a run has only its last message, and a window may end before that. */
+  looks: StatusFact[];
   /** Some source shows all its conditions, with reasons. */
   whole: boolean;
 }

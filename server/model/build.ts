@@ -3,7 +3,7 @@ import type { Fact, NoteFact, Signal, Sourced } from '../../shared/facts';
 import { byText, groupBy, unique } from '../../shared/lists';
 import type { Model } from '../../shared/model';
 import { parseKey } from '../../shared/objects';
-import { DAY, extentOf, mergeSpans, showTime, type Span } from '../../shared/time';
+import { ALL_TIME, DAY, clipSpans, extentOf, gapsIn, mergeSpans, showTime, type Span } from '../../shared/time';
 import { operatorsOf } from './operators';
 import { fillYears } from './years';
 
@@ -70,7 +70,16 @@ export function buildModel(stored: readonly Fact[]): Model {
   );
   // An audit log watches conditions too, if it has the operators' bodies.
   const audited = ofKind(facts, 'status').some(({ via }) => via === 'audit') ? coverage.writes : [];
-  coverage.conditions = mergeSpans([...coverage.conditions, ...coverage.watch, ...audited]);
+  // A log's coverage bridges silences, so it does not close a gap that a watch is sure of.
+  const outsideWatch = gapsIn(
+    coverage.watch.slice(0, 1).map(({ from }) => ({ from, to: coverage.watch.at(-1)?.to ?? from })),
+    ALL_TIME,
+  );
+  coverage.conditions = mergeSpans([
+    ...coverage.conditions,
+    ...coverage.watch,
+    ...outsideWatch.flatMap((span) => clipSpans(audited, span)),
+  ]);
   const runs = [...operators, ...(release ? [release] : [])].flatMap(({ conditions, versions }) => [
     ...conditions.flatMap((c) => c.runs),
     ...versions,

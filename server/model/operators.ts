@@ -62,6 +62,7 @@ function operatorOf(object: string, facts: readonly Status[], horizon: Horizon):
     conditions,
     versions: versionsOf(facts, horizon),
     whole: facts.some((fact) => fromObject(fact) || fact.conditions.some(({ since }) => since)),
+    looks: facts.filter(({ at }) => at !== null).toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0) || a.order - b.order),
     path,
     line,
   };

@@ -1,6 +1,22 @@
 import type { SnapshotFact, Sourced } from '../../shared/facts';
-import type { Episode, Model, Operator } from '../../shared/model';
+import type { Episode, Model, Operator, Run } from '../../shared/model';
 import { clipSpans, contains, type Span } from '../../shared/time';
+
+/** A status that outlasts the window has the reason and message that it had then, not those that it got later. */
+function asOf(end: number, run: Run, type: string, { looks }: Operator): Run {
+  const { from, to } = run;
+  if (from === null || to === null || from > end || to <= end) return run;
+  const said = looks
+    .filter(({ at }) => at !== null && at >= from && at <= to)
+    .flatMap(({ at, conditions }) =>
+      conditions.filter((each) => each.type === type && each.status === run.status).map((each) => ({ ...each, at })),
+    );
+  const until = Math.max(end, said[0]?.at ?? 0);
+  const known = said.filter(({ at }) => (at ?? 0) <= until);
+  // A source such as a metric has no message, and does not erase that of another.
+  const last = (key: 'reason' | 'message'): string => known.findLast((each) => each[key])?.[key] ?? '';
+  return said.length > 0 ? { ...run, reason: last('reason'), message: last('message') } : run;
+}
 
 /** Runs keep their true start, since how long they had lasted was known then; they end where the window does. */
 function clipOperator<O extends Operator>(operator: O, window: Span): O {
@@ -14,7 +30,7 @@ function clipOperator<O extends Operator>(operator: O, window: Span): O {
   };
   const conditions = operator.conditions.map(({ type, runs }) => ({
     type,
-    runs: cut(runs).map((run) =>
+    runs: cut(runs.map((run) => asOf(window.to, run, type, operator))).map((run) =>
       run.from !== null && run.from < window.from ? { ...run, changed: false, unseen: 0 } : run,
     ),
   }));

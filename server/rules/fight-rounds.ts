@@ -28,12 +28,13 @@ export function undoneFields(changes: readonly Change[], striker: string, answer
       const undone = first.before === undefined ? third?.after === first.after : second.after === first.before;
       return undone ? [{ first, second }] : [];
     });
-    const last = pairs.at(-1);
-    return last
+    // A window that ends early must not show values from after its end.
+    const [opening] = pairs;
+    return opening
       ? [
           {
             field,
-            values: [last.first.after, last.second.after],
+            values: [opening.first.after, opening.second.after],
             rounds: pairs.map(({ first, second }) => ({ strike: first.write, answer: second.write })),
           },
         ]

@@ -153,6 +153,25 @@ describe('a grant', () => {
     }
   });
 
+  it('shows nothing later of a fight or a status that outlasts its window', async () => {
+    const requests = Array.from({ length: 120 }, (_, step) => {
+      const at = START + HOUR + step * MINUTE;
+      const [name, side] = [step <= 20 ? 'granted' : 'later', step % 2 ? 'left' : 'right'];
+      const conditions = { Available: ['False', START + HOUR, `${name}Reason`, `${name} message`] };
+      const body = clusterOperator('dns', { version: '1', since: START, conditions });
+      return [
+        { at, by: account('lab', 'dns'), object: OPERATOR, subresource: 'status', body },
+        { at, by: account('lab', side), object: OBJECT, body: { data: { key: `${name} ${side}` } } },
+      ];
+    });
+    await post('lasting/imports', auditLog(requests.flat()));
+    const grant = await grantFor('lasting');
+    for (const view of views) {
+      const text = await (await fetch(`${server.url}${view.replace('/lab', '/lasting')}&grant=${grant}`)).text();
+      expect.soft(text.match(OUTSIDE)?.[0], view).toBeUndefined();
+    }
+  });
+
   it('shows what is inside, and refuses a window that lies outside', async () => {
     const report = `/api/v1/clusters/lab/report?grant=${await grantFor('lab')}`;
     expect(await server.get(report)).toMatchObject({ writes: 80, operators: [{ version: 'granted-version' }] });

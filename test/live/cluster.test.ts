@@ -171,10 +171,9 @@ describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
       await eventually(() => watchedUntil(cluster)).toBeGreaterThan(unseen);
       const { coverage } = await get(cluster, 'overview');
       expect(coverage.watch[0].from).toBeLessThan(unseen);
-      expect(coverage.watch.filter((span) => contains(span, unseen))).toEqual([]);
+      expect(coverage.conditions.filter((span) => contains(span, unseen))).toEqual([]);
       expect(await transitions(cluster)).toEqual(before);
     }
-    expect((await get('watched', 'overview')).coverage.conditions.filter((span) => contains(span, unseen))).toEqual([]);
   });
 
   it('only reads, and logs no credential', async () => {
