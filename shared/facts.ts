@@ -94,6 +94,8 @@ export interface StatusFact extends Dated {
   order: number;
   /** Tells equal rows of different pastes apart, where no time does. */
   batch?: string;
+  /** Of the write whose body this is. */
+  auditId?: string;
   conditions: Condition[];
   /** Absent where the source does not show versions; empty where it shows that there are none. */
   versions?: Version[];

@@ -29,6 +29,7 @@ export interface Run extends Source {
   changed: boolean;
   /** Changes before it that the data proves and does not show. */
   unseen: number;
+  auditId?: string;
 }
 
 export interface VersionRun extends Source {

@@ -120,13 +120,16 @@ function Pointer({ axis, describe }: { axis: Span; describe: Describe }): ReactN
   );
 }
 
-/** The chosen finding with its evidence, and the notes. */
+/** The chosen finding with its evidence, the notes, and the end of the install. */
 function Marks({ axis }: { axis: Span }): ReactNode {
   const { overview, selected, view } = useCluster();
   const x = scaleOf(axis, usePlotWidth());
   const span = selected && spanOf(selected);
   const inside = (at: number | null): at is number => at !== null && contains(axis, at);
   const moment = parseTime(view.params.at);
+  // Trouble to the left of it is expected, and no warning.
+  const install = overview.history.at(-1);
+  const installed = install?.completed && install.from !== null ? install.to : null;
   return (
     <>
       {span && overlaps(span, axis) && (
@@ -148,6 +151,11 @@ function Marks({ axis }: { axis: Span }): ReactNode {
               </div>
             ),
         )}
+      {inside(installed) && (
+        <div className="note installed" style={{ left: x(installed) }}>
+          <span>install done</span>
+        </div>
+      )}
       {inside(moment) && <div className="note" style={{ left: x(moment) }} />}
     </>
   );

@@ -75,7 +75,15 @@ export const showLabel = ([key, value]: [string, string]): string =>
 
 export const LabelBadges = ({ labels }: { labels: Labels }): ReactNode =>
   Object.entries(labels).map(([key, value]) => (
-    <Badge key={key} variant="default" radius="sm" tt="none" fw={key === 'demo' ? 700 : 500} maw={360}>
+    <Badge
+      key={key}
+      variant="default"
+      radius="sm"
+      tt="none"
+      fw={key === 'demo' ? 700 : 500}
+      maw={key === 'cluster-id' ? 165 : 360}
+      title={`${key}=${value}`}
+    >
       {showLabel([key, value])}
     </Badge>
   ));

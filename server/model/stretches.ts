@@ -25,6 +25,7 @@ export interface Stretch extends Source {
   /** The source was still watching when the next stretch began. */
   bridged: boolean;
   unseen: number;
+  auditId?: string;
   /** The fact that saw it last. */
   last: StatusFact;
 }
@@ -109,7 +110,15 @@ export function stretchesOf(looks: readonly Look[]): Stretch[] {
       continue;
     }
     const { start, precision } = startOf(look, previous);
-    const base = { path: fact.path, line: fact.line, start, precision, bridged: false, last: fact };
+    const base = {
+      path: fact.path,
+      line: fact.line,
+      auditId: fact.auditId,
+      start,
+      precision,
+      bridged: false,
+      last: fact,
+    };
     const missed = change?.before !== undefined && change.before !== previous?.status;
     if (previous)
       previous.bridged = change

@@ -117,7 +117,7 @@ function datedRuns(looks: readonly Look[], horizon: Horizon): Run[] {
     if (stretch && next) stretch.start = Math.min(stretch.start, next.start);
   }
   return stretches.map((stretch, index) => {
-    const { status, reason, message, start, precision, path, line } = stretch;
+    const { status, reason, message, start, precision, path, line, auditId } = stretch;
     const [previous, next] = [stretches[index - 1], stretches[index + 1]];
     const held = heldUntil(stretch.seen, stretch.last, !next, horizon);
     // An object's next look says when this status ended, unless a watch or log that was running missed it.
@@ -139,6 +139,7 @@ function datedRuns(looks: readonly Look[], horizon: Horizon): Run[] {
       unseen,
       path,
       line,
+      auditId,
     };
   });
 }

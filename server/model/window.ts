@@ -49,7 +49,12 @@ export function clipEpisode(episode: Episode, window: Span): Episode {
     ...episode,
     beats: episode.beats.filter(inside),
     replies: episode.replies.filter(inside),
-    proofs: proofs.length > 0 ? proofs : episode.proofs.slice(0, 4),
+    proofs:
+      proofs.length > 0
+        ? proofs
+        : episode.proofs
+            .slice(0, 1)
+            .map(({ path, line }) => ({ path, line, at: null, text: 'The sampled records lie outside this window.' })),
   };
 }
 

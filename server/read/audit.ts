@@ -76,7 +76,7 @@ function readWrite(event: Json, user: string, at: number, line: number, reading:
     : subresource === 'status' || !/^cluster(?:operators|versions)\./.test(resource);
   if (isObject(body) && shows && name) {
     const order = num(resultVersion) ?? (num(sentVersion) ?? -0.5) + 0.5;
-    sight(body, line, reading, { resource, object, via: 'audit', at, order, partial });
+    sight(body, line, reading, { resource, object, via: 'audit', at, order, partial, auditId: auditId || undefined });
   }
 }
 

@@ -93,11 +93,12 @@ export interface Sighting {
   order: number;
   /** The body is a patch, or cut off, so what it lacks may still be there. */
   partial?: boolean;
+  auditId?: string;
 }
 
-function statusFact(value: Json, { resource, object, via, at, order, partial }: Sighting): StatusFact {
+function statusFact(value: Json, { resource, object, via, at, order, partial, auditId }: Sighting): StatusFact {
   const status = obj(value.status);
-  const base = { kind: 'status', object, via, at, order, precision: at === null ? SECOND : 1 } as const;
+  const base = { kind: 'status', object, via, at, order, auditId, precision: at === null ? SECOND : 1 } as const;
   const conditions = conditionsOf(status);
   if (resource === VERSIONS) {
     const target = str(obj(status.desired).version);

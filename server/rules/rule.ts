@@ -100,6 +100,7 @@ export const runProof = (operator: Operator, type: string, run: Run): Proof => (
   at: run.from,
   path: run.path,
   line: run.line,
+  auditId: run.auditId,
   text: `${subjectOf(operator.object)} ${type}=${run.status}${run.reason && ` (${run.reason})`}${run.message && `: ${clip(run.message, 2000)}`}`,
 });
 

@@ -127,6 +127,15 @@ export async function load(
         [batch.cluster, batch.batch, batch.live],
       )
     : 0;
+  // Retention spares imports, so what a live source had brought first now counts as imported.
+  const adopted =
+    factRows && !batch.live && batch.batch > 1
+      ? await changed(
+          query,
+          `UPDATE facts SET live = false WHERE cluster = ? AND live AND id IN (SELECT id FROM ${factRows})`,
+          [batch.cluster],
+        )
+      : 0;
   if (fieldRows && writes + facts > 0) await loadFields(query, batch, fieldRows, span);
-  return { writes, facts };
+  return { writes, facts: facts + adopted };
 }

@@ -57,7 +57,10 @@ it('imports into a free store, and through the server that holds it', async () =
 it('answers a window of the report, and refuses a time that it cannot read', async () => {
   const server = await serve();
   await server.upload('c', blipsOf());
-  const { operators } = await server.get('/api/v1/clusters/c/report?from=2025-03-04T10:03:00Z&to=2025-03-04T10:04:01Z');
+  const { operators, findings } = await server.get(
+    '/api/v1/clusters/c/report?from=2025-03-04T10:03:00Z&to=2025-03-04T10:04:01Z',
+  );
+  expect(findings[0].evidence).toMatchObject([{ line: 5, auditId: JSON.parse(blipsOf().split('\n')[4]).auditID }]);
   expect(operators[0]).toMatchObject({
     name: 'console',
     transitions: { Available: 1 },

@@ -84,9 +84,19 @@ describe('one write', () => {
     );
     const version = fc.option(text.filter(Boolean));
     const write = fc.record({
-      auditId: text, verb: text, user: text, manager: text, subresource: text, path: text,
-      sentVersion: version, resultVersion: version, shape: fc.option(text),
-      partial: fc.boolean(), heartbeat: fc.boolean(), code: fc.nat(999), line: fc.maxSafeNat(),
+      auditId: text,
+      verb: text,
+      user: text,
+      manager: text,
+      subresource: text,
+      path: text,
+      sentVersion: version,
+      resultVersion: version,
+      shape: fc.option(text),
+      partial: fc.boolean(),
+      heartbeat: fc.boolean(),
+      code: fc.nat(999),
+      line: fc.maxSafeNat(),
       latency: fc.option(fc.oneof(fc.maxSafeInteger(), fc.constantFrom(0, 9, 10, 1e8 - 1, 1e8, 1e9 + 1))),
     });
     const writes = fc

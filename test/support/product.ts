@@ -26,7 +26,7 @@ export function folder(files = {}) {
 }
 
 /** Starts any program. It is killed after the test file, if it still runs. */
-export function start(program, args, { env = {}, cwd = undefined } = {}) {
+export function start(program, args, { env = {}, cwd = '.' } = {}) {
   const child = spawn(program, args, { cwd, env: { ...process.env, XDG_DATA_HOME: root, TMPDIR: root, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
@@ -46,7 +46,7 @@ export function flapscope(args, { input = '', ...options } = {}) {
 export async function serve(args = [], options = {}) {
   const store = args.includes('--data') || args.includes('--lake') ? [] : ['--data', folder()];
   const server = start(process.execPath, [BIN, 'serve', '--port', '0', ...store, ...args], options);
-  const url = await new Promise((found, failed) => {
+  const url = await new Promise<string>((found, failed) => {
     server.child.stdout.on(
       'data',
       () =>
@@ -54,7 +54,7 @@ export async function serve(args = [], options = {}) {
     );
     void server.ended.then(({ stderr }) => failed(new Error(stderr)));
   });
-  const get = async (path, init = undefined) => (await fetch(url + path, init)).json();
+  const get = async (path, init = {}) => (await fetch(url + path, init)).json();
   const upload = (cluster, body, query = '') =>
     get(`/api/v1/clusters/${cluster}/imports${query}`, { method: 'POST', body });
   return { ...server, url, get, upload };
