@@ -4,7 +4,7 @@ import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
 
 const BIN = 'dist/server/bin.cjs';
 const SOURCES = ['client', 'server', 'shared'].flatMap((folder) =>
-  readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => `${folder}/${name}`),
 );
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 

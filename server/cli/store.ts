@@ -158,8 +158,10 @@ export async function restoreStore(file: string, options: StoreOptions): Promise
   mustExist(file);
   await withStore(options, (target) =>
     withScratch(async (scratch) => {
-      if (typeof target === 'string')
-        return void (await text(await call(target, 'restore', {}, { body: createReadStream(file) })));
+      if (typeof target === 'string') {
+        await text(await call(target, 'restore', {}, { body: createReadStream(file) }));
+        return;
+      }
       // An older backup is migrated, and the user's own file is not to be changed.
       await copyFile(file, join(scratch, 'backup'));
       await restore(target, join(scratch, 'backup'));
