@@ -129,7 +129,16 @@ const shown = ({
   path,
   line,
 }: Write): OperatorView['before'][number]['writes'][number] => ({
-  ...{ at, object, verb, subresource, user, manager, code, auditId, path, line },
+  at,
+  object,
+  verb,
+  subresource,
+  user,
+  manager,
+  code,
+  auditId,
+  path,
+  line,
 });
 
 const notesAbout = ({ notes }: Model, belongs: (object: string) => boolean): OperatorView['notes'] =>
