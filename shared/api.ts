@@ -37,7 +37,7 @@ const picture = window.extend({
   operators: text,
   zoom: text,
 });
-const fleetQuery = z.object({ labels: text, base: text, sample: text });
+const fleetQuery = z.object({ labels: text, base: text, sample: text, to: time });
 const none = z.object({});
 
 export interface Route {

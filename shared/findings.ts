@@ -86,3 +86,12 @@ export function showShare({ hits, runs, low, high }: Fleet['findings'][number]['
 export function verdictParts({ level, headline }: Verdict): [lead: string, text: string] {
   return level === 'critical' || level === 'warning' ? [`${LEVEL_NAMES[level]}: `, headline] : ['', headline];
 }
+
+/** The URL parameters that leave something out of a panel, or add to it. */
+export const FILTERS = ['operators', 'manager', 'user', 'resource', 'namespace', 'object', 'heartbeats'];
+
+/** What a panel must say of itself where nothing around it does: that its data is made up, or filtered. */
+export function showCaveats({ labels }: Report['cluster'], params: object): string {
+  const filters = Object.entries(params).filter(([key, value]) => FILTERS.includes(key) && value);
+  return ('demo' in labels ? 'Made-up data · ' : '') + filters.map((pair) => `${pair.join('=')} · `).join('');
+}

@@ -60,3 +60,7 @@ const LOCK_NAME = /(?:^|[-.])(?:leader|(?:leader)?election)(?:$|[-.])|[-.]locks?
 export function isRoutine(resource: string, name: string): boolean {
   return ROUTINE.test(resource) || ((resource === 'configmaps' || resource === 'endpoints') && LOCK_NAME.test(name));
 }
+
+/** A CSV's name ends in its version, so across releases it is known by the rest. */
+export const familyOf = (key: string): string =>
+  key.startsWith(`${CSVS}/`) ? key.replace(/\.v?\d[^/]{0,100}$/, '') : key;

@@ -54,10 +54,15 @@ export const verdictSchema = z.object({
 /** How much of each signal the data holds. */
 export const signalsSchema = z.object({
   writeSeconds: z.number().nullable(),
+  writes: z.number(),
   conditionSeconds: z.number(),
   operators: z.array(z.string()).describe('Subjects whose conditions are known'),
   versioned: z.array(z.string()).describe('Subjects of which a source shows the version field'),
+  unsure: z.array(z.string()).describe('"SUBJECT TYPE" of those conditions that are Unknown or that no source shows'),
   resources: z.array(z.string()).describe('Resources of which objects were read'),
+  places: z
+    .array(z.string())
+    .describe('Where they were read from: RESOURCE/NAMESPACE, or for a CSV its key without the version'),
   notes: z.boolean(),
   unread: z.number().describe('Records that could not be read'),
 });

@@ -182,6 +182,7 @@ export const fleetSchema = z.object({
     z.object({
       kind: z.string(),
       subject: z.string(),
+      ended: z.boolean().describe('It was over before its run was, so only watched runs can show it'),
       bug: z.string().nullable(),
       example: z.object({ run: z.string(), id: z.string() }),
       share: shareSchema.describe('Of the runs that could have shown it, with a 95% Wilson interval'),

@@ -6,12 +6,13 @@ import { barsPath } from '../../shared/chart';
 import { showRate } from '../../shared/findings';
 import { sum } from '../../shared/lists';
 import { count } from '../../shared/text';
-import { MINUTE, clipSpans, formatTime, gapsIn, showDuration, type Span } from '../../shared/time';
+import { MINUTE, clipSpans, formatTime, gapsIn, overlaps, showDuration, type Span } from '../../shared/time';
 import type { Rates } from '../../shared/views';
 import { Go } from '../components/parts';
 import { Empty, Loaded } from '../components/states';
 import { useApi } from '../lib/api';
 import { useCluster } from '../lib/cluster';
+import { offline } from '../lib/place';
 import { clusterPath } from '../lib/view';
 import { GAP, Plot, Swatch, usePlotWidth, useSideWidth } from './Plot';
 
@@ -125,6 +126,15 @@ function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
   const refused = rates.conflicts.flatMap((conflicts, index) =>
     conflicts > 0 ? [{ from: rates.from + index * rates.bucket, to: rates.from + (index + 1) * rates.bucket }] : [],
   );
+  // An exported file has the buckets of its whole window, whatever the zoom.
+  const totalOf = (counts: number[]): number =>
+    sum(
+      counts.filter(
+        (_, index) =>
+          !offline ||
+          overlaps({ from: rates.from + index * rates.bucket, to: rates.from + (index + 1) * rates.bucket - 1 }, axis),
+      ),
+    );
   const covered = rates.lowerBound ? overview.coverage.watch : overview.coverage.writes;
   return (
     <>
@@ -134,7 +144,7 @@ function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
             {rates.series.map((series, index) => (
               <div key={index} data-manager={series.name}>
                 <Swatch fill={colourOf(series, index)}>
-                  {series.other ? (
+                  {series.other || offline ? (
                     <span>{series.name}</span>
                   ) : (
                     <Go
@@ -147,7 +157,7 @@ function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
                 </Swatch>
                 <span className="dim">
                   {rates.lowerBound && '≥ '}
-                  {series.total.toLocaleString('en-US')}
+                  {totalOf(series.counts).toLocaleString('en-US')}
                 </span>
               </div>
             ))}
@@ -164,7 +174,7 @@ function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
             <div className="series">
               <div>
                 <Swatch fill="var(--Available)">Refused with 409</Swatch>
-                <span className="dim">{sum(rates.conflicts).toLocaleString('en-US')}</span>
+                <span className="dim">{totalOf(rates.conflicts).toLocaleString('en-US')}</span>
               </div>
             </div>
             <svg width={width} height={20} aria-hidden>

@@ -13,8 +13,11 @@ type Row = Fleet['findings'][number];
 const MARKS = { regression: 'critical', improvement: 'clear' };
 
 export function useFleet(): ReturnType<typeof useApi<'fleet'>> {
-  const { labels, base, sample } = useView().params;
-  return useApi('fleet', { labels, base, sample });
+  const {
+    params: { labels, base, sample },
+    window,
+  } = useView();
+  return useApi('fleet', { labels, base, sample, to: window.to });
 }
 
 const Trend = ({ trend }: Row): ReactNode => (
@@ -65,7 +68,7 @@ export function FleetTable({ fleet: { findings, runs } }: { fleet: Fleet }): Rea
       columns={[
         {
           title: 'Finding',
-          cell: ({ kind, subject, example, bug }) => (
+          cell: ({ kind, subject, example, bug, ended }) => (
             <>
               <Go
                 className="strong"
@@ -74,6 +77,7 @@ export function FleetTable({ fleet: { findings, runs } }: { fleet: Fleet }): Rea
               >
                 {kind}
               </Go>{' '}
+              {ended && <span className="dim">for a while </span>}
               {bug && (
                 <a href={bug} target="_blank" rel="noreferrer">
                   known

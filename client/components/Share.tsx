@@ -3,6 +3,7 @@ import { IconCheck, IconLink, IconShare2 } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { PANELS, urlOf, type Params } from '../../shared/api';
+import { FILTERS } from '../../shared/findings';
 import { reportMarkdown } from '../../shared/markdown';
 import { formatTime, wallClock } from '../../shared/time';
 import { call, request, useApi, useCan } from '../lib/api';
@@ -98,17 +99,14 @@ function ShareDialog(): ReactNode {
   );
   const embed = async (): Promise<string> => {
     const { panel, form, theme } = choice;
-    const { zoom, operators, heartbeats, manager } = view.params;
+    const shown = Object.fromEntries(['zoom', ...FILTERS].map((key) => [key, view.params[key]]));
     const url =
       location.origin +
       urlOf('embed', {
         cluster,
         panel: form === 'iframe' ? panel : `${panel}.${form}`,
         theme,
-        zoom,
-        operators,
-        heartbeats,
-        manager,
+        ...shown,
         ...(await pin(choice.grant)),
       });
     const text =

@@ -1,6 +1,6 @@
 // One panel with no chrome. It still says what it is about, since nothing around it does.
 import type { ReactNode } from 'react';
-import { showCoverage, showRange, showVersion } from '../../shared/findings';
+import { showCaveats, showCoverage, showRange, showVersion } from '../../shared/findings';
 import { count } from '../../shared/text';
 import { showSpan } from '../../shared/time';
 import { Conditions } from '../charts/Conditions';
@@ -29,7 +29,7 @@ function Embedded({ panel }: { panel: string }): ReactNode {
           <Go href={view.href(clusterPath(cluster))}>Open in Flapscope</Go>
         </div>
         <p className="dim small">
-          {'demo' in report.cluster.labels && 'Made-up data · '}
+          {showCaveats(report.cluster, view.params)}
           {showVersion(report.cluster)} · {panel !== 'summary' && axis ? showSpan(axis) : showRange(report.range)}
           <br />
           {showCoverage(report)}

@@ -28,8 +28,9 @@ const findingRows = ({ findings }: Fleet): Cell[][] => [
     'p',
     'change',
     'bug',
+    'ended',
   ],
-  ...findings.map(({ kind, subject, share, change, bug }) => [
+  ...findings.map(({ kind, subject, share, change, bug, ended }) => [
     kind,
     subject,
     share.hits,
@@ -40,6 +41,7 @@ const findingRows = ({ findings }: Fleet): Cell[][] => [
       (cell) => cell ?? null,
     ),
     bug,
+    String(ended),
   ]),
 ];
 
@@ -123,7 +125,14 @@ function Runs({ fleet }: { fleet: Fleet }): ReactNode {
 
 export function FleetPage(): ReactNode {
   const query = useFleet();
-  const { labels, base, sample } = useView().params;
+  const view = useView();
+  const { labels, base, sample } = view.params;
+  // Runs that end later must not change what a link shows.
+  const to = view.window.to ?? query.data?.runs.at(-1)?.at ?? undefined;
+  const copyLink = (): Promise<void> => {
+    view.set({ to }, { replace: true });
+    return copyText(location.href);
+  };
   const pairs = Object.entries(query.data?.labels ?? {}).flatMap(([key, values]) =>
     values.map((value) => `${key}=${value}`),
   );
@@ -133,7 +142,7 @@ export function FleetPage(): ReactNode {
     base: releases.at(-2),
     sample: releases.at(-1),
   };
-  const embed = `<iframe src="${location.origin}/embed/fleet${urlOf('fleet', { labels, base, sample })
+  const embed = `<iframe src="${location.origin}/embed/fleet${urlOf('fleet', { labels, base, sample, to })
     .replace(/^[^?]*/, '')
     .replaceAll('&', '&amp;')}" title="Fleet" width="600" height="400" style="border:0"></iframe>`;
   return (
@@ -142,13 +151,23 @@ export function FleetPage(): ReactNode {
       <div className="heading">
         <div>
           <h1>How often, and is it new?</h1>
-          <p className="dim">Give a base and a sample to test one set of runs against another.</p>
+          <p className="dim">
+            Give a base and a sample to test one set of runs against another.{' '}
+            {view.window.to && (
+              <>
+                Frozen at runs that ended by {view.window.to}.{' '}
+                <button type="button" className="link" onClick={() => view.set({ to: undefined })}>
+                  Show all
+                </button>
+              </>
+            )}
+          </p>
         </div>
         <div className="row">
           <ActionButton done="Copied" action={() => copyText(embed)}>
             Copy the embed
           </ActionButton>
-          <ActionButton variant="filled" done="Link copied" action={() => copyText(location.href)}>
+          <ActionButton variant="filled" done="Link copied" action={copyLink}>
             Copy link
           </ActionButton>
         </div>

@@ -1,4 +1,5 @@
 import { byText, groupBy, sum, unique } from '../../shared/lists';
+import { familyOf } from '../../shared/objects';
 import type { Finding, Report } from '../../shared/report';
 import type { Comparison } from '../../shared/views';
 import { whyNotShown } from './verdict';
@@ -7,7 +8,13 @@ const ORDER = ['new', 'unchanged', 'not-shown', 'fixed'];
 const MOST_RATES = 50;
 
 /** Service accounts are renamed between releases, so who acted is no part of being the same finding. */
-const sameFault = (a: Finding, b: Finding): boolean => a.kind === b.kind && a.object === b.object;
+const sameFault = (a: Finding, b: Finding): boolean => a.kind === b.kind && familyOf(a.object) === familyOf(b.object);
+
+/** Why a side without the warning proves nothing, or null if it does. */
+const doubtAbout = (finding: Finding, other: Report): string | null =>
+  other.findings.some((each) => sameFault(each, finding))
+    ? 'has it too, though only for information'
+    : whyNotShown(finding, other.signals);
 
 function ratesOf({ writers, signals: { writeSeconds } }: Report): ((manager: string) => number) | null {
   const byManager = groupBy(writers, ({ manager, user }) => manager || user);
@@ -29,14 +36,13 @@ export function compare(before: Report, after: Report): Comparison {
   );
   const present = later.map((finding): Comparison['findings'][number] => {
     if (earlier.some((old) => sameFault(old, finding))) return { ...finding, status: 'unchanged', note: '' };
-    const lack = whyNotShown(finding, before.signals);
+    const lack = doubtAbout(finding, before);
     return { ...finding, status: 'new', note: lack ? `It may have been there before: the first side ${lack}.` : '' };
   });
   const gone = earlier
     .filter((finding) => !later.some((other) => sameFault(other, finding)))
     .map((finding): Comparison['findings'][number] => {
-      const hinted = after.findings.some((other) => sameFault(other, finding) && other.confidence === 'suspected');
-      const lack = whyNotShown(finding, after.signals) ?? (hinted ? 'still has signs of it, too few to judge' : null);
+      const lack = doubtAbout(finding, after);
       return {
         ...finding,
         status: lack ? 'not-shown' : 'fixed',

@@ -66,6 +66,11 @@ async function offlineEntries(store: Store, scene: Scene): Promise<Entry[]> {
   const objects = report.findings
     .filter(({ object }) => !object.startsWith('clusteroperators.'))
     .map(({ object }) => object);
+  objects.push(
+    ...(await writeGroupsOf(store, analysis, window, {}, 'object')).rows
+      .slice(0, OFFLINE_OBJECTS / 2)
+      .map(({ key }) => key),
+  );
   for (const { name } of model.operators) {
     const answer = await operatorViewOf(store, scene, name);
     entries.push({ name: 'operator', params: { name }, answer });

@@ -1,8 +1,10 @@
 // Many runs at once: how often each finding shows, and whether that changed between two sets of runs.
 import { parseLabels, splitLabels } from '../../shared/cluster';
 import { byText, groupBy, unique } from '../../shared/lists';
+import { familyOf } from '../../shared/objects';
 import type { Labels } from '../../shared/report';
 import { matchesGlob } from '../../shared/text';
+import { parseTime } from '../../shared/time';
 import type { Fleet } from '../../shared/views';
 import { fisherGreater, wilson } from './statistics';
 import { whyNotShown } from './verdict';
@@ -15,6 +17,9 @@ const TREND_STEPS = 10;
 const MOST_VALUES = 40;
 
 type Row = Fleet['findings'][number];
+
+const hasEnded = ({ kind, needs }: RunSummary['findings'][number]): boolean =>
+  kind !== 'flapping' && needs.signal === 'conditions' && needs.seconds > 0;
 
 function selector(text: string | undefined): (run: RunSummary) => boolean {
   const wanted = groupBy(
@@ -71,9 +76,9 @@ function cellsOf({ findings, signals }: RunSummary, operators: readonly string[]
 
 export function fleetOf(
   summaries: readonly RunSummary[],
-  query: { labels?: string; base?: string; sample?: string },
+  query: { labels?: string; base?: string; sample?: string; to?: number },
 ): Fleet {
-  const all = summaries.map(withRelease);
+  const all = summaries.filter(({ range }) => (parseTime(range.to) ?? 0) <= (query.to ?? Infinity)).map(withRelease);
   const runs = all
     .filter(selector(query.labels))
     .toSorted((a, b) => byText(a.range.to ?? '', b.range.to ?? '') || byText(a.name, b.name));
@@ -85,31 +90,33 @@ export function fleetOf(
   );
 
   const sightings = runs.flatMap((run) => run.findings.map((finding) => ({ run, finding })));
-  const findings = [...groupBy(sightings, ({ finding }) => `${finding.kind} ${finding.object}`).values()].flatMap(
-    (seen): Row[] => {
-      // The quickest that it has ever shown says which runs were long enough.
-      const quickest = seen.toSorted((a, b) => a.finding.needs.seconds - b.finding.needs.seconds)[0]?.finding;
-      const latest = seen.at(-1);
-      if (!quickest || !latest) return [];
-      const hit = new Set(seen.map(({ run }) => run));
-      const able = new Set(runs.filter((run) => hit.has(run) || whyNotShown(quickest, run.signals) === null));
-      const shareOf = (some: readonly RunSummary[] = []): Row['share'] => {
-        const [hits, count] = [some.filter((run) => hit.has(run)).length, some.filter((run) => able.has(run)).length];
-        return { hits, runs: count, ...wilson(hits, count) };
-      };
-      return [
-        {
-          kind: quickest.kind,
-          subject: quickest.subject,
-          bug: latest.finding.known?.bug ?? null,
-          example: { run: latest.run.name, id: latest.finding.id },
-          share: shareOf(runs),
-          trend: steps.map((step) => shareOf(step)).map((share) => (share.runs > 0 ? share.hits / share.runs : null)),
-          change: sides && changeOf(shareOf(sides[0]), shareOf(sides[1])),
-        },
-      ];
-    },
-  );
+  // A snapshot can show an outage that goes on, and never one that has ended, so the two have different runs to count in.
+  const findings = [
+    ...groupBy(sightings, ({ finding }) => `${finding.kind} ${familyOf(finding.object)} ${hasEnded(finding)}`).values(),
+  ].flatMap((seen): Row[] => {
+    // The quickest that it has ever shown says which runs were long enough.
+    const quickest = seen.toSorted((a, b) => a.finding.needs.seconds - b.finding.needs.seconds)[0]?.finding;
+    const latest = seen.at(-1);
+    if (!quickest || !latest) return [];
+    const hit = new Set(seen.map(({ run }) => run));
+    const able = new Set(runs.filter((run) => hit.has(run) || whyNotShown(quickest, run.signals) === null));
+    const shareOf = (some: readonly RunSummary[] = []): Row['share'] => {
+      const [hits, count] = [some.filter((run) => hit.has(run)).length, some.filter((run) => able.has(run)).length];
+      return { hits, runs: count, ...wilson(hits, count) };
+    };
+    return [
+      {
+        kind: quickest.kind,
+        subject: latest.finding.subject,
+        ended: hasEnded(quickest),
+        bug: latest.finding.known?.bug ?? null,
+        example: { run: latest.run.name, id: latest.finding.id },
+        share: shareOf(runs),
+        trend: steps.map((step) => shareOf(step)).map((share) => (share.runs > 0 ? share.hits / share.runs : null)),
+        change: sides && changeOf(shareOf(sides[0]), shareOf(sides[1])),
+      },
+    ];
+  });
 
   const troubles = groupBy(sightings, ({ finding }) => finding.operator);
   const subjects = new Set<string>();

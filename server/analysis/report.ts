@@ -43,13 +43,13 @@ export function reportOf(
   judged: { findings: Finding[]; warnings: string[] },
   writers: Report['writers'],
 ): Report {
-  const signals = signalsOf(model, sum(inputs.map(({ skipped }) => skipped)));
   const writes = sum(writers.map((writer) => writer.writes));
+  const signals = signalsOf(model, writes, sum(inputs.map(({ skipped }) => skipped)));
   return {
     schema: 1,
     cluster: { name: cluster.name, labels: cluster.labels, ...versionsOf(model) },
     range: { from: timeOrNull(model.range?.from), to: timeOrNull(model.range?.to) },
-    verdict: verdictOf(judged.findings, signals, writes),
+    verdict: verdictOf(judged.findings, signals),
     signals,
     assumptions: unique([...model.assumptions, ...inputs.flatMap(({ assumptions }) => assumptions)]).toSorted(),
     warnings: judged.warnings,

@@ -39,7 +39,7 @@ export interface Scene {
 }
 
 /** What is stored of a cluster's whole report, so that a fleet is one query. */
-interface Digest extends Pick<Report, 'range' | 'signals' | 'writes'> {
+interface Digest extends Pick<Report, 'range' | 'signals'> {
   version: string | null;
   findings: Pick<
     Finding,
@@ -156,11 +156,10 @@ export class Workspace {
     const stamp = this.stampOf((await this.analysis(cluster, fresh)).cluster);
     const kept = this.digests.get(cluster.key);
     if (kept?.stamp === stamp) return kept.digest;
-    const { range, signals, writes, findings, cluster: about } = (await this.scene(name, {}, fresh)).report;
+    const { range, signals, findings, cluster: about } = (await this.scene(name, {}, fresh)).report;
     const digest: Digest = {
       range,
       signals,
-      writes,
       version: about.target ?? about.version,
       findings: findings
         .filter(({ severity }) => severity !== 'info')
@@ -207,7 +206,7 @@ export class Workspace {
         labels,
         live,
         findings,
-        verdict: verdictOf(findings, digest.signals, digest.writes),
+        verdict: verdictOf(findings, digest.signals),
         outdated: this.store.readOnly && !isCurrent(cluster),
       });
     }

@@ -52,6 +52,8 @@ export async function report(
   await print(document, output);
   // On a screen, the text report has just said the same.
   if (format !== 'text' || output || !process.stdout.isTTY) warnAbout(options.mask ? masked(judged, judged) : judged);
+  if (failOn && judged.verdict.level === 'no-signal')
+    warn('warning: the gate passes only because the data has nothing to judge.');
   if (failOn && judged.findings.some((finding) => !finding.known && reaches(failOn)(finding))) process.exitCode = 1;
 }
 

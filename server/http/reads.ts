@@ -114,7 +114,7 @@ export function readHandlers(
           { ...overview, operators },
           rates,
           PALETTES[query.theme === 'dark' ? 'dark' : 'light'],
-          query.zoom,
+          query,
         );
       });
     },
@@ -123,7 +123,7 @@ export function readHandlers(
       sendPanel(call, call.param('format'), async () =>
         fleetSvg(
           fleetOf(await workspace.summaries(), call.query),
-          call.query.labels ?? '',
+          call.query,
           PALETTES[call.query.theme === 'dark' ? 'dark' : 'light'],
         ),
       ),

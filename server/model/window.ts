@@ -36,7 +36,8 @@ function clipOperator<O extends Operator>(operator: O, window: Span): O {
   }));
   return {
     ...operator,
-    conditions: conditions.filter(({ runs }) => runs.length > 0),
+    // A condition that is known only from later on stays, with no runs: it is not missing.
+    conditions: conditions.some(({ runs }) => runs.length > 0) ? conditions : [],
     versions: cut(operator.versions),
   };
 }

@@ -6,9 +6,9 @@ import { isIP } from 'node:net';
 const API_NAME =
   /(?:^|\.)(?:k8s\.io|x-k8s\.io|kubernetes\.io|openshift\.io|coreos\.com|metal3\.io|cncf\.io|argoproj\.io)$/;
 const PUBLIC_ENDING =
-  /^(?:com|net|org|io|dev|cloud|edu|gov|mil|int|info|biz|app|tech|xyz|local|localdomain|internal|lan|lab|home|corp|intra|intranet|private|test|example|invalid|arpa|svc|(?!gz|xz|go|js|py|sh|md|rc|ec|id|ts)[a-z]{2})$/;
+  /^(?:com|net|org|io|dev|cloud|edu|gov|mil|int|info|biz|app|tech|xyz|local|localdomain|internal|lan|lab|home|corp|intra|intranet|private|test|example|invalid|arpa|svc|bank|systems|online|site|network|services|solutions|group|global|company|cluster|prod|(?!gz|xz|go|js|py|sh|md|rc|ec|ts)[a-z]{2})$/;
 /** Roots of field paths and of OLM's labels. */
-const FIELD_PATH = /^(?:spec|status|metadata|data|olm)\./;
+const FIELD_PATH = /^(?:spec|status|metadata|data|olm)\.(?!.*\.(?:com|net|org|internal|local)$)/;
 const USER_KEYS = new Set(['user', 'actors']);
 
 const TOKEN = /[\w][\w.:@-]{0,400}|::[\da-f:.]{1,45}/gi;
@@ -17,7 +17,9 @@ const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
 /** Names that clouds and the installer give to machines. */
 const MACHINE =
   /ip(?:-\d{1,3}){4}|(?:[a-z\d]{1,30}-){0,8}(?:master|worker|infra|bootstrap)-(?:[a-z\d]{1,20}-){0,5}(?:\d{1,3}|[bcdfghj-np-tv-z\d]{5})(?![a-z\d])/g;
-const NODE_MENTION = /(?:system:node:|\bnodes(?:\/-)?\/|\b[nN]ode[ /]\\?"|\bnode\/)([a-z\d][a-z\d.-]{0,252})/g;
+const NODE_MENTION =
+  /(?:system:node:|\bnodes(?:\/-)?\/|\b[nN]odes?[ /]\\?"|\bnode\/|\b(?:[nN]ode|[hH]ost|lookup) (?=[a-z-]{1,60}[\d.][a-z\d]))([a-z\d][a-z\d.-]{0,252})/g;
+const USER_MENTION = /\b[uU]ser \\?"(?!system:)([^"\\]{1,200})/g;
 const URL_HOST = /\b[a-z]{2,8}:\/\/([a-z][a-z\d.-]{0,252})/gi;
 
 function mapStrings(value: unknown, key: string, change: (text: string, key: string) => string): unknown {
@@ -35,7 +37,9 @@ const escapeRegExp = (text: string): string => text.replace(/[^\w]/g, '\\$&');
 
 /** The domain name that a word is or begins with, less the ending of a file or an event that is named after it. */
 function domainIn(word: string, groups: ReadonlySet<string>): string | null {
-  const name = word.toLowerCase().replace(/\.(?:ya?ml|json|log|txt)$|\.[\da-f]{16}$/, '');
+  const name = word
+    .toLowerCase()
+    .replace(/\.(?:ya?ml|json|log|txt)$|\.[\da-f]{16}$|(?<=\.(?:com|net|org|internal|local))[-_][\w-]*$/, '');
   const isDomain = name.includes('.') && PUBLIC_ENDING.test(name.slice(name.lastIndexOf('.') + 1));
   return isDomain && !API_NAME.test(name) && !FIELD_PATH.test(name) && !groups.has(name) ? name : null;
 }
@@ -45,6 +49,7 @@ function learn(value: unknown, managers: ReadonlySet<string>): { names: Map<stri
   const [names, groups] = [new Map<string, string>(), new Set<string>()];
   mapStrings(value, '', (text, key) => {
     if (USER_KEYS.has(key) && text && !text.startsWith('system:') && !managers.has(text)) names.set(text, 'user');
+    for (const [, user = ''] of text.matchAll(USER_MENTION)) names.set(user, 'user');
     if (key === 'cluster-id') names.set(text, 'cluster');
     if (key === 'object' || key === 'resources') groups.add(text.split('/', 1)[0] ?? '');
     for (const [, host = ''] of [...whole(text).matchAll(NODE_MENTION), ...whole(text).matchAll(URL_HOST)]) {
@@ -79,6 +84,12 @@ export function mask<T>(value: T, managers: ReadonlySet<string> = new Set()): T 
   };
   const maskToken = (found: string): string => {
     const token = found.replace(/(?<!:):$|\.+$/, '');
+    // An IPv6 address may follow a word and a colon, and have a port with no brackets.
+    const [, before = '', address = '', port = ''] = isIP(token)
+      ? []
+      : (/^([\w-]{0,60}[g-z_-][\w-]{0,60}:)?([\da-f:]{4,45}?)(:\d{1,5})?$/i.exec(token) ?? []);
+    const bare = [address + port, address].find((each) => isIP(each) === 6 && /\d/.test(each));
+    if (bare) return before + standIn('ip', bare) + found.slice(before.length + bare.length);
     const kind =
       isIP(token) === 6 && /\d/.test(token) ? 'ip' : /^[^@:]+@[^@:]+\.[a-z]{2,}$/i.test(token) ? 'user' : null;
     return (

@@ -6,6 +6,7 @@ import {
   verdictParts,
   bySubject,
   isAlarm,
+  showCaveats,
   showCoverage,
   showRange,
   showShare,
@@ -268,16 +269,19 @@ export function panelSvg(
   overview: Overview,
   rates: Rates,
   colours: chart.Palette,
-  zoom?: string,
+  query: { zoom?: string },
 ): string {
   const { report } = overview;
-  const axis = chart.axisOf(overview, zoom);
+  const axis = chart.axisOf(overview, query.zoom);
   const canvas = new Canvas(colours);
   const title = `${report.cluster.name} · ${panel}`;
   canvas.text(MARGIN, (canvas.y += 12), title, { size: 15, bold: true });
   canvas.y += 2;
   const window = panel !== 'summary' && axis ? showSpan(axis) : showRange(report.range);
-  for (const line of [`${showVersion(report.cluster)} · ${window}`, showCoverage(report)])
+  for (const line of [
+    `${showCaveats(report.cluster, query)}${showVersion(report.cluster)} · ${window}`,
+    showCoverage(report),
+  ])
     canvas.paragraph(line, { size: 11, fill: colours.dim });
   ({ summary: drawSummary, conditions: drawConditions, versions: drawVersions, writes: drawWrites })[panel](
     canvas,
@@ -288,16 +292,28 @@ export function panelSvg(
   return canvas.finish(title);
 }
 
-export function fleetSvg({ runs, findings }: Fleet, filter: string, colours: chart.Palette): string {
+export function fleetSvg(
+  { runs, findings }: Fleet,
+  { labels, base, sample }: { labels?: string; base?: string; sample?: string },
+  colours: chart.Palette,
+): string {
   const canvas = new Canvas(colours);
-  canvas.text(MARGIN, (canvas.y += 12), `Fleet${filter && ` · ${filter}`}`, { size: 15, bold: true });
+  canvas.text(
+    MARGIN,
+    (canvas.y += 12),
+    ['Fleet', labels, base && sample && `${base} → ${sample}`].filter(Boolean).join(' · '),
+    { size: 15, bold: true },
+  );
   canvas.paragraph(
     `${count(runs.length, 'run')} · ${showRange({ from: runs.find(({ at }) => at)?.at ?? null, to: runs.at(-1)?.at ?? null })} · shares are of the runs that could have shown the finding`,
     { size: 11, fill: colours.dim },
   );
   if (findings.length === 0) canvas.paragraph('No run has a finding.');
-  for (const { kind, subject, share, change } of findings.slice(0, 25)) {
-    canvas.text(MARGIN, (canvas.y += 26), `${kind} · ${subject}`, { bold: true, room: 580 });
+  for (const { kind, subject, share, change, ended } of findings.slice(0, 25)) {
+    canvas.text(MARGIN, (canvas.y += 26), `${kind}${ended ? ' for a while' : ''} · ${subject}`, {
+      bold: true,
+      room: 580,
+    });
     canvas.text(WIDTH - MARGIN, canvas.y, showShare(share), { anchor: 'end', room: 290 });
     if (change)
       canvas.paragraph(`${showShare(change.base, false)} → ${showShare(change.sample, false)}. ${change.text}`, {

@@ -17,7 +17,9 @@ export const conditionHygiene = rule({
         const run = lastRun(operator, type);
         return run ? [{ type, run }] : [];
       });
-      const absent = LANES.map(({ type }) => type).filter((type) => !lastRun(operator, type));
+      const absent = LANES.map(({ type }) => type).filter(
+        (type) => !operator.conditions.some((each) => each.type === type),
+      );
       const unexplained = present.filter(({ run }) => !run.reason);
       const broken = present.filter(({ run }) => BROKEN_OFF.test(run.message.slice(-40)));
       const types = (some: typeof present): string => listOf(some.map(({ type }) => type));

@@ -15,6 +15,11 @@ const statuses = async (before, after) =>
 it.each([
   ['a quiet log of equal length', auditOf({}), /^write-fight fixed/],
   ['a 30 s log', auditOf({ minutes: 0.5 }), /^write-fight not-shown: .* 30 s of audit log/],
+  [
+    'a log of reads',
+    auditOf({}).replaceAll('"verb":"update"', '"verb":"get"'),
+    /^write-fight not-shown: .* without a single write/,
+  ],
   ['no audit data', ciRun('4.19.0', T0, {}), /^write-fight not-shown: .* no audit data/],
   ['the fight under another account', fight.replaceAll('version:default', 'version:cvo'), /^write-fight unchanged/],
 ])('compares a slow fight with %s', async (_, after, expected) => {
@@ -36,6 +41,38 @@ it('does not take one healthy snapshot as the end of flapping', async () => {
   expect((await statuses(blipsOf(), blipsOf({ blips: 0 }))).map((text) => text.split(':')[0]).toSorted()).toEqual([
     'flapping fixed',
     'unavailable fixed',
+  ]);
+});
+
+const table = (row) =>
+  `NAME      VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE\ndns       4.19.0    True        False         False      9m\n${row}\n`;
+
+it.each([
+  ['console   4.19.0    True        False         False      1m', ['unavailable fixed', 'version-missing fixed']],
+  ['console   4.19.0    Unknown     False         False      1m', ['unavailable not-shown', 'version-missing fixed']],
+  [
+    'console                                                   ',
+    ['unavailable not-shown', 'version-missing not-shown'],
+  ],
+])('calls a state fixed only where the good one is seen: %s', async (row, expected) => {
+  const before = table('console             False       False         False      1m');
+  expect((await statuses(before, table(row))).map((text) => text.split(':')[0]).toSorted()).toEqual(expected);
+});
+
+it.each([
+  ['app.v1.3.0', 'Failed', 'unchanged'],
+  ['app.v1.3.0', 'Succeeded', 'fixed'],
+  ['other.v1.2.0', 'Succeeded', 'not-shown'],
+])('knows a CSV across versions: %s, %s', async (name, phase, status) => {
+  const csv = (named, state) =>
+    JSON.stringify({
+      apiVersion: 'operators.coreos.com/v1alpha1',
+      kind: 'ClusterServiceVersion',
+      metadata: { name: named, namespace: 'shop' },
+      status: { phase: state, reason: state === 'Failed' ? 'OwnerConflict' : '' },
+    });
+  expect(await statuses(csv('app.v1.2.0', 'Failed'), csv(name, phase))).toEqual([
+    expect.stringContaining(`owner-conflict ${status}`),
   ]);
 });
 

@@ -84,6 +84,10 @@ describe('a fleet of 400 runs', () => {
     });
   });
 
+  it('leaves out the runs that ended after a pinned time', async () => {
+    expect((await rowOf('version-missing', 'to=2025-03-08T13:59:00Z')).share).toMatchObject({ hits: 3, runs: 100 });
+  });
+
   it('marks none to 10% as a regression, and the reverse as an improvement', async () => {
     expect((await rowOf('degraded', 'base=fix=before&sample=fix=after')).change.mark).toBe('regression');
     expect((await rowOf('degraded', 'base=fix=after&sample=fix=before')).change.mark).toBe('improvement');

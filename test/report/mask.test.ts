@@ -11,6 +11,12 @@ it.each([
   ['node/bigiron7 failed; pod etcd-bigiron7 too', 'node/host-1 failed; pod etcd-host-1 too'],
   ['no route to db.acme.c…', 'no route to …'],
   ['https://api.prod-x7k2.acme.com and pool prod-x7k2-a', 'https://host-1 and pool host-2-a'],
+  ['status.acme.com, acme.com-tls and db.acme.online', 'host-1, host-2-tls and host-3'],
+  ['endpoint:fd00:aa::9 and fd00:1:2:3:4:5:6:7:2379', 'endpoint:ip-1 and ip-2:2379'],
+  [
+    'nodes "big02" not found; User "jsmith" cannot get; node is down',
+    'nodes "host-1" not found; User "user-1" cannot get; node is down',
+  ],
   ['ask jo@acme.com', 'ask user-1'],
   ['on ci-ln-abc12-master-0', 'on host-1'],
 ])('masks %s', (text, expected) => {
