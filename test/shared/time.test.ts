@@ -6,7 +6,7 @@ const instants = fc.integer({ min: 1e12, max: 4e15 });
 
 it('reads back every instant that it prints', () => {
   fc.assert(
-    fc.property(instants, (at) => expect(parseTime(formatTime(at))).toBe(at)),
+    fc.property(instants, (at) => parseTime(formatTime(at)) === at),
     { seed: 1 },
   );
 });
