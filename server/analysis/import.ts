@@ -9,7 +9,7 @@ import type { ImportResult } from '../../shared/views';
 import type { FileResult } from '../read/unpack';
 import type { EmbeddedStore } from '../store/embedded';
 import { Spool, type Spooled } from '../store/spool';
-import { WORKERS, runTask } from './pool';
+import { WORKERS, dismissWorkers, runTask, type Done } from './pool';
 import { withScratch, type Source } from './sources';
 
 export interface Progress {
@@ -29,6 +29,8 @@ export interface ImportOptions {
 
 /** Small files travel to a worker together; each large one is a task of its own. */
 const TASK_SIZE = 2 << 20;
+/** One thread inflates a file, and it cannot feed more. */
+const MOST_HELPERS = 4;
 
 export async function readSources(
   sources: readonly Source[],
@@ -50,12 +52,14 @@ export async function readSources(
   const stop = (): void => failed.abort(signal?.reason);
   signal?.throwIfAborted();
   signal?.addEventListener('abort', stop);
-  const replies: Awaited<ReturnType<typeof runTask>>[] = [];
+  const replies: Done[] = [];
   const queue = tasks.entries();
   const work = async (): Promise<void> => {
     for (const [index, some] of queue) {
+      // Standard input has no size, and may be all there is.
+      const part = progress.total === 0 ? 1 : sum(some.map((source) => source.size)) / progress.total;
       replies[index] = await runTask(
-        { sources: some, scratch },
+        { sources: some, scratch, helpers: Math.min(Math.round(WORKERS * part), MOST_HELPERS) },
         (bytes) => onProgress?.({ ...progress, done: (progress.done += bytes) }),
         failed.signal,
       );
@@ -66,7 +70,7 @@ export async function readSources(
   await Promise.all(Array.from({ length: lanes }, () => work().catch((error: unknown) => failed.abort(error))));
   signal?.removeEventListener('abort', stop);
   failed.signal.throwIfAborted();
-  return { spools: replies.map(({ spooled }) => spooled), results: replies.flatMap(({ results }) => results) };
+  return { spools: replies.flatMap(({ spools }) => spools), results: replies.flatMap(({ results }) => results) };
 }
 
 function inputsOf(results: readonly FileResult[]): Input[] {
@@ -94,6 +98,8 @@ export function importSources(
   checkName(name);
   return withScratch(async (scratch) => {
     const { spools, results } = await readSources(sources, scratch, options);
+    // The database needs the memory now.
+    if (sources.some(({ size }) => size > TASK_SIZE)) dismissWorkers();
     const inputs = inputsOf(results);
     if (!inputs.some(isReadable)) {
       const causes = [

@@ -1,7 +1,6 @@
 import type { ImportResult } from '../../shared/views';
 import type { EmbeddedStore } from '../store/embedded';
 import { importSources, type ImportOptions } from './import';
-import { dismissWorkers } from './pool';
 import { withScratch, type Source } from './sources';
 import { Workspace, type Settings } from './workspace';
 
@@ -16,12 +15,8 @@ export function analyseOnce<T>(
   return withScratch(async (scratch) => {
     // The database loads while the first worker starts; for a small paste that is most of the time.
     const opening = import('../store/embedded').then(({ EmbeddedStore }) => EmbeddedStore.temporary(scratch));
-    const onProgress: ImportOptions['onProgress'] = (progress) => {
-      if (progress.step === 'storing' && sources.some(({ size }) => size > 1 << 20)) dismissWorkers();
-      options.onProgress?.(progress);
-    };
     try {
-      const result = await importSources(opening, name, sources, { ...options, onProgress });
+      const result = await importSources(opening, name, sources, options);
       options.onProgress?.({ step: 'judging', done: 0, total: 0 });
       const store = await opening;
       return await use(new Workspace(store, settings), store, result);

@@ -2,7 +2,27 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { UserError } from '../../shared/errors';
-import type { Reply, Task } from './worker';
+import type { Share } from '../read/shares';
+import type { FileResult } from '../read/unpack';
+import type { Spooled } from '../store/spool';
+import type { Source } from './sources';
+
+export interface Task {
+  sources: Source[];
+  scratch: string;
+  /** How many more threads it may start for long runs of audit lines. */
+  helpers?: number;
+  /** The one source is such a run, from another task's file. */
+  isShare?: boolean;
+}
+
+export interface Done {
+  spools: Spooled[];
+  results: FileResult[];
+  share?: Share | null;
+}
+
+export type Reply = Done | { bytes: number } | { error: string; status: number | null };
 
 /** Beyond this, the disk and the single commit set the pace. */
 export const WORKERS = Math.min(availableParallelism(), 8);
@@ -35,11 +55,7 @@ export function dismissWorkers(): void {
 }
 
 /** Never queues: a webhook batch must not wait behind an archive. Callers bound how many they run. */
-export function runTask(
-  task: Task,
-  onBytes: (count: number) => void,
-  signal?: AbortSignal,
-): Promise<Extract<Reply, { spooled: unknown }>> {
+export function runTask(task: Task, onBytes?: (count: number) => void, signal?: AbortSignal): Promise<Done> {
   signal?.throwIfAborted();
   const worker = take();
   return new Promise((resolve, reject) => {
@@ -66,7 +82,7 @@ export function runTask(
           : error,
       );
     const onMessage = (reply: Reply): void => {
-      if ('bytes' in reply) return onBytes(reply.bytes);
+      if ('bytes' in reply) return onBytes?.(reply.bytes);
       if ('error' in reply)
         return fail(reply.status ? new UserError(reply.error, reply.status) : new Error(reply.error));
       detach();

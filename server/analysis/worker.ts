@@ -4,18 +4,13 @@ import { parentPort } from 'node:worker_threads';
 import { UserError } from '../../shared/errors';
 import { messageOf } from '../../shared/text';
 import { CHUNK } from '../read/bytes';
+import { readShare, type Helpers } from '../read/shares';
 import { readFile, type FileResult } from '../read/unpack';
 import { Spool, type Spooled } from '../store/spool';
+import { dismissWorkers, runTask, type Done, type Reply, type Task } from './pool';
 import type { Source } from './sources';
 
-export interface Task {
-  sources: Source[];
-  scratch: string;
-}
-
-export type Reply =
-  { bytes: number } | { spooled: Spooled; results: FileResult[] } | { error: string; status: number | null };
-
+const SHARE_SIZE = 4 << 20;
 const PROGRESS_STEP = 1 << 18;
 
 /** A must-gather has thousands of small files, and a stream costs more than its file. A pipe has size 0. */
@@ -29,23 +24,43 @@ function inMemoryIfSmall(source: Source): Source {
   }
 }
 
-async function run({ sources, scratch }: Task, reply: (message: Reply) => void): Promise<void> {
+const helpersFor = (count: number, scratch: string, kept: Spooled[]): Helpers => ({
+  count,
+  shareSize: SHARE_SIZE,
+  async read(data, path, linesBefore) {
+    const sources = [{ path, data, linesBefore, size: data.length }];
+    const { share, spools } = await runTask({ sources, scratch, isShare: true });
+    return share ? { ...share, keep: () => kept.push(...spools) } : null;
+  },
+});
+
+async function run({ sources, scratch, helpers = 0, isShare }: Task): Promise<Done> {
   const sink = new Spool(scratch);
-  const results: FileResult[] = [];
+  const [first] = sources;
+  if (isShare && first?.data) {
+    const { buffer, byteOffset, length } = first.data;
+    const share = readShare(Buffer.from(buffer, byteOffset, length), first.path, first.linesBefore ?? 0, sink);
+    return { spools: [sink.close()], results: [], share };
+  }
+  const [spools, results]: [Spooled[], FileResult[]] = [[], []];
   let bytes = 0;
   const onBytes = (count: number): void => {
     if ((bytes += count) < PROGRESS_STEP) return;
     reply({ bytes });
     bytes = 0;
   };
-  try {
-    for (const source of sources) results.push(await readFile(inMemoryIfSmall(source), { sink, scratch, onBytes }));
-    reply({ bytes });
-    reply({ spooled: sink.close(), results });
-  } catch (error) {
-    reply({ error: messageOf(error), status: error instanceof UserError ? error.status : null });
-  }
+  const context = { sink, scratch, onBytes, helpers: helpers > 1 ? helpersFor(helpers, scratch, spools) : undefined };
+  for (const source of sources) results.push(await readFile(inMemoryIfSmall(source), context));
+  dismissWorkers();
+  reply({ bytes });
+  return { spools: [sink.close(), ...spools], results };
 }
 
 // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a worker's port has no origin
-parentPort?.on('message', (task: Task) => void run(task, (message) => parentPort?.postMessage(message)));
+const reply = (message: Reply): void => parentPort?.postMessage(message);
+
+parentPort?.on('message', (task: Task) => {
+  run(task).then(reply, (error: unknown) =>
+    reply({ error: messageOf(error), status: error instanceof UserError ? error.status : null }),
+  );
+});

@@ -1,8 +1,10 @@
-// The fast path for audit events without bodies, exactly as an API server writes them to a log or a webhook. The
-// expressions both check that an event is valid JSON and pick out its fields. Any other line is left to the plain parser.
+// The fast paths for audit events exactly as an API server writes them to a log or a webhook. Without bodies, expressions
+// both check that an event is valid JSON and pick out its fields. Any other line is left to the plain parser.
 import { parseTime } from '../../shared/time';
 import { WRITE_VERBS, readAuditEvent } from './audit';
+import { Document } from './documents';
 import type { Reading } from './reading';
+import { tryJson } from './values';
 
 /** No quote, backslash or control character. V8 runs this a quarter faster than the negated class. */
 const PLAIN = String.raw`[#-\[\]-\uffff !]*`;
@@ -46,6 +48,7 @@ const TAIL = new RegExp(
   'y',
 );
 const NODE_NAME = /[\w.-]{1,253} /y;
+const EVENT_HEAD = /\{"kind":"Event","apiVersion":"audit\./y;
 const LIST_HEAD = /\{"kind":"EventList","apiVersion":"audit\.k8s\.io\/v1","metadata":\{\},"items":\[/y;
 const LIST_TAIL = /\]\}(?:\r?\n|$)/y;
 
@@ -119,14 +122,29 @@ function skimList(text: string, start: number, line: number, reading: Reading): 
   return -1;
 }
 
+/** An event with bodies, which needs no search for its end. */
+function parseLine(text: string, start: number, line: number, reading: Reading): number {
+  if (endOf(EVENT_HEAD, text, start) < 0) return -1;
+  const end = text.indexOf('\n', start) + 1 || text.length;
+  const value = tryJson(text.slice(start, end));
+  if (value === undefined) return -1;
+  new Document(reading).item(value, line);
+  return end;
+}
+
 /** Reads the line that starts at `start` and returns where the next begins, or -1 if this is no such line. */
-export function skimAuditLine(text: string, start: number, line: number, reading: Reading): number {
+export function readAuditLine(text: string, start: number, line: number, reading: Reading): number {
+  if (text[start] === '\n') return start + 1;
   const from = text[start] === '{' ? start : endOf(NODE_NAME, text, start);
   if (from < 0) return -1;
   const event = skim(text, from);
-  if (!event) return skimList(text, start, line, reading);
-  const end = text[event.end] === '\r' ? event.end + 1 : event.end;
-  if (text[end] !== '\n') return -1;
-  read(event, line, reading);
-  return end + 1;
+  if (event) {
+    const end = text[event.end] === '\r' ? event.end + 1 : event.end;
+    if (text[end] === '\n') {
+      read(event, line, reading);
+      return end + 1;
+    }
+  }
+  const end = skimList(text, start, line, reading);
+  return end < 0 ? parseLine(text, from, line, reading) : end;
 }

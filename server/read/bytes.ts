@@ -1,4 +1,5 @@
 // Streams of bytes: looking ahead, decompressing and decoding.
+import { isAscii } from 'node:buffer';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 
@@ -6,7 +7,9 @@ export type Bytes = AsyncIterable<Buffer>;
 
 export const CHUNK = 1 << 19;
 /** Text of this size is born in V8's young space. A larger string gets fresh pages from the kernel each time. */
-const PIECE = 1 << 16;
+export const PIECE = 1 << 16;
+
+export const decode = (bytes: Buffer): string => bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
 
 /** The first bytes, and the whole stream again. */
 export async function peek(bytes: Bytes, length: number): Promise<[head: Buffer, all: Bytes]> {

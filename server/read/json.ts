@@ -3,8 +3,7 @@
 import { messageOf } from '../../shared/text';
 import { Document, LIST_KEYS } from './documents';
 import { LIMITS, mebibytes } from './limits';
-import type { Block, Extractor, LineReader, Opener, Reading } from './reading';
-import { tryJson } from './values';
+import type { Block, Extractor, Opener, Reading } from './reading';
 
 /** An object or an array of objects, perhaps behind the node name that `oc adm node-logs` adds. */
 const START = /^\s*(?:[\w.-]{1,253} (?=\{"))?(?=\{\s*(?:"|$)|\[\s*(?:\{|$))/;
@@ -138,20 +137,6 @@ class JsonBlock implements Block {
 export const openJson: Opener = (text, reading) => {
   const start = START.exec(text.slice(0, 2000))?.[0].length;
   return start === undefined ? null : new JsonBlock(reading, start);
-};
-
-/** An audit line with bodies, which needs no search for its end. */
-export const readWholeAuditLine: LineReader = (text, line, reading) => {
-  const start = text.indexOf('{');
-  if (
-    start < 0 ||
-    !text.startsWith('{"kind":"Event","apiVersion":"audit.', start) ||
-    !/^(?:[\w.-]{1,253} )?\{/.test(text)
-  )
-    return false;
-  const value = tryJson(text.slice(start));
-  if (value !== undefined) new Document(reading).item(value, line);
-  return value !== undefined;
 };
 
 /** Objects in the middle of a line of prose or behind a log prefix. */

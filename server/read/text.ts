@@ -1,15 +1,16 @@
 // Splits text into lines, and hands each line or block of lines to its reader. A new text format is one line here.
-import { isAscii } from 'node:buffer';
 import { extractAuditColumns } from './audit-columns';
-import { skimAuditLine } from './audit-fast';
+import { readAuditLine } from './audit-fast';
+import { decode } from './bytes';
 import { readDateLine } from './clock';
 import { readConditionLine } from './conditions';
 import { openDescribe, openUpgradeCondition, readUpgradeLine } from './describe';
-import { extractJson, openJson, readWholeAuditLine } from './json';
+import { extractJson, openJson } from './json';
 import { isPodLog, readCaptureTime } from './layout';
 import { LIMITS, mebibytes } from './limits';
 import { readLogLine, readPodLogLine } from './logs';
 import type { Block, Extractor, LineReader, Opener, Reading } from './reading';
+import { Shares, type Helpers } from './shares';
 import { Tables } from './table';
 import { commandIn, undress } from './terminal';
 import { openYaml, refuseFlattenedYaml } from './yaml';
@@ -23,6 +24,7 @@ const WITHIN_LINES: LineReader[] = [readLogLine, refuseFlattenedYaml];
 
 class Splitter {
   line: number;
+  run = 0;
   private block: Block | null = null;
   private readonly podLog: boolean;
   private readonly tables: Tables;
@@ -37,20 +39,17 @@ class Splitter {
     if (this.podLog) reading.record('log', 0);
   }
 
-  /** `text` is whole lines. */
-  push(text: string): void {
+  push(lines: Buffer): void {
+    const text = decode(lines);
     for (let start = 0; start < text.length;) {
       this.line += 1;
-      if (text[start] === '\n' && !this.block) {
-        start += 1;
+      const next = this.fast && !this.block && !this.podLog ? readAuditLine(text, start, this.line, this.reading) : -1;
+      if (next >= 0) {
+        this.run += next - start;
+        start = next;
         continue;
       }
-      const skimmed =
-        this.fast && !this.block && !this.podLog ? skimAuditLine(text, start, this.line, this.reading) : -1;
-      if (skimmed >= 0) {
-        start = skimmed;
-        continue;
-      }
+      this.run = 0;
       const found = text.indexOf('\n', start);
       const end = found < 0 ? text.length : found;
       if (found < 0) this.reading.unendedLine = this.line;
@@ -67,7 +66,6 @@ class Splitter {
   private take(raw: string): void {
     const { reading, line } = this;
     if (this.podLog) return void readPodLogLine(raw, line, reading);
-    if (this.fast && !this.block && readWholeAuditLine(raw, line, reading)) return;
     let text: string | null = undress(raw);
     while (text !== null) {
       if (this.block) {
@@ -102,30 +100,31 @@ class Splitter {
   }
 }
 
-const decode = (bytes: Buffer): string => bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
-
 /** Reads UTF-8 and returns the number of lines. `fast` is off only to prove that the fast paths change nothing. */
 export async function readText(
   chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
   reading: Reading,
-  fast = true,
+  { fast = true, helpers }: { fast?: boolean; helpers?: Helpers } = {},
 ): Promise<number> {
   const splitter = new Splitter(reading, fast);
+  const shares = helpers && new Shares(splitter, reading, helpers);
   let unfinished: Buffer[] = [];
   let size = 0;
   for await (const chunk of chunks) {
     const first = chunk.indexOf(10) + 1;
     if ((size += first || chunk.length) > LIMITS.lineLength) {
+      await shares?.drain();
       reading.refuse(splitter.line + 1, `a line is longer than ${mebibytes(LIMITS.lineLength)}`);
     }
     unfinished.push(chunk.subarray(0, first || chunk.length));
     if (first === 0) continue;
     const last = chunk.lastIndexOf(10) + 1;
-    splitter.push(decode(Buffer.concat(unfinished)));
-    splitter.push(decode(chunk.subarray(first, last)));
+    for (const lines of [Buffer.concat(unfinished), chunk.subarray(first, last)])
+      await (shares ?? splitter).push(lines);
     [unfinished, size] = [[chunk.subarray(last)], chunk.length - last];
   }
-  splitter.push(decode(Buffer.concat(unfinished)));
+  await shares?.drain();
+  splitter.push(Buffer.concat(unfinished));
   splitter.endBlock();
   return splitter.line;
 }

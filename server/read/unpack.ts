@@ -16,6 +16,7 @@ import { CHUNK, gunzip, peek, recode, utf16Kind, withLineFeeds, type Bytes } fro
 import { isIrrelevant, isPodLog } from './layout';
 import { LIMITS, LimitError } from './limits';
 import { Reading, type ReadOptions } from './reading';
+import type { Helpers } from './shares';
 import { readText } from './text';
 import { unxz } from './xz';
 
@@ -39,6 +40,7 @@ interface Context {
   sink: FactSink;
   scratch: string;
   onBytes: (count: number) => void;
+  helpers?: Helpers;
 }
 
 const startsWith = (head: Buffer, magic: string, offset = 0): boolean =>
@@ -85,7 +87,7 @@ class Unpacker {
     const binary = (start.includes('\0') && start.split(/[\0\ufffd]/).length > 4) || startsWith(head, 'BZh9');
     // A decompressor that is left half way would go on pulling from its archive.
     if (binary && inside && depth > 0) for await (const _ of bytes);
-    const lines = binary ? 0 : await readText(bytes, reading);
+    const lines = binary ? 0 : await readText(bytes, reading, { helpers: this.context.helpers });
     if (damage[0])
       reading.warn(Math.max(lines, 1), `the file is damaged or cut off here (${damage[0]}); all before that was read`);
     const input = reading.finish();

@@ -74,6 +74,8 @@ export class DuckDb implements Engine {
       autoinstall_known_extensions: 'false',
       memory_limit: process.env.FLAPSCOPE_DB_MEMORY ?? '384MB',
       preserve_insertion_order: 'false',
+      // The default keeps files readable by DuckDB 0.10, without the compression that takes a third off names and IDs.
+      storage_compatibility_version: 'v1.5.0',
       ...this.settings,
     }));
     let connection: DuckDBConnection | undefined;

@@ -1,10 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ApiServer, Random } from '../../server/demo/simulation';
-import { skimAuditLine } from '../../server/read/audit-fast';
+import { readAuditLine } from '../../server/read/audit-fast';
 import { Reading } from '../../server/read/reading';
+import { readShare } from '../../server/read/shares';
 import { readText } from '../../server/read/text';
+import { byText } from '../../shared/lists';
 import { SECOND } from '../../shared/time';
+import { reportOn } from '../support/judge';
 
 const START = Date.UTC(2025, 2, 4) * 1000;
 
@@ -14,13 +17,21 @@ function recorder() {
   return { seen, reading: new Reading('audit.log', { write: note, fact: note, field: note }) };
 }
 
-async function read(text, fast, chunkSize = Infinity) {
+async function read(text, options, chunkSize = Infinity) {
   const { seen, reading } = recorder();
   const bytes = Buffer.from(text);
   const chunks = [];
   for (let start = 0; start < bytes.length; start += chunkSize) chunks.push(bytes.subarray(start, start + chunkSize));
-  const lines = await readText(chunks, reading, fast);
+  const lines = await readText(chunks, reading, options(seen));
   return { lines, input: reading.finish(), seen };
+}
+
+const plainly = () => ({ fast: false });
+
+/** The store takes rows in any order, and drops a field that is offered again. */
+function inAnyOrder({ seen, ...rest }) {
+  const texts = (wanted) => seen.filter((row) => 'leaf' in row === wanted).map((row) => JSON.stringify(row));
+  return { ...rest, fields: new Set(texts(true)), rows: texts(false).toSorted(byText) };
 }
 
 const AWKWARD = ['a"b', 'a\\b', 'tab\t', 'é😀', '\ud800', '","verb":"delete', '{"verb":"update"}', '&<', '', ']}'];
@@ -104,12 +115,59 @@ describe('the fast paths for audit lines', () => {
     let skimmed = 0;
     await fc.assert(
       fc.asyncProperty(fc.array(line, { maxLength: 6 }), fc.integer({ min: 200, max: 9000 }), async (lines, size) => {
-        skimmed += lines.filter((text) => skimAuditLine(text, 0, 1, recorder().reading) >= 0).length;
-        expect(await read(lines.join(''), true, size)).toEqual(await read(lines.join(''), false));
+        skimmed += lines.filter((text) => readAuditLine(text, 0, 1, recorder().reading) >= 0).length;
+        expect(await read(lines.join(''), () => ({}), size)).toEqual(await read(lines.join(''), plainly));
       }),
       { seed: 7, numRuns: 1500 },
     );
     expect(skimmed).toBeGreaterThan(300);
+  });
+
+  it('give the same when other threads take shares of a log', async () => {
+    const shares = { kept: 0, offered: 0 };
+    const helped = (seen) => ({
+      helpers: {
+        count: 3,
+        shareSize: 3000,
+        async read(bytes, path, linesBefore) {
+          shares.offered += 1;
+          const own = recorder();
+          const share = readShare(bytes, path, linesBefore, own.reading.sink);
+          return share && { ...share, keep: () => (seen.push(...own.seen), (shares.kept += 1)) };
+        },
+      },
+    });
+    const sound = request.map((given) => `${new ApiServer(new Random(given.at)).log(given)}\n`);
+    // An open document swallows what would otherwise be events.
+    const other = fc.constantFrom('{"kind":"List","items":[\n', ']}\n', 'kind: Pod\n', 'some prose\n');
+    const log = fc.array(fc.oneof({ weight: 25, arbitrary: sound }, line, other), { minLength: 40, maxLength: 60 });
+    await fc.assert(
+      fc.asyncProperty(log, fc.integer({ min: 200, max: 4000 }), async (lines, size) => {
+        expect(inAnyOrder(await read(lines.join(''), helped, size))).toEqual(
+          inAnyOrder(await read(lines.join(''), plainly)),
+        );
+      }),
+      { seed: 7, numRuns: 150 },
+    );
+    expect(shares.kept).toBeGreaterThan(300);
+    expect(shares.offered - shares.kept).toBeGreaterThan(50);
+  });
+
+  it('read a log of many shares whole, with true line numbers', async () => {
+    const server = new ApiServer(new Random(1));
+    const lines = Array.from({ length: 30_000 }, (_, index) =>
+      server.log({
+        at: START + index * SECOND,
+        by: { user: 'u', agent: 'a' },
+        object: `pods/n/p${index}`,
+        verb: 'create',
+      }),
+    );
+    lines[17_000] = lines[17_000].slice(0, 100);
+    const report = await reportOn({ 'audit.log': lines.join('\n') });
+    expect(lines.join('').length).toBeGreaterThan(16 << 20);
+    expect(report.writes).toBe(29_999);
+    expect(report.inputs).toMatchObject([{ records: 29_999, skipped: 1, problems: [{ line: 17_001 }] }]);
   });
 
   it.each(['get', 'update'])('take a %s as an API server writes it, in a log and in a batch', (verb) => {
@@ -122,7 +180,7 @@ describe('the fast paths for audit lines', () => {
     const item = text.replace('"kind":"Event","apiVersion":"audit.k8s.io/v1",', '');
     const { reading } = recorder();
     for (const whole of [`${text}\n`, `node-1 ${text}\r\n`, listOf([item, item])])
-      expect(skimAuditLine(whole, 0, 1, reading)).toBe(whole.length);
+      expect(readAuditLine(whole, 0, 1, reading)).toBe(whole.length);
     expect(reading.records).toBe(4);
   });
 });
