@@ -1,5 +1,8 @@
+/** A whole number with its thousands set off. `toLocaleString` takes 25 ms to start, in a page and in a command. */
+export const showNumber = (n: number): string => String(n).replace(/\B(?=(?:\d{3})+$)/g, ',');
+
 export const count = (n: number, noun: string, plural = `${noun}s`): string =>
-  `${n.toLocaleString('en-US')} ${n === 1 ? noun : plural}`;
+  `${showNumber(n)} ${n === 1 ? noun : plural}`;
 
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;

@@ -5,7 +5,7 @@ import { GROUPINGS, type Params } from '../../shared/api';
 import { barsPath } from '../../shared/chart';
 import { showRate } from '../../shared/findings';
 import { sum } from '../../shared/lists';
-import { count } from '../../shared/text';
+import { count, showNumber } from '../../shared/text';
 import { MINUTE, clipSpans, formatTime, gapsIn, overlaps, showDuration, type Span } from '../../shared/time';
 import type { Rates } from '../../shared/views';
 import { Go } from '../components/parts';
@@ -157,7 +157,7 @@ function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
                 </Swatch>
                 <span className="dim">
                   {rates.lowerBound && '≥ '}
-                  {totalOf(series.counts).toLocaleString('en-US')}
+                  {showNumber(totalOf(series.counts))}
                 </span>
               </div>
             ))}
@@ -174,7 +174,7 @@ function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
             <div className="series">
               <div>
                 <Swatch fill="var(--Available)">Refused with 409</Swatch>
-                <span className="dim">{totalOf(rates.conflicts).toLocaleString('en-US')}</span>
+                <span className="dim">{showNumber(totalOf(rates.conflicts))}</span>
               </div>
             </div>
             <svg width={width} height={20} aria-hidden>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { problemsIn } from '../../shared/findings';
 import { sum } from '../../shared/lists';
 import type { Report } from '../../shared/report';
-import { count } from '../../shared/text';
+import { count, showNumber } from '../../shared/text';
 import { DataTable, LevelIcon, Panel } from './parts';
 
 /** Input that was not understood, where nobody can miss it. */
@@ -65,7 +65,7 @@ export function Caveats({ report: { verdict, assumptions, warnings, inputs } }: 
                   </>
                 ),
               },
-              { title: 'Records', numeric: true, cell: ({ records }) => records.toLocaleString('en-US') },
+              { title: 'Records', numeric: true, cell: ({ records }) => showNumber(records) },
             ]}
           />
         </details>

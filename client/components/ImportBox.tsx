@@ -4,6 +4,7 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState, type DragEvent, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { nameFrom } from '../../shared/cluster';
+import { showNumber } from '../../shared/text';
 import { call } from '../lib/api';
 import { dropped, pick, upload, type Picked, type Progress } from '../lib/upload';
 import { clusterPath } from '../lib/view';
@@ -27,7 +28,7 @@ function Meter({ progress: { step, done, total }, onCancel }: { progress: Progre
     <div className="dropzone">
       <strong className="capital">
         {step}
-        {percent === null ? '…' : ` ${percent}% of ${Math.ceil(total / 1e6).toLocaleString('en-US')} MB`}
+        {percent === null ? '…' : ` ${percent}% of ${showNumber(Math.ceil(total / 1e6))} MB`}
       </strong>
       <Bar value={percent ?? 100} animated={percent === null} w="80%" aria-label="Import progress" />
       <Button variant="default" size="xs" onClick={onCancel} disabled={step === 'judging'}>

@@ -15,6 +15,7 @@ import { Link } from 'wouter';
 import { toCsv, type Cell } from '../../shared/csv';
 import type { Source } from '../../shared/facts';
 import type { Labels, Severity, Verdict } from '../../shared/report';
+import { showNumber } from '../../shared/text';
 import { showTime } from '../../shared/time';
 import { download } from '../lib/export';
 import { embedded } from '../lib/place';
@@ -177,7 +178,7 @@ export function DataTable<Row>({
       </Table>
       {rows.length > most && (
         <Button variant="subtle" size="xs" m="xs" onClick={() => setMost(most * 4)}>
-          Show more ({(rows.length - most).toLocaleString('en-US')} left)
+          Show more ({showNumber(rows.length - most)} left)
         </Button>
       )}
     </div>

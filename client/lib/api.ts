@@ -43,8 +43,8 @@ export async function call<N extends RouteName>(
     : await (await request(name, params, options)).json();
   if (answer === undefined)
     throw new UserError('This view is not part of the exported file. It needs a Flapscope server.', 404);
-  const schema = ROUTES[name].response;
-  return (typeof schema === 'string' ? answer : schema.parse(answer)) as Answer<N>;
+  // Not parsed by its schema: that takes as long as drawing it. A test holds the server to the schemas.
+  return answer as Answer<N>;
 }
 
 export function useApi<N extends RouteName>(

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { groupBy } from '../../shared/lists';
 import { subjectOf, writerName } from '../../shared/objects';
-import { count } from '../../shared/text';
+import { count, showNumber } from '../../shared/text';
 import { contains, showDuration } from '../../shared/time';
 import type { ObjectView } from '../../shared/views';
 import { Duel, outcomeOf, repliesIn, type ShownWrite } from '../charts/Duel';
@@ -30,7 +30,7 @@ function History({ writes, more }: Pick<ObjectView, 'writes' | 'more'>): ReactNo
   return (
     <Panel
       title="Writes"
-      hint={`${rows.length.toLocaleString('en-US')} on the axis${more ? `, of the newest ${writes.length.toLocaleString('en-US')}; judge an earlier window to see older ones` : ''}${diffs ? '' : '; the data shows no changed fields'}`}
+      hint={`${showNumber(rows.length)} on the axis${more ? `, of the newest ${showNumber(writes.length)}; judge an earlier window to see older ones` : ''}${diffs ? '' : '; the data shows no changed fields'}`}
     >
       <DataTable
         label="Writes"

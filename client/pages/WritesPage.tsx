@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { GROUPINGS, SORTS, type Grouping } from '../../shared/api';
 import { byText } from '../../shared/lists';
 import { parseKey, subjectOf } from '../../shared/objects';
+import { showNumber } from '../../shared/text';
 import { MILLISECOND, showDuration } from '../../shared/time';
 import type { WriteGroups } from '../../shared/views';
 import { TimeFrame } from '../charts/Plot';
@@ -55,7 +56,7 @@ function Groups({ groups, by, sort }: { groups: WriteGroups; by: Grouping; sort:
     if (column === 'writes')
       return (
         <span className="meter">
-          {row.writes.toLocaleString('en-US')}
+          {showNumber(row.writes)}
           <span>
             <span style={{ width: `${(100 * row.writes) / most}%` }} />
           </span>
@@ -65,7 +66,7 @@ function Groups({ groups, by, sort }: { groups: WriteGroups; by: Grouping; sort:
       column === 'latency' || column === 'slowest' ? (
         showDuration(number)
       ) : (
-        number.toLocaleString('en-US')
+        showNumber(number)
       )
     ) : (
       <span className="dim">{number ?? '–'}</span>

@@ -45,7 +45,15 @@ export function overviewOf(
     report,
     window: model.range,
     focus: focusOf(model),
-    operators: model.operators.map(({ name, conditions, versions }) => ({ name, conditions, versions })),
+    operators: model.operators.map(({ name, conditions, versions }) => ({
+      name,
+      // No page shows a run's audit ID, and being random they would be half of the gzipped answer.
+      conditions: conditions.map(({ type, runs }) => ({
+        type,
+        runs: runs.map((run) => ({ ...run, auditId: undefined })),
+      })),
+      versions,
+    })),
     history: model.release?.history ?? [],
     coverage: model.coverage,
     pins: cluster.pins.filter((pin) => (pin.at === null ? overlaps(pin, window) : contains(window, pin.at))),

@@ -1,7 +1,7 @@
 // Progress and warnings go to standard error; only results go to standard output.
 import { writeFile } from 'node:fs/promises';
 import { UserError } from '../../shared/errors';
-import { messageOf } from '../../shared/text';
+import { messageOf, showNumber } from '../../shared/text';
 import { printable } from '../report/text';
 
 export const warn = (text: string): void =>
@@ -16,7 +16,7 @@ export async function print(text: string, output?: string): Promise<void> {
   });
 }
 
-const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6).toLocaleString('en-US')} MB`;
+const megabytes = (bytes: number): string => `${showNumber(Math.round(bytes / 1e6))} MB`;
 
 /** Silent for a short job. In a terminal it is one line that changes; in a log, a line every few seconds. */
 export async function withProgress<T>(

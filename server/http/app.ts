@@ -1,22 +1,21 @@
 // Lets a request in, checks it, hands it to its handler, and turns any failure into an answer.
 import compression from 'compression';
 import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler } from 'express';
-import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { ROUTES, type Route, type RouteName } from '../../shared/api';
 import { UserError } from '../../shared/errors';
 import { messageOf } from '../../shared/text';
 import type { WindowQuery } from '../analysis/workspace';
-import { CLIENT, readShell } from '../report/assets';
+import { packedAssets, readShell } from '../report/assets';
 import { cancellation } from '../store/cancellation';
 import { originOf, type Call, type Handlers, type Services } from './call';
 import { changeHandlers } from './changes';
 import { ownHostOnly, sameSiteWrites, securityHeaders } from './guards';
+import { preloadTag, unfurlTags } from './head';
 import { Metrics } from './metrics';
 import { openApiDocument } from './openapi';
 import { readHandlers } from './reads';
-import { unfurlTags } from './unfurl';
 import { receiveBytes } from './uploads';
 
 export interface AppOptions {
@@ -83,19 +82,35 @@ function serve(services: Services, route: Route, handler: (call: Call<RouteName>
 }
 
 /** The app's shell holds no data. Its tags do, so they are there only for a caller who could read the report. */
-function servePage(services: Services): RequestHandler {
+function servePage(services: Services, name?: 'overview' | 'fleet'): RequestHandler {
+  const headFor = async (request: Request): Promise<string> => {
+    if (!name) return '';
+    const [cluster, search] = [paramOf(request, 'cluster'), new URL(request.url, 'http://localhost').searchParams];
+    const query = await admit(services, ROUTES[name], request);
+    // A browser needs no tags and should not wait for an analysis. It fetches the data while its script loads.
+    if (request.headers['sec-fetch-dest'] === 'document') return preloadTag(name, cluster, search);
+    if (!cluster) return '';
+    return unfurlTags((await services.workspace.scene(cluster, query)).report, originOf(services, request), search);
+  };
   return async (request, response) => {
-    const cluster = paramOf(request, 'cluster');
-    const tags = async (): Promise<string> => {
-      const { report } = await services.workspace.scene(cluster, await admit(services, ROUTES.overview, request));
-      return unfurlTags(report, originOf(services, request), new URL(request.url, 'http://localhost').searchParams);
-    };
-    // A browser needs no tags, and should not wait for an analysis before it can show that it is waiting.
-    const head = cluster && request.headers['sec-fetch-dest'] !== 'document' ? await tags().catch(() => '') : '';
+    const head = await headFor(request).catch(() => '');
     response
       .set('Cache-Control', 'no-store')
       .type('html')
       .send((await readShell()).replace('</head>', () => `${head}</head>`));
+  };
+}
+
+/** From memory and in one write, so that the script is on its way before the page's data takes the event loop. */
+function serveAsset(): RequestHandler {
+  let assets: ReturnType<typeof packedAssets> | undefined;
+  return (request, response, next) => {
+    const name = paramOf(request, 'name');
+    const asset = (assets ??= packedAssets()).get(name);
+    if (!asset) return next();
+    response.type(name).set('Cache-Control', 'public, max-age=31536000, immutable').vary('Accept-Encoding');
+    if (request.acceptsEncodings('gzip')) response.set('Content-Encoding', 'gzip').send(asset.gzipped);
+    else response.send(asset.plain);
   };
 }
 
@@ -172,8 +187,10 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
       serve(services, route, handlers[name as RouteName] as (call: Call<RouteName>) => Promise<unknown>),
     );
   }
-  app.use('/assets', express.static(join(CLIENT, 'assets'), { immutable: true, maxAge: '1y' }));
-  app.get(['/', '/fleet', '/compare', '/clusters/:cluster{/*rest}'], servePage(services));
+  app.get('/assets/:name', serveAsset());
+  app.get(['/', '/compare'], servePage(services));
+  app.get('/fleet', servePage(services, 'fleet'));
+  app.get('/clusters/:cluster{/*rest}', servePage(services, 'overview'));
   app.use(() => {
     throw new UserError('There is nothing at this address.', 404);
   });

@@ -1,6 +1,6 @@
 // Finds where a JSON value ends without parsing it. List items are parsed one by one: memory stays small, each has
 // its own line number, and a list that is cut off still gives the items before the cut.
-import { messageOf } from '../../shared/text';
+import { messageOf, showNumber } from '../../shared/text';
 import { Document, LIST_KEYS } from './documents';
 import { LIMITS, mebibytes } from './limits';
 import type { Block, Extractor, Opener, Reading } from './reading';
@@ -75,7 +75,7 @@ class JsonBlock implements Block {
         this.depth !== this.listDepth &&
         ++this.values > LIMITS.documentValues
       ) {
-        const most = LIMITS.documentValues.toLocaleString('en-US');
+        const most = showNumber(LIMITS.documentValues);
         this.reading.refuse(this.firstLine, `a JSON document has over ${most} values`);
       }
       if (mark === ',') continue;

@@ -1,7 +1,7 @@
 // Finds a YAML document among other text. As with JSON, the items of a list are parsed one by one.
 import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
 import { UserError } from '../../shared/errors';
-import { messageOf } from '../../shared/text';
+import { messageOf, showNumber } from '../../shared/text';
 import { Document } from './documents';
 import { LIMITS, mebibytes } from './limits';
 import type { Block, LineReader, Opener, Reading } from './reading';
@@ -130,7 +130,7 @@ class YamlBlock implements Block {
     const walk = (value: unknown, depth: number): void => {
       budget -= typeof value === 'string' ? 1 + (value.length >> 6) : 1;
       if (budget < 0 || depth > LIMITS.nesting) {
-        this.reading.refuse(line, `YAML aliases expand to over ${LIMITS.aliasValues.toLocaleString('en-US')} values`);
+        this.reading.refuse(line, `YAML aliases expand to over ${showNumber(LIMITS.aliasValues)} values`);
       }
       for (const child of Array.isArray(value) ? value : Object.values(obj(value))) walk(child, depth + 1);
     };

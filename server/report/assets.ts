@@ -1,12 +1,22 @@
+import { readFileSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import type { OfflineData } from '../../shared/api';
 
 /** The built pages. */
-export const CLIENT = join(dirname(createRequire(import.meta.url).resolve('#package')), 'dist', 'client');
+const CLIENT = join(dirname(createRequire(import.meta.url).resolve('#package')), 'dist', 'client');
 
 export const readShell = (): Promise<string> => readFile(join(CLIENT, 'index.html'), 'utf8');
+
+export const packedAssets = (): Map<string, { plain: Buffer; gzipped: Buffer }> =>
+  new Map(
+    readdirSync(join(CLIENT, 'assets')).map((name) => {
+      const plain = readFileSync(join(CLIENT, 'assets', name));
+      return [name, { plain, gzipped: gzipSync(plain) }];
+    }),
+  );
 
 /** The app and its data in one file that makes no request. */
 export async function offlinePage(data: OfflineData): Promise<string> {

@@ -14,7 +14,7 @@ import {
 } from '../../shared/findings';
 import { sum } from '../../shared/lists';
 import { LANES, lastRun } from '../../shared/model';
-import { clip, count } from '../../shared/text';
+import { clip, count, showNumber } from '../../shared/text';
 import { MINUTE, gapsIn, showSpan, type Span } from '../../shared/time';
 import type { Fleet, Overview, Rates } from '../../shared/views';
 import { element, escapeXml } from './xml';
@@ -257,10 +257,7 @@ function drawWrites(canvas: Canvas, overview: Overview, axis: Span | null, rates
   canvas.text(PLOT.left - 8, canvas.y + height + 11, '409s', scale);
   canvas.y += height + 14;
   canvas.legend(
-    rates.series.map(({ name, total }, index) => [
-      `${clip(name, 34)} (${total.toLocaleString('en-US')})`,
-      fills[index] ?? '',
-    ]),
+    rates.series.map(({ name, total }, index) => [`${clip(name, 34)} (${showNumber(total)})`, fills[index] ?? '']),
   );
 }
 

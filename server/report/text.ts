@@ -12,7 +12,7 @@ import { groupBy, sum } from '../../shared/lists';
 import { LANES } from '../../shared/model';
 import { writerNames } from '../../shared/objects';
 import type { Finding, Input, Report } from '../../shared/report';
-import { clip, count } from '../../shared/text';
+import { clip, count, showNumber } from '../../shared/text';
 
 const WIDTH = 110;
 const MOST = { evidence: 3, notes: 8, writers: 8, inputs: 8, problems: 10 };
@@ -43,9 +43,7 @@ export function wrap(text: string, first: string, rest = ' '.repeat(first.length
 
 /** Numbers align to the right. */
 export function table(rows: (string | number)[][]): string[] {
-  const cells = rows.map((row) =>
-    row.map((cell) => (typeof cell === 'number' ? cell.toLocaleString('en-US') : printable(cell))),
-  );
+  const cells = rows.map((row) => row.map((cell) => (typeof cell === 'number' ? showNumber(cell) : printable(cell))));
   const widths =
     cells[0]?.map((_, column) => cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0)) ?? [];
   const numeric = widths.map((_, column) => rows.some((row) => typeof row[column] === 'number'));

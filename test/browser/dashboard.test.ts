@@ -23,6 +23,18 @@ describeWith(['chromium'], 'the dashboard', () => {
   let server;
   beforeAll(async () => void (server = await serve(['--demo'])));
 
+  it.each([
+    ['/clusters/demo?last=6h&operators=*', 'overview', '[data-operator]'],
+    ['/fleet?labels=', 'fleet', 'table tbody tr'],
+  ])('asks once for the data of %s, before its script runs', async (path, route, drawn) => {
+    const page = await open(server.url + path);
+    await page.locator(drawn).first().waitFor();
+    const asked = await page.evaluate(() =>
+      performance.getEntriesByType('resource').map(({ name, initiatorType }) => [name, initiatorType]),
+    );
+    expect(asked.filter(([name]) => name.includes(`/${route}`)).map(([, by]) => by)).toEqual(['link']);
+  });
+
   it('shows the reader of a copied link the view of the person who dropped the files', async () => {
     const page = await open(server.url);
     await drop(page, { 'incident.log': blipsOf(), 'other.log': auditOf({ fight: true }) });
