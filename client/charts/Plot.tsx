@@ -3,6 +3,7 @@ import {
   createContext,
   use,
   useLayoutEffect,
+  useMemo,
   useRef,
   useState,
   type CSSProperties,
@@ -35,6 +36,8 @@ export function TimeFrame({ children }: { children: ReactNode }): ReactNode {
   }, []);
   const [label, side] = whole < 480 ? [120, 0] : whole < 820 ? [190, 0] : [280, 136];
   const width = Math.max(50, whole - label - side - 26);
+  // A new object would redraw the slow charts with each zoom, before the quick ones show.
+  const layout = useMemo(() => ({ label, width, side }), [label, width, side]);
   return (
     <div
       ref={frame}
@@ -47,7 +50,7 @@ export function TimeFrame({ children }: { children: ReactNode }): ReactNode {
           <rect width="1.2" height="6" fill="var(--hatch)" />
         </pattern>
       </svg>
-      {whole > 0 && <Layout value={{ label, width, side }}>{children}</Layout>}
+      {whole > 0 && <Layout value={layout}>{children}</Layout>}
     </div>
   );
 }
