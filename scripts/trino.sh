@@ -61,6 +61,7 @@ connector.name=hive
 hive.metastore=file
 hive.metastore.catalog.dir=file://$work/metastore
 hive.security=allow-all
+hive.partition-projection-enabled=true
 END
   : >"$work/$name.log"
   # Java is called directly, because Trino's launcher needs a `python`. The first-tier compiler alone starts sooner.

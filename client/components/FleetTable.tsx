@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useDeferredValue, type ReactNode } from 'react';
 import { Line, LineChart, YAxis } from 'recharts';
 import { showPercent, showShare } from '../../shared/findings';
 import type { Fleet } from '../../shared/views';
@@ -20,30 +20,37 @@ export function useFleet(): ReturnType<typeof useApi<'fleet'>> {
   return useApi('fleet', { labels, base, sample, to: window.to });
 }
 
-const Trend = ({ trend }: Row): ReactNode => (
-  <div
-    role="img"
-    aria-label={`Oldest runs first: ${trend.map((share) => (share === null ? 'not shown' : showPercent(share))).join(', ')}`}
-  >
-    <LineChart
-      width={embedded ? 70 : 130}
-      height={34}
-      data={trend.map((share) => ({ share }))}
-      margin={{ top: 3, bottom: 3, left: 2, right: 2 }}
-      accessibilityLayer={false}
+function Trend({ trend }: Row): ReactNode {
+  const size = { width: embedded ? 70 : 130, height: 34 };
+  // The table shows first; a chart in each row takes longer than all the rest of the page.
+  const due = useDeferredValue(true, false);
+  return (
+    <div
+      role="img"
+      style={size}
+      aria-label={`Oldest runs first: ${trend.map((share) => (share === null ? 'not shown' : showPercent(share))).join(', ')}`}
     >
-      <YAxis hide domain={[0, 'dataMax']} />
-      <Line
-        dataKey="share"
-        dot={{ r: 1.5 }}
-        activeDot={false}
-        stroke="var(--series0)"
-        strokeWidth={2}
-        isAnimationActive={false}
-      />
-    </LineChart>
-  </div>
-);
+      {due && (
+        <LineChart
+          {...size}
+          data={trend.map((share) => ({ share }))}
+          margin={{ top: 3, bottom: 3, left: 2, right: 2 }}
+          accessibilityLayer={false}
+        >
+          <YAxis hide domain={[0, 'dataMax']} />
+          <Line
+            dataKey="share"
+            dot={{ r: 1.5 }}
+            activeDot={false}
+            stroke="var(--series0)"
+            strokeWidth={2}
+            isAnimationActive={false}
+          />
+        </LineChart>
+      )}
+    </div>
+  );
+}
 
 const Change = ({ change }: Row): ReactNode =>
   change && (

@@ -7,7 +7,7 @@ import { messageOf, shortHash } from '../../shared/text';
 import { cancellation } from './cancellation';
 import { literal } from './duckdb';
 import { LakeEngine, lakeColumns, lakeRoot, listLake, type Listing } from './lake';
-import type { Value } from './schema';
+import { TABLES, type Value } from './schema';
 
 export interface TrinoOptions {
   url: string;
@@ -44,6 +44,8 @@ export class TrinoDb extends LakeEngine {
   /** The lake as it was when Trino was last told of it. */
   private synced: Listing | null = null;
   private syncing: Promise<void> | null = null;
+  /** The schema for queries about one cluster, or none if the catalog cannot project partitions. */
+  private projected: Promise<string | undefined> | null = null;
 
   constructor(
     lake: string,
@@ -57,7 +59,6 @@ export class TrinoDb extends LakeEngine {
       server: origin,
       source: 'flapscope',
       catalog: options.catalog,
-      schema: this.schema,
       auth,
     });
   }
@@ -80,13 +81,15 @@ export class TrinoDb extends LakeEngine {
       cluster === undefined ? this.synced?.stamp !== stamp : !this.synced?.clusters.includes(cluster);
     for (let attempt = 1; ; attempt++) {
       try {
+        const schema = cluster === undefined ? undefined : await (this.projected ??= this.project());
+        if (schema) return await this.run<Row>(statement, cancellation.getStore(), schema);
         // One that is under way may have begun before the change.
         if (stale()) await this.syncing;
         if (stale()) await (this.syncing ??= this.sync().finally(() => (this.syncing = null)));
         return await this.run<Row>(statement, cancellation.getStore());
       } catch (error) {
         if (attempt === ATTEMPTS || !OUT_OF_STEP.test(messageOf(error))) throw error;
-        this.synced = null;
+        this.synced = this.projected = null;
         await sleep(Math.random() * attempt * PAUSE_MS);
       }
     }
@@ -94,7 +97,7 @@ export class TrinoDb extends LakeEngine {
 
   private async sync(): Promise<void> {
     const listing = await listLake(this.lake);
-    if (!this.synced) await this.createTables();
+    if (!this.synced) await this.createTables(this.schema, 'cluster VARCHAR, part VARCHAR');
     const call = `CALL system.sync_partition_metadata('${this.schema}', 'files', 'FULL')`;
     const own = `${call} -- ${randomUUID()}`;
     await this.run(own);
@@ -117,22 +120,38 @@ export class TrinoDb extends LakeEngine {
     );
   }
 
+  /** With projection Trino works out a cluster's folders from its name. Without, a metastore may list all of them. */
+  private async project(): Promise<string | undefined> {
+    const partitions = `cluster VARCHAR WITH (partition_projection_type = 'injected'),
+      part VARCHAR WITH (partition_projection_type = 'enum', partition_projection_values = ARRAY[${TABLES.map(literal).join(', ')}])`;
+    const schema = `${this.schema}_one`;
+    try {
+      await this.createTables(schema, partitions, ', partition_projection_enabled = true');
+      return schema;
+    } catch (error) {
+      if (/projection is disabled/i.test(messageOf(error))) return undefined;
+      this.projected = null;
+      throw error;
+    }
+  }
+
   /** A cluster is one folder, so that it can appear at once. Hence one table over all files, and a view for each part. */
-  private async createTables(): Promise<void> {
+  private async createTables(schema: string, partitions: string, properties = ''): Promise<void> {
     const tables = await lakeColumns();
     const columns = new Map([...tables.values()].flat().map(({ name, type }) => [name, `"${name}" ${type}`]));
     // Trino takes the path as it is written, and does not undo a URL's escapes.
     const location = literal(`file://${lakeRoot(this.lake)}`);
-    await this.run(`CREATE SCHEMA IF NOT EXISTS ${this.schema}`);
+    await this.run(`CREATE SCHEMA IF NOT EXISTS ${schema}`);
     await this.run(
-      `CREATE TABLE IF NOT EXISTS files (${[...columns.values()].join(', ')}, cluster VARCHAR, part VARCHAR)
-       WITH (format = 'PARQUET', external_location = ${location}, partitioned_by = ARRAY['cluster', 'part'])`,
+      `CREATE TABLE IF NOT EXISTS ${schema}.files (${[...columns.values()].join(', ')}, ${partitions})
+       WITH (format = 'PARQUET', external_location = ${location}, partitioned_by = ARRAY['cluster', 'part']${properties})`,
     );
-    const existing = (await this.run<{ Table: string }>('SHOW TABLES')).map(({ Table }) => Table);
+    const existing = (await this.run<{ Table: string }>(`SHOW TABLES FROM ${schema}`)).map(({ Table }) => Table);
     for (const [table, own] of tables) {
       if (!existing.includes(table))
         await this.run(
-          `CREATE OR REPLACE VIEW ${table} AS SELECT cluster, ${own.map(({ name }) => `"${name}"`).join(', ')} FROM files WHERE part = '${table}'`,
+          `CREATE OR REPLACE VIEW ${schema}.${table} AS
+           SELECT cluster, ${own.map(({ name }) => `"${name}"`).join(', ')} FROM ${schema}.files WHERE part = '${table}'`,
         );
     }
   }
@@ -144,7 +163,7 @@ export class TrinoDb extends LakeEngine {
     while (!(await Promise.race([ended, sleep(PAUSE_MS)])));
   }
 
-  private async run<Row>(sql: string, givenUp?: AbortSignal): Promise<Row[]> {
+  private async run<Row>(sql: string, givenUp?: AbortSignal, schema = this.schema): Promise<Row[]> {
     const { timeoutSeconds, url } = this.options;
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(this.tooSlow()), timeoutSeconds * 1000);
@@ -155,7 +174,7 @@ export class TrinoDb extends LakeEngine {
     );
     const fetchRows = async (): Promise<Row[]> => {
       givenUp?.throwIfAborted();
-      const pages = await this.client.query(sql);
+      const pages = await this.client.query({ query: sql, schema });
       // The client tells a query's id only with its first rows, which is too late to cancel it by.
       const { id } = (pages as unknown as { iter: { queryResult: QueryResult } }).iter.queryResult;
       const reading = rowsOf<Row>(pages);

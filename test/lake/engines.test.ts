@@ -257,7 +257,12 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
   beforeAll(async () => {
     ports = await freePorts(2);
     url = `http://127.0.0.1:${ports[0]}`;
-    trino = start('scripts/trino.sh', ['--port', ports[0], '--worker-port', ports[1], '--work', folder()]);
+    const plain = `connector.name=hive\nhive.metastore=file\nhive.metastore.catalog.dir=file://${folder()}\nhive.security=allow-all`;
+    const work = folder({
+      'coordinator/etc/catalog/plain.properties': plain,
+      'worker/etc/catalog/plain.properties': plain,
+    });
+    trino = start('scripts/trino.sh', ['--port', ports[0], '--worker-port', ports[1], '--work', work]);
     await Promise.race([once(trino.child.stdout, 'data'), trino.ended]);
     expect(trino.output.stdout, trino.output.stderr).toContain(`ready at ${url}`);
   });
@@ -289,6 +294,16 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
   it('is not started twice on one port', async () => {
     const { code, stderr } = await start('scripts/trino.sh', ['--port', ports[0]]).ended;
     expect([code, stderr]).toEqual([2, expect.stringContaining(`port ${ports[0]} is taken`)]);
+  });
+
+  it('reads one cluster without telling the metastore of any, and the same from a catalog that must be told', async () => {
+    const count = 'SELECT count(*) AS n FROM writes WHERE cluster = ?';
+    const fresh = copyOfLake();
+    const answer = await open(fresh).query(count, ['One'], 'One');
+    const schemas = await open(lake).query('SHOW SCHEMAS');
+    expect(schemas).not.toContainEqual({ Schema: open(fresh).schema });
+    expect(answer[0].n).toBeGreaterThan(0);
+    expect(await open(fresh, { catalog: 'plain' }).query(count, ['One'], 'One')).toEqual(answer);
   });
 
   it('names a catalog that Trino lacks', async () => {
