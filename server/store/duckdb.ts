@@ -71,8 +71,6 @@ export class DuckDb implements Engine {
 
   private async connected<T>(work: (query: Query) => Promise<T>): Promise<T> {
     const opening = (this.instance ??= DuckDBInstance.create(this.file, {
-      // Queries run on Node's threads, which never hand freed memory back by themselves.
-      allocator_background_threads: 'true',
       autoinstall_known_extensions: 'false',
       memory_limit: process.env.FLAPSCOPE_DB_MEMORY ?? '384MB',
       preserve_insertion_order: 'false',
