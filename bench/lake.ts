@@ -2,10 +2,11 @@
 import { deepStrictEqual } from 'node:assert';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cp, mkdtemp, rm, utimes, writeFile } from 'node:fs/promises';
+import { cp, utimes, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
-import { loadavg, tmpdir } from 'node:os';
+import { loadavg } from 'node:os';
 import { join } from 'node:path';
+import { withScratch } from '../server/analysis/sources';
 import { Random, account, auditLog, type Request } from '../server/demo/simulation';
 import { OPERATOR_NAMES, ciRun } from '../server/demo/story';
 import { DuckDb, literal } from '../server/store/duckdb';
@@ -14,12 +15,12 @@ import type { Engine } from '../server/store/schema';
 import { TrinoDb } from '../server/store/trino';
 import { median, sum } from '../shared/lists';
 import { HOUR, MILLISECOND, MINUTE } from '../shared/time';
+import { START } from './data';
 import { FLAPSCOPE, latency, run, show, withServer } from './measure';
 
 const RUNS = 1000;
 const IMPORTED = 4;
 const WRITES_PER_RUN = 50_000;
-const START = Date.UTC(2025, 2, 4) * MILLISECOND;
 const WHOLE_LAKE = `SELECT manager, count(*) AS writes, count(*) FILTER (WHERE code = 409) AS conflicts FROM writes GROUP BY 1 ORDER BY 1`;
 const PAGE = ['overview', 'rates'];
 
@@ -121,10 +122,9 @@ function measure(name: string, lake: string, flags: string[], engine: Engine): P
   }).finally(() => engine.close());
 }
 
-export async function benchLake(): Promise<void> {
-  const work = await mkdtemp(join(tmpdir(), 'flapscope-bench-'));
-  const lake = join(work, 'lake');
-  try {
+export function benchLake(): Promise<void> {
+  return withScratch(async (work) => {
+    const lake = join(work, 'lake');
     await makeLake(work, lake);
     const totals = await measure('DuckDB', lake, [], new LakeDb(lake));
     await withTrino(async (url) => {
@@ -139,7 +139,5 @@ export async function benchLake(): Promise<void> {
       for (const { node, scanned } of nodes) show(`Trino: the ${node}'s share of the last query`, scanned, 'rows');
       if (nodes.length < 2) throw new Error('One node did all the work.');
     });
-  } finally {
-    await rm(work, { recursive: true, force: true });
-  }
+  });
 }

@@ -6,7 +6,7 @@ import * as views from './views';
 
 export const GROUPINGS = ['manager', 'user', 'resource', 'namespace', 'object'] as const;
 export const PANELS = ['summary', 'conditions', 'versions', 'writes'] as const;
-export const REPORT_FORMATS = ['text', 'json', 'markdown', 'junit', 'html'] as const;
+const REPORT_FORMATS = ['text', 'json', 'markdown', 'junit', 'html'] as const;
 export const SORTS = ['key', 'writes', 'conflicts', 'noOps', 'latency', 'slowest'] as const;
 
 export type Grouping = (typeof GROUPINGS)[number];

@@ -161,7 +161,7 @@ export function blindSpans({ coverage: { watch, conditions } }: Overview): Span[
   return first && last ? gapsIn(conditions, { from: first.from, to: last.to }) : [];
 }
 
-export const transitionsOf = (operator: OperatorLanes): number =>
+const transitionsOf = (operator: OperatorLanes): number =>
   sum(LANES.map(({ type }) => runsOf(operator, type).filter(({ changed }) => changed).length));
 
 export interface OperatorRow {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 
 const time = z.string().nullable().describe('RFC 3339, UTC; null where the input has no times');
 export const statusSchema = z.enum(['True', 'False', 'Unknown']);
-export const severitySchema = z.enum(['critical', 'warning', 'info']);
+const severitySchema = z.enum(['critical', 'warning', 'info']);
 export const labelsSchema = z.record(z.string(), z.string());
 
 export const inputSchema = z.object({
@@ -52,7 +52,7 @@ export const verdictSchema = z.object({
 });
 
 /** How much of each signal the data holds. */
-export const signalsSchema = z.object({
+const signalsSchema = z.object({
   writeSeconds: z.number().nullable(),
   writes: z.number(),
   conditionSeconds: z.number(),

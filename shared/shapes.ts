@@ -5,7 +5,7 @@ import { shortHash } from './text';
 
 const NAME_LENGTH = 6;
 /** The value of a field that a body lacks or that a patch removes. */
-export const ABSENT = '';
+const ABSENT = '';
 
 export const leafOf = (name: string, value: string | null): string =>
   shortHash(name, NAME_LENGTH) + (value === null ? ABSENT : shortHash(value, 5));

@@ -48,7 +48,7 @@ const operatorSchema = z.object({
   ),
 });
 
-export const collectorSchema = z.object({
+const collectorSchema = z.object({
   name: z.string(),
   ok: z.boolean(),
   message: z.string(),

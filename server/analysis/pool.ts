@@ -7,14 +7,13 @@ import type { FileResult } from '../read/unpack';
 import type { Spooled } from '../store/spool';
 import type { Source } from './sources';
 
-export interface Task {
-  sources: Source[];
-  scratch: string;
-  /** How many more threads it may start for long runs of audit lines. */
-  helpers?: number;
-  /** The one source is such a run, from another task's file. */
-  isShare?: boolean;
-}
+export type Task = { scratch: string } &
+  /** `helpers` is how many more threads it may start for long runs of audit lines. */
+  (
+    | { sources: Source[]; helpers: number }
+    /** One such run, from another task's file. */
+    | { lines: Uint8Array; path: string; linesBefore: number }
+  );
 
 export interface Done {
   spools: Spooled[];
@@ -76,7 +75,7 @@ export function runTask(task: Task, onBytes?: (count: number) => void, signal?: 
       fail(
         error.code === 'ERR_WORKER_OUT_OF_MEMORY'
           ? new UserError(
-              `${task.sources[0]?.path}: reading it needs over ${HEAP_MB} MB of memory. Nothing was imported.`,
+              `${'sources' in task ? task.sources[0]?.path : task.path}: reading it needs over ${HEAP_MB} MB of memory. Nothing was imported.`,
               413,
             )
           : error,

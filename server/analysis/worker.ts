@@ -27,21 +27,20 @@ function inMemoryIfSmall(source: Source): Source {
 const helpersFor = (count: number, scratch: string, kept: Spooled[]): Helpers => ({
   count,
   shareSize: SHARE_SIZE,
-  async read(data, path, linesBefore) {
-    const sources = [{ path, data, linesBefore, size: data.length }];
-    const { share, spools } = await runTask({ sources, scratch, isShare: true });
+  async read(lines, path, linesBefore) {
+    const { share, spools } = await runTask({ lines, path, linesBefore, scratch });
     return share ? { ...share, keep: () => kept.push(...spools) } : null;
   },
 });
 
-async function run({ sources, scratch, helpers = 0, isShare }: Task): Promise<Done> {
-  const sink = new Spool(scratch);
-  const [first] = sources;
-  if (isShare && first?.data) {
-    const { buffer, byteOffset, length } = first.data;
-    const share = readShare(Buffer.from(buffer, byteOffset, length), first.path, first.linesBefore ?? 0, sink);
+async function run(task: Task): Promise<Done> {
+  const sink = new Spool(task.scratch);
+  if ('lines' in task) {
+    const { buffer, byteOffset, length } = task.lines;
+    const share = readShare(Buffer.from(buffer, byteOffset, length), task.path, task.linesBefore, sink);
     return { spools: [sink.close()], results: [], share };
   }
+  const { sources, scratch, helpers } = task;
   const [spools, results]: [Spooled[], FileResult[]] = [[], []];
   let bytes = 0;
   const onBytes = (count: number): void => {

@@ -15,19 +15,14 @@ export const decode = (bytes: Buffer): string => bytes.toString(isAscii(bytes) ?
 export async function peek(bytes: Bytes, length: number): Promise<[head: Buffer, all: Bytes]> {
   const iterator = bytes[Symbol.asyncIterator]();
   const seen: Buffer[] = [];
-  for (let size = 0; size < length;) {
+  let size = 0;
+  while (size < length) {
     const next = await iterator.next();
     if (next.done) break;
     seen.push(next.value);
     size += next.value.length;
   }
-  const head = Buffer.concat(
-    seen,
-    Math.min(
-      length,
-      seen.reduce((size, chunk) => size + chunk.length, 0),
-    ),
-  );
+  const head = Buffer.concat(seen, Math.min(length, size));
   async function* all(): Bytes {
     yield* seen.splice(0);
     for (let next = await iterator.next(); !next.done; next = await iterator.next()) yield next.value;

@@ -3,7 +3,17 @@ import { runsOf, type Proof } from '../../shared/model';
 import { isRoutine, parseKey, writerKey, writerNames, type Writer } from '../../shared/objects';
 import { count, listOf } from '../../shared/text';
 import { MINUTE, SECOND, extentOf, showDuration } from '../../shared/time';
-import { crowded, episodesOf, getCommand, preferSettled, rule, sampleProofs, type Context, type Draft } from './rule';
+import {
+  crowded,
+  episodesOf,
+  getCommand,
+  noteProof,
+  preferSettled,
+  rule,
+  soloEpisode,
+  type Context,
+  type Draft,
+} from './rule';
 
 const limits = { conflicts: 10, minutes: 10, newMinutes: 2 };
 
@@ -104,14 +114,9 @@ export const conflictStorm = rule({
   scan(writes, given) {
     const refused = writes.filter(({ code }) => code === 409);
     if (refused.length < given.conflicts) return [];
-    return [...groupBy(refused, (write) => `${write.verb === 'create'} ${writerKey(write)}`).values()].map((some) => ({
-      form: some[0]?.verb === 'create' ? 'exists' : 'stale',
-      writers: some.slice(0, 1).map(({ user, manager }) => ({ user, manager })),
-      beats: some.map(({ at }) => at),
-      replies: [],
-      flips: [],
-      proofs: sampleProofs(some.map((write) => [write])),
-    }));
+    return [...groupBy(refused, (write) => `${write.verb === 'create'} ${writerKey(write)}`).values()].map((some) =>
+      soloEpisode(some, some[0]?.verb === 'create' ? 'exists' : 'stale'),
+    );
   },
   judge(context, given) {
     const audited = [...episodesOf(context, 'conflict-storm')].flatMap(([object, some]) => {
@@ -143,7 +148,7 @@ export const conflictStorm = rule({
             at: at === null || first === null ? null : Math.round(at - ((at - first) * index) / Math.max(1, times - 1)),
           }));
         });
-        const proofs = latest.map(({ at, path, line, message }) => ({ at, path, line, text: message }));
+        const proofs = latest.map(noteProof);
         const storm = stormOf(context, object, conflicts, proofs, given);
         return storm.length > 0 ? storm : besideOutage(context, object, conflicts.length, proofs);
       });

@@ -4,7 +4,7 @@ import { writerKey, writerName } from '../../shared/objects';
 import { noOpsIn } from '../../shared/shapes';
 import { count } from '../../shared/text';
 import { MINUTE, SECOND, showDuration } from '../../shared/time';
-import { crowded, getCommand, preferSettled, rule, sampleProofs, type Context, type Draft } from './rule';
+import { crowded, getCommand, noteProof, preferSettled, rule, soloEpisode, type Context, type Draft } from './rule';
 
 const limits = { writes: 20, minutes: 5, slowWrites: 10, rewrites: 3 };
 
@@ -85,7 +85,7 @@ function fromLogs(context: Context, given: typeof limits): Draft[] {
           summary: `A log shows ${context.subject(object)} being written again ${some.length} times, ${empty ? 'with an empty diff' : 'because it differed from its manifest'}.`,
           nextStep: `An audit log would show whether another writer changes it back. See its managers: ${getCommand(object, '-o yaml --show-managed-fields')}`,
           needs: { signal: 'notes', seconds: 0 },
-          proofs: some.map(({ at, path, line, message }) => ({ at, path, line, text: message })),
+          proofs: some.map(noteProof),
         };
       },
     ),
@@ -107,14 +107,7 @@ export const hotLoop = rule({
       ).values(),
     ]
       .filter((some) => some.length >= Math.min(given.writes, given.slowWrites))
-      .map((some) => ({
-        form: '',
-        writers: some.slice(0, 1).map(({ user, manager }) => ({ user, manager })),
-        beats: some.map(({ at }) => at),
-        replies: [],
-        flips: [],
-        proofs: sampleProofs(some.map((write) => [write])),
-      }));
+      .map((some) => soloEpisode(some));
   },
   judge(context, given) {
     const audited = fromWrites(context, given);

@@ -1,5 +1,5 @@
 // What a rule is, and the helpers that rules share.
-import type { Write } from '../../shared/facts';
+import type { NoteFact, Sourced, Write } from '../../shared/facts';
 import { groupBy, unique } from '../../shared/lists';
 import type { Episode, Model, Operator, Proof, Run } from '../../shared/model';
 import { parseKey, subjectOf } from '../../shared/objects';
@@ -126,6 +126,18 @@ export function sampleProofs(beats: readonly (readonly Write[])[]): Proof[] {
     return writes.slice(0, 6).map(writeProof);
   });
 }
+
+export const noteProof = ({ at, path, line, message }: Sourced<NoteFact>): Proof => ({ at, path, line, text: message });
+
+/** The episode of one writer's writes, each a beat. */
+export const soloEpisode = (writes: readonly Write[], form = ''): Omit<Episode, 'kind' | 'object'> => ({
+  form,
+  writers: writes.slice(0, 1).map(({ user, manager }) => ({ user, manager })),
+  beats: writes.map(({ at }) => at),
+  replies: [],
+  flips: [],
+  proofs: sampleProofs(writes.map((write) => [write])),
+});
 
 export const reasonsOf = (runs: readonly Run[]): string[] => unique(runs.map(({ reason }) => reason).filter(Boolean));
 
