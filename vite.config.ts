@@ -25,10 +25,10 @@ export default defineConfig(({ isSsrBuild, mode }) => {
       plugins: [bin],
       // Every command loads these, and Node takes a quarter of a second to find and link their many files.
       ssr: {
-        noExternal: ['@duckdb/node-api', 'commander', 'js-yaml', 'lru-cache'],
+        noExternal: ['@duckdb/node-api', 'commander', 'es-toolkit', 'js-yaml', 'lru-cache', 'semver'],
         external: ['@duckdb/node-bindings'],
       },
-      build: forNode('dist/server', { main: 'server/cli/main.ts', worker: 'server/analysis/worker.ts' }),
+      build: forNode('dist/server', { main: 'server/cli/main.ts', worker: 'server/ingest/read-worker.ts' }),
     };
   if (mode === 'test')
     return {

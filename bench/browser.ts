@@ -2,14 +2,14 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
-import { importSources } from '../server/analysis/import';
-import { withScratch } from '../server/analysis/sources';
-import { Workspace } from '../server/analysis/workspace';
 import { OPERATOR_NAMES, ciRun } from '../server/demo/story';
-import { EmbeddedStore } from '../server/store/embedded';
-import { urlOf } from '../shared/api';
-import { median } from '../shared/lists';
-import { HOUR } from '../shared/time';
+import { Evaluator } from '../server/evaluate/evaluator';
+import { importFiles } from '../server/ingest/import-files';
+import { withScratchFolder } from '../server/ingest/scratch-folder';
+import { EmbeddedStore } from '../server/store/embedded-store';
+import { routeUrl } from '../shared/api/routes';
+import { lowerMedian } from '../shared/lib/lists';
+import { HOUR } from '../shared/lib/time';
 import { START, cached, transitions } from './data';
 import { latency, run, show, withServer } from './measure';
 
@@ -33,7 +33,7 @@ async function open(url: string, selector: string, then?: (page: Page) => Promis
       if (round === 5) await then?.(page);
       await page.close();
     }
-    return median(times);
+    return lowerMedian(times);
   } finally {
     await browser.close();
   }
@@ -72,7 +72,7 @@ function transferred(): { app: number; data: number } {
 }
 
 export function benchBrowser(): Promise<void> {
-  return withScratch(async (folder) => {
+  return withScratchFolder(async (folder) => {
     await writeFile(join(folder, 'audit.log'), transitions());
     await withServer([join(folder, 'audit.log'), '--cluster', 'busy'], async ({ url }) => {
       const drawn = await open(`${url}/clusters/busy`, '[data-operator]', async (page) => {
@@ -81,7 +81,7 @@ export function benchBrowser(): Promise<void> {
         show(`first load, gzipped (and ${data.toFixed(0)} kB of data)`, app, 'kB', 400);
         const times: number[] = [];
         for (let round = 0; round < 5; round++) times.push(await zoom(page));
-        show(`zoom: median of 5 (slowest ${Math.max(...times).toFixed(0)} ms)`, median(times), 'ms', 100);
+        show(`zoom: median of 5 (slowest ${Math.max(...times).toFixed(0)} ms)`, lowerMedian(times), 'ms', 100);
       });
       show('40 operators and 20,000 transitions drawn', drawn, 'ms', 1000);
     });
@@ -91,7 +91,7 @@ export function benchBrowser(): Promise<void> {
 const fleetStore = (): Promise<string> =>
   cached('fleet', async (folder) => {
     const store = await EmbeddedStore.open(folder);
-    const workspace = new Workspace(store);
+    const workspace = new Evaluator(store);
     for (let index = 0; index < RUNS; index++) {
       const faults = {
         unversioned: index % 40 === 0 ? 'openshift-samples' : undefined,
@@ -99,8 +99,8 @@ const fleetStore = (): Promise<string> =>
       };
       const data = Buffer.from(ciRun(index < RUNS / 2 ? '4.18.7' : '4.19.0', START + index * HOUR, faults));
       const labels = { job: index % 3 === 0 ? 'e2e-metal' : 'e2e-aws' };
-      await importSources(store, `run-${index}`, [{ path: 'co.json', data, size: data.length }], { labels });
-      await workspace.refresh(`run-${index}`);
+      await importFiles(store, `run-${index}`, [{ path: 'co.json', data, size: data.length }], { labels });
+      await workspace.refreshSummary(`run-${index}`);
     }
     await store.close();
   });
@@ -108,10 +108,10 @@ const fleetStore = (): Promise<string> =>
 export async function benchFleet(): Promise<void> {
   const store = ['--data', await fleetStore()];
   // The store may be older than the rules; the first server then judges its runs again.
-  await withServer(store, ({ url }) => latency(url + urlOf('fleet')));
+  await withServer(store, ({ url }) => latency(url + routeUrl('fleet')));
   await withServer(store, async ({ url }) => {
-    show('the first request after the start', await latency(url + urlOf('fleet')), 'ms', 1000);
-    show('the next', await latency(url + urlOf('fleet')), 'ms');
+    show('the first request after the start', await latency(url + routeUrl('fleet')), 'ms', 1000);
+    show('the next', await latency(url + routeUrl('fleet')), 'ms');
     show(`the page with ${RUNS} runs drawn`, await open(`${url}/fleet`, 'table tbody tr'), 'ms', 1000);
   });
 }

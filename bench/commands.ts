@@ -1,9 +1,9 @@
 // The rows that time a command.
 import { readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { withScratch } from '../server/analysis/sources';
 import { OPERATOR_NAMES } from '../server/demo/story';
-import type { Report } from '../shared/report';
+import { withScratchFolder } from '../server/ingest/scratch-folder';
+import type { Report } from '../shared/domain/report';
 import { auditLogs, mustGatherStandIn, type LogShape } from './data';
 import { FLAPSCOPE, race, show, timed, type Usage } from './measure';
 
@@ -45,7 +45,7 @@ export async function benchScale(): Promise<void> {
 }
 
 export function benchImport(folder: string): Promise<void> {
-  return withScratch(async (data) => {
+  return withScratchFolder(async (data) => {
     const { seconds, megabytes, output } = await timed(
       ...FLAPSCOPE,
       'import',
@@ -76,7 +76,7 @@ export async function benchMustGather(paths: string[] = []): Promise<void> {
 }
 
 export function benchPaste(): Promise<void> {
-  return withScratch(async (folder) => {
+  return withScratchFolder(async (folder) => {
     const rows = OPERATOR_NAMES.map((name) => `${name.padEnd(45)}4.19.9    True        False         False      21d\n`);
     const head = `${'NAME'.padEnd(45)}VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE\n`;
     await writeFile(join(folder, 'paste'), head + rows.join(''));

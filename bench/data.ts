@@ -1,15 +1,15 @@
 // The benchmark's inputs. Each is made once, from a seed, and kept.
+import { once } from 'node:events';
 import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { once } from 'node:events';
 import { ApiServer, Random, account, auditLog, clusterOperator, type Request } from '../server/demo/simulation';
 import { OPERATOR_NAMES } from '../server/demo/story';
-import { objectKey, operatorKey } from '../shared/objects';
-import { HOUR, MILLISECOND, SECOND } from '../shared/time';
+import { objectKey, operatorKey } from '../shared/domain/object-keys';
+import { HOUR, MILLISECOND, SECOND } from '../shared/lib/time';
 
 export const START = Date.UTC(2025, 2, 4) * MILLISECOND;
 export const EVENTS_PER_SECOND = 300;

@@ -1,4 +1,5 @@
 // A lake of 1,000 runs and 50M writes, read by DuckDB and by a two-node Trino.
+import { sum } from 'es-toolkit';
 import { deepStrictEqual } from 'node:assert';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -6,15 +7,17 @@ import { cp, utimes, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { loadavg } from 'node:os';
 import { join } from 'node:path';
-import { withScratch } from '../server/analysis/sources';
 import { Random, account, auditLog, type Request } from '../server/demo/simulation';
 import { OPERATOR_NAMES, ciRun } from '../server/demo/story';
-import { DuckDb, literal } from '../server/store/duckdb';
-import { LakeDb, clusterFolder, lakeRoot, partOf } from '../server/store/lake';
-import type { Engine } from '../server/store/schema';
-import { TrinoDb } from '../server/store/trino';
-import { median, sum } from '../shared/lists';
-import { HOUR, MILLISECOND, MINUTE } from '../shared/time';
+import { withScratchFolder } from '../server/ingest/scratch-folder';
+import { DuckDbLakeEngine } from '../server/lake/duckdb-engine';
+import { clusterFolder, lakeRoot, tableFile } from '../server/lake/lake-layout';
+import { TrinoLakeEngine } from '../server/lake/trino-engine';
+import { DuckDb } from '../server/store/duckdb';
+import type { SqlEngine } from '../server/store/schema';
+import { sqlLiteral } from '../server/store/sql-text';
+import { lowerMedian } from '../shared/lib/lists';
+import { HOUR, MILLISECOND, MINUTE } from '../shared/lib/time';
 import { START } from './data';
 import { FLAPSCOPE, latency, run, show, withServer } from './measure';
 
@@ -65,15 +68,15 @@ async function makeLake(work: string, lake: string): Promise<void> {
     const command = [FLAPSCOPE[1], 'import', log, objects, '--cluster', `run-${index}`, '--lake', lake];
     times.push(await seconds(() => run(FLAPSCOPE[0], command)));
   }
-  show(`import one run of ${WRITES_PER_RUN} writes (median of ${IMPORTED})`, median(times), 's');
+  show(`import one run of ${WRITES_PER_RUN} writes (median of ${IMPORTED})`, lowerMedian(times), 's');
   const db = new DuckDb(':memory:');
   for (let index = IMPORTED; index < RUNS; index++) {
     const [original, name] = [`run-${index % IMPORTED}`, `run-${index}`];
     const [from, to] = [clusterFolder(lake, original), clusterFolder(lake, name)];
     await cp(from, to, { recursive: true });
     await db.query(
-      `COPY (SELECT replace(body, ?, ?) AS body FROM read_parquet(${literal(partOf(from, 'clusters'))}))
-       TO ${literal(partOf(to, 'clusters'))}`,
+      `COPY (SELECT replace(body, ?, ?) AS body FROM read_parquet(${sqlLiteral(tableFile(from, 'clusters'))}))
+       TO ${sqlLiteral(tableFile(to, 'clusters'))}`,
       [`"${original}"`, `"${name}"`],
     );
   }
@@ -100,7 +103,7 @@ async function withTrino(work: (url: string) => Promise<void>): Promise<void> {
 }
 
 /** Returns the whole-lake query's answer. */
-function measure(name: string, lake: string, flags: string[], engine: Engine): Promise<unknown> {
+function measure(name: string, lake: string, flags: string[], engine: SqlEngine): Promise<unknown> {
   return withServer(['--lake', lake, ...flags], async ({ url }) => {
     const time = async (what: string, work: () => Promise<unknown>): Promise<void> =>
       show(`${name}: ${what}`, await seconds(work), 's');
@@ -123,12 +126,12 @@ function measure(name: string, lake: string, flags: string[], engine: Engine): P
 }
 
 export function benchLake(): Promise<void> {
-  return withScratch(async (work) => {
+  return withScratchFolder(async (work) => {
     const lake = join(work, 'lake');
     await makeLake(work, lake);
-    const totals = await measure('DuckDB', lake, [], new LakeDb(lake));
+    const totals = await measure('DuckDB', lake, [], new DuckDbLakeEngine(lake));
     await withTrino(async (url) => {
-      const trino = new TrinoDb(lake, { url, catalog: 'lake', timeoutSeconds: 280 });
+      const trino = new TrinoLakeEngine(lake, { url, catalog: 'lake', timeoutSeconds: 280 });
       deepStrictEqual(await measure('Trino', lake, ['--trino', url, '--trino-timeout', '280'], trino), totals);
       const nodes = await trino.query<{ node: string; scanned: number }>(
         `SELECT node_id AS node, sum(raw_input_rows) AS scanned

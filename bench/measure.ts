@@ -6,7 +6,7 @@ import { request, type IncomingMessage } from 'node:http';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { median } from '../shared/lists';
+import { lowerMedian } from '../shared/lib/lists';
 
 export const FLAPSCOPE = [process.execPath, resolve('dist/server/bin.cjs')] as const;
 
@@ -34,8 +34,8 @@ export async function race(commands: Record<string, string[]>, rounds: number): 
     for (const [name, command] of Object.entries(commands))
       runs.set(name, [...(runs.get(name) ?? []), await timed(...command)]);
   const typical = (all: Usage[]): Usage => ({
-    seconds: median(all.map(({ seconds }) => seconds)),
-    cpu: median(all.map(({ cpu }) => cpu)),
+    seconds: lowerMedian(all.map(({ seconds }) => seconds)),
+    cpu: lowerMedian(all.map(({ cpu }) => cpu)),
     megabytes: Math.max(...all.map(({ megabytes }) => megabytes)),
     output: all[0]?.output ?? '',
   });

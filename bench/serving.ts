@@ -1,14 +1,15 @@
 // The rows that time a server's answers.
 import { cp } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withScratch } from '../server/analysis/sources';
 import { ApiServer, Random, type Request } from '../server/demo/simulation';
-import { EmbeddedStore } from '../server/store/embedded';
-import { rollUp } from '../server/store/load';
-import { urlOf, type Params, type RouteName } from '../shared/api';
-import { groupBy } from '../shared/lists';
-import type { Report } from '../shared/report';
-import { MINUTE, SECOND, formatTime, wallClock, type Span } from '../shared/time';
+import { withScratchFolder } from '../server/ingest/scratch-folder';
+import { EmbeddedStore } from '../server/store/embedded-store';
+import { rollUpSql } from '../server/store/load';
+import { routeUrl, type RouteName, type UrlParams } from '../shared/api/routes';
+import type { Report } from '../shared/domain/report';
+import { groupBy } from '../shared/lib/lists';
+import type { Span } from '../shared/lib/spans';
+import { MINUTE, SECOND, toRfc3339, wallClock } from '../shared/lib/time';
 import { MILLION } from './commands';
 import { EVENTS_PER_SECOND, START, auditLogs, cached, traffic } from './data';
 import { FLAPSCOPE, latency, p95, run, show, withServer } from './measure';
@@ -30,7 +31,7 @@ const largeStore = (): Promise<string> =>
          FROM writes WHERE ts < ${START + LENGTH}`,
       );
     }
-    await store.db.query(rollUp(`ts >= ${START + LENGTH}`, 1));
+    await store.db.query(rollUpSql(`ts >= ${START + LENGTH}`, 1));
     await store.db.query(
       `UPDATE facts SET body = json_merge_patch(body, '{"to":${STORED.to}}') WHERE kind = 'coverage'`,
     );
@@ -39,17 +40,17 @@ const largeStore = (): Promise<string> =>
   });
 
 /** Anywhere, and from a minute to all of it, so that no two are the same and no cache helps. */
-function windowIn({ from, to }: Span, random: Random): Params {
+function windowIn({ from, to }: Span, random: Random): UrlParams {
   const length = Math.floor(Math.min(to - from, MINUTE * ((to - from) / MINUTE) ** random.next()));
   const start = random.between(from, to - length);
-  return { from: formatTime(start), to: formatTime(start + length) };
+  return { from: toRfc3339(start), to: toRfc3339(start + length) };
 }
 
 type Samples = [route: RouteName, milliseconds: number][];
 
 /** Opens a page as a browser does: all its requests at once. */
-const visit = (url: string, routes: RouteName[], params: Params): Promise<Samples> =>
-  Promise.all(routes.map(async (route) => [route, await latency(url + urlOf(route, params))]));
+const visit = (url: string, routes: RouteName[], params: UrlParams): Promise<Samples> =>
+  Promise.all(routes.map(async (route) => [route, await latency(url + routeUrl(route, params))]));
 
 function showLatencies(samples: Samples, most?: number): void {
   for (const [route, some] of groupBy(samples, ([name]) => name)) {
@@ -61,13 +62,13 @@ function showLatencies(samples: Samples, most?: number): void {
 export async function benchPages(): Promise<void> {
   await withServer(['--data', await largeStore()], async ({ url, megabytes }) => {
     const random = new Random(5);
-    const browse = async (routes: RouteName[], visits: number, params: Params = {}): Promise<Samples> => {
+    const browse = async (routes: RouteName[], visits: number, params: UrlParams = {}): Promise<Samples> => {
       const samples: Samples = [];
       for (let index = 0; index < visits; index++)
         samples.push(...(await visit(url, routes, { cluster: 'large', ...params, ...windowIn(STORED, random) })));
       return samples;
     };
-    const report = url + urlOf('report', { cluster: 'large' });
+    const report = url + routeUrl('report', { cluster: 'large' });
     show('the first request after the start', await latency(report), 'ms');
     show('stored', ((await (await fetch(report)).json()) as Report).writes, 'writes');
     showLatencies(await browse(CLUSTER_PAGE, 100), 200);
@@ -81,7 +82,7 @@ export async function benchPages(): Promise<void> {
 }
 
 export function benchPagesDuringImport(): Promise<void> {
-  return withScratch(async (data) => {
+  return withScratchFolder(async (data) => {
     const [store, logs] = [await largeStore(), await auditLogs(MILLION)];
     await cp(store, data, { recursive: true });
     await withServer(['--data', data], async ({ url }) => {
@@ -133,9 +134,9 @@ function batchMaker(): (index: number) => Buffer | undefined {
 export function benchWebhook(seconds: number): Promise<void> {
   const batchAt = batchMaker();
   const total = (seconds * WEBHOOK.rate) / WEBHOOK.batch;
-  return withScratch((data) =>
+  return withScratchFolder((data) =>
     withServer(['--data', data], async ({ url, megabytes }) => {
-      const target = url + urlOf('audit', { cluster: 'live' });
+      const target = url + routeUrl('audit', { cluster: 'live' });
       const post = (index: number): Promise<number> => latency(target, batchAt(index));
       await post(0);
       const [began, from] = [performance.now(), wallClock()];
@@ -164,7 +165,7 @@ export function benchWebhook(seconds: number): Promise<void> {
       const took = (performance.now() - began) / 1000;
       await Promise.all(others);
 
-      const { inputs } = (await (await fetch(url + urlOf('report', { cluster: 'live' }))).json()) as Report;
+      const { inputs } = (await (await fetch(url + routeUrl('report', { cluster: 'live' }))).json()) as Report;
       show(
         `acknowledged, of ${WEBHOOK.rate} offered, for ${seconds} s`,
         (acks.length * WEBHOOK.batch) / took,

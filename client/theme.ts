@@ -1,5 +1,5 @@
 import { createTheme, type CSSVariablesResolver } from '@mantine/core';
-import { PALETTES, type Palette } from '../shared/chart';
+import { PALETTES, type Palette } from '../shared/charts/palette';
 
 export const theme = createTheme({
   fontFamily: 'Inter, system-ui, sans-serif',

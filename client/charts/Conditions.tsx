@@ -1,11 +1,23 @@
 import { useMemo, type ReactNode } from 'react';
-import { ROW, barsPath, blindSpans, datedSpans, laneShapes, operatorRows, type OperatorRow } from '../../shared/chart';
-import { spanOf } from '../../shared/findings';
-import { LANES, durationOf, lastRun, runsOf, type Run } from '../../shared/model';
-import { operatorKey } from '../../shared/objects';
-import { clip, count, parseFilter, passes } from '../../shared/text';
-import { SECOND, contains, overlaps, showDuration, showTime, type Span } from '../../shared/time';
-import type { OperatorLanes } from '../../shared/views';
+import type { OperatorTimeline } from '../../shared/api/responses';
+import {
+  ROW_HEIGHT,
+  datedSpans,
+  findWatchGaps,
+  laneShapes,
+  operatorRows,
+  timelineIntervals,
+  type OperatorRow,
+} from '../../shared/charts/condition-rows';
+import { barsPath } from '../../shared/charts/time-axis';
+import { parseRange } from '../../shared/domain/findings';
+import { CORE_CONDITIONS, intervalDuration, type ConditionInterval } from '../../shared/domain/model';
+import { operatorKey } from '../../shared/domain/object-keys';
+import { formatDuration, formatTime } from '../../shared/format/times';
+import { formatCount, truncate } from '../../shared/format/words';
+import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
+import { spanContains, spansOverlap, type Span } from '../../shared/lib/spans';
+import { SECOND } from '../../shared/lib/time';
 import { Go, LevelIcon } from '../components/parts';
 import { Empty } from '../components/states';
 import { useCluster } from '../lib/cluster';
@@ -17,10 +29,10 @@ const STATE_NAMES = { Available: 'Unavailable', Progressing: 'Progressing', Degr
 const LARGE = 5;
 
 export const fillOf = (type: string, status: string): string =>
-  `var(--${status === 'Unknown' ? 'unknown' : (LANES.find((lane) => lane.type === type && lane.bad === status)?.type ?? (LANES.some((lane) => lane.type === type) ? 'good' : 'other'))})`;
+  `var(--${status === 'Unknown' ? 'unknown' : (CORE_CONDITIONS.find((lane) => lane.type === type && lane.badStatus === status)?.type ?? (CORE_CONDITIONS.some((lane) => lane.type === type) ? 'good' : 'other'))})`;
 
-function RunText({ type, run }: { type: string; run: Run }): ReactNode {
-  const duration = durationOf(run);
+function RunText({ type, run }: { type: string; run: ConditionInterval }): ReactNode {
+  const duration = intervalDuration(run);
   const notable = fillOf(type, run.status) !== 'var(--good)';
   return (
     <div>
@@ -32,21 +44,21 @@ function RunText({ type, run }: { type: string; run: Run }): ReactNode {
       </Swatch>
       {notable && run.from !== null && (
         <div className="dim">
-          {showTime(run.from)} to {showTime(run.to ?? run.from)}
-          {duration ? `, ${showDuration(duration)}` : ''}
-          {run.precision > SECOND && ` (times are good to ${showDuration(run.precision)})`}
+          {formatTime(run.from)} to {formatTime(run.to ?? run.from)}
+          {duration ? `, ${formatDuration(duration)}` : ''}
+          {run.precision > SECOND && ` (times are good to ${formatDuration(run.precision)})`}
         </div>
       )}
-      {notable && <div className="message">{clip(run.message, 1500)}</div>}
+      {notable && <div className="message">{truncate(run.message, 1500)}</div>}
     </div>
   );
 }
 
 function describeRow({ operator, alarms }: OperatorRow, near: Span, blind: Span[]): ReactNode {
   const middle = (near.from + near.to) / 2;
-  const runs = LANES.flatMap(({ type, bad }) => {
-    const close = runsOf(operator, type).filter(
-      ({ from, to }) => from !== null && to !== null && overlaps({ from, to }, near),
+  const runs = CORE_CONDITIONS.flatMap(({ type, badStatus: bad }) => {
+    const close = timelineIntervals(operator, type).filter(
+      ({ from, to }) => from !== null && to !== null && spansOverlap({ from, to }, near),
     );
     // A blip is narrower than the pointer, and it is what the pointer is after.
     const run = close.find(({ status }) => status === bad) ?? close.findLast(({ from }) => (from ?? 0) <= middle);
@@ -55,7 +67,7 @@ function describeRow({ operator, alarms }: OperatorRow, near: Span, blind: Span[
   return (
     <>
       <strong>{operator.name}</strong>
-      {blind.some((gap) => contains(gap, middle)) ? (
+      {blind.some((gap) => spanContains(gap, middle)) ? (
         <div>The watch did not see this time.</div>
       ) : runs.length > 0 ? (
         runs
@@ -74,11 +86,11 @@ function describeRow({ operator, alarms }: OperatorRow, near: Span, blind: Span[
 }
 
 /** Without a clock there is only an order. */
-function Undated({ operator }: { operator: OperatorLanes }): ReactNode {
+function Undated({ operator }: { operator: OperatorTimeline }): ReactNode {
   return (
     <div className="undated">
-      {LANES.map(({ type }) => {
-        const runs = runsOf(operator, type);
+      {CORE_CONDITIONS.map(({ type }) => {
+        const runs = timelineIntervals(operator, type);
         const last = runs.at(-1);
         return (
           <span
@@ -89,7 +101,7 @@ function Undated({ operator }: { operator: OperatorLanes }): ReactNode {
             {last ? (
               <Swatch fill={fillOf(type, last.status)}>
                 {type}={last.status}
-                {runs.length > 1 && `, ${count(runs.length - 1, 'change')}`}
+                {runs.length > 1 && `, ${formatCount(runs.length - 1, 'change')}`}
               </Swatch>
             ) : (
               `${type} not shown`
@@ -112,14 +124,16 @@ function Row({
 }): ReactNode {
   const { cluster, view, axis, selected } = useCluster();
   const width = usePlotWidth();
-  const dated = axis && LANES.some(({ type }) => datedSpans(runsOf(operator, type)).length > 0);
-  const state = [LANES[0], LANES[2], LANES[1]].find(({ type, bad }) => lastRun(operator, type)?.status === bad);
+  const dated = axis && CORE_CONDITIONS.some(({ type }) => datedSpans(timelineIntervals(operator, type)).length > 0);
+  const state = [CORE_CONDITIONS[0], CORE_CONDITIONS[2], CORE_CONDITIONS[1]].find(
+    ({ type, badStatus: bad }) => timelineIntervals(operator, type).at(-1)?.status === bad,
+  );
   const elsewhere = alarms.filter(({ object }) => object !== operatorKey(operator.name));
   const now = state
     ? STATE_NAMES[state.type]
     : (alarms.find(({ kind }) => kind !== 'unavailable' && kind !== 'degraded')?.kind ??
       (alarms[0] && `was ${alarms[0].kind}`));
-  const height = ROW * scale;
+  const height = ROW_HEIGHT * scale;
   return (
     <div
       className="lane"
@@ -139,7 +153,7 @@ function Row({
         </Go>
       ) : (
         <div className="lanenames">
-          {LANES.map(({ type }) => (
+          {CORE_CONDITIONS.map(({ type }) => (
             <span key={type}>{type}</span>
           ))}
         </div>
@@ -149,7 +163,7 @@ function Row({
           width={width}
           height={height}
           role="img"
-          aria-label={`${count(transitions, 'transition')}${now ? `; ${now}` : ''}`}
+          aria-label={`${formatCount(transitions, 'transition')}${now ? `; ${now}` : ''}`}
         >
           {laneShapes(operator, axis, width, blind, scale).map(
             ({ fill, path }) =>
@@ -157,7 +171,7 @@ function Row({
           )}
           <path
             d={barsPath(
-              elsewhere.flatMap((finding) => spanOf(finding) ?? []),
+              elsewhere.flatMap((finding) => parseRange(finding) ?? []),
               axis,
               width,
               height - 2.5,
@@ -172,7 +186,7 @@ function Row({
       <span className="side">
         <span className={state?.type === 'Progressing' ? undefined : 'strong'}>{now}</span>
         {transitions > 0 && (
-          <span className="dim" title={count(transitions, 'transition')}>
+          <span className="dim" title={formatCount(transitions, 'transition')}>
             {transitions}×
           </span>
         )}
@@ -185,9 +199,9 @@ function Row({
 export function Conditions({ only }: { only?: string }): ReactNode {
   const { overview, view, axis } = useCluster();
   const all = useMemo(() => operatorRows(overview), [overview]);
-  const filter = parseFilter(view.params.operators);
-  const rows = all.filter(({ operator: { name } }) => (only ? name === only : passes(filter, name)));
-  const blind = blindSpans(overview);
+  const filter = parseNameFilter(view.params.operators);
+  const rows = all.filter(({ operator: { name } }) => (only ? name === only : matchesNameFilter(filter, name)));
+  const blind = findWatchGaps(overview);
   const scale = only && axis ? LARGE : 1;
   if (all.length === 0)
     return (
@@ -201,7 +215,7 @@ export function Conditions({ only }: { only?: string }): ReactNode {
       <Plot
         describe={(near, y) =>
           rows
-            .slice(Math.floor(y / (ROW * scale)))
+            .slice(Math.floor(y / (ROW_HEIGHT * scale)))
             .slice(0, 1)
             .map((row) => (
               <div key="row" className="stack tight">
@@ -216,7 +230,7 @@ export function Conditions({ only }: { only?: string }): ReactNode {
       </Plot>
       {axis && (
         <div className="legend">
-          {LANES.map(({ type }, index) => (
+          {CORE_CONDITIONS.map(({ type }, index) => (
             <Swatch key={type} fill={`var(--${type})`}>
               {STATE_NAMES[type]} ({['top lane', 'middle', 'bottom'][index]})
             </Swatch>

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
-import { barsPath, scaleOf } from '../../shared/chart';
-import { groupBy, median } from '../../shared/lists';
-import { writerKey, writerNames } from '../../shared/objects';
-import { count } from '../../shared/text';
-import { contains, showDuration, showTime, type Span } from '../../shared/time';
-import type { ObjectView } from '../../shared/views';
+import type { ObjectView } from '../../shared/api/responses';
+import { barsPath, createTimeScale } from '../../shared/charts/time-axis';
+import { distinctWriterNames, writerKey } from '../../shared/domain/writers';
+import { formatDuration, formatTime } from '../../shared/format/times';
+import { formatCount } from '../../shared/format/words';
+import { groupBy, lowerMedian } from '../../shared/lib/lists';
+import { spanContains, type Span } from '../../shared/lib/spans';
 import { useCluster } from '../lib/cluster';
 import { Plot, Swatch, usePlotWidth } from './Plot';
 
@@ -32,12 +33,12 @@ export const outcomeOf = ({ code, noOp }: ShownWrite): string =>
 export function Duel({ writes, axis }: { writes: ShownWrite[]; axis: Span }): ReactNode {
   const { selected } = useCluster();
   const width = usePlotWidth();
-  const x = scaleOf(axis, width);
+  const x = createTimeScale(axis, width);
   const replies = repliesIn(writes);
   const all = [...groupBy(writes, writerKey).values()];
   const busiest = new Set(all.toSorted((a, b) => b.length - a.length).slice(0, MOST_LANES));
   const lanes = all.filter((lane) => busiest.has(lane));
-  const names = writerNames(lanes.flatMap((lane) => lane.slice(0, 1)));
+  const names = distinctWriterNames(lanes.flatMap((lane) => lane.slice(0, 1)));
   const ticks = (some: ShownWrite[], y: number, height: number): string =>
     barsPath(
       some.map(({ at }) => ({ from: at, to: at })),
@@ -48,14 +49,14 @@ export function Duel({ writes, axis }: { writes: ShownWrite[]; axis: Span }): Re
     );
   const describe = (near: Span): ReactNode =>
     writes
-      .filter(({ at }) => contains(near, at))
+      .filter(({ at }) => spanContains(near, at))
       .slice(0, 6)
       .map((write, index) => (
         <div key={index}>
           <strong>{write.manager || write.user}</strong> {write.verb} {write.subresource}, {outcomeOf(write)}
           <div className="dim">
-            {showTime(write.at)}
-            {replies.has(write) && `, ${showDuration(replies.get(write) ?? 0)} after the other writer`}
+            {formatTime(write.at)}
+            {replies.has(write) && `, ${formatDuration(replies.get(write) ?? 0)} after the other writer`}
           </div>
         </div>
       ));
@@ -66,7 +67,7 @@ export function Duel({ writes, axis }: { writes: ShownWrite[]; axis: Span }): Re
           const delays = lane.flatMap((write) => replies.get(write) ?? []);
           const labelled = [
             ...groupBy(
-              lane.filter((write) => replies.has(write) && contains(axis, write.at)),
+              lane.filter((write) => replies.has(write) && spanContains(axis, write.at)),
               ({ at }) => Math.floor(x(at) / LABEL),
             ),
           ]
@@ -113,13 +114,13 @@ export function Duel({ writes, axis }: { writes: ShownWrite[]; axis: Span }): Re
                 />
                 {labelled.map((write, order) => (
                   <text key={order} x={Math.min(Math.max(x(write.at), 24), width - 24)} y={12} textAnchor="middle">
-                    +{showDuration(replies.get(write) ?? 0)}
+                    +{formatDuration(replies.get(write) ?? 0)}
                   </text>
                 ))}
               </svg>
               <span className="side column">
-                <span>{count(lane.length, 'write')}</span>
-                {delays.length > 0 && <span className="dim">median +{showDuration(median(delays))}</span>}
+                <span>{formatCount(lane.length, 'write')}</span>
+                {delays.length > 0 && <span className="dim">median +{formatDuration(lowerMedian(delays))}</span>}
               </span>
             </div>
           );
@@ -131,7 +132,7 @@ export function Duel({ writes, axis }: { writes: ShownWrite[]; axis: Span }): Re
         <Swatch fill="var(--Available)">Below: refused</Swatch>
         <span>+ time since another writer's write</span>
         {all.length > lanes.length && (
-          <span>{count(all.length - lanes.length, 'quieter writer')} only in the table</span>
+          <span>{formatCount(all.length - lanes.length, 'quieter writer')} only in the table</span>
         )}
       </div>
     </>

@@ -1,8 +1,8 @@
 import { useElementSize } from '@mantine/hooks';
 import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { ROW } from '../../shared/chart';
-import type { Fleet } from '../../shared/views';
+import type { Fleet } from '../../shared/api/responses';
+import { ROW_HEIGHT } from '../../shared/charts/condition-rows';
 import { clusterPath, searchOf } from '../lib/view';
 import { Swatch } from './Plot';
 
@@ -26,7 +26,7 @@ function pathOf(runs: Fleet['runs'], row: number, { letter, height }: (typeof CE
   return [...stretches]
     .map(
       ({ index, 0: { length } }) =>
-        `M${index * size} ${row * ROW + (ROW - height) / 2}h${length * size - gap}v${height}H${index * size}z`,
+        `M${index * size} ${row * ROW_HEIGHT + (ROW_HEIGHT - height) / 2}h${length * size - gap}v${height}H${index * size}z`,
     )
     .join('');
 }
@@ -39,7 +39,7 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }): React
   const size = Math.max(3, Math.min(44, Math.floor(width / runs.length)));
   const pointAt = ({ nativeEvent }: MouseEvent): typeof point => ({
     run: Math.floor(nativeEvent.offsetX / size),
-    operator: Math.floor(nativeEvent.offsetY / ROW),
+    operator: Math.floor(nativeEvent.offsetY / ROW_HEIGHT),
   });
   const hrefOf = ({ run, operator }: typeof point): string =>
     clusterPath(runs[run]?.name ?? '') +
@@ -67,7 +67,7 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }): React
       <div className="heat">
         <div>
           {operators.map((name) => (
-            <div key={name} style={{ height: ROW }} title={name}>
+            <div key={name} style={{ height: ROW_HEIGHT }} title={name}>
               {name}
             </div>
           ))}
@@ -77,7 +77,7 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }): React
           <svg
             data-heat-map
             width={size * runs.length}
-            height={ROW * operators.length}
+            height={ROW_HEIGHT * operators.length}
             aria-hidden
             onMouseMove={(event) => setPoint(pointAt(event))}
             onClick={(event) => navigate(hrefOf(pointAt(event)))}

@@ -10,9 +10,11 @@ import {
   type PointerEvent,
   type ReactNode,
 } from 'react';
-import { formatZoom, scaleOf, ticksOf } from '../../shared/chart';
-import { spanOf } from '../../shared/findings';
-import { MILLISECOND, contains, formatTime, overlaps, parseTime, showTime, type Span } from '../../shared/time';
+import { axisTicks, createTimeScale, formatZoom } from '../../shared/charts/time-axis';
+import { parseRange } from '../../shared/domain/findings';
+import { formatTime } from '../../shared/format/times';
+import { spanContains, spansOverlap, type Span } from '../../shared/lib/spans';
+import { MILLISECOND, parseTime, toRfc3339 } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster';
 import { embedded } from '../lib/place';
 
@@ -86,7 +88,7 @@ function Pointer({ axis, describe }: { axis: Span; describe: Describe }): ReactN
     const from = timeAt(Math.min(start, x));
     if (Math.abs(x - start) >= DRAG)
       view.set({ zoom: formatZoom({ from, to: Math.max(timeAt(Math.max(start, x)), from + 10 * MILLISECOND) }) });
-    else if (view.params.at) view.set({ at: formatTime(from) }, { replace: true });
+    else if (view.params.at) view.set({ at: toRfc3339(from) }, { replace: true });
   };
   const press = (event: PointerEvent<HTMLElement>): void => {
     if (event.button !== 0 || embedded) return;
@@ -115,7 +117,7 @@ function Pointer({ axis, describe }: { axis: Span; describe: Describe }): ReactN
       )}
       {point && place && start === null && (
         <div className="tooltip" role="tooltip" style={place}>
-          <div className="dim">{showTime(timeAt(point.x))}</div>
+          <div className="dim">{formatTime(timeAt(point.x))}</div>
           {describe({ from: timeAt(point.x - DRAG), to: timeAt(point.x + DRAG) }, point.y)}
         </div>
       )}
@@ -126,16 +128,16 @@ function Pointer({ axis, describe }: { axis: Span; describe: Describe }): ReactN
 /** The chosen finding with its evidence, the notes, and the end of the install. */
 function Marks({ axis }: { axis: Span }): ReactNode {
   const { overview, selected, view } = useCluster();
-  const x = scaleOf(axis, usePlotWidth());
-  const span = selected && spanOf(selected);
-  const inside = (at: number | null): at is number => at !== null && contains(axis, at);
+  const x = createTimeScale(axis, usePlotWidth());
+  const span = selected && parseRange(selected);
+  const inside = (at: number | null): at is number => at !== null && spanContains(axis, at);
   const moment = parseTime(view.params.at);
   // Trouble to the left of it is expected, and no warning.
   const install = overview.history.at(-1);
   const installed = install?.completed && install.from !== null ? install.to : null;
   return (
     <>
-      {span && overlaps(span, axis) && (
+      {span && spansOverlap(span, axis) && (
         <div className="band chosen" style={{ left: x(span.from), width: Math.max(2, x(span.to) - x(span.from)) }} />
       )}
       {selected?.evidence
@@ -169,8 +171,8 @@ export function Plot({ describe, children }: { describe: Describe; children: Rea
   const { axis } = useCluster();
   const width = usePlotWidth();
   if (!axis) return <div className="plot">{children}</div>;
-  const x = scaleOf(axis, width);
-  const ticks = ticksOf(axis, width);
+  const x = createTimeScale(axis, width);
+  const ticks = axisTicks(axis, width);
   return (
     <div className="plot">
       <div className="ticks" aria-hidden>

@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react';
-import { ROW, historyBars, placeBars, versionRows, type VersionRow } from '../../shared/chart';
-import { count, listOf, parseFilter, passes } from '../../shared/text';
-import { overlaps, showTime, type Span } from '../../shared/time';
+import { ROW_HEIGHT } from '../../shared/charts/condition-rows';
+import { historyBars, placeBars, versionRows, type VersionRow } from '../../shared/charts/version-rows';
+import { formatTime } from '../../shared/format/times';
+import { formatCount, formatList } from '../../shared/format/words';
+import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
+import { spansOverlap, type Span } from '../../shared/lib/spans';
 import { Go, LevelIcon } from '../components/parts';
 import { Empty } from '../components/states';
 import { useCluster } from '../lib/cluster';
@@ -11,14 +14,14 @@ import { Plot, usePlotWidth } from './Plot';
 const RELEASE = 'ClusterVersion';
 
 function describeRow({ names, bars }: VersionRow, near: Span): ReactNode {
-  const bar = bars.findLast(({ from, to }) => from === null || to === null || overlaps({ from, to }, near));
+  const bar = bars.findLast(({ from, to }) => from === null || to === null || spansOverlap({ from, to }, near));
   return (
     <>
-      <strong>{listOf(names, 40)}</strong>
+      <strong>{formatList(names, 40)}</strong>
       <div>{bar?.label ?? 'No version is known for this time.'}</div>
       {bar?.from && (
         <div className="dim">
-          {names[0] === RELEASE ? 'From' : 'First seen'} {showTime(bar.from)}
+          {names[0] === RELEASE ? 'From' : 'First seen'} {formatTime(bar.from)}
         </div>
       )}
     </>
@@ -33,11 +36,11 @@ function Row({ names, bars }: VersionRow): ReactNode {
   const label = (
     <>
       {troubled ? <LevelIcon level="warning" size={13} /> : <span className="level" />}
-      <span>{names.length > 1 ? count(names.length, 'operator') : name}</span>
+      <span>{names.length > 1 ? formatCount(names.length, 'operator') : name}</span>
     </>
   );
   return (
-    <div className="lane" data-version={names.length === 1 ? name : undefined} style={{ height: ROW }}>
+    <div className="lane" data-version={names.length === 1 ? name : undefined} style={{ height: ROW_HEIGHT }}>
       {names.length > 1 || name === RELEASE ? (
         <span className="name" data-troubled={name === RELEASE} title={names.join(', ')}>
           {label}
@@ -67,8 +70,8 @@ function Row({ names, bars }: VersionRow): ReactNode {
 
 export function Versions(): ReactNode {
   const { overview, view } = useCluster();
-  const filter = parseFilter(view.params.operators);
-  const operators = overview.operators.filter(({ name }) => passes(filter, name));
+  const filter = parseNameFilter(view.params.operators);
+  const operators = overview.operators.filter(({ name }) => matchesNameFilter(filter, name));
   const rows = [{ names: [RELEASE], bars: historyBars(overview) }, ...versionRows({ ...overview, operators })].filter(
     ({ bars }) => bars.length > 0,
   );
@@ -86,7 +89,7 @@ export function Versions(): ReactNode {
     <Plot
       describe={(near, y) =>
         rows
-          .slice(Math.floor(y / ROW))
+          .slice(Math.floor(y / ROW_HEIGHT))
           .slice(0, 1)
           .map((row) => <div key="row">{describeRow(row, near)}</div>)
       }

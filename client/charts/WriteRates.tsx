@@ -1,13 +1,15 @@
 import { Switch } from '@mantine/core';
+import { sum } from 'es-toolkit';
 import { memo, useDeferredValue, type ReactNode } from 'react';
 import { Area, AreaChart, XAxis, YAxis } from 'recharts';
-import { GROUPINGS, type Params } from '../../shared/api';
-import { barsPath } from '../../shared/chart';
-import { showRate } from '../../shared/findings';
-import { sum } from '../../shared/lists';
-import { count, showNumber } from '../../shared/text';
-import { MINUTE, clipSpans, formatTime, gapsIn, overlaps, showDuration, type Span } from '../../shared/time';
-import type { Rates } from '../../shared/views';
+import type { Rates } from '../../shared/api/responses';
+import { GROUPINGS, type UrlParams } from '../../shared/api/routes';
+import { barsPath } from '../../shared/charts/time-axis';
+import { formatRate } from '../../shared/format/report-text';
+import { formatDuration } from '../../shared/format/times';
+import { formatCount, formatNumber } from '../../shared/format/words';
+import { clipSpans, findGaps, spansOverlap, type Span } from '../../shared/lib/spans';
+import { MINUTE, toRfc3339 } from '../../shared/lib/time';
 import { Go } from '../components/parts';
 import { Empty, Loaded } from '../components/states';
 import { useApi } from '../lib/api';
@@ -22,15 +24,15 @@ const colourOf = ({ other }: Rates['series'][number], index: number): string =>
   other ? 'var(--other)' : `var(--series${index})`;
 
 /** The filters and the time on the axis, as the server takes them. */
-export function useWriteQuery(): Params {
+export function useWriteQuery(): UrlParams {
   const { cluster, view, axis, overview } = useCluster();
   const span = axis && overview.window && (clipSpans([axis], overview.window)[0] ?? axis);
   // With no zoom, an open end lets a live cluster's query stay the same while its data grows.
-  const to = span && view.params.zoom ? formatTime(span.to) : view.window.to;
+  const to = span && view.params.zoom ? toRfc3339(span.to) : view.window.to;
   const filters = Object.fromEntries(GROUPINGS.map((key) => [key, view.params[key]]));
   return {
     cluster,
-    from: span ? formatTime(span.from) : undefined,
+    from: span ? toRfc3339(span.from) : undefined,
     to,
     ...filters,
     heartbeats: view.params.heartbeats === 'true' ? 'true' : undefined,
@@ -90,7 +92,7 @@ const Areas = memo(function Areas({ rates, from, to, width }: Span & { rates: Ra
         tickLine={false}
         tickCount={5}
         tick={{ fill: 'var(--text)', stroke: 'var(--page)', strokeWidth: 3, paintOrder: 'stroke', fontSize: 11 }}
-        tickFormatter={(rate: number) => (rate > 0 ? `${showRate(rate)}/min` : '')}
+        tickFormatter={(rate: number) => (rate > 0 ? `${formatRate(rate)}/min` : '')}
       />
     </AreaChart>
   );
@@ -102,7 +104,7 @@ function describeBucket({ series, conflicts, from, bucket }: Rates, near: Span):
   return (
     <>
       <strong>
-        {count(total, 'write')} in {showDuration(bucket)}
+        {formatCount(total, 'write')} in {formatDuration(bucket)}
         {conflicts[index] ? `, ${conflicts[index]} refused with 409` : ''}
       </strong>
       {series.map(
@@ -132,7 +134,10 @@ function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
       counts.filter(
         (_, index) =>
           !offline ||
-          overlaps({ from: rates.from + index * rates.bucket, to: rates.from + (index + 1) * rates.bucket - 1 }, axis),
+          spansOverlap(
+            { from: rates.from + index * rates.bucket, to: rates.from + (index + 1) * rates.bucket - 1 },
+            axis,
+          ),
       ),
     );
   const covered = rates.lowerBound ? overview.coverage.watch : overview.coverage.writes;
@@ -157,14 +162,14 @@ function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
                 </Swatch>
                 <span className="dim">
                   {rates.lowerBound && '≥ '}
-                  {showNumber(totalOf(series.counts))}
+                  {formatNumber(totalOf(series.counts))}
                 </span>
               </div>
             ))}
           </div>
           <div aria-hidden>
             <svg width={width} height={HEIGHT} className="under">
-              <path d={barsPath(gapsIn(covered, axis), axis, width, 0, HEIGHT, 0)} fill={GAP} />
+              <path d={barsPath(findGaps(covered, axis), axis, width, 0, HEIGHT, 0)} fill={GAP} />
             </svg>
             <Areas rates={rates} from={from} to={to} width={width} />
           </div>
@@ -174,7 +179,7 @@ function Chart({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
             <div className="series">
               <div>
                 <Swatch fill="var(--Available)">Refused with 409</Swatch>
-                <span className="dim">{showNumber(totalOf(rates.conflicts))}</span>
+                <span className="dim">{formatNumber(totalOf(rates.conflicts))}</span>
               </div>
             </div>
             <svg width={width} height={20} aria-hidden>
@@ -202,7 +207,7 @@ export function WriteRates(): ReactNode {
       </Empty>
     ) : (
       <Empty title="No writes to show here">
-        The zoom, the filters or the heartbeat switch hide all {count(overview.report.writes, 'write')}.
+        The zoom, the filters or the heartbeat switch hide all {formatCount(overview.report.writes, 'write')}.
       </Empty>
     );
   return (

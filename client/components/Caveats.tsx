@@ -1,20 +1,20 @@
+import { sum } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { problemsIn } from '../../shared/findings';
-import { sum } from '../../shared/lists';
-import type { Report } from '../../shared/report';
-import { count, showNumber } from '../../shared/text';
+import type { Report } from '../../shared/domain/report';
+import { listInputProblems } from '../../shared/format/report-text';
+import { formatCount, formatNumber } from '../../shared/format/words';
 import { DataTable, LevelIcon, Panel } from './parts';
 
 /** Input that was not understood, where nobody can miss it. */
 export function InputProblems({ report }: { report: Report }): ReactNode {
-  const problems = problemsIn(report.inputs);
+  const problems = listInputProblems(report.inputs);
   if (problems.length === 0) return null;
   return (
     <div className="banner small" data-level="warning">
       <LevelIcon level="warning" />
       <details>
         <summary>
-          Some input could not be read ({count(problems.length, 'problem')}). The verdict is about the rest.
+          Some input could not be read ({formatCount(problems.length, 'problem')}). The verdict is about the rest.
         </summary>
         {problems.slice(0, 200).map((problem, index) => (
           <div key={index} className="message">
@@ -45,7 +45,7 @@ export function Caveats({ report: { verdict, assumptions, warnings, inputs } }: 
         ))}
         <details>
           <summary>
-            {count(sum(read.map(({ records }) => records)), 'record')} from {count(read.length, 'input')}
+            {formatCount(sum(read.map(({ records }) => records)), 'record')} from {formatCount(read.length, 'input')}
           </summary>
           <DataTable
             label="Inputs"
@@ -60,12 +60,12 @@ export function Caveats({ report: { verdict, assumptions, warnings, inputs } }: 
                     <div className="dim">
                       {format}
                       {skipped > 0 && `, ${skipped} unreadable`}
-                      {ignored > 0 && format !== 'passed over' && `, ${count(ignored, 'line')} of other text`}
+                      {ignored > 0 && format !== 'passed over' && `, ${formatCount(ignored, 'line')} of other text`}
                     </div>
                   </>
                 ),
               },
-              { title: 'Records', numeric: true, cell: ({ records }) => showNumber(records) },
+              { title: 'Records', numeric: true, cell: ({ records }) => formatNumber(records) },
             ]}
           />
         </details>

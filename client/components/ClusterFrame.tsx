@@ -2,17 +2,18 @@
 import { NativeSelect } from '@mantine/core';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { showCoverage, showRange, showVersion } from '../../shared/findings';
-import { SECOND, showDuration, wallClock } from '../../shared/time';
-import type { Overview } from '../../shared/views';
+import type { Overview } from '../../shared/api/responses';
+import { formatClusterVersion, formatCoverage, formatRange } from '../../shared/format/report-text';
+import { formatDuration } from '../../shared/format/times';
+import { SECOND, wallClock } from '../../shared/lib/time';
 import { useApi } from '../lib/api';
 import { ClusterContext, LIVE_REFRESH_MS, useCluster } from '../lib/cluster';
 import { offline } from '../lib/place';
 import { clusterPath, useView } from '../lib/view';
 import { EvidenceDrawer } from './Findings';
 import { ManageButtons } from './Manage';
-import { Go, LabelBadges, LevelIcon } from './parts';
 import { ShareButtons } from './Share';
+import { Go, LabelBadges, LevelIcon } from './parts';
 import { Loaded } from './states';
 
 const LAST = ['15m', '1h', '6h', '24h', '7d'];
@@ -65,7 +66,7 @@ export function Freshness(): ReactNode {
     <span className="chip" data-level={fresh ? 'clear' : 'warning'}>
       {age === null
         ? 'Live, no data yet'
-        : `${fresh ? 'Live' : 'Stale'}, data from ${showDuration(age - (age % SECOND))} ago`}
+        : `${fresh ? 'Live' : 'Stale'}, data from ${formatDuration(age - (age % SECOND))} ago`}
     </span>
   );
 }
@@ -103,7 +104,7 @@ function Header(): ReactNode {
       <div className="heading">
         <div className="row">
           <h1>{report.cluster.name}</h1>
-          <span className="chip">{showVersion(report.cluster)}</span>
+          <span className="chip">{formatClusterVersion(report.cluster)}</span>
           {overview.live && <Freshness />}
           <LabelBadges labels={report.cluster.labels} />
         </div>
@@ -121,7 +122,7 @@ function Header(): ReactNode {
           <ShareButtons />
         </div>
         <p className="dim coverage">
-          {showRange(report.range)} · {showCoverage(report)}
+          {formatRange(report.range)} · {formatCoverage(report)}
         </p>
       </div>
       {overview.collectors

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { subjectOf } from '../../shared/objects';
-import type { OperatorView } from '../../shared/views';
+import type { OperatorView } from '../../shared/api/responses';
+import { subjectName } from '../../shared/domain/object-keys';
 import { DataTable, Panel, When, Where } from './parts';
 
 export function Events({ notes }: { notes: OperatorView['notes'] }): ReactNode {
@@ -17,7 +17,7 @@ export function Events({ notes }: { notes: OperatorView['notes'] }): ReactNode {
             title: 'What',
             cell: ({ reason, object, message, ...source }) => (
               <>
-                <strong>{reason}</strong> <span className="dim">{subjectOf(object)}</span>
+                <strong>{reason}</strong> <span className="dim">{subjectName(object)}</span>
                 <div className="message">{message}</div>
                 <Where {...source} />
               </>

@@ -1,19 +1,20 @@
 import { Badge, Button, Drawer } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { formatZoom, padded } from '../../shared/chart';
-import { showRange, showThresholds, spanOf, verdictParts } from '../../shared/findings';
-import { groupBy } from '../../shared/lists';
-import { reportMarkdown } from '../../shared/markdown';
-import { CLUSTER_VERSION, operatorKey, parseKey } from '../../shared/objects';
-import type { Finding, Verdict } from '../../shared/report';
-import { count } from '../../shared/text';
-import { SECOND, parseTime } from '../../shared/time';
+import { formatZoom, padSpan } from '../../shared/charts/time-axis';
+import { parseRange } from '../../shared/domain/findings';
+import { CLUSTER_VERSION_KEY, operatorKey, parseObjectKey } from '../../shared/domain/object-keys';
+import type { Finding, Verdict } from '../../shared/domain/report';
+import { renderMarkdownReport } from '../../shared/format/markdown';
+import { formatRange, formatThresholds, formatVerdict } from '../../shared/format/report-text';
+import { formatCount } from '../../shared/format/words';
+import { groupBy } from '../../shared/lib/lists';
+import { SECOND, parseTime } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster';
 import { copyText } from '../lib/export';
 import { embedded } from '../lib/place';
 import { operatorPath, pathOf } from '../lib/view';
-import { Go, LevelIcon, When, Where } from './parts';
 import { ActionButton, useSharing } from './Share';
+import { Go, LevelIcon, When, Where } from './parts';
 
 const CONFIDENCE = {
   proven: 'The data shows it',
@@ -23,7 +24,7 @@ const CONFIDENCE = {
 
 export function VerdictBanner({ verdict }: { verdict: Verdict }): ReactNode {
   const { level } = verdict;
-  const [lead, text] = verdictParts(verdict);
+  const [lead, text] = formatVerdict(verdict);
   return (
     <div className="banner" data-level={level} data-verdict={level}>
       <LevelIcon level={level} size={22} />
@@ -39,14 +40,14 @@ function Details({ finding }: { finding: Finding }): ReactNode {
   const { cluster, overview, view } = useCluster();
   const { pinnedLink } = useSharing();
   const { object, operator, actors, flips, evidence, known } = finding;
-  const [advice, command] = finding.nextStep.split(/: (?=oc )/, 2);
+  const { advice, command } = overview.nextSteps[finding.id] ?? {};
   return (
     <div className="details">
       <dl>
         {finding.from && (
           <>
             <dt>When</dt>
-            <dd>{showRange(finding)}</dd>
+            <dd>{formatRange(finding)}</dd>
           </>
         )}
         {actors.length > 0 && (
@@ -100,11 +101,13 @@ function Details({ finding }: { finding: Finding }): ReactNode {
         <ActionButton
           size="compact-xs"
           done="Copied"
-          action={() => copyText(pinnedLink().then((url) => reportMarkdown(overview.report, { url, only: finding })))}
+          action={() =>
+            copyText(pinnedLink().then((url) => renderMarkdownReport(overview.report, { url, only: finding })))
+          }
         >
           Copy as Markdown
         </ActionButton>
-        {object !== CLUSTER_VERSION && (
+        {object !== CLUSTER_VERSION_KEY && (
           <Go href={view.href(pathOf(cluster, object), { finding: finding.id })}>
             {operator && object === operatorKey(operator) ? 'Operator' : 'Object'} page
           </Go>
@@ -120,9 +123,9 @@ function Details({ finding }: { finding: Finding }): ReactNode {
 function Item({ finding }: { finding: Finding }): ReactNode {
   const { view, selected } = useCluster();
   const open = finding === selected && !embedded;
-  const span = spanOf(finding);
+  const span = parseRange(finding);
   // A finding with no length, such as a missing version, has nothing to zoom to.
-  const zoom = span && span.to > span.from ? formatZoom(padded(span, 0.08, 2 * SECOND)) : undefined;
+  const zoom = span && span.to > span.from ? formatZoom(padSpan(span, 0.08, 2 * SECOND)) : undefined;
   return (
     <li className="finding" data-open={open}>
       <button
@@ -145,7 +148,9 @@ function Item({ finding }: { finding: Finding }): ReactNode {
           )}
         </span>
         {/* The heading above has the subject's whole name. */}
-        <span>{finding.summary.replace(finding.subject, () => parseKey(finding.object).name || finding.subject)}</span>
+        <span>
+          {finding.summary.replace(finding.subject, () => parseObjectKey(finding.object).name || finding.subject)}
+        </span>
       </button>
       {open && <Details finding={finding} />}
     </li>
@@ -173,7 +178,7 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
       {notes.length === findings.length && <p className="dim pad">No warning in this window.</p>}
       {notes.length > 0 && !embedded && (
         <details open={selected?.severity === 'info' || undefined}>
-          <summary>{count(notes.length, 'finding')} for information</summary>
+          <summary>{formatCount(notes.length, 'finding')} for information</summary>
           {groups(notes)}
         </details>
       )}
@@ -183,7 +188,7 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
 
 export function EvidenceDrawer(): ReactNode {
   const { view, selected } = useCluster();
-  const thresholds = selected && showThresholds(selected);
+  const thresholds = selected && formatThresholds(selected);
   return (
     <Drawer
       opened={Boolean(selected && view.params.evidence)}

@@ -1,7 +1,7 @@
 import { useDeferredValue, type ReactNode } from 'react';
 import { Line, LineChart, YAxis } from 'recharts';
-import { showPercent, showShare } from '../../shared/findings';
-import type { Fleet } from '../../shared/views';
+import type { Fleet } from '../../shared/api/responses';
+import { formatPercent, formatProportion } from '../../shared/format/report-text';
 import { useApi } from '../lib/api';
 import { embedded } from '../lib/place';
 import { clusterPath, searchOf, useView } from '../lib/view';
@@ -28,7 +28,7 @@ function Trend({ trend }: Row): ReactNode {
     <div
       role="img"
       style={size}
-      aria-label={`Oldest runs first: ${trend.map((share) => (share === null ? 'not shown' : showPercent(share))).join(', ')}`}
+      aria-label={`Oldest runs first: ${trend.map((share) => (share === null ? 'not shown' : formatPercent(share))).join(', ')}`}
     >
       {due && (
         <LineChart
@@ -60,7 +60,7 @@ const Change = ({ change }: Row): ReactNode =>
           {change.mark}
         </span>
       )}{' '}
-      {showShare(change.base, false)} → {showShare(change.sample, false)}
+      {formatProportion(change.base, false)} → {formatProportion(change.sample, false)}
       <div className={change.significant ? undefined : 'dim'}>{change.text}</div>
     </>
   );
@@ -98,9 +98,9 @@ export function FleetTable({ fleet: { findings, runs } }: { fleet: Fleet }): Rea
           title: 'Share of runs',
           cell: ({ share }) => (
             <>
-              <strong className="when">{showShare(share, false)}</strong>
+              <strong className="when">{formatProportion(share, false)}</strong>
               <div className="dim when">
-                95%: {showPercent(share.low)}–{showPercent(share.high)}
+                95%: {formatPercent(share.low)}–{formatPercent(share.high)}
               </div>
             </>
           ),

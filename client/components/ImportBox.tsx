@@ -3,8 +3,8 @@ import { IconUpload } from '@tabler/icons-react';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState, type DragEvent, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { nameFrom } from '../../shared/cluster';
-import { showNumber } from '../../shared/text';
+import { toClusterName } from '../../shared/domain/cluster';
+import { formatNumber } from '../../shared/format/words';
 import { call } from '../lib/api';
 import { dropped, pick, upload, type Picked, type Progress } from '../lib/upload';
 import { clusterPath } from '../lib/view';
@@ -28,7 +28,7 @@ function Meter({ progress: { step, done, total }, onCancel }: { progress: Progre
     <div className="dropzone">
       <strong className="capital">
         {step}
-        {percent === null ? '…' : ` ${percent}% of ${showNumber(Math.ceil(total / 1e6))} MB`}
+        {percent === null ? '…' : ` ${percent}% of ${formatNumber(Math.ceil(total / 1e6))} MB`}
       </strong>
       <Bar value={percent ?? 100} animated={percent === null} w="80%" aria-label="Import progress" />
       <Button variant="default" size="xs" onClick={onCancel} disabled={step === 'judging'}>
@@ -53,7 +53,7 @@ export function ImportBox({ into, onDone }: { into?: string; onDone?: () => void
       setProgress({ step: 'uploading', done: 0, total: 0 });
       const files = await chosen;
       if (files.length === 0) throw new Error('There were no files in what was dropped.');
-      const cluster = into ?? (name.trim() || (await freeName(nameFrom(files[0]?.path.split('/')[0] ?? ''))));
+      const cluster = into ?? (name.trim() || (await freeName(toClusterName(files[0]?.path.split('/')[0] ?? ''))));
       return upload(cluster, files, setProgress, signal);
     },
     onSuccess({ cluster }) {

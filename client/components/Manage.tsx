@@ -2,8 +2,8 @@ import { Button, Modal, TextInput } from '@mantine/core';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { parseLabels, splitLabels } from '../../shared/cluster';
-import { showSpan } from '../../shared/time';
+import { parseLabels, splitLabels } from '../../shared/domain/cluster';
+import { formatSpan } from '../../shared/format/times';
 import { call, useCan } from '../lib/api';
 import { useCluster } from '../lib/cluster';
 import { clusterPath } from '../lib/view';
@@ -53,7 +53,7 @@ function Settings({ onDone }: { onDone: () => void }): ReactNode {
         .filter(({ at }) => at === null)
         .map((pin) => (
           <div key={pin.id} className="row">
-            Kept for a copied link: {showSpan(pin)}
+            Kept for a copied link: {formatSpan(pin)}
             <button
               type="button"
               className="link"

@@ -2,10 +2,9 @@ import { Button, Checkbox, Modal, NativeSelect, Textarea, type ButtonProps } fro
 import { IconCheck, IconLink, IconShare2 } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { PANELS, urlOf, type Params } from '../../shared/api';
-import { FILTERS } from '../../shared/findings';
-import { reportMarkdown } from '../../shared/markdown';
-import { formatTime, wallClock } from '../../shared/time';
+import { FILTER_PARAMS, PANELS, routeUrl, type UrlParams } from '../../shared/api/routes';
+import { renderMarkdownReport } from '../../shared/format/markdown';
+import { toRfc3339, wallClock } from '../../shared/lib/time';
 import { call, request, useApi, useCan } from '../lib/api';
 import { useCluster } from '../lib/cluster';
 import { copyText, download } from '../lib/export';
@@ -45,13 +44,13 @@ export function ActionButton({
 }
 
 export function useSharing(): {
-  pin: (withGrant?: boolean) => Promise<Params>;
+  pin: (withGrant?: boolean) => Promise<UrlParams>;
   pinnedLink: (withGrant?: boolean) => Promise<string | undefined>;
 } {
   const { cluster, overview, view } = useCluster();
   const mayPin = useCan('read');
   /** Freezes the page at its absolute window, and spares that window from retention. */
-  const pin = async (withGrant = false): Promise<Params> => {
+  const pin = async (withGrant = false): Promise<UrlParams> => {
     const { range } = overview.report;
     const window = {
       from: view.window.from ?? range.from ?? undefined,
@@ -60,7 +59,7 @@ export function useSharing(): {
     };
     view.set(window, { replace: true });
     if (overview.live && mayPin && window.from) await call('pin', { cluster }, { body: window });
-    const body = { from: window.from ?? formatTime(1), to: window.to ?? formatTime(wallClock()) };
+    const body = { from: window.from ?? toRfc3339(1), to: window.to ?? toRfc3339(wallClock()) };
     return { ...window, grant: withGrant ? (await call('grant', { cluster }, { body })).grant : view.params.grant };
   };
   // A file's own address says where it lies on this machine, and is of no use to anyone else.
@@ -99,10 +98,10 @@ function ShareDialog(): ReactNode {
   );
   const embed = async (): Promise<string> => {
     const { panel, form, theme } = choice;
-    const shown = Object.fromEntries(['zoom', ...FILTERS].map((key) => [key, view.params[key]]));
+    const shown = Object.fromEntries(['zoom', ...FILTER_PARAMS].map((key) => [key, view.params[key]]));
     const url =
       location.origin +
-      urlOf('embed', {
+      routeUrl('embed', {
         cluster,
         panel: form === 'iframe' ? panel : `${panel}.${form}`,
         theme,
@@ -141,7 +140,9 @@ function ShareDialog(): ReactNode {
         </ActionButton>
         <ActionButton
           done="Copied"
-          action={() => copyText(pinnedLink(choice.grant).then((url) => reportMarkdown(overview.report, { url })))}
+          action={() =>
+            copyText(pinnedLink(choice.grant).then((url) => renderMarkdownReport(overview.report, { url })))
+          }
         >
           Copy as Markdown
         </ActionButton>
@@ -193,7 +194,7 @@ export function ShareButtons(): ReactNode {
   const [open, setOpen] = useState(false);
   if (offline)
     return (
-      <ActionButton done="Copied" action={() => copyText(reportMarkdown(overview.report))}>
+      <ActionButton done="Copied" action={() => copyText(renderMarkdownReport(overview.report))}>
         Copy as Markdown
       </ActionButton>
     );

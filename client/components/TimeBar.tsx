@@ -2,8 +2,10 @@ import { ActionIcon, Button, TextInput } from '@mantine/core';
 import { IconArrowLeft, IconArrowRight, IconX, IconZoomIn, IconZoomOut } from '@tabler/icons-react';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { formatZoom } from '../../shared/chart';
-import { formatTime, parseTime, showDuration, showSpan, showTime, type Span } from '../../shared/time';
+import { formatZoom } from '../../shared/charts/time-axis';
+import { formatDuration, formatSpan, formatTime } from '../../shared/format/times';
+import type { Span } from '../../shared/lib/spans';
+import { parseTime, toRfc3339 } from '../../shared/lib/time';
 import { call, useCan } from '../lib/api';
 import { useCluster } from '../lib/cluster';
 import { offline } from '../lib/place';
@@ -39,7 +41,7 @@ function Notes({ axis }: { axis: Span }): ReactNode {
         <Button
           size="compact-xs"
           variant="default"
-          onClick={() => view.set({ at: formatTime(middleOf(axis)) }, { replace: true })}
+          onClick={() => view.set({ at: toRfc3339(middleOf(axis)) }, { replace: true })}
         >
           Add note
         </Button>
@@ -53,7 +55,7 @@ function Notes({ axis }: { axis: Span }): ReactNode {
             maxLength={280}
             required
             aria-label="Note"
-            placeholder={`Note at ${showTime(moment)}; click a chart to move it`}
+            placeholder={`Note at ${formatTime(moment)}; click a chart to move it`}
             error={error?.message}
           />
           <Button size="xs" type="submit">
@@ -67,7 +69,7 @@ function Notes({ axis }: { axis: Span }): ReactNode {
       {notes.map(({ id, at, text }, index) => (
         <div key={id} className="row full">
           <span className="flag">{index + 1}</span>
-          <span className="dim">{showTime(at)}</span>
+          <span className="dim">{formatTime(at)}</span>
           <span className="message">{text}</span>
           {mayRemove && (
             <ActionIcon
@@ -106,9 +108,9 @@ export function TimeBar(): ReactNode {
   );
   return (
     <div className="timebar row">
-      <strong data-axis>{showSpan(axis)}</strong>
+      <strong data-axis>{formatSpan(axis)}</strong>
       <span className="dim hint">
-        {showDuration(length)}
+        {formatDuration(length)}
         {!view.params.zoom && ' · drag to zoom'}
       </span>
       <ActionIcon.Group>
@@ -131,8 +133,8 @@ export function TimeBar(): ReactNode {
       {view.params.zoom &&
         !offline &&
         button('Judge only this', {
-          from: formatTime(axis.from),
-          to: formatTime(axis.to),
+          from: toRfc3339(axis.from),
+          to: toRfc3339(axis.to),
           last: undefined,
           zoom: undefined,
         })}

@@ -12,11 +12,11 @@ import {
 } from '@tabler/icons-react';
 import { useEffect, useRef, useState, type ComponentProps, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { toCsv, type Cell } from '../../shared/csv';
-import type { Source } from '../../shared/facts';
-import type { Labels, Severity, Verdict } from '../../shared/report';
-import { showNumber } from '../../shared/text';
-import { showTime } from '../../shared/time';
+import type { SourceLocation } from '../../shared/domain/facts';
+import type { Labels, Severity, Verdict } from '../../shared/domain/report';
+import { toCsv, type Cell } from '../../shared/format/csv';
+import { formatTime } from '../../shared/format/times';
+import { formatNumber } from '../../shared/format/words';
 import { download } from '../lib/export';
 import { embedded } from '../lib/place';
 import { useView } from '../lib/view';
@@ -90,11 +90,11 @@ export const LabelBadges = ({ labels }: { labels: Labels }): ReactNode =>
   ));
 
 export const When = ({ at }: { at: number | null }): ReactNode => (
-  <span className="when">{at === null ? 'no time' : showTime(at).replace(' UTC', '')}</span>
+  <span className="when">{at === null ? 'no time' : formatTime(at).replace(' UTC', '')}</span>
 );
 
 /** A long path keeps its end, which tells most. */
-export const Where = ({ path, line }: Source): ReactNode => (
+export const Where = ({ path, line }: SourceLocation): ReactNode => (
   <code className="where" title={`${path}:${line}`}>
     {path.length > 48 ? `…${path.slice(-47)}` : path}:{line}
   </code>
@@ -178,7 +178,7 @@ export function DataTable<Row>({
       </Table>
       {rows.length > most && (
         <Button variant="subtle" size="xs" m="xs" onClick={() => setMost(most * 4)}>
-          Show more ({showNumber(rows.length - most)} left)
+          Show more ({formatNumber(rows.length - most)} left)
         </Button>
       )}
     </div>

@@ -2,7 +2,7 @@
 import { Button, Loader, TextInput } from '@mantine/core';
 import { useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { UserError } from '../../shared/errors';
+import { UserError } from '../../shared/lib/errors';
 import { saveToken } from '../lib/api';
 import { embedded, offline } from '../lib/place';
 import { LevelIcon } from './parts';

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { ROUTES, offlineKey, urlOf, type Answer, type Params, type Right, type RouteName } from '../../shared/api';
-import { UserError } from '../../shared/errors';
+import type { RouteResponse } from '../../shared/api/route-schemas';
+import { ROUTES, offlineKey, routeUrl, type Right, type RouteName, type UrlParams } from '../../shared/api/routes';
+import { UserError } from '../../shared/lib/errors';
 import { offline } from './place';
 
 const TOKEN = 'flapscope-token';
@@ -19,13 +20,13 @@ export function credentials(): Record<string, string> {
 
 export async function request(
   name: RouteName,
-  params: Params,
+  params: UrlParams,
   { body, signal }: { body?: object; signal?: AbortSignal } = {},
 ): Promise<Response> {
   const grant = new URLSearchParams(location.search).get('grant') ?? undefined;
   const headers = { ...credentials(), ...(body ? { 'content-type': 'application/json' } : {}) };
   const init = { method: ROUTES[name].method.toUpperCase(), headers, signal, body: body && JSON.stringify(body) };
-  const response = await fetch(urlOf(name, { ...params, grant }), init).catch(() => {
+  const response = await fetch(routeUrl(name, { ...params, grant }), init).catch(() => {
     throw new UserError('The Flapscope server cannot be reached.', 0);
   });
   if (response.ok) return response;
@@ -35,30 +36,33 @@ export async function request(
 
 export async function call<N extends RouteName>(
   name: N,
-  params: Params = {},
+  params: UrlParams = {},
   options?: Parameters<typeof request>[2],
-): Promise<Answer<N>> {
+): Promise<RouteResponse<N>> {
   const answer: unknown = offline
-    ? offline.answers[offlineKey(name, params)]
+    ? offline.responses[offlineKey(name, params)]
     : await (await request(name, params, options)).json();
   if (answer === undefined)
     throw new UserError('This view is not part of the exported file. It needs a Flapscope server.', 404);
   // Not parsed by its schema: that takes as long as drawing it. A test holds the server to the schemas.
-  return answer as Answer<N>;
+  return answer as RouteResponse<N>;
 }
 
 export function useApi<N extends RouteName>(
   name: N,
-  params: Params = {},
-  { enabled = true, every }: { enabled?: boolean; every?: (answer: Answer<N> | undefined) => number | false } = {},
-): UseQueryResult<Answer<N>> {
-  return useQuery<Answer<N>>({
+  params: UrlParams = {},
+  {
+    enabled = true,
+    every,
+  }: { enabled?: boolean; every?: (answer: RouteResponse<N> | undefined) => number | false } = {},
+): UseQueryResult<RouteResponse<N>> {
+  return useQuery<RouteResponse<N>>({
     queryKey: [name, params],
     queryFn: ({ signal }) => call(name, params, { signal }),
     enabled,
     // The old picture stays up while another window of the same thing loads.
     placeholderData: (previous, query) => {
-      const earlier = query?.queryKey[1] as Params | undefined;
+      const earlier = query?.queryKey[1] as UrlParams | undefined;
       return ['cluster', 'name', 'key', 'by'].every((key) => earlier?.[key] === params[key])
         ? keepPreviousData(previous)
         : undefined;

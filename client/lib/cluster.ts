@@ -1,8 +1,8 @@
 import { createContext, use } from 'react';
-import { axisOf } from '../../shared/chart';
-import type { Finding } from '../../shared/report';
-import type { Span } from '../../shared/time';
-import type { Overview } from '../../shared/views';
+import type { Overview } from '../../shared/api/responses';
+import { chooseAxis } from '../../shared/charts/time-axis';
+import type { Finding } from '../../shared/domain/report';
+import type { Span } from '../../shared/lib/spans';
 import { useView, type View } from './view';
 
 export const LIVE_REFRESH_MS = 2000;
@@ -27,7 +27,7 @@ export function useCluster(): ClusterView {
   return {
     ...context,
     view,
-    axis: axisOf(overview, view.params.zoom),
+    axis: chooseAxis(overview, view.params.zoom),
     selected: overview.report.findings.find(({ id }) => id === view.params.finding),
     polling: { every: () => overview.live && !view.window.to && LIVE_REFRESH_MS },
   };

@@ -1,5 +1,5 @@
 // Where the app is running: from a server, inside another site's frame, or from an exported file.
-import type { OfflineData } from '../../shared/api';
+import type { OfflineData } from '../../shared/api/routes';
 
 const stored = document.getElementById('flapscope-data')?.textContent;
 

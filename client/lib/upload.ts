@@ -1,5 +1,5 @@
-import { urlOf } from '../../shared/api';
-import { importResultSchema, type ImportResult } from '../../shared/views';
+import { importResultSchema, type ImportResult } from '../../shared/api/responses';
+import { routeUrl } from '../../shared/api/routes';
 import { credentials } from './api';
 
 export interface Progress {
@@ -35,7 +35,7 @@ export function upload(
   const form = new FormData();
   for (const { file, path, found } of files) form.append(found ? 'found' : 'file', file, path);
   const xhr = new XMLHttpRequest();
-  xhr.open('POST', urlOf('import', { cluster }));
+  xhr.open('POST', routeUrl('import', { cluster }));
   for (const [name, value] of Object.entries({ ...credentials(), accept: 'application/x-ndjson' }))
     xhr.setRequestHeader(name, value);
   xhr.upload.onprogress = ({ loaded, total }) => onProgress({ step: 'uploading', done: loaded, total });

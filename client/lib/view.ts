@@ -1,15 +1,15 @@
 // The URL is the only copy of the view. Its parameters are a public interface: see docs/sharing.md.
 import { useSyncExternalStore } from 'react';
 import { useLocation, useSearch } from 'wouter';
-import type { Params } from '../../shared/api';
-import { OPERATORS, parseKey } from '../../shared/objects';
-import { parseDuration, parseTime } from '../../shared/time';
+import type { UrlParams } from '../../shared/api/routes';
+import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
+import { parseDuration, parseTime } from '../../shared/lib/time';
 import { offline } from './place';
 
 /** What stays the same from one page of a cluster to the next. */
 const CARRIED = ['from', 'to', 'last', 'zoom', 'grant'];
 
-export function searchOf(params: Params): string {
+export function searchOf(params: UrlParams): string {
   const pairs = Object.entries(params).flatMap(([key, value]) => (value ? [[key, value]] : []));
   // Times stay readable in a chat message.
   return pairs.length > 0 ? `?${new URLSearchParams(pairs)}`.replaceAll('%3A', ':').replaceAll('%7E', '~') : '';
@@ -36,16 +36,16 @@ export const hashRouting = {
 };
 
 const rawSearch = (): string => (offline ? (location.hash.split('?')[1] ?? '') : location.search);
-const current = (): Params => Object.fromEntries(new URLSearchParams(rawSearch()));
+const current = (): UrlParams => Object.fromEntries(new URLSearchParams(rawSearch()));
 
 export interface View {
-  params: Params;
+  params: UrlParams;
   /** The window that is judged. A mangled link loses the bad part and still opens. */
-  window: Params;
+  window: UrlParams;
   /** Undefined removes a parameter. Typing replaces the history entry; all else adds one. */
-  set: (change: Params, options?: { replace?: boolean }) => void;
+  set: (change: UrlParams, options?: { replace?: boolean }) => void;
   /** An address that keeps the window. */
-  href: (path: string, more?: Params) => string;
+  href: (path: string, more?: UrlParams) => string;
 }
 
 export function useView(): View {
@@ -76,7 +76,9 @@ export const objectPath = (cluster: string, key: string): string =>
 
 /** The page that says most about an object. */
 export const pathOf = (cluster: string, key: string): string =>
-  parseKey(key).resource === OPERATORS ? operatorPath(cluster, parseKey(key).name) : objectPath(cluster, key);
+  parseObjectKey(key).resource === CLUSTER_OPERATORS
+    ? operatorPath(cluster, parseObjectKey(key).name)
+    : objectPath(cluster, key);
 
 /** The router leaves reserved characters in a path's parts encoded. */
 export function decodePart(part = ''): string {

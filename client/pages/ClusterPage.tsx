@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import { isAlarm } from '../../shared/findings';
-import { count } from '../../shared/text';
+import { needsAttention } from '../../shared/domain/findings';
+import { formatCount } from '../../shared/format/words';
 import { Conditions } from '../charts/Conditions';
 import { TimeFrame } from '../charts/Plot';
 import { Versions } from '../charts/Versions';
 import { HeartbeatSwitch, WriteRates } from '../charts/WriteRates';
 import { Caveats, InputProblems } from '../components/Caveats';
 import { Findings, VerdictBanner } from '../components/Findings';
-import { Panel, UrlInput } from '../components/parts';
 import { TimeBar } from '../components/TimeBar';
+import { Panel, UrlInput } from '../components/parts';
 import { useCluster } from '../lib/cluster';
 
 export function ClusterPage(): ReactNode {
@@ -17,7 +17,7 @@ export function ClusterPage(): ReactNode {
     <Panel
       key="conditions"
       title="Conditions"
-      hint={count(report.operators.length, 'operator')}
+      hint={formatCount(report.operators.length, 'operator')}
       tools={<UrlInput name="operators" label="Filter operators" placeholder="Filter, such as kube-* !dns" w={210} />}
     >
       <Conditions />
@@ -35,7 +35,10 @@ export function ClusterPage(): ReactNode {
       <InputProblems report={report} />
       <div className="split">
         <div className="stack aside">
-          <Panel title="Findings" hint={report.findings.some(isAlarm) && 'worst first; choose one to zoom to it'}>
+          <Panel
+            title="Findings"
+            hint={report.findings.some(needsAttention) && 'worst first; choose one to zoom to it'}
+          >
             <Findings findings={report.findings} />
           </Panel>
           <Caveats report={report} />

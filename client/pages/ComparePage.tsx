@@ -1,11 +1,11 @@
 import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Params } from '../../shared/api';
-import { STATUS_NAMES, showRange, showRate, showVersion } from '../../shared/findings';
-import type { ClusterSummary, Comparison } from '../../shared/views';
+import type { ClusterSummary, Comparison } from '../../shared/api/responses';
+import type { UrlParams } from '../../shared/api/routes';
+import { COMPARISON_LABELS, formatClusterVersion, formatRange, formatRate } from '../../shared/format/report-text';
 import { VerdictBanner } from '../components/Findings';
-import { CsvButton, DataTable, Go, Panel, UrlInput } from '../components/parts';
 import { ActionButton } from '../components/Share';
+import { CsvButton, DataTable, Go, Panel, UrlInput } from '../components/parts';
 import { Empty, Loaded } from '../components/states';
 import { useApi } from '../lib/api';
 import { copyText } from '../lib/export';
@@ -32,7 +32,7 @@ function Choice({
   return (
     <Panel
       title={side === 'before' ? 'Before' : 'After'}
-      hint={result && `${showVersion(result.cluster)} · ${showRange(result.range)}`}
+      hint={result && `${formatClusterVersion(result.cluster)} · ${formatRange(result.range)}`}
     >
       <div className="stack pad">
         <NativeSelect
@@ -95,7 +95,7 @@ function Result({ comparison: { findings, rates, ...sides } }: { comparison: Com
                 title: 'Status',
                 cell: ({ status }) => (
                   <span className="chip" data-level={LEVELS[status]}>
-                    {STATUS_NAMES[status]}
+                    {COMPARISON_LABELS[status]}
                   </span>
                 ),
               },
@@ -143,7 +143,7 @@ function Result({ comparison: { findings, rates, ...sides } }: { comparison: Com
               ...SIDES.map((side) => ({
                 title: <span className="capital">{side}</span>,
                 numeric: true,
-                cell: (rate: (typeof rates)[number]) => showRate(rate[side]),
+                cell: (rate: (typeof rates)[number]) => formatRate(rate[side]),
               })),
             ]}
           />
@@ -155,7 +155,7 @@ function Result({ comparison: { findings, rates, ...sides } }: { comparison: Com
 
 export function ComparePage(): ReactNode {
   const view = useView();
-  const params: Params = Object.fromEntries(
+  const params: UrlParams = Object.fromEntries(
     SIDES.flatMap((side) => [side, `${side}From`, `${side}To`]).map((key) => [key, view.params[key]]),
   );
   const ready = Boolean(params.before && params.after);
@@ -168,7 +168,7 @@ export function ComparePage(): ReactNode {
           [`${side}From`, result?.[side].range.from ?? undefined],
           [`${side}To`, result?.[side].range.to ?? undefined],
         ]),
-      ) as Params,
+      ) as UrlParams,
       { replace: true },
     );
     return copyText(location.href);

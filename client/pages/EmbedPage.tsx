@@ -1,8 +1,8 @@
 // One panel with no chrome. It still says what it is about, since nothing around it does.
 import type { ReactNode } from 'react';
-import { showCaveats, showCoverage, showRange, showVersion } from '../../shared/findings';
-import { count } from '../../shared/text';
-import { showSpan } from '../../shared/time';
+import { formatClusterVersion, formatCoverage, formatPanelCaveats, formatRange } from '../../shared/format/report-text';
+import { formatSpan } from '../../shared/format/times';
+import { formatCount } from '../../shared/format/words';
 import { Conditions } from '../charts/Conditions';
 import { TimeFrame } from '../charts/Plot';
 import { Versions } from '../charts/Versions';
@@ -29,10 +29,11 @@ function Embedded({ panel }: { panel: string }): ReactNode {
           <Go href={view.href(clusterPath(cluster))}>Open in Flapscope</Go>
         </div>
         <p className="dim small">
-          {showCaveats(report.cluster, view.params)}
-          {showVersion(report.cluster)} · {panel !== 'summary' && axis ? showSpan(axis) : showRange(report.range)}
+          {formatPanelCaveats(report.cluster, view.params)}
+          {formatClusterVersion(report.cluster)} ·{' '}
+          {panel !== 'summary' && axis ? formatSpan(axis) : formatRange(report.range)}
           <br />
-          {showCoverage(report)}
+          {formatCoverage(report)}
         </p>
       </header>
       <TimeFrame>
@@ -68,8 +69,8 @@ export function FleetEmbed(): ReactNode {
               <Go href={`/fleet${location.search}`}>Open in Flapscope</Go>
             </div>
             <p className="dim small">
-              {count(fleet.runs.length, 'run')} ·{' '}
-              {showRange({ from: fleet.runs.find(({ at }) => at)?.at ?? null, to: fleet.runs.at(-1)?.at ?? null })}
+              {formatCount(fleet.runs.length, 'run')} ·{' '}
+              {formatRange({ from: fleet.runs.find(({ at }) => at)?.at ?? null, to: fleet.runs.at(-1)?.at ?? null })}
               {base && sample && ` · ${base} → ${sample}`}
               <br />
               Shares are of the runs that could have shown the finding.

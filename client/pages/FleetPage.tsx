@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { urlOf } from '../../shared/api';
-import type { Cell } from '../../shared/csv';
-import { count } from '../../shared/text';
-import type { Fleet } from '../../shared/views';
+import type { Fleet } from '../../shared/api/responses';
+import { routeUrl } from '../../shared/api/routes';
+import type { Cell } from '../../shared/format/csv';
+import { formatCount } from '../../shared/format/words';
 import { HeatMap, cellName } from '../charts/HeatMap';
 import { FleetTable, useFleet } from '../components/FleetTable';
-import { CsvButton, DataTable, Go, Panel, UrlInput, showLabel } from '../components/parts';
 import { ActionButton } from '../components/Share';
+import { CsvButton, DataTable, Go, Panel, UrlInput, showLabel } from '../components/parts';
 import { Empty, Loaded } from '../components/states';
 import { copyText } from '../lib/export';
 import { clusterPath, useView } from '../lib/view';
@@ -70,8 +70,8 @@ function Runs({ fleet }: { fleet: Fleet }): ReactNode {
     <>
       {fleet.outdated > 0 && (
         <p className="dim">
-          {count(fleet.outdated, 'run')} had other rules or thresholds than this server has. Judge them again with:
-          flapscope lake refresh
+          {formatCount(fleet.outdated, 'run')} had other rules or thresholds than this server has. Judge them again
+          with: flapscope lake refresh
         </p>
       )}
       <Panel
@@ -82,7 +82,7 @@ function Runs({ fleet }: { fleet: Fleet }): ReactNode {
         <FleetTable fleet={fleet} />
       </Panel>
       {fleet.operators.length > 0 && (
-        <Panel title="Operators against runs" hint={`${count(fleet.runs.length, 'run')}, oldest first`}>
+        <Panel title="Operators against runs" hint={`${formatCount(fleet.runs.length, 'run')}, oldest first`}>
           <HeatMap fleet={fleet} />
         </Panel>
       )}
@@ -142,7 +142,7 @@ export function FleetPage(): ReactNode {
     base: releases.at(-2),
     sample: releases.at(-1),
   };
-  const embed = `<iframe src="${location.origin}/embed/fleet${urlOf('fleet', { labels, base, sample, to })
+  const embed = `<iframe src="${location.origin}/embed/fleet${routeUrl('fleet', { labels, base, sample, to })
     .replace(/^[^?]*/, '')
     .replaceAll('&', '&amp;')}" title="Fleet" width="600" height="400" style="border:0"></iframe>`;
   return (

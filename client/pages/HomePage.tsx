@@ -2,10 +2,11 @@ import { Button } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { showRange, verdictParts } from '../../shared/findings';
-import { byText } from '../../shared/lists';
-import { count, parseFilter, passes } from '../../shared/text';
-import type { ClusterSummary } from '../../shared/views';
+import type { ClusterSummary } from '../../shared/api/responses';
+import { formatRange, formatVerdict } from '../../shared/format/report-text';
+import { formatCount } from '../../shared/format/words';
+import { compareText } from '../../shared/lib/lists';
+import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 import { ImportBox } from '../components/ImportBox';
 import { DataTable, Go, LevelIcon, Panel, UrlInput, showLabel } from '../components/parts';
 import { Empty, Loaded, Problem } from '../components/states';
@@ -31,17 +32,17 @@ function FirstVisit(): ReactNode {
 }
 
 function Clusters({ clusters }: { clusters: ClusterSummary[] }): ReactNode {
-  const filter = parseFilter(useView().params.clusters);
+  const filter = parseNameFilter(useView().params.clusters);
   const rows = clusters
     .filter(({ name, labels }) =>
-      passes(filter, [name, ...Object.entries(labels).map((pair) => pair.join('='))].join(' ')),
+      matchesNameFilter(filter, [name, ...Object.entries(labels).map((pair) => pair.join('='))].join(' ')),
     )
     .toSorted(
       (a, b) =>
         Number(b.live) - Number(a.live) ||
         Number('demo' in a.labels) - Number('demo' in b.labels) ||
-        byText(b.range.to ?? '9', a.range.to ?? '9') ||
-        byText(a.name, b.name),
+        compareText(b.range.to ?? '9', a.range.to ?? '9') ||
+        compareText(a.name, b.name),
     );
   if (clusters.length === 0) return <FirstVisit />;
   if (rows.length === 0) return <Empty title="No cluster matches">The filter hides all {clusters.length}.</Empty>;
@@ -74,7 +75,7 @@ function Clusters({ clusters }: { clusters: ClusterSummary[] }): ReactNode {
             <div className="verdict">
               <LevelIcon level={verdict.level} />
               <span className="clamp">
-                <strong>{verdictParts(verdict)[0]}</strong>
+                <strong>{formatVerdict(verdict)[0]}</strong>
                 {verdict.headline}
               </span>
             </div>
@@ -85,7 +86,7 @@ function Clusters({ clusters }: { clusters: ClusterSummary[] }): ReactNode {
           cell: ({ version, range }) => (
             <>
               <div className="when">{version ?? 'unknown'}</div>
-              <div className="dim small when">{showRange(range)}</div>
+              <div className="dim small when">{formatRange(range)}</div>
             </>
           ),
         },
@@ -110,7 +111,7 @@ export function HomePage(): ReactNode {
       {useCan('ingest') && <ImportBox />}
       <Panel
         title="Clusters"
-        hint={query.data && count(query.data.length, 'cluster')}
+        hint={query.data && formatCount(query.data.length, 'cluster')}
         tools={<UrlInput name="clusters" label="Filter clusters" placeholder="Name or label" />}
       >
         <Loaded query={query}>{(clusters) => <Clusters clusters={clusters} />}</Loaded>

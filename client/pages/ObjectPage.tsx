@@ -1,16 +1,18 @@
 import type { ReactNode } from 'react';
-import { groupBy } from '../../shared/lists';
-import { subjectOf, writerName } from '../../shared/objects';
-import { count, showNumber } from '../../shared/text';
-import { contains, showDuration } from '../../shared/time';
-import type { ObjectView } from '../../shared/views';
+import type { ObjectView } from '../../shared/api/responses';
+import { subjectName } from '../../shared/domain/object-keys';
+import { writerName } from '../../shared/domain/writers';
+import { formatDuration } from '../../shared/format/times';
+import { formatCount, formatNumber } from '../../shared/format/words';
+import { groupBy } from '../../shared/lib/lists';
+import { spanContains } from '../../shared/lib/spans';
 import { Duel, outcomeOf, repliesIn, type ShownWrite } from '../charts/Duel';
 import { TimeFrame } from '../charts/Plot';
 import { Events } from '../components/Events';
 import { Findings } from '../components/Findings';
+import { TimeBar } from '../components/TimeBar';
 import { DataTable, Go, Panel, When, Where } from '../components/parts';
 import { Empty, Loaded } from '../components/states';
-import { TimeBar } from '../components/TimeBar';
 import { useApi } from '../lib/api';
 import { useCluster } from '../lib/cluster';
 import { objectPath, operatorPath } from '../lib/view';
@@ -25,12 +27,12 @@ const Changes = ({ changes }: ShownWrite): ReactNode =>
 function History({ writes, more }: Pick<ObjectView, 'writes' | 'more'>): ReactNode {
   const { axis } = useCluster();
   const replies = repliesIn(writes);
-  const rows = writes.filter(({ at }) => !axis || contains(axis, at));
+  const rows = writes.filter(({ at }) => !axis || spanContains(axis, at));
   const diffs = writes.some(({ changes }) => changes.length > 0);
   return (
     <Panel
       title="Writes"
-      hint={`${showNumber(rows.length)} on the axis${more ? `, of the newest ${showNumber(writes.length)}; judge an earlier window to see older ones` : ''}${diffs ? '' : '; the data shows no changed fields'}`}
+      hint={`${formatNumber(rows.length)} on the axis${more ? `, of the newest ${formatNumber(writes.length)}; judge an earlier window to see older ones` : ''}${diffs ? '' : '; the data shows no changed fields'}`}
     >
       <DataTable
         label="Writes"
@@ -42,7 +44,7 @@ function History({ writes, more }: Pick<ObjectView, 'writes' | 'more'>): ReactNo
             cell: (write) => (
               <>
                 <When at={write.at} />
-                {replies.has(write) && <div className="dim">+{showDuration(replies.get(write) ?? 0)}</div>}
+                {replies.has(write) && <div className="dim">+{formatDuration(replies.get(write) ?? 0)}</div>}
               </>
             ),
           },
@@ -86,14 +88,14 @@ function Saved({
         <div className="stack pad small">
           {[...groupBy(owners, (owner) => owner)].map(([owner, { length }]) => (
             <div key={owner} className="message">
-              Owned by <Go href={view.href(objectPath(cluster, owner))}>{subjectOf(owner)}</Go>
+              Owned by <Go href={view.href(objectPath(cluster, owner))}>{subjectName(owner)}</Go>
               {length > 1 && <strong> {length} times</strong>}
             </div>
           ))}
           {managers.map(({ manager, operation, subresource, at, fields }, index) => (
             <details key={index}>
               <summary>
-                <strong>{manager}</strong> manages {count(fields.length, 'field')}
+                <strong>{manager}</strong> manages {formatCount(fields.length, 'field')}
               </summary>
               <div className="dim">
                 {operation} {subresource}, <When at={at} />

@@ -1,16 +1,17 @@
 import type { ReactNode } from 'react';
-import { LANES, durationOf } from '../../shared/model';
-import { operatorKey, subjectOf, writerName } from '../../shared/objects';
-import { count } from '../../shared/text';
-import { showDuration } from '../../shared/time';
-import type { OperatorLanes, OperatorView } from '../../shared/views';
+import type { OperatorTimeline, OperatorView } from '../../shared/api/responses';
+import { CORE_CONDITIONS, intervalDuration } from '../../shared/domain/model';
+import { operatorKey, subjectName } from '../../shared/domain/object-keys';
+import { writerName } from '../../shared/domain/writers';
+import { formatDuration } from '../../shared/format/times';
+import { formatCount } from '../../shared/format/words';
 import { Conditions, fillOf } from '../charts/Conditions';
 import { Swatch, TimeFrame } from '../charts/Plot';
 import { Events } from '../components/Events';
 import { Findings } from '../components/Findings';
+import { TimeBar } from '../components/TimeBar';
 import { DataTable, Go, Panel, When, Where } from '../components/parts';
 import { Empty, Loaded } from '../components/states';
-import { TimeBar } from '../components/TimeBar';
 import { useApi } from '../lib/api';
 import { useCluster } from '../lib/cluster';
 import { objectPath, pathOf } from '../lib/view';
@@ -23,9 +24,9 @@ const State = ({ type, status }: { type: string; status: string }): ReactNode =>
   </Swatch>
 );
 
-const rank = (type: string): number => [...LANES.map((lane) => lane.type), type].indexOf(type);
+const rank = (type: string): number => [...CORE_CONDITIONS.map((lane) => lane.type), type].indexOf(type);
 
-function Latest({ operator }: { operator: OperatorLanes }): ReactNode {
+function Latest({ operator }: { operator: OperatorTimeline }): ReactNode {
   const rows = operator.conditions
     .flatMap(({ type, runs }) => runs.slice(-1).map((run) => ({ type, ...run })))
     .toSorted((a, b) => rank(a.type) - rank(b.type));
@@ -39,7 +40,7 @@ function Latest({ operator }: { operator: OperatorLanes }): ReactNode {
           {
             title: 'Since (UTC)',
             cell: ({ from, age }) =>
-              from === null && age !== null ? `${showDuration(age)} before` : <When at={from} />,
+              from === null && age !== null ? `${formatDuration(age)} before` : <When at={from} />,
           },
           {
             title: 'Reason and message',
@@ -57,7 +58,7 @@ function Latest({ operator }: { operator: OperatorLanes }): ReactNode {
   );
 }
 
-function Transitions({ operator, before }: { operator: OperatorLanes; before: OperatorView['before'] }): ReactNode {
+function Transitions({ operator, before }: { operator: OperatorTimeline; before: OperatorView['before'] }): ReactNode {
   const { cluster, view } = useCluster();
   const rows = operator.conditions
     .flatMap(({ type, runs }) =>
@@ -69,8 +70,8 @@ function Transitions({ operator, before }: { operator: OperatorLanes; before: Op
       .find(({ at }) => at === from)
       ?.writes.map((write, index) => (
         <div key={index} className="small">
-          <strong>{showDuration((from ?? 0) - write.at)} before:</strong> {writerName(write)}, {write.verb}{' '}
-          <Go href={view.href(pathOf(cluster, write.object))}>{subjectOf(write.object)}</Go>
+          <strong>{formatDuration((from ?? 0) - write.at)} before:</strong> {writerName(write)}, {write.verb}{' '}
+          <Go href={view.href(pathOf(cluster, write.object))}>{subjectName(write.object)}</Go>
         </div>
       ));
   return (
@@ -91,7 +92,9 @@ function Transitions({ operator, before }: { operator: OperatorLanes; before: Op
               cell: (row) => (
                 <>
                   <State {...row} />
-                  {row.unseen > 0 && <div className="dim">after {count(row.unseen, 'change')} that nobody saw</div>}
+                  {row.unseen > 0 && (
+                    <div className="dim">after {formatCount(row.unseen, 'change')} that nobody saw</div>
+                  )}
                 </>
               ),
             },
@@ -100,7 +103,7 @@ function Transitions({ operator, before }: { operator: OperatorLanes; before: Op
               numeric: true,
               cell: (row) => (
                 <span className="when">
-                  {(durationOf(row) ?? 0) >= row.precision && showDuration(durationOf(row) ?? 0)}
+                  {(intervalDuration(row) ?? 0) >= row.precision && formatDuration(intervalDuration(row) ?? 0)}
                 </span>
               ),
             },
@@ -139,7 +142,7 @@ function Related({ related }: Pick<OperatorView, 'related'>): ReactNode {
             title: 'Object',
             cell: ({ object }) => (
               <Go className="message" href={view.href(objectPath(cluster, object))}>
-                {subjectOf(object)}
+                {subjectName(object)}
               </Go>
             ),
           },
@@ -151,7 +154,7 @@ function Related({ related }: Pick<OperatorView, 'related'>): ReactNode {
   );
 }
 
-function VersionFields({ operator: { versions } }: { operator: OperatorLanes }): ReactNode {
+function VersionFields({ operator: { versions } }: { operator: OperatorTimeline }): ReactNode {
   return (
     <Panel title="Versions" hint="newest first">
       <div className="stack pad small">

@@ -1,23 +1,24 @@
 import { SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { GROUPINGS, SORTS, type Grouping } from '../../shared/api';
-import { byText } from '../../shared/lists';
-import { parseKey, subjectOf } from '../../shared/objects';
-import { showNumber } from '../../shared/text';
-import { MILLISECOND, showDuration } from '../../shared/time';
-import type { WriteGroups } from '../../shared/views';
+import type { WriteGroups } from '../../shared/api/responses';
+import { GROUPINGS, SORT_KEYS, type Grouping } from '../../shared/api/routes';
+import { parseObjectKey, subjectName } from '../../shared/domain/object-keys';
+import { formatDuration } from '../../shared/format/times';
+import { formatNumber } from '../../shared/format/words';
+import { compareText } from '../../shared/lib/lists';
+import { MILLISECOND } from '../../shared/lib/time';
 import { TimeFrame } from '../charts/Plot';
 import { HeartbeatSwitch, WriteRates, useWriteQuery } from '../charts/WriteRates';
+import { TimeBar } from '../components/TimeBar';
 import { CsvButton, DataTable, Go, Panel, UrlInput, type Column } from '../components/parts';
 import { Empty, Loaded } from '../components/states';
-import { TimeBar } from '../components/TimeBar';
 import { useApi } from '../lib/api';
 import { useCluster } from '../lib/cluster';
 import { offline } from '../lib/place';
 import { objectPath } from '../lib/view';
 
 type Row = WriteGroups['rows'][number];
-type Sort = (typeof SORTS)[number];
+type Sort = (typeof SORT_KEYS)[number];
 
 const TITLES: Record<Sort, string> = {
   key: '',
@@ -32,15 +33,15 @@ function Groups({ groups, by, sort }: { groups: WriteGroups; by: Grouping; sort:
   const { cluster, view } = useCluster();
   // The server has sorted them, but an exported file holds one order only.
   const rows = groups.rows.toSorted((a, b) =>
-    sort === 'key' ? byText(a.key, b.key) : (b[sort] ?? -1) - (a[sort] ?? -1),
+    sort === 'key' ? compareText(a.key, b.key) : (b[sort] ?? -1) - (a[sort] ?? -1),
   );
   const most = Math.max(...rows.map(({ writes }) => writes));
   const name = ({ key }: Row): ReactNode => {
     if (by === 'object')
-      return parseKey(key).name ? (
-        <Go href={view.href(objectPath(cluster, key))}>{subjectOf(key)}</Go>
+      return parseObjectKey(key).name ? (
+        <Go href={view.href(objectPath(cluster, key))}>{subjectName(key)}</Go>
       ) : (
-        `${subjectOf(key)} (no name)`
+        `${subjectName(key)} (no name)`
       );
     if (by === 'namespace' && key === '-') return '(cluster-wide)';
     return offline ? (
@@ -56,7 +57,7 @@ function Groups({ groups, by, sort }: { groups: WriteGroups; by: Grouping; sort:
     if (column === 'writes')
       return (
         <span className="meter">
-          {showNumber(row.writes)}
+          {formatNumber(row.writes)}
           <span>
             <span style={{ width: `${(100 * row.writes) / most}%` }} />
           </span>
@@ -64,15 +65,15 @@ function Groups({ groups, by, sort }: { groups: WriteGroups; by: Grouping; sort:
       );
     return number ? (
       column === 'latency' || column === 'slowest' ? (
-        showDuration(number)
+        formatDuration(number)
       ) : (
-        showNumber(number)
+        formatNumber(number)
       )
     ) : (
       <span className="dim">{number ?? '–'}</span>
     );
   };
-  const columns = SORTS.map((column): Column<Row> => ({
+  const columns = SORT_KEYS.map((column): Column<Row> => ({
     title: (
       <button type="button" className="sort capital" onClick={() => view.set({ sort: column })}>
         {TITLES[column] || by}
@@ -93,7 +94,7 @@ function Groups({ groups, by, sort }: { groups: WriteGroups; by: Grouping; sort:
 export function WritesPage(): ReactNode {
   const { view, polling } = useCluster();
   const by = GROUPINGS.find((each) => each === view.params.by) ?? 'manager';
-  const sort = SORTS.find((each) => each === view.params.sort) ?? 'writes';
+  const sort = SORT_KEYS.find((each) => each === view.params.sort) ?? 'writes';
   const query = useApi('writes', { ...useWriteQuery(), by, sort }, polling);
   const inMilliseconds = (duration: number | null): number | null => duration && duration / MILLISECOND;
   const csv = (): (string | number | null)[][] => [

@@ -1,9 +1,8 @@
 // The commands and their help. Each loads its code only when it runs, so that a small report starts fast.
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { UserError } from '../../shared/errors';
-import { messageOf } from '../../shared/text';
-import { DAY } from '../../shared/time';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import { DAY } from '../../shared/lib/time';
 import {
   atOption,
   configOption,
@@ -192,6 +191,6 @@ try {
 } catch (error) {
   const expected = error instanceof UserError || (error instanceof Error && 'syscall' in error);
   if (!(error instanceof CommanderError))
-    warn(`error: ${expected ? messageOf(error) : ((error as Error).stack ?? messageOf(error))}`);
+    warn(`error: ${expected ? errorMessage(error) : ((error as Error).stack ?? errorMessage(error))}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 }

@@ -2,9 +2,10 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { nameFrom } from '../../shared/cluster';
-import { parseDuration, parseTime, type Span } from '../../shared/time';
-import { DEFAULT_SETTINGS, type Settings } from '../analysis/workspace';
+import { toClusterName } from '../../shared/domain/cluster';
+import type { Span } from '../../shared/lib/spans';
+import { parseDuration, parseTime } from '../../shared/lib/time';
+import { DEFAULT_SETTINGS, type Settings } from '../evaluate/settings';
 
 function expect<T>(value: T | null | false, expected: string): T {
   if (value === null || value === false) throw new InvalidArgumentError(`Expected ${expected}.`);
@@ -47,7 +48,7 @@ export interface SettingsOptions {
 
 export async function settingsOf({ config, knownIssues }: SettingsOptions): Promise<Settings> {
   if (!config && !knownIssues) return DEFAULT_SETTINGS;
-  const { readKnownIssues, readThresholds } = await import('../analysis/config');
+  const { readKnownIssues, readThresholds } = await import('../evaluate/settings-files');
   return {
     thresholds: config ? await readThresholds(config) : DEFAULT_SETTINGS.thresholds,
     knownIssues: knownIssues ? await readKnownIssues(knownIssues) : [],
@@ -59,5 +60,5 @@ export function clusterNameOf(path = '-'): string {
   const full = resolve(path);
   return path === '-'
     ? 'stdin'
-    : nameFrom(basename(/^(?:inputs?|artifacts|data|logs)$/.test(basename(full)) ? dirname(full) : full));
+    : toClusterName(basename(/^(?:inputs?|artifacts|data|logs)$/.test(basename(full)) ? dirname(full) : full));
 }

@@ -1,4 +1,5 @@
 // The command line as a client of a running server.
+import { sum } from 'es-toolkit';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
@@ -9,22 +10,21 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream';
 import { json, text } from 'node:stream/consumers';
-import { ROUTES, urlOf, type Params, type RouteName } from '../../shared/api';
-import { UserError } from '../../shared/errors';
-import { sum } from '../../shared/lists';
-import { reportSchema, type Report } from '../../shared/report';
-import { messageOf } from '../../shared/text';
-import { timeOrNull, type Span } from '../../shared/time';
-import type { ImportResult } from '../../shared/views';
-import type { ImportOptions, Progress } from '../analysis/import';
-import type { Source } from '../analysis/sources';
-import { obj, str, tryJson } from '../read/values';
+import type { ImportResult } from '../../shared/api/responses';
+import { ROUTES, routeUrl, type RouteName, type UrlParams } from '../../shared/api/routes';
+import { reportSchema, type Report } from '../../shared/domain/report';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import { asObject, asString, tryParseJson } from '../../shared/lib/json-values';
+import type { Span } from '../../shared/lib/spans';
+import { toRfc3339OrNull } from '../../shared/lib/time';
+import type { ImportOptions, ImportProgress } from '../ingest/import-files';
+import type { InputFile } from '../ingest/input-files';
 
 /** Where a server notes its address, so that commands on its store can go through it. */
 export const addressFile = (data: string): string => join(data, 'server.json');
 
 export async function serverOf(data: string): Promise<string | undefined> {
-  return str(obj(tryJson(await readFile(addressFile(data), 'utf8').catch(() => ''))).url) || undefined;
+  return asString(asObject(tryParseJson(await readFile(addressFile(data), 'utf8').catch(() => ''))).url) || undefined;
 }
 
 interface Sending {
@@ -38,10 +38,10 @@ interface Sending {
 export async function call(
   server: string,
   name: RouteName,
-  params: Params,
+  params: UrlParams,
   { body, headers, search = '', signal }: Sending = {},
 ): Promise<http.IncomingMessage> {
-  const url = new URL(server.replace(/\/+$/, '') + urlOf(name, params) + search);
+  const url = new URL(server.replace(/\/+$/, '') + routeUrl(name, params) + search);
   const token = process.env.FLAPSCOPE_TOKEN;
   const options = {
     method: ROUTES[name].method,
@@ -52,10 +52,11 @@ export async function call(
   if (body) pipeline(body, request, () => undefined);
   else request.end();
   const [response] = (await once(request, 'response').catch((error: unknown) => {
-    throw signal?.aborted ? signal.reason : new UserError(`${url.origin} cannot be reached: ${messageOf(error)}`);
+    throw signal?.aborted ? signal.reason : new UserError(`${url.origin} cannot be reached: ${errorMessage(error)}`);
   })) as [http.IncomingMessage];
   if (response.statusCode === 200) return response;
-  const cause = str(obj(tryJson(await text(response))).error) || `${url.origin} answered ${response.statusCode}.`;
+  const cause =
+    asString(asObject(tryParseJson(await text(response))).error) || `${url.origin} answered ${response.statusCode}.`;
   request.destroy();
   throw new UserError(response.statusCode === 401 ? `${cause} Put it in FLAPSCOPE_TOKEN.` : cause);
 }
@@ -65,8 +66,8 @@ export async function fetchReport(server: string, cluster: string, window?: Span
     await json(
       await call(server, 'report', {
         cluster,
-        from: timeOrNull(window?.from) ?? undefined,
-        to: timeOrNull(window?.to) ?? undefined,
+        from: toRfc3339OrNull(window?.from) ?? undefined,
+        to: toRfc3339OrNull(window?.to) ?? undefined,
       }),
     ),
   );
@@ -75,13 +76,13 @@ export async function fetchReport(server: string, cluster: string, window?: Span
 export async function uploadSources(
   server: string,
   cluster: string,
-  sources: readonly Source[],
+  sources: readonly InputFile[],
   { labels = {}, at, signal, onProgress }: ImportOptions,
 ): Promise<ImportResult> {
   const boundary = randomUUID();
   const progress = { step: 'uploading' as const, done: 0, total: sum(sources.map(({ size }) => size)) };
   async function* form(): AsyncIterable<Buffer | string> {
-    for (const { path, file, data, found } of sources) {
+    for (const { path, file, data, foundInFolder: found } of sources) {
       const name = encodeURIComponent(path).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
       yield `--${boundary}\r\nContent-Disposition: form-data; name="${found ? 'found' : 'file'}"; filename*=UTF-8''${name}\r\nContent-Type: application/octet-stream\r\n\r\n`;
       for await (const chunk of (data ? [] : file ? createReadStream(file) : process.stdin) as AsyncIterable<Buffer>) {
@@ -94,7 +95,7 @@ export async function uploadSources(
   }
   const query = new URLSearchParams([
     ...Object.entries(labels).map((pair) => ['label', pair.join('=')]),
-    ['at', timeOrNull(at) ?? ''],
+    ['at', toRfc3339OrNull(at) ?? ''],
   ]);
   const headers = { accept: 'application/x-ndjson', 'content-type': `multipart/form-data; boundary=${boundary}` };
   const response = await call(server, 'import', { cluster }, { body: form(), headers, search: `?${query}`, signal });
@@ -104,7 +105,7 @@ export async function uploadSources(
         progress: told,
         result,
         error,
-      } = JSON.parse(line) as { progress?: Progress; result?: ImportResult; error?: string };
+      } = JSON.parse(line) as { progress?: ImportProgress; result?: ImportResult; error?: string };
       if (result) return result;
       if (error) throw new UserError(error);
       if (told) onProgress?.(told);

@@ -1,15 +1,16 @@
 // `report` and `compare`: they read their paths, answer, and store nothing.
-import type { ReportFormat } from '../../shared/api';
-import { UserError } from '../../shared/errors';
-import type { Report } from '../../shared/report';
-import type { Span } from '../../shared/time';
-import { compare } from '../analysis/compare';
-import { documentOf, masked, reaches } from '../analysis/documents';
-import { analyseOnce } from '../analysis/once';
-import { findSources } from '../analysis/sources';
-import type { Workspace } from '../analysis/workspace';
-import { comparisonMarkdown, comparisonText } from '../report/comparison';
-import { painter, problemLines } from '../report/text';
+import type { ReportFormat } from '../../shared/api/routes';
+import type { Report } from '../../shared/domain/report';
+import { UserError } from '../../shared/lib/errors';
+import type { Span } from '../../shared/lib/spans';
+import type { Evaluator } from '../evaluate/evaluator';
+import { renderComparisonMarkdown, renderComparisonText } from '../export/comparison-report';
+import { maskWithReport, reachesSeverity, renderDocument } from '../export/render-document';
+import { createPainter } from '../export/terminal-text';
+import { formatProblemLines } from '../export/text-report';
+import { findInputFiles } from '../ingest/input-files';
+import { withTemporaryImport } from '../ingest/temporary-import';
+import { compareReports } from '../queries/compare';
 import { clusterNameOf, settingsOf, type SettingsOptions } from './options';
 import { interruption, print, wantsColour, warn, withProgress } from './terminal';
 
@@ -22,19 +23,21 @@ interface Common extends SettingsOptions {
 async function onPaths<T>(
   paths: string[],
   options: Common,
-  use: (workspace: Workspace, name: string) => Promise<T>,
+  use: (workspace: Evaluator, name: string) => Promise<T>,
 ): Promise<T> {
-  const [settings, sources] = await Promise.all([settingsOf(options), findSources(paths)]);
+  const [settings, sources] = await Promise.all([settingsOf(options), findInputFiles(paths)]);
   const name = clusterNameOf(paths[0]);
   // A worker that waits on standard input cannot be stopped, so there Ctrl-C keeps its usual effect.
   const signal = paths.includes('-') ? undefined : interruption();
   return withProgress((onProgress) =>
-    analyseOnce(name, sources, settings, { at: options.at, onProgress, signal }, (workspace) => use(workspace, name)),
+    withTemporaryImport(name, sources, settings, { at: options.at, onProgress, signal }, (workspace) =>
+      use(workspace, name),
+    ),
   );
 }
 
 function warnAbout({ inputs, warnings }: Report): void {
-  for (const line of [...problemLines(inputs), ...warnings]) warn(`warning: ${line.trim()}`);
+  for (const line of [...formatProblemLines(inputs), ...warnings]) warn(`warning: ${line.trim()}`);
 }
 
 export async function report(
@@ -43,18 +46,20 @@ export async function report(
 ): Promise<void> {
   const { format, output, failOn } = options;
   const [judged, document] = await onPaths(paths, options, async (workspace, name) => {
-    const scene = await workspace.scene(name, options);
+    const scene = await workspace.evaluate(name, options);
     return [
       scene.report,
-      await documentOf(workspace.store, scene, { ...options, colour: wantsColour(output) }),
+      await renderDocument(workspace.store, scene, { ...options, colour: wantsColour(output) }),
     ] as const;
   });
   await print(document, output);
   // On a screen, the text report has just said the same.
-  if (format !== 'text' || output || !process.stdout.isTTY) warnAbout(options.mask ? masked(judged, judged) : judged);
+  if (format !== 'text' || output || !process.stdout.isTTY)
+    warnAbout(options.mask ? maskWithReport(judged, judged) : judged);
   if (failOn && judged.verdict.level === 'no-signal')
     warn('warning: the gate passes only because the data has nothing to judge.');
-  if (failOn && judged.findings.some((finding) => !finding.known && reaches(failOn)(finding))) process.exitCode = 1;
+  if (failOn && judged.findings.some((finding) => !finding.known && reachesSeverity(failOn)(finding)))
+    process.exitCode = 1;
 }
 
 export async function compareSides(
@@ -66,19 +71,19 @@ export async function compareSides(
   const sideOf = async (side: string, window: Span | undefined): Promise<Report> =>
     options.server
       ? (await import('./remote')).fetchReport(options.server, side, window)
-      : onPaths([side], options, async (workspace, name) => (await workspace.scene(name, window)).report);
+      : onPaths([side], options, async (workspace, name) => (await workspace.evaluate(name, window)).report);
   const sides = [await sideOf(before, options.beforeWindow), await sideOf(after, options.afterWindow)] as const;
   const [first, second] = options.mask
-    ? masked(sides, {
+    ? maskWithReport(sides, {
         findings: sides.flatMap(({ findings }) => findings),
         writers: sides.flatMap(({ writers }) => writers),
       })
     : sides;
-  const comparison = compare(first, second);
+  const comparison = compareReports(first, second);
   const formats = {
     json: () => `${JSON.stringify(comparison, null, 2)}\n`,
-    markdown: () => comparisonMarkdown(comparison),
-    text: () => comparisonText(comparison, painter(wantsColour(options.output))),
+    markdown: () => renderComparisonMarkdown(comparison),
+    text: () => renderComparisonText(comparison, createPainter(wantsColour(options.output))),
   };
   await print(formats[options.format](), options.output);
   for (const side of [first, second]) warnAbout(side);

@@ -9,25 +9,26 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino, stdTimeFunctions, type Logger } from 'pino';
 import { version } from '../../package.json';
-import { checkName } from '../../shared/cluster';
-import { UserError } from '../../shared/errors';
-import { problemsIn } from '../../shared/findings';
-import { messageOf } from '../../shared/text';
-import { DAY, HOUR, SECOND, wallClock } from '../../shared/time';
-import { importDemo } from '../analysis/demo';
-import { importSources } from '../analysis/import';
-import { Inbox } from '../analysis/inbox';
-import { findSources, sweepScratch, withScratch } from '../analysis/sources';
-import { Workspace } from '../analysis/workspace';
-import { followFile } from '../collect/follow';
-import { fetchHistory } from '../collect/prometheus';
-import { watchClusters } from '../collect/watch';
+import { checkClusterName } from '../../shared/domain/cluster';
+import { listInputProblems } from '../../shared/format/report-text';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import { DAY, HOUR, SECOND, wallClock } from '../../shared/lib/time';
+import { Evaluator } from '../evaluate/evaluator';
 import { Access } from '../http/access';
 import { createApp } from '../http/app';
 import { isLoopback } from '../http/guards';
-import { EmbeddedStore } from '../store/embedded';
-import { LakeDb, listLake } from '../store/lake';
-import { prune } from '../store/retention';
+import { followAuditLog } from '../ingest/collectors/follow-audit-log';
+import { fetchPrometheusHistory } from '../ingest/collectors/prometheus-history';
+import { watchClusters } from '../ingest/collectors/watch-cluster';
+import { importDemo } from '../ingest/import-demo';
+import { importFiles } from '../ingest/import-files';
+import { findInputFiles } from '../ingest/input-files';
+import { LiveQueue } from '../ingest/live-queue';
+import { removeAbandonedScratchFolders, withScratchFolder } from '../ingest/scratch-folder';
+import { DuckDbLakeEngine } from '../lake/duckdb-engine';
+import { listLake } from '../lake/lake-layout';
+import { EmbeddedStore } from '../store/embedded-store';
+import { applyRetention } from '../store/retention';
 import { Store } from '../store/store';
 import { clusterNameOf, dataFolder, settingsOf, type SettingsOptions } from './options';
 import { addressFile } from './remote';
@@ -93,12 +94,12 @@ async function openLake({ lake = '', trino, trinoCatalog, trinoTimeout }: ServeO
   await listLake(lake);
   return new Store(
     trino
-      ? new (await import('../store/trino')).TrinoDb(lake, {
+      ? new (await import('../lake/trino-engine')).TrinoLakeEngine(lake, {
           url: trino,
           catalog: trinoCatalog,
           timeoutSeconds: trinoTimeout,
         })
-      : new LakeDb(lake),
+      : new DuckDbLakeEngine(lake),
   );
 }
 
@@ -107,8 +108,8 @@ async function collect(
   paths: string[],
   options: ServeOptions,
   store: EmbeddedStore,
-  inbox: Inbox,
-  workspace: Workspace,
+  inbox: LiveQueue,
+  workspace: Evaluator,
   log: Logger,
   stop: AbortSignal,
 ): Promise<{ first?: string; running: Promise<unknown>[] }> {
@@ -117,32 +118,37 @@ async function collect(
   const watch = kubeconfig
     ? await watchClusters(kubeconfig, options.context ?? [], inbox, stop, { relistSeconds })
     : null;
-  const name = checkName(
+  const name = checkClusterName(
     options.cluster ??
       watch?.clusters[0] ??
       (paths.length + follow.length > 0 ? clusterNameOf(paths[0] ?? follow[0]) : 'prometheus'),
   );
   if (paths.length > 0 || prometheus) {
-    const { inputs } = await withScratch(async (scratch) => {
+    const { inputs } = await withScratchFolder(async (scratch) => {
       const history = prometheus
-        ? await fetchHistory(prometheus, { from: wallClock() - options.since, to: wallClock() }, scratch, stop)
+        ? await fetchPrometheusHistory(
+            prometheus,
+            { from: wallClock() - options.since, to: wallClock() },
+            scratch,
+            stop,
+          )
         : [];
-      const sources = [...(await findSources(paths)), ...history];
+      const sources = [...(await findInputFiles(paths)), ...history];
       return withProgress((onProgress) =>
-        importSources(store, name, sources, { at: options.at, signal: stop, onProgress }),
+        importFiles(store, name, sources, { at: options.at, signal: stop, onProgress }),
       );
     });
-    for (const problem of problemsIn(inputs).slice(0, 20)) log.warn(problem);
-    await workspace.refresh(name);
+    for (const problem of listInputProblems(inputs).slice(0, 20)) log.warn(problem);
+    await workspace.refreshSummary(name);
   }
-  if (follow.length > 0) await inbox.announce(name);
+  if (follow.length > 0) await inbox.createCluster(name);
   const given = watch || prometheus || paths.length + follow.length > 0;
-  if (options.demo && !given && (await store.clusters()).length === 0) await importDemo(store, workspace);
+  if (options.demo && !given && (await store.listClusters()).length === 0) await importDemo(store, workspace);
   const retain = async (): Promise<void> => {
     while (!stop.aborted) {
       try {
-        for (const { key, live } of await store.clusters())
-          if (live) await prune(store, key, wallClock() - options.retention);
+        for (const { key, live } of await store.listClusters())
+          if (live) await applyRetention(store, key, wallClock() - options.retention);
       } catch (error) {
         log.error({ err: error }, 'retention failed');
       }
@@ -151,7 +157,11 @@ async function collect(
   };
   return {
     first: given ? name : undefined,
-    running: [retain(), ...(watch ? [watch.done] : []), ...follow.map((file) => followFile(file, name, inbox, stop))],
+    running: [
+      retain(),
+      ...(watch ? [watch.done] : []),
+      ...follow.map((file) => followAuditLog(file, name, inbox, stop)),
+    ],
   };
 }
 
@@ -173,7 +183,7 @@ async function listen(
     throw new UserError(
       (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
         ? `Port ${port} is taken. Choose another with --port.`
-        : `Cannot listen on ${host}:${port}: ${messageOf(error)}`,
+        : `Cannot listen on ${host}:${port}: ${errorMessage(error)}`,
     );
   }
 }
@@ -227,17 +237,17 @@ export async function serve(paths: string[], options: ServeOptions): Promise<voi
   setMaxListeners(0, stopping.signal);
   const interrupted = interruption();
   interrupted.addEventListener('abort', () => stopping.abort(interrupted.reason));
-  await sweepScratch().catch(() => undefined);
+  await removeAbandonedScratchFolders().catch(() => undefined);
 
-  await withScratch(async (scratch) => {
+  await withScratchFolder(async (scratch) => {
     // Files that are only looked at are not added to the default store, where one name could mix two clusters.
     const temporary = !lake && paths.length > 0 && !options.data;
     const folder = lake ? null : temporary ? scratch : dataFolder(options.data);
     const embedded = folder ? await EmbeddedStore.open(folder) : null;
-    const workspace = new Workspace(embedded ?? (await openLake(options)), settings);
+    const workspace = new Evaluator(embedded ?? (await openLake(options)), settings);
     const owned = embedded && {
       store: embedded,
-      inbox: new Inbox(embedded, (cluster, source, problem) =>
+      inbox: new LiveQueue(embedded, (cluster, source, problem) =>
         log[problem ? 'warn' : 'info']({ cluster, source }, problem || 'collecting'),
       ),
     };

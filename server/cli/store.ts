@@ -4,20 +4,22 @@ import { copyFile, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { checkName, nameFrom, parseLabels } from '../../shared/cluster';
-import { UserError } from '../../shared/errors';
-import type { Labels } from '../../shared/report';
-import { count } from '../../shared/text';
-import { wallClock } from '../../shared/time';
-import type { ImportResult } from '../../shared/views';
-import { importSources, type ImportOptions } from '../analysis/import';
-import { copyToLake, importToLake, refreshLake } from '../analysis/lake';
-import { findSources, withScratch, type Source } from '../analysis/sources';
-import { Workspace } from '../analysis/workspace';
-import { fetchHistory } from '../collect/prometheus';
-import { inputLines, printable, problemLines } from '../report/text';
-import { backUp, restore } from '../store/backup';
-import { EmbeddedStore, StoreLocked } from '../store/embedded';
+import type { ImportResult } from '../../shared/api/responses';
+import { checkClusterName, parseLabels, toClusterName } from '../../shared/domain/cluster';
+import type { Labels } from '../../shared/domain/report';
+import { formatCount } from '../../shared/format/words';
+import { UserError } from '../../shared/lib/errors';
+import { wallClock } from '../../shared/lib/time';
+import { Evaluator } from '../evaluate/evaluator';
+import { toPrintable } from '../export/terminal-text';
+import { formatInputLines, formatProblemLines } from '../export/text-report';
+import { fetchPrometheusHistory } from '../ingest/collectors/prometheus-history';
+import { importFiles, type ImportOptions } from '../ingest/import-files';
+import { copyToLake, importToLake, refreshLake } from '../ingest/import-to-lake';
+import { findInputFiles, type InputFile } from '../ingest/input-files';
+import { withScratchFolder } from '../ingest/scratch-folder';
+import { restoreBackup, writeBackup } from '../store/backup';
+import { EmbeddedStore, StoreLockedError } from '../store/embedded-store';
 import { dataFolder, settingsOf, type SettingsOptions } from './options';
 import { call, serverOf, uploadSources } from './remote';
 import { interruption, print, warn, withProgress } from './terminal';
@@ -33,7 +35,7 @@ async function withStore(options: StoreOptions, use: (target: EmbeddedStore | st
   const target =
     options.server ??
     (await EmbeddedStore.open(folder).catch(async (error: unknown) => {
-      const server = error instanceof StoreLocked ? await serverOf(folder) : undefined;
+      const server = error instanceof StoreLockedError ? await serverOf(folder) : undefined;
       if (!server) throw error;
       return server;
     }));
@@ -56,7 +58,7 @@ async function findRuns(folder: string, prefix: string[], labels: Labels): Promi
     .map(async (entry): Promise<Run[]> => {
       const path = join(folder, entry.name);
       if (!entry.isDirectory() || !entry.name.includes('='))
-        return [{ name: nameFrom([...prefix, entry.name].join('-')), paths: [path], labels }];
+        return [{ name: toClusterName([...prefix, entry.name].join('-')), paths: [path], labels }];
       const own = parseLabels([entry.name]);
       return findRuns(path, [...prefix, ...Object.values(own)], { ...labels, ...own });
     });
@@ -79,7 +81,7 @@ async function runsOf(paths: string[], { cluster, label = [], runs, prometheus }
   if (paths.length === 0 && !prometheus) throw new UserError('Give a path to import, or --prometheus.');
   if (!runs) {
     if (!cluster) throw new UserError('Name the cluster with --cluster, or import a folder of runs with --runs.');
-    return [{ name: checkName(cluster), paths, labels }];
+    return [{ name: checkClusterName(cluster), paths, labels }];
   }
   const found = (await Promise.all(paths.map((path) => findRuns(path, cluster ? [cluster] : [], labels)))).flat();
   const names = new Set<string>();
@@ -95,23 +97,25 @@ export async function importPaths(paths: string[], options: ImportCommand): Prom
   const [runs, settings] = await Promise.all([runsOf(paths, options), settingsOf(options)]);
   const signal = paths.includes('-') ? undefined : interruption();
   const importAll = async (
-    send: (name: string, sources: Source[], given: ImportOptions) => Promise<ImportResult>,
+    send: (name: string, sources: InputFile[], given: ImportOptions) => Promise<ImportResult>,
   ): Promise<void> => {
     for (const run of runs) {
       try {
-        const { cluster, added, inputs } = await withScratch(async (scratch) => {
+        const { cluster, added, inputs } = await withScratchFolder(async (scratch) => {
           const history = prometheus
-            ? await fetchHistory(prometheus, { from: wallClock() - since, to: wallClock() }, scratch)
+            ? await fetchPrometheusHistory(prometheus, { from: wallClock() - since, to: wallClock() }, scratch)
             : [];
-          const sources = [...(await findSources(run.paths)), ...history];
+          const sources = [...(await findInputFiles(run.paths)), ...history];
           return withProgress((onProgress) => send(run.name, sources, { labels: run.labels, at, signal, onProgress }));
         });
         const news =
           added.writes + added.facts > 0
-            ? `added ${count(added.writes, 'write')} and ${count(added.facts, 'other fact')}`
+            ? `added ${formatCount(added.writes, 'write')} and ${formatCount(added.facts, 'other fact')}`
             : 'nothing new';
-        await print([printable(`${cluster}: ${news}`), ...(options.runs ? [] : inputLines(inputs)), ''].join('\n'));
-        for (const line of problemLines(inputs)) warn(`warning: ${line.trim()}`);
+        await print(
+          [toPrintable(`${cluster}: ${news}`), ...(options.runs ? [] : formatInputLines(inputs)), ''].join('\n'),
+        );
+        for (const line of formatProblemLines(inputs)) warn(`warning: ${line.trim()}`);
       } catch (error) {
         // One bad run must not keep the others out.
         if (!options.runs || !(error instanceof UserError) || signal?.aborted) throw error;
@@ -127,9 +131,9 @@ export async function importPaths(paths: string[], options: ImportCommand): Prom
   return withStore(options, (target) =>
     importAll(async (name, sources, given) => {
       if (typeof target === 'string') return uploadSources(target, name, sources, given);
-      const result = await importSources(target, name, sources, given);
+      const result = await importFiles(target, name, sources, given);
       given.onProgress?.({ step: 'judging', done: 0, total: 0 });
-      await new Workspace(target, settings).refresh(name);
+      await new Evaluator(target, settings).refreshSummary(name);
       return result;
     }),
   );
@@ -141,7 +145,7 @@ function mustExist(path: string): void {
 
 async function backUpTo(target: EmbeddedStore | string, file: string): Promise<void> {
   if (typeof target === 'string') await pipeline(await call(target, 'backup', {}), createWriteStream(file));
-  else await backUp(target, file);
+  else await writeBackup(target, file);
 }
 
 export async function backUpStore(file: string, options: StoreOptions): Promise<void> {
@@ -151,23 +155,23 @@ export async function backUpStore(file: string, options: StoreOptions): Promise<
   await withStore(options, (target) => backUpTo(target, partial).then(() => rename(partial, file))).finally(() =>
     rm(partial, { force: true }),
   );
-  await print(`Backed up to ${printable(file)}.\n`);
+  await print(`Backed up to ${toPrintable(file)}.\n`);
 }
 
 export async function restoreStore(file: string, options: StoreOptions): Promise<void> {
   mustExist(file);
   await withStore(options, (target) =>
-    withScratch(async (scratch) => {
+    withScratchFolder(async (scratch) => {
       if (typeof target === 'string') {
         await text(await call(target, 'restore', {}, { body: createReadStream(file) }));
         return;
       }
       // An older backup is migrated, and the user's own file is not to be changed.
       await copyFile(file, join(scratch, 'backup'));
-      await restore(target, join(scratch, 'backup'));
+      await restoreBackup(target, join(scratch, 'backup'));
     }),
   );
-  await print(`Restored from ${printable(file)}.\n`);
+  await print(`Restored from ${toPrintable(file)}.\n`);
 }
 
 const tell = (line: string): void => void print(`${line}\n`);
@@ -175,7 +179,7 @@ const tell = (line: string): void => void print(`${line}\n`);
 export async function copyStore(lake: string, options: StoreOptions & { replace?: boolean }): Promise<void> {
   if (!options.server) mustExist(dataFolder(options.data));
   const settings = await settingsOf(options);
-  await withScratch(async (scratch) => {
+  await withScratchFolder(async (scratch) => {
     // From a backup, so that a running server can go on.
     await withStore(options, (target) => backUpTo(target, join(scratch, 'flapscope.duckdb')));
     const copy = await EmbeddedStore.open(scratch);

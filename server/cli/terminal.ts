@@ -1,22 +1,22 @@
 // Progress and warnings go to standard error; only results go to standard output.
 import { writeFile } from 'node:fs/promises';
-import { UserError } from '../../shared/errors';
-import { messageOf, showNumber } from '../../shared/text';
-import { printable } from '../report/text';
+import { formatNumber } from '../../shared/format/words';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import { toPrintable } from '../export/terminal-text';
 
 export const warn = (text: string): void =>
-  void process.stderr.write(`${text.split('\n').map(printable).join('\n')}\n`);
+  void process.stderr.write(`${text.split('\n').map(toPrintable).join('\n')}\n`);
 
 export const wantsColour = (output?: string): boolean => !output && process.stdout.isTTY && !process.env.NO_COLOR;
 
 export async function print(text: string, output?: string): Promise<void> {
   if (!output) return void process.stdout.write(text);
   await writeFile(output, text).catch((error: unknown) => {
-    throw new UserError(`${output}: cannot be written: ${messageOf(error)}`);
+    throw new UserError(`${output}: cannot be written: ${errorMessage(error)}`);
   });
 }
 
-const megabytes = (bytes: number): string => `${showNumber(Math.round(bytes / 1e6))} MB`;
+const megabytes = (bytes: number): string => `${formatNumber(Math.round(bytes / 1e6))} MB`;
 
 /** Silent for a short job. In a terminal it is one line that changes; in a log, a line every few seconds. */
 export async function withProgress<T>(

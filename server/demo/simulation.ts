@@ -1,7 +1,7 @@
 // A small stand-in for a cluster, which writes what a real API server and `oc` would. The demo, the tests and the
 // benchmark all make their input with it, and that input goes through the real readers.
-import { parseKey } from '../../shared/objects';
-import { MILLISECOND, SECOND, formatTime } from '../../shared/time';
+import { parseObjectKey } from '../../shared/domain/object-keys';
+import { MILLISECOND, SECOND, toRfc3339 } from '../../shared/lib/time';
 
 export interface Actor {
   user: string;
@@ -61,7 +61,7 @@ export class Random {
 }
 
 const stamp = (at: number): string =>
-  `${formatTime(at - (at % SECOND)).slice(0, -1)}.${String(at % SECOND).padStart(6, '0')}Z`;
+  `${toRfc3339(at - (at % SECOND)).slice(0, -1)}.${String(at % SECOND).padStart(6, '0')}Z`;
 
 /** Logs requests, which must come in time order, and keeps each object's resourceVersion as a server would. */
 export class ApiServer {
@@ -82,7 +82,7 @@ export class ApiServer {
     body,
   }: Request): string {
     const { random } = this;
-    const { resource, plural, namespace, name } = parseKey(object);
+    const { resource, plural, namespace, name } = parseObjectKey(object);
     const group = resource.slice(plural.length + 1);
     const before = this.versions.get(object) ?? (this.revision += 1);
     const changes = code < 300 && !noOp && !/^(?:get|list|watch)$/.test(verb) && !query?.includes('dryRun');
@@ -156,7 +156,7 @@ export function auditLog(requests: readonly Request[], seed = 1): string {
 
 export type ConditionState = [status: string, since: number, reason?: string, message?: string];
 
-const wholeSeconds = (at: number): string => formatTime(at - (at % SECOND));
+const wholeSeconds = (at: number): string => toRfc3339(at - (at % SECOND));
 
 export interface OperatorState {
   version: string | null;

@@ -1,7 +1,7 @@
 // The demo: an update with a flapping operator, a blip, a missing version and a slow fight, and a small fleet.
-import { CLUSTER_VERSION, CSVS, objectKey, operatorKey } from '../../shared/objects';
-import type { Labels } from '../../shared/report';
-import { DAY, HOUR, MILLISECOND, MINUTE, SECOND } from '../../shared/time';
+import { CLUSTER_SERVICE_VERSIONS, CLUSTER_VERSION_KEY, objectKey, operatorKey } from '../../shared/domain/object-keys';
+import type { Labels } from '../../shared/domain/report';
+import { DAY, HOUR, MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
 import {
   Random,
   account,
@@ -43,7 +43,7 @@ const INSTALLED = START - 21 * DAY;
 const [OLD, NEW] = ['4.19.9', '4.19.11'];
 const CVO = account('openshift-cluster-version', 'default', 'cluster-version-operator');
 const OLM = account('openshift-operator-lifecycle-manager', 'olm-operator-serviceaccount', 'olm');
-const PACKAGE_SERVER = objectKey(CSVS, 'openshift-operator-lifecycle-manager', 'packageserver');
+const PACKAGE_SERVER = objectKey(CLUSTER_SERVICE_VERSIONS, 'openshift-operator-lifecycle-manager', 'packageserver');
 
 type Spell = [type: string, status: string, from: number, length: number, reason: string, message: string];
 
@@ -175,7 +175,7 @@ function update(): DemoCluster {
   const release = (at: number, history: Parameters<typeof clusterVersion>[0]): Request => ({
     at,
     by: CVO,
-    object: CLUSTER_VERSION,
+    object: CLUSTER_VERSION_KEY,
     subresource: 'status',
     body: clusterVersion(history),
   });

@@ -1,9 +1,10 @@
 // Who may do what: tokens, a trusted proxy, and signed grants.
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import type { Right } from '../../shared/api';
-import { UserError } from '../../shared/errors';
-import { wallClock, type Span } from '../../shared/time';
+import type { Right } from '../../shared/api/routes';
+import { UserError } from '../../shared/lib/errors';
+import type { Span } from '../../shared/lib/spans';
+import { wallClock } from '../../shared/lib/time';
 
 const ALL_RIGHTS: Right[] = ['read', 'ingest', 'admin'];
 

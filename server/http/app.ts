@@ -3,12 +3,12 @@ import compression from 'compression';
 import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler } from 'express';
 import type { Logger } from 'pino';
 import { z } from 'zod';
-import { ROUTES, type Route, type RouteName } from '../../shared/api';
-import { UserError } from '../../shared/errors';
-import { messageOf } from '../../shared/text';
-import type { WindowQuery } from '../analysis/workspace';
-import { packedAssets, readShell } from '../report/assets';
-import { cancellation } from '../store/cancellation';
+import { ROUTE_SPECS, type RouteSpec } from '../../shared/api/route-schemas';
+import { ROUTES, type RouteName } from '../../shared/api/routes';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import type { WindowQuery } from '../evaluate/evaluator';
+import { loadClientAssets, readIndexHtml } from '../export/client-assets';
+import { requestCancellation } from '../lake/request-cancellation';
 import { originOf, type Call, type Handlers, type Services } from './call';
 import { changeHandlers } from './changes';
 import { ownHostOnly, sameSiteWrites, securityHeaders } from './guards';
@@ -38,7 +38,7 @@ function checked<T>(schema: z.ZodType<T>, value: unknown): T {
 const paramOf = (request: Request, name: string): string => String(request.params[name] ?? '');
 
 /** The checked query, if the caller may make this call. A grant narrows its window. */
-async function admit({ access, workspace }: Services, route: Route, request: Request): Promise<object> {
+async function admit({ access, workspace }: Services, route: RouteSpec, request: Request): Promise<object> {
   const rights = access.rightsOf(request);
   if (route.right === 'none' || rights.includes(route.right)) return checked(route.query, request.query);
   const { grant: signed } = request.query;
@@ -47,7 +47,7 @@ async function admit({ access, workspace }: Services, route: Route, request: Req
       ? new UserError(`This needs the ${route.right} right.`, 403)
       : new UserError('This needs a token.', 401);
   const grant = access.verify(signed);
-  const cluster = route.grantable && (await workspace.store.cluster(paramOf(request, 'cluster')));
+  const cluster = route.grantable && (await workspace.store.findCluster(paramOf(request, 'cluster')));
   if (!cluster || cluster.key !== grant.cluster || cluster.created !== grant.created)
     throw new UserError('This share link only shows one cluster, read-only.', 403);
   const query: WindowQuery = checked(route.query, request.query);
@@ -56,7 +56,11 @@ async function admit({ access, workspace }: Services, route: Route, request: Req
   return { ...query, from, to };
 }
 
-function serve(services: Services, route: Route, handler: (call: Call<RouteName>) => Promise<unknown>): RequestHandler {
+function serve(
+  services: Services,
+  route: RouteSpec,
+  handler: (call: Call<RouteName>) => Promise<unknown>,
+): RequestHandler {
   return async (request, response) => {
     const query = await admit(services, route, request);
     const json = async (): Promise<unknown> =>
@@ -76,7 +80,7 @@ function serve(services: Services, route: Route, handler: (call: Call<RouteName>
       response,
       signal: givenUp.signal,
     } as Call<RouteName>;
-    const answer = await cancellation.run(givenUp.signal, () => handler(call));
+    const answer = await requestCancellation.run(givenUp.signal, () => handler(call));
     if (answer !== undefined) response.json(answer);
   };
 }
@@ -86,27 +90,27 @@ function servePage(services: Services, name?: 'overview' | 'fleet'): RequestHand
   const headFor = async (request: Request): Promise<string> => {
     if (!name) return '';
     const [cluster, search] = [paramOf(request, 'cluster'), new URL(request.url, 'http://localhost').searchParams];
-    const query = await admit(services, ROUTES[name], request);
+    const query = await admit(services, ROUTE_SPECS[name], request);
     // A browser needs no tags and should not wait for an analysis. It fetches the data while its script loads.
     if (request.headers['sec-fetch-dest'] === 'document') return preloadTag(name, cluster, search);
     if (!cluster) return '';
-    return unfurlTags((await services.workspace.scene(cluster, query)).report, originOf(services, request), search);
+    return unfurlTags((await services.workspace.evaluate(cluster, query)).report, originOf(services, request), search);
   };
   return async (request, response) => {
     const head = await headFor(request).catch(() => '');
     response
       .set('Cache-Control', 'no-store')
       .type('html')
-      .send((await readShell()).replace('</head>', () => `${head}</head>`));
+      .send((await readIndexHtml()).replace('</head>', () => `${head}</head>`));
   };
 }
 
 /** From memory and in one write, so that the script is on its way before the page's data takes the event loop. */
 function serveAsset(): RequestHandler {
-  let assets: ReturnType<typeof packedAssets> | undefined;
+  let assets: ReturnType<typeof loadClientAssets> | undefined;
   return (request, response, next) => {
     const name = paramOf(request, 'name');
-    const asset = (assets ??= packedAssets()).get(name);
+    const asset = (assets ??= loadClientAssets()).get(name);
     if (!asset) return next();
     response.type(name).set('Cache-Control', 'public, max-age=31536000, immutable').vary('Accept-Encoding');
     if (request.acceptsEncodings('gzip')) response.set('Content-Encoding', 'gzip').send(asset.gzipped);
@@ -117,14 +121,14 @@ function serveAsset(): RequestHandler {
 function answerFailure(log: Logger): ErrorRequestHandler {
   return (error: unknown, request, response, _next) => {
     const full = /ENOSPC|EFBIG|EDQUOT|No space left|not enough space|File too large|quota exceeded/i.test(
-      messageOf(error),
+      errorMessage(error),
     );
     const status = error instanceof UserError ? error.status : error instanceof URIError ? 400 : full ? 507 : 500;
     // The query may hold a grant, so only the path is logged.
     if (status >= 500 && !request.readableAborted) log.error({ err: error, path: request.path }, 'request failed');
     const message =
       error instanceof UserError || status === 400
-        ? messageOf(error)
+        ? errorMessage(error)
         : full
           ? 'The disk is full. Make room and send this again; nothing is counted twice.'
           : 'Flapscope failed. Its log has the cause.';
@@ -163,7 +167,8 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
     sameSiteWrites(services.publicUrl),
     compression({ level: 3 }),
   );
-  for (const [name, route] of Object.entries<Route>(ROUTES)) {
+  for (const name of Object.keys(ROUTES) as RouteName[]) {
+    const route = { ...ROUTES[name], ...ROUTE_SPECS[name] };
     const observe: RequestHandler = (request, response, next) => {
       const began = performance.now();
       response.on('finish', () => {

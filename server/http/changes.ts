@@ -5,16 +5,16 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { checkName, parseLabels } from '../../shared/cluster';
-import { UserError } from '../../shared/errors';
-import { count, messageOf } from '../../shared/text';
-import { DAY, formatTime, wallClock } from '../../shared/time';
-import { importDemo } from '../analysis/demo';
-import { importSources, type Progress } from '../analysis/import';
-import { faultIn } from '../analysis/inbox';
-import { addPin, describeCluster, removePin } from '../analysis/manage';
-import { withScratch } from '../analysis/sources';
-import { backUp, restore } from '../store/backup';
+import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
+import { formatCount } from '../../shared/format/words';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import { DAY, toRfc3339, wallClock } from '../../shared/lib/time';
+import { importDemo } from '../ingest/import-demo';
+import { importFiles, type ImportProgress } from '../ingest/import-files';
+import { findAuditBatchProblem } from '../ingest/live-queue';
+import { withScratchFolder } from '../ingest/scratch-folder';
+import { restoreBackup, writeBackup } from '../store/backup';
+import { addPin, removePin, updateNameAndLabels } from '../store/cluster-edits';
 import type { Handlers, Services } from './call';
 import { receiveBytes, receiveFiles } from './uploads';
 
@@ -34,7 +34,7 @@ async function receiveBatch(request: Request): Promise<Buffer> {
   if (request.headers['content-encoding'] === 'gzip') {
     data = await promisify(gunzip)(data, { maxOutputLength: LARGEST_BATCH }).catch((error: unknown) => {
       const status = error instanceof RangeError ? 413 : 400;
-      throw new UserError(`The body cannot be unpacked: ${messageOf(error)}. Nothing was stored.`, status);
+      throw new UserError(`The body cannot be unpacked: ${errorMessage(error)}. Nothing was stored.`, status);
     });
   }
   if (data.includes('auditID') || data.includes('"audit.k8s.io')) return data;
@@ -56,41 +56,41 @@ export function changeHandlers(
     async import({ cluster, query, request, response, signal }) {
       const { store } = owned();
       const labels = parseLabels([query.label ?? []].flat());
-      checkName(cluster);
+      checkClusterName(cluster);
       if (importing >= MOST_IMPORTS)
         throw new UserError(`${MOST_IMPORTS} imports are running. Try again when one has ended.`, 429);
       const streamed = request.headers.accept?.includes(NDJSON);
       let told = { time: 0, step: '' };
-      const onProgress = (progress: Progress): void => {
+      const onProgress = (progress: ImportProgress): void => {
         if (!streamed || (progress.step === told.step && Date.now() - told.time < PROGRESS_MS)) return;
         told = { time: Date.now(), step: progress.step };
         if (!response.headersSent) response.type(NDJSON).set('Cache-Control', 'no-transform');
         response.write(`${JSON.stringify({ progress })}\n`);
       };
       importing += 1;
-      const result = await withScratch(async (scratch) => {
+      const result = await withScratchFolder(async (scratch) => {
         const sources = await receiveFiles(request, scratch, uploadLimit, query.name || 'upload');
-        return importSources(store, cluster, sources, { labels, at: query.at, signal, onProgress });
+        return importFiles(store, cluster, sources, { labels, at: query.at, signal, onProgress });
       }).finally(() => (importing -= 1));
       onProgress({ step: 'judging', done: 0, total: 0 });
-      await workspace.refresh(cluster);
+      await workspace.refreshSummary(cluster);
       return streamed ? void response.end(`${JSON.stringify({ result })}\n`) : result;
     },
 
     async audit({ cluster, request }) {
       const { inbox, store } = owned();
-      checkName(cluster);
+      checkClusterName(cluster);
       // Room is taken before the body is read, so that many senders at once cannot fill the memory.
       const { 'content-length': length = LARGEST_BATCH / 4, 'content-encoding': encoding } = request.headers;
       const release = inbox.reserve(Math.min(Number(length) * (encoding ? 20 : 1), LARGEST_BATCH));
       const data = await receiveBatch(request.setTimeout(SILENT_SENDER_MS)).finally(release);
-      const input = await inbox.deliver(cluster, { path: 'webhook', data }).catch((error: unknown) => {
-        inbox.report(cluster, 'webhook', `A batch was not stored: ${messageOf(error)}`);
+      const input = await inbox.enqueue(cluster, { path: 'webhook', data }).catch((error: unknown) => {
+        inbox.reportStatus(cluster, 'webhook', `A batch was not stored: ${errorMessage(error)}`);
         throw error;
       });
-      const fault = faultIn(input);
-      if (!fault || (await store.cluster(cluster))) inbox.report(cluster, 'webhook', fault);
-      if (fault) throw new UserError(`${fault}. ${count(input?.records ?? 0, 'readable event')} stored.`);
+      const fault = findAuditBatchProblem(input);
+      if (!fault || (await store.findCluster(cluster))) inbox.reportStatus(cluster, 'webhook', fault);
+      if (fault) throw new UserError(`${fault}. ${formatCount(input?.records ?? 0, 'readable event')} stored.`);
       return { records: input?.records ?? 0 };
     },
 
@@ -104,34 +104,34 @@ export function changeHandlers(
       if (expiresIn > GRANT.longest) throw new UserError(`A grant lasts at most ${GRANT.longest / DAY} days.`);
       const { key, created } = await workspace.cluster(cluster);
       const expires = wallClock() + expiresIn;
-      return { grant: access.sign({ cluster: key, created, from, to, expires }), expires: formatTime(expires) };
+      return { grant: access.sign({ cluster: key, created, from, to, expires }), expires: toRfc3339(expires) };
     },
 
     unpin: ({ cluster, param }) => removePin(owned().store, cluster, param('id')).then(() => OK),
 
-    update: ({ cluster, body }) => describeCluster(owned().store, cluster, body).then(() => OK),
+    update: ({ cluster, body }) => updateNameAndLabels(owned().store, cluster, body).then(() => OK),
 
     async delete({ cluster }) {
       const { store, inbox } = owned();
       const { key, names } = await workspace.cluster(cluster);
-      await store.delete(key);
-      inbox.emptied(names);
+      await store.deleteCluster(key);
+      inbox.markDataRemoved(names);
       return OK;
     },
 
     backup: ({ response }) =>
-      withScratch(async (scratch) => {
+      withScratchFolder(async (scratch) => {
         const file = join(scratch, 'backup.duckdb');
-        await backUp(owned().store, file);
+        await writeBackup(owned().store, file);
         await pipeline(createReadStream(file), response.attachment('flapscope-backup.duckdb'));
       }),
 
     restore: ({ request }) =>
-      withScratch(async (scratch) => {
+      withScratchFolder(async (scratch) => {
         const { store, inbox } = owned();
         const [upload] = await receiveFiles(request, scratch, uploadLimit, 'backup');
-        await restore(store, upload?.file ?? '');
-        inbox.emptied();
+        await restoreBackup(store, upload?.file ?? '');
+        inbox.markDataRemoved();
         return OK;
       }),
   };

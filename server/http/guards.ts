@@ -1,7 +1,7 @@
 // Keeps other sites from using a visitor's browser against the server.
 import type { RequestHandler } from 'express';
 import helmet from 'helmet';
-import { UserError } from '../../shared/errors';
+import { UserError } from '../../shared/lib/errors';
 
 export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 

@@ -1,18 +1,19 @@
 // What the server adds to the head of a page.
-import { ROUTES, urlOf, type Params } from '../../shared/api';
-import { LEVEL_NAMES, showRange } from '../../shared/findings';
-import type { Report } from '../../shared/report';
-import { element } from '../report/xml';
+import { ROUTE_SPECS } from '../../shared/api/route-schemas';
+import { routeUrl, type UrlParams } from '../../shared/api/routes';
+import type { Report } from '../../shared/domain/report';
+import { VERDICT_LABELS, formatRange } from '../../shared/format/report-text';
+import { xmlElement } from '../export/xml';
 
-const paramsFor = (name: 'overview' | 'fleet', search: URLSearchParams): Params =>
+const paramsFor = (name: 'overview' | 'fleet', search: URLSearchParams): UrlParams =>
   Object.fromEntries(
-    [...Object.keys(ROUTES[name].query.shape), 'grant'].map((key) => [key, search.get(key) ?? undefined]),
+    [...Object.keys(ROUTE_SPECS[name].query.shape), 'grant'].map((key) => [key, search.get(key) ?? undefined]),
   );
 
 /** The request that the page's script will make first. */
 export function preloadTag(name: 'overview' | 'fleet', cluster: string, search: URLSearchParams): string {
-  const href = urlOf(name, { cluster, ...paramsFor(name, search) });
-  return element('link', { rel: 'preload', as: 'fetch', crossorigin: '', href });
+  const href = routeUrl(name, { cluster, ...paramsFor(name, search) });
+  return xmlElement('link', { rel: 'preload', as: 'fetch', crossorigin: '', href });
 }
 
 /** Open Graph tags, by which a chat shows a link's verdict and picture. `search` is the link's own. */
@@ -21,11 +22,12 @@ export function unfurlTags(report: Report, origin: string, search: URLSearchPara
   const tags = {
     'og:type': 'website',
     'og:site_name': 'Flapscope',
-    'og:title': `${report.cluster.name}: ${finding ? finding.kind : LEVEL_NAMES[report.verdict.level]}`,
-    'og:description': `${finding?.summary ?? report.verdict.headline} (${showRange(report.range)})`,
+    'og:title': `${report.cluster.name}: ${finding ? finding.kind : VERDICT_LABELS[report.verdict.level]}`,
+    'og:description': `${finding?.summary ?? report.verdict.headline} (${formatRange(report.range)})`,
     'og:image':
-      origin + urlOf('embed', { cluster: report.cluster.name, panel: 'summary.png', ...paramsFor('overview', search) }),
+      origin +
+      routeUrl('embed', { cluster: report.cluster.name, panel: 'summary.png', ...paramsFor('overview', search) }),
   };
-  const metas = Object.entries(tags).map(([property, content]) => element('meta', { property, content }));
-  return [...metas, element('meta', { name: 'twitter:card', content: 'summary_large_image' })].join('');
+  const metas = Object.entries(tags).map(([property, content]) => xmlElement('meta', { property, content }));
+  return [...metas, xmlElement('meta', { name: 'twitter:card', content: 'summary_large_image' })].join('');
 }

@@ -1,9 +1,9 @@
 import { Counter, Gauge, Registry } from 'prom-client';
-import { groupBy } from '../../shared/lists';
-import { LANES } from '../../shared/model';
-import { SECOND } from '../../shared/time';
-import type { Inbox } from '../analysis/inbox';
-import type { Workspace } from '../analysis/workspace';
+import { CORE_CONDITIONS } from '../../shared/domain/model';
+import { groupBy } from '../../shared/lib/lists';
+import { SECOND } from '../../shared/lib/time';
+import type { Evaluator } from '../evaluate/evaluator';
+import type { LiveQueue } from '../ingest/live-queue';
 
 /** Only live clusters are labelled, and no label holds an object's or a user's name. */
 const MOST = { clusters: 50, operators: 100 };
@@ -42,13 +42,13 @@ export class Metrics {
   private readonly backlog = this.gauge('ingest_backlog_bytes', 'Live data that is received and not yet stored.', []);
   private readonly clusters = this.gauge('clusters', 'Stored clusters.', []);
 
-  async render(workspace: Workspace, inbox: Inbox | null): Promise<string> {
-    const all = await workspace.store.clusters();
+  async render(workspace: Evaluator, inbox: LiveQueue | null): Promise<string> {
+    const all = await workspace.store.listClusters();
     const live = all.filter((cluster) => cluster.live).slice(0, MOST.clusters);
-    const scenes = await Promise.all(live.map(({ key }) => workspace.scene(key, { last: RECENT })));
+    const scenes = await Promise.all(live.map(({ key }) => workspace.evaluate(key, { last: RECENT })));
     for (const gauge of this.gauges) gauge.reset();
     this.clusters.set(all.length);
-    this.backlog.set(inbox?.backlog ?? 0);
+    this.backlog.set(inbox?.backlogBytes ?? 0);
     for (const { report, analysis } of scenes) {
       const cluster = report.cluster.name;
       if (analysis.model.range) this.observed.set({ cluster }, analysis.model.range.to / SECOND);
@@ -59,10 +59,10 @@ export class Metrics {
         this.findings.set({ cluster, kind: some[0]?.kind, severity: some[0]?.severity }, some.length);
       }
       for (const { name, transitions } of report.operators.slice(0, MOST.operators)) {
-        for (const { type } of LANES)
+        for (const { type } of CORE_CONDITIONS)
           this.transitions.set({ cluster, operator: name, condition: type }, transitions[type] ?? 0);
       }
-      for (const { name, ok, heardAt } of inbox?.collectorsOf(analysis.cluster) ?? []) {
+      for (const { name, ok, heardAt } of inbox?.collectorStatuses(analysis.cluster) ?? []) {
         this.up.set({ cluster, collector: name }, Number(ok));
         if (heardAt) this.heard.set({ cluster, collector: name }, heardAt / SECOND);
       }

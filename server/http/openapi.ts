@@ -1,17 +1,18 @@
 import { z } from 'zod';
-import { ROUTES, type Route } from '../../shared/api';
+import { ROUTE_SPECS, type RouteSpec } from '../../shared/api/route-schemas';
+import { ROUTES, type RouteName } from '../../shared/api/routes';
 
 const schemaOf = (schema: z.ZodType, io: 'input' | 'output'): z.core.JSONSchema.BaseSchema => {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any' });
   return rest;
 };
 
-function contentOf(body: NonNullable<Route['body']> | string, io: 'input' | 'output'): object {
+function contentOf(body: NonNullable<RouteSpec['body']> | string, io: 'input' | 'output'): object {
   if (body instanceof z.ZodType) return { 'application/json': { schema: schemaOf(body, io) } };
   return Object.fromEntries([body].flat().map((type) => [type, {}]));
 }
 
-function operationOf(name: string, route: Route, path: string): object {
+function operationOf(name: string, route: RouteSpec, path: string): object {
   const query = schemaOf(route.query, 'input');
   const failure = { description: 'What went wrong', content: contentOf(z.object({ error: z.string() }), 'output') };
   return {
@@ -41,7 +42,8 @@ function operationOf(name: string, route: Route, path: string): object {
 
 export function openApiDocument(version: string): object {
   const paths: Record<string, Record<string, object>> = {};
-  for (const [name, route] of Object.entries<Route>(ROUTES)) {
+  for (const name of Object.keys(ROUTES) as RouteName[]) {
+    const route = { ...ROUTES[name], ...ROUTE_SPECS[name] };
     const path = route.path.replace(/\{.*\}/, '').replace(/:(\w+)/g, '{$1}');
     (paths[path] ??= {})[route.method] = operationOf(name, route, path);
   }

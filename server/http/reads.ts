@@ -1,15 +1,19 @@
 // The routes that only look.
-import { PANELS, type ReportFormat } from '../../shared/api';
-import { PALETTES, parseZoom } from '../../shared/chart';
-import { UserError } from '../../shared/errors';
-import { parseFilter, passes } from '../../shared/text';
-import { clipSpans } from '../../shared/time';
-import { compare } from '../analysis/compare';
-import { documentOf, masked } from '../analysis/documents';
-import { fleetOf } from '../analysis/fleet';
-import { objectViewOf, operatorViewOf, overviewOf, ratesOf, writeGroupsOf } from '../analysis/views';
-import { readShell } from '../report/assets';
-import { fleetSvg, panelSvg, toPng } from '../report/picture';
+import { PANELS, type ReportFormat } from '../../shared/api/routes';
+import { PALETTES } from '../../shared/charts/palette';
+import { parseZoom } from '../../shared/charts/time-axis';
+import { UserError } from '../../shared/lib/errors';
+import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
+import { clipSpans } from '../../shared/lib/spans';
+import { readIndexHtml } from '../export/client-assets';
+import { renderFleetSvg, renderPanelSvg, renderPng } from '../export/pictures';
+import { maskWithReport, renderDocument } from '../export/render-document';
+import { compareReports } from '../queries/compare';
+import { buildFleet } from '../queries/fleet';
+import { queryObjectView } from '../queries/object-view';
+import { queryOperatorView } from '../queries/operator-view';
+import { buildOverview } from '../queries/overview';
+import { queryWriteGroups, queryWriteRates } from '../queries/write-rates';
 import { originOf, type Call, type Handlers, type Services } from './call';
 
 const MEDIA: Record<ReportFormat, string> = { text: 'txt', json: 'json', markdown: 'md', junit: 'xml', html: 'html' };
@@ -20,8 +24,8 @@ async function sendPanel(
   draw: () => Promise<string>,
 ): Promise<void> {
   if (!['', 'svg', 'png'].includes(format)) throw new UserError('A panel comes as a page, as .svg or as .png.', 404);
-  const content = format ? await draw() : await readShell();
-  response.type(format || 'html').send(format === 'png' ? await toPng(content) : content);
+  const content = format ? await draw() : await readIndexHtml();
+  response.type(format || 'html').send(format === 'png' ? await renderPng(content) : content);
 }
 
 export function readHandlers(
@@ -53,44 +57,44 @@ export function readHandlers(
       })),
 
     async report({ cluster, query, request, response }) {
-      const scene = await workspace.scene(cluster, query, true);
+      const scene = await workspace.evaluate(cluster, query, true);
       const { format = 'json', mask } = query;
-      if (format === 'json') return mask ? masked(scene.report, scene.report) : scene.report;
+      if (format === 'json') return mask ? maskWithReport(scene.report, scene.report) : scene.report;
       const { from, to } = scene.report.range;
       const url = `${originOf(services, request)}/clusters/${scene.report.cluster.name}${from && to ? `?from=${from}&to=${to}` : ''}`;
-      const document = await documentOf(store, scene, { format, mask, url });
+      const document = await renderDocument(store, scene, { format, mask, url });
       return void response
         .attachment(`flapscope-${mask ? 'masked' : scene.report.cluster.name}.${MEDIA[format]}`)
         .send(document);
     },
 
     async overview({ cluster, query }) {
-      const scene = await workspace.scene(cluster, query);
-      return overviewOf(scene, owned?.inbox.collectorsOf(scene.analysis.cluster));
+      const scene = await workspace.evaluate(cluster, query);
+      return buildOverview(scene, owned?.inbox.collectorStatuses(scene.analysis.cluster));
     },
 
     async rates({ cluster, query }) {
-      const analysis = await workspace.analysis(await workspace.cluster(cluster));
-      return ratesOf(store, analysis, workspace.windowOf(analysis, query), query, query.top);
+      const analysis = await workspace.analyse(await workspace.cluster(cluster));
+      return queryWriteRates(store, analysis, workspace.resolveWindow(analysis, query), query, query.top);
     },
 
     async writes({ cluster, query }) {
-      const analysis = await workspace.analysis(await workspace.cluster(cluster));
-      return writeGroupsOf(store, analysis, workspace.windowOf(analysis, query), query, query.by, query.sort);
+      const analysis = await workspace.analyse(await workspace.cluster(cluster));
+      return queryWriteGroups(store, analysis, workspace.resolveWindow(analysis, query), query, query.by, query.sort);
     },
 
     operator: async ({ cluster, query, param }) =>
-      operatorViewOf(store, await workspace.scene(cluster, query), param('name')),
+      queryOperatorView(store, await workspace.evaluate(cluster, query), param('name')),
 
-    object: async ({ cluster, query }) => objectViewOf(store, await workspace.scene(cluster, query), query.key),
+    object: async ({ cluster, query }) => queryObjectView(store, await workspace.evaluate(cluster, query), query.key),
 
     async compare({ query }) {
-      const before = await workspace.scene(query.before, { from: query.beforeFrom, to: query.beforeTo });
-      const after = await workspace.scene(query.after, { from: query.afterFrom, to: query.afterTo });
-      return compare(before.report, after.report);
+      const before = await workspace.evaluate(query.before, { from: query.beforeFrom, to: query.beforeTo });
+      const after = await workspace.evaluate(query.after, { from: query.afterFrom, to: query.afterTo });
+      return compareReports(before.report, after.report);
     },
 
-    fleet: async ({ query }) => fleetOf(await workspace.summaries(), query),
+    fleet: async ({ query }) => buildFleet(await workspace.summaries(), query),
 
     async embed(call) {
       const { cluster, query } = call;
@@ -99,17 +103,19 @@ export function readHandlers(
       if (!panel) throw new UserError(`There is no such panel. There are ${PANELS.join(', ')}.`, 404);
       await workspace.cluster(cluster);
       await sendPanel(call, format, async () => {
-        const scene = await workspace.scene(cluster, query);
-        const overview = overviewOf(scene);
+        const scene = await workspace.evaluate(cluster, query);
+        const overview = buildOverview(scene);
         const axis = clipSpans([parseZoom(query.zoom) ?? overview.focus ?? scene.window], scene.window)[0];
-        const rates = await ratesOf(
+        const rates = await queryWriteRates(
           store,
           scene.analysis,
           panel === 'writes' && axis ? axis : { from: 0, to: 0 },
           query,
         );
-        const operators = overview.operators.filter((operator) => passes(parseFilter(query.operators), operator.name));
-        return panelSvg(
+        const operators = overview.operators.filter((operator) =>
+          matchesNameFilter(parseNameFilter(query.operators), operator.name),
+        );
+        return renderPanelSvg(
           panel,
           { ...overview, operators },
           rates,
@@ -121,8 +127,8 @@ export function readHandlers(
 
     embedFleet: (call) =>
       sendPanel(call, call.param('format'), async () =>
-        fleetSvg(
-          fleetOf(await workspace.summaries(), call.query),
+        renderFleetSvg(
+          buildFleet(await workspace.summaries(), call.query),
           call.query,
           PALETTES[call.query.theme === 'dark' ? 'dark' : 'light'],
         ),

@@ -4,9 +4,8 @@ import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { UserError } from '../../shared/errors';
-import { messageOf } from '../../shared/text';
-import type { Source } from '../analysis/sources';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import type { InputFile } from '../ingest/input-files';
 
 const MOST_FILES = 100_000;
 const MOST_OPEN = 64;
@@ -33,17 +32,22 @@ export async function receiveBytes(request: Request, limit: number): Promise<Buf
 }
 
 /** Saves the upload as it came, still packed, under names of its own. The names that were sent are only labels. */
-export async function receiveFiles(request: Request, folder: string, limit: number, name: string): Promise<Source[]> {
+export async function receiveFiles(
+  request: Request,
+  folder: string,
+  limit: number,
+  name: string,
+): Promise<InputFile[]> {
   const limited = limiter(request, limit);
-  const save = async (stream: Readable, path: string, index: number, found: boolean): Promise<Source> => {
+  const save = async (stream: Readable, path: string, index: number, found: boolean): Promise<InputFile> => {
     const file = join(folder, `upload-${index}`);
     const target = createWriteStream(file);
     await pipeline(limited(stream), target);
-    return { path: path.slice(-1000).toWellFormed(), file, size: target.bytesWritten, found };
+    return { path: path.slice(-1000).toWellFormed(), file, size: target.bytesWritten, foundInFolder: found };
   };
   if (!request.is('multipart/form-data')) return [await save(request, name, 0, false)];
 
-  const saved: Promise<Source>[] = [];
+  const saved: Promise<InputFile>[] = [];
   let open = 0;
   try {
     await new Promise((resolve, reject) => {
@@ -74,7 +78,7 @@ export async function receiveFiles(request: Request, folder: string, limit: numb
     request.unpipe();
     throw error instanceof UserError || (error instanceof Error && 'syscall' in error)
       ? error
-      : new UserError(`The upload is not a whole multipart form: ${messageOf(error)}`);
+      : new UserError(`The upload is not a whole multipart form: ${errorMessage(error)}`);
   }
   return Promise.all(saved);
 }

@@ -1,12 +1,12 @@
-import type { Sourced, StatusFact, Update } from '../../shared/facts';
-import { byText, groupBy } from '../../shared/lists';
-import type { Model, Operator, VersionRun } from '../../shared/model';
-import { OPERATORS, parseKey } from '../../shared/objects';
-import { listOf } from '../../shared/text';
+import type { StatusFact, UpdateHistoryEntry, WithSource } from '../../shared/domain/facts';
+import type { ClusterModel, Operator, VersionInterval } from '../../shared/domain/model';
+import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
+import { formatList } from '../../shared/format/words';
+import { compareText, groupBy } from '../../shared/lib/lists';
 import { fromObject, inOrder, timeOf } from './stretches';
 import { heldUntil, timelineOf, type Horizon } from './timeline';
 
-type Status = Sourced<StatusFact>;
+type Status = WithSource<StatusFact>;
 
 /** With this many operators seen as objects, the data is taken to hold them all. */
 const FULL_LISTING = 10;
@@ -28,8 +28,8 @@ function chronological(facts: readonly Status[]): Status[] {
   ];
 }
 
-function versionsOf(facts: readonly Status[], horizon: Horizon): VersionRun[] {
-  const runs: VersionRun[] = [];
+function versionsOf(facts: readonly Status[], horizon: Horizon): VersionInterval[] {
+  const runs: VersionInterval[] = [];
   const looks = chronological(facts.filter(({ versions }) => versions));
   for (const fact of looks) {
     const { versions: all = [], path, line } = fact;
@@ -53,22 +53,24 @@ function versionsOf(facts: readonly Status[], horizon: Horizon): VersionRun[] {
 function operatorOf(object: string, facts: readonly Status[], horizon: Horizon): Operator {
   const looks = facts.flatMap((fact) => fact.conditions.map((condition) => ({ fact, condition })));
   const conditions = [...groupBy(looks, ({ condition }) => condition.type)]
-    .map(([type, some]) => ({ type, runs: timelineOf(some, horizon) }))
-    .toSorted((a, b) => byText(a.type, b.type));
+    .map(([type, some]) => ({ type, intervals: timelineOf(some, horizon) }))
+    .toSorted((a, b) => compareText(a.type, b.type));
   const { path = '', line = 1 } = chronological(facts).at(-1) ?? {};
   return {
-    name: parseKey(object).name,
+    name: parseObjectKey(object).name,
     object,
     conditions,
     versions: versionsOf(facts, horizon),
-    whole: facts.some((fact) => fromObject(fact) || fact.conditions.some(({ since }) => since)),
-    looks: facts.filter(({ at }) => at !== null).toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0) || a.order - b.order),
+    hasFullStatus: facts.some((fact) => fromObject(fact) || fact.conditions.some(({ since }) => since)),
+    observations: facts
+      .filter(({ at }) => at !== null)
+      .toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0) || a.order - b.order),
     path,
     line,
   };
 }
 
-function historyOf(facts: readonly Status[]): Update[] {
+function historyOf(facts: readonly Status[]): UpdateHistoryEntry[] {
   const told = chronological(facts.filter(({ history }) => history?.length));
   return (told.findLast(fromObject) ?? told.at(-1))?.history ?? [];
 }
@@ -77,12 +79,12 @@ export function operatorsOf(
   facts: readonly Status[],
   horizon: Horizon,
   assumptions: Set<string>,
-): Pick<Model, 'operators' | 'release'> {
-  const groups = [...groupBy(facts, ({ object }) => object)].toSorted(([a], [b]) => byText(a, b));
+): Pick<ClusterModel, 'operators' | 'clusterVersion'> {
+  const groups = [...groupBy(facts, ({ object }) => object)].toSorted(([a], [b]) => compareText(a, b));
   const all = groups.map(([object, some]) => ({ operator: operatorOf(object, some, horizon), some }));
-  const isOperator = ({ object }: Operator): boolean => parseKey(object).resource === OPERATORS;
+  const isOperator = ({ object }: Operator): boolean => parseObjectKey(object).resource === CLUSTER_OPERATORS;
   const names = new Set(all.map(({ operator }) => operator.name));
-  const listed = all.filter(({ operator }) => operator.whole).length >= FULL_LISTING;
+  const listed = all.filter(({ operator }) => operator.hasFullStatus).length >= FULL_LISTING;
   // Messages sometimes name an operator's deployment where they mean its ClusterOperator.
   const misnamed = all
     .filter(({ some }) => some.every(({ via }) => via === 'event' || via === 'log'))
@@ -90,13 +92,13 @@ export function operatorsOf(
     .filter((name) => listed || (name.endsWith('-operator') && names.has(name.slice(0, -9))));
   if (misnamed.length > 0)
     assumptions.add(
-      `Messages name ${listOf(misnamed)}, for which there is no ClusterOperator; they are not counted as one.`,
+      `Messages name ${formatList(misnamed)}, for which there is no ClusterOperator; they are not counted as one.`,
     );
   const release = all.find(({ operator }) => !isOperator(operator));
   return {
     operators: all
       .map(({ operator }) => operator)
       .filter((operator) => isOperator(operator) && !misnamed.includes(operator.name)),
-    release: release ? { ...release.operator, history: historyOf(release.some) } : null,
+    clusterVersion: release ? { ...release.operator, history: historyOf(release.some) } : null,
   };
 }

@@ -1,15 +1,15 @@
 // Turns what one kind of source saw of one condition into stretches of unchanged status.
-import type { Condition, Source, Sourced, Status, StatusFact } from '../../shared/facts';
-import { byText, groupBy } from '../../shared/lists';
-import { SECOND } from '../../shared/time';
+import type { Condition, ConditionStatus, SourceLocation, StatusFact, WithSource } from '../../shared/domain/facts';
+import { compareText, groupBy } from '../../shared/lib/lists';
+import { SECOND } from '../../shared/lib/time';
 
 export interface Look {
-  fact: Sourced<StatusFact>;
+  fact: WithSource<StatusFact>;
   condition: Condition;
 }
 
-export interface Stretch extends Source {
-  status: Status;
+export interface Stretch extends SourceLocation {
+  status: ConditionStatus;
   reason: string;
   message: string;
   start: number;
@@ -38,13 +38,13 @@ export const timeOf = (fact: StatusFact): number | null =>
 export const fromObject = ({ via }: StatusFact): boolean => via === 'object' || via === 'audit' || via === 'watch';
 
 /** `resourceVersion` orders objects where all have one: their times are whole seconds at best. */
-export function inOrder<T>(items: readonly T[], factOf: (item: T) => Sourced<StatusFact>): T[] {
+export function inOrder<T>(items: readonly T[], factOf: (item: T) => WithSource<StatusFact>): T[] {
   const versioned = items.every((item) => fromObject(factOf(item)) && factOf(item).order > 0);
   return items.toSorted((left, right) => {
     const [a, b] = [factOf(left), factOf(right)];
     const byTime = (timeOf(a) ?? 0) - (timeOf(b) ?? 0);
-    if (versioned) return a.order - b.order || byTime || byText(a.via, b.via);
-    const byPlace = a.at === null && b.at === null ? (b.ago ?? 0) - (a.ago ?? 0) || byText(a.path, b.path) : 0;
+    if (versioned) return a.order - b.order || byTime || compareText(a.via, b.via);
+    const byPlace = a.at === null && b.at === null ? (b.ago ?? 0) - (a.ago ?? 0) || compareText(a.path, b.path) : 0;
     return byTime || byPlace || a.order - b.order;
   });
 }

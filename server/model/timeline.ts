@@ -1,19 +1,20 @@
 // Merges what all sources saw of one condition into one timeline, in which one change is one transition.
-import type { Signal, Via } from '../../shared/facts';
-import { groupBy } from '../../shared/lists';
-import type { Run } from '../../shared/model';
-import { SECOND, type Span } from '../../shared/time';
+import type { CoverageSignal, SourceKind } from '../../shared/domain/facts';
+import type { ConditionInterval } from '../../shared/domain/model';
+import { groupBy } from '../../shared/lib/lists';
+import type { Span } from '../../shared/lib/spans';
+import { SECOND } from '../../shared/lib/time';
 import { fromObject, inOrder, stretchesOf, timeOf, type Look, type Stretch } from './stretches';
 
 export interface Horizon {
-  coverage: Record<Signal, Span[]>;
+  coverage: Record<CoverageSignal, Span[]>;
   savedAt: number | null;
   /** When a must-gather began: its objects were saved no earlier. */
   capturedAt: number | null;
 }
 
 /** Most trusted first. */
-const SOURCES: Via[] = ['object', 'monitor', 'log', 'event', 'span', 'metric', 'text'];
+const SOURCES: SourceKind[] = ['object', 'monitor', 'log', 'event', 'span', 'metric', 'text'];
 
 const tolerance = (a: Stretch, b: Stretch): number => 2 * Math.max(a.precision, b.precision, SECOND);
 
@@ -103,7 +104,7 @@ export function heldUntil(
   return via === 'object' && at === null && final ? Math.max(until, savedAt ?? 0) : until;
 }
 
-function datedRuns(looks: readonly Look[], horizon: Horizon): Run[] {
+function datedRuns(looks: readonly Look[], horizon: Horizon): ConditionInterval[] {
   const bySource = groupBy(looks, ({ fact }) => (fromObject(fact) ? 'object' : fact.via));
   const sources = SOURCES.map((via) => stretchesOf(bySource.get(via) ?? []));
   // A gathered object vouches for its status up to the capture, against any event that says otherwise.
@@ -144,8 +145,8 @@ function datedRuns(looks: readonly Look[], horizon: Horizon): Run[] {
   });
 }
 
-function undatedRuns(looks: readonly Look[]): Run[] {
-  const runs: Run[] = [];
+function undatedRuns(looks: readonly Look[]): ConditionInterval[] {
+  const runs: ConditionInterval[] = [];
   let began: number | undefined;
   for (const { fact, condition } of inOrder(looks, (look) => look.fact)) {
     const { status, reason, message, change, age = fact.ago } = condition;
@@ -176,7 +177,7 @@ function undatedRuns(looks: readonly Look[]): Run[] {
 }
 
 /** Oldest first. The last run is the latest status. */
-export function timelineOf(looks: readonly Look[], horizon: Horizon): Run[] {
+export function timelineOf(looks: readonly Look[], horizon: Horizon): ConditionInterval[] {
   const hasTime = ({ fact }: Look): boolean => timeOf(fact) !== null;
   const timed = looks.filter(hasTime);
   const dated = timed.length > 0 ? datedRuns(timed, horizon) : [];

@@ -1,6 +1,7 @@
-import { PLACEHOLDER_YEAR, type Fact } from '../../shared/facts';
-import { groupBy, median } from '../../shared/lists';
-import { DAY, MILLISECOND, extentOf } from '../../shared/time';
+import { PLACEHOLDER_YEAR, type Fact } from '../../shared/domain/facts';
+import { groupBy, lowerMedian } from '../../shared/lib/lists';
+import { enclosingSpan } from '../../shared/lib/spans';
+import { DAY, MILLISECOND } from '../../shared/lib/time';
 
 function inYear(at: number, year: number): number {
   const micros = at % MILLISECOND;
@@ -20,7 +21,7 @@ export function fillYears(facts: readonly Fact[], assumptions: Set<string>): rea
   // An object may have gone unchanged for years, so of saved objects only the newest time tells when they were saved.
   const middle = (some: Fact[] = []): number => {
     const timed = some.flatMap(({ at }) => at ?? []);
-    return timed.length > 0 ? median(timed) : (extentOf(some.flatMap(timeOf))?.to ?? NaN);
+    return timed.length > 0 ? lowerMedian(timed) : (enclosingSpan(some.flatMap(timeOf))?.to ?? NaN);
   };
   const inFile = new Map([...groupBy(around, ({ path }) => path)].map(([path, some]) => [path, middle(some)]));
   const fallbacks: [at: number, from: string][] = [

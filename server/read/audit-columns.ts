@@ -1,6 +1,6 @@
 // Audit events cut down with jq to "USER RESOURCE NAMESPACE NAME GROUP TIME STATUS", as bug reports quote them.
 import { readAuditEvent } from './audit';
-import type { Extractor } from './reading';
+import type { Extractor } from './read-context';
 
 const ENDING =
   /[ \t](\d{4}-\d\d-\d\dT[\d:.]{8,18}Z)[ \t](?:\{"metadata":\{\}(?:[^{}]|\{[^{}]{0,500}\}){0,1000}?"code":(\d{3})\}|([1-5]\d\d)\b)/g;

@@ -1,10 +1,10 @@
 // The fast paths for audit events exactly as an API server writes them to a log or a webhook. Without bodies, expressions
 // both check that an event is valid JSON and pick out its fields. Any other line is left to the plain parser.
-import { parseTime } from '../../shared/time';
+import { tryParseJson } from '../../shared/lib/json-values';
+import { parseTime } from '../../shared/lib/time';
 import { WRITE_VERBS, readAuditEvent } from './audit';
 import { Document } from './documents';
-import type { Reading } from './reading';
-import { tryJson } from './values';
+import type { ReadContext } from './read-context';
 
 /** No quote, backslash or control character. V8 runs this a quarter faster than the negated class. */
 const PLAIN = String.raw`[#-\[\]-\uffff !]*`;
@@ -78,7 +78,7 @@ function skim(text: string, start: number): Skimmed | null {
   return at === null ? null : { at, end, write, time };
 }
 
-function read({ at, write, time }: Skimmed, line: number, reading: Reading): void {
+function read({ at, write, time }: Skimmed, line: number, reading: ReadContext): void {
   if (!write) {
     reading.cover('writes', at, line);
     return void reading.record('audit');
@@ -107,7 +107,7 @@ function read({ at, write, time }: Skimmed, line: number, reading: Reading): voi
 }
 
 /** A webhook's batch. Nothing is read until all of it is known to be plain. */
-function skimList(text: string, start: number, line: number, reading: Reading): number {
+function skimList(text: string, start: number, line: number, reading: ReadContext): number {
   const events: Skimmed[] = [];
   for (let next = endOf(LIST_HEAD, text, start); next >= 0;) {
     const event = skim(text, next);
@@ -123,17 +123,17 @@ function skimList(text: string, start: number, line: number, reading: Reading): 
 }
 
 /** An event with bodies, which needs no search for its end. */
-function parseLine(text: string, start: number, line: number, reading: Reading): number {
+function parseLine(text: string, start: number, line: number, reading: ReadContext): number {
   if (endOf(EVENT_HEAD, text, start) < 0) return -1;
   const end = text.indexOf('\n', start) + 1 || text.length;
-  const value = tryJson(text.slice(start, end));
+  const value = tryParseJson(text.slice(start, end));
   if (value === undefined) return -1;
   new Document(reading).item(value, line);
   return end;
 }
 
 /** Reads the line that starts at `start` and returns where the next begins, or -1 if this is no such line. */
-export function readAuditLine(text: string, start: number, line: number, reading: Reading): number {
+export function readAuditLine(text: string, start: number, line: number, reading: ReadContext): number {
   if (text[start] === '\n') return start + 1;
   const from = text[start] === '{' ? start : endOf(NODE_NAME, text, start);
   if (from < 0) return -1;

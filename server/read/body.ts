@@ -1,8 +1,8 @@
 // Turns an object's body into a shape, and offers the text of its fields to the store, which keeps those that vary.
-import type { FactSink } from '../../shared/facts';
-import { leafOf } from '../../shared/shapes';
-import { clip } from '../../shared/text';
-import { isObject, obj, objects, str, type Json } from './values';
+import { hashLeaf } from '../../shared/domain/body-shapes';
+import type { FactSink } from '../../shared/domain/facts';
+import { truncate } from '../../shared/format/words';
+import { asObject, asObjects, asString, isObject, type JsonObject } from '../../shared/lib/json-values';
 
 /** Deep enough for a container's environment; anything deeper is one field. */
 const DEEPEST = 9;
@@ -30,7 +30,7 @@ function flatten(value: unknown, name: string, depth: number, into: Fields): voi
       if (key[0] !== '$') flatten(value[key], (name && `${name}.`) + key.slice(0, 300), depth + 1, into);
   } else if (Array.isArray(value) && value.every(isObject) && depth < DEEPEST) {
     // By name where entries have one, so that an insertion does not change all that follow it.
-    const keys = value.map((item) => str(item.name) || str(item.type));
+    const keys = value.map((item) => asString(item.name) || asString(item.type));
     const named = new Set(keys).size === keys.length && !keys.includes('');
     for (const [index, item] of value.entries())
       flatten(item, `${name}[${named ? keys[index] : index}]`, depth + 1, into);
@@ -38,17 +38,17 @@ function flatten(value: unknown, name: string, depth: number, into: Fields): voi
 }
 
 /** The part of a body that a write to this subresource can change. Undefined: the whole of a saved object. */
-function partOf(body: Json, subresource: string | undefined): Json {
+function partOf(body: JsonObject, subresource: string | undefined): JsonObject {
   if (subresource === 'status') return { status: body.status };
-  if (subresource === 'scale') return { spec: { replicas: obj(body.spec).replicas } };
+  if (subresource === 'scale') return { spec: { replicas: asObject(body.spec).replicas } };
   const { apiVersion: _version, kind: _kind, '@type': _type, metadata, status, ...rest } = body;
-  const kept = Object.fromEntries(KEPT_METADATA.map((key) => [key, obj(metadata)[key]]));
+  const kept = Object.fromEntries(KEPT_METADATA.map((key) => [key, asObject(metadata)[key]]));
   return { ...rest, metadata: kept, status: subresource === undefined ? status : undefined };
 }
 
-function flattenJsonPatch(operations: Json[], into: Fields): void {
+function flattenJsonPatch(operations: JsonObject[], into: Fields): void {
   for (const { op, path, value } of operations) {
-    const parts = str(path).split('/').slice(1);
+    const parts = asString(path).split('/').slice(1);
     const name = parts.map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~')).join('.');
     if (op !== 'test' && name !== 'metadata.resourceVersion')
       flatten(op === 'remove' ? null : value, name, parts.length, into);
@@ -59,8 +59,8 @@ const offered = new WeakMap<FactSink, Map<string, Set<string>>>();
 
 export function shapeOf(object: string, body: unknown, subresource: string | undefined, sink: FactSink): string {
   const fields: Fields = new Map();
-  if (Array.isArray(body)) flattenJsonPatch(objects(body), fields);
-  else flatten(partOf(obj(body), subresource), '', 0, fields);
+  if (Array.isArray(body)) flattenJsonPatch(asObjects(body), fields);
+  else flatten(partOf(asObject(body), subresource), '', 0, fields);
 
   // Only saves work: the store drops repeats anyway.
   const byObject = offered.get(sink) ?? new Map<string, Set<string>>();
@@ -68,12 +68,12 @@ export function shapeOf(object: string, body: unknown, subresource: string | und
   const known = byObject.get(object);
   const leaves = new Set<string>();
   for (const [name, value] of fields) {
-    const leaf = leafOf(name, value);
+    const leaf = hashLeaf(name, value);
     leaves.add(leaf);
     if (known?.has(leaf)) continue;
     const hidden = SECRET_NAME.test(name) || value?.includes('PRIVATE KEY');
-    const shown = hidden ? `(hidden ${leaf.slice(-4)})` : clip(value ?? '', 200);
-    sink.field({ object, leaf, name: str(clip(name, 300)), value: str(shown) });
+    const shown = hidden ? `(hidden ${leaf.slice(-4)})` : truncate(value ?? '', 200);
+    sink.field({ object, leaf, name: asString(truncate(name, 300)), value: asString(shown) });
   }
   offered.set(sink, byObject.set(object, leaves));
   return [...leaves].toSorted().join(' ');

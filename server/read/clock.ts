@@ -1,7 +1,7 @@
 // Times as terminals and logs print them.
-import { PLACEHOLDER_YEAR } from '../../shared/facts';
-import { HOUR, parseTime } from '../../shared/time';
-import type { LineReader, Reading } from './reading';
+import { PLACEHOLDER_YEAR } from '../../shared/domain/facts';
+import { HOUR, parseTime } from '../../shared/lib/time';
+import type { LineReader, ReadContext } from './read-context';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 export const MONTH = `(?:${MONTHS.join('|')})`;
@@ -46,7 +46,7 @@ const DATE_FORMS = [
   String.raw`(?<month>${MONTH})[a-z]* (?<day>\d\d?), (?<year>\d{4}) ${CLOCK}`,
 ].map((form) => new RegExp(String.raw`^(?:Every .{1,300} )?[A-Z][a-z]{2,8},? +${form}$`));
 
-function parseDate(text: string, reading: Reading): number | null {
+function parseDate(text: string, reading: ReadContext): number | null {
   const parts = DATE_FORMS.map((form) => form.exec(text)?.groups).find(Boolean);
   if (!parts) return parseTime(text);
   const { month = '', day = '', time = '', year, half, zone = '' } = parts;

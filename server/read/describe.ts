@@ -1,13 +1,13 @@
 // `oc describe` of a custom resource, turned back into the object; and the conditions that `oc adm upgrade` prints.
-import type { Condition, StatusFact } from '../../shared/facts';
-import { CLUSTER_VERSION } from '../../shared/objects';
-import { shortHash } from '../../shared/text';
-import { SECOND } from '../../shared/time';
+import type { Condition, StatusFact } from '../../shared/domain/facts';
+import { CLUSTER_VERSION_KEY } from '../../shared/domain/object-keys';
+import { shortHash } from '../../shared/lib/hash';
+import { asConditionStatus, asObject, asString, type JsonObject } from '../../shared/lib/json-values';
+import { SECOND } from '../../shared/lib/time';
 import { LIMITS, mebibytes } from './limits';
 import { readObject } from './object';
-import type { LineReader, Opener, Reading } from './reading';
+import type { LineReader, Opener, ReadContext } from './read-context';
 import { commandIn, expandTabs } from './terminal';
-import { obj, statusOf, str, type Json } from './values';
 
 interface Entry {
   key: string;
@@ -27,7 +27,8 @@ const camelCase = (key: string): string =>
 
 function valueOf({ key, value, children }: Entry): unknown {
   if (children.length === 0) return /^<(?:none|nil)>$/.test(value) ? null : value.trimEnd();
-  const join = (entries: Entry[]): Json => Object.fromEntries(entries.map((entry) => [entry.key, valueOf(entry)]));
+  const join = (entries: Entry[]): JsonObject =>
+    Object.fromEntries(entries.map((entry) => [entry.key, valueOf(entry)]));
   if (!LISTS.has(key)) return join(children);
   // List entries have no separator, but their keys are sorted: a new one begins where the order starts again.
   const starts = children.flatMap((entry, index) =>
@@ -74,13 +75,13 @@ export const openDescribe: Opener = (first, reading) => {
       return null;
     },
     end() {
-      const { name, namespace, labels, metadata, ...rest } = obj(valueOf(root));
-      const pairs = str(labels)
+      const { name, namespace, labels, metadata, ...rest } = asObject(valueOf(root));
+      const pairs = asString(labels)
         .split('\n')
         .map((pair) => pair.split('=', 2));
       const object = {
         ...rest,
-        metadata: { ...obj(metadata), name, namespace, labels: Object.fromEntries(pairs) as Json },
+        metadata: { ...asObject(metadata), name, namespace, labels: Object.fromEntries(pairs) as JsonObject },
       };
       const incomplete = !('events' in rest);
       if (rest.kind && metadata && readObject(object, firstLine, reading, { incomplete })) {
@@ -98,13 +99,13 @@ export const openDescribe: Opener = (first, reading) => {
 
 function emitRelease(
   line: number,
-  reading: Reading,
+  reading: ReadContext,
   what: Pick<StatusFact, 'conditions' | 'versions' | 'history'>,
 ): true {
   const batch = shortHash(JSON.stringify(what), 8);
   reading.emit(line, {
     kind: 'status',
-    object: CLUSTER_VERSION,
+    object: CLUSTER_VERSION_KEY,
     via: 'text',
     at: reading.clock,
     precision: SECOND,
@@ -119,7 +120,7 @@ function emitRelease(
 export const openUpgradeCondition: Opener = (first, reading) => {
   const [, type, state] =
     /^\s*(Failing|Upgradeable|ReleaseAccepted|RetrievedUpdates)=(True|False|Unknown):?\s*$/.exec(first) ?? [];
-  const status = statusOf(state);
+  const status = asConditionStatus(state);
   if (!type || !status) return null;
   const condition: Condition = { type, status, reason: '', message: '' };
   const margin = first.search(/\S/);
@@ -130,9 +131,9 @@ export const openUpgradeCondition: Opener = (first, reading) => {
       const indent = text.search(/\S/);
       if (line > firstLine && indent >= 0 && indent <= margin) return text;
       const [, key, value = text.trim()] = /^\s*(Reason|Message): (.*)/.exec(text.trimEnd()) ?? [];
-      if (key === 'Reason') condition.reason = str(value);
+      if (key === 'Reason') condition.reason = asString(value);
       else if ((key || condition.message) && condition.message.length < 4000)
-        condition.message = str(`${condition.message}\n${value}`.trim());
+        condition.message = asString(`${condition.message}\n${value}`.trim());
       return null;
     },
     end: () => emitRelease(firstLine, reading, { conditions: [condition] }),
@@ -149,7 +150,7 @@ export const readUpgradeLine: LineReader = (text, line, reading) => {
   // An update, unlike an install, follows some earlier version.
   if (!done) history.push({ version: '', completed: true, from: null, to: null });
   const conditions: Condition[] = [
-    { type: 'Progressing', status: done ? 'False' : 'True', reason: '', message: str(message) },
+    { type: 'Progressing', status: done ? 'False' : 'True', reason: '', message: asString(message) },
   ];
   return emitRelease(line, reading, { conditions, versions: [{ name: 'operator', version }], history });
 };

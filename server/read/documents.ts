@@ -1,6 +1,15 @@
 // Hands a parsed JSON or YAML document to the reader that knows it. A new structured format is one line here.
-import { groupBy } from '../../shared/lists';
-import { CSVS, parseKey } from '../../shared/objects';
+import { CLUSTER_SERVICE_VERSIONS, parseObjectKey } from '../../shared/domain/object-keys';
+import {
+  asArray,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  tryParseJson,
+  type JsonObject,
+} from '../../shared/lib/json-values';
+import { groupBy } from '../../shared/lib/lists';
 import { readAuditEvent } from './audit';
 import { readGkeEntry } from './audit-gke';
 import { readLooseConditions } from './conditions';
@@ -11,10 +20,9 @@ import { LIMITS } from './limits';
 import { readJsonLog, readLogLine } from './logs';
 import { readObject, readOwnerLabels } from './object';
 import { readPrometheus } from './prometheus';
-import type { Reading } from './reading';
-import { isObject, list, obj, objects, str, tryJson, type Json } from './values';
+import type { ReadContext } from './read-context';
 
-type DocumentReader = (value: Json, line: number, reading: Reading) => boolean;
+type DocumentReader = (value: JsonObject, line: number, reading: ReadContext) => boolean;
 
 const READERS: DocumentReader[] = [
   readAuditEvent,
@@ -30,15 +38,22 @@ const READERS: DocumentReader[] = [
 export const LIST_KEYS = ['items', 'records', 'events', 'logEvents'];
 
 /** What a watch event or a log service's record wraps. */
-function contentsOf(value: Json): unknown[] | null {
-  if (isObject(value.object) && /^(?:ADDED|MODIFIED|DELETED)$/.test(str(value.type))) return [value.object];
+function contentsOf(value: JsonObject): unknown[] | null {
+  if (isObject(value.object) && /^(?:ADDED|MODIFIED|DELETED)$/.test(asString(value.type))) return [value.object];
   if (isObject(value['@message'])) return [value['@message']];
-  const loki = obj(value.data).resultType === 'streams';
+  const loki = asObject(value.data).resultType === 'streams';
   const texts = loki
-    ? objects(obj(value.data).result).flatMap((stream) => list(stream.values).map((pair) => list(pair)[1]))
-    : [value.message ?? value['@message'] ?? value['_raw'] ?? value.line ?? value.log ?? obj(value.properties).log];
+    ? asObjects(asObject(value.data).result).flatMap((stream) => asArray(stream.values).map((pair) => asArray(pair)[1]))
+    : [
+        value.message ??
+          value['@message'] ??
+          value['_raw'] ??
+          value.line ??
+          value.log ??
+          asObject(value.properties).log,
+      ];
   if (!loki && !(typeof texts[0] === 'string' && texts[0].startsWith('{"'))) return null;
-  return texts.map(str).map((text) => (text.startsWith('{') ? tryJson(text) : text));
+  return texts.map(asString).map((text) => (text.startsWith('{') ? tryParseJson(text) : text));
 }
 
 /** One document, whose list items may arrive one at a time and before the rest of it. */
@@ -51,7 +66,7 @@ export class Document {
   incomplete = false;
 
   constructor(
-    private readonly reading: Reading,
+    private readonly reading: ReadContext,
     /** Found in the middle of prose, where braces prove nothing. */
     private readonly embedded = false,
   ) {}
@@ -65,9 +80,9 @@ export class Document {
     if (!isObject(value)) return reading.ignore(line);
     if (READERS.some((read) => read(value, line, reading))) return;
     if (value.type === 'BOOKMARK') return void reading.record('objects', 0);
-    const status = value.type === 'ERROR' ? obj(value.object) : value;
+    const status = value.type === 'ERROR' ? asObject(value.object) : value;
     if (status.kind === 'Status')
-      return void reading.skip(line, `the API server answered with an error: ${str(status.message)}`);
+      return void reading.skip(line, `the API server answered with an error: ${asString(status.message)}`);
     const wrapped = contentsOf(value);
     if (wrapped?.includes(undefined)) reading.skip(line, 'a record inside this one is not whole JSON');
     const contents = wrapped?.filter(Boolean) ?? LIST_KEYS.map((key) => value[key]).find(Array.isArray);
@@ -80,31 +95,31 @@ export class Document {
 
   /** The document itself, less the items that were already given. */
   end(value: unknown, line: number): void {
-    const kind = str(obj(value).kind);
+    const kind = asString(asObject(value).kind);
     if (!kind.endsWith('List')) return this.items === 0 ? this.item(value, line) : undefined;
     this.listKind = kind.slice(0, -4);
-    this.item(list(obj(value).items), line);
+    this.item(asArray(asObject(value).items), line);
     this.reading.record(
-      str(obj(value).apiVersion).startsWith('audit.') ? 'audit' : kind === 'EventList' ? 'events' : 'objects',
+      asString(asObject(value).apiVersion).startsWith('audit.') ? 'audit' : kind === 'EventList' ? 'events' : 'objects',
       0,
     );
     if (
       this.incomplete ||
-      obj(obj(value).metadata).continue ||
+      asObject(asObject(value).metadata).continue ||
       /\s(?:-l|--selector|--field-selector)|\|/.test(this.reading.command)
     )
       return;
-    const parts = [...this.keys].map(parseKey);
+    const parts = [...this.keys].map(parseObjectKey);
     for (const names of groupBy(parts, ({ resource, namespace }) => `${resource}/${namespace}`).values()) {
       const { resource = '', namespace = '' } = names[0] ?? {};
       // A plain List may be any selection. For CSVs the guess is worth it: old owners are what OLM leaves behind.
-      if (kind === 'List' && resource !== CSVS) continue;
+      if (kind === 'List' && resource !== CLUSTER_SERVICE_VERSIONS) continue;
       this.reading.emit(line, { kind: 'listing', at: null, resource, namespace, names: names.map(({ name }) => name) });
     }
   }
 
-  private unknown(value: Json, line: number): void {
-    const kind = str(value.kind);
+  private unknown(value: JsonObject, line: number): void {
+    const kind = asString(value.kind);
     if (kind && 'metadata' in value && !this.embedded) {
       const cause =
         value.metadata === null ? 'its lines have lost their indentation' : 'it needs a valid kind and metadata.name';

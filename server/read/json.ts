@@ -1,9 +1,10 @@
 // Finds where a JSON value ends without parsing it. List items are parsed one by one: memory stays small, each has
 // its own line number, and a list that is cut off still gives the items before the cut.
-import { messageOf, showNumber } from '../../shared/text';
+import { formatNumber } from '../../shared/format/words';
+import { errorMessage } from '../../shared/lib/errors';
 import { Document, LIST_KEYS } from './documents';
 import { LIMITS, mebibytes } from './limits';
-import type { Block, Extractor, Opener, Reading } from './reading';
+import type { Block, Extractor, Opener, ReadContext } from './read-context';
 
 /** An object or an array of objects, perhaps behind the node name that `oc adm node-logs` adds. */
 const START = /^\s*(?:[\w.-]{1,253} (?=\{"))?(?=\{\s*(?:"|$)|\[\s*(?:\{|$))/;
@@ -38,7 +39,7 @@ class JsonBlock implements Block {
   private values = 0;
 
   constructor(
-    private readonly reading: Reading,
+    private readonly reading: ReadContext,
     private readonly start: number,
     private readonly embedded = false,
   ) {
@@ -75,7 +76,7 @@ class JsonBlock implements Block {
         this.depth !== this.listDepth &&
         ++this.values > LIMITS.documentValues
       ) {
-        const most = showNumber(LIMITS.documentValues);
+        const most = formatNumber(LIMITS.documentValues);
         this.reading.refuse(this.firstLine, `a JSON document has over ${most} values`);
       }
       if (mark === ',') continue;
@@ -127,7 +128,7 @@ class JsonBlock implements Block {
     } catch (error) {
       // V8 quotes the text around the fault, which may be a secret.
       if (!this.embedded)
-        this.reading.skip(line, `not valid JSON: ${messageOf(error).replace(/, (?:\.{3})?".*/s, '')}`);
+        this.reading.skip(line, `not valid JSON: ${errorMessage(error).replace(/, (?:\.{3})?".*/s, '')}`);
       return;
     }
     hand(value);

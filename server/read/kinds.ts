@@ -1,12 +1,17 @@
-import { CSVS, OPERATORS, VERSIONS, resourceName } from '../../shared/objects';
+import {
+  CLUSTER_OPERATORS,
+  CLUSTER_SERVICE_VERSIONS,
+  CLUSTER_VERSIONS,
+  resourceName,
+} from '../../shared/domain/object-keys';
 
 /** Tables and log lines leave out the group, and abbreviate. */
 const WELL_KNOWN = new Map([
-  ['clusteroperators', OPERATORS],
-  ['cos', OPERATORS],
-  ['clusterversions', VERSIONS],
-  ['clusterserviceversions', CSVS],
-  ['csvs', CSVS],
+  ['clusteroperators', CLUSTER_OPERATORS],
+  ['cos', CLUSTER_OPERATORS],
+  ['clusterversions', CLUSTER_VERSIONS],
+  ['clusterserviceversions', CLUSTER_SERVICE_VERSIONS],
+  ['csvs', CLUSTER_SERVICE_VERSIONS],
   ['svcs', 'services'],
   ['crds', 'customresourcedefinitions.apiextensions.k8s.io'],
   ['sccs', 'securitycontextconstraints.security.openshift.io'],

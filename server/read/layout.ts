@@ -1,7 +1,7 @@
 // What the place of a file in a must-gather, an Insights archive or a CI run's artifacts says about it.
-import { formatTime, parseTime } from '../../shared/time';
-import type { LineReader, Reading } from './reading';
-import { obj, str, type Json } from './values';
+import { asObject, asString, type JsonObject } from '../../shared/lib/json-values';
+import { parseTime, toRfc3339 } from '../../shared/lib/time';
+import type { LineReader, ReadContext } from './read-context';
 
 const IRRELEVANT = [
   // Bulky kinds that no rule reads. Secrets are not even opened.
@@ -25,20 +25,20 @@ export const readCaptureTime: LineReader = (text, line, reading) => {
   if (at === null) return false;
   if (line === 1) {
     reading.emit(line, { kind: 'clock', basis: 'capture', at });
-    reading.labels.captured = formatTime(at).replace(/\.\d+/, '');
+    reading.labels.captured = toRfc3339(at).replace(/\.\d+/, '');
   }
   return reading.record('must-gather');
 };
 
 /** Prow's `finished.json` and `prowjob.json`. */
-export function readCiResult(value: Json, _line: number, reading: Reading): boolean {
-  const [spec, status] = [obj(value.spec), obj(value.status)];
+export function readCiResult(value: JsonObject, _line: number, reading: ReadContext): boolean {
+  const [spec, status] = [asObject(value.spec), asObject(value.status)];
   const finished =
     value.timestamp !== undefined && (typeof value.passed === 'boolean' || typeof value.result === 'string');
   if (!finished && value.kind !== 'ProwJob') return false;
   const labels = finished
-    ? { result: str(value.result).toLowerCase() || (value.passed ? 'success' : 'failure') }
-    : { job: str(spec.job), build: str(status.build_id) };
+    ? { result: asString(value.result).toLowerCase() || (value.passed ? 'success' : 'failure') }
+    : { job: asString(spec.job), build: asString(status.build_id) };
   for (const [key, label] of Object.entries(labels)) if (label) reading.labels[key] = label;
   return reading.record('prow');
 }

@@ -1,4 +1,4 @@
-import { UserError } from '../../shared/errors';
+import { UserError } from '../../shared/lib/errors';
 
 const MIB = 2 ** 20;
 

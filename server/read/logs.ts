@@ -1,11 +1,11 @@
 // Log lines: logrus, klog, the installer's, controller-runtime's JSON, and the CI monitor's text.
-import { MILLISECOND, SECOND, parseDuration, parseTime } from '../../shared/time';
+import { asNumber, asObject, asString, tryParseJson, type JsonObject } from '../../shared/lib/json-values';
+import { MILLISECOND, SECOND, parseDuration, parseTime } from '../../shared/lib/time';
 import { MONTH, timeOf } from './clock';
 import { hearInterval } from './intervals';
 import { namespaceIn } from './kinds';
 import { SAYS_SOMETHING, readMessage } from './messages';
-import type { LineReader, Reading } from './reading';
-import { num, obj, str, tryJson, type Json } from './values';
+import type { LineReader, ReadContext } from './read-context';
 
 // Each record begins with its time, so records are found even where the line breaks between them were lost.
 const START = new RegExp(
@@ -17,11 +17,11 @@ const START = new RegExp(
 const POD_LOG_PREFIX = /^(?:\s*|\[pod\/\S{1,600} )(\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d))\s/;
 const INSTALLER_PREFIX = /^level=[a-z]{4,7} msg=/;
 
-const dated = new WeakSet<Reading>();
-const lastConflict = new WeakMap<Reading, { at: number; line: number; said?: string }>();
+const dated = new WeakSet<ReadContext>();
+const lastConflict = new WeakMap<ReadContext, { at: number; line: number; said?: string }>();
 
 /** OLM logs a failure with logrus, and its work queue logs it again with klog in the same instant. */
-function isEcho(text: string, at: number, line: number, reading: Reading): boolean {
+function isEcho(text: string, at: number, line: number, reading: ReadContext): boolean {
   const said = /fulfilled on \S{1,253} \\?"[^"\\]{1,253}/.exec(text)?.[0].replace('\\', '');
   if (!said) return false;
   const last = lastConflict.get(reading);
@@ -31,7 +31,7 @@ function isEcho(text: string, at: number, line: number, reading: Reading): boole
   return false;
 }
 
-function namespaceOf(record: string, reading: Reading): string {
+function namespaceOf(record: string, reading: ReadContext): string {
   const own = /\bnamespace"?[=:] ?"?([a-z0-9-]{1,63})/.exec(record)?.[1];
   // Work queues name their item as "namespace/name".
   const name = /fulfilled on [a-z0-9.-]{1,253} \\?"([^"\\]{1,253})/.exec(record)?.[1];
@@ -40,7 +40,7 @@ function namespaceOf(record: string, reading: Reading): string {
   return own || queued || namespaceIn(reading.command);
 }
 
-function hear(record: string, at: number | null, yearless: boolean, line: number, reading: Reading): void {
+function hear(record: string, at: number | null, yearless: boolean, line: number, reading: ReadContext): void {
   const namespace = record.includes('has been modified') ? namespaceOf(record, reading) : '';
   const precision = at !== null && at % SECOND ? MILLISECOND : SECOND;
   readMessage(
@@ -95,26 +95,26 @@ export const readPodLogLine: LineReader = (text, line, reading) => {
   // The first line may give the year to the others.
   if (line > 1 && !SAYS_SOMETHING.test(text)) return reading.record('log');
   const start = text.indexOf('{"');
-  const structured = start >= 0 && start < 40 ? obj(tryJson(text.slice(start))) : {};
+  const structured = start >= 0 && start < 40 ? asObject(tryParseJson(text.slice(start))) : {};
   return readJsonLog(structured, line, reading) || readLogLine(text, line, reading);
 };
 
-export function readJsonLog(value: Json, line: number, reading: Reading): boolean {
+export function readJsonLog(value: JsonObject, line: number, reading: ReadContext): boolean {
   const time = value.ts ?? value.time ?? value.timestamp;
   if (time === undefined || typeof (value.msg ?? value.message) !== 'string') return false;
-  const epoch = num(time);
+  const epoch = asNumber(time);
   const at =
     epoch === undefined
       ? parseTime(time)
       : epoch > 0 && epoch < 9e12
         ? Math.round(epoch * (epoch > 9e9 ? MILLISECOND : SECOND))
         : null;
-  const message = [value.msg ?? value.message, value.error ?? value.err].map(str).filter(Boolean).join(': ');
+  const message = [value.msg ?? value.message, value.error ?? value.err].map(asString).filter(Boolean).join(': ');
   const namespace =
-    str(value.namespace) ||
-    str(
+    asString(value.namespace) ||
+    asString(
       Object.values(value)
-        .map((part) => obj(part).namespace)
+        .map((part) => asObject(part).namespace)
         .find(Boolean),
     );
   readMessage(message, { via: 'log', at, precision: SECOND, order: line, line, namespace }, reading);

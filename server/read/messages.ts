@@ -1,16 +1,17 @@
 // Sentences that mean the same in an event, a log line and a CI interval.
-import type { Condition, NoteFact, StatusFact, Via } from '../../shared/facts';
-import { objectKey, operatorKey } from '../../shared/objects';
-import { clip, shortHash } from '../../shared/text';
-import { SECOND } from '../../shared/time';
+import type { Condition, NoteFact, SourceKind, StatusFact } from '../../shared/domain/facts';
+import { objectKey, operatorKey } from '../../shared/domain/object-keys';
+import { truncate } from '../../shared/format/words';
+import { shortHash } from '../../shared/lib/hash';
+import { asConditionStatus, asString, tryParseJson } from '../../shared/lib/json-values';
+import { SECOND } from '../../shared/lib/time';
 import { resourceOf } from './kinds';
 import { LIMITS, mebibytes } from './limits';
-import type { Reading } from './reading';
-import { statusOf, str, tryJson } from './values';
+import type { ReadContext } from './read-context';
 
 /** Where and when a message was said. */
 export interface Saying extends Pick<StatusFact, 'at' | 'yearless' | 'precision' | 'order' | 'ago'> {
-  via: Via;
+  via: SourceKind;
   line: number;
   namespace: string;
   /** A merged event. */
@@ -37,7 +38,7 @@ function statusFact({ via, at, yearless, precision, order, ago }: Saying, name: 
   return { kind: 'status', object: operatorKey(name), via, at, yearless, precision, order, ago, batch, conditions: [] };
 }
 
-function readStatusChange(message: string, saying: Saying, reading: Reading): void {
+function readStatusChange(message: string, saying: Saying, reading: ReadContext): void {
   const head = STATUS_CHANGED.exec(message);
   if (!head?.[1]) return;
   const { count = 1, first, at } = saying;
@@ -45,11 +46,11 @@ function readStatusChange(message: string, saying: Saying, reading: Reading): vo
   const clauses = [...message.slice(head.index + head[0].length).matchAll(CLAUSE)];
   for (const time of times) {
     const conditions = clauses.flatMap(([, type, before, after, quoted = '""']): Condition[] => {
-      const status = statusOf(after);
+      const status = asConditionStatus(after);
       const repeats = time === at ? count - times.length : 0;
-      const change = before ? { before: statusOf(before), repeats } : undefined;
+      const change = before ? { before: asConditionStatus(before), repeats } : undefined;
       return type && status
-        ? [{ type, status, reason: '', message: str(tryJson(quoted) ?? quoted.slice(1, -1)), change }]
+        ? [{ type, status, reason: '', message: asString(tryParseJson(quoted) ?? quoted.slice(1, -1)), change }]
         : [];
     });
     if (conditions.length > 0)
@@ -57,20 +58,22 @@ function readStatusChange(message: string, saying: Saying, reading: Reading): vo
   }
 }
 
-function readInstallerLines(message: string, saying: Saying, reading: Reading): void {
+function readInstallerLines(message: string, saying: Saying, reading: ReadContext): void {
   const matches = [...message.matchAll(INSTALLER)];
   for (const [index, match] of matches.entries()) {
     const [whole, name = '', type = '', state, reason = ''] = match;
     const said = message.slice(match.index + whole.length, matches[index + 1]?.index).trim();
-    const conditions = [{ type, status: statusOf(state) ?? 'Unknown', reason, message: str(clip(said, 4000)) }];
+    const conditions = [
+      { type, status: asConditionStatus(state) ?? 'Unknown', reason, message: asString(truncate(said, 4000)) },
+    ];
     reading.emit(saying.line, { ...statusFact({ ...saying, via: 'text' }, name, whole + said), conditions });
   }
 }
 
-const timesSaid = new WeakMap<Reading, Map<string, number>>();
+const timesSaid = new WeakMap<ReadContext, Map<string, number>>();
 
 /** Equal lines of one second are numbered, not known by their line: two cuts of one log then agree. */
-function repeatNumber(saying: Saying, object: string, message: string, reading: Reading): number {
+function repeatNumber(saying: Saying, object: string, message: string, reading: ReadContext): number {
   const counts = timesSaid.get(reading) ?? new Map<string, number>();
   if (counts.size > 10_000) counts.clear();
   const key = `${saying.at} ${object} ${shortHash(message, 8)}`;
@@ -80,11 +83,11 @@ function repeatNumber(saying: Saying, object: string, message: string, reading: 
 
 export function note(
   saying: Saying,
-  reading: Reading,
+  reading: ReadContext,
   what: Pick<NoteFact, 'object' | 'topic' | 'reason' | 'message'>,
 ): void {
   const { at, yearless, first, count = 1 } = saying;
-  const message = str(clip(what.message, 1000));
+  const message = asString(truncate(what.message, 1000));
   const order =
     saying.via === 'event' || saying.precision < SECOND ? 0 : repeatNumber(saying, what.object, message, reading);
   reading.emit(saying.line, {
@@ -100,9 +103,9 @@ export function note(
 }
 
 /** Emits what the message says about operators and writes; false if it says nothing of either. */
-export function readMessage(whole: string, saying: Saying, reading: Reading): boolean {
+export function readMessage(whole: string, saying: Saying, reading: ReadContext): boolean {
   if (!SAYS_SOMETHING.test(whole)) return false;
-  const message = clip(whole, LIMITS.messageLength);
+  const message = truncate(whole, LIMITS.messageLength);
   if (message !== whole)
     reading.warn(saying.line, `only the first ${mebibytes(LIMITS.messageLength)} of this message was read`);
   const before = reading.facts;

@@ -1,39 +1,64 @@
 // Any Kubernetes object, saved or inside an audit event.
-import type { Condition, Manager, Phase, SnapshotFact, StatusFact, Update, Via } from '../../shared/facts';
-import { CSVS, OPERATORS, VERSIONS, isRoutine, objectKey, resourceName } from '../../shared/objects';
-import { clip } from '../../shared/text';
-import { SECOND, extentOf, parseTime } from '../../shared/time';
+import type {
+  Condition,
+  CsvPhase,
+  ManagedFieldsEntry,
+  SnapshotFact,
+  SourceKind,
+  StatusFact,
+  UpdateHistoryEntry,
+} from '../../shared/domain/facts';
+import {
+  CLUSTER_OPERATORS,
+  CLUSTER_SERVICE_VERSIONS,
+  CLUSTER_VERSIONS,
+  isHeartbeatObject,
+  objectKey,
+  resourceName,
+} from '../../shared/domain/object-keys';
+import { truncate } from '../../shared/format/words';
+import {
+  asArray,
+  asConditionStatus,
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type JsonObject,
+} from '../../shared/lib/json-values';
+import { enclosingSpan } from '../../shared/lib/spans';
+import { SECOND, parseTime } from '../../shared/lib/time';
 import { shapeOf } from './body';
 import { isSensitive, namespaceIn, resourceOf, withGroup } from './kinds';
 import { LIMITS } from './limits';
-import type { Reading } from './reading';
-import { isObject, list, num, obj, objects, statusOf, str, type Json } from './values';
+import type { ReadContext } from './read-context';
 
 const LONGEST_MESSAGE = 16_000;
 
-export function conditionsOf(status: Json): Condition[] {
-  return objects(status.conditions).flatMap((entry) => {
-    const [type, state] = [str(entry.type), statusOf(entry.status)];
+export function conditionsOf(status: JsonObject): Condition[] {
+  return asObjects(status.conditions).flatMap((entry) => {
+    const [type, state] = [asString(entry.type), asConditionStatus(entry.status)];
     const since = parseTime(entry.lastTransitionTime) ?? undefined;
-    const message = clip(str(entry.message), LONGEST_MESSAGE);
-    return type && state ? [{ type, status: state, reason: str(entry.reason), message, since }] : [];
+    const message = truncate(asString(entry.message), LONGEST_MESSAGE);
+    return type && state ? [{ type, status: state, reason: asString(entry.reason), message, since }] : [];
   });
 }
 
-const historyOf = (status: Json): Update[] =>
-  objects(status.history).map((entry) => ({
-    version: str(entry.version),
+const historyOf = (status: JsonObject): UpdateHistoryEntry[] =>
+  asObjects(status.history).map((entry) => ({
+    version: asString(entry.version),
     completed: entry.state === 'Completed',
     from: parseTime(entry.startedTime),
     to: parseTime(entry.completionTime),
   }));
 
-function phasesOf(status: Json): Phase[] {
-  const phases = [...objects(status.conditions), status].map((entry) => ({
+function phasesOf(status: JsonObject): CsvPhase[] {
+  const phases = [...asObjects(status.conditions), status].map((entry) => ({
     at: parseTime(entry.lastTransitionTime),
-    phase: str(entry.phase),
-    reason: str(entry.reason),
-    message: clip(str(entry.message), 1000),
+    phase: asString(entry.phase),
+    reason: asString(entry.reason),
+    message: truncate(asString(entry.message), 1000),
   }));
   const [last, present] = phases.slice(-2);
   return (present && last?.phase === present.phase && last.at === present.at ? phases.slice(0, -1) : phases).filter(
@@ -42,53 +67,55 @@ function phasesOf(status: Json): Phase[] {
 }
 
 function ownedFields(tree: unknown, prefix: string, depth: number): string[] {
-  const keys = Object.keys(obj(tree)).filter((key) => key.startsWith('f:'));
-  if (keys.length === 0 || depth === 3) return prefix ? [str(prefix.slice(1))] : [];
-  return keys.flatMap((key) => ownedFields(obj(tree)[key], `${prefix}.${key.slice(2, 300)}`, depth + 1));
+  const keys = Object.keys(asObject(tree)).filter((key) => key.startsWith('f:'));
+  if (keys.length === 0 || depth === 3) return prefix ? [asString(prefix.slice(1))] : [];
+  return keys.flatMap((key) => ownedFields(asObject(tree)[key], `${prefix}.${key.slice(2, 300)}`, depth + 1));
 }
 
-const managersOf = (metadata: Json): Manager[] =>
-  objects(metadata.managedFields).map((entry) => ({
-    manager: str(entry.manager),
-    operation: str(entry.operation),
-    subresource: str(entry.subresource),
+const managersOf = (metadata: JsonObject): ManagedFieldsEntry[] =>
+  asObjects(metadata.managedFields).map((entry) => ({
+    manager: asString(entry.manager),
+    operation: asString(entry.operation),
+    subresource: asString(entry.subresource),
     at: parseTime(entry.time),
     fields: ownedFields(entry.fieldsV1, '', 0).slice(0, 40),
   }));
 
-function relatedOf({ spec, status }: Json): string[] {
-  const related = objects(obj(status).relatedObjects).map(({ resource, group, namespace, name }) =>
-    objectKey(resourceName(str(resource), str(group)), str(namespace), str(name)),
+function relatedOf({ spec, status }: JsonObject): string[] {
+  const related = asObjects(asObject(status).relatedObjects).map(({ resource, group, namespace, name }) =>
+    objectKey(resourceName(asString(resource), asString(group)), asString(namespace), asString(name)),
   );
-  const services = objects(obj(obj(spec).apiservicedefinitions).owned).map(({ version, group }) =>
-    objectKey(withGroup('apiservices'), '', `${str(version)}.${str(group)}`),
+  const services = asObjects(asObject(asObject(spec).apiservicedefinitions).owned).map(({ version, group }) =>
+    objectKey(withGroup('apiservices'), '', `${asString(version)}.${asString(group)}`),
   );
   return [...related, ...services];
 }
 
-function olmOwnerIn(labels: Json, namespace: string): string | undefined {
-  const [name, kind] = [str(labels['olm.owner']), str(labels['olm.owner.kind'])];
+function olmOwnerIn(labels: JsonObject, namespace: string): string | undefined {
+  const [name, kind] = [asString(labels['olm.owner']), asString(labels['olm.owner.kind'])];
   if (!name || (kind && kind !== 'ClusterServiceVersion')) return undefined;
-  return objectKey(CSVS, str(labels['olm.owner.namespace']) || namespace, name);
+  return objectKey(CLUSTER_SERVICE_VERSIONS, asString(labels['olm.owner.namespace']) || namespace, name);
 }
 
 /** Typed lists and Insights archives leave `kind` out, so the three kinds that matter are also known by their form. */
-function resourceIn(value: Json, listKind: string): string {
-  const [spec, status] = [obj(value.spec), obj(value.status)];
-  if (str(value.kind)) return resourceOf(str(value.kind), str(value.apiVersion));
-  const link = /^\/apis\/([^/]+)\/[^/]+\/(?:namespaces\/[^/]+\/)?([^/]+)\//.exec(str(obj(value.metadata).selfLink));
+function resourceIn(value: JsonObject, listKind: string): string {
+  const [spec, status] = [asObject(value.spec), asObject(value.status)];
+  if (asString(value.kind)) return resourceOf(asString(value.kind), asString(value.apiVersion));
+  const link = /^\/apis\/([^/]+)\/[^/]+\/(?:namespaces\/[^/]+\/)?([^/]+)\//.exec(
+    asString(asObject(value.metadata).selfLink),
+  );
   if (link) return resourceName(link[2] ?? '', link[1] ?? '');
   if (listKind) return resourceOf(listKind);
-  if (spec.clusterID || (status.desired && status.history)) return VERSIONS;
-  if (objects(status.conditions).some((entry) => entry.phase)) return CSVS;
-  const operatorLike = 'extension' in status || status.relatedObjects || objects(status.versions).length > 0;
-  return operatorLike && !obj(value.metadata).namespace ? OPERATORS : 'unknown';
+  if (spec.clusterID || (status.desired && status.history)) return CLUSTER_VERSIONS;
+  if (asObjects(status.conditions).some((entry) => entry.phase)) return CLUSTER_SERVICE_VERSIONS;
+  const operatorLike = 'extension' in status || status.relatedObjects || asObjects(status.versions).length > 0;
+  return operatorLike && !asObject(value.metadata).namespace ? CLUSTER_OPERATORS : 'unknown';
 }
 
 export interface Sighting {
   resource: string;
   object: string;
-  via: Via;
+  via: SourceKind;
   at: number | null;
   order: number;
   /** The body is a patch, or cut off, so what it lacks may still be there. */
@@ -96,29 +123,32 @@ export interface Sighting {
   auditId?: string;
 }
 
-function statusFact(value: Json, { resource, object, via, at, order, partial, auditId }: Sighting): StatusFact {
-  const status = obj(value.status);
+function statusFact(value: JsonObject, { resource, object, via, at, order, partial, auditId }: Sighting): StatusFact {
+  const status = asObject(value.status);
   const base = { kind: 'status', object, via, at, order, auditId, precision: at === null ? SECOND : 1 } as const;
   const conditions = conditionsOf(status);
-  if (resource === VERSIONS) {
-    const target = str(obj(status.desired).version);
+  if (resource === CLUSTER_VERSIONS) {
+    const target = asString(asObject(status.desired).version);
     const versions = target ? [{ name: 'operator', version: target }] : undefined;
     return { ...base, conditions, versions, history: partial ? undefined : historyOf(status) };
   }
-  const versions = objects(status.versions).map(({ name, version }) => ({ name: str(name), version: str(version) }));
+  const versions = asObjects(status.versions).map(({ name, version }) => ({
+    name: asString(name),
+    version: asString(version),
+  }));
   const shown = !partial || versions.some(({ name, version }) => name === 'operator' && version);
   return { ...base, conditions, versions: shown ? versions : undefined };
 }
 
-function snapshotFact(value: Json, { resource, object, via, at, order }: Sighting): SnapshotFact {
-  const [metadata, status] = [obj(value.metadata), obj(value.status)];
-  const [labels, namespace] = [obj(metadata.labels), clip(str(metadata.namespace), 253)];
+function snapshotFact(value: JsonObject, { resource, object, via, at, order }: Sighting): SnapshotFact {
+  const [metadata, status] = [asObject(value.metadata), asObject(value.status)];
+  const [labels, namespace] = [asObject(metadata.labels), truncate(asString(metadata.namespace), 253)];
   const stamps = [
     metadata,
     status,
-    ...objects(status.conditions),
-    ...objects(status.history),
-    ...objects(metadata.managedFields),
+    ...asObjects(status.conditions),
+    ...asObjects(status.history),
+    ...asObjects(metadata.managedFields),
   ]
     .flatMap((part) => [
       part.creationTimestamp,
@@ -137,38 +167,38 @@ function snapshotFact(value: Json, { resource, object, via, at, order }: Sightin
     // An audited body is dated by its write; undated, each resent body is the same fact.
     at: via === 'audit' ? null : at,
     order,
-    latest: extentOf(stamps)?.to ?? null,
+    latest: enclosingSpan(stamps)?.to ?? null,
     created: parseTime(metadata.creationTimestamp) ?? undefined,
-    generation: num(metadata.generation),
+    generation: asNumber(metadata.generation),
     owners: some(
-      objects(metadata.ownerReferences).map(({ kind, apiVersion, name, uid }) => ({
-        object: objectKey(resourceOf(str(kind), str(apiVersion)), namespace, str(name)),
-        uid: str(uid),
+      asObjects(metadata.ownerReferences).map(({ kind, apiVersion, name, uid }) => ({
+        object: objectKey(resourceOf(asString(kind), asString(apiVersion)), namespace, asString(name)),
+        uid: asString(uid),
       })),
     ),
     olmOwner: olmOwnerIn(labels, namespace),
-    operator: str(labels['olm.clusteroperator.name']) || undefined,
+    operator: asString(labels['olm.clusteroperator.name']) || undefined,
     related: some(relatedOf(value)),
     managers: some(managersOf(metadata)),
     // In-progress conditions are all that a rule reads here; an operator's own are in its status fact.
     conditions: some(
-      resource === OPERATORS || resource === VERSIONS
+      resource === CLUSTER_OPERATORS || resource === CLUSTER_VERSIONS
         ? []
         : conditionsOf(status).filter((c) => c.type.includes('Progress')),
     ),
-    phases: resource === CSVS ? phasesOf(status) : undefined,
+    phases: resource === CLUSTER_SERVICE_VERSIONS ? phasesOf(status) : undefined,
   };
 }
 
 /** Emits what one look at an object shows. */
-export function sight(value: Json, line: number, reading: Reading, sighting: Sighting): void {
+export function sight(value: JsonObject, line: number, reading: ReadContext, sighting: Sighting): void {
   const { resource, object, via, partial } = sighting;
-  const metadata = obj(value.metadata);
-  const copy = obj(metadata.labels)['olm.copiedFrom'] !== undefined || obj(value.status).reason === 'Copied';
-  if (copy || isSensitive(resource) || isRoutine(resource, str(metadata.name))) return;
-  if (resource === OPERATORS || resource === VERSIONS) reading.emit(line, statusFact(value, sighting));
-  if (resource === VERSIONS && str(obj(value.spec).clusterID))
-    reading.labels['cluster-id'] = str(obj(value.spec).clusterID);
+  const metadata = asObject(value.metadata);
+  const copy = asObject(metadata.labels)['olm.copiedFrom'] !== undefined || asObject(value.status).reason === 'Copied';
+  if (copy || isSensitive(resource) || isHeartbeatObject(resource, asString(metadata.name))) return;
+  if (resource === CLUSTER_OPERATORS || resource === CLUSTER_VERSIONS) reading.emit(line, statusFact(value, sighting));
+  if (resource === CLUSTER_VERSIONS && asString(asObject(value.spec).clusterID))
+    reading.labels['cluster-id'] = asString(asObject(value.spec).clusterID);
   if (partial) return;
   if (via !== 'audit') {
     return reading.emit(line, {
@@ -177,58 +207,60 @@ export function sight(value: Json, line: number, reading: Reading, sighting: Sig
     });
   }
   // A log holds a body per write. Only those that a rule will ask about are worth a snapshot.
-  const owners = objects(metadata.ownerReferences).map(({ uid, name }) => str(uid) + str(name));
+  const owners = asObjects(metadata.ownerReferences).map(({ uid, name }) => asString(uid) + asString(name));
   const wanted =
-    resource === OPERATORS ||
-    resource === CSVS ||
-    obj(metadata.labels)['olm.owner'] ||
+    resource === CLUSTER_OPERATORS ||
+    resource === CLUSTER_SERVICE_VERSIONS ||
+    asObject(metadata.labels)['olm.owner'] ||
     new Set(owners).size < owners.length;
   if (wanted) reading.emit(line, snapshotFact(value, sighting));
 }
 
 /** Whether an API server could have held it. */
-function isPlausible(object: Json): boolean {
+function isPlausible(object: JsonObject): boolean {
   let budget = LIMITS.objectValues;
   const fits = (value: unknown): boolean =>
     --budget >= 0 &&
     (Array.isArray(value)
       ? value.every(fits)
-      : Object.keys(obj(value)).every((key) => key.length < 2000 && fits(obj(value)[key])));
+      : Object.keys(asObject(value)).every((key) => key.length < 2000 && fits(asObject(value)[key])));
   return fits(object);
 }
 
 /** Returns the object's key, or null if the value is no object. */
 export function readObject(
-  value: Json,
+  value: JsonObject,
   line: number,
-  reading: Reading,
+  reading: ReadContext,
   { listKind = '', incomplete = false },
 ): string | null {
-  const metadata = obj(value.metadata);
-  if (!str(metadata.name) || /\W/.test(str(value.kind))) return null;
+  const metadata = asObject(value.metadata);
+  if (!asString(metadata.name) || /\W/.test(asString(value.kind))) return null;
   const resource = resourceIn(value, listKind);
   if (resource === 'unknown' && !metadata.uid && !metadata.resourceVersion && !metadata.ownerReferences) return null;
-  const object = objectKey(resource, str(metadata.namespace), str(metadata.name));
+  const object = objectKey(resource, asString(metadata.namespace), asString(metadata.name));
   if (object.length > 2000 || !isPlausible(value)) {
     reading.skip(line, 'this object has more values or longer names than an API server would hold');
     return object;
   }
   const at = reading.options.receivedAt ?? reading.clock;
   const via = reading.options.live ? 'watch' : 'object';
-  const conditions = list(obj(value.status).conditions);
+  const conditions = asArray(asObject(value.status).conditions);
   const broken =
-    resource === OPERATORS || resource === VERSIONS ? conditions.length - conditionsOf(obj(value.status)).length : 0;
+    resource === CLUSTER_OPERATORS || resource === CLUSTER_VERSIONS
+      ? conditions.length - conditionsOf(asObject(value.status)).length
+      : 0;
   if (broken > 0)
     reading.warn(line, `${object}: ${broken} of its conditions lack a type or a valid status and were left out`);
   reading.record('objects');
   // A version that was cut away is not a missing one.
-  const partial = incomplete && resource === OPERATORS;
-  sight(value, line, reading, { resource, object, via, at, order: num(metadata.resourceVersion) ?? 0, partial });
+  const partial = incomplete && resource === CLUSTER_OPERATORS;
+  sight(value, line, reading, { resource, object, via, at, order: asNumber(metadata.resourceVersion) ?? 0, partial });
   return object;
 }
 
 /** The output of `… | jq .metadata.labels`, which leaves it to the command to say whose labels they are. */
-export function readOwnerLabels(value: Json, line: number, reading: Reading): boolean {
+export function readOwnerLabels(value: JsonObject, line: number, reading: ReadContext): boolean {
   const namespace = namespaceIn(reading.command);
   const olmOwner = olmOwnerIn(isObject(value.labels) ? value.labels : value, namespace);
   if (!olmOwner) return false;

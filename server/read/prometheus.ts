@@ -1,28 +1,30 @@
 // Answers of Prometheus's query and query_range calls about the cluster-version operator's metrics.
-import type { StatusFact } from '../../shared/facts';
-import { groupBy, median, steps, unique } from '../../shared/lists';
-import { CLUSTER_VERSION, operatorKey } from '../../shared/objects';
-import { clip } from '../../shared/text';
-import { ALL_TIME, SECOND, mergeSpans } from '../../shared/time';
-import type { Reading } from './reading';
-import { list, num, obj, objects, str, type Json } from './values';
+import { uniq } from 'es-toolkit';
+import type { StatusFact } from '../../shared/domain/facts';
+import { CLUSTER_VERSION_KEY, operatorKey } from '../../shared/domain/object-keys';
+import { truncate } from '../../shared/format/words';
+import { asArray, asNumber, asObject, asObjects, asString, type JsonObject } from '../../shared/lib/json-values';
+import { differences, groupBy, lowerMedian } from '../../shared/lib/lists';
+import { ALL_TIME, mergeSpans } from '../../shared/lib/spans';
+import { SECOND } from '../../shared/lib/time';
+import type { ReadContext } from './read-context';
 
 interface Sample {
   at: number;
   value: number;
-  labels: Json;
+  labels: JsonObject;
 }
 
 /** How often the cluster-version operator is scraped. */
 const SCRAPE = 30 * SECOND;
 
-function samplesOf(series: Json): Sample[] {
+function samplesOf(series: JsonObject): Sample[] {
   // Every stretch repeats its labels.
   const labels = Object.fromEntries(
-    Object.entries(obj(series.metric)).map(([key, text]) => [key, clip(str(text), 1000)]),
+    Object.entries(asObject(series.metric)).map(([key, text]) => [key, truncate(asString(text), 1000)]),
   );
-  return (series.value ? [series.value] : list(series.values)).flatMap((pair) => {
-    const [seconds = 0, value] = list(pair).map(num);
+  return (series.value ? [series.value] : asArray(series.values)).flatMap((pair) => {
+    const [seconds = 0, value] = asArray(pair).map(asNumber);
     const at = Math.round(seconds * SECOND);
     return at > 0 && at < ALL_TIME.to && value !== undefined ? [{ at, value, labels }] : [];
   });
@@ -45,15 +47,15 @@ function stretches(
   return found;
 }
 
-const metricOf = (labels: Json): string =>
-  str(labels.__name__) || (labels.condition ? 'cluster_operator_conditions' : '');
+const metricOf = (labels: JsonObject): string =>
+  asString(labels.__name__) || (labels.condition ? 'cluster_operator_conditions' : '');
 
-export function readPrometheus(value: Json, line: number, reading: Reading): boolean {
+export function readPrometheus(value: JsonObject, line: number, reading: ReadContext): boolean {
   if (value.status === 'error' && value.errorType)
-    return reading.skip(line, `Prometheus answered with an error: ${str(value.error)}`);
-  const data = obj(value.data ?? value);
+    return reading.skip(line, `Prometheus answered with an error: ${asString(value.error)}`);
+  const data = asObject(value.data ?? value);
   if (data.resultType !== 'matrix' && data.resultType !== 'vector') return false;
-  const all = objects(data.result).map(samplesOf);
+  const all = asObjects(data.result).map(samplesOf);
   const of = (metric: string): Sample[][] => all.filter(([first]) => first && metricOf(first.labels) === metric);
   const [conditions, up] = [of('cluster_operator_conditions'), of('cluster_operator_up')];
   if (all.length > 0 && conditions.length + up.length + of('cluster_version').length === 0)
@@ -61,11 +63,11 @@ export function readPrometheus(value: Json, line: number, reading: Reading): boo
       line,
       'no series is named cluster_operator_conditions, cluster_operator_up or cluster_version. Query one of them as it is',
     );
-  const times = unique([...conditions, ...up].flat().map(({ at }) => at)).toSorted((a, b) => a - b);
-  const step = median(steps(times)) || SCRAPE;
+  const times = uniq([...conditions, ...up].flat().map(({ at }) => at)).toSorted((a, b) => a - b);
+  const step = lowerMedian(differences(times)) || SCRAPE;
   const precision = Math.max(step, SCRAPE);
   const emit = ({ at, until, labels }: Sample & { until: number }, more: Partial<StatusFact>): void => {
-    const object = !labels.name || labels.name === 'version' ? CLUSTER_VERSION : operatorKey(str(labels.name));
+    const object = !labels.name || labels.name === 'version' ? CLUSTER_VERSION_KEY : operatorKey(asString(labels.name));
     reading.emit(line, {
       kind: 'status',
       object,
@@ -79,12 +81,12 @@ export function readPrometheus(value: Json, line: number, reading: Reading): boo
     });
   };
   const byName = (series: Sample[][]): Sample[][][] => [
-    ...groupBy(series, ([first]) => `${str(first?.labels.name)} ${str(first?.labels.condition)}`).values(),
+    ...groupBy(series, ([first]) => `${asString(first?.labels.name)} ${asString(first?.labels.condition)}`).values(),
   ];
 
   for (const series of byName(conditions.length > 0 ? conditions : up)) {
-    for (const stretch of stretches(series, step, (sample) => `${sample.value} ${str(sample.labels.reason)}`)) {
-      const [type, reason] = [str(stretch.labels.condition) || 'Available', str(stretch.labels.reason)];
+    for (const stretch of stretches(series, step, (sample) => `${sample.value} ${asString(sample.labels.reason)}`)) {
+      const [type, reason] = [asString(stretch.labels.condition) || 'Available', asString(stretch.labels.reason)];
       emit(stretch, {
         conditions: [
           {
@@ -106,8 +108,8 @@ export function readPrometheus(value: Json, line: number, reading: Reading): boo
     : [];
   const target = of('cluster_version').filter(([first]) => first?.labels.type === 'current');
   for (const series of byName([...versioned, ...target])) {
-    for (const stretch of stretches(series, step, (sample) => str(sample.labels.version))) {
-      const version = str(stretch.labels.version);
+    for (const stretch of stretches(series, step, (sample) => asString(sample.labels.version))) {
+      const version = asString(stretch.labels.version);
       emit(stretch, { versions: version ? [{ name: 'operator', version }] : [] });
     }
   }

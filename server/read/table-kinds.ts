@@ -1,12 +1,12 @@
 // The tables of `oc get co`, `clusterversion`, `csv` and `events`.
-import type { Condition, StatusFact } from '../../shared/facts';
-import { CLUSTER_VERSION, CSVS, objectKey, operatorKey } from '../../shared/objects';
-import { shortHash } from '../../shared/text';
-import { SECOND, parseDuration } from '../../shared/time';
+import type { Condition, StatusFact } from '../../shared/domain/facts';
+import { CLUSTER_SERVICE_VERSIONS, CLUSTER_VERSION_KEY, objectKey, operatorKey } from '../../shared/domain/object-keys';
+import { shortHash } from '../../shared/lib/hash';
+import { asConditionStatus, asNumber, asString } from '../../shared/lib/json-values';
+import { SECOND, parseDuration } from '../../shared/lib/time';
 import { hearEvent } from './event';
 import { namespaceIn, resourceOf } from './kinds';
-import type { Reading } from './reading';
-import { num, statusOf, str } from './values';
+import type { ReadContext } from './read-context';
 
 export type Row = Record<string, string | undefined>;
 export type Rows = { row: Row; line: number }[];
@@ -23,7 +23,7 @@ export interface TableKind {
   bareRow?: RegExp;
   /** What to run when the table is past reading. */
   command: string;
-  read(rows: Rows, reading: Reading, whole: boolean): void;
+  read(rows: Rows, reading: ReadContext, whole: boolean): void;
 }
 
 const STATE = '(?:True|False|Unknown)';
@@ -47,7 +47,7 @@ const nameIn = (row: Row): string => row.NAME?.split('/').at(-1) ?? '';
 /** SINCE is the age of one condition, `dated`, and of nothing else. */
 function conditionsIn(row: Row, types: string[], dated: string, message: string): Condition[] {
   const conditions = types.flatMap((type): Condition[] => {
-    const status = statusOf(row[type.toUpperCase()]);
+    const status = asConditionStatus(row[type.toUpperCase()]);
     const age = type === dated ? (parseDuration(row.SINCE ?? '') ?? undefined) : undefined;
     return status ? [{ type, status, reason: '', message: '', age }] : [];
   });
@@ -56,14 +56,14 @@ function conditionsIn(row: Row, types: string[], dated: string, message: string)
     conditions.find((c) => c.type + c.status === state),
   );
   const speaker = bad.find(Boolean);
-  if (speaker) speaker.message = str(message);
+  if (speaker) speaker.message = asString(message);
   return conditions;
 }
 
 /** Rows have an order and no times. A `date` before them dates a listing; one on each side bounds a watch. */
 function emitRows(
   rows: Rows,
-  reading: Reading,
+  reading: ReadContext,
   factOf: (row: Row) => Pick<StatusFact, 'object' | 'conditions' | 'versions' | 'history'>,
 ): void {
   const start = reading.clock;
@@ -129,7 +129,7 @@ const release: TableKind = {
   command: 'oc get clusterversion -o json',
   read: (rows, reading) =>
     emitRows(rows, reading, (row) => {
-      const said = str(row.STATUS);
+      const said = asString(row.STATUS);
       const moving = row.PROGRESSING === 'True';
       // VERSION is the last completed one; the target is only in the text.
       const target = (moving && /(?:towards|apply) (\d[^\s:]*)/.exec(said)?.[1]) || row.VERSION;
@@ -141,7 +141,7 @@ const release: TableKind = {
       if (/^(?:Unable to apply|Error while reconciling)/.test(said))
         conditions.push({ type: 'Failing', status: 'True', reason: '', message: said });
       return {
-        object: CLUSTER_VERSION,
+        object: CLUSTER_VERSION_KEY,
         conditions,
         versions: target ? [{ name: 'operator', version: target }] : undefined,
         history: versions.map((version, index) => ({ version, completed: !moving || index > 0, from: null, to: null })),
@@ -165,7 +165,7 @@ const csvs: TableKind = {
     const asked = namespaceIn(reading.command);
     for (const { row, line } of rows) {
       const phases = row.PHASE ? [{ at: null, phase: row.PHASE, reason: '', message: '' }] : [];
-      const object = objectKey(CSVS, str(row.NAMESPACE ?? asked), nameIn(row));
+      const object = objectKey(CLUSTER_SERVICE_VERSIONS, asString(row.NAMESPACE ?? asked), nameIn(row));
       reading.emit(line, { kind: 'snapshot', object, via: 'text', at: null, order: 0, latest: null, phases });
     }
     const unfiltered = /\b(?:csvs?|clusterserviceversions?)(?: +(?:-n|--namespace)[= ]?\S+)? *$/.test(reading.command);
@@ -173,7 +173,7 @@ const csvs: TableKind = {
       reading.emit(rows[0].line, {
         kind: 'listing',
         at: null,
-        resource: CSVS,
+        resource: CLUSTER_SERVICE_VERSIONS,
         namespace: asked,
         names: rows.map(({ row }) => nameIn(row)),
       });
@@ -197,24 +197,24 @@ const events: TableKind = {
     for (const { row, line } of rows) {
       const [age = '', count = row.COUNT] = row['LAST SEEN']?.split(/ \(x| over/) ?? [];
       const ago = parseDuration(age) ?? 0;
-      const [kind = '', name = ''] = str(row.OBJECT).split('/');
-      const namespace = str(row.NAMESPACE ?? namespaceIn(reading.command));
+      const [kind = '', name = ''] = asString(row.OBJECT).split('/');
+      const namespace = asString(row.NAMESPACE ?? namespaceIn(reading.command));
       const time = reading.clock === null ? { at: null, ago } : { at: reading.clock - ago };
       const saying = {
         via: 'event',
         ...time,
         precision: age.endsWith('s') ? SECOND : 60 * SECOND,
         order: line,
-        count: num(count) ?? 1,
+        count: asNumber(count) ?? 1,
         line,
         namespace,
       } as const;
       hearEvent(
         {
           object: objectKey(resourceOf(kind), namespace, name),
-          type: str(row.TYPE),
-          reason: str(row.REASON),
-          message: str(row.MESSAGE),
+          type: asString(row.TYPE),
+          reason: asString(row.REASON),
+          message: asString(row.MESSAGE),
         },
         saying,
         reading,

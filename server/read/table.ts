@@ -1,6 +1,6 @@
 // Cuts `oc get` output into cells. What the cells mean is in `table-kinds.ts`.
 import { LIMITS, mebibytes } from './limits';
-import type { LineReader, Reading } from './reading';
+import type { LineReader, ReadContext } from './read-context';
 import { TABLES, type Row, type Rows, type TableKind } from './table-kinds';
 import { expandTabs } from './terminal';
 
@@ -52,7 +52,7 @@ export class Tables {
   /** How far apart rows stand: mail may put a blank line after each. */
   private spacing = 2;
 
-  constructor(private readonly reading: Reading) {}
+  constructor(private readonly reading: ReadContext) {}
 
   /** At a command, and at the end. */
   close(): void {

@@ -1,16 +1,16 @@
 // Splits text into lines, and hands each line or block of lines to its reader. A new text format is one line here.
 import { extractAuditColumns } from './audit-columns';
 import { readAuditLine } from './audit-fast';
-import { decode } from './bytes';
+import { ChunkDispatcher, type ChunkWorkers } from './audit/audit-chunks';
 import { readDateLine } from './clock';
 import { readConditionLine } from './conditions';
 import { openDescribe, openUpgradeCondition, readUpgradeLine } from './describe';
+import { decode } from './io/bytes';
 import { extractJson, openJson } from './json';
 import { isPodLog, readCaptureTime } from './layout';
 import { LIMITS, mebibytes } from './limits';
 import { readLogLine, readPodLogLine } from './logs';
-import type { Block, Extractor, LineReader, Opener, Reading } from './reading';
-import { Shares, type Helpers } from './shares';
+import type { Block, Extractor, LineReader, Opener, ReadContext } from './read-context';
 import { Tables } from './table';
 import { commandIn, undress } from './terminal';
 import { openYaml, refuseFlattenedYaml } from './yaml';
@@ -30,7 +30,7 @@ class Splitter {
   private readonly tables: Tables;
 
   constructor(
-    private readonly reading: Reading,
+    private readonly reading: ReadContext,
     private readonly fast: boolean,
   ) {
     this.line = reading.options.linesBefore ?? 0;
@@ -103,11 +103,11 @@ class Splitter {
 /** Reads UTF-8 and returns the number of lines. `fast` is off only to prove that the fast paths change nothing. */
 export async function readText(
   chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
-  reading: Reading,
-  { fast = true, helpers }: { fast?: boolean; helpers?: Helpers } = {},
+  reading: ReadContext,
+  { fast = true, helpers }: { fast?: boolean; helpers?: ChunkWorkers } = {},
 ): Promise<number> {
   const splitter = new Splitter(reading, fast);
-  const shares = helpers && new Shares(splitter, reading, helpers);
+  const shares = helpers && new ChunkDispatcher(splitter, reading, helpers);
   let unfinished: Buffer[] = [];
   let size = 0;
   for await (const chunk of chunks) {

@@ -1,4 +1,4 @@
-import type { Bytes } from './bytes';
+import type { Bytes } from './io/bytes';
 
 /** The end of one xz stream and the start of the next, as `cat` and parallel packers leave them. */
 const SEAM = Buffer.from('YZ\xfd7zXZ\0', 'latin1');

@@ -1,12 +1,12 @@
 // Finds a YAML document among other text. As with JSON, the items of a list are parsed one by one.
 import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
-import { UserError } from '../../shared/errors';
-import { messageOf, showNumber } from '../../shared/text';
+import { formatNumber } from '../../shared/format/words';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import { asArray, asObject } from '../../shared/lib/json-values';
 import { Document } from './documents';
 import { LIMITS, mebibytes } from './limits';
-import type { Block, LineReader, Opener, Reading } from './reading';
+import type { Block, LineReader, Opener, ReadContext } from './read-context';
 import { commandIn } from './terminal';
-import { list, obj } from './values';
 
 const FIRST_KEY =
   /^( *)(- )?(?:(?:apiVersion|kind|items|metadata|insertId|protoPayload|auditID|lastTransitionTime):(?: |$)|type: [A-Z]{5,8} *$|(?:object|spec|status|conditions): *$)/;
@@ -37,7 +37,7 @@ class YamlBlock implements Block {
   private readonly keys = new Set<string>();
 
   constructor(
-    private readonly reading: Reading,
+    private readonly reading: ReadContext,
     private readonly margin: number,
     bareList: boolean,
   ) {
@@ -98,7 +98,7 @@ class YamlBlock implements Block {
 
   private endItem(): void {
     if (!this.item) return;
-    for (const value of list(this.parse(this.item, this.itemLine))) this.document.item(value, this.itemLine);
+    for (const value of asArray(this.parse(this.item, this.itemLine))) this.document.item(value, this.itemLine);
     [this.item, this.sizes.item] = [null, 0];
   }
 
@@ -110,7 +110,7 @@ class YamlBlock implements Block {
       return value;
     } catch (error) {
       if (error instanceof UserError) throw error;
-      const { reason = messageOf(error), mark } = error instanceof YAMLException ? error : {};
+      const { reason = errorMessage(error), mark } = error instanceof YAMLException ? error : {};
       if (/maxDepth|maxTotal/.test(reason)) this.reading.refuse(line, `YAML is nested over ${LIMITS.nesting} deep`);
       if (this.lostIndentation()) return {};
       if (!retry) return undefined;
@@ -130,9 +130,9 @@ class YamlBlock implements Block {
     const walk = (value: unknown, depth: number): void => {
       budget -= typeof value === 'string' ? 1 + (value.length >> 6) : 1;
       if (budget < 0 || depth > LIMITS.nesting) {
-        this.reading.refuse(line, `YAML aliases expand to over ${showNumber(LIMITS.aliasValues)} values`);
+        this.reading.refuse(line, `YAML aliases expand to over ${formatNumber(LIMITS.aliasValues)} values`);
       }
-      for (const child of Array.isArray(value) ? value : Object.values(obj(value))) walk(child, depth + 1);
+      for (const child of Array.isArray(value) ? value : Object.values(asObject(value))) walk(child, depth + 1);
     };
     walk(root, 0);
   }

@@ -1,12 +1,16 @@
 // What a rule is, and the helpers that rules share.
-import type { NoteFact, Sourced, Write } from '../../shared/facts';
-import { groupBy, unique } from '../../shared/lists';
-import type { Episode, Model, Operator, Proof, Run } from '../../shared/model';
-import { parseKey, subjectOf } from '../../shared/objects';
-import type { Finding } from '../../shared/report';
-import type { fieldNamer } from '../../shared/shapes';
-import { clip } from '../../shared/text';
-import { MINUTE, SECOND, lengthOf } from '../../shared/time';
+import { uniq } from 'es-toolkit';
+import type { createFieldLookup } from '../../shared/domain/body-shapes';
+import type { Episode } from '../../shared/domain/episodes';
+import type { Evidence } from '../../shared/domain/evidence';
+import type { NoteFact, WithSource, Write } from '../../shared/domain/facts';
+import type { ClusterModel, ConditionInterval, Operator } from '../../shared/domain/model';
+import { parseObjectKey, subjectName } from '../../shared/domain/object-keys';
+import type { Finding } from '../../shared/domain/report';
+import { truncate } from '../../shared/format/words';
+import { groupBy } from '../../shared/lib/lists';
+import { totalDuration } from '../../shared/lib/spans';
+import { MINUTE, SECOND } from '../../shared/lib/time';
 
 export type Limits = Finding['rule']['thresholds'];
 
@@ -16,7 +20,7 @@ export interface Naming {
   operator(object: string): string | null;
 }
 
-export interface Context extends Model, Naming {
+export interface Context extends ClusterModel, Naming {
   /** The data's last observation, never the wall clock. */
   now: number | null;
   /** Up to here the install was running, and trouble is expected. Infinity while it is young; 0 if nothing dates it. */
@@ -38,10 +42,10 @@ export interface Draft extends Pick<Finding, 'summary' | 'nextStep'> {
   count?: number;
   reasons?: string[];
   flips?: Episode['flips'];
-  proofs: Proof[];
+  proofs: Evidence[];
 }
 
-export type Namer = ReturnType<typeof fieldNamer>;
+export type Namer = ReturnType<typeof createFieldLookup>;
 
 export interface Rule<L extends Limits = Limits> {
   kind: string;
@@ -96,18 +100,18 @@ export const episodesOf = ({ episodes }: Context, kind: string): Map<string, Epi
 
 export const DURING_INSTALL = 'This was during the install.';
 
-export const runProof = (operator: Operator, type: string, run: Run): Proof => ({
+export const runProof = (operator: Operator, type: string, run: ConditionInterval): Evidence => ({
   at: run.from,
   path: run.path,
   line: run.line,
   auditId: run.auditId,
-  text: `${subjectOf(operator.object)} ${type}=${run.status}${run.reason && ` (${run.reason})`}${run.message && `: ${clip(run.message, 2000)}`}`,
+  text: `${subjectName(operator.object)} ${type}=${run.status}${run.reason && ` (${run.reason})`}${run.message && `: ${truncate(run.message, 2000)}`}`,
 });
 
-export function writeProof(write: Write): Proof {
+export function writeProof(write: Write): Evidence {
   const { at, path, line, verb, user, manager, subresource, code, sentVersion, resultVersion } = write;
   const parts = [
-    `${verb} ${subjectOf(write.object)}${subresource && `/${subresource}`} by ${user || manager}`,
+    `${verb} ${subjectName(write.object)}${subresource && `/${subresource}`} by ${user || manager}`,
     user && manager && `manager ${manager}`,
     code && `HTTP ${code}`,
     sentVersion && `sent resourceVersion ${sentVersion}`,
@@ -117,7 +121,7 @@ export function writeProof(write: Write): Proof {
 }
 
 /** The records of the first beats, and then of one beat every two minutes. */
-export function sampleProofs(beats: readonly (readonly Write[])[]): Proof[] {
+export function sampleProofs(beats: readonly (readonly Write[])[]): Evidence[] {
   let last = 0;
   return beats.flatMap((writes, index) => {
     const at = writes[0]?.at ?? 0;
@@ -127,36 +131,42 @@ export function sampleProofs(beats: readonly (readonly Write[])[]): Proof[] {
   });
 }
 
-export const noteProof = ({ at, path, line, message }: Sourced<NoteFact>): Proof => ({ at, path, line, text: message });
+export const noteProof = ({ at, path, line, message }: WithSource<NoteFact>): Evidence => ({
+  at,
+  path,
+  line,
+  text: message,
+});
 
 /** The episode of one writer's writes, each a beat. */
 export const soloEpisode = (writes: readonly Write[], form = ''): Omit<Episode, 'kind' | 'object'> => ({
   form,
   writers: writes.slice(0, 1).map(({ user, manager }) => ({ user, manager })),
-  beats: writes.map(({ at }) => at),
-  replies: [],
+  times: writes.map(({ at }) => at),
+  durations: [],
   flips: [],
-  proofs: sampleProofs(writes.map((write) => [write])),
+  evidence: sampleProofs(writes.map((write) => [write])),
 });
 
-export const reasonsOf = (runs: readonly Run[]): string[] => unique(runs.map(({ reason }) => reason).filter(Boolean));
+export const reasonsOf = (runs: readonly ConditionInterval[]): string[] =>
+  uniq(runs.map(({ reason }) => reason).filter(Boolean));
 
 const firstLine = (message: string): string => (message.slice(0, 500).split('\n', 1)[0] ?? '').replace(/[\s.;]+$/, '');
 
 /** ` (Reason)`, or the start of the message where there is no reason. */
-export function because(run: Run): string {
+export function because(run: ConditionInterval): string {
   const cause = run.reason || firstLine(run.message);
-  return cause ? ` (${clip(cause, 110)})` : '';
+  return cause ? ` (${truncate(cause, 110)})` : '';
 }
 
 /** The ClusterVersion's reasons are general; its messages name the operators at fault. */
-export const saying = (run: Run): string =>
-  run.reason && firstLine(run.message) ? `${because(run)}: ${clip(firstLine(run.message), 160)}` : because(run);
+export const saying = (run: ConditionInterval): string =>
+  run.reason && firstLine(run.message) ? `${because(run)}: ${truncate(firstLine(run.message), 160)}` : because(run);
 
 /** To trust that something which came `times` times is gone, other data must watch about as long as it took to come. */
 export const needsToWatch = (context: Context, times: number): Finding['needs'] => ({
   signal: 'conditions',
-  seconds: Math.max(60, Math.round((0.9 * lengthOf(context.coverage.conditions)) / times / SECOND)),
+  seconds: Math.max(60, Math.round((0.9 * totalDuration(context.coverage.conditions)) / times / SECOND)),
 });
 
 /** Names come from the input, and people paste these commands into a shell. */
@@ -164,7 +174,7 @@ export const quoted = (word: string): string =>
   /^[\w.:/@=][\w.:/@=-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 export function getCommand(object: string, options = '-o yaml'): string {
-  const { resource, namespace, name } = parseKey(object);
+  const { resource, namespace, name } = parseObjectKey(object);
   return `oc get ${quoted(resource)} ${quoted(name)}${namespace && ` -n ${quoted(namespace)}`} ${options}`;
 }
 

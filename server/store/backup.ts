@@ -1,13 +1,14 @@
-import type { ClusterRecord } from '../../shared/cluster';
-import { UserError } from '../../shared/errors';
-import { hash, messageOf } from '../../shared/text';
-import { wallClock } from '../../shared/time';
-import { DuckDb, literal } from './duckdb';
-import { formatOf, openFile, save, type EmbeddedStore } from './embedded';
+import type { ClusterRecord } from '../../shared/domain/cluster';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import { hash } from '../../shared/lib/hash';
+import { wallClock } from '../../shared/lib/time';
+import { DuckDb } from './duckdb';
+import { formatOf, openFile, save, type EmbeddedStore } from './embedded-store';
 import { MIGRATIONS, TABLES } from './schema';
+import { sqlLiteral } from './sql-text';
 
 /** A consistent copy, made while others read and write. */
-export async function backUp({ db }: EmbeddedStore, file: string): Promise<void> {
+export async function writeBackup({ db }: EmbeddedStore, file: string): Promise<void> {
   await attached(db, file, '', (other) =>
     db.session(async (query) => {
       await query(
@@ -18,7 +19,7 @@ export async function backUp({ db }: EmbeddedStore, file: string): Promise<void>
 }
 
 /** Replaces everything by a backup, which is migrated first if it is older. */
-export async function restore({ db }: EmbeddedStore, file: string): Promise<void> {
+export async function restoreBackup({ db }: EmbeddedStore, file: string): Promise<void> {
   const check = new DuckDb(file, { access_mode: 'READ_ONLY', enable_external_access: 'false' });
   const format = await formatOf(check).catch(() => 0);
   const views = await check.query('SELECT 1 FROM duckdb_views() WHERE NOT internal').catch(() => []);
@@ -36,7 +37,7 @@ export async function restore({ db }: EmbeddedStore, file: string): Promise<void
       }
     }),
   ).catch((error: unknown) => {
-    const damaged = /Catalog Error|Binder Error|Corrupt|Could not read/.test(messageOf(error));
+    const damaged = /Catalog Error|Binder Error|Corrupt|Could not read/.test(errorMessage(error));
     throw damaged ? new UserError('This backup is damaged or cut off. Nothing was changed.') : error;
   });
 }
@@ -48,6 +49,6 @@ async function attached(
   work: (name: string) => Promise<void>,
 ): Promise<void> {
   const name = `other_${hash(file)}`;
-  await db.query(`ATTACH ${literal(file)} AS ${name} ${options}`);
+  await db.query(`ATTACH ${sqlLiteral(file)} AS ${name} ${options}`);
   await work(name).finally(() => db.query(`DETACH DATABASE IF EXISTS ${name}`));
 }

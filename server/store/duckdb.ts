@@ -1,16 +1,10 @@
 import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
-import type { Engine, Value } from './schema';
+import type { SqlEngine, SqlValue } from './schema';
 
-export type Query = Engine['query'];
-
-/** For file names, which DuckDB does not take as parameters everywhere. */
-export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
-
-/** For a path that DuckDB will treat as a pattern. */
-export const unglob = (path: string): string => path.replace(/[*?[]/g, '[$&]');
+export type Query = SqlEngine['query'];
 
 function queryOn(connection: DuckDBConnection): Query {
-  return async <Row>(sql: string, values: readonly Value[] = []): Promise<Row[]> => {
+  return async <Row>(sql: string, values: readonly SqlValue[] = []): Promise<Row[]> => {
     const bound = values.map((value) => (typeof value === 'number' ? BigInt(Math.round(value)) : value));
     const result = await connection.runAndReadAll(sql, bound.length > 0 ? bound : undefined);
     const names = result.columnNames();
@@ -23,7 +17,7 @@ function queryOn(connection: DuckDBConnection): Query {
   };
 }
 
-export class DuckDb implements Engine {
+export class DuckDb implements SqlEngine {
   private instance: Promise<DuckDBInstance> | null = null;
   private connections = 0;
   private broken = false;
@@ -35,7 +29,7 @@ export class DuckDb implements Engine {
     private readonly settings: Record<string, string> = {},
   ) {}
 
-  query<Row>(sql: string, values?: readonly Value[]): Promise<Row[]> {
+  query<Row>(sql: string, values?: readonly SqlValue[]): Promise<Row[]> {
     return this.session((query) => query<Row>(sql, values));
   }
 

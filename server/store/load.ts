@@ -1,8 +1,10 @@
 // Loads spooled rows inside a transaction, dropping what the store already has.
-import { DAY, HOUR, MINUTE, SECOND, extentOf, wallClock, type Span } from '../../shared/time';
-import { literal, unglob, type Query } from './duckdb';
+import { enclosingSpan, type Span } from '../../shared/lib/spans';
+import { DAY, HOUR, MINUTE, SECOND, wallClock } from '../../shared/lib/time';
+import type { Query } from './duckdb';
 import { WRITE_COLUMNS } from './schema';
-import type { Spooled, Table } from './spool';
+import type { SpoolFiles, Table } from './spool';
+import { escapeGlob, sqlLiteral } from './sql-text';
 
 /** An aggregated API server logs a request a moment before the one that passed it on. */
 const SAME_REQUEST = 5 * SECOND;
@@ -17,15 +19,17 @@ const TABS = `auto_detect = false, header = false, delim = '\t', new_line = '\\n
 /** In these an empty value is null; in other text it is empty text. */
 const NULLABLE = ['latency', 'sentVersion', 'resultVersion', 'shape'];
 
-function spooledRows(spools: readonly Spooled[], table: Table, columns: Record<string, string>): string | null {
+function spooledRows(spools: readonly SpoolFiles[], table: Table, columns: Record<string, string>): string | null {
   const types = Object.entries(columns).map(([name, type]) => `"${name}": '${type}'`);
   const required = Object.keys(columns).filter((name) => !NULLABLE.includes(name));
-  const select = (part: keyof Spooled['files'], reader: string, options: string): string[] => {
-    const files = spools.flatMap(({ files: { [part]: file } }) => (file ? [literal(unglob(file))] : [])).join(', ');
+  const select = (part: keyof SpoolFiles['files'], reader: string, options: string): string[] => {
+    const files = spools
+      .flatMap(({ files: { [part]: file } }) => (file ? [sqlLiteral(escapeGlob(file))] : []))
+      .join(', ');
     return files ? [`SELECT * FROM ${reader}([${files}], ${options}, columns = {${types.join(', ')}})`] : [];
   };
   const parts = [
-    ...select(`plain ${table}`, 'read_csv', `${TABS}, force_not_null = [${required.map(literal).join(', ')}]`),
+    ...select(`plain ${table}`, 'read_csv', `${TABS}, force_not_null = [${required.map(sqlLiteral).join(', ')}]`),
     ...select(table, 'read_json', `format = 'newline_delimited'`),
   ];
   return parts.length > 0 ? `(${parts.join(' UNION ALL ')})` : null;
@@ -35,7 +39,7 @@ const changed = async (query: Query, ...statement: Parameters<Query>): Promise<n
   (await query<{ Count: number }>(...statement))[0]?.Count ?? 0;
 
 /** Adds the chosen writes to the per-minute rollup, or with `sign` -1 takes them out of it. */
-export const rollUp = (where: string, sign: 1 | -1): string =>
+export const rollUpSql = (where: string, sign: 1 | -1): string =>
   `INSERT INTO rates SELECT cluster, ts - ts % ${MINUTE}, username, manager, heartbeat,
      ${sign} * count(*), ${sign} * count(*) FILTER (WHERE code = 409) FROM writes WHERE ${where} GROUP BY ALL`;
 
@@ -62,10 +66,10 @@ async function loadWrites(query: Query, { cluster, batch, live }: Batch, rows: s
     repeated = await changed(query, 'SELECT count(*) AS "Count" FROM echoes WHERE batch = ?', [batch]);
     if (repeated === added)
       return changed(query, `DELETE FROM writes WHERE ${near} AND batch = ?`, [...values, batch]).then(() => 0);
-    await query(rollUp(`${near} AND batch < ? AND rowid IN (SELECT id FROM echoes)`, -1), [...values, batch]);
+    await query(rollUpSql(`${near} AND batch < ? AND rowid IN (SELECT id FROM echoes)`, -1), [...values, batch]);
     await query(`DELETE FROM writes WHERE ${near} AND rowid IN (SELECT id FROM echoes)`, values);
   }
-  await query(rollUp(`${near} AND batch = ?`, 1), [...values, batch]);
+  await query(rollUpSql(`${near} AND batch = ?`, 1), [...values, batch]);
   return added - repeated;
 }
 
@@ -99,9 +103,9 @@ function loadFields(query: Query, { cluster, live }: Batch, rows: string, span: 
 export async function load(
   query: Query,
   batch: Batch,
-  spools: readonly Spooled[],
+  spools: readonly SpoolFiles[],
 ): Promise<{ writes: number; facts: number }> {
-  const span = extentOf(spools.flatMap((spool) => [spool.span?.from, spool.span?.to]));
+  const span = enclosingSpan(spools.flatMap((spool) => [spool.span?.from, spool.span?.to]));
   const [text, whole] = ['VARCHAR', 'BIGINT'];
   const writeTypes = Object.fromEntries(Object.entries(WRITE_COLUMNS).map(([field, [, type]]) => [field, type]));
   const writeRows = spooledRows(spools, 'writes', writeTypes);

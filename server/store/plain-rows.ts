@@ -1,5 +1,5 @@
 // Rows as tab-separated bytes, which cost a fraction of JSON to write and to load. Only for rows that need no escapes.
-import type { Field, Write } from '../../shared/facts';
+import type { FieldText, Write } from '../../shared/domain/facts';
 
 const LONGEST_ROW = 1 << 16;
 const [TAB, LINE_FEED, ZERO] = [9, 10, 48];
@@ -36,7 +36,7 @@ export class PlainRows {
     return this.endRow();
   }
 
-  field({ object, leaf, name, value }: Field): boolean {
+  field({ object, leaf, name, value }: FieldText): boolean {
     this.plain = true;
     for (const text of [object, leaf, name, value]) this.text(text);
     return this.endRow();

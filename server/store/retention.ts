@@ -1,11 +1,13 @@
-import type { ClusterRecord } from '../../shared/cluster';
-import type { CoverageFact, StatusFact } from '../../shared/facts';
-import { groupBy } from '../../shared/lists';
-import { hash } from '../../shared/text';
-import { ALL_TIME, clipSpans, contains, mergeSpans, wallClock, type Span } from '../../shared/time';
+import type { ClusterRecord } from '../../shared/domain/cluster';
+import type { CoverageFact, StatusFact } from '../../shared/domain/facts';
+import { hash } from '../../shared/lib/hash';
+import { groupBy } from '../../shared/lib/lists';
+import { ALL_TIME, clipSpans, mergeSpans, spanContains, type Span } from '../../shared/lib/spans';
+import { wallClock } from '../../shared/lib/time';
 import type { Query } from './duckdb';
-import { save, type EmbeddedStore } from './embedded';
-import { rollUp } from './load';
+import { save, type EmbeddedStore } from './embedded-store';
+import { rollUpSql } from './load';
+import { SUMMARY_NAME } from './store';
 
 type Row = { path: string; body: string };
 
@@ -51,7 +53,7 @@ async function moveAnchors(query: Query, cluster: ClusterRecord, watched: Span[]
   );
   for (const { path, body, ts, from } of rows) {
     const look = JSON.parse(body) as StatusFact;
-    if (look.via === 'watch' && watched.some((span) => contains(span, ts) && contains(span, from)))
+    if (look.via === 'watch' && watched.some((span) => spanContains(span, ts) && spanContains(span, from)))
       await insert(query, cluster, path, { ...look, at: from });
   }
 }
@@ -62,9 +64,9 @@ const DATE_UNDATED = `UPDATE facts SET ts = coalesce(
   WHERE cluster = $1 AND live AND ts IS NULL`;
 
 /** Drops what live sources gave before `cutoff`, outside pinned windows, and folds their many small rows. */
-export async function prune(store: EmbeddedStore, name: string, cutoff: number): Promise<void> {
+export async function applyRetention(store: EmbeddedStore, name: string, cutoff: number): Promise<void> {
   await store.db.transaction(async (query) => {
-    const cluster = await store.cluster(name);
+    const cluster = await store.findCluster(name);
     if (!cluster) return;
     const { key } = cluster;
     const kept = mergeSpans([...cluster.pins, { from: cutoff, to: ALL_TIME.to }]);
@@ -75,7 +77,7 @@ export async function prune(store: EmbeddedStore, name: string, cutoff: number):
     const old = 'cluster = $1 AND live AND ts < $2 AND NOT EXISTS (FROM kept WHERE ts BETWEEN "from" AND "to")';
     const values = [key, cutoff];
     await query(DATE_UNDATED, [key, wallClock()]);
-    await query(rollUp(old, -1), values);
+    await query(rollUpSql(old, -1), values);
     await query(`DELETE FROM writes WHERE ${old}`, values);
     await query(
       'CREATE TEMP TABLE folded AS SELECT cluster, ts, username, manager, heartbeat, sum(writes), sum(conflicts) FROM rates WHERE cluster = ? GROUP BY ALL HAVING sum(writes) > 0',
@@ -92,7 +94,7 @@ export async function prune(store: EmbeddedStore, name: string, cutoff: number):
       [key],
     );
     await query(
-      `DELETE FROM derived WHERE cluster = ? AND name LIKE 'slice %' AND CAST(substr(name, 7) AS BIGINT) < ?`,
+      `DELETE FROM derived WHERE cluster = ? AND name <> '${SUMMARY_NAME}' AND coalesce(CAST(body ->> '$.span.from' AS BIGINT), 0) < ?`,
       [key, cutoff],
     );
     await save(query, { ...cluster, epoch: wallClock(), revision: cluster.revision + 1 });

@@ -1,4 +1,4 @@
-import type { Write } from '../../shared/facts';
+import type { Write } from '../../shared/domain/facts';
 
 /**
  * Entry N takes a store from format N to N + 1. Add entries; never change one that has been released.
@@ -44,13 +44,13 @@ export const WRITE_COLUMNS: Record<keyof Write, [column: string, type: string]> 
   line: ['line', 'BIGINT'],
 };
 
-export type Value = string | number | boolean | null;
+export type SqlValue = string | number | boolean | null;
 
 /**
  * All that the queries ask of an engine. Values go in as `?` parameters; numbers are whole. `cluster` names the one
  * cluster that the query is about, if there is one, so that an engine over files opens no others.
  */
-export interface Engine {
-  query<Row>(sql: string, values?: readonly Value[], cluster?: string): Promise<Row[]>;
+export interface SqlEngine {
+  query<Row>(sql: string, values?: readonly SqlValue[], cluster?: string): Promise<Row[]>;
   close(): Promise<void>;
 }

@@ -3,9 +3,9 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Fact, FactSink, Field, Write } from '../../shared/facts';
-import { hash } from '../../shared/text';
-import type { Span } from '../../shared/time';
+import type { Fact, FactSink, FieldText, Write } from '../../shared/domain/facts';
+import { hash } from '../../shared/lib/hash';
+import type { Span } from '../../shared/lib/spans';
 import { PlainRows } from './plain-rows';
 
 const BUFFER = 1 << 16;
@@ -14,14 +14,14 @@ export type Table = 'writes' | 'facts' | 'fields';
 /** JSON lines, or the rows that `PlainRows` takes. */
 type Part = Table | `plain ${Table}`;
 
-export interface Spooled {
+export interface SpoolFiles {
   files: Partial<Record<Part, string>>;
   /** From the first write to the last. */
   span: Span | null;
 }
 
 export class Spool implements FactSink {
-  private readonly spooled: Spooled = { files: {}, span: null };
+  private readonly spooled: SpoolFiles = { files: {}, span: null };
   private readonly pending: Record<Table, string> = { writes: '', facts: '', fields: '' };
   private readonly plainWrites = new PlainRows((bytes) => this.append('plain writes', bytes));
   private readonly plainFields = new PlainRows((bytes) => this.append('plain fields', bytes));
@@ -43,11 +43,11 @@ export class Spool implements FactSink {
     this.add('facts', { id: hash(body), kind: fact.kind, ts: fact.at, object, shape, path, line, body });
   }
 
-  field(field: Field): void {
+  field(field: FieldText): void {
     if (!this.plainFields.field(field)) this.add('fields', field);
   }
 
-  close(): Spooled {
+  close(): SpoolFiles {
     this.plainWrites.flush();
     this.plainFields.flush();
     for (const table of ['writes', 'facts', 'fields'] as const) this.flush(table);

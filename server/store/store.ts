@@ -1,14 +1,17 @@
 // Every question that is put to the data, in SQL that both DuckDB and Trino run.
-import type { Grouping, WriteFilter } from '../../shared/api';
-import type { ClusterRecord } from '../../shared/cluster';
-import type { Fact, Field, Source, Write } from '../../shared/facts';
-import type { Input, Report } from '../../shared/report';
-import { parseFilter } from '../../shared/text';
-import { HOUR, MINUTE, type Span } from '../../shared/time';
-import { WRITE_COLUMNS, type Engine, type Value } from './schema';
+import type { Grouping, WriteFilter } from '../../shared/api/routes';
+import type { CandidateFilter } from '../../shared/domain/candidate-filter';
+import type { ClusterRecord } from '../../shared/domain/cluster';
+import type { Fact, FieldText, SourceLocation, Write } from '../../shared/domain/facts';
+import type { InputSummary, Report } from '../../shared/domain/report';
+import { parseNameFilter } from '../../shared/lib/name-filter';
+import type { Span } from '../../shared/lib/spans';
+import { HOUR, MINUTE } from '../../shared/lib/time';
+import { WRITE_COLUMNS, type SqlEngine, type SqlValue } from './schema';
+import { sqlLiteral } from './sql-text';
 
 /** A piece of SQL with the values of its parameters. */
-type Sql = [text: string, values: Value[]];
+type Sql = [text: string, values: SqlValue[]];
 
 const WRITE = Object.entries(WRITE_COLUMNS)
   .map(([field, [column]]) => `${column} AS "${field}"`)
@@ -30,7 +33,7 @@ const toLike = (glob: string): string => glob.replace(/[%_!]/g, '!$&').replaceAl
 function filtering(filter: WriteFilter): Sql {
   const parts: Sql[] = filter.heartbeats ? [] : [['NOT heartbeat', []]];
   for (const [grouping, column] of Object.entries(GROUPINGS)) {
-    const { include, exclude } = parseFilter(filter[grouping as Grouping]);
+    const { include, exclude } = parseNameFilter(filter[grouping as Grouping]);
     const any = (globs: string[]): string => globs.map(() => `lower(${column}) LIKE ? ESCAPE '!'`).join(' OR ');
     if (include.length > 0) parts.push([`(${any(include)})`, include.map(toLike)]);
     if (exclude.length > 0) parts.push([`NOT (${any(exclude)})`, exclude.map(toLike)]);
@@ -61,13 +64,37 @@ function counts(cluster: string, window: Span, filter: WriteFilter, coarse: bool
   return [`(${parts.map(([text]) => text).join(' UNION ALL ')}) AS counts`, parts.flatMap(([, some]) => some)];
 }
 
-export interface Derived {
+/** The filter as a condition on one object's group of writes. Its values come from the rules, never from a request. */
+function candidateCondition(filter: CandidateFilter): string {
+  const { minWrites, verbs, subresources, codes, withBody, severalWriters, minRepeatedVersions } = filter;
+  const matches = [
+    'true',
+    verbs && `verb IN (${verbs.map(sqlLiteral).join(', ')})`,
+    subresources && `subresource IN (${subresources.map(sqlLiteral).join(', ')})`,
+    codes && `code BETWEEN ${codes.min} AND ${codes.max}`,
+    withBody && 'shape IS NOT NULL',
+  ];
+  const ifMatching = (value: string): string => `CASE WHEN ${matches.filter(Boolean).join(' AND ')} THEN ${value} END`;
+  const varies = (column: string): string => `min(${ifMatching(column)}) <> max(${ifMatching(column)})`;
+  const version = ifMatching('coalesce(result_version, sent_version)');
+  const conditions = [
+    `count(${ifMatching('1')}) >= ${minWrites}`,
+    severalWriters && `(${varies('username')} OR ${varies('manager')})`,
+    minRepeatedVersions && `count(${version}) - count(DISTINCT ${version}) >= ${minRepeatedVersions}`,
+  ];
+  return `(${conditions.filter(Boolean).join(' AND ')})`;
+}
+
+export interface CachedResult {
   cluster: string;
   name: string;
   /** Says what it was made from, so that a stale one is known as such. */
   stamp: string;
   body: string;
 }
+
+/** The name of the cached summary of a cluster. Every other cached result has the `span` that it is about in its JSON. */
+export const SUMMARY_NAME = 'summary';
 
 export interface WriteGroup {
   key: string;
@@ -81,35 +108,35 @@ export interface WriteGroup {
 export class Store {
   readonly readOnly: boolean = true;
 
-  constructor(protected readonly engine: Engine) {}
+  constructor(protected readonly engine: SqlEngine) {}
 
   close(): Promise<void> {
     return this.engine.close();
   }
 
-  async clusters(): Promise<ClusterRecord[]> {
+  async listClusters(): Promise<ClusterRecord[]> {
     const rows = await this.engine.query<{ body: string }>('SELECT body FROM clusters ORDER BY cluster');
     return rows.map(({ body }) => JSON.parse(body) as ClusterRecord);
   }
 
   /** By its name, or by one that it had before. */
-  async cluster(name: string): Promise<ClusterRecord | undefined> {
+  async findCluster(name: string): Promise<ClusterRecord | undefined> {
     const [row] = await this.ask<{ body: string }>(name, 'SELECT body FROM clusters WHERE cluster = ?', [name]);
     return row
       ? (JSON.parse(row.body) as ClusterRecord)
-      : (await this.clusters()).find(({ names }) => names.includes(name));
+      : (await this.listClusters()).find(({ names }) => names.includes(name));
   }
 
-  async inputs(cluster: string): Promise<Input[]> {
+  async listInputs(cluster: string): Promise<InputSummary[]> {
     const rows = await this.ask<{ body: string }>(cluster, 'SELECT body FROM inputs WHERE cluster = ? ORDER BY body', [
       cluster,
     ]);
-    return rows.map(({ body }) => JSON.parse(body) as Input);
+    return rows.map(({ body }) => JSON.parse(body) as InputSummary);
   }
 
   /** The facts, other than writes, of the batches after `since` and up to `until`. */
-  async facts(cluster: string, since: number, until: number): Promise<Fact[]> {
-    const rows = await this.ask<Source & { body: string }>(
+  async listFacts(cluster: string, since: number, until: number): Promise<Fact[]> {
+    const rows = await this.ask<SourceLocation & { body: string }>(
       cluster,
       'SELECT path, line, body FROM facts WHERE cluster = ? AND batch > ? AND batch <= ? ORDER BY id',
       [cluster, since, until],
@@ -117,7 +144,7 @@ export class Store {
     return rows.map(({ path, line, body }) => Object.assign(JSON.parse(body) as Fact, { path, line }));
   }
 
-  fields(cluster: string, objects: readonly string[]): Promise<Field[]> {
+  listFieldTexts(cluster: string, objects: readonly string[]): Promise<FieldText[]> {
     if (objects.length === 0) return Promise.resolve([]);
     return this.ask(
       cluster,
@@ -126,21 +153,21 @@ export class Store {
     );
   }
 
-  derived(cluster: string): Promise<Derived[]> {
+  listCachedResults(cluster: string): Promise<CachedResult[]> {
     return this.ask(cluster, 'SELECT cluster, name, stamp, body FROM derived WHERE cluster = ?', [cluster]);
   }
 
   /** A read-only store keeps nothing. */
-  keep(_derived: Derived): Promise<void> {
+  saveCachedResult(_derived: CachedResult): Promise<void> {
     return Promise.resolve();
   }
 
-  summaries(): Promise<Derived[]> {
-    return this.engine.query(`SELECT cluster, name, stamp, body FROM derived WHERE name = 'summary'`);
+  listCachedSummaries(): Promise<CachedResult[]> {
+    return this.engine.query(`SELECT cluster, name, stamp, body FROM derived WHERE name = '${SUMMARY_NAME}'`);
   }
 
   /** Equal for two clusters that hold the same facts, wherever those were read from. */
-  async contents(cluster: string): Promise<string> {
+  async contentChecksum(cluster: string): Promise<string> {
     const digest = (table: string, id: string): string =>
       `SELECT count(*) AS n, ${total(`${id} % 1000000007`)} AS ids FROM ${table} WHERE cluster = ?`;
     return JSON.stringify(
@@ -152,7 +179,7 @@ export class Store {
   }
 
   /** How many writes that rules look at each hour has. `changes` also grows when a record replaces its echo. */
-  writesPerHour(cluster: string): Promise<{ ts: number; writes: number; changes: number }[]> {
+  countWritesPerHour(cluster: string): Promise<{ ts: number; writes: number; changes: number }[]> {
     return this.ask(
       cluster,
       `SELECT ts - ts % ${HOUR} AS ts, ${total('writes')} AS writes, ${total('abs(writes)')} AS changes
@@ -162,7 +189,7 @@ export class Store {
   }
 
   /** Those written to in the batches after `since`. */
-  async resources(cluster: string, { from, to }: Span, since = 0): Promise<string[]> {
+  async listWrittenResources(cluster: string, { from, to }: Span, since = 0): Promise<string[]> {
     const rows = await this.ask<{ resource: string }>(
       cluster,
       `SELECT DISTINCT ${GROUPINGS.resource} AS resource ${JUDGED} AND batch > ? ORDER BY 1`,
@@ -175,33 +202,30 @@ export class Store {
    * Narrows millions of writes to the few objects that a rule could have something to say about, among those written
    * to in the batches after `since`.
    */
-  suspects(
+  findCandidateObjects(
     cluster: string,
     { from, to }: Span,
-    { repeats, conflicts }: { repeats: number; conflicts: number },
+    filters: readonly CandidateFilter[],
     since = 0,
   ): Promise<{ object: string; writes: number }[]> {
-    const contested = (lane: string): string => {
-      const only = `FILTER (WHERE ${CHANGING} AND subresource ${lane})`;
-      return `(count(*) ${only} >= 4 AND (min(username) ${only} <> max(username) ${only} OR min(manager) ${only} <> max(manager) ${only}))`;
-    };
+    const fewestWrites = Math.min(...filters.map(({ minWrites }) => minWrites));
     const [narrowing, value] =
-      since > 0 ? ['AND batch > ?', since] : ['GROUP BY object HAVING count(*) >= ?', Math.min(4, repeats, conflicts)];
-    const version = `CASE WHEN ${CHANGING} THEN coalesce(result_version, sent_version) END`;
+      since > 0 ? ['AND batch > ?', since] : ['GROUP BY object HAVING count(*) >= ?', fewestWrites];
     return this.ask(
       cluster,
       `SELECT object, count(*) AS writes ${JUDGED} AND object NOT LIKE '%/-' AND object IN (SELECT object ${JUDGED} ${narrowing})
-       GROUP BY object
-       HAVING ${contested(`IN ('', 'scale')`)} OR ${contested(`= 'status'`)}
-         OR count(*) FILTER (WHERE code = 409) >= ? OR count(shape) >= ?
-         OR count(${version}) - count(DISTINCT ${version}) >= ?
-       ORDER BY object`,
-      [cluster, from, to, cluster, from, to, value, conflicts, repeats, repeats - 1],
+       GROUP BY object HAVING ${filters.map(candidateCondition).join(' OR ')} ORDER BY object`,
+      [cluster, from, to, cluster, from, to, value],
     );
   }
 
   /** Oldest first. With `most`, the newest that many. */
-  async history(cluster: string, objects: readonly string[], { from, to }: Span, most = 5_000_000): Promise<Write[]> {
+  async listObjectWrites(
+    cluster: string,
+    objects: readonly string[],
+    { from, to }: Span,
+    most = 5_000_000,
+  ): Promise<Write[]> {
     if (objects.length === 0) return [];
     const newest = await this.ask<Write>(
       cluster,
@@ -213,7 +237,7 @@ export class Store {
   }
 
   /** The writes in any of the spans to the given objects or within the given namespaces. */
-  writesAround(
+  listWritesInSpans(
     cluster: string,
     spans: readonly Span[],
     scope: { objects: string[]; namespaces: string[] },
@@ -237,7 +261,7 @@ export class Store {
     );
   }
 
-  writesTo(
+  countWritesPerObject(
     cluster: string,
     { from, to }: Span,
     objects: readonly string[],
@@ -251,7 +275,7 @@ export class Store {
     );
   }
 
-  writers(cluster: string, window: Span, filter: WriteFilter): Promise<Report['writers']> {
+  countWritesPerWriter(cluster: string, window: Span, filter: WriteFilter): Promise<Report['writers']> {
     const [from, values] = counts(cluster, window, filter, true);
     return this.ask(
       cluster,
@@ -262,7 +286,7 @@ export class Store {
   }
 
   /** Counts per bucket for the named managers; all others are summed under null. */
-  rates(
+  countWritesPerBucket(
     cluster: string,
     window: Span,
     filter: WriteFilter,
@@ -280,7 +304,7 @@ export class Store {
   }
 
   /** `noOps` is a lower bound: writes that met a resourceVersion which another write of the group had met. */
-  writeGroups(
+  groupWrites(
     cluster: string,
     { from, to }: Span,
     filter: WriteFilter,
@@ -305,7 +329,7 @@ export class Store {
     );
   }
 
-  private ask<Row>(cluster: string, sql: string, values: readonly Value[]): Promise<Row[]> {
+  private ask<Row>(cluster: string, sql: string, values: readonly SqlValue[]): Promise<Row[]> {
     return this.engine.query(sql, values, cluster);
   }
 }

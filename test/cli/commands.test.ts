@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { reportSchema } from '../../shared/report';
+import { reportSchema } from '../../shared/domain/report';
 import { flapscope, folder, serve } from '../support/product';
 import { auditOf, blipsOf } from '../support/stories';
 

@@ -1,7 +1,7 @@
 // Who may do what, tried on every route of the OpenAPI document.
 import { beforeAll, describe, expect, it } from 'vitest';
 import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
-import { HOUR, MINUTE, SECOND, formatTime, parseTime } from '../../shared/time';
+import { HOUR, MINUTE, SECOND, parseTime, toRfc3339 } from '../../shared/lib/time';
 import { eventList, eventually, writesBy } from '../support/live';
 import { folder, serve } from '../support/product';
 
@@ -25,7 +25,7 @@ const NEEDS = {
 };
 
 const START = parseTime('2025-03-04T10:00:00Z');
-const WINDOW = { from: formatTime(START + HOUR), to: formatTime(START + HOUR + 20 * MINUTE) };
+const WINDOW = { from: toRfc3339(START + HOUR), to: toRfc3339(START + HOUR + 20 * MINUTE) };
 const OUTSIDE = /.{0,80}\b(?:earlier|later)(?:Reason| message|-| left| right|")/;
 const OPERATOR = 'clusteroperators.config.openshift.io/-/dns';
 const OBJECT = 'configmaps/lab/shared';
@@ -175,7 +175,7 @@ describe('a grant', () => {
   it('shows what is inside, and refuses a window that lies outside', async () => {
     const report = `/api/v1/clusters/lab/report?grant=${await grantFor('lab')}`;
     expect(await server.get(report)).toMatchObject({ writes: 80, operators: [{ version: 'granted-version' }] });
-    expect((await fetch(`${server.url}${report}&from=${formatTime(START + 2 * HOUR)}`)).status).toBe(403);
+    expect((await fetch(`${server.url}${report}&from=${toRfc3339(START + 2 * HOUR)}`)).status).toBe(403);
   });
 
   it('needs a window and lasts at most 90 days', async () => {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
-import { HOUR, SECOND, wallClock } from '../../shared/time';
+import { HOUR, SECOND, wallClock } from '../../shared/lib/time';
 import { sendAudit, writesBy } from '../support/live';
 import { serve } from '../support/product';
 

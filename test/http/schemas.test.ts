@@ -1,18 +1,21 @@
 // The pages and the OpenAPI document trust the schemas, so the server's answers must fit them exactly.
 import { expect, it } from 'vitest';
-import { ROUTES, urlOf } from '../../shared/api';
+import { ROUTE_SPECS } from '../../shared/api/route-schemas';
+import { ROUTES, routeUrl } from '../../shared/api/routes';
 import { serve } from '../support/product';
 
 it('answers each JSON route as its schema says', async () => {
   const server = await serve(['--demo']);
-  const { findings } = await server.get(urlOf('report', { cluster: 'demo' }));
-  const [, other] = await server.get(urlOf('clusters'));
+  const { findings } = await server.get(routeUrl('report', { cluster: 'demo' }));
+  const [, other] = await server.get(routeUrl('clusters'));
   const { operator, object } = findings.find(({ kind }) => kind === 'write-fight');
   const params = { cluster: 'demo', name: operator, key: object, before: 'demo', after: other.name };
-  const routes = Object.entries(ROUTES).filter(([, route]) => route.method === 'get' && route.response.parse);
+  const routes = Object.entries(ROUTE_SPECS).filter(
+    ([name, route]) => ROUTES[name].method === 'get' && route.response.parse,
+  );
   expect(routes.length).toBeGreaterThan(9);
   for (const [name, { response }] of routes) {
-    const answer = await server.get(urlOf(name, params));
+    const answer = await server.get(routeUrl(name, params));
     expect(response.parse(answer), name).toEqual(answer);
   }
 });

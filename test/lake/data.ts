@@ -1,6 +1,6 @@
 // A small cluster that gives every query something to find.
 import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
-import { MILLISECOND, MINUTE, SECOND } from '../../shared/time';
+import { MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
 
 /** With digits down to the microsecond. */
 export const START = Date.UTC(2025, 2, 4, 10) * MILLISECOND + 123_457;

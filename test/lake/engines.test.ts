@@ -4,18 +4,22 @@ import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { importSources } from '../../server/analysis/import';
-import { copyToLake } from '../../server/analysis/lake';
-import { DEFAULT_SETTINGS } from '../../server/analysis/workspace';
-import { cancellation } from '../../server/store/cancellation';
+import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
+import { importFiles } from '../../server/ingest/import-files';
+import { copyToLake } from '../../server/ingest/import-to-lake';
+import { DuckDbLakeEngine } from '../../server/lake/duckdb-engine';
+import { clusterFolder, tableFile } from '../../server/lake/lake-layout';
+import { requestCancellation } from '../../server/lake/request-cancellation';
+import { TrinoLakeEngine } from '../../server/lake/trino-engine';
+import { DEFAULT_THRESHOLDS, candidateFilters } from '../../server/rules/registry';
 import { DuckDb } from '../../server/store/duckdb';
-import { EmbeddedStore } from '../../server/store/embedded';
-import { LakeDb, clusterFolder, partOf } from '../../server/store/lake';
+import { EmbeddedStore } from '../../server/store/embedded-store';
 import { TABLES } from '../../server/store/schema';
 import { Store } from '../../server/store/store';
-import { TrinoDb } from '../../server/store/trino';
-import { GROUPINGS, PANELS, ROUTES, SORTS, urlOf } from '../../shared/api';
-import { ALL_TIME, MINUTE, SECOND, formatTime } from '../../shared/time';
+import { ROUTE_SPECS } from '../../shared/api/route-schemas';
+import { GROUPINGS, PANELS, ROUTES, SORT_KEYS, routeUrl } from '../../shared/api/routes';
+import { ALL_TIME } from '../../shared/lib/spans';
+import { MINUTE, SECOND, toRfc3339 } from '../../shared/lib/time';
 import { alarmsOf, sourcesOf } from '../support/judge';
 import { describeWith, flapscope, folder, serve, start } from '../support/product';
 import { CONTESTED, HOSTILE, OPERATOR, START, logOf } from './data';
@@ -27,54 +31,59 @@ const ALL = { heartbeats: true };
 const inOrder = async (rows) => (await rows).map((row) => JSON.stringify(row)).toSorted();
 
 const QUERIES = {
-  clusters: (store) => store.clusters(),
-  cluster: async (store) => [await store.cluster('One'), await store.cluster('renamed'), await store.cluster('one')],
-  inputs: (store) => store.inputs('One'),
-  facts: (store) => store.facts('One', 0, 1),
-  fields: (store) => inOrder(store.fields('One', [CONTESTED, HOSTILE])),
-  derived: (store) => inOrder(store.derived('One')),
-  summaries: (store) => inOrder(store.summaries()),
-  contents: (store) => store.contents('One'),
-  writesPerHour: (store) => store.writesPerHour('One'),
-  resources: (store) => store.resources('One', ALL_TIME),
-  suspects: (store) => store.suspects('One', ALL_TIME, { repeats: 5, conflicts: 3 }),
-  history: (store) => store.history('One', [CONTESTED, OPERATOR, HOSTILE], WINDOW, 20),
-  writesAround: (store) =>
-    store.writesAround('One', [{ from: START, to: START }, WINDOW], {
+  listClusters: (store) => store.listClusters(),
+  findCluster: async (store) => [
+    await store.findCluster('One'),
+    await store.findCluster('renamed'),
+    await store.findCluster('one'),
+  ],
+  listInputs: (store) => store.listInputs('One'),
+  listFacts: (store) => store.listFacts('One', 0, 1),
+  listFieldTexts: (store) => inOrder(store.listFieldTexts('One', [CONTESTED, HOSTILE])),
+  listCachedResults: (store) => inOrder(store.listCachedResults('One')),
+  listCachedSummaries: (store) => inOrder(store.listCachedSummaries()),
+  contentChecksum: (store) => store.contentChecksum('One'),
+  countWritesPerHour: (store) => store.countWritesPerHour('One'),
+  listWrittenResources: (store) => store.listWrittenResources('One', ALL_TIME),
+  findCandidateObjects: (store) => store.findCandidateObjects('One', ALL_TIME, candidateFilters(DEFAULT_THRESHOLDS)),
+  listObjectWrites: (store) => store.listObjectWrites('One', [CONTESTED, OPERATOR, HOSTILE], WINDOW, 20),
+  listWritesInSpans: (store) =>
+    store.listWritesInSpans('One', [{ from: START, to: START }, WINDOW], {
       objects: [OPERATOR],
       namespaces: ['openshift-dns', HOSTILE],
     }),
-  writesTo: (store) => inOrder(store.writesTo('One', WINDOW, [CONTESTED, 'secrets/openshift-dns/keys'])),
-  writers: async (store) => [
-    ...(await store.writers('One', WINDOW, ALL)),
-    ...(await store.writers('One', ALL_TIME, { namespace: 'openshift-*', resource: '-secrets' })),
+  countWritesPerObject: (store) =>
+    inOrder(store.countWritesPerObject('One', WINDOW, [CONTESTED, 'secrets/openshift-dns/keys'])),
+  countWritesPerWriter: async (store) => [
+    ...(await store.countWritesPerWriter('One', WINDOW, ALL)),
+    ...(await store.countWritesPerWriter('One', ALL_TIME, { namespace: 'openshift-*', resource: '-secrets' })),
   ],
-  rates: async (store) => [
-    ...(await inOrder(store.rates('One', WINDOW, ALL, MINUTE, ['dns', HOSTILE]))),
-    ...(await inOrder(store.rates('One', WINDOW, {}, 10 * SECOND, ['intruder']))),
+  countWritesPerBucket: async (store) => [
+    ...(await inOrder(store.countWritesPerBucket('One', WINDOW, ALL, MINUTE, ['dns', HOSTILE]))),
+    ...(await inOrder(store.countWritesPerBucket('One', WINDOW, {}, 10 * SECOND, ['intruder']))),
   ],
-  writeGroups: async (store) => {
+  groupWrites: async (store) => {
     const rows = [];
-    for (const [index, order] of SORTS.entries())
-      rows.push(...(await store.writeGroups('One', WINDOW, ALL, GROUPINGS[index % GROUPINGS.length], order, 3)));
+    for (const [index, order] of SORT_KEYS.entries())
+      rows.push(...(await store.groupWrites('One', WINDOW, ALL, GROUPINGS[index % GROUPINGS.length], order, 3)));
     return rows;
   },
 };
 
 const cluster = 'One';
 const PAGES = {
-  clusters: [urlOf('clusters')],
+  clusters: [routeUrl('clusters')],
   report: ['json', 'markdown', 'junit'].map((format) =>
-    urlOf('report', { cluster, format, from: format === 'json' ? undefined : formatTime(WINDOW.from) }),
+    routeUrl('report', { cluster, format, from: format === 'json' ? undefined : toRfc3339(WINDOW.from) }),
   ),
-  overview: [urlOf('overview', { cluster })],
-  rates: [urlOf('rates', { cluster, heartbeats: 'true' })],
-  writes: [urlOf('writes', { cluster, by: 'user', user: `*o'brien*` })],
-  operator: [urlOf('operator', { cluster, name: 'dns' })],
-  object: [urlOf('object', { cluster, key: CONTESTED })],
-  compare: [urlOf('compare', { before: '007', after: cluster })],
-  fleet: [urlOf('fleet', { base: 'job=a', sample: 'job=b' })],
-  embed: PANELS.map((panel) => urlOf('embed', { cluster, panel: `${panel}.svg` })),
+  overview: [routeUrl('overview', { cluster })],
+  rates: [routeUrl('rates', { cluster, heartbeats: 'true' })],
+  writes: [routeUrl('writes', { cluster, by: 'user', user: `*o'brien*` })],
+  operator: [routeUrl('operator', { cluster, name: 'dns' })],
+  object: [routeUrl('object', { cluster, key: CONTESTED })],
+  compare: [routeUrl('compare', { before: '007', after: cluster })],
+  fleet: [routeUrl('fleet', { base: 'job=a', sample: 'job=b' })],
+  embed: PANELS.map((panel) => routeUrl('embed', { cluster, panel: `${panel}.svg` })),
   embedFleet: ['/embed/fleet.svg'],
 };
 
@@ -104,10 +113,10 @@ function copyOfLake() {
 beforeAll(async () => {
   const data = folder();
   const store = await EmbeddedStore.open(data);
-  await importSources(store, 'One', sourcesOf({ [HOSTILE]: logOf(15) }), { labels: { job: 'b' } });
+  await importFiles(store, 'One', sourcesOf({ [HOSTILE]: logOf(15) }), { labels: { job: 'b' } });
   // A name that an engine might take for a number.
-  await importSources(store, '007', sourcesOf(logOf(1, 2)), { labels: { job: 'a' } });
-  await store.update('007', (record) => ({ ...record, names: [...record.names, 'renamed'] }));
+  await importFiles(store, '007', sourcesOf(logOf(1, 2)), { labels: { job: 'a' } });
+  await store.updateCluster('007', (record) => ({ ...record, names: [...record.names, 'renamed'] }));
   await copyToLake(store, lake, DEFAULT_SETTINGS, false, () => {});
   for (const [name, ask] of Object.entries(QUERIES)) expected[name] = await ask(store);
   await store.close();
@@ -115,10 +124,12 @@ beforeAll(async () => {
 });
 
 it('leaves no query and no page out of the suite', () => {
-  const others = ['constructor', 'close', 'keep', 'ask'];
+  const others = ['constructor', 'close', 'saveCachedResult', 'ask'];
   const queries = Object.getOwnPropertyNames(Store.prototype).filter((name) => !others.includes(name));
   expect(Object.keys(QUERIES).toSorted()).toEqual(queries.toSorted());
-  const pages = Object.entries(ROUTES).filter(([, { method, right }]) => method === 'get' && right === 'read');
+  const pages = Object.entries(ROUTES).filter(
+    ([name, { method }]) => method === 'get' && ROUTE_SPECS[name].right === 'read',
+  );
   expect([...Object.keys(PAGES), 'metrics'].toSorted()).toEqual(pages.map(([name]) => name).toSorted());
 });
 
@@ -132,7 +143,7 @@ function storeSuite(open, flags) {
   afterAll(() => Promise.all([store?.close(), server?.stop()]));
 
   it('lists the clusters', async () => {
-    const [listed, records] = await Promise.all([server.get('/api/v1/clusters'), store.clusters()]);
+    const [listed, records] = await Promise.all([server.get('/api/v1/clusters'), store.listClusters()]);
     expect(listed.map(({ name }) => name)).toEqual(['007', 'One']);
     expect(records.map(({ name }) => name)).toEqual(['007', 'One']);
   });
@@ -159,7 +170,8 @@ function storeSuite(open, flags) {
 
   it('keeps microseconds, in values and in bounds', async () => {
     const at = START + 221_001;
-    const times = async (from, to) => (await store.history('One', [CONTESTED], { from, to })).map((write) => write.at);
+    const times = async (from, to) =>
+      (await store.listObjectWrites('One', [CONTESTED], { from, to })).map((write) => write.at);
     expect(await times(START, at)).toEqual([START, at]);
     expect(await times(START + 1, at - 1)).toEqual([]);
   });
@@ -169,17 +181,18 @@ function storeSuite(open, flags) {
     const [row] = await engine.query(`SELECT ${values.map((_, index) => `? AS v${index}`).join(', ')}`, values, 'One');
     expect(Object.values(row)).toEqual(values);
 
-    const users = async (user) => (await store.writers('One', ALL_TIME, { user })).map((writer) => writer.user);
+    const users = async (user) =>
+      (await store.countWritesPerWriter('One', ALL_TIME, { user })).map((writer) => writer.user);
     expect(await users('*100%_!*')).toEqual([HOSTILE]);
     expect(await users(`1%0,o_brien*,'or'1'='1`)).toEqual([]);
     for (const name of [HOSTILE, '*', 'One/../cluster=007', 'x'.repeat(300)])
-      expect((await textOf(server, urlOf('report', { cluster: name }))).status, name).toBe(404);
+      expect((await textOf(server, routeUrl('report', { cluster: name }))).status, name).toBe(404);
   });
 
   it('refuses every change', async () => {
     const changes = Object.entries(ROUTES).filter(([name, { method }]) => method !== 'get' && name !== 'grant');
     for (const [name, { method }] of [...changes, ['backup', ROUTES.backup]]) {
-      const response = await fetch(server.url + urlOf(name, { cluster, id: name === 'unpin' ? 'x' : undefined }), {
+      const response = await fetch(server.url + routeUrl(name, { cluster, id: name === 'unpin' ? 'x' : undefined }), {
         method: method.toUpperCase(),
         ...(method === 'get' ? {} : { headers: { 'Content-Type': 'application/json' }, body: '{}' }),
       });
@@ -193,7 +206,8 @@ function storeSuite(open, flags) {
 
   it("reads only a cluster's own partition for its page, and names a damaged file", async () => {
     const damaged = copyOfLake();
-    for (const table of TABLES) writeFileSync(partOf(clusterFolder(damaged, '007'), table), 'this is no Parquet file');
+    for (const table of TABLES)
+      writeFileSync(tableFile(clusterFolder(damaged, '007'), table), 'this is no Parquet file');
     const own = await serveLake(damaged);
     for (const path of [PAGES.overview, PAGES.rates, PAGES.writes, PAGES.operator, PAGES.object].flat())
       expect(await textOf(own, path), path).toEqual(await textOf(reference, path));
@@ -205,7 +219,7 @@ function storeSuite(open, flags) {
     const changing = folder();
     const own = await serveLake(changing);
     const names = async () => (await own.get('/api/v1/clusters')).map(({ name }) => name);
-    const report = (name) => own.get(urlOf('report', { cluster: name }));
+    const report = (name) => own.get(routeUrl('report', { cluster: name }));
     const kinds = async () => (await own.get('/api/v1/fleet')).findings.map(({ kind }) => kind);
     expect(await names()).toEqual([]);
     await add(changing, 'a', 1);
@@ -230,7 +244,7 @@ const example = (name) => new RegExp(`-- ${name}\n([^\`]+);\n\`\`\``).exec(readF
 
 describe('a lake on DuckDB', () => {
   storeSuite(
-    (path) => new LakeDb(path),
+    (path) => new DuckDbLakeEngine(path),
     () => [],
   );
 
@@ -253,7 +267,8 @@ async function freePorts(count) {
 
 describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
   let trino, ports, url;
-  const open = (path, options = {}) => new TrinoDb(path, { url, catalog: 'lake', timeoutSeconds: 100, ...options });
+  const open = (path, options = {}) =>
+    new TrinoLakeEngine(path, { url, catalog: 'lake', timeoutSeconds: 100, ...options });
   beforeAll(async () => {
     ports = await freePorts(2);
     url = `http://127.0.0.1:${ports[0]}`;
@@ -307,13 +322,13 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
   });
 
   it('names a catalog that Trino lacks', async () => {
-    await expect(new Store(open(lake, { catalog: 'other' })).clusters()).rejects.toThrow(/Trino could not.*other/);
+    await expect(new Store(open(lake, { catalog: 'other' })).listClusters()).rejects.toThrow(/Trino could not.*other/);
   });
 
   describe('that is slow', () => {
     let slow, admin, server;
     const run = (sql, values = []) => admin.query(sql, values, 'One');
-    const pathOf = (mark) => urlOf('object', { cluster, key: mark });
+    const pathOf = (mark) => routeUrl('object', { cluster, key: mark });
     const statesOf = async (mark) => {
       const rows = await run(
         `SELECT coalesce(error_code, state) AS state FROM system.runtime.queries WHERE query LIKE ? AND query NOT LIKE '%runtime%'`,
@@ -332,7 +347,7 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
 
     it('cancels the query of a request that is given up', async () => {
       const caller = new AbortController();
-      const request = fetch(server.url + urlOf('writes', { cluster, user: 'givenup' }), { signal: caller.signal });
+      const request = fetch(server.url + routeUrl('writes', { cluster, user: 'givenup' }), { signal: caller.signal });
       await expect.poll(() => statesOf('givenup'), PATIENT).toEqual(['RUNNING']);
       caller.abort();
       await expect(request).rejects.toThrow(/abort/);
@@ -343,7 +358,9 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
       const caller = new AbortController();
       const listen = caller.signal.addEventListener.bind(caller.signal);
       caller.signal.addEventListener = (...given) => (listen(...given), queueMicrotask(() => caller.abort()));
-      const asked = cancellation.run(caller.signal, () => new Store(admin).history('One', ['early'], ALL_TIME));
+      const asked = requestCancellation.run(caller.signal, () =>
+        new Store(admin).listObjectWrites('One', ['early'], ALL_TIME),
+      );
       await expect(asked).rejects.toThrow(/abort/);
       await expect.poll(() => statesOf('early'), PATIENT).toEqual(['USER_CANCELED']);
     });
@@ -351,10 +368,10 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
     it('cancels a query when its time is up', async () => {
       // Shortened only once the tables are known, which on a busy machine takes longer.
       const options = { url, catalog: 'lake', timeoutSeconds: 100 };
-      const store = new Store(new TrinoDb(slow, options));
-      await store.cluster('One');
+      const store = new Store(new TrinoLakeEngine(slow, options));
+      await store.findCluster('One');
       options.timeoutSeconds = 1;
-      await expect(store.history('One', ['overdue'], ALL_TIME)).rejects.toThrow(/within 1 s/);
+      await expect(store.listObjectWrites('One', ['overdue'], ALL_TIME)).rejects.toThrow(/within 1 s/);
       await expect.poll(() => statesOf('overdue'), PATIENT).toEqual(['USER_CANCELED']);
     });
 

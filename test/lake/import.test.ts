@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { LakeDb } from '../../server/store/lake';
+import { DuckDbLakeEngine } from '../../server/lake/duckdb-engine';
 import { alarmsOf } from '../support/judge';
 import { flapscope, folder, serve } from '../support/product';
 import { logOf } from './data';
@@ -33,7 +33,7 @@ const importInto = (lake, name, rounds, flags = [], env = {}) =>
 
 /** Each cluster's writes, as `name count`. */
 async function contentsOf(lake) {
-  const db = new LakeDb(lake);
+  const db = new DuckDbLakeEngine(lake);
   const [clusters, writes] = await Promise.all([
     db.query('SELECT cluster FROM clusters ORDER BY 1'),
     db.query('SELECT cluster, count(*) AS n FROM writes GROUP BY 1'),

@@ -1,11 +1,11 @@
 // The report depends on the set of records alone.
 import { expect, it } from 'vitest';
-import { importSources } from '../../server/analysis/import';
-import { analyseOnce } from '../../server/analysis/once';
-import { DEFAULT_SETTINGS } from '../../server/analysis/workspace';
 import { Random } from '../../server/demo/simulation';
-import { groupBy } from '../../shared/lists';
-import { operatorKey } from '../../shared/objects';
+import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
+import { importFiles } from '../../server/ingest/import-files';
+import { withTemporaryImport } from '../../server/ingest/temporary-import';
+import { operatorKey } from '../../shared/domain/object-keys';
+import { groupBy } from '../../shared/lib/lists';
 import {
   MIN,
   audit,
@@ -90,13 +90,13 @@ it.each(every(1, 4, 1))('shuffling, splitting and repeating change nothing (seed
   const [first, ...later] = [...groupBy(shuffled(files), () => random.between(0, 5)).values()].map((some) =>
     sourcesOf(Object.fromEntries(some)),
   );
-  const imported = await analyseOnce('test', first, DEFAULT_SETTINGS, {}, async (workspace, store) => {
+  const imported = await withTemporaryImport('test', first, DEFAULT_SETTINGS, {}, async (workspace, store) => {
     for (const sources of [...later, first]) {
       // What was worked out from a part of the data must not linger.
-      await workspace.scene('test');
-      await importSources(store, 'test', sources);
+      await workspace.evaluate('test');
+      await importFiles(store, 'test', sources);
     }
-    return (await workspace.scene('test')).report;
+    return (await workspace.evaluate('test')).report;
   });
   expect(withoutSources(imported)).toEqual(withoutSources(plain));
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { CSVS } from '../../shared/objects';
+import { CLUSTER_SERVICE_VERSIONS } from '../../shared/domain/object-keys';
 import { OLM_NAMESPACE, audit, conflictLine, csv, every, fight, lines, operator } from '../support/fixtures';
 import { reportOn } from '../support/judge';
 
@@ -42,7 +42,7 @@ it('ties each object to its operator, and to none where several claim it', async
     'services/dns/router': 'ingress',
     'configmaps/shared/claimed-twice': null,
     'configmaps/other/unclaimed': null,
-    [`${CSVS}/${OLM_NAMESPACE}/server`]: 'packages',
+    [`${CLUSTER_SERVICE_VERSIONS}/${OLM_NAMESPACE}/server`]: 'packages',
     [`deployments.apps/${OLM_NAMESPACE}/labelled`]: 'packages',
     [`deployments.apps/${OLM_NAMESPACE}/owned`]: 'packages',
   };

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { operatorKey } from '../../shared/domain/object-keys';
 import {
   MIN,
   at,
@@ -13,7 +14,6 @@ import {
   toggling,
 } from '../support/fixtures';
 import { alarmsOf, reportOn } from '../support/judge';
-import { operatorKey } from '../../shared/objects';
 
 /** The latest status of dns's Available, and its counted and unseen transitions. */
 function available({ operators }) {

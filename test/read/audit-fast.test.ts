@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ApiServer, Random } from '../../server/demo/simulation';
 import { readAuditLine } from '../../server/read/audit-fast';
-import { Reading } from '../../server/read/reading';
-import { readShare } from '../../server/read/shares';
+import { readAuditChunk } from '../../server/read/audit/audit-chunks';
+import { ReadContext } from '../../server/read/read-context';
 import { readText } from '../../server/read/text';
-import { byText } from '../../shared/lists';
-import { SECOND } from '../../shared/time';
+import { compareText } from '../../shared/lib/lists';
+import { SECOND } from '../../shared/lib/time';
 import { reportOn } from '../support/judge';
 
 const START = Date.UTC(2025, 2, 4) * 1000;
@@ -14,7 +14,7 @@ const START = Date.UTC(2025, 2, 4) * 1000;
 function recorder() {
   const seen = [];
   const note = (each) => seen.push(each);
-  return { seen, reading: new Reading('audit.log', { write: note, fact: note, field: note }) };
+  return { seen, reading: new ReadContext('audit.log', { write: note, fact: note, field: note }) };
 }
 
 async function read(text, options, chunkSize = Infinity) {
@@ -31,7 +31,7 @@ const plainly = () => ({ fast: false });
 /** The store takes rows in any order, and drops a field that is offered again. */
 function inAnyOrder({ seen, ...rest }) {
   const texts = (wanted) => seen.filter((row) => 'leaf' in row === wanted).map((row) => JSON.stringify(row));
-  return { ...rest, fields: new Set(texts(true)), rows: texts(false).toSorted(byText) };
+  return { ...rest, fields: new Set(texts(true)), rows: texts(false).toSorted(compareText) };
 }
 
 const AWKWARD = ['a"b', 'a\\b', 'tab\t', 'é😀', '\ud800', '","verb":"delete', '{"verb":"update"}', '&<', '', ']}'];
@@ -128,11 +128,11 @@ describe('the fast paths for audit lines', () => {
     const helped = (seen) => ({
       helpers: {
         count: 3,
-        shareSize: 3000,
+        chunkSize: 3000,
         async read(bytes, path, linesBefore) {
           shares.offered += 1;
           const own = recorder();
-          const share = readShare(bytes, path, linesBefore, own.reading.sink);
+          const share = readAuditChunk(bytes, path, linesBefore, own.reading.sink);
           return share && { ...share, keep: () => (seen.push(...own.seen), (shares.kept += 1)) };
         },
       },

@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { byText } from '../../shared/lists';
-import { MINUTE, formatTime, parseTime } from '../../shared/time';
+import { compareText } from '../../shared/lib/lists';
+import { MINUTE, parseTime, toRfc3339 } from '../../shared/lib/time';
 import { alarmsOf, reportOn } from '../support/judge';
 import { SAMPLES, looks, read } from './support';
 
 const notes = ({ facts }) =>
   facts.filter(({ kind }) => kind === 'note').map(({ topic, object, count }) => `${topic} ${object} ${count}`);
 const writes = (result) =>
-  result.writes.map(({ user, verb, object, code, at }) => [user, verb, object, code, formatTime(at)].join(' '));
+  result.writes.map(({ user, verb, object, code, at }) => [user, verb, object, code, toRfc3339(at)].join(' '));
 const WRITES = [
   'red update configmaps/shop/cart 200 2025-03-04T10:00:01.004Z',
   'blue update configmaps/shop/cart 409 2025-03-04T10:00:03.004Z',
@@ -139,8 +139,8 @@ describe('terminal text', () => {
     const blocks = names.map((name) => `Then I saw this.\n${SAMPLES[name]}`);
     const before = (index) => blocks.slice(0, index).join('').split('\n').length;
     const placed = (facts, shift) => facts.map(({ kind, object, line }) => `${kind} ${object} ${line + shift}`);
-    expect(placed((await read(blocks.join(''))).facts, 0).toSorted(byText)).toEqual(
-      alone.flatMap(({ facts }, index) => placed(facts, before(index))).toSorted(byText),
+    expect(placed((await read(blocks.join(''))).facts, 0).toSorted(compareText)).toEqual(
+      alone.flatMap(({ facts }, index) => placed(facts, before(index))).toSorted(compareText),
     );
   });
 
@@ -155,7 +155,7 @@ describe('terminal text', () => {
     'Every 2.0s: oc get co      bastion: Tue Mar  4 10:00:00 2025',
   ])('dates a table by %s', async (date) => {
     const { facts } = await read(`${date}\n${SAMPLES['clusterversion.txt']}`);
-    expect(formatTime(facts.find(({ kind }) => kind === 'status').at)).toBe('2025-03-04T10:00:00Z');
+    expect(toRfc3339(facts.find(({ kind }) => kind === 'status').at)).toBe('2025-03-04T10:00:00Z');
   });
 });
 

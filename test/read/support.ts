@@ -2,7 +2,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { deflateRawSync, gzipSync } from 'node:zlib';
 import tarStream from 'tar-stream';
-import { readFile } from '../../server/read/unpack';
+import { readInputFile } from '../../server/read/read-file';
 import { folder } from '../support/product';
 
 export const SAMPLES = Object.fromEntries(
@@ -15,7 +15,7 @@ const scratch = folder();
 export async function read(content, path = 'input') {
   const [facts, writes] = [[], []];
   const sink = { fact: (fact) => facts.push(fact), write: (write) => writes.push(write), field() {} };
-  const result = await readFile({ path, data: Buffer.from(content) }, { sink, scratch, onBytes() {} });
+  const result = await readInputFile({ path, data: Buffer.from(content) }, { sink, scratch, onBytes() {} });
   const problems = result.inputs.flatMap((input) => input.problems.map(({ line, message }) => `${line}: ${message}`));
   return { ...result, facts, writes, problems };
 }

@@ -1,10 +1,10 @@
 // Five OpenShift bug reports, retold with made-up data: what must be said of each, and what must not.
 import { describe, expect, it } from 'vitest';
-import { analyseOnce } from '../../server/analysis/once';
-import { operatorViewOf } from '../../server/analysis/views';
-import { DEFAULT_SETTINGS } from '../../server/analysis/workspace';
 import { account } from '../../server/demo/simulation';
-import { CSVS } from '../../shared/objects';
+import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
+import { withTemporaryImport } from '../../server/ingest/temporary-import';
+import { queryOperatorView } from '../../server/queries/operator-view';
+import { CLUSTER_SERVICE_VERSIONS } from '../../shared/domain/object-keys';
 import {
   MIN,
   OLM_NAMESPACE,
@@ -26,7 +26,7 @@ const cvo = account('openshift-cluster-version', 'default', 'cluster-version-ope
 const olm = account(OLM_NAMESPACE, 'olm-operator-serviceaccount', 'olm');
 const OPERATOR = 'operator-lifecycle-manager-packageserver';
 const PACKAGESERVER = `clusterserviceversions/${OLM_NAMESPACE}/packageserver`;
-const object = `${CSVS}/${OLM_NAMESPACE}/packageserver`;
+const object = `${CLUSTER_SERVICE_VERSIONS}/${OLM_NAMESPACE}/packageserver`;
 
 describe('Bugzilla 1881522: a slow fight over a CSV', () => {
   const leases = every(10, 90).map((time) => ({ time, by: cvo, object: 'leases.coordination.k8s.io/ns/version' }));
@@ -136,8 +136,8 @@ describe('Bugzilla 1953715: conflicts, and one blip', () => {
     namespace: OLM_NAMESPACE,
   });
   const ticket = [
-    conflictLine(-20 * MIN, CSVS, 'packageserver', OLM_NAMESPACE),
-    conflictLine(-16 * MIN, CSVS, 'packageserver', OLM_NAMESPACE),
+    conflictLine(-20 * MIN, CLUSTER_SERVICE_VERSIONS, 'packageserver', OLM_NAMESPACE),
+    conflictLine(-16 * MIN, CLUSTER_SERVICE_VERSIONS, 'packageserver', OLM_NAMESPACE),
     `Mar 04 10:00:00.500 ${said}\nMar 04 10:00:00.500 - 19s   ${said}\n`,
     lines(cutDown(0.279, cvo), cutDown(0.304, olm)),
   ].join('\n');
@@ -154,8 +154,8 @@ describe('Bugzilla 1953715: conflicts, and one blip', () => {
     expect((await reportOn(ticket)).findings[0].evidence.map(({ text }) => text)).toContainEqual(
       expect.stringMatching(/^221 ms before: update .*cluster-version/),
     );
-    const view = await analyseOnce('test', sourcesOf(ticket), DEFAULT_SETTINGS, {}, async (workspace, store) =>
-      operatorViewOf(store, await workspace.scene('test'), OPERATOR),
+    const view = await withTemporaryImport('test', sourcesOf(ticket), DEFAULT_SETTINGS, {}, async (workspace, store) =>
+      queryOperatorView(store, await workspace.evaluate('test'), OPERATOR),
     );
     const [{ at, writes }] = view.before;
     expect(writes.map((write) => [write.user, (at - write.at) / 1000])).toEqual([
@@ -183,7 +183,7 @@ it('"Cannot update" for Package Server: repeated owners, and no outage', async (
       operator(OPERATOR),
       csv('packageserver', [[0, 'Succeeded']]),
     ),
-    log: conflictLine(5, CSVS, 'packageserver', OLM_NAMESPACE),
+    log: conflictLine(5, CLUSTER_SERVICE_VERSIONS, 'packageserver', OLM_NAMESPACE),
   });
   expect(report.findings).toMatchObject([
     { kind: 'duplicate-owner', subject: `services/${OLM_NAMESPACE}/v1-packages`, count: 5 },

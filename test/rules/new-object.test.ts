@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { auditLog } from '../../server/demo/simulation';
-import { SECOND, formatTime } from '../../shared/time';
+import { SECOND, toRfc3339 } from '../../shared/lib/time';
 import { reportOn } from '../support/judge';
 import { OLM, T0, auditOf } from '../support/stories';
 
@@ -8,7 +8,7 @@ it.each([
   [119, 'info'],
   [121, 'warning'],
 ])('takes conflicts that end %i s after their object was created as %s', async (end, severity) => {
-  const metadata = { name: 'app', namespace: 'shop', creationTimestamp: formatTime(T0) };
+  const metadata = { name: 'app', namespace: 'shop', creationTimestamp: toRfc3339(T0) };
   const refused = Array.from({ length: 10 }, (_, index) => ({
     at: T0 + (end - index) * SECOND,
     by: OLM,

@@ -1,6 +1,6 @@
 // Seeded controllers, innocent and faulty. Each scenario plays on an object of its own, so that many share one log.
 import { ApiServer, Random, account } from '../../server/demo/simulation';
-import { HOUR, MILLISECOND as MS, MINUTE, SECOND, parseTime } from '../../shared/time';
+import { HOUR, MILLISECOND as MS, MINUTE, SECOND, parseTime } from '../../shared/lib/time';
 
 const DAY_START = parseTime('2025-03-04T00:00:00Z');
 const [ann, bob, eve] = ['ann', 'bob', 'eve'].map((name) => account(`openshift-${name}`, `${name}-operator`));

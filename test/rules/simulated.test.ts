@@ -1,6 +1,6 @@
 // Recall and false alarms on simulated traffic. The rules were tuned on lower seeds; these only measure.
 import { expect, it } from 'vitest';
-import { groupBy } from '../../shared/lists';
+import { groupBy } from '../../shared/lib/lists';
 import { reportOn } from '../support/judge';
 import { FAULTS, INNOCENTS, LOOKALIKES, simulate } from './scenarios';
 

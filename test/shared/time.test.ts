@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { formatTime, parseTime } from '../../shared/time';
+import { parseTime, toRfc3339 } from '../../shared/lib/time';
 
 const instants = fc.integer({ min: 1e12, max: 4e15 });
 
 it('reads back every instant that it prints', () => {
   fc.assert(
-    fc.property(instants, (at) => parseTime(formatTime(at)) === at),
+    fc.property(instants, (at) => parseTime(toRfc3339(at)) === at),
     { seed: 1 },
   );
 });

@@ -1,15 +1,16 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { importSources } from '../../server/analysis/import';
-import { Inbox } from '../../server/analysis/inbox';
-import { addPin, removePin } from '../../server/analysis/manage';
-import { Workspace } from '../../server/analysis/workspace';
 import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
-import { EmbeddedStore } from '../../server/store/embedded';
-import { prune } from '../../server/store/retention';
+import { Evaluator } from '../../server/evaluate/evaluator';
+import { importFiles } from '../../server/ingest/import-files';
+import { LiveQueue } from '../../server/ingest/live-queue';
+import { addPin, removePin } from '../../server/store/cluster-edits';
+import { EmbeddedStore } from '../../server/store/embedded-store';
+import { applyRetention } from '../../server/store/retention';
 import { TABLES } from '../../server/store/schema';
-import { DAY, HOUR, MINUTE, SECOND, contains, wallClock } from '../../shared/time';
+import { spanContains } from '../../shared/lib/spans';
+import { DAY, HOUR, MINUTE, SECOND, wallClock } from '../../shared/lib/time';
 import { sourcesOf } from '../support/judge';
 import { eventually, sendAudit, writesBy, writesOf } from '../support/live';
 import { folder, serve } from '../support/product';
@@ -20,9 +21,9 @@ async function open() {
   const data = folder();
   const store = await EmbeddedStore.open(data);
   onTestFinished(() => store.close());
-  const [inbox, workspace] = [new Inbox(store), new Workspace(store)];
-  const deliver = (text, more = {}) => inbox.deliver('lab', { path: 'live', data: Buffer.from(text), ...more });
-  const scene = () => workspace.scene('lab', {}, true);
+  const [inbox, workspace] = [new LiveQueue(store), new Evaluator(store)];
+  const deliver = (text, more = {}) => inbox.enqueue('lab', { path: 'live', data: Buffer.from(text), ...more });
+  const scene = () => workspace.evaluate('lab', {}, true);
   const managers = async () => (await scene()).report.writers.map(({ manager }) => manager).toSorted();
   return { data, store, deliver, scene, managers };
 }
@@ -31,22 +32,22 @@ it('drops old live data, and spares imports and pinned windows', async () => {
   const { store, deliver, scene, managers } = await open();
   for (const [day, name] of ['old', 'pinned', 'noted', 'recent'].entries())
     await deliver(writesBy(name, 3, START + day * DAY));
-  await importSources(store, 'lab', sourcesOf(writesBy('imported', 3, START - DAY)));
+  await importFiles(store, 'lab', sourcesOf(writesBy('imported', 3, START - DAY)));
   const pin = await addPin(store, 'lab', { from: START + DAY - HOUR, to: START + DAY + HOUR, text: '' });
   await addPin(store, 'lab', { at: START + 2 * DAY + MINUTE, text: 'Look here' });
   expect(await managers()).toHaveLength(5);
 
-  await prune(store, 'lab', START + 3 * DAY);
+  await applyRetention(store, 'lab', START + 3 * DAY);
   expect(await managers()).toEqual(['imported', 'noted', 'pinned', 'recent']);
   const { model, report } = await scene();
   expect(report.writes).toBe(12);
   const covered = [-1, 0, 1, 2, 3].filter((day) =>
-    model.coverage.writes.some((span) => contains(span, START + day * DAY)),
+    model.coverage.writes.some((span) => spanContains(span, START + day * DAY)),
   );
   expect(covered).toEqual([-1, 1, 2, 3]);
 
   await removePin(store, 'lab', pin.id);
-  await prune(store, 'lab', START + 3 * DAY);
+  await applyRetention(store, 'lab', START + 3 * DAY);
   expect(await managers()).toEqual(['imported', 'noted', 'recent']);
 });
 
@@ -57,8 +58,8 @@ it('keeps the last look at an operator that has not changed, however many pins t
     from,
     to: from + MINUTE,
   }));
-  await store.update('lab', (cluster) => ({ ...cluster, pins }));
-  await prune(store, 'lab', START + 50 * DAY);
+  await store.updateCluster('lab', (cluster) => ({ ...cluster, pins }));
+  await applyRetention(store, 'lab', START + 50 * DAY);
   expect((await scene()).report.operators).toMatchObject([
     { name: 'dns', conditions: { Available: { status: 'True' } } },
   ]);
@@ -86,10 +87,10 @@ it('leaves no hole where a watched operator was last seen long before a kept win
   const runs = async () =>
     (await scene()).model.operators[0].conditions
       .find(({ type }) => type === 'Available')
-      .runs.map(({ status, to }) => [status, to]);
+      .intervals.map(({ status, to }) => [status, to]);
   const before = await runs();
   for (const cutoff of [20, 25]) {
-    await prune(store, 'lab', START + cutoff * HOUR);
+    await applyRetention(store, 'lab', START + cutoff * HOUR);
     expect(await runs()).toEqual(before);
   }
 });
@@ -115,7 +116,7 @@ it('keeps every table and the file bounded under a steady stream', async () => {
     await deliver(auditLog(changes, day) + writesBy(`day${day}`, 1000, start));
     await deliver(JSON.stringify(changes[0].body), { receivedAt: start, watched: { from: start - DAY, to: start } });
     await scene();
-    await prune(store, 'lab', start - 2 * DAY);
+    await applyRetention(store, 'lab', start - 2 * DAY);
     // DuckDB does this by itself after every 16 MB of changes.
     await store.db.query('CHECKPOINT');
     const [rows] = await store.db.query(

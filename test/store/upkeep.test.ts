@@ -2,9 +2,9 @@
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { importSources } from '../../server/analysis/import';
-import { Workspace } from '../../server/analysis/workspace';
-import { EmbeddedStore } from '../../server/store/embedded';
+import { Evaluator } from '../../server/evaluate/evaluator';
+import { importFiles } from '../../server/ingest/import-files';
+import { EmbeddedStore } from '../../server/store/embedded-store';
 import { MIGRATIONS } from '../../server/store/schema';
 import { sourcesOf } from '../support/judge';
 import { sendAudit, writesBy, writesOf } from '../support/live';
@@ -47,7 +47,7 @@ const NEWER = [...MIGRATIONS, `ALTER TABLE writes ADD COLUMN note VARCHAR DEFAUL
 async function storeWith(migrations) {
   const data = folder();
   const store = await EmbeddedStore.open(data, migrations);
-  await importSources(store, 'lab', sourcesOf(writesBy('kept', 3)));
+  await importFiles(store, 'lab', sourcesOf(writesBy('kept', 3)));
   await store.close();
   return data;
 }
@@ -110,7 +110,7 @@ describe('a store', () => {
     expect(await store.db.query('SELECT DISTINCT note, format FROM writes, meta')).toEqual([
       { note: 'migrated', format: NEWER.length },
     ]);
-    expect((await new Workspace(store).scene('lab')).report.writes).toBe(3);
+    expect((await new Evaluator(store).evaluate('lab')).report.writes).toBe(3);
     await store.close();
   });
 
@@ -129,10 +129,10 @@ describe('a store', () => {
 
   it('works again, with all that it held, after a checkpoint has failed', async () => {
     const store = await EmbeddedStore.open(folder());
-    await importSources(store, 'lab', sourcesOf(writesBy('before', 2)));
+    await importFiles(store, 'lab', sourcesOf(writesBy('before', 2)));
     await expect(store.db.query(`SET debug_checkpoint_abort = 'before_header'; CHECKPOINT`)).rejects.toThrow('FATAL');
-    await importSources(store, 'lab', sourcesOf(writesBy('after', 3)));
-    expect((await new Workspace(store).scene('lab')).report.writes).toBe(5);
+    await importFiles(store, 'lab', sourcesOf(writesBy('after', 3)));
+    expect((await new Evaluator(store).evaluate('lab')).report.writes).toBe(5);
     await store.close();
   });
 

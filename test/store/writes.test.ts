@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
-import { importSources } from '../../server/analysis/import';
-import { Workspace } from '../../server/analysis/workspace';
 import { Random, account, auditLog } from '../../server/demo/simulation';
-import { EmbeddedStore } from '../../server/store/embedded';
+import { Evaluator } from '../../server/evaluate/evaluator';
+import { importFiles } from '../../server/ingest/import-files';
+import { EmbeddedStore } from '../../server/store/embedded-store';
 import { Spool } from '../../server/store/spool';
-import { ALL_TIME, HOUR, MILLISECOND, MINUTE, SECOND } from '../../shared/time';
+import { ALL_TIME } from '../../shared/lib/spans';
+import { HOUR, MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
 import { alarmsOf, sourcesOf } from '../support/judge';
 import { folder } from '../support/product';
 
@@ -15,18 +16,18 @@ const [LEFT, RIGHT] = [account('shop', 'left'), account('shop', 'right')];
 const OBJECT = 'configmaps/shop/settings';
 
 const store = await EmbeddedStore.open(folder());
-const workspace = new Workspace(store);
+const workspace = new Evaluator(store);
 afterAll(() => store.close());
 
 let clusters = 0;
 /** A new cluster, with one import for each log. */
 async function clusterOf(...logs) {
   const name = `c${++clusters}`;
-  for (const log of logs) await importSources(store, name, sourcesOf(log));
+  for (const log of logs) await importFiles(store, name, sourcesOf(log));
   return name;
 }
-const reportOf = async (name) => (await workspace.scene(name, {}, true)).report;
-const historyOf = (name) => store.history(name, [OBJECT], ALL_TIME);
+const reportOf = async (name) => (await workspace.evaluate(name, {}, true)).report;
+const historyOf = (name) => store.listObjectWrites(name, [OBJECT], ALL_TIME);
 /** One seed gives one auditID. */
 const update = (change = {}, seed = 1) => auditLog([{ at: NOON, by: LEFT, object: OBJECT, ...change }], seed);
 const fight = (from, to, object = OBJECT) =>
@@ -62,8 +63,10 @@ describe('one write', () => {
     for (const imports of [logs, logs.toReversed()]) {
       const name = await clusterOf(...imports);
       expect(await historyOf(name)).toMatchObject([{ at: NOON - MILLISECOND }]);
-      expect(await store.writers(name, { from: NOON - HOUR, to: NOON - 1 }, {})).toMatchObject([{ writes: 1 }]);
-      expect(await store.writers(name, { from: NOON, to: NOON + HOUR }, {})).toEqual([]);
+      expect(await store.countWritesPerWriter(name, { from: NOON - HOUR, to: NOON - 1 }, {})).toMatchObject([
+        { writes: 1 },
+      ]);
+      expect(await store.countWritesPerWriter(name, { from: NOON, to: NOON + HOUR }, {})).toEqual([]);
     }
   });
 
@@ -72,7 +75,7 @@ describe('one write', () => {
     const name = await clusterOf(auditLog(requests));
     expect((await reportOf(name)).findings).toMatchObject([{ kind: 'write-fight', confidence: 'likely' }]);
     const withBodies = requests.map((request) => ({ ...request, body: { data: { mode: request.by.agent } } }));
-    await importSources(store, name, sourcesOf(auditLog(withBodies)));
+    await importFiles(store, name, sourcesOf(auditLog(withBodies)));
     expect(await reportOf(name)).toMatchObject({ writes: requests.length, findings: [{ confidence: 'proven' }] });
   });
 
@@ -122,8 +125,8 @@ describe('counts from the rollup', () => {
       const window = { from: Math.min(...ends), to: Math.max(...ends) };
       const inside = requests.filter(({ at }) => at >= window.from && at <= window.to);
       const expected = { writes: inside.length, conflicts: inside.filter(({ code }) => code === 409).length };
-      expect(await store.writers(name, window, {})).toMatchObject([expected]);
-      expect(await store.rates(name, window, {}, 24 * HOUR, ['left'])).toMatchObject([expected]);
+      expect(await store.countWritesPerWriter(name, window, {})).toMatchObject([expected]);
+      expect(await store.countWritesPerBucket(name, window, {}, 24 * HOUR, ['left'])).toMatchObject([expected]);
     }
   });
 });
@@ -142,7 +145,7 @@ describe('an import', () => {
     const name = await clusterOf(log);
     const before = await everything();
     for (const files of [log, { copy: log }])
-      expect((await importSources(store, name, sourcesOf(files))).added).toEqual({ writes: 0, facts: 0 });
+      expect((await importFiles(store, name, sourcesOf(files))).added).toEqual({ writes: 0, facts: 0 });
     expect(await everything()).toEqual(before);
   });
 
@@ -151,7 +154,7 @@ describe('an import', () => {
     const before = await everything();
     const gone = { path: 'gone.log', file: `${folder()}/gone.log`, size: 1 };
     for (const target of [name, 'new'])
-      await expect(importSources(store, target, [...sourcesOf(more), gone])).rejects.toThrow('gone.log');
+      await expect(importFiles(store, target, [...sourcesOf(more), gone])).rejects.toThrow('gone.log');
     expect(await everything()).toEqual(before);
   });
 
@@ -160,11 +163,11 @@ describe('an import', () => {
     const before = await everything();
     const cancel = new AbortController();
     const onProgress = ({ step }) => step === when && cancel.abort(new Error('cancelled'));
-    await expect(importSources(store, name, sourcesOf(more), { signal: cancel.signal, onProgress })).rejects.toThrow(
+    await expect(importFiles(store, name, sourcesOf(more), { signal: cancel.signal, onProgress })).rejects.toThrow(
       'cancelled',
     );
     expect(await everything()).toEqual(before);
-    expect((await importSources(store, name, sourcesOf(more))).added.writes).toBeGreaterThan(0);
+    expect((await importFiles(store, name, sourcesOf(more))).added.writes).toBeGreaterThan(0);
   });
 });
 
@@ -185,7 +188,7 @@ describe('a scan in slices', () => {
     for (const piece of [0, 2, 4, 1, 3]) {
       // Empty lines stand for the rest, so that line numbers agree.
       const some = lines.map((line, index) => (Math.floor((index * 5) / lines.length) === piece ? line : '\n'));
-      await importSources(store, name, sourcesOf(some.join('')));
+      await importFiles(store, name, sourcesOf(some.join('')));
       await reportOf(name);
     }
     const whole = await reportOf(await clusterOf(log));

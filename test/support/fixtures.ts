@@ -1,12 +1,12 @@
 // Small inputs in the forms that clusters and tools write. Times are seconds after `START`.
 import { account, auditLog, clusterOperator, clusterVersion } from '../../server/demo/simulation';
-import { SECOND, formatTime, parseTime } from '../../shared/time';
+import { SECOND, parseTime, toRfc3339 } from '../../shared/lib/time';
 
 export const START = parseTime('2025-03-04T10:00:00Z');
 export const MIN = 60;
 export const LONG_AGO = -30 * 24 * 3600;
 export const at = (seconds) => START + Math.round(seconds * SECOND);
-export const stamp = (seconds) => formatTime(at(seconds));
+export const stamp = (seconds) => toRfc3339(at(seconds));
 export const lines = (...values) =>
   `${values
     .flat()

@@ -1,6 +1,6 @@
 // The whole path from bytes to a report, inside the test's process.
-import { analyseOnce } from '../../server/analysis/once';
-import { DEFAULT_SETTINGS } from '../../server/analysis/workspace';
+import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
+import { withTemporaryImport } from '../../server/ingest/temporary-import';
 
 /** `files` is one text or buffer, or several by name. */
 export function sourcesOf(files) {
@@ -9,8 +9,8 @@ export function sourcesOf(files) {
 }
 
 export function reportOn(files, { window = {}, settings = {}, ...options } = {}) {
-  const use = async (workspace) => (await workspace.scene('test', window)).report;
-  return analyseOnce('test', sourcesOf(files), { ...DEFAULT_SETTINGS, ...settings }, options, use);
+  const use = async (workspace) => (await workspace.evaluate('test', window)).report;
+  return withTemporaryImport('test', sourcesOf(files), { ...DEFAULT_SETTINGS, ...settings }, options, use);
 }
 
 /** The warnings and critical findings, as `kind subject`. */

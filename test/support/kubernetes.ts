@@ -5,7 +5,7 @@ import https from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { clusterOperator } from '../../server/demo/simulation';
-import { DAY, wallClock } from '../../shared/time';
+import { DAY, wallClock } from '../../shared/lib/time';
 import { certificate, freePorts, retried } from './live';
 import { findProgram, folder, start } from './product';
 

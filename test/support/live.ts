@@ -6,7 +6,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { account, auditLog } from '../../server/demo/simulation';
-import { MILLISECOND, wallClock } from '../../shared/time';
+import { MILLISECOND, wallClock } from '../../shared/lib/time';
 import { folder } from './product';
 
 /** Asks again until the answer is as expected. */

@@ -1,7 +1,7 @@
 // Small made-up inputs that several suites share.
 import { Random, account, auditLog, clusterOperator } from '../../server/demo/simulation';
-import { CSVS, objectKey, operatorKey } from '../../shared/objects';
-import { MILLISECOND, MINUTE, SECOND, parseTime } from '../../shared/time';
+import { CLUSTER_SERVICE_VERSIONS, objectKey, operatorKey } from '../../shared/domain/object-keys';
+import { MILLISECOND, MINUTE, SECOND, parseTime } from '../../shared/lib/time';
 
 export const T0 = parseTime('2025-03-04T10:00:00Z');
 export const CVO = account('openshift-cluster-version', 'default', 'cluster-version-operator');
@@ -13,7 +13,7 @@ export const HOSTILE = `</script></title><img src=x onerror="window.hacked=1"> ]
 /** Lease renewals, and with `fight` five slow rounds over a CSV. */
 export function auditOf({ minutes = 15, fight = false, start = T0 }) {
   const lease = objectKey('leases.coordination.k8s.io', 'kube-system', 'scheduler');
-  const object = objectKey(CSVS, 'openshift-operator-lifecycle-manager', 'packageserver');
+  const object = objectKey(CLUSTER_SERVICE_VERSIONS, 'openshift-operator-lifecycle-manager', 'packageserver');
   const renewals = new Random(1)
     .beat(start, start + minutes * MINUTE + 1, 10 * SECOND, 0)
     .map((at) => ({ at, by: account('kube-system', 'scheduler'), object: lease }));

@@ -1,0 +1,9 @@
+import { DEFAULT_THRESHOLDS, type Thresholds } from '../rules/registry';
+import type { KnownIssue } from './known-issues';
+
+export interface Settings {
+  thresholds: Thresholds;
+  knownIssues: KnownIssue[];
+}
+
+export const DEFAULT_SETTINGS: Settings = { thresholds: DEFAULT_THRESHOLDS, knownIssues: [] };

@@ -1,0 +1,72 @@
+// The address of every route, and the values that its parameters take. The schemas are in route-schemas.ts, so that the
+// pages can build URLs without loading them.
+
+/** What writes can be grouped by. Each is also the name of a URL parameter that filters writes. */
+export const GROUPINGS = ['manager', 'user', 'resource', 'namespace', 'object'] as const;
+export const WRITE_FILTER_PARAMS = [...GROUPINGS, 'heartbeats'] as const;
+/** Every URL parameter that changes which operators or writes a panel shows. */
+export const FILTER_PARAMS = ['operators', ...WRITE_FILTER_PARAMS] as const;
+export const PANELS = ['summary', 'conditions', 'versions', 'writes'] as const;
+export const REPORT_FORMATS = ['text', 'json', 'markdown', 'junit', 'html'] as const;
+export const SORT_KEYS = ['key', 'writes', 'conflicts', 'noOps', 'latency', 'slowest'] as const;
+
+export type Grouping = (typeof GROUPINGS)[number];
+export type Panel = (typeof PANELS)[number];
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+export type SortKey = (typeof SORT_KEYS)[number];
+/** Each text is a name filter, such as `kube-*, !kube-proxy`. Heartbeats are left out unless they are asked for. */
+export type WriteFilter = Partial<Record<Grouping, string>> & { heartbeats?: boolean };
+export type Right = 'read' | 'ingest' | 'admin';
+
+const CLUSTER_PATH = '/api/v1/clusters/:cluster';
+
+export const ROUTES = {
+  health: { method: 'get', path: '/healthz' },
+  openApi: { method: 'get', path: '/api/v1/openapi.json' },
+  server: { method: 'get', path: '/api/v1/server' },
+  metrics: { method: 'get', path: '/metrics' },
+  clusters: { method: 'get', path: '/api/v1/clusters' },
+  report: { method: 'get', path: `${CLUSTER_PATH}/report` },
+  overview: { method: 'get', path: `${CLUSTER_PATH}/overview` },
+  rates: { method: 'get', path: `${CLUSTER_PATH}/rates` },
+  writes: { method: 'get', path: `${CLUSTER_PATH}/writes` },
+  operator: { method: 'get', path: `${CLUSTER_PATH}/operators/:name` },
+  object: { method: 'get', path: `${CLUSTER_PATH}/object` },
+  compare: { method: 'get', path: '/api/v1/compare' },
+  fleet: { method: 'get', path: '/api/v1/fleet' },
+  import: { method: 'post', path: `${CLUSTER_PATH}/imports` },
+  audit: { method: 'post', path: `${CLUSTER_PATH}/audit` },
+  demo: { method: 'post', path: '/api/v1/demo' },
+  pin: { method: 'post', path: `${CLUSTER_PATH}/pins` },
+  grant: { method: 'post', path: `${CLUSTER_PATH}/grants` },
+  unpin: { method: 'delete', path: `${CLUSTER_PATH}/pins/:id` },
+  update: { method: 'patch', path: CLUSTER_PATH },
+  delete: { method: 'delete', path: CLUSTER_PATH },
+  backup: { method: 'get', path: '/api/v1/backup' },
+  restore: { method: 'post', path: '/api/v1/restore' },
+  embed: { method: 'get', path: '/embed/clusters/:cluster/:panel' },
+  embedFleet: { method: 'get', path: '/embed/fleet{.:format}' },
+} as const;
+
+export type RouteName = keyof typeof ROUTES;
+export type UrlParams = Record<string, string | undefined>;
+
+/** Puts each parameter into the path if the route names it there, and otherwise into the query, in sorted order. */
+export function routeUrl(name: RouteName, params: UrlParams = {}): string {
+  const { path } = ROUTES[name];
+  const query = new URLSearchParams();
+  for (const [key, value] of Object.entries(params)) if (value && !path.includes(`/:${key}`)) query.set(key, value);
+  query.sort();
+  const filledPath = path.replace(/:(\w+)/g, (_, key: string) => encodeURIComponent(params[key] ?? ''));
+  return query.toString() ? `${filledPath}?${query}` : filledPath;
+}
+
+/** The API responses inside an exported HTML file, each under its `offlineKey`. */
+export interface OfflineData {
+  cluster: string;
+  responses: Record<string, unknown>;
+}
+
+/** An exported file holds one response per view, so the window, the sort order and the grant are not in the key. */
+export const offlineKey = (name: RouteName, params: UrlParams): string =>
+  routeUrl(name, { ...params, from: undefined, to: undefined, last: undefined, sort: undefined, grant: undefined });

@@ -1,0 +1,18 @@
+/**
+ * Describes the objects whose writes a rule needs to scan, so that the store can skip all others in SQL. An object is a
+ * candidate if at least `minWrites` of its writes meet all the conditions that are given. Heartbeats never count.
+ */
+export interface CandidateFilter {
+  minWrites: number;
+  verbs?: string[];
+  /** The empty string stands for the object itself. */
+  subresources?: string[];
+  /** An inclusive range of HTTP status codes. */
+  codes?: { min: number; max: number };
+  /** Only writes whose body is in the log count. */
+  withBody?: true;
+  /** The writes must come from more than one user or manager. */
+  severalWriters?: true;
+  /** At least this many of the writes must carry a resourceVersion that an earlier one of them carried. */
+  minRepeatedVersions?: number;
+}

@@ -1,9 +1,0 @@
-/** A fault in what the user asked for or gave. Its message is for them; `status` is the HTTP answer. */
-export class UserError extends Error {
-  constructor(
-    message: string,
-    readonly status = 400,
-  ) {
-    super(message);
-  }
-}

@@ -1,0 +1,188 @@
+// The built product against a real API server: its watch, with the shipped RBAC, and that server's own audit webhook.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { spanContains } from '../../shared/lib/spans';
+import { wallClock } from '../../shared/lib/time';
+import { KUBERNETES, kubeconfig, startKubernetes } from '../support/kubernetes';
+import { eventually, freePorts } from '../support/live';
+import { describeWith, findProgram, folder, serve } from '../support/product';
+
+const env = { FLAPSCOPE_READ_TOKEN: 'read-0123456789abcdef', FLAPSCOPE_INGEST_TOKEN: 'ingest-0123456789abcdef' };
+const headers = { authorization: `Bearer ${env.FLAPSCOPE_READ_TOKEN}` };
+
+describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
+  let kubernetes, server, startServer;
+  const get = (cluster, path) => server.get(`/api/v1/clusters/${cluster}/${path}`, { headers });
+  const operatorIn = async (cluster, name) =>
+    (await get(cluster, 'report')).operators.find((each) => each.name === name);
+  const collectors = async (cluster) =>
+    Object.fromEntries((await get(cluster, 'overview')).collectors.map(({ name, message }) => [name, message || 'ok']));
+  const watchedUntil = async (cluster) => (await get(cluster, 'overview')).coverage.watch.at(-1)?.to ?? 0;
+
+  // "both" has the watch and the audit log, "watched" only the watch, and "denied" an account with no role.
+  beforeAll(async () => {
+    const [port] = await freePorts(1);
+    const hook = `http://apiserver:${env.FLAPSCOPE_INGEST_TOKEN}@127.0.0.1:${port}/api/v1/clusters/both/audit`;
+    const args = ['--port', String(port), '--data', folder()];
+    server = await serve(args, { env });
+    kubernetes = await startKubernetes([{ server: hook }, {}]);
+    await kubernetes.kubectl('create', 'serviceaccount', 'nobody', '--namespace', 'flapscope');
+    const reader = [kubernetes.cluster, await kubernetes.account('flapscope')];
+    const contexts = {
+      both: reader,
+      watched: reader,
+      denied: [kubernetes.cluster, await kubernetes.account('nobody')],
+    };
+    args.push('--kubeconfig', kubeconfig(contexts), ...Object.keys(contexts).flatMap((name) => ['--context', name]));
+    startServer = async () => (server = await serve(args, { env }));
+    await server.stop();
+    await startServer();
+  });
+
+  async function addOperator(name) {
+    const set = await kubernetes.addOperator(name);
+    for (const cluster of ['both', 'watched'])
+      await eventually(async () => (await operatorIn(cluster, name))?.conditions.Available?.status).toBe('True');
+    return set;
+  }
+
+  it('accepts the manifests under the restricted pod security level', () => {
+    expect(kubernetes.applied).toMatchObject({ code: 0, stderr: '' });
+    expect(kubernetes.applied.stdout).toContain('deployment.apps/flapscope created');
+  });
+
+  it('gives the account nothing but list and watch on four resources', async () => {
+    const rights = async (account) => {
+      const as = `--as=system:serviceaccount:flapscope:${account}`;
+      return (await kubernetes.kubectl('auth', 'can-i', '--list', as)).stdout
+        .split('\n')
+        .map((line) => line.split(/ {2,}/).join(' '));
+    };
+    const everyone = await rights('nobody');
+    expect((await rights('flapscope')).filter((line) => !everyone.includes(line)).toSorted()).toEqual([
+      'clusteroperators.config.openshift.io [] [] [list watch]',
+      'clusterserviceversions.operators.coreos.com [] [] [list watch]',
+      'clusterversions.config.openshift.io [] [] [list watch]',
+      'events [] [] [list watch]',
+    ]);
+  });
+
+  it('explains a missing CRD or permission, and goes on with the rest', async () => {
+    await eventually(() => collectors('watched')).toEqual({
+      'watch clusteroperators': 'ok',
+      'watch clusterversions': 'ok',
+      'watch clusterserviceversions': expect.stringContaining('has no clusterserviceversions API'),
+      'watch events': 'ok',
+    });
+    await eventually(() => collectors('denied')).toMatchObject({
+      'watch clusteroperators': expect.stringContaining('flapscope-reader'),
+    });
+    expect((await get('denied', 'report')).verdict.level).toBe('no-signal');
+    await kubernetes.define('operators.coreos.com', 'v1alpha1', 'ClusterServiceVersion', 'Namespaced');
+  });
+
+  it('counts 100 blips of 200 ms as exactly 200 transitions', async () => {
+    const set = await addOperator('blinking');
+    for (let blip = 0; blip < 100; blip++) {
+      await set('False');
+      await sleep(200);
+      await set('True');
+    }
+    const key = 'clusteroperators.config.openshift.io/-/blinking';
+    await eventually(async () => (await get('both', `writes?by=object&object=${key}`)).rows[0]?.writes).toBe(202);
+    for (const cluster of ['both', 'watched']) {
+      await eventually(() => operatorIn(cluster, 'blinking')).toMatchObject({ transitions: { Available: 200 } });
+      const { operators, findings } = await get(cluster, 'report');
+      expect(operators.find(({ name }) => name === 'blinking').unseenTransitions.Available ?? 0).toBe(0);
+      expect(findings).toContainEqual(
+        expect.objectContaining({ kind: 'flapping', subject: 'clusteroperator/blinking' }),
+      );
+    }
+  });
+
+  it('names a fight and its field, from the watch alone as a lower bound', async () => {
+    await addOperator('contested');
+    await kubernetes.fight('contested', 30);
+    const fightIn = async (cluster) =>
+      (await get(cluster, 'report')).findings.find(({ kind }) => kind === 'write-fight');
+    const fight = {
+      subject: 'clusteroperator/contested',
+      severity: 'warning',
+      flips: [{ field: expect.stringContaining('labels.owner'), values: expect.any(Array) }],
+    };
+    await eventually(() => fightIn('both')).toMatchObject({
+      ...fight,
+      actors: expect.arrayContaining(['left', 'right']),
+      confidence: 'proven',
+    });
+    await eventually(() => fightIn('watched')).toMatchObject({
+      ...fight,
+      actors: expect.arrayContaining(['left-operator', 'right-operator']),
+    });
+    const view = `object?key=${(await fightIn('watched')).object}`;
+    expect([(await get('watched', view)).lowerBound, (await get('both', view)).lowerBound]).toEqual([true, false]);
+    expect((await get('watched', 'rates')).lowerBound).toBe(true);
+  });
+
+  it('shows a change and a missing permission in a browser, without a reload', async () => {
+    const browser = await chromium.launch({ executablePath: findProgram('chromium') });
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage({ extraHTTPHeaders: headers });
+    await page.goto(`${server.url}/clusters/denied`);
+    await page.getByText('The account may not watch clusteroperators').waitFor();
+    expect(await page.getAttribute('[data-verdict]', 'data-verdict')).toBe('no-signal');
+
+    await page.goto(`${server.url}/clusters/watched`);
+    await page.locator('[data-operator="blinking"]').waitFor();
+    let loads = 0;
+    page.on('load', () => loads++);
+    const set = await addOperator('newcomer');
+    const lane = page.locator('[data-operator="newcomer"]');
+    await lane.getByRole('img', { name: '0 transitions' }).waitFor();
+    await set('False');
+    await lane.getByRole('img', { name: /^1 transition; unavailable/i }).waitFor();
+    expect(loads).toBe(0);
+  });
+
+  it('takes up a CRD that appeared later', async () => {
+    await eventually(() => collectors('watched')).toMatchObject({ 'watch clusterserviceversions': 'ok' });
+    await kubernetes.call('POST', '/apis/operators.coreos.com/v1alpha1/namespaces/default/clusterserviceversions', {
+      apiVersion: 'operators.coreos.com/v1alpha1',
+      kind: 'ClusterServiceVersion',
+      metadata: { name: 'widget.v1' },
+    });
+    await eventually(async () => (await get('watched', 'report')).signals.resources.join()).toContain(
+      'clusterserviceversions',
+    );
+  });
+
+  it.each([
+    ['the API server', () => kubernetes.down(), () => kubernetes.up()],
+    ['Flapscope', () => server.stop('SIGKILL'), () => startServer()],
+  ])('leaves a gap and no false transition when %s restarts', async (_, down, up) => {
+    const transitions = async (cluster) =>
+      (await get(cluster, 'report')).operators.map((each) => [each.name, each.transitions, each.unseenTransitions]);
+    const before = await transitions('watched');
+    await down();
+    await sleep(1000);
+    const unseen = wallClock();
+    await up();
+    for (const cluster of ['both', 'watched']) {
+      await eventually(() => watchedUntil(cluster)).toBeGreaterThan(unseen);
+      const { coverage } = await get(cluster, 'overview');
+      expect(coverage.watch[0].from).toBeLessThan(unseen);
+      expect(coverage.conditions.filter((span) => spanContains(span, unseen))).toEqual([]);
+      expect(await transitions(cluster)).toEqual(before);
+    }
+  });
+
+  it('only reads, and logs no credential', async () => {
+    const { writers, inputs } = await get('both', 'report');
+    expect(writers.filter(({ manager }) => manager === 'flapscope')).toEqual([]);
+    expect(inputs.flatMap(({ problems }) => problems)).toEqual([]);
+    const { code, stderr } = await server.stop();
+    expect(code).toBe(0);
+    expect(stderr).not.toMatch(/0123456789abcdef|eyJ/);
+  });
+});
