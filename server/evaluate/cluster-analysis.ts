@@ -1,117 +1,72 @@
-// Brings one cluster's model up to date, reusing all that an earlier analysis or the store already has.
-import { uniq } from 'es-toolkit';
-import { createFieldLookup } from '../../shared/domain/body-shapes';
+// Derives from one cluster's stored facts and writes all that does not depend on a window.
+import { union, uniq } from 'es-toolkit';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import type { Fact, Write } from '../../shared/domain/facts';
 import type { ClusterModel } from '../../shared/domain/model';
 import { parseObjectKey, subjectName } from '../../shared/domain/object-keys';
 import type { InputSummary } from '../../shared/domain/report';
-import { shortHash } from '../../shared/lib/hash';
 import { groupBy } from '../../shared/lib/lists';
 import { spanContains } from '../../shared/lib/spans';
 import { buildModel } from '../model/build-model';
 import { inferWrites } from '../model/inferred-writes';
 import { createOperatorLookup } from '../model/ownership';
-import { RULES_VERSION, scanWrites, type Thresholds } from '../rules/registry';
-import type { Naming } from '../rules/rule';
-import type { CachedResult, Store } from '../store/store';
-import { joinEpisodes, listSlices, scanSlice, type Slice } from './write-scan';
+import type { Thresholds } from '../rules/registry';
+import type { ObjectNaming } from '../rules/rule';
+import { mergeEpisodes, scanWrites } from '../rules/scan-writes';
+import { Store } from '../store/store';
+import { SliceScanner, type SliceResult } from './time-slices';
 
 export interface ClusterAnalysis {
+  /** The cluster as it was when the analysis began. */
   cluster: ClusterRecord;
   model: ClusterModel;
-  naming: Naming;
+  naming: ObjectNaming;
   inputs: InputSummary[];
-  /** Writes known only from successive looks at objects, in time that no audit log covers. */
-  inferred: Write[];
+  /** Writes that are known only from successive snapshots of objects, in time that no audit log covers. */
+  inferredWrites: Write[];
+  /** These two are kept so that the next analysis loads and scans only what is new. */
   facts: Fact[];
-  slices: Map<string, { stamp: string; slice: Slice }>;
+  slices: SliceResult[];
 }
 
-/** Names the rules and thresholds that made a stored result. */
-export const rulesFingerprint = (thresholds: Thresholds): string =>
-  `${RULES_VERSION}-${shortHash(JSON.stringify(thresholds), 8)}`;
-
-async function currentSlices(
-  store: Store,
-  { key }: ClusterRecord,
-  thresholds: Thresholds,
-  previous: ClusterAnalysis | undefined,
-  keep: (derived: CachedResult) => void,
-): Promise<ClusterAnalysis['slices']> {
-  const [listed, stored] = await Promise.all([listSlices(store, key), previous ? [] : store.listCachedResults(key)]);
-  const slices: ClusterAnalysis['slices'] = new Map();
-  for (const { span, changes } of listed) {
-    const [name, stamp] = [`slice ${span.from}`, `${rulesFingerprint(thresholds)} 2 ${changes}`];
-    const known = previous?.slices.get(name);
-    const body = stored.find((row) => row.name === name && row.stamp === stamp)?.body;
-    let slice = known?.stamp === stamp ? known.slice : body ? (JSON.parse(body) as Slice) : undefined;
-    if (!slice) {
-      const earlier = previous && known && { ...known.slice, revision: previous.cluster.revision };
-      slice = await scanSlice(store, key, span, thresholds, earlier);
-      keep({ cluster: key, name, stamp, body: JSON.stringify(slice) });
-    }
-    slices.set(name, { stamp, slice });
-  }
-  return slices;
+function createNaming(model: ClusterModel, slices: readonly SliceResult[]): ObjectNaming {
+  const snapshotResources = [...model.snapshots.keys()].map((object) => parseObjectKey(object).resource);
+  const resources = union(
+    snapshotResources,
+    slices.flatMap((slice) => slice.resources),
+  );
+  // A name in a report shows the API group only where two groups in the cluster have the same plural.
+  const byPlural = groupBy(resources, (resource) => parseObjectKey(resource).plural);
+  const ambiguousPlurals = new Set([...byPlural].filter(([, group]) => group.length > 1).map(([plural]) => plural));
+  return {
+    subjectName: (object) => subjectName(object, ambiguousPlurals),
+    owningOperator: createOperatorLookup(model),
+  };
 }
 
+/** `previous` is an earlier analysis of the same cluster. It is built on if facts have only been added since. */
 export async function analyseCluster(
   store: Store,
   cluster: ClusterRecord,
   thresholds: Thresholds,
-  earlier: ClusterAnalysis | undefined,
-  keep: (derived: CachedResult) => void,
+  previous?: ClusterAnalysis,
 ): Promise<ClusterAnalysis> {
-  const previous =
-    earlier?.cluster.epoch === cluster.epoch && earlier.cluster.revision <= cluster.revision ? earlier : undefined;
-  const [added, inputs, slices] = await Promise.all([
-    store.listFacts(cluster.key, previous?.cluster.revision ?? 0, cluster.revision),
+  const onlyAdded = previous?.cluster.epoch === cluster.epoch && previous.cluster.revision <= cluster.revision;
+  const base = onlyAdded ? { ...previous, revision: previous.cluster.revision } : undefined;
+  const [newFacts, inputs, slices] = await Promise.all([
+    store.listFacts(cluster.key, base?.revision ?? 0, cluster.revision),
     store.listInputs(cluster.key),
-    currentSlices(store, cluster, thresholds, previous, keep),
+    new SliceScanner(store, cluster.key, thresholds).scanAll(base),
   ]);
-  const imported: Fact = { kind: 'clock', basis: 'import', at: cluster.created, path: '', line: 1 };
-  const facts = [...(previous?.facts ?? [imported]), ...added];
+  // Where nothing else gives the year of a log line, the time of the first import does.
+  const importTime: Fact = { kind: 'clock', basis: 'import', at: cluster.created, path: '', line: 1 };
+  const facts = [...(base?.facts ?? [importTime]), ...newFacts];
   const model = buildModel(facts);
 
-  const inferred = [...model.snapshots.values()]
-    .flatMap(inferWrites)
-    .filter(({ at }) => !model.coverage.writes.some((span) => spanContains(span, at)));
-  const contested = [...groupBy(inferred, ({ object }) => object)].filter(
-    ([, writes]) => writes.length >= 4 && uniq(writes.map(({ manager }) => manager)).length > 1,
-  );
-  const fields = groupBy(
-    await store.listFieldTexts(
-      cluster.key,
-      contested.map(([object]) => object),
-    ),
-    ({ object }) => object,
-  );
-  const seen = contested.flatMap(([object, writes]) =>
-    scanWrites(object, writes, thresholds, createFieldLookup(fields.get(object) ?? [])),
-  );
-  const sliced = [...slices.values()].map(({ slice }) => slice);
-  model.episodes = joinEpisodes([
-    ...sliced.flatMap(({ episodes }) => episodes),
-    ...seen.filter(({ kind }) => kind === 'write-fight'),
-  ]);
-
-  const resources = uniq([
-    ...sliced.flatMap((slice) => slice.resources),
-    ...[...model.snapshots.keys()].map((key) => parseObjectKey(key).resource),
-  ]);
-  const shared = new Set(
-    [...groupBy(resources, (resource) => resource.split('.')[0] ?? '')]
-      .filter(([, same]) => same.length > 1)
-      .map(([plural]) => plural),
-  );
-  return {
-    cluster,
-    model,
-    naming: { subject: (object) => subjectName(object, shared), operator: createOperatorLookup(model) },
-    inputs,
-    inferred,
-    facts,
-    slices,
-  };
+  const isAudited = ({ at }: Write): boolean => model.coverage.writes.some((span) => spanContains(span, at));
+  const inferredWrites = [...model.snapshots.values()].flatMap(inferWrites).filter((write) => !isAudited(write));
+  const fieldTexts = await store.listFieldTexts(cluster.key, uniq(inferredWrites.map(({ object }) => object)));
+  const inferredEpisodes = [...scanWrites(inferredWrites, 'inferred', fieldTexts, thresholds)].flat();
+  model.episodes = mergeEpisodes([...slices.flatMap(({ episodes }) => episodes), ...inferredEpisodes]);
+  return { cluster, model, naming: createNaming(model, slices), inputs, inferredWrites, facts, slices };
 }

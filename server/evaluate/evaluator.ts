@@ -1,78 +1,53 @@
-// The one door to a store's answers, for the command line and the server alike. It caches what is dear to make.
+// Judges the clusters of one store, for the command line and the server alike, and caches what is slow to make.
+import { pick } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
-import type { ClusterSummary } from '../../shared/api/responses';
 import type { ClusterRecord } from '../../shared/domain/cluster';
-import type { ClusterModel } from '../../shared/domain/model';
-import type { Finding, Report } from '../../shared/domain/report';
 import { UserError } from '../../shared/lib/errors';
 import { ALL_TIME, type Span } from '../../shared/lib/spans';
-import { toRfc3339, wallClock } from '../../shared/lib/time';
-import { clipModelToWindow } from '../model/clip-to-window';
-import { judge, type Thresholds } from '../rules/registry';
-import type { CachedResult, Store } from '../store/store';
-import { buildReport } from './build-report';
-import { analyseCluster, rulesFingerprint, type ClusterAnalysis } from './cluster-analysis';
-import { markKnownIssues } from './known-issues';
-import { withPrecedingWrites } from './preceding-writes';
+import type { Thresholds } from '../rules/registry';
+import { SUMMARY_NAME, Store } from '../store/store';
+import { AnalysisCache } from './analysis-cache';
+import { analyseCluster, type ClusterAnalysis } from './cluster-analysis';
+import { judgeWindow, type Judgement } from './judge-window';
+import { markKnownIssues, todayInUtc } from './known-issues';
+import { summariseReport, type FleetRun, type ReportSummary } from './report-summary';
+import { dataVersion, rulesFingerprint, saveToCache } from './result-cache';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 import { buildVerdict } from './verdict';
+
+const MAX_WINDOWS_PER_CLUSTER = 16;
 
 export interface WindowQuery {
   from?: number;
   to?: number;
-  /** This long, up to the data's last observation. */
+  /** Without `from`: a window of this duration that ends at `to`, or at the data's last observation. */
   last?: number;
 }
 
-/** One window of one cluster. */
-export interface WindowReport {
+/** The report on one window of one cluster, with what it was made from. */
+export interface WindowReport extends Judgement {
   analysis: ClusterAnalysis;
   window: Span;
-  /** Cut to the window. */
-  model: ClusterModel;
-  report: Report;
 }
-
-/** What is stored of a cluster's whole report, so that a fleet is one query. */
-interface Digest extends Pick<Report, 'range' | 'signals'> {
-  version: string | null;
-  findings: Pick<
-    Finding,
-    'id' | 'kind' | 'severity' | 'subject' | 'object' | 'operator' | 'reasons' | 'summary' | 'needs' | 'known'
-  >[];
-}
-
-export type FleetRun = ClusterSummary & Digest & { outdated: boolean };
-
-/**
- * Under a steady stream, an analysis is reused for this many times as long as it took, and within the grace after that
- * while the next is being made. A quick one is always made anew.
- */
-const REUSE = { times: 6, aboveMs: 120, mostMs: 15_000, graceMs: 3000 };
-
-interface Cached {
-  stamp: string;
-  analysis: Promise<ClusterAnalysis>;
-  /** The last one that was finished. */
-  ready?: ClusterAnalysis;
-  reuseUntil: number;
-}
-
-const today = (): string => toRfc3339(wallClock()).slice(0, 10);
 
 /** Names the rules, the thresholds and the data that a cluster's cached summary was made from. */
-export const summaryStamp = ({ epoch, revision }: ClusterRecord, thresholds: Thresholds): string =>
-  `${rulesFingerprint(thresholds)} ${epoch} ${revision}`;
+export const summaryStamp = (cluster: ClusterRecord, thresholds: Thresholds): string =>
+  `${rulesFingerprint(thresholds)} ${dataVersion(cluster)}`;
 
 export class Evaluator {
-  private readonly analyses = new LRUCache<string, Cached>({ max: 24 });
-  private readonly scenes = new WeakMap<ClusterAnalysis, LRUCache<string, Promise<Omit<WindowReport, 'analysis'>>>>();
-  private readonly digests = new Map<string, { stamp: string; digest: Digest }>();
+  private readonly analyses: AnalysisCache;
+  private readonly judgements = new WeakMap<ClusterAnalysis, LRUCache<string, Promise<Judgement>>>();
+  /** By cluster key. `dataVersion` is that of the cluster when the summary was made or read from the store. */
+  private readonly knownSummaries = new Map<string, { stamp: string; dataVersion: string; summary: ReportSummary }>();
 
   constructor(
     readonly store: Store,
     readonly settings: Settings = DEFAULT_SETTINGS,
-  ) {}
+  ) {
+    this.analyses = new AnalysisCache((cluster, previous) =>
+      analyseCluster(store, cluster, settings.thresholds, previous),
+    );
+  }
 
   async cluster(name: string): Promise<ClusterRecord> {
     const cluster = await this.store.findCluster(name);
@@ -80,49 +55,9 @@ export class Evaluator {
     return cluster;
   }
 
-  /** With `fresh`, an analysis from a moment ago will not do. */
-  async analyse(cluster: ClusterRecord, fresh = false): Promise<ClusterAnalysis> {
-    const cached = this.analyses.get(cluster.key);
-    const ready = cluster.live && !fresh && cached?.ready?.cluster.epoch === cluster.epoch ? cached.ready : undefined;
-    const overdue = Date.now() - (cached?.reuseUntil ?? 0);
-    if (!ready || overdue > REUSE.graceMs) return this.current(cluster);
-    if (overdue >= 0) this.current(cluster).catch(() => undefined);
-    return ready;
-  }
-
-  private async current(cluster: ClusterRecord): Promise<ClusterAnalysis> {
-    const [stamp, cached] = [summaryStamp(cluster, this.settings.thresholds), this.analyses.get(cluster.key)];
-    // The request that began a shared analysis may have been given up; then this one makes its own.
-    if (cached?.stamp === stamp) return cached.analysis.catch(() => this.current(cluster));
-    const make = async (): Promise<ClusterAnalysis> => {
-      const earlier = await cached?.analysis.catch(() => cached.ready);
-      const began = Date.now();
-      const analysis = await analyseCluster(
-        this.store,
-        cluster,
-        this.settings.thresholds,
-        earlier,
-        (derived) => void this.keep(derived),
-      );
-      const took = Date.now() - began;
-      Object.assign(entry, {
-        ready: analysis,
-        reuseUntil: took > REUSE.aboveMs ? Date.now() + Math.min(took * REUSE.times, REUSE.mostMs) : 0,
-      });
-      return analysis;
-    };
-    // While a slow one is being replaced, others need not wait for it.
-    const entry: Cached = {
-      stamp,
-      analysis: make(),
-      ready: cached?.ready,
-      reuseUntil: cached?.reuseUntil ? Infinity : 0,
-    };
-    this.analyses.set(cluster.key, entry);
-    return entry.analysis.catch((error: unknown) => {
-      if (this.analyses.get(cluster.key) === entry) this.analyses.delete(cluster.key);
-      throw error;
-    });
+  /** Unless `fresh` is set, the analysis of a live cluster may be a few seconds old. */
+  analyse(cluster: ClusterRecord, fresh = false): Promise<ClusterAnalysis> {
+    return fresh ? this.analyses.getCurrent(cluster) : this.analyses.getRecent(cluster);
   }
 
   resolveWindow({ model }: ClusterAnalysis, { from, to = ALL_TIME.to, last }: WindowQuery): Span {
@@ -135,103 +70,76 @@ export class Evaluator {
     const cluster = await this.cluster(name);
     const analysis = await this.analyse(cluster, fresh);
     const window = this.resolveWindow(analysis, query);
-    const cache =
-      this.scenes.get(analysis) ?? new LRUCache<string, Promise<Omit<WindowReport, 'analysis'>>>({ max: 16 });
-    const key = `${window.from} ${window.to} ${today()}`;
-    const made = cache.get(key)?.catch(() => this.judge(analysis, window)) ?? this.judge(analysis, window);
-    this.scenes.set(analysis, cache.set(key, made));
-    const { report, model } = await made;
-    // Names, labels and pins change without new facts.
-    return {
-      analysis: { ...analysis, cluster },
-      window,
-      model,
-      report: { ...report, cluster: { ...report.cluster, name: cluster.name, labels: cluster.labels } },
+    const judgement = await this.judgeOnce(analysis, window);
+    // A cluster's name, labels and pins can change without new facts, so they are not taken from the caches.
+    const report = {
+      ...judgement.report,
+      cluster: { ...judgement.report.cluster, ...pick(cluster, ['name', 'labels']) },
     };
+    return { ...judgement, analysis: { ...analysis, cluster }, window, report };
   }
 
-  /** Judges a cluster now and stores the digest, so that no page has to wait for it. */
-  async refreshSummary(name: string, fresh = true): Promise<Digest> {
-    const cluster = await this.cluster(name);
-    const stamp = this.stampOf((await this.analyse(cluster, fresh)).cluster);
-    const kept = this.digests.get(cluster.key);
-    if (kept?.stamp === stamp) return kept.digest;
-    const { range, signals, findings, cluster: about } = (await this.evaluate(name, {}, fresh)).report;
-    const digest: Digest = {
-      range,
-      signals,
-      version: about.target ?? about.version,
-      findings: findings
-        .filter(({ severity }) => severity !== 'info')
-        .map(({ id, kind, severity, subject, object, operator, reasons, summary, needs }) => ({
-          id,
-          kind,
-          severity,
-          subject,
-          object,
-          operator,
-          reasons,
-          summary,
-          needs,
-          known: null,
-        })),
-    };
-    const saved = this.keep({ cluster: cluster.key, name: 'summary', stamp, body: JSON.stringify(digest) });
+  /** Judges all of a cluster's data and caches the summary, so that no page has to wait for it. */
+  async refreshSummary(name: string, fresh = true): Promise<ReportSummary> {
+    const { cluster } = await this.analyse(await this.cluster(name), fresh);
+    const stamp = summaryStamp(cluster, this.settings.thresholds);
+    const known = this.knownSummaries.get(cluster.key);
+    if (known?.stamp === stamp) return known.summary;
+    const summary = summariseReport((await this.evaluate(name, {}, fresh)).report);
+    const saved = saveToCache(this.store, {
+      cluster: cluster.key,
+      name: SUMMARY_NAME,
+      stamp,
+      body: JSON.stringify(summary),
+    });
+    // A page does not wait for the save, which may be queued behind a long import.
     if (fresh) await saved;
-    this.digests.set(cluster.key, { stamp, digest });
-    return digest;
+    this.knownSummaries.set(cluster.key, { stamp, dataVersion: dataVersion(cluster), summary });
+    return summary;
   }
 
+  /** Every cluster, with its verdict on all of its data. */
   async summaries(): Promise<FleetRun[]> {
     const clusters = await this.store.listClusters();
-    const isCurrent = (cluster: ClusterRecord): boolean =>
-      this.digests.get(cluster.key)?.stamp === summaryStamp(cluster, this.settings.thresholds);
-    // In a lake, a cluster that is outdated stays so; only other data is a reason to read again.
-    const sameData = ({ key, epoch, revision }: ClusterRecord): boolean =>
-      this.digests.get(key)?.stamp.endsWith(` ${epoch} ${revision}`) ?? false;
-    if (clusters.some((cluster) => !sameData(cluster) && !(cluster.live && this.digests.has(cluster.key)))) {
-      for (const { cluster, stamp, body } of await this.store.listCachedSummaries())
-        this.digests.set(cluster, { stamp, digest: JSON.parse(body) as Digest });
-    }
-    const summaries: FleetRun[] = [];
+    await this.loadStoredSummaries(clusters);
+    const runs: FleetRun[] = [];
     for (const cluster of clusters) {
-      // A lake may hold thousands of runs and cannot keep what is made again, so there they are only flagged.
-      const usable = isCurrent(cluster) || (this.store.readOnly && sameData(cluster));
-      const digest =
-        (usable && this.digests.get(cluster.key)?.digest) || (await this.refreshSummary(cluster.key, false));
-      const { findings } = markKnownIssues(digest.findings, this.settings.knownIssues, today());
-      const { name, labels, live } = cluster;
-      summaries.push({
-        ...digest,
-        name,
-        labels,
-        live,
-        findings,
-        verdict: buildVerdict(findings, digest.signals),
-        outdated: this.store.readOnly && !isCurrent(cluster),
-      });
+      const known = this.knownSummaries.get(cluster.key);
+      const isCurrent = known?.stamp === summaryStamp(cluster, this.settings.thresholds);
+      // A lake may hold thousands of clusters and cannot cache new results, so an outdated one is only flagged.
+      const outdated = !isCurrent && this.store.readOnly && known?.dataVersion === dataVersion(cluster);
+      const summary = isCurrent || outdated ? known.summary : await this.refreshSummary(cluster.key, false);
+      const { findings } = markKnownIssues(summary.findings, this.settings.knownIssues);
+      const verdict = buildVerdict(findings, summary.signals);
+      runs.push({ ...summary, ...pick(cluster, ['name', 'labels', 'live']), findings, verdict, outdated });
     }
-    return summaries;
+    return runs;
   }
 
-  private async judge(analysis: ClusterAnalysis, window: Span): Promise<Omit<WindowReport, 'analysis'>> {
-    const writers = await this.store.countWritesPerWriter(analysis.cluster.key, window, { heartbeats: true });
-    const model = clipModelToWindow(analysis.model, window);
-    const findings = judge(model, this.settings.thresholds, analysis.naming);
-    const judged = markKnownIssues(
-      await withPrecedingWrites(this.store, analysis.cluster.key, model, findings),
-      this.settings.knownIssues,
-      today(),
-    );
-    return { window, model, report: buildReport(analysis, model, judged, writers) };
+  /** Reads the store's summaries if a cluster is new or has other data. A live cluster's summary is ours to renew. */
+  private async loadStoredSummaries(clusters: readonly ClusterRecord[]): Promise<void> {
+    const changed = clusters.filter((cluster) => {
+      const known = this.knownSummaries.get(cluster.key);
+      return !known || (!cluster.live && known.dataVersion !== dataVersion(cluster));
+    });
+    if (changed.length === 0) return;
+    const versions = new Map(changed.map((cluster) => [cluster.key, dataVersion(cluster)]));
+    for (const { cluster, stamp, body } of await this.store.listCachedSummaries()) {
+      const version = versions.get(cluster);
+      if (version)
+        this.knownSummaries.set(cluster, { stamp, dataVersion: version, summary: JSON.parse(body) as ReportSummary });
+    }
   }
 
-  private stampOf({ epoch, revision }: ClusterRecord): string {
-    return `${rulesFingerprint(this.settings.thresholds)} ${epoch} ${revision}`;
-  }
-
-  /** Only saves time later: a full disk must not fail a page, and no page waits for it behind an import's commit. */
-  private keep(derived: CachedResult): Promise<void> {
-    return this.store.saveCachedResult(derived).catch(() => undefined);
+  private judgeOnce(analysis: ClusterAnalysis, window: Span): Promise<Judgement> {
+    const cache = this.judgements.get(analysis) ?? new LRUCache({ max: MAX_WINDOWS_PER_CLUSTER });
+    this.judgements.set(analysis, cache);
+    // Known issues expire by date, so the date is part of the key.
+    const key = `${window.from} ${window.to} ${todayInUtc()}`;
+    const judge = (): Promise<Judgement> => judgeWindow(this.store, analysis, window, this.settings);
+    // The request that began a shared judgement may have been cancelled. This one then starts its own.
+    const judgement = cache.get(key)?.catch(judge) ?? judge();
+    cache.set(key, judgement);
+    return judgement;
   }
 }

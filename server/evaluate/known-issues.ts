@@ -1,47 +1,46 @@
+// Marks the findings that already have a bug, as listed in the file of `--known-issues`.
+import { difference } from 'es-toolkit';
 import type { Finding } from '../../shared/domain/report';
 import { matchesGlob } from '../../shared/lib/name-filter';
+import { toRfc3339, wallClock } from '../../shared/lib/time';
+import type { RuleKind } from '../rules/registry';
 
 export interface KnownIssue {
-  kind: string;
-  /** Patterns, in which `*` stands for anything. */
+  kind: RuleKind;
+  /** The subject and the reason are patterns, in which `*` stands for anything. */
   subject: string;
   reason?: string;
   bug: string;
-  /** The last day on which it counts. */
+  /** The last day on which it counts, as YYYY-MM-DD. */
   expires?: string;
 }
 
-type Judged = Pick<Finding, 'kind' | 'subject' | 'reasons' | 'known'>;
+type MarkableFinding = Pick<Finding, 'kind' | 'subject' | 'reasons' | 'known'>;
 
-const fits = (issue: KnownIssue, { kind, subject }: Judged): boolean =>
-  issue.kind === kind && matchesGlob(issue.subject, subject);
+export const todayInUtc = (): string => toRfc3339(wallClock()).slice(0, 'YYYY-MM-DD'.length);
 
-/** Marks known findings. A finding with several reasons is known only if each of them is: a new cause must not hide. */
-export function markKnownIssues<F extends Judged>(
+const covers = (issue: KnownIssue, { kind, subject }: MarkableFinding, reason: string): boolean =>
+  issue.kind === kind && matchesGlob(issue.subject, subject) && matchesGlob(issue.reason ?? '*', reason);
+
+/** Also warns of each issue that has expired or that matches nothing. */
+export function markKnownIssues<F extends MarkableFinding>(
   findings: readonly F[],
   issues: readonly KnownIssue[],
-  today: string,
 ): { findings: F[]; warnings: string[] } {
-  const current = issues.filter(({ expires }) => !expires || expires >= today);
+  const current = issues.filter(({ expires }) => !expires || expires >= todayInUtc());
   const used = new Set<KnownIssue>();
   const marked = findings.map((finding) => {
     const reasons = finding.reasons.length > 0 ? finding.reasons : [''];
-    const matches = reasons.map((reason) =>
-      current.find((issue) => fits(issue, finding) && matchesGlob(issue.reason ?? '*', reason)),
-    );
-    for (const match of matches) if (match) used.add(match);
-    const [first] = matches;
-    return first && matches.every(Boolean)
-      ? { ...finding, known: { bug: first.bug, expires: first.expires ?? null } }
-      : finding;
+    const matches = reasons.flatMap((reason) => current.find((issue) => covers(issue, finding, reason)) ?? []);
+    for (const issue of matches) used.add(issue);
+    // A finding is known only if each of its reasons is, so that a new cause does not hide behind an old one.
+    const [issue] = matches;
+    if (!issue || matches.length < reasons.length) return finding;
+    return { ...finding, known: { bug: issue.bug, expires: issue.expires ?? null } };
   });
-  const warnings = issues.flatMap((issue) => {
-    const fault = !current.includes(issue)
-      ? `expired on ${issue.expires}`
-      : used.has(issue)
-        ? null
-        : 'is unused: it matches no finding';
-    return fault ? [`The known issue ${issue.kind} on ${issue.subject} (${issue.bug}) ${fault}.`] : [];
+  const warnings = difference(issues, [...used]).map((issue) => {
+    const problem = current.includes(issue) ? 'is unused: it matches no finding' : `expired on ${issue.expires}`;
+    return `The known issue ${issue.kind} on ${issue.subject} (${issue.bug}) ${problem}.`;
   });
   return { findings: marked, warnings };
 }

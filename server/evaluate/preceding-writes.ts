@@ -1,94 +1,90 @@
-// The writes to an operator's objects just before its transitions. They are said to come before, never to be the cause.
-import { uniq } from 'es-toolkit';
+// Finds the writes to an operator's objects just before its transitions. They came before, which is no proof of cause.
+import { union, without } from 'es-toolkit';
 import type { Write } from '../../shared/domain/facts';
-import { CORE_CONDITIONS, conditionIntervals, type ClusterModel } from '../../shared/domain/model';
+import { CORE_CONDITIONS, conditionIntervals, type ClusterModel, type Operator } from '../../shared/domain/model';
 import { operatorKey, parseObjectKey } from '../../shared/domain/object-keys';
 import type { Finding } from '../../shared/domain/report';
 import { formatDuration } from '../../shared/format/times';
 import { clipSpans, mergeSpans } from '../../shared/lib/spans';
 import { SECOND, parseTime, toRfc3339 } from '../../shared/lib/time';
 import { findRelatedObjects } from '../model/ownership';
-import { writeProof } from '../rules/rule';
-import type { Store } from '../store/store';
+import { citeWrite } from '../rules/common/citations';
+import { findRule } from '../rules/registry';
+import { Store } from '../store/store';
 
-const JUST_BEFORE = 5 * SECOND;
-const MOST = { objects: 300, writes: 3, findings: 5 };
+const LOOKBACK = 5 * SECOND;
+const MAX_SCOPE_OBJECTS = 300;
+const MAX_WRITES_PER_TRANSITION = 3;
+/** Each finding costs a query, so only the first ones get such evidence, and each gets only the nearest writes. */
+const MAX_FINDINGS = 5;
+const MAX_WRITES_PER_FINDING = 2;
 
-export interface Scope {
+/** The objects that belong to an operator, and the namespaces of which all objects do. */
+export interface OperatorScope {
   objects: string[];
   namespaces: string[];
 }
 
-/** What belongs to an operator, less the ClusterOperator: the write that set a condition is the transition itself. */
-export function findOperatorScope(model: ClusterModel, findings: readonly Finding[], name: string): Scope {
-  const named = findRelatedObjects(model, name);
-  const found = findings.filter(({ operator }) => operator === name).map(({ object }) => object);
+/** The ClusterOperator itself is left out, because the write that set a condition is the transition. */
+export function findOperatorScope(model: ClusterModel, findings: readonly Finding[], name: string): OperatorScope {
+  const related = findRelatedObjects(model, name).map((key) => ({ key, ...parseObjectKey(key) }));
+  const withFindings = findings.filter(({ operator }) => operator === name).map(({ object }) => object);
+  const named = related.filter((object) => object.name).map(({ key }) => key);
   return {
-    objects: uniq([...found, ...named.filter((key) => parseObjectKey(key).name)])
-      .filter((key) => key !== operatorKey(name))
-      .slice(0, MOST.objects),
-    namespaces: named.filter((key) => key.startsWith('namespaces/')).map((key) => parseObjectKey(key).name),
+    objects: without(union(withFindings, named), operatorKey(name)).slice(0, MAX_SCOPE_OBJECTS),
+    namespaces: related.filter(({ resource }) => resource === 'namespaces').map((namespace) => namespace.name),
   };
 }
 
-/** For each time that has any, the nearest first. */
+/** Gives each of the times that has such writes, with the nearest write first. */
 export async function findPrecedingWrites(
   store: Store,
   cluster: string,
   { coverage }: ClusterModel,
-  scope: Scope,
+  scope: OperatorScope,
   times: readonly number[],
 ): Promise<{ at: number; writes: Write[] }[]> {
-  const spans = mergeSpans(times.flatMap((at) => clipSpans(coverage.writes, { from: at - JUST_BEFORE, to: at })));
+  const spans = mergeSpans(times.flatMap((at) => clipSpans(coverage.writes, { from: at - LOOKBACK, to: at })));
   const nearby = scope.objects.length > 0 ? await store.listWritesInSpans(cluster, spans, scope) : [];
-  return times
-    .map((at) => ({
-      at,
-      writes: nearby.filter((write) => write.at < at && write.at >= at - JUST_BEFORE).slice(0, MOST.writes),
-    }))
-    .filter(({ writes }) => writes.length > 0);
+  return times.flatMap((at) => {
+    const writes = nearby.filter((write) => write.at < at && write.at >= at - LOOKBACK);
+    return writes.length > 0 ? [{ at, writes: writes.slice(0, MAX_WRITES_PER_TRANSITION) }] : [];
+  });
 }
 
-/** Adds to the evidence of the first outages what was written just before they began, where that is timed finely enough. */
-export function withPrecedingWrites(
+/** A time in whole seconds cannot say whether a write came before the transition or after it. */
+const hasPreciseTransition = (operator: Operator, at: number): boolean =>
+  CORE_CONDITIONS.flatMap(({ type }) => conditionIntervals(operator, type)).some(
+    ({ from, precision }) => from === at && precision < SECOND,
+  );
+
+/** Adds the writes just before a finding began to its evidence, for the rules that ask for that. */
+export function addPrecedingWrites(
   store: Store,
   cluster: string,
   model: ClusterModel,
-  findings: readonly Finding[],
+  findings: Finding[],
 ): Promise<Finding[]> {
-  const outages = findings
-    .filter(({ kind, severity }) => (kind === 'unavailable' || kind === 'degraded') && severity !== 'info')
-    .slice(0, MOST.findings);
-  return Promise.all(
-    findings.map(async (finding) => {
-      const operator = outages.includes(finding) && model.operators.find(({ name }) => name === finding.operator);
-      const at = parseTime(finding.from);
-      if (
-        !operator ||
-        at === null ||
-        !CORE_CONDITIONS.some(({ type }) =>
-          conditionIntervals(operator, type).some((run) => run.from === at && run.precision < SECOND),
-        )
-      )
-        return finding;
-      const [before] = await findPrecedingWrites(
-        store,
-        cluster,
-        model,
-        findOperatorScope(model, findings, operator.name),
-        [at],
-      );
-      const added = (before?.writes.slice(0, 2) ?? []).map((write) => {
-        const { path, line, text, auditId } = writeProof(write);
-        return {
-          path,
-          line,
-          at: toRfc3339(write.at),
-          text: `${formatDuration(at - write.at)} before: ${text}`,
-          auditId,
-        };
-      });
-      return { ...finding, evidence: finding.evidence.toSpliced(1, 0, ...added) };
-    }),
-  );
+  const eligible = findings.filter(({ kind, severity }) => severity !== 'info' && findRule(kind)?.showsPrecedingWrites);
+  const chosen = new Set(eligible.slice(0, MAX_FINDINGS));
+  const addWrites = async (finding: Finding): Promise<Finding> => {
+    const operator = model.operators.find(({ name }) => name === finding.operator);
+    const start = parseTime(finding.from);
+    if (!operator || start === null || !hasPreciseTransition(operator, start)) return finding;
+    const scope = findOperatorScope(model, findings, operator.name);
+    const [preceding] = await findPrecedingWrites(store, cluster, model, scope, [start]);
+    const added = (preceding?.writes ?? []).slice(0, MAX_WRITES_PER_FINDING).map((write) => {
+      const { path, line, text, auditId } = citeWrite(write);
+      return {
+        path,
+        line,
+        at: toRfc3339(write.at),
+        text: `${formatDuration(start - write.at)} before: ${text}`,
+        auditId,
+      };
+    });
+    // They go right after the first record, which is the transition.
+    return { ...finding, evidence: finding.evidence.toSpliced(1, 0, ...added) };
+  };
+  return Promise.all(findings.map(async (finding) => (chosen.has(finding) ? addWrites(finding) : finding)));
 }

@@ -1,82 +1,79 @@
-// The thresholds file and the known-issues file. Both are YAML or JSON.
+// Reads the thresholds file and the known-issues file. Both are YAML or JSON, and an error names its line.
+import { compact, mapValues, range } from 'es-toolkit';
 import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { DEFAULT_THRESHOLDS, RULES, type Thresholds } from '../rules/registry';
-import type { Limits } from '../rules/rule';
+import type { RuleThresholds } from '../rules/rule';
 import type { KnownIssue } from './known-issues';
 
-async function readChecked<S extends z.ZodType>(file: string, schema: S): Promise<z.output<S>> {
+/** A threshold that is no duration counts events, and one event is no pattern. */
+const MIN_COUNT = 2;
+
+/** The line to which a path of keys and list indexes leads in block YAML, or as far as the path can be followed. */
+function findLine(text: string, path: readonly PropertyKey[]): number {
+  const lines = text.split('\n');
+  let position = 0;
+  for (const step of path) {
+    const isIndex = typeof step === 'number';
+    const matches = (line = ''): boolean =>
+      isIndex ? /^\s*- /.test(line) : line.replaceAll('"', '').includes(`${String(step)}:`);
+    const candidates = range(position, lines.length).filter((index) => matches(lines[index]));
+    position = candidates[isIndex ? step : 0] ?? position;
+  }
+  return position + 1;
+}
+
+async function readYamlFile<Schema extends z.ZodType>(file: string, schema: Schema): Promise<z.output<Schema>> {
   let text: string;
   let value: unknown;
   try {
     text = await readFile(file, 'utf8');
     value = load(text, { schema: CORE_SCHEMA });
   } catch (error) {
-    throw new UserError(
-      error instanceof YAMLException
-        ? `${file}${error.mark ? `:${error.mark.line + 1}` : ''}: ${error.reason}`
-        : `${file}: ${errorMessage(error)}`,
-    );
+    if (!(error instanceof YAMLException)) throw new UserError(`${file}: ${errorMessage(error)}`);
+    throw new UserError(`${file}${error.mark ? `:${error.mark.line + 1}` : ''}: ${error.reason}`);
   }
   const result = schema.safeParse(value ?? undefined);
   if (result.success) return result.data;
-  const lines = result.error.issues.map((issue) => {
+  const problems = result.error.issues.map((issue) => {
     const path = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
-    return [`${file}:${lineOf(text, path)}`, path.join('.'), issue.message].filter(Boolean).join(': ');
+    return compact([`${file}:${findLine(text, path)}`, path.join('.'), issue.message]).join(': ');
   });
-  throw new UserError(lines.join('\n'));
+  throw new UserError(problems.join('\n'));
 }
 
-/** Where a path of keys and list indexes leads in block YAML, or as far as it can be followed. */
-function lineOf(text: string, path: readonly PropertyKey[]): number {
-  const lines = text.split('\n');
-  let found = 0;
-  for (const step of path) {
-    const fits = (line: string): boolean =>
-      typeof step === 'number' ? /^\s*- /.test(line) : line.replaceAll('"', '').includes(`${String(step)}:`);
-    found =
-      lines.flatMap((line, index) => (index >= found && fits(line) ? [index] : []))[
-        typeof step === 'number' ? step : 0
-      ] ?? found;
+/** A mapping that may be left out or empty. The error for an unknown key lists the keys that it takes. */
+function mappingSchema(shape: Record<string, z.ZodType>): z.ZodType {
+  const message = `unknown key; the keys here are: ${Object.keys(shape).join(', ') || 'none'}`;
+  const mapping = z.strictObject(shape, { error: ({ code }) => (code === 'unrecognized_keys' ? message : undefined) });
+  return z.preprocess((value) => value ?? {}, mapping);
+}
+
+function thresholdSchema(defaultValue: RuleThresholds[string], name: string): z.ZodType {
+  if (typeof defaultValue === 'number') {
+    const isDuration = /minutes|hours/i.test(name);
+    return (isDuration ? z.number().nonnegative() : z.number().int().min(MIN_COUNT)).default(defaultValue);
   }
-  return found + 1;
-}
-
-/** A mapping that may be left out or empty, and that names its keys when it gets another. */
-function section(shape: Record<string, z.ZodType>): z.ZodType {
-  const error = `unknown key; the keys here are: ${Object.keys(shape).join(', ') || 'none'}`;
-  return z.preprocess(
-    (value) => value ?? {},
-    z.strictObject(shape, { error: (issue) => (issue.code === 'unrecognized_keys' ? error : undefined) }),
-  );
-}
-
-function limit(key: string, standard: Limits[string]): z.ZodType {
-  if (typeof standard === 'number')
-    return (/minutes|hours/i.test(key) ? z.number().nonnegative() : z.number().int().min(2)).default(standard);
-  // An entry for one operator leaves those of the others as they are.
-  return z
-    .record(z.string(), z.number().positive())
-    .default({})
-    .transform((given) => ({ ...standard, ...given }));
+  // An entry for one operator leaves the defaults of the others as they are.
+  const byOperator = z.record(z.string(), z.number().positive()).default({});
+  return byOperator.transform((overrides) => ({ ...defaultValue, ...overrides }));
 }
 
 export async function readThresholds(file: string): Promise<Thresholds> {
-  const each = <T>(record: Record<string, T>, schemaOf: (key: string, value: T) => z.ZodType): z.ZodType =>
-    section(Object.fromEntries(Object.entries(record).map(([key, value]) => [key, schemaOf(key, value)])));
-  const schema = section({ rules: each(DEFAULT_THRESHOLDS, (_, limits) => each(limits, limit)) });
-  return ((await readChecked(file, schema)) as { rules: Thresholds }).rules;
+  const ruleSchema = (defaults: RuleThresholds): z.ZodType => mappingSchema(mapValues(defaults, thresholdSchema));
+  const schema = mappingSchema({ rules: mappingSchema(mapValues(DEFAULT_THRESHOLDS, ruleSchema)) });
+  return ((await readYamlFile(file, schema)) as { rules: Thresholds }).rules;
 }
 
 export function readKnownIssues(file: string): Promise<KnownIssue[]> {
-  const entry = z.strictObject({
+  const issueSchema = z.strictObject({
     kind: z.enum(RULES.map(({ kind }) => kind)),
     subject: z.string().min(1),
     reason: z.string().optional(),
     bug: z.url({ protocol: /^https?$/ }),
     expires: z.iso.date().optional(),
   });
-  return readChecked(file, z.array(entry).default([]));
+  return readYamlFile(file, z.array(issueSchema).default([]));
 }

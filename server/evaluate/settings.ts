@@ -1,6 +1,7 @@
 import { DEFAULT_THRESHOLDS, type Thresholds } from '../rules/registry';
 import type { KnownIssue } from './known-issues';
 
+/** What users can change about how a cluster is judged, with `--config` and `--known-issues`. */
 export interface Settings {
   thresholds: Thresholds;
   knownIssues: KnownIssue[];

@@ -1,4 +1,6 @@
-import { uniq } from 'es-toolkit';
+// A signal is a sort of data that rules read: writes, conditions, versions, objects or notes (events and log lines).
+// This file measures how much of each a window holds, and so whether the absence of a finding there means anything.
+import { compact, sumBy, uniq } from 'es-toolkit';
 import { CORE_CONDITIONS, latestInterval, type ClusterModel, type Operator } from '../../shared/domain/model';
 import {
   CLUSTER_SERVICE_VERSIONS,
@@ -7,101 +9,112 @@ import {
   subjectName,
   withoutCsvVersion,
 } from '../../shared/domain/object-keys';
-import type { Finding, Signals } from '../../shared/domain/report';
+import type { Finding, InputSummary, Signals } from '../../shared/domain/report';
 import { formatDuration } from '../../shared/format/times';
 import { totalDuration } from '../../shared/lib/spans';
 import { SECOND } from '../../shared/lib/time';
+import { RULES, findRule } from '../rules/registry';
+import type { Rule } from '../rules/rule';
 
-/** The condition that each kind of finding is about, for an operator and for the ClusterVersion. */
-const ABOUT: Record<string, [operator: string, release: string]> = {
-  unavailable: ['Available', ''],
-  degraded: ['Degraded', ''],
-  'stuck-progressing': ['Progressing', ''],
-  'upgrade-blocked': ['Upgradeable', 'Failing'],
-  'cluster-failing': ['', 'Failing'],
-};
-
-const typeOf = (kind: string, object: string): string => ABOUT[kind]?.[Number(object === CLUSTER_VERSION_KEY)] ?? '';
-
-const placeOf = (key: string): string =>
-  parseObjectKey(key).resource === CLUSTER_SERVICE_VERSIONS
-    ? withoutCsvVersion(key)
-    : `${parseObjectKey(key).resource}/${parseObjectKey(key).namespace}`;
-
-/** A whole object that lacks a condition does not have it, and a monitor would have told of a change in a lane. */
-function unsureOf(operator: Operator, watched: boolean): string[] {
-  const isUnsure = (type: string): boolean => {
-    const status = latestInterval(operator, type)?.status;
-    return status
-      ? status === 'Unknown'
-      : CORE_CONDITIONS.some((lane) => lane.type === type)
-        ? !watched || operator.versions.length > 0
-        : !operator.hasFullStatus;
-  };
-  return uniq(Object.keys(ABOUT).map((kind) => typeOf(kind, operator.object)))
-    .filter((type) => type && isUnsure(type))
-    .map((type) => `${subjectName(operator.object)} ${type}`);
+/** The condition that a rule's findings on this object are about, if they are about one. */
+function findConditionType(rule: Rule | undefined, object: string): string | undefined {
+  return rule?.conditionType?.[object === CLUSTER_VERSION_KEY ? 'clusterVersion' : 'operator'];
 }
 
-export function summariseSignals(
-  { coverage, operators, clusterVersion: release, snapshots, notes }: ClusterModel,
-  writes: number,
-  unread: number,
-): Signals {
-  const subjects = [...operators, ...(release ? [release] : [])];
+/** An entry of `Signals.unsure`. */
+const unsureEntry = (subject: string, type: string): string => `${subject} ${type}`;
+
+/** An entry of `Signals.places`. Data that has one object of a resource in a namespace is taken to have them all. */
+function placeEntry(object: string): string {
+  const { resource, namespace } = parseObjectKey(object);
+  return resource === CLUSTER_SERVICE_VERSIONS ? withoutCsvVersion(object) : `${resource}/${namespace}`;
+}
+
+function isStatusUnknown(operator: Operator, type: string, isWatched: boolean): boolean {
+  const status = latestInterval(operator, type)?.status;
+  if (status) return status === 'Unknown';
+  // If a full status lacks an optional condition, the operator does not have it.
+  if (!CORE_CONDITIONS.some((core) => core.type === type)) return !operator.hasFullStatus;
+  // CI intervals, which show no versions, would have recorded it if a core condition had gone bad.
+  return !isWatched || operator.versions.length > 0;
+}
+
+/** The conditions that some rule judges and whose status the data does not give. */
+const listUnsureConditions = (operator: Operator, isWatched: boolean): string[] =>
+  uniq(compact(RULES.map((rule) => findConditionType(rule, operator.object))))
+    .filter((type) => isStatusUnknown(operator, type, isWatched))
+    .map((type) => unsureEntry(subjectName(operator.object), type));
+
+/** An operator that has not begun to report anything shows nothing by having no version. */
+const showsVersionField = ({ versions, conditions }: Operator): boolean =>
+  versions.length > 0 && (conditions.length > 0 || Boolean(versions.at(-1)?.version));
+
+export function summariseSignals(model: ClusterModel, writes: number, inputs: readonly InputSummary[]): Signals {
+  const { coverage, operators, clusterVersion } = model;
+  const subjects = compact([...operators, clusterVersion]);
+  const objects = [...model.snapshots.keys()];
   return {
     writeSeconds: coverage.writes.length > 0 ? totalDuration(coverage.writes) / SECOND : null,
     conditionSeconds: totalDuration(coverage.conditions) / SECOND,
     operators: subjects.filter(({ conditions }) => conditions.length > 0).map(({ object }) => subjectName(object)),
-    // An operator that has not begun to report shows nothing by having no version.
-    versioned: operators
-      .filter(({ versions, conditions }) => versions.length > 0 && (conditions.length > 0 || versions.at(-1)?.version))
-      .map(({ object }) => subjectName(object)),
-    unsure: subjects.flatMap((each) => unsureOf(each, coverage.conditions.length > 0)),
-    places: uniq([...snapshots.keys()].map(placeOf)).toSorted(),
+    versioned: operators.filter(showsVersionField).map(({ object }) => subjectName(object)),
+    unsure: subjects.flatMap((subject) => listUnsureConditions(subject, coverage.conditions.length > 0)),
+    places: uniq(objects.map(placeEntry)).toSorted(),
     writes,
-    resources: uniq([...snapshots.keys()].map((key) => parseObjectKey(key).resource)).toSorted(),
-    notes: notes.length > 0,
-    unread,
+    resources: uniq(objects.map((object) => parseObjectKey(object).resource)).toSorted(),
+    notes: model.notes.length > 0,
+    unread: sumBy(inputs, ({ skipped }) => skipped),
   };
 }
 
-/** Null if data with these signals would have shown the finding; otherwise what it lacks. */
+function explainTooShort(coveredSeconds: number, neededSeconds: number, source: string): string | null {
+  if (coveredSeconds >= neededSeconds) return null;
+  const covered = coveredSeconds ? formatDuration(coveredSeconds * SECOND) : 'no stretch';
+  return `has ${covered} of ${source}, and the fault takes ${formatDuration(neededSeconds * SECOND)} to show`;
+}
+
+/** Null if data with these signals would have shown the finding. Otherwise the end of a sentence such as "The data …". */
 export function explainNotShown(
-  { kind, needs, subject, object }: Pick<Finding, 'kind' | 'needs' | 'subject' | 'object'>,
+  finding: Pick<Finding, 'kind' | 'needs' | 'subject' | 'object'>,
   signals: Signals,
 ): string | null {
-  const tooShort = (seconds: number, what: string): string | null =>
-    seconds >= needs.seconds
-      ? null
-      : `has ${seconds ? formatDuration(seconds * SECOND) : 'no stretch'} of ${what}, and the fault takes ${formatDuration(needs.seconds * SECOND)} to show`;
-  if (needs.signal === 'writes')
-    return signals.writeSeconds === null
-      ? 'has no audit data'
-      : (tooShort(signals.writeSeconds, 'audit log') ??
-          (signals.writes > 0 ? null : 'has an audit log without a single write'));
-  if (needs.signal === 'versions')
-    return signals.versioned.includes(subject) ? null : `shows no version field of ${subject}`;
-  if (needs.signal === 'objects') return signals.places.includes(placeOf(object)) ? null : `does not show ${subject}`;
-  if (needs.signal === 'notes') return signals.notes ? null : 'has no events or log lines';
-  // A monitor says nothing of an operator that does not change.
-  if (!signals.operators.includes(subject) && (signals.conditionSeconds === 0 || signals.versioned.length > 0))
-    return `has no conditions of ${subject}`;
-  if (signals.unsure.includes(`${subject} ${typeOf(kind, object)}`))
-    return `does not show whether ${subject} is ${typeOf(kind, object)}`;
-  return tooShort(signals.conditionSeconds, 'watched conditions');
+  const { needs, subject, object } = finding;
+  switch (needs.signal) {
+    case 'writes': {
+      if (signals.writeSeconds === null) return 'has no audit data';
+      const tooShort = explainTooShort(signals.writeSeconds, needs.seconds, 'audit log');
+      return tooShort ?? (signals.writes > 0 ? null : 'has an audit log without a single write');
+    }
+    case 'versions':
+      return signals.versioned.includes(subject) ? null : `shows no version field of ${subject}`;
+    case 'objects':
+      return signals.places.includes(placeEntry(object)) ? null : `does not show ${subject}`;
+    case 'notes':
+      return signals.notes ? null : 'has no events or log lines';
+    case 'conditions': {
+      // CI intervals record only changes, so they cover an operator that they never name.
+      const recordsOnlyChanges = signals.conditionSeconds > 0 && signals.versioned.length === 0;
+      if (!signals.operators.includes(subject) && !recordsOnlyChanges) return `has no conditions of ${subject}`;
+      const type = findConditionType(findRule(finding.kind), object);
+      if (type && signals.unsure.includes(unsureEntry(subject, type)))
+        return `does not show whether ${subject} is ${type}`;
+      return explainTooShort(signals.conditionSeconds, needs.seconds, 'watched conditions');
+    }
+  }
 }
 
-/** Null if a rule that reads this signal had anything to read. */
+/** Null if a rule that reads this signal had anything to read. Otherwise the end of a sentence such as "The data …". */
 export function explainMissingSignal(signal: Finding['needs']['signal'], signals: Signals): string | null {
-  const present = {
-    writes: signals.writes > 0,
-    conditions: signals.operators.length > 0 || signals.conditionSeconds > 0,
-    versions: signals.versioned.length > 0,
-    objects: signals.resources.length > 0,
-    notes: signals.notes,
-  };
-  return present[signal]
-    ? null
-    : `has no ${signal === 'writes' ? 'audited writes' : signal === 'notes' ? 'events' : signal}`;
+  const { isPresent, name } = {
+    writes: { isPresent: signals.writes > 0, name: 'audited writes' },
+    conditions: { isPresent: signals.operators.length > 0 || signals.conditionSeconds > 0, name: 'conditions' },
+    versions: { isPresent: signals.versioned.length > 0, name: 'versions' },
+    objects: { isPresent: signals.resources.length > 0, name: 'objects' },
+    notes: { isPresent: signals.notes, name: 'events' },
+  }[signal];
+  return isPresent ? null : `has no ${name}`;
 }
+
+/** The names of the ClusterOperators whose conditions are known. The report lists them as subjects. */
+export const listSeenOperators = (signals: Signals): string[] =>
+  signals.operators.flatMap((subject) => /^clusteroperator\/(.*)/.exec(subject)?.[1] ?? []);

@@ -1,82 +1,95 @@
-// What the data as a whole allows to be said.
+// The one sentence that leads a report: the worst finding or what was found healthy, and what the data cannot show.
+import { compact } from 'es-toolkit';
 import { needsAttention } from '../../shared/domain/findings';
+import { CLUSTER_VERSIONS } from '../../shared/domain/object-keys';
 import type { Finding, Signals, Verdict } from '../../shared/domain/report';
 import { formatCount, formatList } from '../../shared/format/words';
+import { findRule } from '../rules/registry';
+import { listSeenOperators } from './signals';
 
-function blindSpotsOf({
-  writeSeconds,
-  conditionSeconds,
-  operators,
-  versioned,
-}: Signals): (Verdict['blindSpots'][number] & { what: string })[] {
-  const known = operators.some((subject) => subject.startsWith('clusteroperator/'));
-  return [
-    !known &&
-      conditionSeconds === 0 && {
-        what: 'operator conditions',
-        missing: 'There are no operator conditions, so outages cannot show.',
-        command: 'oc get clusteroperators,clusterversion -o json',
-      },
-    known &&
-      conditionSeconds === 0 && {
-        what: 'flapping',
-        missing: 'Conditions were not watched over time, so blips and flapping may not show.',
-        command: 'oc get clusteroperators -w -o json',
-      },
-    (known || conditionSeconds > 0) &&
-      versioned.length === 0 && {
-        what: 'versions',
-        missing: 'No source shows operator versions.',
-        command: 'oc get clusteroperators,clusterversion -o json',
-      },
-    writeSeconds === null && {
-      what: 'write rates',
-      missing: 'There is no audit log, so fights and hot loops may not show.',
-      command: 'oc adm must-gather -- /usr/bin/gather_audit_logs',
-    },
-  ].filter((spot) => spot !== false);
+type VerdictFinding = Pick<Finding, 'kind' | 'severity' | 'known' | 'summary'>;
+
+/** Something that the data cannot show: its name in the headline, why it cannot, and the command that collects it. */
+type BlindSpot = Verdict['blindSpots'][number] & { topic: string };
+
+const GET_OPERATORS = 'oc get clusteroperators,clusterversion -o json';
+const NO_CONDITIONS: BlindSpot = {
+  topic: 'operator conditions',
+  missing: 'There are no operator conditions, so outages cannot show.',
+  command: GET_OPERATORS,
+};
+const NOT_WATCHED: BlindSpot = {
+  topic: 'flapping',
+  missing: 'Conditions were not watched over time, so blips and flapping may not show.',
+  command: 'oc get clusteroperators -w -o json',
+};
+const NO_VERSIONS: BlindSpot = {
+  topic: 'versions',
+  missing: 'No source shows operator versions.',
+  command: GET_OPERATORS,
+};
+const NO_AUDIT_LOG: BlindSpot = {
+  topic: 'write rates',
+  missing: 'There is no audit log, so fights and hot loops may not show.',
+  command: 'oc adm must-gather -- /usr/bin/gather_audit_logs',
+};
+
+function findBlindSpots(findings: readonly VerdictFinding[], signals: Signals): BlindSpot[] {
+  const hasOperators = listSeenOperators(signals).length > 0;
+  const isWatched = signals.conditionSeconds > 0;
+  // Successive snapshots can show repeated transitions, although nothing says that the time between was watched.
+  const showsTransitions = findings.some(({ kind }) => findRule(kind)?.countsTransitions);
+  return compact([
+    !hasOperators && !isWatched && NO_CONDITIONS,
+    hasOperators && !isWatched && !showsTransitions && NOT_WATCHED,
+    (hasOperators || isWatched) && signals.versioned.length === 0 && NO_VERSIONS,
+    signals.writeSeconds === null && NO_AUDIT_LOG,
+  ]);
 }
 
-export function buildVerdict(
-  findings: readonly Pick<Finding, 'kind' | 'severity' | 'known' | 'summary'>[],
-  signals: Signals,
-): Verdict {
-  // Successive looks can show flapping although nothing says how long they watched.
-  const spots = blindSpotsOf(signals).filter(({ what }) => !findings.some(({ kind }) => kind === what));
-  const blindSpots = spots.map(({ missing, command }) => ({ missing, command }));
+/** What the rules had to judge, as in "31 operators" and "2,000 writes". */
+function listJudgedData(signals: Signals): string[] {
+  const operatorCount = listSeenOperators(signals).length;
+  const hasObjects = signals.resources.some((resource) => resource !== CLUSTER_VERSIONS);
+  return compact([
+    operatorCount > 0 && formatCount(operatorCount, 'operator'),
+    operatorCount === 0 && signals.operators.length > 0 && 'the ClusterVersion',
+    signals.writes > 0 && formatCount(signals.writes, 'write'),
+    operatorCount === 0 && hasObjects && 'the objects given',
+  ]);
+}
+
+function describeFindings(findings: readonly VerdictFinding[], signals: Signals): Pick<Verdict, 'level' | 'headline'> {
   const unread = signals.unread > 0 ? `${formatCount(signals.unread, 'record')} could not be read` : '';
-  const unseen =
-    spots.length > 0
-      ? ` The data cannot show ${formatList(spots.map(({ what }) => what)).replace(' and ', ' or ')}.`
-      : '';
+  const unreadSentence = unread && ` ${unread}.`;
   const [worst, ...others] = findings.filter(needsAttention);
   if (worst) {
     const more = others.length > 0 ? ` ${formatCount(others.length, 'more finding')}.` : '';
     return {
       level: worst.severity === 'critical' ? 'critical' : 'warning',
-      headline: worst.summary + more + (unread && ` ${unread}.`) + unseen,
-      blindSpots,
+      headline: worst.summary + more + unreadSentence,
     };
   }
-  const operators = signals.operators.filter((subject) => subject.startsWith('clusteroperator/')).length;
-  const seen = [
-    operators > 0 && formatCount(operators, 'operator'),
-    operators === 0 && signals.operators.length > 0 && 'the ClusterVersion',
-    signals.writes > 0 && formatCount(signals.writes, 'write'),
-    operators === 0 &&
-      signals.resources.some((resource) => !resource.startsWith('clusterversions.')) &&
-      'the objects given',
-  ].filter((part) => part !== false);
-  const known = findings.filter((finding) => finding.known && finding.severity !== 'info').length;
-  if (seen.length === 0)
-    return {
-      level: 'no-signal',
-      headline: `No signal: the data has no condition, version, object or write to judge.${unread && ` ${unread}.`}${unseen}`,
-      blindSpots,
-    };
+  const judged = formatList(listJudgedData(signals));
+  const noSignal = 'No signal: the data has no condition, version, object or write to judge.';
+  if (!judged) return { level: 'no-signal', headline: noSignal + unreadSentence };
+  const nothing = unread ? `${unread}; in the rest, nothing` : 'Nothing';
+  const knownCount = findings.filter(({ known, severity }) => known && severity !== 'info').length;
+  if (knownCount === 0) return { level: 'clear', headline: `${nothing} wrong was found in ${judged}.` };
   return {
     level: 'clear',
-    headline: `${unread ? `${unread}; in the rest, nothing` : 'Nothing'} ${known > 0 ? 'new' : 'wrong'} was found in ${formatList(seen)}${known > 0 ? `, beside ${formatCount(known, 'known issue')}` : ''}.${unseen}`,
-    blindSpots,
+    headline: `${nothing} new was found in ${judged}, beside ${formatCount(knownCount, 'known issue')}.`,
+  };
+}
+
+/** `findings` are sorted worst first. */
+export function buildVerdict(findings: readonly VerdictFinding[], signals: Signals): Verdict {
+  const { level, headline } = describeFindings(findings, signals);
+  const blindSpots = findBlindSpots(findings, signals);
+  const topics = formatList(blindSpots.map(({ topic }) => topic)).replace(' and ', ' or ');
+  return {
+    level,
+    headline: headline + (topics && ` The data cannot show ${topics}.`),
+    blindSpots: blindSpots.map(({ missing, command }) => ({ missing, command })),
   };
 }

@@ -1,66 +1,62 @@
-import { sum, uniq } from 'es-toolkit';
+// Sets two reports side by side: which findings are new, unchanged or fixed, and whose write rate changed most.
+import { differenceWith, pick, sortBy, sumBy, union } from 'es-toolkit';
 import type { Comparison } from '../../shared/api/responses';
 import { withoutCsvVersion } from '../../shared/domain/object-keys';
 import type { Finding, Report } from '../../shared/domain/report';
-import { compareText, groupBy } from '../../shared/lib/lists';
+import { groupBy } from '../../shared/lib/lists';
 import { explainNotShown } from '../evaluate/signals';
+import { managerOrUser } from './view-rows';
 
-const ORDER = ['new', 'unchanged', 'not-shown', 'fixed'];
-const MOST_RATES = 50;
+type ComparedFinding = Comparison['findings'][number];
 
-/** Service accounts are renamed between releases, so who acted is no part of being the same finding. */
-const sameFault = (a: Finding, b: Finding): boolean =>
+const STATUS_ORDER: ComparedFinding['status'][] = ['new', 'unchanged', 'not-shown', 'fixed'];
+const MAX_RATES = 50;
+
+/** Service accounts are renamed between releases, so the writers need not be the same. */
+const isSameFault = (a: Finding, b: Finding): boolean =>
   a.kind === b.kind && withoutCsvVersion(a.object) === withoutCsvVersion(b.object);
 
-/** Why a side without the warning proves nothing, or null if it does. */
-const doubtAbout = (finding: Finding, other: Report): string | null =>
-  other.findings.some((each) => sameFault(each, finding))
-    ? 'has it too, though only for information'
-    : explainNotShown(finding, other.signals);
-
-function ratesOf({ writers, signals: { writeSeconds } }: Report): ((manager: string) => number) | null {
-  const byManager = groupBy(writers, ({ manager, user }) => manager || user);
-  return writeSeconds
-    ? (manager) => (60 * sum(byManager.get(manager)?.map(({ writes }) => writes) ?? [])) / writeSeconds
-    : null;
+/** Null if the other side's lack of this warning shows that the fault was absent. Otherwise why it does not. */
+function explainDoubt(finding: Finding, otherSide: Report): string | null {
+  const hasItAsInfo = otherSide.findings.some((other) => isSameFault(other, finding));
+  return hasItAsInfo ? 'has it too, though only for information' : explainNotShown(finding, otherSide.signals);
 }
 
-const side = ({ cluster, range, verdict, signals }: Report): Comparison['before'] => ({
-  cluster,
-  range,
-  verdict,
-  signals,
-});
-
-export function compareReports(before: Report, after: Report): Comparison {
-  const [earlier = [], later = []] = [before, after].map(({ findings }) =>
-    findings.filter(({ severity }) => severity !== 'info'),
-  );
-  const present = later.map((finding): Comparison['findings'][number] => {
-    if (earlier.some((old) => sameFault(old, finding))) return { ...finding, status: 'unchanged', note: '' };
-    const lack = doubtAbout(finding, before);
-    return { ...finding, status: 'new', note: lack ? `It may have been there before: the first side ${lack}.` : '' };
+function compareFindings(before: Report, after: Report): ComparedFinding[] {
+  const earlier = before.findings.filter(({ severity }) => severity !== 'info');
+  const later = after.findings.filter(({ severity }) => severity !== 'info');
+  const present = later.map((finding): ComparedFinding => {
+    if (earlier.some((other) => isSameFault(other, finding))) return { ...finding, status: 'unchanged', note: '' };
+    const doubt = explainDoubt(finding, before);
+    return { ...finding, status: 'new', note: doubt ? `It may have been there before: the first side ${doubt}.` : '' };
   });
-  const gone = earlier
-    .filter((finding) => !later.some((other) => sameFault(other, finding)))
-    .map((finding): Comparison['findings'][number] => {
-      const lack = doubtAbout(finding, after);
-      return {
-        ...finding,
-        status: lack ? 'not-shown' : 'fixed',
-        note: lack ? `The second side ${lack}.` : 'The second side would have shown it.',
-      };
-    });
-  const [first, second] = [ratesOf(before), ratesOf(after)];
-  const rates = uniq([...before.writers, ...after.writers].map(({ manager, user }) => manager || user)).map(
-    (manager) => ({ manager, before: first?.(manager) ?? null, after: second?.(manager) ?? null }),
-  );
-  const shift = (rate: (typeof rates)[number]): number => Math.abs((rate.after ?? 0) - (rate.before ?? 0));
-  return {
-    schema: 1,
-    before: side(before),
-    after: side(after),
-    findings: [...present, ...gone].toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status)),
-    rates: rates.toSorted((a, b) => shift(b) - shift(a) || compareText(a.manager, b.manager)).slice(0, MOST_RATES),
-  };
+  const absent = differenceWith(earlier, later, isSameFault).map((finding): ComparedFinding => {
+    const doubt = explainDoubt(finding, after);
+    if (doubt) return { ...finding, status: 'not-shown', note: `The second side ${doubt}.` };
+    return { ...finding, status: 'fixed', note: 'The second side would have shown it.' };
+  });
+  return sortBy([...present, ...absent], [({ status }) => STATUS_ORDER.indexOf(status)]);
 }
+
+/** The managers whose writes per minute changed most. A side without an audit log has no rates. */
+function compareRates(before: Report, after: Report): Comparison['rates'] {
+  const [writersBefore, writersAfter] = [groupBy(before.writers, managerOrUser), groupBy(after.writers, managerOrUser)];
+  const perMinute = ({ signals: { writeSeconds } }: Report, writers: Report['writers'] = []): number | null =>
+    writeSeconds ? (60 * sumBy(writers, ({ writes }) => writes)) / writeSeconds : null;
+  const rates = union([...writersBefore.keys()], [...writersAfter.keys()]).map((manager) => ({
+    manager,
+    before: perMinute(before, writersBefore.get(manager)),
+    after: perMinute(after, writersAfter.get(manager)),
+  }));
+  return sortBy(rates, [(rate) => -Math.abs((rate.after ?? 0) - (rate.before ?? 0)), 'manager']).slice(0, MAX_RATES);
+}
+
+const describeSide = (report: Report): Comparison['before'] => pick(report, ['cluster', 'range', 'verdict', 'signals']);
+
+export const compareReports = (before: Report, after: Report): Comparison => ({
+  schema: 1,
+  before: describeSide(before),
+  after: describeSide(after),
+  findings: compareFindings(before, after),
+  rates: compareRates(before, after),
+});

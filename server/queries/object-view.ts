@@ -1,3 +1,5 @@
+// An object's page: each write with the fields that it changed, the object's owners and managers, and its events.
+import { compact } from 'es-toolkit';
 import type { ObjectView } from '../../shared/api/responses';
 import {
   createFieldLookup,
@@ -5,58 +7,62 @@ import {
   findFieldChanges,
   findNoOpWrites,
 } from '../../shared/domain/body-shapes';
-import type { Write } from '../../shared/domain/facts';
+import type { SnapshotFact, WithSource, Write } from '../../shared/domain/facts';
 import { groupBy } from '../../shared/lib/lists';
 import { spanContains } from '../../shared/lib/spans';
 import type { WindowReport } from '../evaluate/evaluator';
-import type { Store } from '../store/store';
-import { MOST, notesAbout, shown } from './view-rows';
+import type { FieldLookup } from '../rules/rule';
+import { Store } from '../store/store';
+import { listNoteRows, toWriteRow } from './view-rows';
 
-export async function queryObjectView(
-  store: Store,
-  { analysis: { cluster, naming, inferred }, window, model }: WindowReport,
-  key: string,
-): Promise<ObjectView> {
-  const [audited, fields] = await Promise.all([
-    store.listObjectWrites(cluster.key, [key], window, MOST.writes + 1),
+const MAX_WRITES = 3000;
+const MAX_CHANGES_PER_WRITE = 30;
+
+/** `writes` are oldest first. The newest of them are described. */
+function describeWrites(writes: readonly Write[], fields: FieldLookup): ObjectView['writes'] {
+  const changes = [...groupBy(writes, effectiveSubresource).values()].flatMap(findFieldChanges);
+  const changesByWrite = groupBy(changes, ({ write }) => write);
+  const noOps = findNoOpWrites(writes);
+  return writes.slice(-MAX_WRITES).map((write) => {
+    // The first body has nothing before it to be compared with.
+    const described = (changesByWrite.get(write) ?? []).flatMap(({ field, before, after }) => {
+      if (before === undefined) return [];
+      return { field: fields.name(field), before: fields.value(field, before), after: fields.value(field, after) };
+    });
+    return { ...toWriteRow(write), noOp: noOps.has(write), changes: described.slice(0, MAX_CHANGES_PER_WRITE) };
+  });
+}
+
+function describeSnapshot(snapshot: WithSource<SnapshotFact>): ObjectView['snapshot'] {
+  const { generation = null, owners = [], olmOwner, managers = [], phases = [], path, line } = snapshot;
+  return {
+    generation,
+    owners: compact([...owners.map(({ object }) => object), olmOwner]),
+    managers,
+    phases,
+    path,
+    line,
+  };
+}
+
+export async function queryObjectView(store: Store, windowReport: WindowReport, key: string): Promise<ObjectView> {
+  const { analysis, window, model } = windowReport;
+  const { cluster, naming, inferredWrites } = analysis;
+  const [audited, fieldTexts] = await Promise.all([
+    // One more than is shown, to learn whether any were left out.
+    store.listObjectWrites(cluster.key, [key], window, MAX_WRITES + 1),
     store.listFieldTexts(cluster.key, [key]),
   ]);
-  const writes =
-    audited.length > 0 ? audited : inferred.filter(({ object, at }) => object === key && spanContains(window, at));
-  const namer = createFieldLookup(fields);
-  const changes = groupBy(
-    [...groupBy(writes, effectiveSubresource).values()].flatMap(findFieldChanges),
-    ({ write }) => write,
-  );
-  const noOps = findNoOpWrites(writes);
-  const look = model.snapshots.get(key)?.at(-1);
-  const describe = (write: Write): ObjectView['writes'][number] => ({
-    ...shown(write),
-    noOp: noOps.has(write),
-    changes: (changes.get(write) ?? [])
-      .flatMap(({ field, before, after }) =>
-        before === undefined
-          ? []
-          : [{ field: namer.name(field), before: namer.value(field, before), after: namer.value(field, after) }],
-      )
-      .slice(0, 30),
-  });
+  const inferred = inferredWrites.filter(({ object, at }) => object === key && spanContains(window, at));
+  const writes = audited.length > 0 ? audited : inferred;
+  const snapshot = model.snapshots.get(key)?.at(-1);
   return {
-    subject: naming.subject(key),
-    operator: naming.operator(key),
-    writes: writes.slice(-MOST.writes).map(describe),
-    more: writes.length > MOST.writes,
-    lowerBound: audited.length === 0 && writes.length > 0,
-    snapshot: look
-      ? {
-          generation: look.generation ?? null,
-          owners: [...(look.owners ?? []).map(({ object }) => object), ...(look.olmOwner ? [look.olmOwner] : [])],
-          managers: look.managers ?? [],
-          phases: look.phases ?? [],
-          path: look.path,
-          line: look.line,
-        }
-      : null,
-    notes: notesAbout(model, (object) => object === key),
+    subject: naming.subjectName(key),
+    operator: naming.owningOperator(key),
+    writes: describeWrites(writes, createFieldLookup(fieldTexts)),
+    more: writes.length > MAX_WRITES,
+    lowerBound: audited.length === 0 && inferred.length > 0,
+    snapshot: snapshot ? describeSnapshot(snapshot) : null,
+    notes: listNoteRows(model, (object) => object === key),
   };
 }

@@ -1,59 +1,66 @@
-import type { CollectorStatus, Overview } from '../../shared/api/responses';
-import { CORE_CONDITIONS, conditionIntervals, type ClusterModel } from '../../shared/domain/model';
+// The cluster's page: the report, with the timelines that its charts draw.
+import type { CollectorStatus, OperatorTimeline, Overview } from '../../shared/api/responses';
+import { CORE_CONDITIONS, conditionIntervals, type ClusterModel, type Operator } from '../../shared/domain/model';
 import { enclosingSpan, spanContains, spansOverlap, type Span } from '../../shared/lib/spans';
 import { DAY, HOUR, SECOND } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 
-/** A snapshot reaches back to the install. The axis starts where something was watched, changed or began to go wrong. */
-function focusOf({ range, coverage, operators, clusterVersion: release, notes }: ClusterModel): Span | null {
-  if (!range) return null;
-  const runs = operators.flatMap((operator) =>
-    CORE_CONDITIONS.flatMap(({ type, badStatus: bad }) =>
-      conditionIntervals(operator, type).map((run) => ({ run, bad })),
+/** With nothing to go by, the charts open on this much time before the end of the data. */
+const DEFAULT_FOCUS = HOUR;
+/** Without any watched time or transition, only what began this recently is brought into view. */
+const RECENT = DAY;
+/** A first transition is not drawn at the very edge: the axis starts this fraction of its length before it. */
+const MARGIN_DIVISOR = 20;
+
+/** The start of the update, of the first event, and of each bad status. */
+function listTroubleStarts({ operators, clusterVersion, notes }: ClusterModel): (number | null | undefined)[] {
+  const badIntervals = operators.flatMap((operator) =>
+    CORE_CONDITIONS.flatMap(({ type, badStatus }) =>
+      conditionIntervals(operator, type).filter(({ status }) => status === badStatus),
     ),
   );
-  const watched = enclosingSpan([...coverage.writes, ...coverage.conditions].flatMap(({ from, to }) => [from, to]));
-  const changes = runs.filter(({ run }) => run.changed).map(({ run }) => run.from);
-  const recent = [
-    release?.history[0]?.from,
-    notes[0]?.at,
-    ...runs.filter(({ run, bad }) => run.status === bad).map(({ run }) => run.from),
-  ].filter((at) => at && at > range.to - DAY);
-  const from =
-    enclosingSpan(
-      watched && watched.to > watched.from ? [watched.from, ...changes] : changes.length > 0 ? changes : recent,
-    )?.from ?? range.to - HOUR;
-  const lead = watched?.from === from ? 0 : Math.max(Math.round((range.to - from) / 20), SECOND);
-  return { from: Math.max(range.from, from - lead), to: range.to };
+  return [clusterVersion?.history[0]?.from, notes[0]?.at, ...badIntervals.map(({ from }) => from)];
 }
 
-export function buildOverview(
-  { analysis: { cluster }, window, model, report }: WindowReport,
-  collectors: CollectorStatus[] = [],
-): Overview {
+/** The time that the charts open on. A snapshot's conditions reach back to the install, and most of that is empty. */
+function chooseFocus(model: ClusterModel): Span | null {
+  const { range, coverage, operators } = model;
+  if (!range) return null;
+  const watched = enclosingSpan([...coverage.writes, ...coverage.conditions].flatMap(({ from, to }) => [from, to]));
+  const intervals = operators.flatMap((operator) =>
+    CORE_CONDITIONS.flatMap(({ type }) => conditionIntervals(operator, type)),
+  );
+  const starts = intervals.filter(({ changed }) => changed).map(({ from }) => from);
+  if (watched && watched.to > watched.from) starts.push(watched.from);
+  const candidates = starts.length > 0 ? starts : listTroubleStarts(model).filter((at) => at && at > range.to - RECENT);
+  const from = enclosingSpan(candidates)?.from ?? range.to - DEFAULT_FOCUS;
+  const margin = watched?.from === from ? 0 : Math.max(Math.round((range.to - from) / MARGIN_DIVISOR), SECOND);
+  return { from: Math.max(range.from, from - margin), to: range.to };
+}
+
+/** No page shows an interval's audit ID, and being random they would be half of the gzipped response. */
+const toTimeline = ({ name, conditions, versions }: Operator): OperatorTimeline => ({
+  name,
+  conditions: conditions.map(({ type, intervals }) => ({
+    type,
+    runs: intervals.map((interval) => ({ ...interval, auditId: undefined })),
+  })),
+  versions,
+});
+
+export function buildOverview(windowReport: WindowReport, collectors: CollectorStatus[] = []): Overview {
+  const { analysis, window, model, report, nextSteps } = windowReport;
+  const { pins, live } = analysis.cluster;
   return {
     report,
-    nextSteps: Object.fromEntries(
-      report.findings.map(({ id, nextStep }) => {
-        const [advice = '', command = ''] = nextStep.split(/: (?=oc )/, 2);
-        return [id, { advice, command }];
-      }),
-    ),
+    nextSteps,
     window: model.range,
-    focus: focusOf(model),
-    operators: model.operators.map(({ name, conditions, versions }) => ({
-      name,
-      // No page shows a run's audit ID, and being random they would be half of the gzipped answer.
-      conditions: conditions.map(({ type, intervals: runs }) => ({
-        type,
-        runs: runs.map((run) => ({ ...run, auditId: undefined })),
-      })),
-      versions,
-    })),
+    focus: chooseFocus(model),
+    operators: model.operators.map(toTimeline),
     history: model.clusterVersion?.history ?? [],
     coverage: model.coverage,
-    pins: cluster.pins.filter((pin) => (pin.at === null ? spansOverlap(pin, window) : spanContains(window, pin.at))),
-    live: cluster.live,
+    pins: pins.filter((pin) => (pin.at === null ? spansOverlap(pin, window) : spanContains(window, pin.at))),
+    live,
     collectors,
   };
 }

@@ -1,36 +1,21 @@
-// What each page needs beyond the report.
+// The rows that the operator's page and the object's page have in common.
+import { pick } from 'es-toolkit';
 import type { OperatorView } from '../../shared/api/responses';
 import type { Write } from '../../shared/domain/facts';
 import type { ClusterModel } from '../../shared/domain/model';
+import type { Writer } from '../../shared/domain/writers';
 
-export const MOST = { groups: 200, writes: 3000, transitions: 100, notes: 200, related: 10 };
+const MAX_NOTES = 200;
 
-export const shown = ({
-  at,
-  object,
-  verb,
-  subresource,
-  user,
-  manager,
-  code,
-  auditId,
-  path,
-  line,
-}: Write): OperatorView['before'][number]['writes'][number] => ({
-  at,
-  object,
-  verb,
-  subresource,
-  user,
-  manager,
-  code,
-  auditId,
-  path,
-  line,
-});
+export const toWriteRow = (write: Write): OperatorView['before'][number]['writes'][number] =>
+  pick(write, ['at', 'object', 'verb', 'subresource', 'user', 'manager', 'code', 'auditId', 'path', 'line']);
 
-export const notesAbout = ({ notes }: ClusterModel, belongs: (object: string) => boolean): OperatorView['notes'] =>
+/** The newest events and log lines about the objects that `includes` accepts, oldest first. */
+export const listNoteRows = ({ notes }: ClusterModel, includes: (object: string) => boolean): OperatorView['notes'] =>
   notes
-    .filter(({ object }) => belongs(object))
-    .slice(-MOST.notes)
-    .map(({ at, object, reason, message, count, path, line }) => ({ at, object, reason, message, count, path, line }));
+    .filter(({ object }) => includes(object))
+    .slice(-MAX_NOTES)
+    .map((note) => pick(note, ['at', 'object', 'reason', 'message', 'count', 'path', 'line']));
+
+/** The name under which a writer's rate is shown. */
+export const managerOrUser = ({ manager, user }: Writer): string => manager || user;

@@ -1,66 +1,72 @@
-import { sum } from 'es-toolkit';
+// The writes page: writes over time for each of the busiest managers, and a table of writes in groups.
+import { compact, sumBy } from 'es-toolkit';
 import type { Rates, WriteGroups } from '../../shared/api/responses';
-import type { Grouping, WriteFilter } from '../../shared/api/routes';
+import type { Grouping, SortKey, WriteFilter } from '../../shared/api/routes';
 import { chooseTimeStep } from '../../shared/charts/time-axis';
+import type { Report } from '../../shared/domain/report';
 import { groupBy } from '../../shared/lib/lists';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 import { clipSpans, spanContains, type Span } from '../../shared/lib/spans';
 import { MINUTE } from '../../shared/lib/time';
 import type { ClusterAnalysis } from '../evaluate/cluster-analysis';
-import type { Store, WriteGroup } from '../store/store';
-import { MOST } from './view-rows';
+import { Store } from '../store/store';
+import { managerOrUser } from './view-rows';
 
+export const MAX_WRITE_GROUPS = 200;
+const DEFAULT_SERIES_COUNT = 7;
+const DEFAULT_BUCKET_COUNT = 180;
+
+/** Without an audit log, each write that snapshots imply counts once. Only the manager filter applies to those. */
+function countInferredWrites({ inferredWrites }: ClusterAnalysis, span: Span, filter: WriteFilter): InferredCount[] {
+  const managerFilter = parseNameFilter(filter.manager);
+  return inferredWrites
+    .filter(({ at, manager }) => spanContains(span, at) && matchesNameFilter(managerFilter, manager))
+    .map(({ at, manager }) => ({ ts: at, user: '', manager, writes: 1, conflicts: 0 }));
+}
+
+type InferredCount = Report['writers'][number] & { ts: number };
+
+/** The busiest `seriesCount` managers get a series each, and all others are added up in one more. */
 export async function queryWriteRates(
   store: Store,
-  { cluster, model, inferred }: ClusterAnalysis,
+  analysis: ClusterAnalysis,
   window: Span,
   filter: WriteFilter,
-  top = 7,
-  points = 180,
+  seriesCount = DEFAULT_SERIES_COUNT,
+  maxBuckets = DEFAULT_BUCKET_COUNT,
 ): Promise<Rates> {
+  const { cluster, model } = analysis;
   const lowerBound = clipSpans(model.coverage.writes, window).length === 0;
-  const span = clipSpans(model.range ? [model.range] : [], window)[0];
+  const [span] = clipSpans(compact([model.range]), window);
   if (!span) return { from: 0, bucket: MINUTE, series: [], conflicts: [], lowerBound };
-  const bucket = chooseTimeStep(span, points);
+  const bucket = chooseTimeStep(span, maxBuckets);
   const from = span.from - (span.from % bucket);
-  const seen = lowerBound
-    ? inferred
-        .filter(
-          ({ at, manager }) => spanContains(span, at) && matchesNameFilter(parseNameFilter(filter.manager), manager),
-        )
-        .map(({ at, manager }) => ({ ts: at, user: '', manager, writes: 1, conflicts: 0 }))
-    : [];
-  const writers = lowerBound ? seen : await store.countWritesPerWriter(cluster.key, span, filter);
-  const totals = [...groupBy(writers, ({ manager, user }) => manager || user)]
-    .map(([name, some]) => ({ name, total: sum(some.map(({ writes }) => writes)) }))
-    .toSorted((a, b) => b.total - a.total);
-  const named = totals.slice(0, top);
-  const rows = lowerBound
-    ? seen
-    : await store.countWritesPerBucket(
-        cluster.key,
-        span,
-        filter,
-        bucket,
-        named.map(({ name }) => name),
-      );
+  const bucketIndex = (at: number): number => Math.floor((at - from) / bucket);
+  const emptyBuckets = (): number[] => Array.from({ length: bucketIndex(span.to) + 1 }, () => 0);
 
-  const zeros = (): number[] => Array.from({ length: Math.floor((span.to - from) / bucket) + 1 }, () => 0);
-  const series = named.map((each) => ({ ...each, other: false, counts: zeros() }));
-  const other = {
-    name: `${totals.length - top} others`,
-    total: sum(totals.slice(top).map(({ total }) => total)),
+  const inferred = lowerBound ? countInferredWrites(analysis, span, filter) : null;
+  const writers = inferred ?? (await store.countWritesPerWriter(cluster.key, span, filter));
+  const totals = [...groupBy(writers, managerOrUser)]
+    .map(([name, group]) => ({ name, total: sumBy(group, ({ writes }) => writes) }))
+    .toSorted((a, b) => b.total - a.total);
+  const series = totals.slice(0, seriesCount).map((manager) => ({ ...manager, other: false, counts: emptyBuckets() }));
+  const rest = totals.slice(seriesCount);
+  const others = {
+    name: `${rest.length} others`,
+    total: sumBy(rest, ({ total }) => total),
     other: true,
-    counts: zeros(),
+    counts: emptyBuckets(),
   };
-  const conflicts = zeros();
-  for (const row of rows) {
-    const index = Math.floor((row.ts - from) / bucket);
-    const { counts } = series.find(({ name }) => name === row.manager) ?? other;
+
+  const names = series.map(({ name }) => name);
+  const conflicts = emptyBuckets();
+  for (const row of inferred ?? (await store.countWritesPerBucket(cluster.key, span, filter, bucket, names))) {
+    const index = bucketIndex(row.ts);
+    const { counts } = series.find(({ name }) => name === row.manager) ?? others;
     counts[index] = (counts[index] ?? 0) + row.writes;
     conflicts[index] = (conflicts[index] ?? 0) + row.conflicts;
   }
-  return { from, bucket, series: other.total > 0 ? [...series, other] : series, conflicts, lowerBound };
+  return { from, bucket, series: others.total > 0 ? [...series, others] : series, conflicts, lowerBound };
 }
 
 export async function queryWriteGroups(
@@ -69,8 +75,9 @@ export async function queryWriteGroups(
   window: Span,
   filter: WriteFilter,
   by: Grouping = 'manager',
-  sort: keyof WriteGroup = 'writes',
+  sort: SortKey = 'writes',
 ): Promise<WriteGroups> {
-  const rows = await store.groupWrites(cluster.key, window, filter, by, sort, MOST.groups + 1);
-  return { rows: rows.slice(0, MOST.groups), more: rows.length > MOST.groups };
+  // One more than is shown, to learn whether any were left out.
+  const rows = await store.groupWrites(cluster.key, window, filter, by, sort, MAX_WRITE_GROUPS + 1);
+  return { rows: rows.slice(0, MAX_WRITE_GROUPS), more: rows.length > MAX_WRITE_GROUPS };
 }

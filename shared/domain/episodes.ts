@@ -1,19 +1,20 @@
 import type { Evidence } from './evidence';
 import type { Writer } from './writers';
 
-/** A pattern in one object's writes, small enough to keep and to cut to any window. */
-export interface Episode {
-  kind: string;
-  /** Which form of the pattern; the rule gives these their meaning. */
-  form: string;
+/**
+ * A repeating pattern that a rule found in one object's writes, such as the rounds of a fight. It is far smaller than
+ * the writes, so it is cached, and it can be cut to any window.
+ */
+export interface Episode<Detail = unknown> {
+  ruleKind: string;
   object: string;
   writers: Writer[];
-  /** When each round, no-op or conflict began. */
+  /** When each repetition began, oldest first. */
   times: number[];
-  /** Fights: how long each round's answer took. */
+  /** How long each repetition lasted. Empty where a repetition is a single write. */
   durations: number[];
-  /** Fights: each field that flips, with the value that each writer gives it. */
-  flips: { field: string; values: string[] }[];
-  /** The first records, and then a sample. */
+  /** The writes of the first repetitions, and a sample of the later ones. */
   evidence: Evidence[];
+  /** Whatever else the rule needs to know. Only that rule reads it, and it must be plain JSON. */
+  detail: Detail;
 }

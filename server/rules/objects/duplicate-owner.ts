@@ -1,45 +1,50 @@
 import { maxBy } from 'es-toolkit';
+import type { Evidence } from '../../../shared/domain/evidence';
 import type { OwnerReference } from '../../../shared/domain/facts';
 import { groupBy } from '../../../shared/lib/lists';
-import { getCommand, rule, type Draft } from '../rule';
-import { seenAt, snapshotProof, type Snapshot } from '../snapshots';
+import { citeSnapshot } from '../common/citations';
+import { lastSeenAt, type Snapshot } from '../common/latest-snapshots';
+import { ocGet } from '../common/oc-commands';
+import { defineRule, type DraftFinding } from '../rule';
 
-const mostRepeated = ({ owners = [] }: Snapshot): OwnerReference[] =>
+/** All the `ownerReferences` that name the object's most often named owner. */
+const mostRepeatedReferences = ({ owners = [] }: Snapshot): OwnerReference[] =>
   maxBy([...groupBy(owners, ({ uid, object }) => uid || object).values()], ({ length }) => length) ?? [];
 
-export const duplicateOwner = rule({
+function describeTrend(snapshotCount: number, firstCount: number, lastCount: number): string {
+  if (snapshotCount === 1) return 'One look cannot tell whether that grows';
+  return firstCount < lastCount ? `That grew from ${firstCount}` : `That did not grow over ${snapshotCount} looks`;
+}
+
+export const duplicateOwner = defineRule({
   kind: 'duplicate-owner',
   explanation: 'An object lists one owner several times: a controller adds its reference without checking for it.',
   signal: 'objects',
-  limits: {},
+  thresholds: {},
   judge: (context) =>
-    [...context.snapshots].flatMap(([object, all]): Draft[] => {
-      const looks = all.filter(({ via }) => via !== 'text');
-      const [first, last] = [looks[0], looks.at(-1)];
-      const repeated = last ? mostRepeated(last) : [];
-      if (!first || !last || !repeated[0] || repeated.length < 2) return [];
-      const earlier = mostRepeated(first).length;
-      const trend =
-        looks.length === 1
-          ? 'One look cannot tell whether that grows'
-          : earlier < repeated.length
-            ? `That grew from ${earlier}`
-            : `That did not grow over ${looks.length} looks`;
-      return [
-        {
-          object,
-          from: first.at ?? first.latest,
-          to: seenAt(context, last),
-          count: repeated.length,
-          summary: `${context.subject(object)} lists its owner ${context.subject(repeated[0].object)} ${repeated.length} times. ${trend}.`,
-          nextStep: `Report it against the owner's controller, and watch the count: ${getCommand(object, '-o jsonpath={.metadata.ownerReferences}')}`,
-          proofs: looks.map((look) =>
-            snapshotProof(
-              look,
-              `${context.subject(object)} has ${mostRepeated(look).length} references to uid ${repeated[0]?.uid}`,
-            ),
-          ),
-        },
-      ];
+    [...context.snapshots].flatMap(([object, allSnapshots]): DraftFinding | [] => {
+      // Tables and `oc describe` do not show owner references.
+      const snapshots = allSnapshots.filter(({ via }) => via !== 'text');
+      const [first, last] = [snapshots[0], snapshots.at(-1)];
+      const references = last ? mostRepeatedReferences(last) : [];
+      const [owner] = references;
+      if (!first || !last || !owner || references.length < 2) return [];
+      const subject = context.subjectName(object);
+      const trend = describeTrend(snapshots.length, mostRepeatedReferences(first).length, references.length);
+      const command = ocGet(object, '-o jsonpath={.metadata.ownerReferences}');
+      const citeCount = (snapshot: Snapshot): Evidence =>
+        citeSnapshot(
+          snapshot,
+          `${subject} has ${mostRepeatedReferences(snapshot).length} references to uid ${owner.uid}`,
+        );
+      return {
+        object,
+        from: first.at ?? first.latest,
+        to: lastSeenAt(context, last),
+        count: references.length,
+        summary: `${subject} lists its owner ${context.subjectName(owner.object)} ${references.length} times. ${trend}.`,
+        nextStep: { advice: "Report it against the owner's controller, and watch the count", command },
+        evidence: snapshots.map(citeCount),
+      };
     }),
 });

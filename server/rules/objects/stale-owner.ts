@@ -1,46 +1,51 @@
+import { compact } from 'es-toolkit';
+import type { ListingFact, WithSource } from '../../../shared/domain/facts';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { groupBy } from '../../../shared/lib/lists';
-import { getCommand, rule, type Draft } from '../rule';
-import { latestSnapshots, seenAt, snapshotProof } from '../snapshots';
+import { cite, citeSnapshot } from '../common/citations';
+import { lastSeenAt, latestSnapshots, type Snapshot } from '../common/latest-snapshots';
+import { ocGet } from '../common/oc-commands';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 
-export const staleOwner = rule({
+const MAX_QUOTED_NAMES = 30;
+
+/** A listing holds the names of all objects of one resource in one namespace, as `oc get` gives them. */
+type Listing = WithSource<ListingFact>;
+
+const listingKey = ({ resource, namespace }: { resource: string; namespace: string }): string =>
+  `${resource}/${namespace}`;
+
+function judgeObject(context: RuleContext, snapshot: Snapshot, listings: Map<string, Listing[]>): DraftFinding | null {
+  const { object, olmOwner, owners = [] } = snapshot;
+  for (const ownerKey of compact([olmOwner, ...owners.map((reference) => reference.object)])) {
+    const owner = parseObjectKey(ownerKey);
+    const ownerListings = listings.get(listingKey(owner)) ?? [];
+    const [listing] = ownerListings;
+    if (!listing || ownerListings.some(({ names }) => names.includes(owner.name))) continue;
+    const subject = context.subjectName(object);
+    const listed = `${owner.resource} in ${owner.namespace}: ${listing.names.slice(0, MAX_QUOTED_NAMES).join(', ')}`;
+    const advice = 'Make sure that the owner is gone before you remove anything';
+    return {
+      object,
+      severity: 'info',
+      confidence: 'likely',
+      from: null,
+      to: lastSeenAt(context, snapshot),
+      summary: `${subject} is left over from ${context.subjectName(ownerKey)}, which the listing of its namespace lacks.`,
+      nextStep: { advice, command: ocGet(ownerKey, '-o name') },
+      evidence: [citeSnapshot(snapshot, `${subject} is owned by ${owner.name}`), cite(listing, null, listed)],
+    };
+  }
+  return null;
+}
+
+export const staleOwner = defineRule({
   kind: 'stale-owner',
   explanation: 'An object names an owner that a complete listing lacks, so nothing will update or remove it.',
   signal: 'objects',
-  limits: {},
+  thresholds: {},
   judge(context) {
-    const listings = groupBy(context.listings, ({ resource, namespace }) => `${resource}/${namespace}`);
-    return latestSnapshots(context).flatMap((look): Draft[] => {
-      for (const owner of [
-        ...(look.olmOwner ? [look.olmOwner] : []),
-        ...(look.owners ?? []).map(({ object }) => object),
-      ]) {
-        const { resource, namespace, name } = parseObjectKey(owner);
-        const relevant = listings.get(`${resource}/${namespace}`) ?? [];
-        const [listing] = relevant;
-        if (!listing || relevant.some(({ names }) => names.includes(name))) continue;
-        return [
-          {
-            object: look.object,
-            severity: 'info',
-            confidence: 'likely',
-            from: null,
-            to: seenAt(context, look),
-            summary: `${context.subject(look.object)} is left over from ${context.subject(owner)}, which the listing of its namespace lacks.`,
-            nextStep: `Make sure that the owner is gone before you remove anything: ${getCommand(owner, '-o name')}`,
-            proofs: [
-              snapshotProof(look, `${context.subject(look.object)} is owned by ${name}`),
-              {
-                at: null,
-                path: listing.path,
-                line: listing.line,
-                text: `${resource} in ${namespace}: ${listing.names.slice(0, 30).join(', ')}`,
-              },
-            ],
-          },
-        ];
-      }
-      return [];
-    });
+    const listings = groupBy(context.listings, listingKey);
+    return latestSnapshots(context).flatMap((snapshot) => judgeObject(context, snapshot, listings) ?? []);
   },
 });

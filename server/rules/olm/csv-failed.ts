@@ -1,35 +1,37 @@
+import { takeRightWhile } from 'es-toolkit';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { formatDuration } from '../../../shared/format/times';
 import { MINUTE } from '../../../shared/lib/time';
-import { getCommand, rule, type Draft } from '../rule';
-import { latestSnapshots, phaseText, seenAt, snapshotProof } from '../snapshots';
+import { citeSnapshot } from '../common/citations';
+import { formatCsvPhase, lastSeenAt, latestSnapshots } from '../common/latest-snapshots';
+import { ocGet } from '../common/oc-commands';
+import { distinctReasons } from '../common/reasons';
+import { defineRule, type DraftFinding } from '../rule';
 
-export const csvFailed = rule({
+export const csvFailed = defineRule({
   kind: 'csv-failed',
   explanation: 'OLM has marked a CSV as Failed. That is normal for a moment while its pods move, and not for longer.',
   signal: 'objects',
-  limits: { minutes: 5 },
-  judge: (context, limits) =>
-    latestSnapshots(context).flatMap((csv): Draft[] => {
+  thresholds: { minutes: 5 },
+  judge: (context, { minutes }) =>
+    latestSnapshots(context).flatMap((csv): DraftFinding | [] => {
       const { object, phases = [] } = csv;
-      const last = phases.at(-1);
+      const current = phases.at(-1);
       // An owner conflict has a rule of its own.
-      if (last?.phase !== 'Failed' || last.reason === 'OwnerConflict') return [];
-      const from = phases[phases.findLastIndex(({ phase }) => phase !== 'Failed') + 1]?.at ?? null;
-      const to = from === null ? null : seenAt(context, csv);
-      const lasted = from === null || to === null ? 0 : to - from;
-      const state = lasted > 0 ? `has been Failed for at least ${formatDuration(lasted)}` : 'is Failed';
-      return [
-        {
-          object,
-          severity: lasted >= limits.minutes * MINUTE ? 'warning' : 'info',
-          from,
-          to,
-          reasons: last.reason ? [last.reason] : [],
-          summary: `CSV ${parseObjectKey(object).name} ${state}${last.reason && ` (${last.reason})`}.`,
-          nextStep: `Its status message says what OLM waits for: ${getCommand(object)}`,
-          proofs: [snapshotProof(csv, `${context.subject(object)} is in ${phaseText(last)}`)],
-        },
-      ];
+      if (current?.phase !== 'Failed' || current.reason === 'OwnerConflict') return [];
+      const from = takeRightWhile(phases, ({ phase }) => phase === 'Failed')[0]?.at ?? null;
+      const to = from === null ? null : lastSeenAt(context, csv);
+      const duration = from === null || to === null ? 0 : to - from;
+      const state = duration > 0 ? `has been Failed for at least ${formatDuration(duration)}` : 'is Failed';
+      return {
+        object,
+        severity: duration >= minutes * MINUTE ? 'warning' : 'info',
+        from,
+        to,
+        reasons: distinctReasons([current]),
+        summary: `CSV ${parseObjectKey(object).name} ${state}${current.reason && ` (${current.reason})`}.`,
+        nextStep: { advice: 'Its status message says what OLM waits for', command: ocGet(object) },
+        evidence: [citeSnapshot(csv, `${context.subjectName(object)} is in ${formatCsvPhase(current)}`)],
+      };
     }),
 });

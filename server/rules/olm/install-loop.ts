@@ -1,59 +1,58 @@
+import type { Evidence } from '../../../shared/domain/evidence';
+import type { CsvPhase } from '../../../shared/domain/facts';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { formatDuration } from '../../../shared/format/times';
+import { enclosingSpan } from '../../../shared/lib/spans';
 import { MINUTE } from '../../../shared/lib/time';
-import { crowded, getCommand, preferSettled, rule } from '../rule';
-import { phaseText, snapshotProof } from '../snapshots';
+import { findBursts, sortByTime } from '../common/bursts';
+import { cite } from '../common/citations';
+import { judgeAfterInstall } from '../common/install-period';
+import { formatCsvPhase, type Snapshot } from '../common/latest-snapshots';
+import { ocGet } from '../common/oc-commands';
+import { distinctReasons } from '../common/reasons';
+import { defineRule } from '../rule';
 
-const RESTING = new Set(['Succeeded', 'Failed']);
-const INSTALLING = new Set(['Pending', 'InstallReady', 'Installing']);
+const FINISHED_PHASES = new Set(['Succeeded', 'Failed']);
+const INSTALLING_PHASES = new Set(['Pending', 'InstallReady', 'Installing']);
 
-export const installLoop = rule({
+/** The phase in which a CSV that had finished began to install again, and the snapshot that shows it. */
+type Reinstall = CsvPhase & { at: number; snapshot: Snapshot };
+
+/** Oldest first. Each snapshot holds the CSV's last twenty phases, so several may show the same reinstall. */
+function listReinstalls(snapshots: readonly Snapshot[], notBefore: number): Reinstall[] {
+  const byTime = new Map<number, Reinstall>();
+  for (const snapshot of snapshots) {
+    const { phases = [] } = snapshot;
+    for (const [index, { at, ...entry }] of phases.entries()) {
+      const isReinstall = FINISHED_PHASES.has(phases[index - 1]?.phase ?? '') && INSTALLING_PHASES.has(entry.phase);
+      if (isReinstall && at !== null && at >= notBefore) byTime.set(at, { ...entry, at, snapshot });
+    }
+  }
+  return sortByTime([...byTime.values()]);
+}
+
+export const installLoop = defineRule({
   kind: 'install-loop',
   explanation: 'A CSV keeps going back to installing. One relapse, as when its pods move, is normal.',
   signal: 'objects',
-  limits: { reinstalls: 3, minutes: 60 },
-  judge: (context, limits) =>
-    [...context.snapshots].flatMap(([object, looks]) => {
-      // Each look holds the last twenty phases, so successive looks overlap.
-      const returns = new Map(
-        looks.flatMap((look) =>
-          (look.phases ?? []).flatMap((phase, index, phases) =>
-            phase.at !== null &&
-            INSTALLING.has(phase.phase) &&
-            RESTING.has(phases[index - 1]?.phase ?? '') &&
-            phase.at >= (context.range?.from ?? 0)
-              ? [[phase.at, { at: phase.at, phase, look }] as const]
-              : [],
-          ),
-        ),
-      );
-      const sorted = [...returns.values()].toSorted((a, b) => a.at - b.at);
-      return preferSettled(
-        context,
-        sorted,
-        ({ at }) => at,
-        (some) => {
-          const loop = crowded(
-            some.map(({ at }) => at),
-            limits.reinstalls,
-            limits.minutes * MINUTE,
-          ).flatMap((index) => some[index] ?? []);
-          const [first, last] = [loop[0], loop.at(-1)];
-          if (!first || !last) return null;
-          return {
-            object,
-            from: first.at,
-            to: last.at,
-            count: loop.length,
-            reasons: [...new Set(loop.map(({ phase }) => phase.reason).filter(Boolean))],
-            summary: `CSV ${parseObjectKey(object).name} went back to installing ${loop.length} times in ${formatDuration(last.at - first.at)}.`,
-            nextStep: `Its phase history says what OLM found wrong each time: ${getCommand(object)}`,
-            proofs: loop.map(({ at, phase, look }) => ({
-              ...snapshotProof(look, `${context.subject(object)} entered ${phaseText(phase)}`),
-              at,
-            })),
-          };
-        },
-      );
-    }),
+  thresholds: { reinstalls: 3, minutes: 60 },
+  judge: (context, thresholds) =>
+    [...context.snapshots].flatMap(([object, snapshots]) =>
+      judgeAfterInstall(context, listReinstalls(snapshots, context.range?.from ?? 0), (reinstalls) => {
+        const loop = findBursts(reinstalls, thresholds.reinstalls, thresholds.minutes * MINUTE);
+        const span = enclosingSpan(loop.map(({ at }) => at));
+        if (!span) return null;
+        const citeReinstall = (reinstall: Reinstall): Evidence =>
+          cite(reinstall.snapshot, reinstall.at, `${context.subjectName(object)} entered ${formatCsvPhase(reinstall)}`);
+        return {
+          object,
+          ...span,
+          count: loop.length,
+          reasons: distinctReasons(loop),
+          summary: `CSV ${parseObjectKey(object).name} went back to installing ${loop.length} times in ${formatDuration(span.to - span.from)}.`,
+          nextStep: { advice: 'Its phase history says what OLM found wrong each time', command: ocGet(object) },
+          evidence: loop.map(citeReinstall),
+        };
+      }),
+    ),
 });

@@ -1,44 +1,53 @@
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import { getCommand, rule, type Draft } from '../rule';
-import { latestSnapshots, phaseText, seenAt, snapshotProof } from '../snapshots';
+import { citeSnapshot } from '../common/citations';
+import { formatCsvPhase, lastSeenAt, latestSnapshots, type Snapshot } from '../common/latest-snapshots';
+import { ocGet } from '../common/oc-commands';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 
-export const ownerConflict = rule({
+/** An object whose `olm.owner` labels name a CSV. */
+type OwnedObject = Snapshot & { olmOwner: string };
+
+/** The object that the CSV wants to own, and that is labelled as another CSV's. */
+function findDisputedObject(csv: Snapshot, message: string, snapshots: readonly Snapshot[]): OwnedObject | undefined {
+  const ownedByOthers = snapshots.filter(
+    (snapshot): snapshot is OwnedObject => Boolean(snapshot.olmOwner) && snapshot.olmOwner !== csv.object,
+  );
+  if (csv.related) return ownedByOthers.find(({ object }) => csv.related?.includes(object));
+  // Without the CSV's spec, its message still names the kind of object that it could not adopt.
+  return ownedByOthers.find(({ object, olmOwner }) => {
+    const singular = parseObjectKey(object).plural.slice(0, -1);
+    const hasSameNamespace = parseObjectKey(olmOwner).namespace === parseObjectKey(csv.object).namespace;
+    return hasSameNamespace && message.toLowerCase().includes(singular);
+  });
+}
+
+function judgeCsv(context: RuleContext, csv: Snapshot, snapshots: readonly Snapshot[]): DraftFinding | null {
+  const phase = csv.phases?.at(-1);
+  if (phase?.phase !== 'Failed' || phase.reason !== 'OwnerConflict') return null;
+  const draft = { object: csv.object, from: phase.at, to: lastSeenAt(context, csv), reasons: [phase.reason] };
+  const failure = `CSV ${parseObjectKey(csv.object).name} is Failed with OwnerConflict`;
+  const phaseEvidence = citeSnapshot(csv, `${context.subjectName(csv.object)} is in ${formatCsvPhase(phase)}`);
+  const disputed = findDisputedObject(csv, phase.message, snapshots);
+  if (!disputed) {
+    const summary = `${failure}${phase.message && `: ${phase.message}`}. The data does not hold the object in dispute.`;
+    const nextStep = { advice: 'Find who owns its APIs', command: 'oc get apiservice,crd -L olm.owner' };
+    return { ...draft, summary, nextStep, evidence: [phaseEvidence] };
+  }
+  const disputedName = context.subjectName(disputed.object);
+  const owner = parseObjectKey(disputed.olmOwner).name;
+  const advice = `Check whether ${owner} still exists; if not, the label is stale`;
+  return {
+    ...draft,
+    summary: `${failure}: the olm.owner label of ${disputedName} still names ${owner}.`,
+    nextStep: { advice, command: ocGet(disputed.olmOwner) },
+    evidence: [phaseEvidence, citeSnapshot(disputed, `${disputedName} has olm.owner=${owner}`)],
+  };
+}
+
+export const ownerConflict = defineRule({
   kind: 'owner-conflict',
   explanation: 'OLM will not install a CSV while an API that it provides is labelled as belonging to another CSV.',
   signal: 'objects',
-  limits: {},
-  judge(context) {
-    const all = latestSnapshots(context);
-    return all.flatMap((csv): Draft[] => {
-      const phase = csv.phases?.at(-1);
-      if (phase?.phase !== 'Failed' || phase.reason !== 'OwnerConflict') return [];
-      const foreign = all.filter(({ olmOwner }) => olmOwner && olmOwner !== csv.object);
-      // Without the CSV's spec, the message still says which kind of object it could not adopt.
-      const fits = ({ object, olmOwner = '' }: (typeof all)[number]): boolean =>
-        parseObjectKey(olmOwner).namespace === parseObjectKey(csv.object).namespace &&
-        phase.message.toLowerCase().includes(parseObjectKey(object).plural.slice(0, -1));
-      const held =
-        foreign.find(({ object }) => csv.related?.includes(object)) ?? (csv.related ? undefined : foreign.find(fits));
-      const owner = parseObjectKey(held?.olmOwner ?? '').name;
-      const cause = held
-        ? `: the olm.owner label of ${context.subject(held.object)} still names ${owner}`
-        : `${phase.message && `: ${phase.message}`}. The data does not hold the object in dispute`;
-      return [
-        {
-          object: csv.object,
-          from: phase.at,
-          to: seenAt(context, csv),
-          reasons: [phase.reason],
-          summary: `CSV ${parseObjectKey(csv.object).name} is Failed with OwnerConflict${cause}.`,
-          nextStep: held
-            ? `Check whether ${owner} still exists; if not, the label is stale: ${getCommand(held.olmOwner ?? '')}`
-            : 'Find who owns its APIs: oc get apiservice,crd -L olm.owner',
-          proofs: [
-            snapshotProof(csv, `${context.subject(csv.object)} is in ${phaseText(phase)}`),
-            ...(held ? [snapshotProof(held, `${context.subject(held.object)} has olm.owner=${owner}`)] : []),
-          ],
-        },
-      ];
-    });
-  },
+  thresholds: {},
+  judge: (context) => latestSnapshots(context).flatMap((csv, _index, all) => judgeCsv(context, csv, all) ?? []),
 });

@@ -1,24 +1,28 @@
 import { latestInterval } from '../../../shared/domain/model';
-import { reasonsOf, rule, runProof, saying } from '../rule';
+import { citeCondition } from '../common/citations';
+import { distinctReasons, quoteReasonAndMessage } from '../common/reasons';
+import { defineRule } from '../rule';
 
-export const clusterFailing = rule({
+export const clusterFailing = defineRule({
   kind: 'cluster-failing',
   explanation: 'No update is running, yet the cluster-version operator cannot bring the cluster to its version.',
   signal: 'conditions',
-  limits: {},
-  judge({ clusterVersion: release, update }) {
-    const run = latestInterval(release, 'Failing');
-    if (!release || update || run?.status !== 'True') return [];
-    const installing = release.history.length > 0 && !release.history.some(({ completed }) => completed);
+  thresholds: {},
+  conditionType: { clusterVersion: 'Failing' },
+  judge({ clusterVersion, update }) {
+    const failing = latestInterval(clusterVersion, 'Failing');
+    if (!clusterVersion || update || failing?.status !== 'True') return [];
+    const { history } = clusterVersion;
+    const isInstalling = history.length > 0 && !history.some(({ completed }) => completed);
     return [
       {
-        object: release.object,
-        from: run.from,
-        to: run.to,
-        reasons: reasonsOf([run]),
-        summary: `${installing ? 'The install is failing' : 'The ClusterVersion is Failing'}${saying(run)}.`,
-        nextStep: 'Its message names what it cannot reconcile: oc adm upgrade',
-        proofs: [runProof(release, 'Failing', run)],
+        object: clusterVersion.object,
+        from: failing.from,
+        to: failing.to,
+        reasons: distinctReasons([failing]),
+        summary: `${isInstalling ? 'The install is failing' : 'The ClusterVersion is Failing'}${quoteReasonAndMessage(failing)}.`,
+        nextStep: { advice: 'Its message names what it cannot reconcile', command: 'oc adm upgrade' },
+        evidence: [citeCondition(clusterVersion, 'Failing', failing)],
       },
     ];
   },

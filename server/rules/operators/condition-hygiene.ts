@@ -1,55 +1,48 @@
-import { CORE_CONDITIONS, latestInterval } from '../../../shared/domain/model';
+import { compact, uniq } from 'es-toolkit';
+import { CORE_CONDITIONS, latestInterval, type Operator } from '../../../shared/domain/model';
 import { formatList } from '../../../shared/format/words';
-import { getCommand, rule, runProof, type Draft } from '../rule';
+import { cite, citeCondition } from '../common/citations';
+import { ocGet } from '../common/oc-commands';
+import { defineRule, type DraftFinding } from '../rule';
 
-/** A sentence whose last value was empty: "Installation successful at ". */
-const BROKEN_OFF = /\b(?:at|to|for|from|of|version) ?$|%!\w\(|<nil>$/;
+/** The end of a message into which an empty value was formatted: "Installation successful at ", `%!s(`, `<nil>`. */
+const UNFINISHED_ENDING = /\b(?:at|to|for|from|of|version) ?$|%!\w\(|<nil>$/;
+const ENDING_LENGTH = 40;
 
-export const conditionHygiene = rule({
+function judgeOperator(operator: Operator): DraftFinding | null {
+  if (!operator.hasFullStatus || operator.conditions.length === 0) return null;
+  const coreTypes = CORE_CONDITIONS.map(({ type }) => type);
+  const absentTypes = coreTypes.filter((type) => !operator.conditions.some((condition) => condition.type === type));
+  const present = coreTypes.flatMap((type) => {
+    const interval = latestInterval(operator, type);
+    return interval ? [{ type, interval }] : [];
+  });
+  const withoutReason = present.filter(({ interval }) => !interval.reason);
+  const unfinished = present.filter(({ interval }) => UNFINISHED_ENDING.test(interval.message.slice(-ENDING_LENGTH)));
+  const faults = compact([
+    absentTypes.length > 0 && `lacks ${formatList(absentTypes)}`,
+    withoutReason.length > 0 && `gives no reason for ${formatList(withoutReason.map(({ type }) => type))}`,
+    unfinished.length > 0 && `breaks off its message for ${formatList(unfinished.map(({ type }) => type))}`,
+  ]);
+  if (faults.length === 0) return null;
+  const faulty = uniq([...withoutReason, ...unfinished]);
+  const absence = cite(operator, null, `clusteroperator/${operator.name} has no ${formatList(absentTypes)}`);
+  return {
+    object: operator.object,
+    severity: 'info',
+    from: null,
+    to: null,
+    summary: `${operator.name} ${faults.join('; it ')}.`,
+    nextStep: { advice: "Report it to the operator's maintainers, with", command: ocGet(operator.object) },
+    evidence:
+      faulty.length > 0 ? faulty.map(({ type, interval }) => citeCondition(operator, type, interval)) : [absence],
+  };
+}
+
+export const conditionHygiene = defineRule({
   kind: 'condition-hygiene',
   explanation: 'Conditions without a reason, or with half a message, give people and alerts nothing to go by.',
   signal: 'objects',
-  limits: {},
-  judge: ({ operators }) =>
-    operators.flatMap((operator): Draft[] => {
-      if (!operator.hasFullStatus || operator.conditions.length === 0) return [];
-      const present = CORE_CONDITIONS.flatMap(({ type }) => {
-        const run = latestInterval(operator, type);
-        return run ? [{ type, run }] : [];
-      });
-      const absent = CORE_CONDITIONS.map(({ type }) => type).filter(
-        (type) => !operator.conditions.some((each) => each.type === type),
-      );
-      const unexplained = present.filter(({ run }) => !run.reason);
-      const broken = present.filter(({ run }) => BROKEN_OFF.test(run.message.slice(-40)));
-      const types = (some: typeof present): string => formatList(some.map(({ type }) => type));
-      const faults = [
-        absent.length > 0 && `lacks ${formatList(absent)}`,
-        unexplained.length > 0 && `gives no reason for ${types(unexplained)}`,
-        broken.length > 0 && `breaks off its message for ${types(broken)}`,
-      ].filter((fault) => fault !== false);
-      if (faults.length === 0) return [];
-      const proofs = [...new Set([...unexplained, ...broken])].map(({ type, run }) => runProof(operator, type, run));
-      return [
-        {
-          object: operator.object,
-          severity: 'info',
-          from: null,
-          to: null,
-          summary: `${operator.name} ${faults.join('; it ')}.`,
-          nextStep: `Report it to the operator's maintainers, with: ${getCommand(operator.object)}`,
-          proofs:
-            proofs.length > 0
-              ? proofs
-              : [
-                  {
-                    at: null,
-                    path: operator.path,
-                    line: operator.line,
-                    text: `clusteroperator/${operator.name} has no ${formatList(absent)}`,
-                  },
-                ],
-        },
-      ];
-    }),
+  thresholds: {},
+  judge: ({ operators }) => compact(operators.map(judgeOperator)),
 });

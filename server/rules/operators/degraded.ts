@@ -1,10 +1,13 @@
-import { rule } from '../rule';
-import { judgeOutages } from './outage';
+import { MINUTE } from '../../../shared/lib/time';
+import { defineRule } from '../rule';
+import { judgeOutages } from './outages';
 
-export const degraded = rule({
+export const degraded = defineRule({
   kind: 'degraded',
   explanation: 'The operator reported that it could not reach the state it wants, for long enough to matter.',
   signal: 'conditions',
-  limits: { criticalMinutes: 5 },
-  judge: judgeOutages('Degraded', 'True'),
+  thresholds: { criticalMinutes: 5 },
+  conditionType: { operator: 'Degraded' },
+  showsPrecedingWrites: true,
+  judge: (context, { criticalMinutes }) => judgeOutages(context, 'Degraded', 'True', criticalMinutes * MINUTE),
 });

@@ -1,4 +1,5 @@
-import { maxBy, sum } from 'es-toolkit';
+import { intersection, maxBy, partition, sortBy, sumBy } from 'es-toolkit';
+import type { UpdateHistoryEntry } from '../../../shared/domain/facts';
 import {
   conditionIntervals,
   latestInterval,
@@ -7,100 +8,124 @@ import {
 } from '../../../shared/domain/model';
 import { formatDuration } from '../../../shared/format/times';
 import { formatCount, formatList } from '../../../shared/format/words';
-import { enclosingSpan } from '../../../shared/lib/spans';
-import { MINUTE } from '../../../shared/lib/time';
-import { crowded, inspectCommand, preferSettled, reasonsOf, rule, runProof, type Context, type Draft } from '../rule';
+import { enclosingSpan, type Span } from '../../../shared/lib/spans';
+import { MINUTE, SECOND } from '../../../shared/lib/time';
+import { findBursts, needsCoverage, type Timed } from '../common/bursts';
+import { citeCondition } from '../common/citations';
+import { judgeAfterInstall } from '../common/install-period';
+import { ocInspect } from '../common/oc-commands';
+import { distinctReasons } from '../common/reasons';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 
-const limits = { changes: 4, minutes: 15, slowChanges: 6, slowMinutes: 60 };
+/** A condition flaps at `changes` transitions within `minutes`, or at `slowChanges` within `slowMinutes`. */
+const DEFAULTS = { changes: 4, minutes: 15, slowChanges: 6, slowMinutes: 60 };
+type FlappingThresholds = typeof DEFAULTS;
 
-/** Rows without a clock lie at least as far apart as their ages say. */
-function timesOf(changes: readonly ConditionInterval[]): number[] {
+/** The interval that a transition began, with the time of that transition. */
+type Transition = ConditionInterval & Timed;
+
+/** Rows without times lie at least as far apart as their ages say, so those ages stand in for a clock. */
+function timeByAges(undated: readonly Transition[]): Transition[] {
   let elapsed = 0;
-  return changes.map(({ from, age }) => from ?? (elapsed += age ?? 0) - (age ?? 0));
+  return undated.map((transition) => {
+    const at = elapsed;
+    elapsed += transition.age ?? 0;
+    return { ...transition, at };
+  });
 }
 
-function inUpdate({ clusterVersion: release }: Context, { from }: ConditionInterval): boolean {
-  // CI intervals and metrics have no history, but show when the ClusterVersion was Progressing.
-  const progressing = conditionIntervals(release, 'Progressing').filter(({ status }) => status === 'True');
-  const updates = release?.history.length
-    ? release.history.slice(0, -1)
-    : progressing.map((run) => ({ ...run, completed: run !== latestInterval(release, 'Progressing') }));
-  return updates.some((update) =>
-    from === null ? !update.completed : update.from !== null && from >= update.from && from <= (update.to ?? Infinity),
+/** Dated and undated transitions cannot be ordered against each other, so each sort is searched on its own. */
+function findFlaps(transitions: readonly Transition[], thresholds: FlappingThresholds): Transition[] {
+  const [dated, undated] = partition(transitions, ({ from }) => from !== null);
+  return [dated, timeByAges(undated)].flatMap((sequence) => {
+    const fast = findBursts(sequence, thresholds.changes, thresholds.minutes * MINUTE);
+    const slow = findBursts(sequence, thresholds.slowChanges, thresholds.slowMinutes * MINUTE);
+    return intersection(sequence, [...fast, ...slow]);
+  });
+}
+
+function listUpdates({ clusterVersion }: RuleContext): Omit<UpdateHistoryEntry, 'version'>[] {
+  // The oldest entry of the history is the install.
+  if (clusterVersion?.history.length) return clusterVersion.history.slice(0, -1);
+  // CI intervals and metrics have no history, but they show when the ClusterVersion was Progressing.
+  return conditionIntervals(clusterVersion, 'Progressing')
+    .filter(({ status }) => status === 'True')
+    .map((interval) => ({ ...interval, completed: interval !== latestInterval(clusterVersion, 'Progressing') }));
+}
+
+const isDuringUpdate = (context: RuleContext, { at }: Transition): boolean =>
+  listUpdates(context).some(({ completed, from, to }) =>
+    at === null ? !completed : from !== null && at >= from && at <= (to ?? Infinity),
   );
+
+/** `precision` is that of the coarsest transition. */
+function formatFlapSpan(span: Span | null, precision: number): string {
+  if (!span) return 'in rows that have no times';
+  const duration = span.to - span.from;
+  return precision > MINUTE
+    ? `within ${formatDuration(Math.max(duration, precision))}`
+    : `in ${formatDuration(duration)}`;
 }
 
-function judgeCondition(context: Context, operator: Operator, type: string, given: typeof limits): Draft[] {
-  const burstIn = (changes: readonly ConditionInterval[]): ConditionInterval[] =>
-    [changes.filter(({ from }) => from !== null), changes.filter(({ from }) => from === null)].flatMap((some) => {
-      const times = timesOf(some);
-      const indexes = new Set([
-        ...crowded(times, given.changes, given.minutes * MINUTE),
-        ...crowded(times, given.slowChanges, given.slowMinutes * MINUTE),
-      ]);
-      return some.filter((_, index) => indexes.has(index));
-    });
-  const changes = conditionIntervals(operator, type).filter(({ changed }) => changed);
-  return preferSettled(
-    context,
-    changes,
-    ({ from }) => from,
-    (some) => {
-      const burst = burstIn(some);
-      if (burst.length === 0) return null;
-      const span = enclosingSpan(burst.map(({ from }) => from));
-      const coarse = maxBy(burst, ({ precision }) => precision)?.precision ?? 0;
-      const vague = !span || coarse > MINUTE;
-      const expected = type === 'Progressing' && burstIn(some.filter((run) => !inUpdate(context, run))).length === 0;
-      const unseen = sum(burst.map((run) => run.unseen));
-      const within = span
-        ? `${vague ? 'within' : 'in'} ${formatDuration(Math.max(span.to - span.from, vague ? coarse : 0))}`
-        : 'in rows that have no times';
-      return {
-        object: operator.object,
-        severity: expected ? 'info' : 'warning',
-        confidence: vague ? 'likely' : 'proven',
-        ...(span ?? { from: null, to: null }),
-        count: burst.length,
-        reasons: reasonsOf(burst),
-        summary: `${operator.name} flaps: ${type} changed ${burst.length} times ${within}${unseen ? `, and at least ${formatCount(unseen, 'more time')} unseen` : ''}${expected ? ', during an update' : ''}.`,
-        nextStep: `Compare the messages of the changes, and the writes just before each: ${inspectCommand(operator)}`,
-        needs: {
-          signal: 'conditions',
-          seconds: span
-            ? Math.max(60, Math.round(((span.to - span.from) * given.changes) / burst.length / 1e6))
-            : given.minutes * 60,
-        },
-        proofs: burst.map((run) => runProof(operator, type, run)),
-      };
-    },
+function judgeCondition(
+  context: RuleContext,
+  operator: Operator,
+  type: string,
+  thresholds: FlappingThresholds,
+): DraftFinding[] {
+  const changed = conditionIntervals(operator, type).filter((interval) => interval.changed);
+  const allTransitions = changed.map((interval) => ({ ...interval, at: interval.from }));
+  return judgeAfterInstall(context, allTransitions, (transitions) => {
+    const flaps = findFlaps(transitions, thresholds);
+    if (flaps.length === 0) return null;
+    const span = enclosingSpan(flaps.map(({ from }) => from));
+    const precision = maxBy(flaps, (flap) => flap.precision)?.precision ?? 0;
+    // Operators go in and out of Progressing during an update, so that alone is expected.
+    const outsideUpdates = transitions.filter((transition) => !isDuringUpdate(context, transition));
+    const isExpected = type === 'Progressing' && findFlaps(outsideUpdates, thresholds).length === 0;
+    const unseen = sumBy(flaps, (flap) => flap.unseen);
+    const unseenText = unseen ? `, and at least ${formatCount(unseen, 'more time')} unseen` : '';
+    const advice = 'Compare the messages of the changes, and the writes just before each';
+    return {
+      object: operator.object,
+      severity: isExpected ? 'info' : 'warning',
+      confidence: span && precision <= MINUTE ? 'proven' : 'likely',
+      ...(span ?? { from: null, to: null }),
+      count: flaps.length,
+      reasons: distinctReasons(flaps),
+      summary: `${operator.name} flaps: ${type} changed ${flaps.length} times ${formatFlapSpan(span, precision)}${unseenText}${isExpected ? ', during an update' : ''}.`,
+      nextStep: { advice, command: ocInspect(operator) },
+      needs: span
+        ? needsCoverage('conditions', ((span.to - span.from) * thresholds.changes) / flaps.length)
+        : { signal: 'conditions', seconds: thresholds.minutes * (MINUTE / SECOND) },
+      evidence: flaps.map((flap) => citeCondition(operator, type, flap)),
+    };
+  });
+}
+
+/** An operator gets one finding, about its worst condition. The summary names the others of the same severity. */
+function judgeOperator(context: RuleContext, operator: Operator, thresholds: FlappingThresholds): DraftFinding | null {
+  const drafts = operator.conditions.flatMap(({ type }) =>
+    judgeCondition(context, operator, type, thresholds).map((draft) => ({ ...draft, type })),
   );
+  // Warnings come first, then conditions other than Progressing, then the one that changed most often.
+  const [worst] = sortBy(drafts, [
+    ({ severity }) => severity === 'info',
+    ({ type }) => type === 'Progressing',
+    ({ count = 0 }) => -count,
+  ]);
+  if (!worst) return null;
+  const others = drafts.filter((draft) => draft !== worst && draft.severity === worst.severity).map(({ type }) => type);
+  return others.length > 0 ? { ...worst, summary: `${worst.summary} ${formatList(others)} flapped too.` } : worst;
 }
 
-export const flapping = rule({
+export const flapping = defineRule({
   kind: 'flapping',
   explanation:
     'A condition keeps changing its status, so any single look at the operator may mislead. One blip is two changes, and no flap.',
   signal: 'conditions',
-  limits,
-  judge: (context, given) =>
-    context.operators.flatMap((operator) => {
-      const drafts = operator.conditions.flatMap(({ type }) =>
-        judgeCondition(context, operator, type, given).map((draft) => ({ type, draft })),
-      );
-      // One finding per operator: the worst condition speaks, and the others are named.
-      const weight = ({ type, draft }: (typeof drafts)[number]): number =>
-        (draft.severity === 'info' ? 0 : 1e9) + (type === 'Progressing' ? 0 : 1e6) + (draft.count ?? 0);
-      const worst = maxBy(drafts, weight);
-      const others = drafts
-        .filter((other) => other !== worst && other.draft.severity === worst?.draft.severity)
-        .map(({ type }) => type);
-      if (!worst) return [];
-      return [
-        {
-          ...worst.draft,
-          summary: worst.draft.summary + (others.length > 0 ? ` ${formatList(others)} flapped too.` : ''),
-        },
-      ];
-    }),
+  thresholds: DEFAULTS,
+  countsTransitions: true,
+  judge: (context, thresholds) =>
+    context.operators.flatMap((operator) => judgeOperator(context, operator, thresholds) ?? []),
 });

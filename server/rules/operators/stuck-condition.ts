@@ -1,44 +1,47 @@
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { formatDuration } from '../../../shared/format/times';
 import { MINUTE } from '../../../shared/lib/time';
-import { getCommand, rule, type Draft } from '../rule';
-import { latestSnapshots, seenAt, snapshotProof } from '../snapshots';
+import { citeSnapshot } from '../common/citations';
+import { lastSeenAt, latestSnapshots, type Snapshot } from '../common/latest-snapshots';
+import { ocGet } from '../common/oc-commands';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 
-export const stuckCondition = rule({
+/** On a Deployment or DeploymentConfig, Progressing=True means that all is well. */
+const isWorkload = (resource: string): boolean =>
+  resource.endsWith('.apps') || resource.startsWith('deploymentconfigs');
+
+function judgeResource(context: RuleContext, snapshot: Snapshot, maxDuration: number): DraftFinding | null {
+  const { object, conditions = [] } = snapshot;
+  const seenAt = lastSeenAt(context, snapshot);
+  if (seenAt === null) return null;
+  // Of such resources, a snapshot keeps only the conditions that say that something is in progress.
+  const stuck = conditions.find(({ status, since }) => status === 'True' && since && seenAt - since > maxDuration);
+  if (!stuck?.since) return null;
+  return {
+    object,
+    severity: 'info',
+    from: stuck.since,
+    to: seenAt,
+    reasons: [stuck.type],
+    summary: `${context.subjectName(object)} has been at ${stuck.type}=True for at least ${formatDuration(seenAt - stuck.since)}.`,
+    nextStep: { advice: "Compare it with what the operator's log says it has finished", command: ocGet(object) },
+    evidence: [citeSnapshot(snapshot, `${stuck.type}=True${stuck.message && `: ${stuck.message}`}`)],
+  };
+}
+
+export const stuckCondition = defineRule({
   kind: 'stuck-condition',
   explanation:
     "An operator's own resource has said for a long time that something is in progress. The ClusterOperator need not show it.",
   signal: 'objects',
-  limits: { minutes: 30 },
-  judge(context, limits) {
-    const looks = latestSnapshots(context);
-    const related = new Set(looks.flatMap((look) => look.related ?? []));
-    return looks.flatMap((look): Draft[] => {
-      const { resource } = parseObjectKey(look.object);
-      // A Deployment's Progressing=True means that all is well.
-      if (
-        resource.endsWith('.apps') ||
-        resource.startsWith('deploymentconfigs') ||
-        !(related.has(look.object) || resource.endsWith('operator.openshift.io'))
-      )
-        return [];
-      const to = seenAt(context, look);
-      const stuck = look.conditions?.find(
-        ({ status, since }) => status === 'True' && since && to !== null && to - since > limits.minutes * MINUTE,
-      );
-      if (!stuck?.since || to === null) return [];
-      return [
-        {
-          object: look.object,
-          severity: 'info',
-          from: stuck.since,
-          to,
-          reasons: [stuck.type],
-          summary: `${context.subject(look.object)} has been at ${stuck.type}=True for at least ${formatDuration(to - stuck.since)}.`,
-          nextStep: `Compare it with what the operator's log says it has finished: ${getCommand(look.object)}`,
-          proofs: [snapshotProof(look, `${stuck.type}=True${stuck.message && `: ${stuck.message}`}`)],
-        },
-      ];
+  thresholds: { minutes: 30 },
+  judge(context, { minutes }) {
+    const snapshots = latestSnapshots(context);
+    const relatedObjects = new Set(snapshots.flatMap(({ related }) => related ?? []));
+    const operatorResources = snapshots.filter(({ object }) => {
+      const { resource } = parseObjectKey(object);
+      return !isWorkload(resource) && (relatedObjects.has(object) || resource.endsWith('operator.openshift.io'));
     });
+    return operatorResources.flatMap((snapshot) => judgeResource(context, snapshot, minutes * MINUTE) ?? []);
   },
 });

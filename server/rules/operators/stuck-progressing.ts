@@ -1,59 +1,75 @@
 import { maxBy } from 'es-toolkit';
-import { conditionIntervals, intervalDuration, type ConditionInterval } from '../../../shared/domain/model';
+import {
+  conditionIntervals,
+  intervalDuration,
+  latestInterval,
+  type ConditionInterval,
+  type Operator,
+} from '../../../shared/domain/model';
+import type { NextStep } from '../../../shared/domain/report';
 import { formatDuration } from '../../../shared/format/times';
-import { HOUR } from '../../../shared/lib/time';
-import { because, inspectCommand, minutesFor, reasonsOf, rule, runProof, type Draft } from '../rule';
+import { HOUR, SECOND } from '../../../shared/lib/time';
+import { citeCondition } from '../common/citations';
+import { ocInspect } from '../common/oc-commands';
+import { distinctReasons, quoteReason } from '../common/reasons';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
+import { DEFAULT_ROLLOUT_THRESHOLDS, maxRolloutTime } from './rollout-time';
 
-export const stuckProgressing = rule({
+const inspectStep = (operator: Operator): NextStep => ({
+  advice: 'See what it waits for',
+  command: ocInspect(operator),
+});
+
+function judgeLongIntervals({ installEnd }: RuleContext, operator: Operator, maxDuration: number): DraftFinding | null {
+  const duration = (interval: ConditionInterval): number => intervalDuration(interval) ?? 0;
+  const intervals = conditionIntervals(operator, 'Progressing');
+  const tooLong = intervals.filter((interval) => interval.status === 'True' && duration(interval) > maxDuration);
+  // An interval that outlasted the install is preferred, and counts with its whole length.
+  const afterInstall = tooLong.filter(({ to }) => (to ?? Infinity) > installEnd);
+  const worst = maxBy(afterInstall, duration) ?? maxBy(tooLong, duration);
+  if (!worst) return null;
+  const isOngoing = worst === intervals.at(-1);
+  const state = isOngoing ? 'has been Progressing for at least' : 'was Progressing for';
+  return {
+    object: operator.object,
+    from: worst.from,
+    to: worst.to,
+    count: tooLong.length,
+    reasons: distinctReasons(tooLong),
+    summary: `${operator.name} ${state} ${formatDuration(duration(worst))}${quoteReason(worst)}.`,
+    nextStep: inspectStep(operator),
+    needs: { signal: 'conditions', seconds: isOngoing ? 0 : maxDuration / SECOND },
+    evidence: tooLong.map((interval) => citeCondition(operator, 'Progressing', interval)),
+  };
+}
+
+/** The table of `oc get co` does not say since when an operator is Progressing, so the update's age is used instead. */
+function judgeByUpdateAge({ update }: RuleContext, operator: Operator, maxUpdateAge: number): DraftFinding | null {
+  const progressing = latestInterval(operator, 'Progressing');
+  if (progressing?.status !== 'True' || operator.hasFullStatus) return null;
+  const isUndated = progressing.from === null || progressing.from === progressing.to;
+  const version = operator.versions.at(-1)?.version;
+  if (!isUndated || !update?.age || update.age <= maxUpdateAge || !version || version === update.target) return null;
+  return {
+    object: operator.object,
+    confidence: 'likely',
+    from: progressing.from,
+    to: progressing.to,
+    summary: `${operator.name} is still Progressing, at ${version}, ${formatDuration(update.age)} into the update to ${update.target}.`,
+    nextStep: inspectStep(operator),
+    evidence: [citeCondition(operator, 'Progressing', progressing)],
+  };
+}
+
+export const stuckProgressing = defineRule({
   kind: 'stuck-progressing',
   explanation: 'The operator has been rolling something out for longer than a rollout takes.',
   signal: 'conditions',
-  limits: { minutes: 30, minutesByOperator: { 'machine-config': 90 }, updateHours: 3 },
-  judge: ({ operators, update, settledAt }, limits) =>
-    operators.flatMap((operator): Draft[] => {
-      const runs = conditionIntervals(operator, 'Progressing');
-      const limit = minutesFor(operator.name, limits);
-      const common = { object: operator.object, nextStep: `See what it waits for: ${inspectCommand(operator)}` };
-      // What still went on after the install counts with its whole length.
-      const long = runs.filter((run) => run.status === 'True' && (intervalDuration(run) ?? 0) > limit);
-      const worst = maxBy(
-        long,
-        (run: ConditionInterval) => ((run.to ?? Infinity) > settledAt ? 1e15 : 0) + (intervalDuration(run) ?? 0),
-      );
-      const last = runs.at(-1);
-      if (worst) {
-        const ongoing = worst === last;
-        const summary = `${operator.name} ${ongoing ? 'has been' : 'was'} Progressing for ${ongoing ? 'at least ' : ''}${formatDuration(intervalDuration(worst) ?? 0)}${because(worst)}.`;
-        const needs = { signal: 'conditions', seconds: ongoing ? 0 : limit / 1e6 } as const;
-        return [
-          {
-            ...common,
-            from: worst.from,
-            to: worst.to,
-            count: long.length,
-            reasons: reasonsOf(long),
-            summary,
-            needs,
-            proofs: long.map((run) => runProof(operator, 'Progressing', run)),
-          },
-        ];
-      }
-      // A table does not date Progressing. The age of the update is then the only clock.
-      const version = operator.versions.at(-1)?.version;
-      const undated =
-        last?.status === 'True' && (last.from === null || last.from === last.to) && !operator.hasFullStatus;
-      if (!undated || !update?.age || update.age <= limits.updateHours * HOUR || !version || version === update.target)
-        return [];
-      const summary = `${operator.name} is still Progressing, at ${version}, ${formatDuration(update.age)} into the update to ${update.target}.`;
-      return [
-        {
-          ...common,
-          confidence: 'likely',
-          from: last.from,
-          to: last.to,
-          summary,
-          proofs: [runProof(operator, 'Progressing', last)],
-        },
-      ];
+  thresholds: DEFAULT_ROLLOUT_THRESHOLDS,
+  conditionType: { operator: 'Progressing' },
+  judge: (context, thresholds) =>
+    context.operators.flatMap((operator) => {
+      const draft = judgeLongIntervals(context, operator, maxRolloutTime(operator, thresholds));
+      return draft ?? judgeByUpdateAge(context, operator, thresholds.updateHours * HOUR) ?? [];
     }),
 });

@@ -1,10 +1,13 @@
-import { rule } from '../rule';
-import { judgeOutages } from './outage';
+import { MINUTE } from '../../../shared/lib/time';
+import { defineRule } from '../rule';
+import { judgeOutages } from './outages';
 
-export const unavailable = rule({
+export const unavailable = defineRule({
   kind: 'unavailable',
   explanation: 'The operator reported that what it runs was not working. However short, that is an outage.',
   signal: 'conditions',
-  limits: { criticalMinutes: 5 },
-  judge: judgeOutages('Available', 'False'),
+  thresholds: { criticalMinutes: 5 },
+  conditionType: { operator: 'Available' },
+  showsPrecedingWrites: true,
+  judge: (context, { criticalMinutes }) => judgeOutages(context, 'Available', 'False', criticalMinutes * MINUTE),
 });

@@ -1,46 +1,55 @@
+import { compact } from 'es-toolkit';
 import { latestInterval, type Operator } from '../../../shared/domain/model';
-import { because, getCommand, reasonsOf, rule, runProof, saying, type Draft } from '../rule';
+import { citeCondition } from '../common/citations';
+import { ocGet } from '../common/oc-commands';
+import { distinctReasons, quoteReason, quoteReasonAndMessage } from '../common/reasons';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 
-export const upgradeBlocked = rule({
+function judgeUpgradeable({ update, clusterVersion }: RuleContext, operator: Operator): DraftFinding | null {
+  const upgradeable = latestInterval(operator, 'Upgradeable');
+  if (upgradeable?.status !== 'False') return null;
+  const { from, to } = upgradeable;
+  // Operators forbid a second update while they are busy with one, and that ends by itself.
+  const beganInUpdate = update !== null && (from === null || update.from === null || from >= update.from);
+  const name = operator === clusterVersion ? 'The ClusterVersion' : operator.name;
+  return {
+    object: operator.object,
+    severity: beganInUpdate ? 'info' : 'warning',
+    from,
+    to,
+    reasons: distinctReasons([upgradeable]),
+    summary: `${name} blocks the next minor update${beganInUpdate ? ' while this one runs' : ''}: Upgradeable=False${quoteReason(upgradeable)}.`,
+    nextStep: { advice: 'The message says what to resolve', command: ocGet(operator.object) },
+    evidence: [citeCondition(operator, 'Upgradeable', upgradeable)],
+  };
+}
+
+function judgeRunningUpdate({ update, clusterVersion }: RuleContext): DraftFinding | null {
+  const failing = latestInterval(clusterVersion, 'Failing');
+  if (!clusterVersion || !update || failing?.status !== 'True') return null;
+  return {
+    object: clusterVersion.object,
+    from: failing.from,
+    to: failing.to,
+    reasons: distinctReasons([failing]),
+    summary: `The update to ${update.target} is failing${quoteReasonAndMessage(failing)}.`,
+    nextStep: { advice: 'See what the update waits on', command: 'oc adm upgrade' },
+    evidence: [citeCondition(clusterVersion, 'Failing', failing)],
+  };
+}
+
+export const upgradeBlocked = defineRule({
   kind: 'upgrade-blocked',
   explanation:
     'Upgradeable=False stops the next minor update, though not a patch update. Failing=True on the ClusterVersion stops the one that is running.',
   signal: 'conditions',
-  limits: {},
-  judge({ operators, clusterVersion: release, update }) {
-    const forbids = (operator: Operator): Draft[] => {
-      const run = latestInterval(operator, 'Upgradeable');
-      if (run?.status !== 'False') return [];
-      // Operators forbid a second update while they are busy with one.
-      const passing = update !== null && (run.from === null || update.from === null || run.from >= update.from);
-      const who = operator === release ? 'The ClusterVersion' : operator.name;
-      return [
-        {
-          object: operator.object,
-          severity: passing ? 'info' : 'warning',
-          from: run.from,
-          to: run.to,
-          reasons: reasonsOf([run]),
-          summary: `${who} blocks the next minor update${passing ? ' while this one runs' : ''}: Upgradeable=False${because(run)}.`,
-          nextStep: `The message says what to resolve: ${getCommand(operator.object)}`,
-          proofs: [runProof(operator, 'Upgradeable', run)],
-        },
-      ];
-    };
-    const drafts = operators.flatMap(forbids);
-    const failing = latestInterval(release, 'Failing');
-    if (!release) return drafts;
-    // The ClusterVersion's Upgradeable repeats what the operators say.
-    if (!update || failing?.status !== 'True') return drafts.length > 0 ? drafts : forbids(release);
-    const stopped: Draft = {
-      object: release.object,
-      from: failing.from,
-      to: failing.to,
-      reasons: reasonsOf([failing]),
-      summary: `The update to ${update.target} is failing${saying(failing)}.`,
-      nextStep: 'See what the update waits on: oc adm upgrade',
-      proofs: [runProof(release, 'Failing', failing)],
-    };
-    return [stopped, ...drafts];
+  thresholds: {},
+  conditionType: { operator: 'Upgradeable', clusterVersion: 'Failing' },
+  judge(context) {
+    const { operators, clusterVersion } = context;
+    const ofOperators = operators.map((operator) => judgeUpgradeable(context, operator));
+    const drafts = compact([judgeRunningUpdate(context), ...ofOperators]);
+    // The ClusterVersion's Upgradeable repeats what the operators say, so it is reported only if nothing else is.
+    return drafts.length > 0 || !clusterVersion ? drafts : compact([judgeUpgradeable(context, clusterVersion)]);
   },
 });

@@ -1,115 +1,124 @@
-import { maxBy } from 'es-toolkit';
+import coerce from 'semver/functions/coerce.js';
 import { intervalDuration, latestInterval, type Operator } from '../../../shared/domain/model';
 import { formatDuration } from '../../../shared/format/times';
 import { groupBy } from '../../../shared/lib/lists';
 import { enclosingSpan } from '../../../shared/lib/spans';
 import { HOUR } from '../../../shared/lib/time';
-import { inspectCommand, minutesFor, rule, type Context, type Draft } from '../rule';
+import { cite } from '../common/citations';
+import { ocInspect } from '../common/oc-commands';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
+import { DEFAULT_ROLLOUT_THRESHOLDS, maxRolloutTime } from './rollout-time';
 
-const versionOf = (operator: Operator): string | null => operator.versions.at(-1)?.version ?? null;
-
-/** A pre-release such as 4.15.0-ec.2 comes before 4.15.0. */
-function isOlder(a: string, b: string): boolean {
-  const padded = (version: string): string =>
-    (version.includes('-') ? version : `${version}~`).replace(/\d+/g, (digits) => digits.padStart(12, '0'));
-  return padded(a) < padded(b);
+/** The version that the operators should be at, and when the last of those that have it reached it. */
+interface Target {
+  version: string;
+  lastReachedAt: number | undefined;
 }
 
-/** When the last of these operators arrived at its version, or at the latest did. An update that moves has a recent one. */
-function lastArrival(done: readonly Operator[]): number | undefined {
-  const arrivals = done.map((operator) =>
+/** How long an operator has been due to reach the target, and since what. `since` ends the finding's summary. */
+interface Delay {
+  duration: number;
+  since: string;
+  confidence: 'proven' | 'likely';
+}
+
+const currentVersion = (operator: Operator): string | null => operator.versions.at(-1)?.version ?? null;
+
+/** The ClusterVersion's desired version or, without one, the version that more than half of the operators have. */
+function findTarget({ operators, clusterVersion }: RuleContext): Target | null {
+  const withVersion = operators.filter(currentVersion);
+  const byVersion = groupBy(withVersion, currentVersion);
+  const majority = [...byVersion].find(([, group]) => group.length > withVersion.length / 2)?.[0];
+  const version = clusterVersion?.versions.at(-1)?.version ?? majority;
+  if (!version) return null;
+  // Where no source saw the version change, the operator had reached it when it last stopped Progressing.
+  const reachedAt = (byVersion.get(version) ?? []).map((operator) =>
     operator.versions.length > 1 ? operator.versions.at(-1)?.from : latestInterval(operator, 'Progressing')?.from,
   );
-  return enclosingSpan(arrivals)?.to;
+  return { version, lastReachedAt: enclosingSpan(reachedAt)?.to };
 }
 
-interface Wait {
-  time: number;
-  why: string;
-  likely?: boolean;
+function isBehind({ clusterVersion, update }: RuleContext, version: string, target: string): boolean {
+  // An add-on may have a version scheme of its own, and is then not behind.
+  const hasSameMajor = version.split('.')[0] === target.split('.')[0];
+  const wasClusterVersion = clusterVersion?.history.some((entry) => entry.version === version);
+  if (version === target || !(hasSameMajor || wasClusterVersion)) return false;
+  // A running update may be a rollback, so there every other version is behind.
+  if (update) return true;
+  const [own, wanted] = [version, target].map((text) => coerce(text, { includePrerelease: true }));
+  return Boolean(own && wanted && own.compare(wanted) < 0);
 }
 
-function waitOf(
-  context: Context,
-  operator: Operator,
-  target: string,
-  arrival: number | undefined,
-  updateHours: number,
-): Wait | null {
-  const { clusterVersion: release, update, now } = context;
-  const since = (at: number | null | undefined): number | null => (at == null || now === null ? null : now - at);
-  const stalled = since(arrival);
-  if (!update) {
-    const steady = latestInterval(release, 'Progressing');
-    const time = since(release?.history[0]?.to) ?? (steady?.status === 'False' ? intervalDuration(steady) : null);
-    if (time !== null) return { time, why: `the cluster completed ${target}` };
-    return stalled === null ? null : { time: stalled, why: `most operators reached ${target}`, likely: true };
-  }
-  const progressing = latestInterval(operator, 'Progressing');
-  const began = progressing?.status === 'True' && operator.hasFullStatus ? since(progressing.from) : null;
-  // One that was Progressing before the update is busy with something else.
-  if (began !== null && update.age !== null && began <= update.age)
-    return { time: began, why: `it began its turn in the update to ${target}` };
-  const words = ['Progressing', 'Failing'].flatMap(
-    (type) => latestInterval(release, type)?.message.split(/[^\w-]+/) ?? [],
+const timeSince = ({ now }: RuleContext, at: number | null | undefined): number | null =>
+  at == null || now === null ? null : now - at;
+
+function findDelayAfterUpdate(context: RuleContext, { version, lastReachedAt }: Target): Delay | null {
+  const progressing = latestInterval(context.clusterVersion, 'Progressing');
+  const idleFor = progressing?.status === 'False' ? intervalDuration(progressing) : null;
+  const completedFor = timeSince(context, context.clusterVersion?.history[0]?.to) ?? idleFor;
+  if (completedFor !== null)
+    return { duration: completedFor, since: `the cluster completed ${version}`, confidence: 'proven' };
+  const duration = timeSince(context, lastReachedAt);
+  return duration === null ? null : { duration, since: `most operators reached ${version}`, confidence: 'likely' };
+}
+
+/** Whether the ClusterVersion's messages name the operator, as in "waiting on dns". */
+const isAwaited = ({ clusterVersion }: RuleContext, { name }: Operator): boolean =>
+  ['Progressing', 'Failing'].some((type) =>
+    latestInterval(clusterVersion, type)
+      ?.message.split(/[^\w-]+/)
+      .includes(name),
   );
-  if (stalled !== null && update.age !== null && words.includes(operator.name)) {
-    return {
-      time: Math.min(stalled, update.age),
-      why: `the update to ${target}, which waits on it, last moved`,
-      likely: true,
-    };
+
+function findDelayInUpdate(
+  context: RuleContext,
+  operator: Operator,
+  target: Target,
+  maxUpdateAge: number,
+): Delay | null {
+  const updateAge = context.update?.age ?? null;
+  if (updateAge === null) return null;
+  const theUpdate = `the update to ${target.version}`;
+  const progressing = latestInterval(operator, 'Progressing');
+  const busyFor =
+    progressing?.status === 'True' && operator.hasFullStatus ? timeSince(context, progressing.from) : null;
+  // An operator that was already Progressing before the update is busy with something else.
+  if (busyFor !== null && busyFor <= updateAge)
+    return { duration: busyFor, since: `it began its turn in ${theUpdate}`, confidence: 'proven' };
+  const stalledFor = timeSince(context, target.lastReachedAt);
+  if (stalledFor !== null && isAwaited(context, operator)) {
+    const duration = Math.min(stalledFor, updateAge);
+    return { duration, since: `${theUpdate}, which waits on it, last moved`, confidence: 'likely' };
   }
-  const onlyAgeKnown = !operator.hasFullStatus && update.age !== null && update.age > updateHours * HOUR;
-  return onlyAgeKnown ? { time: update.age ?? 0, why: `the update to ${target} began`, likely: true } : null;
+  // A table has no transition times, so only the age of the whole update can be judged.
+  if (operator.hasFullStatus || updateAge <= maxUpdateAge) return null;
+  return { duration: updateAge, since: `${theUpdate} began`, confidence: 'likely' };
 }
 
-export const versionLagging = rule({
+export const versionLagging = defineRule({
   kind: 'version-lagging',
   explanation:
     'The operator is still at an old version although its turn has come. Operators that wait their turn in a moving update are fine.',
   signal: 'versions',
-  limits: { minutes: 30, minutesByOperator: { 'machine-config': 90 }, updateHours: 3 },
-  judge(context, limits) {
-    const versioned = context.operators.filter(versionOf);
-    const largest = maxBy([...groupBy(versioned, versionOf)], ([, some]) => some.length);
-    const declared = context.clusterVersion?.versions.at(-1)?.version;
-    const target = declared ?? (largest && largest[1].length > versioned.length / 2 ? largest[0] : null);
-    if (!target) return [];
-    const arrival = lastArrival(versioned.filter((operator) => versionOf(operator) === target));
-    // An add-on may have a version scheme of its own; it is not behind.
-    const sameLine = (version: string): boolean =>
-      version.split('.')[0] === target.split('.')[0] ||
-      Boolean(context.clusterVersion?.history.some((update) => update.version === version));
-    return versioned.flatMap((operator): Draft[] => {
-      const run = operator.versions.at(-1);
-      if (
-        !run?.version ||
-        run.version === target ||
-        !sameLine(run.version) ||
-        !(context.update || isOlder(run.version, target))
-      )
-        return [];
-      const wait = waitOf(context, operator, target, arrival, limits.updateHours);
-      if (!wait || wait.time <= minutesFor(operator.name, limits)) return [];
-      return [
-        {
-          object: operator.object,
-          confidence: wait.likely ? 'likely' : 'proven',
-          from: context.now === null || run.to === null ? null : context.now - wait.time,
-          to: run.to,
-          summary: `${operator.name} is still at ${run.version}, ${formatDuration(wait.time)} after ${wait.why}.`,
-          nextStep: `See what holds it back: ${inspectCommand(operator)}`,
-          proofs: [
-            {
-              at: run.from,
-              path: run.path,
-              line: run.line,
-              text: `clusteroperator/${operator.name} has version ${run.version}`,
-            },
-          ],
-        },
-      ];
+  thresholds: DEFAULT_ROLLOUT_THRESHOLDS,
+  judge(context, thresholds) {
+    const target = findTarget(context);
+    return context.operators.flatMap((operator): DraftFinding | [] => {
+      const current = operator.versions.at(-1);
+      if (!target || !current?.version || !isBehind(context, current.version, target.version)) return [];
+      const delay = context.update
+        ? findDelayInUpdate(context, operator, target, thresholds.updateHours * HOUR)
+        : findDelayAfterUpdate(context, target);
+      if (!delay || delay.duration <= maxRolloutTime(operator, thresholds)) return [];
+      return {
+        object: operator.object,
+        confidence: delay.confidence,
+        from: context.now === null || current.to === null ? null : context.now - delay.duration,
+        to: current.to,
+        summary: `${operator.name} is still at ${current.version}, ${formatDuration(delay.duration)} after ${delay.since}.`,
+        nextStep: { advice: 'See what holds it back', command: ocInspect(operator) },
+        evidence: [cite(current, current.from, `clusteroperator/${operator.name} has version ${current.version}`)],
+      };
     });
   },
 });

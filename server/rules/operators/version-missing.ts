@@ -1,45 +1,38 @@
 import { latestInterval } from '../../../shared/domain/model';
 import { formatCount } from '../../../shared/format/words';
-import { getCommand, rule, type Draft } from '../rule';
+import { cite } from '../common/citations';
+import { ocGet } from '../common/oc-commands';
+import { defineRule, type DraftFinding } from '../rule';
 
-export const versionMissing = rule({
+export const versionMissing = defineRule({
   kind: 'version-missing',
   explanation:
     'The operator reports conditions but no version named "operator". An install or update waits for that version, however green the conditions are.',
   signal: 'versions',
-  limits: {},
-  judge({ operators, clusterVersion: release }) {
-    const peers = operators.filter(({ versions }) => versions.at(-1)?.version).length;
-    const target = release?.versions.at(-1)?.version;
-    if (peers === 0 && !target) return [];
-    return operators.flatMap((operator): Draft[] => {
-      const run = operator.versions.at(-1);
-      if (!run || run.version !== null || operator.conditions.length === 0) return [];
-      const green =
-        latestInterval(operator, 'Available')?.status === 'True' &&
-        latestInterval(operator, 'Degraded')?.status === 'False';
-      const others =
-        peers > 0
-          ? `${formatCount(peers, 'other operator does', 'other operators do')}`
-          : `the cluster is at ${target}`;
-      const entries = run.all.map(({ name, version }) => `${name}=${version}`).join(', ');
-      return [
-        {
-          object: operator.object,
-          from: run.from,
-          to: run.to,
-          summary: `${operator.name} ${green ? 'is Available and not Degraded, but ' : ''}reports no version, while ${others}.`,
-          nextStep: `Check status.versions, then why the operator does not set it: ${getCommand(operator.object)}`,
-          proofs: [
-            {
-              at: run.from,
-              path: run.path,
-              line: run.line,
-              text: `clusteroperator/${operator.name} has no version named "operator"${entries && `; it has ${entries}`}`,
-            },
-          ],
-        },
-      ];
+  thresholds: {},
+  judge({ operators, clusterVersion }) {
+    const peerCount = operators.filter(({ versions }) => versions.at(-1)?.version).length;
+    const target = clusterVersion?.versions.at(-1)?.version;
+    // Data with no version at all may simply have left the versions out.
+    if (peerCount === 0 && !target) return [];
+    const peers = formatCount(peerCount, 'other operator does', 'other operators do');
+    const contrast = peerCount > 0 ? peers : `the cluster is at ${target}`;
+    const advice = 'Check status.versions, then why the operator does not set it';
+    return operators.flatMap((operator): DraftFinding | [] => {
+      const current = operator.versions.at(-1);
+      if (!current || current.version !== null || operator.conditions.length === 0) return [];
+      const status = (type: string): string | undefined => latestInterval(operator, type)?.status;
+      const looksHealthy = status('Available') === 'True' && status('Degraded') === 'False';
+      const operands = current.all.map(({ name, version }) => `${name}=${version}`).join(', ');
+      const text = `clusteroperator/${operator.name} has no version named "operator"${operands && `; it has ${operands}`}`;
+      return {
+        object: operator.object,
+        from: current.from,
+        to: current.to,
+        summary: `${operator.name} ${looksHealthy ? 'is Available and not Degraded, but ' : ''}reports no version, while ${contrast}.`,
+        nextStep: { advice, command: ocGet(operator.object) },
+        evidence: [cite(current, current.from, text)],
+      };
     });
   },
 });

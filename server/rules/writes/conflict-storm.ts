@@ -1,163 +1,157 @@
-import { uniq } from 'es-toolkit';
+import { sortBy, uniq } from 'es-toolkit';
+import type { Episode } from '../../../shared/domain/episodes';
 import type { Evidence } from '../../../shared/domain/evidence';
+import type { NoteFact } from '../../../shared/domain/facts';
 import { conditionIntervals } from '../../../shared/domain/model';
 import { isHeartbeatObject, parseObjectKey } from '../../../shared/domain/object-keys';
 import { distinctWriterNames, writerKey, type Writer } from '../../../shared/domain/writers';
 import { formatDuration } from '../../../shared/format/times';
 import { formatCount, formatList } from '../../../shared/format/words';
-import { compareText, groupBy } from '../../../shared/lib/lists';
-import { enclosingSpan } from '../../../shared/lib/spans';
-import { MINUTE, SECOND } from '../../../shared/lib/time';
-import {
-  crowded,
-  episodesOf,
-  getCommand,
-  noteProof,
-  preferSettled,
-  rule,
-  soloEpisode,
-  type Context,
-  type Draft,
-} from '../rule';
+import { groupBy } from '../../../shared/lib/lists';
+import { enclosingSpan, type Span } from '../../../shared/lib/spans';
+import { MINUTE } from '../../../shared/lib/time';
+import { findBursts, needsCoverage, sortByTime, type Timed } from '../common/bursts';
+import { citeNote } from '../common/citations';
+import { createSingleWriterEpisode } from '../common/episode-building';
+import { judgeAfterInstall } from '../common/install-period';
+import { ocGetManagedFields } from '../common/oc-commands';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
+import { HTTP_CONFLICT, isConflict } from './write-filters';
 
-const limits = { conflicts: 10, minutes: 10, newMinutes: 2 };
+/** A storm is `conflicts` within `minutes`. One that ends within `newMinutes` of the object's creation is normal. */
+const DEFAULTS = { conflicts: 10, minutes: 10, newMinutes: 2 };
+type StormThresholds = typeof DEFAULTS;
 
-interface Conflict {
-  at: number | null;
-  writer?: Writer;
-  /** A create that found the object there: many controllers ask that way. */
-  exists?: boolean;
+/** An event's count comes from the input, so it is bounded before each repeat becomes an item in a list. */
+const MAX_EVENT_REPEATS = 10_000;
+
+interface ConflictDetail {
+  /** The write was a create that found the object there. Many controllers check for an object that way. */
+  alreadyExists: boolean;
 }
 
-function stormOf(
-  context: Context,
-  object: string,
-  conflicts: Conflict[],
-  proofs: Evidence[],
-  given: typeof limits,
-): Draft[] {
-  const sorted = conflicts.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0));
-  const stormIn = (some: readonly Conflict[]): Conflict[] =>
-    crowded(
-      some.map(({ at }) => at ?? 0),
-      given.conflicts,
-      given.minutes * MINUTE,
-    ).flatMap((index) => some[index] ?? []);
-  return preferSettled(
-    context,
-    sorted,
-    ({ at }) => at,
-    (some) => {
-      const stale = stormIn(some.filter(({ exists }) => !exists));
-      const storm = stale.length > 0 ? stale : stormIn(some);
-      if (storm.length === 0) return null;
-      const [from = null, to = null] = [storm[0]?.at, storm.at(-1)?.at];
-      const writers = uniq(storm.flatMap(({ writer }) => writer ?? [])).toSorted((a, b) =>
-        compareText(writerKey(a), writerKey(b)),
-      );
-      const length = from === null || to === null ? 0 : to - from;
-      const by = writers.length > 0 ? ` by ${formatList(uniq(distinctWriterNames(writers)))}` : '';
-      const inside = proofs.filter(({ at }) => (at ?? 0) >= (from ?? 0));
-      // Controllers race to set a new object up. If that ended, it is no storm.
-      const created = context.snapshots.get(object)?.at(-1)?.created ?? Infinity;
-      const settling =
-        from !== null &&
-        from >= created &&
-        (to ?? 0) - created <= given.newMinutes * MINUTE &&
-        (context.now ?? 0) - created > given.newMinutes * MINUTE;
-      return {
-        object,
-        severity: stale.length > 0 && !settling ? 'warning' : 'info',
-        confidence: from === null ? 'likely' : 'proven',
-        actors: uniq(writers.map(({ user, manager }) => user || manager)),
-        from,
-        to,
-        count: storm.length,
-        summary: `${formatCount(storm.length, 'write')} to ${context.subject(object)}${by} were refused ${stale.length > 0 ? 'as conflicts' : 'because it already exists'}${from === null ? '' : ` in ${formatDuration(length)}`}${settling ? ', just after it was created' : ''}.`,
-        nextStep: `A writer works from a stale copy, or races with another. See who else writes it: ${getCommand(object, '-o yaml --show-managed-fields')}`,
-        needs:
-          writers.length > 0
-            ? {
-                signal: 'writes',
-                seconds: Math.max(60, Math.round((length * given.conflicts) / storm.length / SECOND)),
-              }
-            : { signal: 'notes', seconds: 0 },
-        proofs: inside.length > 0 ? inside : proofs,
-      };
-    },
-  );
+/** A write that was refused with HTTP 409. Only an audit log names its writer. */
+type Conflict = Timed & Partial<ConflictDetail> & { writer?: Writer };
+
+/** One object's conflicts from one sort of source. */
+interface ObjectConflicts {
+  object: string;
+  conflicts: Conflict[];
+  evidence: Evidence[];
 }
 
-/** People who see a few conflicts beside an outage take them for its cause, so these are named and put in proportion. */
-function besideOutage(context: Context, object: string, conflicts: number, proofs: Evidence[]): Draft[] {
-  const operator = context.operators.find(({ name }) => name === context.operator(object)) ?? null;
-  const down = conditionIntervals(operator, 'Available').some(
-    ({ status, to }) => status === 'False' && (to ?? Number.MAX_VALUE) > context.settledAt,
-  );
-  if (!operator || !down) return [];
-  return [
-    {
+/** Controllers race to set up a new object. If the data shows that this ended soon, it was harmless. */
+function endedSoonAfterCreation(context: RuleContext, object: string, storm: Span, setupTime: number): boolean {
+  const created = context.snapshots.get(object)?.at(-1)?.created ?? Infinity;
+  return storm.from >= created && storm.to - created <= setupTime && (context.now ?? 0) - created > setupTime;
+}
+
+function judgeStorm(context: RuleContext, found: ObjectConflicts, thresholds: StormThresholds): DraftFinding[] {
+  const { object, evidence } = found;
+  const findStorm = (conflicts: readonly Conflict[]): Conflict[] =>
+    findBursts(conflicts, thresholds.conflicts, thresholds.minutes * MINUTE);
+  return judgeAfterInstall(context, sortByTime(found.conflicts), (conflicts) => {
+    const staleUpdates = findStorm(conflicts.filter(({ alreadyExists }) => !alreadyExists));
+    const storm = staleUpdates.length > 0 ? staleUpdates : findStorm(conflicts);
+    if (storm.length === 0) return null;
+    const [from = null, to = null] = [storm[0]?.at, storm.at(-1)?.at];
+    const span = from === null || to === null ? null : { from, to };
+    const duration = span ? span.to - span.from : 0;
+    const isSetup = span !== null && endedSoonAfterCreation(context, object, span, thresholds.newMinutes * MINUTE);
+    const writers = sortBy(uniq(storm.flatMap(({ writer }) => writer ?? [])), [writerKey]);
+    const byWhom = writers.length > 0 ? ` by ${formatList(uniq(distinctWriterNames(writers)))}` : '';
+    const cause = staleUpdates.length > 0 ? 'as conflicts' : 'because it already exists';
+    const when = `${span ? ` in ${formatDuration(duration)}` : ''}${isSetup ? ', just after it was created' : ''}`;
+    const advice = 'A writer works from a stale copy, or races with another. See who else writes it';
+    const timeToShow = (duration * thresholds.conflicts) / storm.length;
+    const stormEvidence = evidence.filter(({ at }) => (at ?? 0) >= (from ?? 0));
+    return {
       object,
-      severity: 'info',
-      confidence: 'suspected',
-      ...(enclosingSpan(proofs.map(({ at }) => at)) ?? { from: null, to: null }),
-      count: conflicts,
-      summary: `A log shows ${formatCount(conflicts, 'update conflict')} on ${context.subject(object)}, too few or too far apart for a storm. That alone does not explain the outage of ${operator.name}.`,
-      nextStep: `See who else writes it: ${getCommand(object, '-o yaml --show-managed-fields')}`,
-      needs: { signal: 'notes', seconds: 0 },
-      proofs,
-    },
-  ];
+      severity: staleUpdates.length > 0 && !isSetup ? 'warning' : 'info',
+      confidence: span ? 'proven' : 'likely',
+      actors: uniq(writers.map(({ user, manager }) => user || manager)),
+      from,
+      to,
+      count: storm.length,
+      summary: `${formatCount(storm.length, 'write')} to ${context.subjectName(object)}${byWhom} were refused ${cause}${when}.`,
+      nextStep: { advice, command: ocGetManagedFields(object) },
+      needs: writers.length > 0 ? needsCoverage('writes', timeToShow) : { signal: 'notes', seconds: 0 },
+      evidence: stormEvidence.length > 0 ? stormEvidence : evidence,
+    };
+  });
 }
 
-export const conflictStorm = rule({
+/** People who see a few conflicts beside an outage take them for its cause, so a finding says that they are too few. */
+function judgeBesideOutage(
+  context: RuleContext,
+  { object, conflicts, evidence }: ObjectConflicts,
+): DraftFinding | null {
+  const operator = context.operators.find(({ name }) => name === context.owningOperator(object)) ?? null;
+  const outages = conditionIntervals(operator, 'Available').filter(({ status }) => status === 'False');
+  if (!operator || !outages.some(({ to }) => (to ?? Number.MAX_VALUE) > context.installEnd)) return null;
+  return {
+    object,
+    severity: 'info',
+    confidence: 'suspected',
+    ...(enclosingSpan(evidence.map(({ at }) => at)) ?? { from: null, to: null }),
+    count: conflicts.length,
+    summary: `A log shows ${formatCount(conflicts.length, 'update conflict')} on ${context.subjectName(object)}, too few or too far apart for a storm. That alone does not explain the outage of ${operator.name}.`,
+    nextStep: { advice: 'See who else writes it', command: ocGetManagedFields(object) },
+    needs: { signal: 'notes', seconds: 0 },
+    evidence,
+  };
+}
+
+const listAuditedConflicts = (episodes: Episode<ConflictDetail>[]): ObjectConflicts[] =>
+  [...groupBy(episodes, ({ object }) => object)].map(([object, group]) => ({
+    object,
+    conflicts: group.flatMap(({ times, writers: [writer], detail }) => times.map((at) => ({ at, writer, ...detail }))),
+    evidence: group.flatMap(({ evidence }) => evidence),
+  }));
+
+/** An event gives only a count and its first and last time. Evenly spread repeats are the least like a storm. */
+function spreadRepeats({ at, first = at ?? undefined, count }: NoteFact): Conflict[] {
+  const repeats = Math.min(count, MAX_EVENT_REPEATS);
+  return Array.from({ length: repeats }, (_, index) => ({
+    at: at === null || first === undefined ? null : Math.round(at - ((at - first) * index) / Math.max(1, repeats - 1)),
+  }));
+}
+
+/** The conflicts that events and controllers' logs mention. */
+function listLoggedConflicts({ notes }: RuleContext): ObjectConflicts[] {
+  const conflictNotes = notes.filter(({ topic }) => topic === 'conflict');
+  return [...groupBy(conflictNotes, ({ object }) => object)].flatMap(([object, group]) => {
+    const { resource, name } = parseObjectKey(object);
+    if (isHeartbeatObject(resource, name)) return [];
+    // One event may have been saved several times as its count rose. Only its newest copy is used.
+    const copies = groupBy(group, (note) => (note.first === undefined ? note : `${note.first} ${note.message}`));
+    const newest = [...copies.values()].flatMap((sameEvent) => sameEvent.slice(-1));
+    return { object, conflicts: newest.flatMap(spreadRepeats), evidence: newest.map(citeNote) };
+  });
+}
+
+export const conflictStorm = defineRule({
   kind: 'conflict-storm',
   explanation:
     'Writes to one object keep being refused because it changed in the meantime. A few conflicts are normal; retries should end them.',
   signal: 'writes',
-  limits,
-  scan(writes, given) {
-    const refused = writes.filter(({ code }) => code === 409);
-    if (refused.length < given.conflicts) return [];
-    return [...groupBy(refused, (write) => `${write.verb === 'create'} ${writerKey(write)}`).values()].map((some) =>
-      soloEpisode(some, some[0]?.verb === 'create' ? 'exists' : 'stale'),
-    );
+  thresholds: DEFAULTS,
+  scan: {
+    candidates: ({ conflicts }) => [{ codes: { min: HTTP_CONFLICT, max: HTTP_CONFLICT }, minWrites: conflicts }],
+    findEpisodes(writes, { conflicts }) {
+      const refused = writes.filter(isConflict);
+      if (refused.length < conflicts) return [];
+      const groups = [...groupBy(refused, (write) => `${write.verb === 'create'} ${writerKey(write)}`).values()];
+      return groups.map((group) => createSingleWriterEpisode(group, { alreadyExists: group[0]?.verb === 'create' }));
+    },
   },
-  judge(context, given) {
-    const audited = [...episodesOf(context, 'conflict-storm')].flatMap(([object, some]) => {
-      const conflicts = some.flatMap(({ times: beats, writers: [writer], form }) =>
-        beats.map((at) => ({ at, writer, exists: form === 'exists' })),
-      );
-      return stormOf(
-        context,
-        object,
-        conflicts,
-        some.flatMap(({ evidence: proofs }) => proofs),
-        given,
-      );
+  judge(context, thresholds, episodes) {
+    const audited = listAuditedConflicts(episodes).flatMap((found) => judgeStorm(context, found, thresholds));
+    // A conflict shows both in the audit log and in the writer's log, so the two are never added up.
+    const logged = listLoggedConflicts(context).flatMap((found) => {
+      if (audited.some(({ object }) => object === found.object)) return [];
+      return judgeStorm(context, found, thresholds)[0] ?? judgeBesideOutage(context, found) ?? [];
     });
-    // A conflict shows in both the audit log and the writer's log, so the two are never added up.
-    const lines = context.notes.filter(
-      ({ topic, object }) =>
-        topic === 'conflict' && !isHeartbeatObject(parseObjectKey(object).resource, parseObjectKey(object).name),
-    );
-    const logged = [...groupBy(lines, ({ object }) => object)]
-      .filter(([object]) => !audited.some((draft) => draft.object === object))
-      .flatMap(([object, notes]) => {
-        // Of a merged event, the newest copy has the count. Spread evenly, its repeats are as thin as they can have been.
-        const latest = [
-          ...groupBy(notes, (note) => (note.first === undefined ? note : `${note.first} ${note.message}`)).values(),
-        ].flatMap((copies) => copies.slice(-1));
-        const conflicts = latest.flatMap(({ at, first = at, count: repeats }) => {
-          const times = Math.min(repeats, 10_000);
-          return Array.from({ length: times }, (_, index) => ({
-            at: at === null || first === null ? null : Math.round(at - ((at - first) * index) / Math.max(1, times - 1)),
-          }));
-        });
-        const proofs = latest.map(noteProof);
-        const storm = stormOf(context, object, conflicts, proofs, given);
-        return storm.length > 0 ? storm : besideOutage(context, object, conflicts.length, proofs);
-      });
     return [...audited, ...logged];
   },
 });

@@ -1,158 +1,160 @@
-// Looks for a fight between each two writers of one object.
-import { maxBy, uniq } from 'es-toolkit';
+// Looks for a fight between each two writers of one object: by their bodies if possible, and otherwise by timing.
+import { combinations, maxBy, minBy, pick, sortBy } from 'es-toolkit';
 import {
   effectiveSubresource,
   findFieldChanges,
   findNoOpWrites,
   type FieldChange,
 } from '../../../shared/domain/body-shapes';
-import type { Episode } from '../../../shared/domain/episodes';
 import { isAccepted, type Write } from '../../../shared/domain/facts';
 import { writerKey } from '../../../shared/domain/writers';
-import { compareText, groupBy, lowerMedian } from '../../../shared/lib/lists';
+import { compareText, groupBy } from '../../../shared/lib/lists';
 import { SECOND } from '../../../shared/lib/time';
-import { sampleProofs, type Namer } from '../rule';
-import { periodOf, rhythmOf } from './fight-rhythm';
-import { delayOf, shareField, undoneFields, type Flip, type Round } from './fight-rounds';
+import { sampleEvidence } from '../common/episode-building';
+import type { DraftEpisode, FieldLookup } from '../rule';
+import { findRevertedFields, haveFieldInCommon } from './fight-bodies';
+import { medianDelay, revertDelay, roundPeriod, type FightDetail, type Round, type RoundsDetail } from './fight-round';
+import { findFightByTiming } from './fight-timing';
+import { UPDATE_VERBS, isConflict } from './write-filters';
 
-type Found = Omit<Episode, 'kind' | 'object'>;
+/** Only the busiest writers are paired, so that an object with hundreds of them stays cheap to scan. */
+const MAX_WRITERS = 8;
+/** A writer with fewer accepted writes cannot be in two rounds. */
+export const MIN_WRITES_PER_WRITER = 2;
+const MAX_REPORTED_FIELDS = 20;
+/** A round's evidence is its revert and up to this many writes before that, from the initiator's on. */
+const MAX_WRITES_BEFORE_REVERT = 5;
+/** A revert within this proportion of the period shows which writer reacts to which. */
+const MAX_TELLING_DELAY = 0.15;
+/** If over this proportion of the writes have bodies, the bodies are trusted over the timing. */
+const TRUSTED_BODY_PROPORTION = 0.9;
+/** A status write this soon after a write to the spec is taken as a reaction to that. */
+const SPEC_REACTION_TIME = 2 * SECOND;
 
-/** Pairs are tried among the busiest writers only, so that an object with hundreds stays cheap. */
-const MOST_WRITERS = 8;
-
-function episodeOf(form: string, rounds: Round[], all: readonly Write[], flips: Episode['flips'] = []): Found {
-  const writers = [rounds[0]?.strike, rounds[0]?.answer].map((write) => ({
-    user: write?.user ?? '',
-    manager: write?.manager ?? '',
-  }));
-  const positions = new Map(all.map((write, index) => [write, index]));
-  // The refused attempts between a strike and its answer belong to the round.
-  const records = rounds.map(({ strike, answer }) =>
-    uniq([...all.slice(positions.get(strike), positions.get(answer)).slice(0, 5), answer]),
-  );
-  return {
-    form,
-    writers,
-    times: rounds.map(({ strike }) => strike.at),
-    durations: rounds.map(delayOf),
-    flips,
-    evidence: sampleProofs(records),
-  };
-}
-
-/** Either writer may be cast as the one who starts. It is the one whose writes are answered at once, else the first. */
-function starter<T extends { rounds: Round[] }>(casts: T[]): T | undefined {
-  const share = ({ rounds }: T): number => lowerMedian(rounds.map(delayOf)) / periodOf(rounds);
-  const quickest = maxBy(casts, (cast) => -share(cast));
-  return quickest && share(quickest) < 0.15 ? quickest : maxBy(casts, ({ rounds }) => -(rounds[0]?.strike.at ?? 0));
-}
-
-/** The writes to one object's status, or to the rest of it. */
-interface Lane {
-  lane: readonly Write[];
-  /** Accepted, and not known to have changed nothing. */
+/** The updates and patches of one object's status, or of the rest of that object. */
+interface UpdateHistory {
+  /** The writes that were accepted, and that are not known to have changed nothing. */
   effective: readonly Write[];
   changes: readonly FieldChange[];
-  prompted: ReadonlySet<Write>;
+  specReactions: ReadonlySet<Write>;
 }
 
-/** Status writes just after a change to the spec. Two controllers that both answer it are not answering each other. */
-function promptedIn(writes: readonly Write[]): Set<Write> {
-  let changed = -Infinity;
-  return new Set(
-    writes.filter((write) => {
-      if (effectiveSubresource(write) === '') changed = write.at;
-      return write.subresource === 'status' && write.at - changed <= 2 * SECOND;
-    }),
-  );
+type Fight = Pick<RoundsDetail, 'confidence' | 'flips'> & { rounds: Round[] };
+
+/** Either writer could be the initiator. It is the one whose writes are reverted at once, or else the earlier one. */
+function chooseRoles<T extends { rounds: Round[] }>(alternatives: T[]): T | undefined {
+  const delayPerPeriod = ({ rounds }: T): number => medianDelay(rounds) / roundPeriod(rounds);
+  const telling = alternatives.filter((alternative) => delayPerPeriod(alternative) < MAX_TELLING_DELAY);
+  return minBy(telling, delayPerPeriod) ?? minBy(alternatives, ({ rounds }) => rounds[0]?.write.at ?? 0);
 }
 
-function judgePair(
-  pair: [string, string],
-  { lane, effective, changes, prompted }: Lane,
-  least: number,
-  namer: Namer,
-): Found[] {
-  const casts: [string, string][] = [pair, [pair[1], pair[0]]];
-  const theirs = (write: Write): boolean => pair.includes(writerKey(write));
-  // A lost line lays a change at the next writer's door, so in a long fight a bystander gets a few rounds too.
-  const enough = ({ field, rounds }: Flip): boolean =>
-    rounds.length >= least &&
-    (rounds.length >= 4 * least || 20 * rounds.length >= changes.filter((change) => change.field === field).length);
-  const proven = starter(
-    casts
-      .map(([striker, answerer]) => undoneFields(changes, striker, answerer).filter(enough))
-      .flatMap((flips) =>
-        flips.length > 0 ? [{ flips, rounds: maxBy(flips, ({ rounds }: Flip) => rounds.length)?.rounds ?? [] }] : [],
-      ),
-  );
-  if (proven) {
-    const flips = proven.flips.map(({ field, values }) => ({
-      field: namer.name(field),
-      values: values.map((value) => namer.value(field, value)),
-    }));
-    return [
-      episodeOf(
-        'proven',
-        proven.rounds,
-        lane.filter(theirs),
-        flips.toSorted((a, b) => compareText(a.field, b.field)).slice(0, 20),
-      ),
-    ];
+function findSpecReactions(writes: readonly Write[]): Set<Write> {
+  const reactions = new Set<Write>();
+  let specWrittenAt = -Infinity;
+  for (const write of writes.filter(isAccepted)) {
+    if (effectiveSubresource(write) === '') specWrittenAt = write.at;
+    else if (write.subresource === 'status' && write.at - specWrittenAt <= SPEC_REACTION_TIME) reactions.add(write);
   }
-
-  const writes = effective.filter(theirs);
-  // Bodies that show each writer keeping to its own fields outweigh any rhythm.
-  const bodies = writes.filter(({ shape }) => shape !== null).length > 0.9 * writes.length;
-  if (bodies && !shareField(changes, pair, least - 1)) return [];
-  // Looks at an object have no exact times, so they have no rhythm.
-  if (writes.some(({ user }) => !user)) return [];
-  const patterns = casts
-    .flatMap(([striker]) => rhythmOf(writes, striker, least) ?? [])
-    .filter(({ rounds }) => rounds.filter(({ strike }) => prompted.has(strike)).length < rounds.length / 2);
-  const best = starter(patterns.filter(({ likely }) => likely)) ?? starter(patterns);
-  return best ? [episodeOf(best.likely ? 'likely' : 'suspected', best.rounds, lane.filter(theirs))] : [];
+  return reactions;
 }
 
-/** Not rounds: when the answering writer wrote at all, and when it got a 409. */
-function talliesOf(fights: readonly Found[], lane: readonly Write[]): Found[] {
-  return fights.flatMap(({ writers: [, answerer] }) => {
-    const own = lane.filter((write) => answerer && writerKey(write) === writerKey(answerer));
-    const refused = own.filter(({ code }) => code === 409);
-    return Object.entries({ sent: own, refused }).map(([form, some]) => ({
-      form,
-      writers: answerer ? [answerer] : [],
-      times: some.map(({ at }) => at),
-      durations: [],
-      flips: [],
-      evidence: [],
-    }));
+function findProvenFight(
+  pair: string[],
+  { changes }: UpdateHistory,
+  minRounds: number,
+  fields: FieldLookup,
+): Fight | null {
+  const alternatives = [pair, pair.toReversed()].flatMap((roles) => {
+    const reverted = findRevertedFields(changes, roles, minRounds);
+    const mostReverted = maxBy(reverted, ({ rounds }) => rounds.length);
+    return mostReverted ? [{ reverted, rounds: mostReverted.rounds }] : [];
   });
+  const chosen = chooseRoles(alternatives);
+  if (!chosen) return null;
+  const flips = chosen.reverted.map(({ field, values }) => ({
+    field: fields.name(field),
+    values: values.map((value) => fields.value(field, value)),
+  }));
+  return { confidence: 'proven', rounds: chosen.rounds, flips: sortBy(flips, ['field']).slice(0, MAX_REPORTED_FIELDS) };
 }
 
-export function scanFights(writes: readonly Write[], limits: { rounds: number }, namer: Namer): Found[] {
+function findUnprovenFight(pair: string[], history: UpdateHistory, minRounds: number): Fight | null {
+  const writes = history.effective.filter((write) => pair.includes(writerKey(write)));
+  // Bodies which show that each writer keeps to its own fields rule a fight out, whatever the timing.
+  const hasBodies = writes.filter(({ shape }) => shape !== null).length > TRUSTED_BODY_PROPORTION * writes.length;
+  if (hasBodies && !haveFieldInCommon(history.changes, pair, minRounds - 1)) return null;
+  // Writes without a user are inferred from snapshots, and their times are too coarse.
+  if (writes.some(({ user }) => !user)) return null;
+  const alternatives = pair
+    .flatMap((initiator) => findFightByTiming(writes, initiator, minRounds) ?? [])
+    // Two controllers that both react to a change of the spec are not reacting to each other.
+    .filter(({ rounds }) => rounds.filter(({ write }) => history.specReactions.has(write)).length < rounds.length / 2);
+  const likely = alternatives.filter(({ confidence }) => confidence === 'likely');
+  const chosen = chooseRoles(likely) ?? chooseRoles(alternatives);
+  return chosen ? { ...chosen, flips: [] } : null;
+}
+
+/** `writes` are all those of the two writers, since the refused attempts before a revert belong to its round. */
+function createFightEpisodes(fight: Fight, writes: readonly Write[]): DraftEpisode<FightDetail>[] {
+  const { rounds, confidence, flips } = fight;
+  if (!rounds[0]) return [];
+  const [initiator, reverter] = [
+    pick(rounds[0].write, ['user', 'manager']),
+    pick(rounds[0].revert, ['user', 'manager']),
+  ];
+  const positions = new Map(writes.map((write, index) => [write, index]));
+  const writesPerRound = rounds.map(({ write, revert }) => {
+    const beforeRevert = writes.slice(positions.get(write), positions.get(revert));
+    return [...beforeRevert.slice(0, MAX_WRITES_BEFORE_REVERT), revert];
+  });
+  const sent = writes.filter((write) => writerKey(write) === writerKey(reverter));
+  const listWrites = (type: 'sent' | 'refused', listed: Write[]): DraftEpisode<FightDetail> => ({
+    writers: [reverter],
+    times: listed.map(({ at }) => at),
+    durations: [],
+    evidence: [],
+    detail: { type },
+  });
+  const roundsEpisode: DraftEpisode<FightDetail> = {
+    writers: [initiator, reverter],
+    times: rounds.map(({ write }) => write.at),
+    durations: rounds.map(revertDelay),
+    evidence: sampleEvidence(writesPerRound),
+    detail: { type: 'rounds', confidence, flips },
+  };
+  return [roundsEpisode, listWrites('sent', sent), listWrites('refused', sent.filter(isConflict))];
+}
+
+/** Each pair of the busiest writers, as their keys. */
+function pairBusiestWriters(writes: readonly Write[]): string[][] {
+  const busiest = [...groupBy(writes, writerKey)]
+    .filter(([, group]) => group.length >= MIN_WRITES_PER_WRITER)
+    .toSorted(([keyA, a], [keyB, b]) => b.length - a.length || compareText(keyA, keyB));
+  const writers = busiest.slice(0, MAX_WRITERS).map(([key]) => key);
+  return combinations(writers.toSorted(), 2);
+}
+
+export function scanFights(
+  writes: readonly Write[],
+  minRounds: number,
+  fields: FieldLookup,
+): DraftEpisode<FightDetail>[] {
   const noOps = findNoOpWrites(writes);
-  const prompted = promptedIn(writes.filter(isAccepted));
-  const lanes = groupBy(
-    writes.filter(({ verb }) => verb === 'update' || verb === 'patch'),
-    effectiveSubresource,
-  );
-  return ['', 'status'].flatMap((name) => {
-    const lane = lanes.get(name) ?? [];
-    const effective = lane.filter((write) => isAccepted(write) && !noOps.has(write));
-    const busiest = [...groupBy(effective, writerKey)]
-      .filter(([, some]) => some.length >= 2)
-      .toSorted((a, b) => b[1].length - a[1].length || compareText(a[0], b[0]));
-    const writers = busiest
-      .slice(0, MOST_WRITERS)
-      .map(([writer]) => writer)
-      .toSorted();
-    const changes = writers.length > 1 ? findFieldChanges(lane) : [];
-    const fights = writers.flatMap((first, index) =>
-      writers
-        .slice(index + 1)
-        .flatMap((second) => judgePair([first, second], { lane, effective, changes, prompted }, limits.rounds, namer)),
+  const specReactions = findSpecReactions(writes);
+  // The status has other writers than the rest of the object, so the two are scanned apart.
+  return ['', 'status'].flatMap((subresource) => {
+    const all = writes.filter(
+      (write) => UPDATE_VERBS.includes(write.verb) && effectiveSubresource(write) === subresource,
     );
-    return [...fights, ...talliesOf(fights, lane)];
+    const effective = all.filter((write) => isAccepted(write) && !noOps.has(write));
+    const pairs = pairBusiestWriters(effective);
+    if (pairs.length === 0) return [];
+    const history = { effective, changes: findFieldChanges(all), specReactions };
+    return pairs.flatMap((pair) => {
+      const fight = findProvenFight(pair, history, minRounds, fields) ?? findUnprovenFight(pair, history, minRounds);
+      if (!fight) return [];
+      const pairWrites = all.filter((write) => pair.includes(writerKey(write)));
+      return createFightEpisodes(fight, pairWrites);
+    });
   });
 }

@@ -1,120 +1,116 @@
+import { differenceBy, intersection } from 'es-toolkit';
 import { findNoOpWrites } from '../../../shared/domain/body-shapes';
+import type { Episode } from '../../../shared/domain/episodes';
 import { isAccepted, type Write } from '../../../shared/domain/facts';
 import { writerKey, writerName } from '../../../shared/domain/writers';
 import { formatDuration } from '../../../shared/format/times';
 import { formatCount } from '../../../shared/format/words';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
-import { MINUTE, SECOND } from '../../../shared/lib/time';
-import { crowded, getCommand, noteProof, preferSettled, rule, soloEpisode, type Context, type Draft } from '../rule';
+import { enclosingSpan } from '../../../shared/lib/spans';
+import { MINUTE } from '../../../shared/lib/time';
+import { findBursts, needsCoverage } from '../common/bursts';
+import { citeNote } from '../common/citations';
+import { createSingleWriterEpisode } from '../common/episode-building';
+import { judgeAfterInstall } from '../common/install-period';
+import { ocGet, ocGetManagedFields } from '../common/oc-commands';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
+import { ACCEPTED_UPDATES } from './write-filters';
 
-const limits = { writes: 20, minutes: 5, slowWrites: 10, rewrites: 3 };
+/**
+ * `writes` wasted writes within `minutes` are a warning. At any pace, `slowWrites` of them in an audit log, or
+ * `rewrites` in a controller's log, are for information.
+ */
+const DEFAULTS = { writes: 20, minutes: 5, slowWrites: 10, rewrites: 3 };
+type LoopThresholds = typeof DEFAULTS;
 
-/** Writes by which one writer returns an object to the state before its own last write. */
-function selfUndone(writes: readonly Write[]): Write[] {
-  // Status and scale follow the world, which may well go back and forth.
-  const own = writes.filter((write) => isAccepted(write) && write.subresource === '');
-  return own.filter((write, index) => {
-    const [before, between] = [own[index - 2], own[index - 1]];
-    return (
-      write.shape &&
-      write.shape === before?.shape &&
-      between &&
-      between.shape !== write.shape &&
-      writerKey(between) === writerKey(write)
-    );
+const minWastedWrites = ({ writes, slowWrites }: LoopThresholds): number => Math.min(writes, slowWrites);
+
+/** The writes by which a writer undoes its own last write, so that the object's body goes A, B, A. */
+function findSelfReverts(writes: readonly Write[]): Write[] {
+  // Status and scale reflect the outside world, which may well go back and forth.
+  const accepted = writes.filter((write) => isAccepted(write) && write.subresource === '');
+  return accepted.filter((write, index) => {
+    const [original, undone] = [accepted[index - 2], accepted[index - 1]];
+    if (!write.shape || !original || !undone) return false;
+    return write.shape === original.shape && write.shape !== undone.shape && writerKey(write) === writerKey(undone);
   });
 }
 
-function fromWrites(context: Context, given: typeof limits): Draft[] {
-  return context.episodes
-    .filter(({ kind }) => kind === 'hot-loop')
-    .flatMap(({ object, writers: [writer], times: beats, evidence: proofs }) =>
-      preferSettled(
-        context,
-        beats,
-        (at) => at,
-        (some) => {
-          const hot = crowded(some, given.writes, given.minutes * MINUTE).map((index) => some[index] ?? 0);
-          const times = hot.length > 0 ? hot : some;
-          if (!writer || (hot.length === 0 && some.length < given.slowWrites)) return null;
-          const [from = 0, to = 0, period] = [times[0], times.at(-1), lowerMedian(differences(times))];
-          return {
-            object,
-            severity: hot.length > 0 ? 'warning' : 'info',
-            actors: [writer.user || writer.manager],
-            from,
-            to,
-            count: times.length,
-            summary: `${writerName(writer)} wrote ${context.subject(object)} ${formatCount(times.length, 'time')} in ${formatDuration(to - from)} with no lasting change, about every ${formatDuration(period)}.`,
-            nextStep: `The writer should compare before it writes; a defaulted field is the usual reason. Hold its manifest against: ${getCommand(object)}`,
-            needs: { signal: 'writes', seconds: Math.max(60, Math.round((period * given.writes) / SECOND)) },
-            proofs,
-          };
-        },
-      ),
-    );
+function judgeWastedWrites(context: RuleContext, episode: Episode<null>, thresholds: LoopThresholds): DraftFinding[] {
+  const { object, evidence } = episode;
+  const [writer] = episode.writers;
+  const allWrites = episode.times.map((at) => ({ at }));
+  return judgeAfterInstall(context, allWrites, (writes) => {
+    const burst = findBursts(writes, thresholds.writes, thresholds.minutes * MINUTE);
+    if (!writer || (burst.length === 0 && writes.length < thresholds.slowWrites)) return null;
+    const times = (burst.length > 0 ? burst : writes).map(({ at }) => at);
+    const { from = 0, to = 0 } = enclosingSpan(times) ?? {};
+    const period = lowerMedian(differences(times));
+    const advice =
+      'The writer should compare before it writes; a defaulted field is the usual reason. Hold its manifest against';
+    return {
+      object,
+      severity: burst.length > 0 ? 'warning' : 'info',
+      actors: [writer.user || writer.manager],
+      from,
+      to,
+      count: times.length,
+      summary: `${writerName(writer)} wrote ${context.subjectName(object)} ${formatCount(times.length, 'time')} in ${formatDuration(to - from)} with no lasting change, about every ${formatDuration(period)}.`,
+      nextStep: { advice, command: ocGet(object) },
+      needs: needsCoverage('writes', period * thresholds.writes),
+      evidence,
+    };
+  });
 }
 
 /** The cluster-version operator logs each write that it makes outside an update, and says when it sees no difference. */
-function fromLogs(context: Context, given: typeof limits): Draft[] {
-  return [
-    ...groupBy(
-      context.notes.filter(({ topic }) => topic === 'rewrite'),
-      ({ object }) => object,
-    ),
-  ].flatMap(([object, notes]) =>
-    preferSettled(
-      context,
-      notes,
-      ({ at }) => at,
-      (some) => {
-        if (some.length < given.rewrites) return null;
-        const hot =
-          crowded(
-            some.map(({ at }) => at ?? 0),
-            given.writes,
-            given.minutes * MINUTE,
-          ).length > 0;
-        const empty = some.every(({ reason }) => reason === 'EmptyDiff');
-        return {
-          object,
-          severity: hot ? 'warning' : 'info',
-          confidence: empty ? 'likely' : 'suspected',
-          from: some[0]?.at ?? null,
-          to: some.at(-1)?.at ?? null,
-          count: some.length,
-          summary: `A log shows ${context.subject(object)} being written again ${some.length} times, ${empty ? 'with an empty diff' : 'because it differed from its manifest'}.`,
-          nextStep: `An audit log would show whether another writer changes it back. See its managers: ${getCommand(object, '-o yaml --show-managed-fields')}`,
-          needs: { signal: 'notes', seconds: 0 },
-          proofs: some.map(noteProof),
-        };
-      },
-    ),
+function judgeLoggedRewrites(context: RuleContext, thresholds: LoopThresholds): DraftFinding[] {
+  const allRewrites = context.notes.filter(({ topic }) => topic === 'rewrite');
+  const advice = 'An audit log would show whether another writer changes it back. See its managers';
+  return [...groupBy(allRewrites, ({ object }) => object)].flatMap(([object, group]) =>
+    judgeAfterInstall(context, group, (rewrites) => {
+      if (rewrites.length < thresholds.rewrites) return null;
+      const isFast = findBursts(rewrites, thresholds.writes, thresholds.minutes * MINUTE).length > 0;
+      const changedNothing = rewrites.every(({ reason }) => reason === 'EmptyDiff');
+      return {
+        object,
+        severity: isFast ? 'warning' : 'info',
+        confidence: changedNothing ? 'likely' : 'suspected',
+        from: rewrites[0]?.at ?? null,
+        to: rewrites.at(-1)?.at ?? null,
+        count: rewrites.length,
+        summary: `A log shows ${context.subjectName(object)} being written again ${rewrites.length} times, ${changedNothing ? 'with an empty diff' : 'because it differed from its manifest'}.`,
+        nextStep: { advice, command: ocGetManagedFields(object) },
+        needs: { signal: 'notes', seconds: 0 },
+        evidence: rewrites.map(citeNote),
+      };
+    }),
   );
 }
 
-export const hotLoop = rule({
+export const hotLoop = defineRule({
   kind: 'hot-loop',
   explanation:
     'One writer keeps writing an object without changing it for good. That costs the API server work and hides real changes.',
   signal: 'writes',
-  limits,
-  scan(writes, given) {
-    const wasted = new Set([...findNoOpWrites(writes), ...selfUndone(writes)]);
-    return [
-      ...groupBy(
-        writes.filter((write) => wasted.has(write)),
-        writerKey,
-      ).values(),
-    ]
-      .filter((some) => some.length >= Math.min(given.writes, given.slowWrites))
-      .map((some) => soloEpisode(some));
+  thresholds: DEFAULTS,
+  scan: {
+    candidates(thresholds) {
+      // A write is known to be wasted either from its body, or because the resourceVersion did not move.
+      const minWrites = minWastedWrites(thresholds);
+      const withUnmovedVersion = { ...ACCEPTED_UPDATES, minWrites, minRepeatedVersions: minWrites - 1 };
+      return [{ withBody: true, minWrites }, withUnmovedVersion];
+    },
+    findEpisodes(writes, thresholds) {
+      const wasted = intersection(writes, [...findNoOpWrites(writes), ...findSelfReverts(writes)]);
+      return [...groupBy(wasted, writerKey).values()]
+        .filter((group) => group.length >= minWastedWrites(thresholds))
+        .map((group) => createSingleWriterEpisode(group, null));
+    },
   },
-  judge(context, given) {
-    const audited = fromWrites(context, given);
-    return [
-      ...audited,
-      ...fromLogs(context, given).filter(({ object }) => !audited.some((draft) => draft.object === object)),
-    ];
+  judge(context, thresholds, episodes) {
+    const audited = episodes.flatMap((episode) => judgeWastedWrites(context, episode, thresholds));
+    const logged = differenceBy(judgeLoggedRewrites(context, thresholds), audited, ({ object }) => object);
+    return [...audited, ...logged];
   },
 });

@@ -1,105 +1,134 @@
-import { uniq } from 'es-toolkit';
+// Reports two writers that keep undoing each other. The rounds themselves are found in fight-scan.ts.
+import { isEqual, maxBy, median, uniq } from 'es-toolkit';
 import type { Episode } from '../../../shared/domain/episodes';
-import { distinctWriterNames, writerKey } from '../../../shared/domain/writers';
+import type { Finding } from '../../../shared/domain/report';
+import { distinctWriterNames, type Writer } from '../../../shared/domain/writers';
 import { formatDuration } from '../../../shared/format/times';
 import { formatCount, truncate } from '../../../shared/format/words';
-import { differences, lowerMedian } from '../../../shared/lib/lists';
-import { enclosingSpan } from '../../../shared/lib/spans';
-import { SECOND } from '../../../shared/lib/time';
-import { episodesOf, getCommand, preferSettled, rule, type Context, type Draft } from '../rule';
-import { scanFights } from './fight-scan';
+import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
+import { enclosingSpan, spanContains, type Span } from '../../../shared/lib/spans';
+import { needsCoverage } from '../common/bursts';
+import { concatenateEpisodes, groupEpisodes } from '../common/episode-building';
+import { judgeAfterInstall } from '../common/install-period';
+import { ocGetManagedFields } from '../common/oc-commands';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
+import type { FightDetail, RoundsDetail } from './fight-round';
+import { MIN_WRITES_PER_WRITER, scanFights } from './fight-scan';
+import { ACCEPTED_UPDATES } from './write-filters';
 
-const VERBS = { proven: 'fight', likely: 'appear to fight', suspected: 'may be fighting' };
+const CONFIDENCES_WEAKEST_FIRST = ['suspected', 'likely', 'proven'];
+const FIGHT_VERBS = { proven: 'fight', likely: 'appear to fight', suspected: 'may be fighting' };
+/** A revert that took over this multiple of the median is left out of the range that the summary gives. */
+const OUTLIER_DELAY_FACTOR = 10;
+const MAX_QUOTED_VALUE_LENGTH = 40;
 
-/** The median, midway between the two middle values if need be: a short fight has only a few. */
-const middleOf = (numbers: readonly number[]): number =>
-  (lowerMedian(numbers) - lowerMedian(numbers.map((n) => -n))) / 2;
+const hasRounds = (episode: Episode<FightDetail>): episode is Episode<RoundsDetail> => episode.detail.type === 'rounds';
 
-/** `within 21–32 ms`, and how many of the answers that holds for, if some came far later. */
-function answering(replies: readonly number[]): string {
-  const typical = lowerMedian(replies);
-  const usual = replies.filter((reply) => reply <= 10 * typical);
-  const { from = 0, to = 0 } = enclosingSpan(usual) ?? {};
-  const [first, last] = [formatDuration(from), formatDuration(to)];
+/** A fight has the highest confidence of any of its parts. */
+function mergeFights(episodes: Episode<FightDetail>[]): Episode<FightDetail>[] {
+  const strength = ({ detail }: Episode<FightDetail>): number =>
+    detail.type === 'rounds' ? CONFIDENCES_WEAKEST_FIRST.indexOf(detail.confidence) : 0;
+  return groupEpisodes(episodes, ({ type }) => type).map((parts) => {
+    const strongest = maxBy(parts, strength);
+    // Rounds that were only suspected, perhaps on another day, are not added to a fight that is more certain.
+    const counted = strength(strongest) > 0 ? parts.filter((part) => strength(part) > 0) : parts;
+    return concatenateEpisodes(strongest, counted);
+  });
+}
+
+/** Formats `within 21–32 ms`, or `4 of 5 within 21–32 ms` if some reverts came far later. */
+function formatDelays(delays: readonly number[]): string {
+  const typical = lowerMedian(delays);
+  const usual = delays.filter((delay) => delay <= OUTLIER_DELAY_FACTOR * typical);
+  const { from: shortest = 0, to: longest = 0 } = enclosingSpan(usual) ?? {};
+  const howMany = usual.length < delays.length ? `${usual.length} of ${delays.length} ` : '';
+  return `${howMany}within ${formatDurationRange(shortest, longest)}`;
+}
+
+function formatDurationRange(shortest: number, longest: number): string {
+  const [first, last] = [formatDuration(shortest), formatDuration(longest)];
   const sameUnit = first.split(' ').slice(1).join() === last.split(' ').slice(1).join();
-  const range = first === last ? last : sameUnit ? `${first.split(' ')[0]}–${last}` : `${first} to ${last}`;
-  return `${usual.length < replies.length ? `${usual.length} of ${replies.length} ` : ''}within ${range}`;
+  return first === last ? last : sameUnit ? `${first.split(' ')[0]}–${last}` : `${first} to ${last}`;
 }
 
-function flipping({ flips }: Episode): string {
-  const [flip] = flips;
+function formatFlips([flip, ...others]: Finding['flips']): string {
   if (!flip) return '';
-  const values = flip.values.map((value) => (value.startsWith('(') ? value : `"${truncate(value, 40)}"`)).join(' and ');
-  return ` ${flip.field} flips between ${values}${flips.length > 1 ? `, with ${formatCount(flips.length - 1, 'more field')}` : ''}.`;
+  // A placeholder such as "(absent)" is not put in quotes.
+  const values = flip.values.map((value) =>
+    value.startsWith('(') ? value : `"${truncate(value, MAX_QUOTED_VALUE_LENGTH)}"`,
+  );
+  const more = others.length > 0 ? `, with ${formatCount(others.length, 'more field')}` : '';
+  return ` ${flip.field} flips between ${values.join(' and ')}${more}.`;
 }
 
-/** What became of the answerer's writes from the first round until the next one would be due. */
-function refusals(episodes: readonly Episode[], { writers: [, answerer] }: Episode, from: number, to: number): string {
-  const tally = (form: string): number =>
-    uniq(
-      episodes
-        .filter((each) => each.form === form && answerer && each.writers.map(writerKey).includes(writerKey(answerer)))
-        .flatMap(({ times: beats }) => beats.filter((at) => at >= from && at <= to)),
-    ).length;
-  const refused = tally('refused');
-  return refused > 0 ? `; ${refused} of its ${formatCount(tally('sent'), 'write')} got HTTP 409` : '';
-}
-
-function describe(
-  context: Context,
-  all: Episode[],
-  episode: Episode,
-  indexes: readonly number[],
-  least: number,
-): Draft | null {
-  if (indexes.length < 2) return null;
-  const { object, writers, flips, form } = episode;
-  const beats = indexes.map((index) => episode.times[index] ?? 0);
-  const replies = indexes.map((index) => episode.durations[index] ?? 0);
-  const confidence =
-    form === 'suspected' || beats.length < least ? 'suspected' : form === 'proven' ? 'proven' : 'likely';
-  const [striker, answerer] = distinctWriterNames(writers);
-  const [from = 0, period] = [beats[0], middleOf(differences(beats))];
-  const to = (beats.at(-1) ?? 0) + (replies.at(-1) ?? 0);
-  const rounds = `${formatCount(beats.length, 'round')} in ${formatDuration(to - from)}`;
-  // Successive looks at an object know managers and whole seconds, and miss what lies between them.
-  const story = writers.some(({ user }) => user)
-    ? `${rounds}. ${striker} writes about every ${formatDuration(period)} and ${answerer} answers ${answering(replies)}${refusals(all, episode, from, to + period / 2)}`
-    : `successive looks show at least ${rounds}, in which ${answerer} undoes what ${striker} wrote`;
-  return {
-    object,
-    confidence,
-    severity: confidence === 'suspected' ? 'info' : 'warning',
-    actors: uniq(writers.map(({ user, manager }) => user || manager)),
-    from,
-    to,
-    count: beats.length,
-    flips,
-    summary: `${striker} and ${answerer} ${VERBS[confidence]} over ${context.subject(object)}: ${story}.${flipping(episode)}`,
-    nextStep: `${flips.length > 0 ? 'Make one of them give up the field. See who owns it' : 'Watch which fields change'}: ${getCommand(object, '-o yaml --show-managed-fields -w')}`,
-    needs: { signal: 'writes', seconds: Math.max(60, Math.round((least * period) / SECOND)) },
-    proofs: episode.evidence.filter(({ at }, _, proofs) => (at ?? 0) >= from || (proofs.at(-1)?.at ?? 0) < from),
+/** Says how many of the reverter's writes in the span were refused, if any. `episodes` are those of one object. */
+function formatRefusals(episodes: readonly Episode<FightDetail>[], reverter: Writer, span: Span): string {
+  const countWrites = (type: 'sent' | 'refused'): number => {
+    const lists = episodes.filter(({ detail, writers }) => detail.type === type && isEqual(writers, [reverter]));
+    return uniq(lists.flatMap(({ times }) => times).filter((at) => spanContains(span, at))).length;
   };
+  const refused = countWrites('refused');
+  return refused > 0 ? `; ${refused} of its ${formatCount(countWrites('sent'), 'write')} got HTTP 409` : '';
 }
 
-export const writeFight = rule({
+function judgeFight(
+  context: RuleContext,
+  fight: Episode<RoundsDetail>,
+  objectEpisodes: Episode<FightDetail>[],
+  minRounds: number,
+): DraftFinding[] {
+  const { object, writers, evidence } = fight;
+  const { flips } = fight.detail;
+  const [initiatorName, reverterName] = distinctWriterNames(writers);
+  const allRounds = fight.times.map((at, index) => ({ at, delay: fight.durations[index] ?? 0 }));
+  return judgeAfterInstall(context, allRounds, (rounds) => {
+    const [first, last, reverter] = [rounds[0], rounds.at(-1), writers[1]];
+    if (!first || !last || !reverter || first === last) return null;
+    const confidence = rounds.length < minRounds ? 'suspected' : fight.detail.confidence;
+    const span = { from: first.at, to: last.at + last.delay };
+    const period = median(differences(rounds.map(({ at }) => at)));
+    const roundsText = `${formatCount(rounds.length, 'round')} in ${formatDuration(span.to - span.from)}`;
+    // The reverter's retries after the last round still belong to it.
+    const refusals = formatRefusals(objectEpisodes, reverter, { ...span, to: span.to + period / 2 });
+    // Writes that are inferred from snapshots have no user, no exact time, and miss what lies between two snapshots.
+    const description = writers.some(({ user }) => user)
+      ? `${roundsText}. ${initiatorName} writes about every ${formatDuration(period)} and ${reverterName} answers ${formatDelays(rounds.map(({ delay }) => delay))}${refusals}`
+      : `successive looks show at least ${roundsText}, in which ${reverterName} undoes what ${initiatorName} wrote`;
+    const advice =
+      flips.length > 0 ? 'Make one of them give up the field. See who owns it' : 'Watch which fields change';
+    const hasEvidenceInSpan = (evidence.at(-1)?.at ?? 0) >= span.from;
+    return {
+      object,
+      confidence,
+      severity: confidence === 'suspected' ? 'info' : 'warning',
+      actors: uniq(writers.map(({ user, manager }) => user || manager)),
+      ...span,
+      count: rounds.length,
+      flips,
+      summary: `${initiatorName} and ${reverterName} ${FIGHT_VERBS[confidence]} over ${context.subjectName(object)}: ${description}.${formatFlips(flips)}`,
+      nextStep: { advice, command: `${ocGetManagedFields(object)} -w` },
+      needs: needsCoverage('writes', minRounds * period),
+      evidence: hasEvidenceInSpan ? evidence.filter(({ at }) => (at ?? 0) >= span.from) : evidence,
+    };
+  });
+}
+
+const TWO_UPDATERS = { ...ACCEPTED_UPDATES, severalWriters: true, minWrites: 2 * MIN_WRITES_PER_WRITER } as const;
+
+export const writeFight = defineRule({
   kind: 'write-fight',
   explanation:
     'Two writers keep undoing each other on one object. Bodies prove it by a field that goes A, B, A; without them it shows as a steady beat of writes, each answered at once.',
   signal: 'writes',
-  limits: { rounds: 3 },
-  scan: scanFights,
-  judge: (context, limits) =>
-    [...episodesOf(context, 'write-fight').values()].flatMap((all) =>
-      all
-        .filter(({ form }) => form in VERBS)
-        .flatMap((episode) =>
-          preferSettled(
-            context,
-            [...episode.times.keys()],
-            (index) => episode.times[index] ?? null,
-            (some) => describe(context, all, episode, some, limits.rounds),
-          ),
-        ),
+  thresholds: { rounds: 3 },
+  scan: {
+    candidates: () => [['', 'scale'], ['status']].map((subresources) => ({ ...TWO_UPDATERS, subresources })),
+    findEpisodes: (writes, { rounds }, fields) => scanFights(writes, rounds, fields),
+    merge: mergeFights,
+    readsInferredWrites: true,
+  },
+  judge: (context, { rounds }, episodes) =>
+    [...groupBy(episodes, ({ object }) => object).values()].flatMap((objectEpisodes) =>
+      objectEpisodes.filter(hasRounds).flatMap((fight) => judgeFight(context, fight, objectEpisodes, rounds)),
     ),
 });

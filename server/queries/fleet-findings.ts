@@ -1,0 +1,94 @@
+// In how many CI runs each finding shows, and whether that changed between two sets of runs.
+import { minBy, range, sortBy } from 'es-toolkit';
+import type { Fleet } from '../../shared/api/responses';
+import { withoutCsvVersion } from '../../shared/domain/object-keys';
+import { groupBy } from '../../shared/lib/lists';
+import type { FleetRun } from '../evaluate/report-summary';
+import { explainNotShown } from '../evaluate/signals';
+import { findRule } from '../rules/registry';
+import { fisherExactGreater, wilsonInterval } from './statistics';
+
+/** As openshift/sippy defines a regression. An improvement is the same test with the two sets swapped. */
+const REGRESSION = { maxP: 0.05, minPercentagePoints: 5, minFailures: 3 };
+/** A difference of exactly the minimum must not pass because of a rounding error. */
+const ROUNDING_TOLERANCE = 1e-12;
+const SMALLEST_PRINTED_P = 0.001;
+/** A trend divides the runs into this many groups, oldest first. */
+const TREND_POINTS = 10;
+
+type FleetFinding = Fleet['findings'][number];
+/** `hits` runs showed a finding, out of `runs` that could have. The API calls this a share. */
+type Proportion = FleetFinding['share'];
+type RunFinding = FleetRun['findings'][number];
+
+/** Whether the finding is about a bad condition that was over before the run ended. */
+const hasEnded = ({ kind, needs }: RunFinding): boolean =>
+  needs.signal === 'conditions' && needs.seconds > 0 && !findRule(kind)?.countsTransitions;
+
+/** Says why a significant change is still too small to be marked, or returns null. */
+function explainTooSmall(difference: number, worse: Proportion): string | null {
+  const { minPercentagePoints, minFailures } = REGRESSION;
+  if (Math.abs(difference) <= minPercentagePoints / 100 + ROUNDING_TOLERANCE)
+    return `not over ${minPercentagePoints} points`;
+  return worse.hits < minFailures ? `under ${minFailures} failures` : null;
+}
+
+function testChange(base: Proportion, sample: Proportion): FleetFinding['change'] {
+  const unchanged = { base, sample, p: 1, significant: false, mark: 'none' } as const;
+  if (base.runs === 0 || sample.runs === 0)
+    return { ...unchanged, text: 'Not shown: one side has no run that could show it' };
+  const difference = sample.hits / sample.runs - base.hits / base.runs;
+  const [worse, better] = difference > 0 ? [sample, base] : [base, sample];
+  const p = fisherExactGreater(worse.hits, worse.runs, better.hits, better.runs);
+  const pText = p < SMALLEST_PRINTED_P ? `p < ${SMALLEST_PRINTED_P}` : `p = ${p.toFixed(3)}`;
+  if (p >= REGRESSION.maxP) return { ...unchanged, p, text: `No significant change (${pText})` };
+  const direction = difference > 0 ? 'regression' : 'improvement';
+  const tooSmall = explainTooSmall(difference, worse);
+  const text = `Significant ${direction} (${pText})${tooSmall ? `, but ${tooSmall}` : ''}`;
+  return { base, sample, p, significant: true, mark: tooSmall ? 'none' : direction, text };
+}
+
+function divideForTrend(runs: readonly FleetRun[]): FleetRun[][] {
+  const groupCount = Math.min(TREND_POINTS, runs.length);
+  const boundary = (index: number): number => Math.floor((index * runs.length) / groupCount);
+  return range(groupCount).map((index) => runs.slice(boundary(index), boundary(index + 1)));
+}
+
+/** `runs` are oldest first. Regressions come first in the result, then other significant changes, then common findings. */
+export function tallyFindings(runs: FleetRun[], sets: { base: FleetRun[]; sample: FleetRun[] } | null): FleetFinding[] {
+  const trendGroups = divideForTrend(runs);
+  // A snapshot can show an ongoing outage but never one that has ended, so the two are counted among different runs.
+  const byFault = groupBy(
+    runs.flatMap((run) => run.findings.map((finding) => ({ run, finding }))),
+    ({ finding }) => `${finding.kind} ${withoutCsvVersion(finding.object)} ${hasEnded(finding)}`,
+  );
+  const rows = [...byFault.values()].flatMap((occurrences): FleetFinding | [] => {
+    // The shortest time in which the fault has ever shown decides which runs were long enough to show it.
+    const quickest = minBy(occurrences, ({ finding }) => finding.needs.seconds)?.finding;
+    const latest = occurrences.at(-1);
+    if (!quickest || !latest) return [];
+    const showed = new Set(occurrences.map(({ run }) => run));
+    const couldShow = new Set(runs.filter((run) => showed.has(run) || explainNotShown(quickest, run.signals) === null));
+    const measure = (group: readonly FleetRun[]): Proportion => {
+      const hits = group.filter((run) => showed.has(run)).length;
+      const total = group.filter((run) => couldShow.has(run)).length;
+      return { hits, runs: total, ...wilsonInterval(hits, total) };
+    };
+    return {
+      kind: quickest.kind,
+      subject: latest.finding.subject,
+      ended: hasEnded(quickest),
+      bug: latest.finding.known?.bug ?? null,
+      example: { run: latest.run.name, id: latest.finding.id },
+      share: measure(runs),
+      trend: trendGroups.map(measure).map((point) => (point.runs > 0 ? point.hits / point.runs : null)),
+      change: sets && testChange(measure(sets.base), measure(sets.sample)),
+    };
+  });
+  return sortBy(rows, [
+    ({ change }) => change?.mark !== 'regression',
+    ({ change }) => !change?.significant,
+    ({ share }) => -share.low,
+    ({ subject, kind }) => subject + kind,
+  ]);
+}

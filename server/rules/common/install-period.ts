@@ -1,0 +1,31 @@
+// Trouble is normal while a cluster installs, so findings from that time are only for information.
+import type { DraftFinding, RuleContext } from '../rule';
+import type { Timed } from './bursts';
+
+const markAsDuringInstall = (draft: DraftFinding): DraftFinding => ({
+  ...draft,
+  severity: 'info',
+  summary: `${draft.summary} This was during the install.`,
+});
+
+export function excuseIfDuringInstall({ installEnd, now }: RuleContext, draft: DraftFinding): DraftFinding {
+  // The end of the install is often the newest time in saved objects. A fault that they still show has outlasted it.
+  const end = draft.to === null || draft.to === now ? Number.MAX_VALUE : draft.to;
+  return end <= installEnd && draft.severity !== 'info' ? markAsDuringInstall(draft) : draft;
+}
+
+/**
+ * Judges the events after the install. Only if they give no finding does it judge all events, and then the finding is
+ * only for information. Returns one finding or none.
+ */
+export function judgeAfterInstall<T extends Timed>(
+  context: RuleContext,
+  events: readonly T[],
+  judge: (events: readonly T[]) => DraftFinding | null,
+): DraftFinding[] {
+  const afterInstall = events.filter(({ at }) => (at ?? Number.MAX_VALUE) > context.installEnd);
+  const draft = judge(afterInstall);
+  if (draft) return [draft];
+  const withInstall = afterInstall.length < events.length ? judge(events) : null;
+  return withInstall ? [markAsDuringInstall(withInstall)] : [];
+}

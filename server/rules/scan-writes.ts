@@ -1,0 +1,43 @@
+// Runs the scans of the rules that read writes, so that no caller needs to know which rules those are.
+import { createFieldLookup } from '../../shared/domain/body-shapes';
+import type { CandidateFilter } from '../../shared/domain/candidate-filter';
+import type { Episode } from '../../shared/domain/episodes';
+import type { FieldText, Write } from '../../shared/domain/facts';
+import { groupBy } from '../../shared/lib/lists';
+import { concatenateEpisodes, groupEpisodes } from './common/episode-building';
+import { RULES, type Thresholds } from './registry';
+
+/** The store may skip an object that passes none of these filters: no rule could find anything in its writes. */
+export const listCandidateFilters = (thresholds: Thresholds): CandidateFilter[] =>
+  RULES.flatMap(({ kind, scan }) => scan?.candidates(thresholds[kind]) ?? []);
+
+/** Yields the episodes of one object at a time. `writes` are oldest first, and `fieldTexts` name their fields. */
+export function* scanWrites(
+  writes: readonly Write[],
+  origin: 'audited' | 'inferred',
+  fieldTexts: readonly FieldText[],
+  thresholds: Thresholds,
+): Generator<Episode[]> {
+  const rules = RULES.filter(({ scan }) => origin === 'audited' || scan?.readsInferredWrites);
+  const textsByObject = groupBy(fieldTexts, ({ object }) => object);
+  for (const [object, objectWrites] of groupBy(writes, (write) => write.object)) {
+    // A node has heartbeats among its other writes.
+    const judgedWrites = objectWrites.filter(({ heartbeat }) => !heartbeat);
+    const fields = createFieldLookup(textsByObject.get(object) ?? []);
+    yield rules.flatMap(({ kind, scan }) => {
+      const drafts = scan?.findEpisodes(judgedWrites, thresholds[kind], fields) ?? [];
+      return drafts.map((draft) => ({ ...draft, ruleKind: kind, object }));
+    });
+  }
+}
+
+/** Joins the parts of each pattern that successive scans found. */
+export function mergeEpisodes(episodes: readonly Episode[]): Episode[] {
+  return RULES.flatMap(({ kind, scan }) => {
+    const ofRule = episodes.filter(({ ruleKind }) => ruleKind === kind);
+    if (scan?.merge) return scan.merge(ofRule);
+    return groupEpisodes(ofRule, (detail) => JSON.stringify(detail)).map((parts) =>
+      concatenateEpisodes(parts[0], parts),
+    );
+  });
+}

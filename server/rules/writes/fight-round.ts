@@ -1,0 +1,30 @@
+// The words of the `write-fight` rule. In a fight, the initiator writes an object and the reverter undoes that write.
+import type { Write } from '../../../shared/domain/facts';
+import type { Finding } from '../../../shared/domain/report';
+import { differences, lowerMedian } from '../../../shared/lib/lists';
+
+/** One write by the initiator, and the reverter's write that undoes it or, without bodies, is taken to. */
+export interface Round {
+  write: Write;
+  revert: Write;
+}
+
+export const revertDelay = ({ write, revert }: Round): number => revert.at - write.at;
+
+export const medianDelay = (rounds: readonly Round[]): number => lowerMedian(rounds.map(revertDelay));
+
+export const gapsBetweenRounds = (rounds: readonly Round[]): number[] =>
+  differences(rounds.map(({ write }) => write.at));
+
+/** The typical time from one round to the next. */
+export const roundPeriod = (rounds: readonly Round[]): number => lowerMedian(gapsBetweenRounds(rounds));
+
+/** An episode whose repetitions are rounds, with the initiator and then the reverter as its writers. */
+export interface RoundsDetail {
+  type: 'rounds';
+  confidence: Finding['confidence'];
+  flips: Finding['flips'];
+}
+
+/** The other episodes list all the writes that a reverter sent, and those of them that were refused as conflicts. */
+export type FightDetail = RoundsDetail | { type: 'sent' } | { type: 'refused' };
