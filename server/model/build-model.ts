@@ -1,108 +1,103 @@
-// Facts to the model. The result depends on the set of facts alone, not on their order.
+// Derives a cluster's model from its facts. The result depends only on the set of facts, not on their order.
 import { uniq } from 'es-toolkit';
-import type { CoverageSignal, Fact, NoteFact, WithSource } from '../../shared/domain/facts';
+import type { CoverageSignal, Fact, NoteFact, SnapshotFact, WithSource } from '../../shared/domain/facts';
 import type { ClusterModel } from '../../shared/domain/model';
-import { parseObjectKey } from '../../shared/domain/object-keys';
+import { objectKey, parseObjectKey } from '../../shared/domain/object-keys';
 import { formatTime } from '../../shared/format/times';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { ALL_TIME, clipSpans, enclosingSpan, findGaps, mergeSpans, type Span } from '../../shared/lib/spans';
 import { DAY } from '../../shared/lib/time';
-import { operatorsOf } from './operators';
-import { fillYears } from './years';
+import { buildOperators } from './build-operators';
+import { fillYears } from './fill-years';
+import { isUndatedObject } from './observations';
 
-function ofKind<K extends Fact['kind']>(facts: readonly Fact[], kind: K): Extract<Fact, { kind: K }>[] {
+function selectFacts<K extends Fact['kind']>(facts: readonly Fact[], kind: K): Extract<Fact, { kind: K }>[] {
   return facts.filter((fact): fact is Extract<Fact, { kind: K }> => fact.kind === kind);
 }
 
-/** Saved objects carry no capture time. Without one from their archive, they date from the data's last observation. */
-function savedAtOf(facts: readonly Fact[], capture: number | undefined, assumptions: Set<string>): number | null {
-  const saved = ofKind(facts, 'snapshot').filter(({ via, at }) => via === 'object' && at === null);
-  const newest = enclosingSpan(saved.map(({ latest }) => latest))?.to;
-  if (newest === undefined) return null;
-  if (capture !== undefined) return Math.max(capture, newest);
-  const last = enclosingSpan(facts.map((fact) => (fact.kind === 'clock' ? null : fact.at)))?.to ?? newest;
-  // Data from another day was not collected together with them.
-  const savedAt = last > newest && last - newest < DAY ? last : newest;
+/** An object does not say when it was saved. Unless its archive does, the last time in the data is assumed. */
+function estimateSavedAt(facts: readonly Fact[], captures: Span | null, assumptions: Set<string>): number | null {
+  const savedObjects = selectFacts(facts, 'snapshot').filter(isUndatedObject);
+  const lastInObjects = enclosingSpan(savedObjects.map(({ latest }) => latest))?.to;
+  if (lastInObjects === undefined) return null;
+  if (captures) return Math.max(captures.to, lastInObjects);
+  const lastInData = enclosingSpan(facts.map((fact) => (fact.kind === 'clock' ? null : fact.at)))?.to ?? lastInObjects;
+  // Data that is a day or more newer was not collected together with the objects.
+  const savedAt = lastInData > lastInObjects && lastInData - lastInObjects < DAY ? lastInData : lastInObjects;
   assumptions.add(
     `Saved objects carry no capture time. They are read as of ${formatTime(savedAt)}, the last time in the data around them, so durations are lower bounds.`,
   );
   return savedAt;
 }
 
-/** A log line often names an object without its namespace. It is meant if just one known object fits. */
-function placed(notes: WithSource<NoteFact>[], known: string[]): WithSource<NoteFact>[] {
-  const nameOf = (key: string): string => `${parseObjectKey(key).resource}/${parseObjectKey(key).name}`;
-  const candidates = groupBy(
-    uniq([...known, ...notes.map(({ object }) => object)]).filter((key) => parseObjectKey(key).namespace),
-    nameOf,
-  );
-  const clusterWide = new Set(known.filter((key) => !parseObjectKey(key).namespace).map(nameOf));
-  const keys = new Set(known);
+/** Corrects the keys in notes. A log line often gives no namespace, or only that of the Pod that logged it. */
+function resolveNamespaces(notes: WithSource<NoteFact>[], snapshots: SnapshotFact[]): WithSource<NoteFact>[] {
+  const hasNamespace = (key: string): boolean => parseObjectKey(key).namespace !== '';
+  const dropNamespace = (key: string): string => objectKey(parseObjectKey(key).resource, '', parseObjectKey(key).name);
+  const knownKeys = new Set(snapshots.flatMap(({ object, related = [] }) => [object, ...related]));
+  const clusterScoped = new Set([...knownKeys].filter((key) => !hasNamespace(key)).map(dropNamespace));
+  const allKeys = uniq([...knownKeys, ...notes.map(({ object }) => object)]);
+  const namespaced = groupBy(allKeys.filter(hasNamespace), dropNamespace);
   return notes.map((note) => {
-    const name = nameOf(note.object);
-    const [only, second] = candidates.get(name) ?? [];
-    if (clusterWide.has(name) && !keys.has(note.object)) return { ...note, object: name.replace('/', '/-/') };
-    return only && !second && !parseObjectKey(note.object).namespace ? { ...note, object: only } : note;
+    const { resource, namespace, name } = parseObjectKey(note.object);
+    const bareKey = objectKey(resource, '', name);
+    const isClusterScoped = clusterScoped.has(bareKey) && !knownKeys.has(note.object);
+    // If the note names no object, the key that reports give it ends after the namespace.
+    if (isClusterScoped) return { ...note, object: name ? bareKey : `${resource}/-/` };
+    // A missing namespace is filled in only if just one object has that resource and name.
+    const [match, secondMatch] = namespaced.get(bareKey) ?? [];
+    return !namespace && match && !secondMatch ? { ...note, object: match } : note;
   });
 }
 
-export function buildModel(stored: readonly Fact[]): ClusterModel {
+const compareSnapshots = (a: WithSource<SnapshotFact>, b: WithSource<SnapshotFact>): number =>
+  compareText(a.object, b.object) ||
+  a.order - b.order ||
+  (a.at ?? a.latest ?? 0) - (b.at ?? b.latest ?? 0) ||
+  compareText(a.path, b.path) ||
+  a.line - b.line;
+
+const compareNotes = (a: NoteFact, b: NoteFact): number =>
+  (a.at ?? 0) - (b.at ?? 0) || compareText(a.object + a.message, b.object + b.message);
+
+/** A watch shows changes of conditions too, and so does an audit log that has the operators' bodies. */
+function findConditionCoverage({ conditions, watch, writes }: ClusterModel['coverage'], statusInAudit: boolean) {
+  const first = watch[0];
+  const last = watch.at(-1);
+  // A log's coverage extends over quiet periods, so it must not fill a gap in which a watch is known to have been down.
+  const outsideWatch = findGaps(first && last ? [{ from: first.from, to: last.to }] : [], ALL_TIME);
+  const audited = statusInAudit ? outsideWatch.flatMap((span) => clipSpans(writes, span)) : [];
+  return mergeSpans([...conditions, ...watch, ...audited]);
+}
+
+export function buildModel(storedFacts: readonly Fact[]): ClusterModel {
   const assumptions = new Set<string>();
-  const facts = fillYears(stored, assumptions);
-  const spansOf = (signal: CoverageSignal): Span[] =>
-    mergeSpans(ofKind(facts, 'coverage').filter((fact) => fact.signal === signal));
-  const coverage = { writes: spansOf('writes'), conditions: spansOf('conditions'), watch: spansOf('watch') };
-  const captures = enclosingSpan(ofKind(facts, 'clock').map(({ basis, at }) => (basis === 'capture' ? at : null)));
-  const savedAt = savedAtOf(facts, captures?.to, assumptions);
-  const horizon = { coverage, savedAt, capturedAt: captures?.from ?? null };
-  const { operators, clusterVersion: release } = operatorsOf(ofKind(facts, 'status'), horizon, assumptions);
-  const snapshots = groupBy(
-    ofKind(facts, 'snapshot').toSorted(
-      (a, b) =>
-        compareText(a.object, b.object) ||
-        a.order - b.order ||
-        (a.at ?? a.latest ?? 0) - (b.at ?? b.latest ?? 0) ||
-        compareText(a.path, b.path) ||
-        a.line - b.line,
-    ),
-    ({ object }) => object,
-  );
-  const known = uniq(ofKind(facts, 'snapshot').flatMap(({ object, related = [] }) => [object, ...related]));
-  const notes = placed(ofKind(facts, 'note'), known).toSorted(
-    (a, b) => (a.at ?? 0) - (b.at ?? 0) || compareText(a.object + a.message, b.object + b.message),
-  );
-  // An audit log watches conditions too, if it has the operators' bodies.
-  const audited = ofKind(facts, 'status').some(({ via }) => via === 'audit') ? coverage.writes : [];
-  // A log's coverage bridges silences, so it does not close a gap that a watch is sure of.
-  const outsideWatch = findGaps(
-    coverage.watch.slice(0, 1).map(({ from }) => ({ from, to: coverage.watch.at(-1)?.to ?? from })),
-    ALL_TIME,
-  );
-  coverage.conditions = mergeSpans([
-    ...coverage.conditions,
-    ...coverage.watch,
-    ...outsideWatch.flatMap((span) => clipSpans(audited, span)),
-  ]);
-  const runs = [...operators, ...(release ? [release] : [])].flatMap(({ conditions, versions }) => [
-    ...conditions.flatMap((c) => c.intervals),
-    ...versions,
-  ]);
+  const facts = fillYears(storedFacts, assumptions);
+  const findSpans = (signal: CoverageSignal): Span[] =>
+    mergeSpans(selectFacts(facts, 'coverage').filter((fact) => fact.signal === signal));
+  const recorded = { writes: findSpans('writes'), conditions: findSpans('conditions'), watch: findSpans('watch') };
+  const captures = enclosingSpan(selectFacts(facts, 'clock').map(({ basis, at }) => (basis === 'capture' ? at : null)));
+  const savedAt = estimateSavedAt(facts, captures, assumptions);
+
+  const statuses = selectFacts(facts, 'status');
+  const times = { coverage: recorded, savedAt, captureStart: captures?.from ?? null };
+  const { operators, clusterVersion } = buildOperators(statuses, times, assumptions);
+  const statusInAudit = statuses.some(({ via }) => via === 'audit');
+  const coverage = { ...recorded, conditions: findConditionCoverage(recorded, statusInAudit) };
+  const snapshotFacts = selectFacts(facts, 'snapshot');
+  const snapshots = groupBy(snapshotFacts.toSorted(compareSnapshots), ({ object }) => object);
+  const notes = resolveNamespaces(selectFacts(facts, 'note'), snapshotFacts).toSorted(compareNotes);
+  const listings = selectFacts(facts, 'listing');
+
+  const subjects = clusterVersion ? [...operators, clusterVersion] : operators;
+  const intervals = subjects.flatMap(({ conditions }) => conditions.flatMap((condition) => condition.intervals));
+  const spans = [...intervals, ...subjects.flatMap(({ versions }) => versions), ...Object.values(coverage).flat()];
   const range = enclosingSpan([
     savedAt,
-    ...[...runs, ...Object.values(coverage).flat()].flatMap(({ from, to }) => [from, to]),
+    ...spans.flatMap(({ from, to }) => [from, to]),
     ...notes.map(({ at }) => at),
-    ...[...snapshots.values()].flat().flatMap(({ at, latest, phases }) => [at ?? latest, phases?.[0]?.at]),
+    ...snapshotFacts.flatMap(({ at, latest, phases }) => [at ?? latest, phases?.[0]?.at]),
   ]);
-  return {
-    range,
-    operators,
-    clusterVersion: release,
-    snapshots,
-    savedAt,
-    listings: ofKind(facts, 'listing'),
-    notes,
-    coverage,
-    episodes: [],
-    assumptions: [...assumptions].toSorted(),
-  };
+  const model = { range, operators, clusterVersion, snapshots, savedAt, listings, notes, coverage };
+  return { ...model, episodes: [], assumptions: [...assumptions].toSorted() };
 }

@@ -1,102 +1,94 @@
+// Cuts a model down to what was known in one window of time.
+import { mapValues } from 'es-toolkit';
 import type { Episode } from '../../shared/domain/episodes';
-import type { SnapshotFact, WithSource } from '../../shared/domain/facts';
-import type { ClusterModel, ConditionInterval, Operator } from '../../shared/domain/model';
+import type { SnapshotFact, StatusFact, UpdateHistoryEntry, WithSource } from '../../shared/domain/facts';
+import type { ClusterModel, ConditionInterval, Operator, VersionInterval } from '../../shared/domain/model';
 import { clipSpans, spanContains, type Span } from '../../shared/lib/spans';
 
-/** A status that outlasts the window has the reason and message that it had then, not those that it got later. */
-function asOf(end: number, run: ConditionInterval, type: string, { observations: looks }: Operator): ConditionInterval {
-  const { from, to } = run;
-  if (from === null || to === null || from > end || to <= end) return run;
-  const said = looks
+/** An interval has its last reason and message. One that outlasts the window gets those that it had at `end`. */
+function rewindMessage(interval: ConditionInterval, type: string, facts: StatusFact[], end: number): ConditionInterval {
+  const { from, to, status } = interval;
+  if (from === null || to === null || from > end || to <= end) return interval;
+  const observed = facts
     .filter(({ at }) => at !== null && at >= from && at <= to)
-    .flatMap(({ at, conditions }) =>
-      conditions.filter((each) => each.type === type && each.status === run.status).map((each) => ({ ...each, at })),
-    );
-  const until = Math.max(end, said[0]?.at ?? 0);
-  const known = said.filter(({ at }) => (at ?? 0) <= until);
-  // A source such as a metric has no message, and does not erase that of another.
-  const last = (key: 'reason' | 'message'): string => known.findLast((each) => each[key])?.[key] ?? '';
-  return said.length > 0 ? { ...run, reason: last('reason'), message: last('message') } : run;
+    .flatMap(({ at, conditions }) => conditions.map((condition) => ({ at: at ?? 0, condition })))
+    .filter(({ condition }) => condition.type === type && condition.status === status);
+  if (!observed[0]) return interval;
+  // If the status was first observed after the window, that first observation is the best there is.
+  const cutoff = Math.max(end, observed[0].at);
+  // A source such as a metric has no message, and must not erase that of another source.
+  const findText = (key: 'reason' | 'message'): string =>
+    observed.findLast(({ at, condition }) => at <= cutoff && condition[key])?.condition[key] ?? '';
+  return { ...interval, reason: findText('reason'), message: findText('message') };
 }
 
-/** Runs keep their true start, since how long they had lasted was known then; they end where the window does. */
-function clipOperator<O extends Operator>(operator: O, window: Span): O {
-  const cut = <R extends { from: number | null; to: number | null }>(runs: R[]): R[] => {
-    const begun = runs.filter(({ from }) => from === null || from <= window.to);
-    // The last status before the window is the latest known in it, even if it is not known to have lasted.
-    const kept = begun.filter(
-      ({ to }, index) => to === null || to >= window.from || (index === begun.length - 1 && operator.hasFullStatus),
-    );
-    return kept.map((run) => (run.to !== null && run.to > window.to ? { ...run, to: window.to } : run));
-  };
-  const conditions = operator.conditions.map(({ type, intervals: runs }) => ({
-    type,
-    intervals: cut(runs.map((run) => asOf(window.to, run, type, operator))).map((run) =>
-      run.from !== null && run.from < window.from ? { ...run, changed: false, unseen: 0 } : run,
-    ),
-  }));
-  return {
-    ...operator,
-    // A condition that is known only from later on stays, with no runs: it is not missing.
-    conditions: conditions.some(({ intervals: runs }) => runs.length > 0) ? conditions : [],
-    versions: cut(operator.versions),
-  };
+/** Intervals end with the window, but keep their true start, since their duration so far was known at that time. */
+function clipIntervals<I extends ConditionInterval | VersionInterval>(intervals: I[], window: Span, keepLast: boolean) {
+  const begun = intervals.filter(({ from }) => from === null || from <= window.to);
+  return begun
+    .filter(({ to }, index) => to === null || to >= window.from || (keepLast && index === begun.length - 1))
+    .map((interval) => (interval.to !== null && interval.to > window.to ? { ...interval, to: window.to } : interval));
 }
+
+function clipOperator<O extends Operator>(operator: O, window: Span): O {
+  // The last full status before the window is the latest one known in it, even if it is not known to have lasted.
+  const keepLast = operator.hasFullStatus;
+  const dropEarlierChange = (interval: ConditionInterval): ConditionInterval =>
+    interval.from !== null && interval.from < window.from ? { ...interval, changed: false, unseen: 0 } : interval;
+  const conditions = operator.conditions.map(({ type, intervals }) => {
+    const rewound = intervals.map((interval) => rewindMessage(interval, type, operator.observations, window.to));
+    return { type, intervals: clipIntervals(rewound, window, keepLast).map(dropEarlierChange) };
+  });
+  // A condition that is first seen after the window stays, with no intervals, so that it does not count as missing.
+  const hasIntervals = conditions.some(({ intervals }) => intervals.length > 0);
+  const versions = clipIntervals(operator.versions, window, keepLast);
+  return { ...operator, conditions: hasIntervals ? conditions : [], versions };
+}
+
+/** An update that completed after `end` was still in progress then. */
+const clipHistory = (history: readonly UpdateHistoryEntry[], end: number): UpdateHistoryEntry[] =>
+  history
+    .filter(({ from }) => from === null || from <= end)
+    .map((update) => (update.to !== null && update.to > end ? { ...update, completed: false, to: null } : update));
 
 export function clipEpisode(episode: Episode, window: Span): Episode {
-  const inside = (_: number, index: number): boolean => spanContains(window, episode.times[index] ?? NaN);
-  const proofs = episode.evidence.filter(({ at }) => at !== null && spanContains(window, at));
-  // A short window may fall between two samples of the records.
-  return {
-    ...episode,
-    times: episode.times.filter(inside),
-    durations: episode.durations.filter(inside),
-    evidence:
-      proofs.length > 0
-        ? proofs
-        : episode.evidence
-            .slice(0, 1)
-            .map(({ path, line }) => ({ path, line, at: null, text: 'The sampled records lie outside this window.' })),
-  };
+  const times = episode.times.filter((at) => spanContains(window, at));
+  const durations = episode.durations.filter((_, index) => spanContains(window, episode.times[index] ?? NaN));
+  const evidence = episode.evidence.filter(({ at }) => at !== null && spanContains(window, at));
+  // The evidence is only a sample of the records, so a short window may hold none of it.
+  const [first] = episode.evidence;
+  const text = 'The sampled records lie outside this window.';
+  if (first && evidence.length === 0) evidence.push({ path: first.path, line: first.line, at: null, text });
+  return { ...episode, times, durations, evidence };
 }
 
-/** A later look at a CSV still tells its earlier phases, and nothing else. */
-function looksUntil(looks: readonly WithSource<SnapshotFact>[], end: number): WithSource<SnapshotFact>[] {
-  const earlier = looks.filter(({ at, latest }) => (at ?? latest ?? 0) <= end);
-  if (earlier.length > 0) return earlier;
-  return looks.slice(0, 1).flatMap(({ kind, object, via, order, path, line, phases = [] }) => {
-    const past = phases.filter(({ at }) => at !== null && at <= end);
-    const latest = past.at(-1)?.at ?? null;
-    return latest === null ? [] : [{ kind, object, via, order, path, line, at: null, latest, phases: past }];
-  });
+/** Keeps an object's snapshots up to `end`. If all are later, a ClusterServiceVersion still shows earlier phases. */
+function clipSnapshots(snapshots: readonly WithSource<SnapshotFact>[], end: number): WithSource<SnapshotFact>[] {
+  const earlier = snapshots.filter(({ at, latest }) => (at ?? latest ?? 0) <= end);
+  if (earlier.length > 0 || !snapshots[0]) return earlier;
+  const { kind, object, via, order, path, line, phases = [] } = snapshots[0];
+  const pastPhases = phases.filter(({ at }) => at !== null && at <= end);
+  const latest = pastPhases.at(-1)?.at ?? null;
+  return latest === null ? [] : [{ kind, object, via, order, path, line, at: null, latest, phases: pastPhases }];
 }
 
-/** What the data says of one window. What has no time belongs to every window. */
+/** Data that has no time belongs to every window. */
 export function clipModelToWindow(model: ClusterModel, window: Span): ClusterModel {
   if (!model.range || (window.from <= model.range.from && window.to >= model.range.to)) return model;
   const range = clipSpans([model.range], window)[0] ?? null;
-  const snapshots = [...model.snapshots].map(([key, all]) => [key, range ? looksUntil(all, window.to) : []] as const);
-  const { clusterVersion: release, coverage } = model;
-  const history = (release?.history ?? [])
-    .filter(({ from }) => from === null || from <= window.to)
-    .map((update) =>
-      update.to !== null && update.to > window.to ? { ...update, completed: false, to: null } : update,
-    );
+  const snapshots = range
+    ? [...model.snapshots].map(([key, all]) => [key, clipSnapshots(all, window.to)] as const)
+    : [];
+  const history = clipHistory(model.clusterVersion?.history ?? [], window.to);
   return {
     ...model,
     range,
     operators: range ? model.operators.map((operator) => clipOperator(operator, window)) : [],
-    clusterVersion: release && range && { ...clipOperator(release, window), history },
-    snapshots: new Map(snapshots.filter(([, some]) => some.length > 0)),
+    clusterVersion: model.clusterVersion && range && { ...clipOperator(model.clusterVersion, window), history },
+    snapshots: new Map(snapshots.filter(([, clipped]) => clipped.length > 0)),
     savedAt: model.savedAt && Math.min(model.savedAt, window.to),
     notes: model.notes.filter(({ at }) => at === null || spanContains(window, at)),
-    coverage: {
-      writes: clipSpans(coverage.writes, window),
-      conditions: clipSpans(coverage.conditions, window),
-      watch: clipSpans(coverage.watch, window),
-    },
-    episodes: model.episodes
-      .map((episode) => clipEpisode(episode, window))
-      .filter(({ times: beats }) => beats.length > 0),
+    coverage: mapValues(model.coverage, (spans) => clipSpans(spans, window)),
+    episodes: model.episodes.map((episode) => clipEpisode(episode, window)).filter(({ times }) => times.length > 0),
   };
 }

@@ -1,50 +1,35 @@
+// Infers writes from successive snapshots of an object, for times that no audit log covers.
 import { maxBy } from 'es-toolkit';
 import type { ManagedFieldsEntry, SnapshotFact, WithSource, Write } from '../../shared/domain/facts';
 
-/**
- * The writes that successive looks at one object prove. Each changed look is at least one write, by the manager whose
- * `managedFields` entry moved. Writes that changed nothing, or fell between two looks, are missed: it is a lower bound.
- */
+/** Snapshots show nothing of the request, so an inferred write is a plain update with these details left empty. */
+const PLAIN_UPDATE = { verb: 'update', subresource: '', partial: false, heartbeat: false };
+const UNKNOWN_DETAILS = { latency: null, auditId: '', user: '', code: 0, sentVersion: null, resultVersion: null };
+
+function countGainedFields({ manager, fields }: ManagedFieldsEntry, before: readonly ManagedFieldsEntry[]): number {
+  const oldFields = before.flatMap((entry) => (entry.manager === manager ? entry.fields : []));
+  // A manager that loses `data.key` may be left with `data`, which is no gain.
+  return fields.filter((field) => !oldFields.some((old) => old === field || old.startsWith(`${field}.`))).length;
+}
+
+/** The writer is the manager whose `managedFields` entry changed last. */
+function findWriter(before: readonly ManagedFieldsEntry[] = [], after: readonly ManagedFieldsEntry[] = []) {
+  const oldEntries = new Set(before.map((entry) => JSON.stringify(entry)));
+  const changed = after.filter((entry) => !oldEntries.has(JSON.stringify(entry)));
+  // The times are whole seconds, so adding a microsecond for each gained field only breaks ties.
+  return maxBy(changed.length > 0 ? changed : after, (entry) => (entry.at ?? 0) + countGainedFields(entry, before));
+}
+
+/** This is a lower bound: it misses writes that changed nothing, and all but the last write between two snapshots. */
 export function inferWrites(snapshots: readonly WithSource<SnapshotFact>[]): Write[] {
-  const looks = snapshots.filter(({ shape }) => shape !== undefined);
-  return looks.flatMap((look, index): Write[] => {
-    const previous = looks[index - 1];
-    if (!previous || (previous.shape === look.shape && previous.generation === look.generation)) return [];
-    const before = new Set(previous.managers?.map((entry) => JSON.stringify(entry)));
-    const moved = look.managers?.filter((entry) => !before.has(JSON.stringify(entry))) ?? [];
-    // Times are whole seconds. Within one, the writer is the manager that gained fields.
-    const gained = ({ manager, fields }: ManagedFieldsEntry): number => {
-      const had = previous.managers?.flatMap((old) => (old.manager === manager ? old.fields : [])) ?? [];
-      // One that loses `data.key` may be left with `data`, which is no gain.
-      return fields.filter((field) => !had.some((old) => old === field || old.startsWith(`${field}.`))).length;
-    };
-    const writer = maxBy(moved.length > 0 ? moved : (look.managers ?? []), (entry) => (entry.at ?? 0) + gained(entry));
-    const at = look.at ?? writer?.at ?? look.latest;
+  const comparable = snapshots.filter(({ shape }) => shape !== undefined);
+  return comparable.flatMap((snapshot, index): Write[] => {
+    const { object, shape = null, generation, order: request, path, line } = snapshot;
+    const previous = comparable[index - 1];
+    if (!previous || (previous.shape === shape && previous.generation === generation)) return [];
+    const writer = findWriter(previous.managers, snapshot.managers);
+    const at = snapshot.at ?? writer?.at ?? snapshot.latest;
     if (at === null || !writer) return [];
-    const { object, shape = null, path, line, order } = look;
-    const blank = {
-      latency: null,
-      auditId: '',
-      user: '',
-      sentVersion: null,
-      resultVersion: null,
-      partial: false,
-      heartbeat: false,
-    };
-    return [
-      {
-        ...blank,
-        at,
-        request: order,
-        verb: 'update',
-        manager: writer.manager,
-        object,
-        subresource: '',
-        code: 0,
-        shape,
-        path,
-        line,
-      },
-    ];
+    return [{ ...PLAIN_UPDATE, ...UNKNOWN_DETAILS, at, request, manager: writer.manager, object, shape, path, line }];
   });
 }

@@ -1,3 +1,5 @@
+// Works out which ClusterOperator an object belongs to.
+import { uniq } from 'es-toolkit';
 import type { ClusterModel } from '../../shared/domain/model';
 import {
   CLUSTER_OPERATORS,
@@ -8,59 +10,56 @@ import {
 } from '../../shared/domain/object-keys';
 import { groupBy } from '../../shared/lib/lists';
 
-const DEEPEST_OWNER = 5;
+/** Owner references may form a cycle, so they are followed only this far. */
+const MAX_OWNER_DEPTH = 5;
+const CSV_IN_MESSAGE = /ClusterServiceVersion ([a-z0-9-]{1,63})\/([\w.-]{0,252}\w)/;
 
-/** Events and CI intervals have no related objects. There, a CSV that a message names stands in, with its namespace. */
-function mentionedBy({ operators }: ClusterModel, name: string): string[] {
-  const runs =
-    operators.find((each) => each.name === name)?.conditions.flatMap((condition) => condition.intervals) ?? [];
-  return runs.flatMap(({ message }) => {
-    const [, namespace, csv] = /ClusterServiceVersion ([a-z0-9-]{1,63})\/([\w.-]{0,252}\w)/.exec(message) ?? [];
-    return namespace && csv
-      ? [objectKey(CLUSTER_SERVICE_VERSIONS, namespace, csv), objectKey('namespaces', '', namespace)]
-      : [];
+const namespaceKey = (name: string): string => objectKey('namespaces', '', name);
+
+/** Events and CI intervals have no `relatedObjects`, so a CSV that a message names, and its namespace, are used. */
+function findObjectsInMessages({ operators }: ClusterModel, operatorName: string): string[] {
+  const conditions = operators.find(({ name }) => name === operatorName)?.conditions ?? [];
+  const messages = conditions.flatMap(({ intervals }) => intervals.map(({ message }) => message));
+  return messages.flatMap((message) => {
+    const [, namespace, csv] = CSV_IN_MESSAGE.exec(message) ?? [];
+    return namespace && csv ? [objectKey(CLUSTER_SERVICE_VERSIONS, namespace, csv), namespaceKey(namespace)] : [];
   });
 }
 
-/** The objects that an operator names as its own, and those that name it. */
+/** Returns the keys of the objects that have the operator's name as a label, and of its `relatedObjects`. */
 export function findRelatedObjects(model: ClusterModel, name: string): string[] {
-  const named =
-    model.snapshots.get(operatorKey(name))?.findLast(({ related }) => related)?.related ?? mentionedBy(model, name);
-  const labelled = [...model.snapshots]
-    .filter(([, looks]) => looks.some(({ operator }) => operator === name))
-    .map(([key]) => key);
-  return [...new Set([...labelled, ...named])];
+  const related = model.snapshots.get(operatorKey(name))?.findLast((snapshot) => snapshot.related)?.related;
+  const labelled = [...model.snapshots].filter(([, snapshots]) => snapshots.some(({ operator }) => operator === name));
+  return uniq([...labelled.map(([key]) => key), ...(related ?? findObjectsInMessages(model, name))]);
 }
 
-/** Which operator an object belongs to. A claim that several operators make settles nothing. */
+/** The lookup maps an object's key to its operator's name. A key that several operators list decides nothing. */
 export function createOperatorLookup(model: ClusterModel): (object: string) => string | null {
-  const claims = groupBy(
-    model.operators.flatMap(({ name }) => findRelatedObjects(model, name).map((object) => ({ name, object }))),
-    ({ object }) => object,
-  );
-  const claimant = (key: string): string | undefined =>
-    claims.get(key)?.length === 1 ? claims.get(key)?.[0]?.name : undefined;
-  const operatorOf = (object: string, depth = 0): string | null => {
+  const listed = model.operators.flatMap(({ name }) => findRelatedObjects(model, name).map((key) => ({ name, key })));
+  const operatorsByKey = groupBy(listed, ({ key }) => key);
+  const listOperators = (key: string): string[] => operatorsByKey.get(key)?.map(({ name }) => name) ?? [];
+  const pickIfOnly = (names: string[]): string | undefined => (names.length === 1 ? names[0] : undefined);
+  const canFollow = (key: string): boolean =>
+    parseObjectKey(key).resource === CLUSTER_SERVICE_VERSIONS || model.snapshots.has(key);
+
+  function findOperator(object: string, depth: number): string | null {
     const { resource, namespace, name } = parseObjectKey(object);
     if (resource === CLUSTER_OPERATORS) return name;
-    const looks = model.snapshots.get(object) ?? [];
-    const { owners = [], olmOwner } = looks.at(-1) ?? {};
-    const parent =
-      olmOwner ??
-      owners.find(
-        (owner) =>
-          parseObjectKey(owner.object).resource === CLUSTER_SERVICE_VERSIONS || model.snapshots.has(owner.object),
-      )?.object;
+    const snapshots = model.snapshots.get(object) ?? [];
+    const { owners = [], olmOwner } = snapshots.at(-1) ?? {};
+    const owner = olmOwner ?? owners.map((reference) => reference.object).find(canFollow);
+    const namespaceOperators = namespace ? listOperators(namespaceKey(namespace)) : [];
     return (
-      looks.findLast(({ operator }) => operator)?.operator ??
-      claimant(object) ??
-      (parent && depth < DEEPEST_OWNER ? operatorOf(parent, depth + 1) : null) ??
-      claimant(`${resource}/${namespace || '-'}/-`) ??
-      claimant(`namespaces/-/${namespace}`) ??
-      // Of the operators that share its namespace, one may be named after it.
-      claims.get(`namespaces/-/${namespace}`)?.find((claim) => name && claim.name.endsWith(`-${name}`))?.name ??
+      snapshots.findLast(({ operator }) => operator)?.operator ??
+      pickIfOnly(listOperators(object)) ??
+      (owner && depth < MAX_OWNER_DEPTH ? findOperator(owner, depth + 1) : null) ??
+      // A related object with no name stands for all objects of its resource.
+      pickIfOnly(listOperators(objectKey(resource, namespace, ''))) ??
+      pickIfOnly(namespaceOperators) ??
+      // One may be named after the object, as `operator-lifecycle-manager-packageserver` is after `packageserver`.
+      namespaceOperators.find((operator) => name && operator.endsWith(`-${name}`)) ??
       null
     );
-  };
-  return (object) => operatorOf(object);
+  }
+  return (object) => findOperator(object, 0);
 }

@@ -1,4 +1,4 @@
-// The report depends on the set of records alone.
+// Tests that the report depends only on the set of records, not on their order or on the files that hold them.
 import { expect, it } from 'vitest';
 import { Random } from '../../server/demo/simulation';
 import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
@@ -21,11 +21,11 @@ import {
 } from '../support/fixtures';
 import { alarmsOf, reportOn, sourcesOf } from '../support/judge';
 
-/** Records, one a line, with a fault of most kinds, two sources for one condition, and a gap. */
-function recordsOf(random) {
-  const times = (count, most) =>
+/** Returns lines of three formats, with many kinds of fault, two sources for one condition, and a gap. */
+function generateRecords(random) {
+  const times = (count, max) =>
     every(0, count)
-      .map(() => random.between(0, most))
+      .map(() => random.between(0, max))
       .toSorted((a, b) => a - b);
   const flaps = random.beat(0, 10 * MIN, 70, 0.9);
   const statusAt = (index) => (index % 2 ? 'True' : 'False');
@@ -64,9 +64,9 @@ const withoutSources = ({ inputs: _inputs, findings, ...report }) => ({
 
 it.each(every(1, 4, 1))('shuffling, splitting and repeating change nothing (seed %i)', async (seed) => {
   const random = new Random(seed);
-  const kinds = recordsOf(random);
+  const formats = generateRecords(random);
   const plain = await reportOn(
-    Object.fromEntries(kinds.map((records, index) => [`plain-${index}`, `${records.join('\n')}\n`])),
+    Object.fromEntries(formats.map((records, index) => [`plain-${index}`, `${records.join('\n')}\n`])),
   );
   expect(alarmsOf(plain).length).toBeGreaterThanOrEqual(9);
 
@@ -75,7 +75,7 @@ it.each(every(1, 4, 1))('shuffling, splitting and repeating change nothing (seed
       .map((item) => ({ item, place: random.next() }))
       .toSorted((a, b) => a.place - b.place)
       .map(({ item }) => item);
-  const files = kinds.flatMap((records, kind) => {
+  const files = formats.flatMap((records, format) => {
     // Two equal log lines in one file are two conflicts, so those are repeated only across files.
     const parts = [
       ...groupBy(shuffled(records), () => random.between(0, 4)).values(),
@@ -83,20 +83,20 @@ it.each(every(1, 4, 1))('shuffling, splitting and repeating change nothing (seed
     ];
     return parts
       .filter((part) => part.length > 0)
-      .map((part) => [`${random.hex(6)}`, `${(kind === 2 ? part : [...part, part[0]]).join('\n')}\n`]);
+      .map((part) => [`${random.hex(6)}`, `${(format === 2 ? part : [...part, part[0]]).join('\n')}\n`]);
   });
   expect(withoutSources(await reportOn(Object.fromEntries(files)))).toEqual(withoutSources(plain));
 
-  const [first, ...later] = [...groupBy(shuffled(files), () => random.between(0, 5)).values()].map((some) =>
-    sourcesOf(Object.fromEntries(some)),
+  const [first, ...later] = [...groupBy(shuffled(files), () => random.between(0, 5)).values()].map((batch) =>
+    sourcesOf(Object.fromEntries(batch)),
   );
-  const imported = await withTemporaryImport('test', first, DEFAULT_SETTINGS, {}, async (workspace, store) => {
-    for (const sources of [...later, first]) {
-      // What was worked out from a part of the data must not linger.
-      await workspace.evaluate('test');
-      await importFiles(store, 'test', sources);
+  const imported = await withTemporaryImport('test', first, DEFAULT_SETTINGS, {}, async (evaluator, store) => {
+    for (const inputFiles of [...later, first]) {
+      // Results that are cached from a part of the data must not affect the final report.
+      await evaluator.evaluate('test');
+      await importFiles(store, 'test', inputFiles);
     }
-    return (await workspace.evaluate('test')).report;
+    return (await evaluator.evaluate('test')).report;
   });
   expect(withoutSources(imported)).toEqual(withoutSources(plain));
 });

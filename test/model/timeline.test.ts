@@ -16,68 +16,72 @@ import {
 import { alarmsOf, reportOn } from '../support/judge';
 
 /** The latest status of dns's Available, and its counted and unseen transitions. */
-function available({ operators }) {
+function summariseAvailable({ operators }) {
   const { conditions, transitions, unseenTransitions } = operators.find(({ name }) => name === 'dns');
   return [conditions.Available.status, transitions.Available, unseenTransitions.Available];
 }
 
-const look = (status, since, revision) => operator('dns', { Available: [status, since] }, { revision });
-const said = (time, status, more = {}) => changeEvent(time, 'dns', 'Available', status, more);
-const written = (time, status, since) => ({
+const dnsObject = (status, since, revision) => operator('dns', { Available: [status, since] }, { revision });
+const dnsEvent = (time, status, overrides = {}) => changeEvent(time, 'dns', 'Available', status, overrides);
+const dnsWrite = (time, status, since) => ({
   time,
   object: operatorKey('dns'),
   subresource: 'status',
-  body: look(status, since),
+  body: dnsObject(status, since),
 });
 
 it('does not count the first observation', async () => {
-  expect(available(await reportOn(lines(look('False', 0, 1))))).toEqual(['False', 0, 0]);
+  expect(summariseAvailable(await reportOn(lines(dnsObject('False', 0, 1))))).toEqual(['False', 0, 0]);
 });
 
 describe('a blip within one second', () => {
-  it('is ordered by resourceVersion, whatever the order of the looks', async () => {
-    const report = await reportOn(lines(look('True', 0, 12), look('False', 0, 11), look('True', -60, 9)));
-    expect(available(report)).toEqual(['True', 2, 0]);
+  it('is ordered by resourceVersion, whatever the order of the objects', async () => {
+    const report = await reportOn(
+      lines(dnsObject('True', 0, 12), dnsObject('False', 0, 11), dnsObject('True', -60, 9)),
+    );
+    expect(summariseAvailable(report)).toEqual(['True', 2, 0]);
     expect(report.findings).toMatchObject([{ summary: 'dns was Available=False once for under 1 s (AsExpected).' }]);
   });
 
   it('is ordered by the from and to values of its events', async () => {
-    expect(available(await reportOn(lines(said(-60, 'True'), said(0, 'True'), said(0, 'False'))))).toEqual([
-      'True',
-      3,
-      0,
-    ]);
+    expect(
+      summariseAvailable(await reportOn(lines(dnsEvent(-60, 'True'), dnsEvent(0, 'True'), dnsEvent(0, 'False')))),
+    ).toEqual(['True', 3, 0]);
   });
 
   it('keeps its milliseconds in an audit log', async () => {
     const report = await reportOn(
-      audit(written(-60, 'True', -99), written(0.25, 'False', 0), written(0.45, 'True', 0)),
+      audit(dnsWrite(-60, 'True', -99), dnsWrite(0.25, 'False', 0), dnsWrite(0.45, 'True', 0)),
     );
     expect(findingOf(report, 'unavailable')).toMatchObject({ from: stamp(0.25), to: stamp(0.45) });
   });
 });
 
-describe('changes that nobody saw', () => {
+describe('changes that no source shows', () => {
   it('are proved by a newer lastTransitionTime, and make no flap', async () => {
-    const report = await reportOn(lines(every(10, 4).map((time) => look('True', time, time + 1))));
-    expect(available(report)).toEqual(['True', 0, 6]);
+    const report = await reportOn(lines(every(10, 4).map((time) => dnsObject('True', time, time + 1))));
+    expect(summariseAvailable(report)).toEqual(['True', 0, 6]);
     expect(alarmsOf(report)).toEqual([]);
   });
 
   it("are proved by a merged event's count", async () => {
-    const merged = (first, last, status) => said(last, status, { firstTimestamp: stamp(first), count: 5 });
-    expect(available(await reportOn(lines(merged(0, 100, 'False'), merged(10, 110, 'True'))))).toEqual(['True', 4, 6]);
+    const merged = (first, last, status) => dnsEvent(last, status, { firstTimestamp: stamp(first), count: 5 });
+    expect(summariseAvailable(await reportOn(lines(merged(0, 100, 'False'), merged(10, 110, 'True'))))).toEqual([
+      'True',
+      4,
+      6,
+    ]);
   });
 });
 
 it('counts one change once, in however many inputs, and dates it by the finest', async () => {
   const report = await reportOn({
-    looks: lines(look('True', -99, 40_001), look('False', 10, 40_004), look('True', 30, 40_007)),
-    events: lines(said(11, 'False'), said(30, 'True')),
+    objects: lines(dnsObject('True', -99, 40_001), dnsObject('False', 10, 40_004), dnsObject('True', 30, 40_007)),
+    events: lines(dnsEvent(11, 'False'), dnsEvent(30, 'True')),
     log: `Mar 04 10:00:10.731 E clusteroperator/dns condition/Available status/False reason/Down changed: down
 Mar 04 10:00:30.402 W clusteroperator/dns condition/Available status/True reason/Up changed: up\n`,
   });
-  expect(available(report)).toEqual(['True', 2, 0]);
+  expect(summariseAvailable(report)).toEqual(['True', 2, 0]);
   expect(findingOf(report, 'unavailable')).toMatchObject({ count: 1, from: stamp(10.731), to: stamp(30.402) });
 });
 
@@ -88,31 +92,35 @@ describe('an object against events', () => {
   });
 
   it('wins over an event from before the capture time', async () => {
-    const report = await reportOn(mustGather(look('True', 0, 5), said(5 * MIN, 'False')));
-    expect(available(report)).toEqual(['True', 0, 0]);
+    const report = await reportOn(mustGather(dnsObject('True', 0, 5), dnsEvent(5 * MIN, 'False')));
+    expect(summariseAvailable(report)).toEqual(['True', 0, 0]);
     expect(report.findings).toEqual([]);
   });
 
   it('wins over events of its own second', async () => {
-    expect(available(await reportOn(mustGather(look('True', 0, 5), said(0, 'True'), said(0, 'False'))))[0]).toBe(
-      'True',
-    );
+    expect(
+      summariseAvailable(
+        await reportOn(mustGather(dnsObject('True', 0, 5), dnsEvent(0, 'True'), dnsEvent(0, 'False'))),
+      )[0],
+    ).toBe('True');
   });
 
   it('holds until the capture time', async () => {
-    const report = await reportOn(mustGather(look('False', 0, 5)));
+    const report = await reportOn(mustGather(dnsObject('False', 0, 5)));
     expect(findingOf(report, 'unavailable')).toMatchObject({ severity: 'critical', to: stamp(20 * MIN + 0.5) });
   });
 
   it('gives way to an event from after the capture time', async () => {
-    expect(available(await reportOn(mustGather(look('True', 0, 5), said(30 * MIN, 'False'))))).toEqual(['False', 1, 0]);
+    expect(
+      summariseAvailable(await reportOn(mustGather(dnsObject('True', 0, 5), dnsEvent(30 * MIN, 'False')))),
+    ).toEqual(['False', 1, 0]);
   });
 });
 
 describe('a gap in the data', () => {
   it('is not counted as watched, nor as part of an outage', async () => {
     const report = await reportOn(
-      audit(written(0, 'False', 0), { time: MIN }, { time: 100 * MIN }, written(101 * MIN, 'True', 100 * MIN)),
+      audit(dnsWrite(0, 'False', 0), { time: MIN }, { time: 100 * MIN }, dnsWrite(101 * MIN, 'True', 100 * MIN)),
     );
     expect(report.signals).toMatchObject({ writeSeconds: 2 * MIN, conditionSeconds: 2 * MIN });
     expect(findingOf(report, 'unavailable').summary).toContain('once for at least 60 s');
@@ -122,7 +130,7 @@ describe('a gap in the data', () => {
     const values = [...every(30, 5), ...every(30, 5, 30 * MIN)].map((time) => [at(time) / 1e6, '0']);
     const result = [{ metric: { __name__: 'cluster_operator_up', name: 'dns' }, values }];
     const report = await reportOn(JSON.stringify({ status: 'success', data: { resultType: 'matrix', result } }));
-    expect(available(report)).toEqual(['False', 0, 0]);
+    expect(summariseAvailable(report)).toEqual(['False', 0, 0]);
     expect(findingOf(report, 'unavailable').count).toBe(1);
   });
 });
@@ -133,7 +141,7 @@ describe('a window', () => {
 
   it('counts only its own transitions', async () => {
     const report = await between(15, 30 * MIN);
-    expect(available(report)).toEqual(['True', 2, 0]);
+    expect(summariseAvailable(report)).toEqual(['True', 2, 0]);
     expect(alarmsOf(report)).toEqual(['unavailable clusteroperator/dns']);
     expect((await between(MIN, 30 * MIN)).findings).toEqual([]);
   });

@@ -1,0 +1,97 @@
+// Builds each ClusterOperator and the ClusterVersion, with their conditions and versions over time, from status facts.
+import { partition } from 'es-toolkit';
+import type { StatusFact, UpdateHistoryEntry, WithSource } from '../../shared/domain/facts';
+import type { Operator, VersionInterval } from '../../shared/domain/model';
+import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
+import { formatList } from '../../shared/format/words';
+import { compareText, groupBy } from '../../shared/lib/lists';
+import { buildTimeline, findKnownEnd, type CollectionTimes } from './condition-timeline';
+import { estimateTime, isFromObject, isUndatedObject, sortByFact } from './observations';
+
+type StatusFacts = readonly WithSource<StatusFact>[];
+
+/** If the data has the full status of this many operators, it is taken to list every operator of the cluster. */
+const MIN_OPERATORS_IN_FULL_LIST = 10;
+
+/**
+ * Sorts facts oldest first, trusting the object itself over other sources. Other facts are kept only if they are older
+ * or newer than all facts from the object, and an object with no time counts as the newest.
+ */
+function sortPreferringObjects(facts: StatusFacts): StatusFacts {
+  const sort = (unsorted: StatusFacts) => sortByFact(unsorted, (fact) => fact);
+  const objects = sort(facts.filter(isFromObject));
+  const others = sort(facts.filter((fact) => !isFromObject(fact)));
+  const firstTime = objects[0]?.at ?? Infinity;
+  const lastTime = objects.at(-1)?.at ?? Infinity;
+  const [later, rest] = partition(others, ({ at }) => (at ?? 0) > lastTime);
+  return [...rest.filter(({ at }) => (at ?? 0) < firstTime), ...objects, ...later];
+}
+
+function buildVersionIntervals(facts: StatusFacts, times: CollectionTimes): VersionInterval[] {
+  const intervals: VersionInterval[] = [];
+  const sorted = sortPreferringObjects(facts.filter(({ versions }) => versions));
+  for (const fact of sorted) {
+    const { versions: all = [], path, line } = fact;
+    const version = all.find(({ name }) => name === 'operator')?.version || null;
+    const previous = intervals.at(-1);
+    const isLatest = fact === sorted.at(-1);
+    // A version has no `lastTransitionTime`, so a saved object proves it only for the time at which it was saved.
+    const time = (isLatest && isUndatedObject(fact) ? times.savedAt : null) ?? estimateTime(fact);
+    const from = time === null ? null : Math.max(time, previous?.from ?? 0);
+    const to = from === null ? null : findKnownEnd(Math.max(from, fact.until ?? 0), fact, isLatest, times);
+    if (previous?.version === version) {
+      Object.assign(previous, { from: previous.from ?? from, to: to ?? previous.to, all });
+      continue;
+    }
+    if (previous?.to != null && from !== null) previous.to = Math.max(previous.from ?? 0, Math.min(previous.to, from));
+    intervals.push({ version, all, from, to, path, line });
+  }
+  return intervals;
+}
+
+function buildOperator(object: string, facts: StatusFacts, times: CollectionTimes): Operator {
+  const observed = facts.flatMap((fact) => fact.conditions.map((condition) => ({ fact, condition })));
+  const conditions = [...groupBy(observed, ({ condition }) => condition.type)]
+    .map(([type, sameType]) => ({ type, intervals: buildTimeline(sameType, times) }))
+    .toSorted((a, b) => compareText(a.type, b.type));
+  const versions = buildVersionIntervals(facts, times);
+  const hasFullStatus = facts.some((fact) => isFromObject(fact) || fact.conditions.some(({ since }) => since));
+  const datedFacts = facts.filter(({ at }) => at !== null);
+  const observations = datedFacts.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0) || a.order - b.order);
+  const { path = '', line = 1 } = sortPreferringObjects(facts).at(-1) ?? {};
+  return { name: parseObjectKey(object).name, object, conditions, versions, hasFullStatus, observations, path, line };
+}
+
+function findUpdateHistory(facts: StatusFacts = []): UpdateHistoryEntry[] {
+  const withHistory = sortPreferringObjects(facts.filter(({ history }) => history?.length));
+  return (withHistory.findLast(isFromObject) ?? withHistory.at(-1))?.history ?? [];
+}
+
+/** Finds names that are no ClusterOperator. A message may say `dns-operator`, the Deployment, where it means `dns`. */
+function findMistakenNames(subjects: readonly Operator[], factsByObject: Map<string, StatusFacts>): string[] {
+  const isFullList = subjects.filter(({ hasFullStatus }) => hasFullStatus).length >= MIN_OPERATORS_IN_FULL_LIST;
+  const deploymentNames = new Set(subjects.map(({ name }) => `${name}-operator`));
+  return subjects
+    .filter(({ object }) => factsByObject.get(object)?.every(({ via }) => via === 'event' || via === 'log'))
+    .map(({ name }) => name)
+    .filter((name) => isFullList || deploymentNames.has(name));
+}
+
+export function buildOperators(facts: StatusFacts, times: CollectionTimes, assumptions: Set<string>) {
+  const factsByObject = groupBy(facts, ({ object }) => object);
+  const subjects = [...factsByObject]
+    .map(([object, objectFacts]) => buildOperator(object, objectFacts, times))
+    .toSorted((a, b) => compareText(a.object, b.object));
+  const mistakenNames = findMistakenNames(subjects, factsByObject);
+  if (mistakenNames.length > 0) {
+    const names = formatList(mistakenNames);
+    assumptions.add(`Messages name ${names}, for which there is no ClusterOperator; they are not counted as one.`);
+  }
+  const isOperator = ({ object }: Operator): boolean => parseObjectKey(object).resource === CLUSTER_OPERATORS;
+  const [operators, [clusterVersion]] = partition(subjects, isOperator);
+  const history = findUpdateHistory(clusterVersion && factsByObject.get(clusterVersion.object));
+  return {
+    operators: operators.filter(({ name }) => !mistakenNames.includes(name)),
+    clusterVersion: clusterVersion ? { ...clusterVersion, history } : null,
+  };
+}
