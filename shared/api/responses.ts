@@ -1,21 +1,26 @@
-// What the pages show. Times here are microseconds since 1970; only the report spells them out.
+// The schemas of the API's responses, apart from the report. Times and durations here are microseconds.
 import { z } from 'zod';
 import {
   findingSchema,
   inputSchema,
   labelsSchema,
+  locationFields,
   nextStepSchema,
   reportSchema,
-  statusSchema,
+  statusFields,
   verdictSchema,
 } from '../domain/report';
 
 const instant = z.number().describe('Microseconds since 1970, UTC');
+const instantOrNull = instant.nullable();
 const spanSchema = z.object({ from: instant, to: instant });
-const source = { path: z.string(), line: z.number() };
-const between = { from: instant.nullable(), to: instant.nullable() };
+const spanOrNullFields = { from: instantOrNull, to: instantOrNull };
+const reasonFields = { reason: z.string(), message: z.string() };
+const writeCountFields = { writes: z.number(), conflicts: z.number().describe('Writes refused with HTTP 409') };
+const lowerBound = z.boolean().describe('There is no audit log, so writes were inferred from successive snapshots');
 
-export const pinSchema = spanSchema.extend({ id: z.string(), at: instant.nullable(), text: z.string() });
+/** A pin is a user's comment on the moment `at` or, without one, a window that retention must keep. */
+export const pinSchema = spanSchema.extend({ id: z.string(), at: instantOrNull, text: z.string() });
 
 export const clusterSummarySchema = z.object({
   name: z.string(),
@@ -26,50 +31,40 @@ export const clusterSummarySchema = z.object({
   verdict: verdictSchema,
 });
 
-const operatorSchema = z.object({
-  name: z.string(),
-  conditions: z.array(
-    z.object({
-      type: z.string(),
-      runs: z.array(
-        z.object({
-          status: statusSchema,
-          reason: z.string(),
-          message: z.string(),
-          ...between,
-          age: z.number().nullable(),
-          precision: z.number(),
-          changed: z.boolean(),
-          unseen: z.number(),
-          ...source,
-        }),
-      ),
-    }),
-  ),
-  versions: z.array(
-    z.object({
-      version: z.string().nullable(),
-      all: z.array(z.object({ name: z.string(), version: z.string() })),
-      ...between,
-      ...source,
-    }),
-  ),
+const intervalSchema = z.object({
+  ...statusFields,
+  from: instantOrNull.describe('When the status began; null if the source has no clock'),
+  to: instantOrNull.describe('Until when the status is known to have held'),
+  age: z.number().nullable().describe('How long the status held, if that is known without a clock'),
+  precision: z.number().describe('How far `from` may be off'),
+  changed: z.boolean().describe('The interval began with a transition that is counted'),
+  unseen: z.number().describe('Changes before it that must have happened, though no source shows them'),
+  ...locationFields,
 });
 
-const collectorSchema = z.object({
-  name: z.string(),
-  ok: z.boolean(),
-  message: z.string(),
-  heardAt: instant.nullable(),
+const versionIntervalSchema = z.object({
+  version: z.string().nullable().describe('The entry of status.versions that is named "operator"'),
+  all: z.array(z.object({ name: z.string(), version: z.string() })).describe('All entries of status.versions'),
+  ...spanOrNullFields,
+  ...locationFields,
 });
+
+const operatorSchema = z.object({
+  name: z.string(),
+  conditions: z.array(z.object({ type: z.string(), runs: z.array(intervalSchema).describe('Intervals, not CI runs') })),
+  versions: z.array(versionIntervalSchema),
+});
+
+/** A collector is a live source, such as a watch. `heardAt` is when it last received something. */
+const collectorSchema = z.object({ name: z.string(), ok: z.boolean(), message: z.string(), heardAt: instantOrNull });
 
 export const overviewSchema = z.object({
   report: reportSchema,
   nextSteps: z.record(z.string(), nextStepSchema).describe("Each finding's next step in its two parts, by finding ID"),
-  window: spanSchema.nullable().describe('The part of the asked window that has data'),
+  window: spanSchema.nullable().describe('The part of the requested window that has data'),
   focus: spanSchema.nullable().describe('The part of the window in which something was watched or happened'),
   operators: z.array(operatorSchema),
-  history: z.array(z.object({ version: z.string(), completed: z.boolean(), ...between })),
+  history: z.array(z.object({ version: z.string(), completed: z.boolean(), ...spanOrNullFields })),
   coverage: z.object({ writes: z.array(spanSchema), conditions: z.array(spanSchema), watch: z.array(spanSchema) }),
   pins: z.array(pinSchema),
   live: z.boolean(),
@@ -78,25 +73,23 @@ export const overviewSchema = z.object({
 
 export const ratesSchema = z.object({
   from: instant,
-  bucket: z.number(),
-  series: z.array(z.object({ name: z.string(), other: z.boolean(), total: z.number(), counts: z.array(z.number()) })),
+  bucket: z.number().describe('The length of time that each count covers'),
+  series: z
+    .array(z.object({ name: z.string(), other: z.boolean(), total: z.number(), counts: z.array(z.number()) }))
+    .describe('One for each top writer, and one marked `other` for all the rest'),
   conflicts: z.array(z.number()),
-  lowerBound: z.boolean().describe('Inferred from successive looks at objects, for want of an audit log'),
+  lowerBound,
 });
 
-export const writeGroupsSchema = z.object({
-  rows: z.array(
-    z.object({
-      key: z.string(),
-      writes: z.number(),
-      conflicts: z.number(),
-      noOps: z.number(),
-      latency: z.number().nullable(),
-      slowest: z.number().nullable(),
-    }),
-  ),
-  more: z.boolean(),
+const writeGroupSchema = z.object({
+  key: z.string(),
+  ...writeCountFields,
+  noOps: z.number().describe('Writes that changed nothing'),
+  latency: z.number().nullable().describe('The mean latency'),
+  slowest: z.number().nullable().describe('The highest latency'),
 });
+
+export const writeGroupsSchema = z.object({ rows: z.array(writeGroupSchema), more: z.boolean() });
 
 const writeSchema = z.object({
   at: instant,
@@ -107,108 +100,85 @@ const writeSchema = z.object({
   manager: z.string(),
   code: z.number(),
   auditId: z.string(),
-  ...source,
+  ...locationFields,
 });
 
-const notesSchema = z.array(
-  z.object({
-    at: instant.nullable(),
-    object: z.string(),
-    reason: z.string(),
-    message: z.string(),
-    count: z.number(),
-    ...source,
-  }),
-);
+const notesSchema = z
+  .array(z.object({ at: instantOrNull, object: z.string(), ...reasonFields, count: z.number(), ...locationFields }))
+  .describe('Events and log lines');
 
 export const operatorViewSchema = z.object({
-  related: z.array(z.object({ object: z.string(), writes: z.number(), conflicts: z.number() })),
-  before: z
-    .array(z.object({ at: instant, writes: z.array(writeSchema) }))
-    .describe('The writes just before each recent transition'),
+  related: z.array(z.object({ object: z.string(), ...writeCountFields })),
+  before: z.array(z.object({ at: instant, writes: z.array(writeSchema) })).describe('Writes just before transitions'),
   notes: notesSchema,
+});
+
+const fieldChangeSchema = z.object({ field: z.string(), before: z.string(), after: z.string() });
+const managerSchema = z.object({ manager: z.string(), operation: z.string(), subresource: z.string() });
+const snapshotSchema = z.object({
+  generation: z.number().nullable(),
+  owners: z.array(z.string()),
+  managers: z.array(managerSchema.extend({ at: instantOrNull, fields: z.array(z.string()) })),
+  phases: z.array(z.object({ at: instantOrNull, phase: z.string(), ...reasonFields })),
+  ...locationFields,
 });
 
 export const objectViewSchema = z.object({
   subject: z.string(),
   operator: z.string().nullable(),
-  writes: z.array(
-    writeSchema.extend({
-      noOp: z.boolean(),
-      changes: z.array(z.object({ field: z.string(), before: z.string(), after: z.string() })),
-    }),
-  ),
+  writes: z.array(writeSchema.extend({ noOp: z.boolean(), changes: z.array(fieldChangeSchema) })),
   more: z.boolean().describe('Older writes were left out'),
-  lowerBound: z.boolean(),
-  snapshot: z
-    .object({
-      generation: z.number().nullable(),
-      owners: z.array(z.string()),
-      managers: z.array(
-        z.object({
-          manager: z.string(),
-          operation: z.string(),
-          subresource: z.string(),
-          at: instant.nullable(),
-          fields: z.array(z.string()),
-        }),
-      ),
-      phases: z.array(z.object({ at: instant.nullable(), phase: z.string(), reason: z.string(), message: z.string() })),
-      ...source,
-    })
-    .nullable(),
+  lowerBound,
+  snapshot: snapshotSchema.nullable(),
   notes: notesSchema,
 });
 
 const sideSchema = reportSchema.pick({ cluster: true, range: true, verdict: true, signals: true });
+const outcomeSchema = z
+  .enum(['new', 'unchanged', 'not-shown', 'fixed'])
+  .describe('not-shown: the later data lacks the finding, but could not have shown it');
+const writeRate = z.number().nullable().describe('Writes per minute of audit log');
 
 export const comparisonSchema = z.object({
   schema: z.literal(1),
   before: sideSchema,
   after: sideSchema,
-  findings: z.array(
-    findingSchema.extend({ status: z.enum(['new', 'unchanged', 'not-shown', 'fixed']), note: z.string() }),
-  ),
-  rates: z
-    .array(z.object({ manager: z.string(), before: z.number().nullable(), after: z.number().nullable() }))
-    .describe('Writes per minute of coverage'),
+  findings: z.array(findingSchema.extend({ status: outcomeSchema, note: z.string() })),
+  rates: z.array(z.object({ manager: z.string(), before: writeRate, after: writeRate })),
 });
 
-const shareSchema = z.object({ hits: z.number(), runs: z.number(), low: z.number(), high: z.number() });
+/** Of the CI `runs` that could have shown a finding, `hits` did. `low` and `high` are the 95% Wilson interval. */
+const proportionSchema = z.object({ hits: z.number(), runs: z.number(), low: z.number(), high: z.number() });
 
+const proportionChangeSchema = z.object({
+  base: proportionSchema,
+  sample: proportionSchema,
+  p: z.number().describe("The p-value of Fisher's exact test"),
+  significant: z.boolean(),
+  mark: z.enum(['regression', 'improvement', 'none']).describe('none, unless it is significant and large enough'),
+  text: z.string(),
+});
+
+const fleetFindingSchema = z.object({
+  kind: z.string(),
+  subject: z.string(),
+  ended: z.boolean().describe('It ended before its run did, so only runs that were watched over time can show it'),
+  bug: z.string().nullable(),
+  example: z.object({ run: z.string(), id: z.string() }),
+  share: proportionSchema.describe('The proportion of the runs that could have shown it, with a 95% Wilson interval'),
+  trend: z.array(z.number().nullable()).describe('The proportion in each tenth of the runs, oldest first'),
+  change: proportionChangeSchema.nullable(),
+});
+
+const cells = z.string().describe('A letter per operator: c critical, w warning, k known, o nothing found, - not seen');
+
+/** The fleet is all stored clusters, each taken as one CI run. */
 export const fleetSchema = z.object({
   labels: z.record(z.string(), z.array(z.string())),
   operators: z.array(z.string()),
-  runs: z.array(
-    z.object({
-      name: z.string(),
-      at: z.string().nullable(),
-      labels: labelsSchema,
-      cells: z.string().describe('A letter per operator: c critical, w warning, k known, o nothing found, - not seen'),
-    }),
-  ),
-  findings: z.array(
-    z.object({
-      kind: z.string(),
-      subject: z.string(),
-      ended: z.boolean().describe('It was over before its run was, so only watched runs can show it'),
-      bug: z.string().nullable(),
-      example: z.object({ run: z.string(), id: z.string() }),
-      share: shareSchema.describe('Of the runs that could have shown it, with a 95% Wilson interval'),
-      trend: z.array(z.number().nullable()).describe('Its share in each tenth of the runs, oldest first'),
-      change: z
-        .object({
-          base: shareSchema,
-          sample: shareSchema,
-          p: z.number(),
-          significant: z.boolean(),
-          mark: z.enum(['regression', 'improvement', 'none']),
-          text: z.string(),
-        })
-        .nullable(),
-    }),
-  ),
-  outdated: z.number().describe('Runs judged by other rules or thresholds than this server has'),
+  runs: z.array(z.object({ name: z.string(), at: z.string().nullable(), labels: labelsSchema, cells })),
+  findings: z.array(fleetFindingSchema),
+  outdated: z.number().describe('Runs that were evaluated with other rules or thresholds than this server has'),
 });
 
 export const importResultSchema = z.object({
@@ -228,7 +198,7 @@ export const serverInfoSchema = z.object({
 export type Pin = z.infer<typeof pinSchema>;
 export type ClusterSummary = z.infer<typeof clusterSummarySchema>;
 export type OperatorTimeline = z.infer<typeof operatorSchema>;
-export type TimelineInterval = OperatorTimeline['conditions'][number]['runs'][number];
+export type TimelineInterval = z.infer<typeof intervalSchema>;
 export type CollectorStatus = z.infer<typeof collectorSchema>;
 export type Overview = z.infer<typeof overviewSchema>;
 export type Rates = z.infer<typeof ratesSchema>;

@@ -1,4 +1,4 @@
-// What each route takes and gives, and who may call it. The server's checks and the OpenAPI document are made from this.
+// Says what each route accepts and returns, and who may call it, for the server's checks and the OpenAPI document.
 import { z } from 'zod';
 import { labelsSchema, reportSchema } from '../domain/report';
 import { parseDuration, parseTime } from '../lib/time';
@@ -19,47 +19,44 @@ export interface RouteSpec {
 
 /** An optional parameter that `parse` turns into a number. An empty value counts as absent. */
 function parsedParam(parse: (text: string) => number | null, expected: string) {
-  const parsed = z
-    .string()
-    .transform((text, context) => parse(text) ?? (context.addIssue(`expected ${expected}`), z.NEVER))
-    .describe(expected);
-  return z.preprocess((value) => (value === '' ? undefined : value), parsed.optional());
+  const parsed = z.string().transform((text, context) => {
+    const value = parse(text);
+    if (value === null) context.addIssue(`expected ${expected}`);
+    return value ?? z.NEVER;
+  });
+  return z.preprocess((value) => (value === '' ? undefined : value), parsed.describe(expected).optional());
 }
 
 const timeParam = parsedParam(parseTime, 'an RFC 3339 time such as 2025-03-04T10:00:00Z');
 const durationParam = parsedParam(parseDuration, 'a duration such as 30m, 6h or 7d');
 const flagParam = z.stringbool().optional();
 const textParam = z.string().max(2000).optional();
+const themeParam = z.enum(['light', 'dark', 'auto']).optional();
 const nameFilterFields = Object.fromEntries(GROUPINGS.map((name) => [name, textParam]));
 const writeFilterFields = { ...(nameFilterFields as Record<Grouping, typeof textParam>), heartbeats: flagParam };
 
 const noQuery = z.object({});
 const windowQuery = z.object({ from: timeParam, to: timeParam, last: durationParam });
-const panelQuery = windowQuery.extend({
-  ...writeFilterFields,
-  theme: z.enum(['light', 'dark', 'auto']).optional(),
-  operators: textParam,
-  zoom: textParam,
-});
+const writesQuery = windowQuery.extend(writeFilterFields);
 const fleetQuery = z.object({ labels: textParam, base: textParam, sample: textParam, to: timeParam });
 const okResponse = z.object({ ok: z.literal(true) });
-/** The access rule of a route that only shows one cluster. */
-const clusterView = { right: 'read', grantable: true } as const;
+const BINARY = 'application/octet-stream';
+
+// Each route starts from one of these, which say who may call it and give its usual query.
+const forAnyone = { right: 'none', query: noQuery } as const;
+const forReaders = { right: 'read', query: noQuery } as const;
+const forImporters = { right: 'ingest', query: noQuery } as const;
+const forAdmins = { right: 'admin', query: noQuery } as const;
+const clusterView = { right: 'read', grantable: true, query: windowQuery } as const;
 
 export const ROUTE_SPECS = {
-  health: { summary: 'Whether the server takes requests', right: 'none', query: noQuery, response: okResponse },
-  openApi: { summary: 'This document', right: 'none', query: noQuery, response: 'application/json' },
-  server: {
-    summary: 'What this server and this caller can do',
-    right: 'none',
-    query: noQuery,
-    response: responses.serverInfoSchema,
-  },
-  metrics: { summary: 'Prometheus metrics', right: 'read', query: noQuery, response: 'text/plain' },
+  health: { ...forAnyone, summary: 'Whether the server takes requests', response: okResponse },
+  openApi: { ...forAnyone, summary: 'This document', response: 'application/json' },
+  server: { ...forAnyone, summary: 'What this server and this caller can do', response: responses.serverInfoSchema },
+  metrics: { ...forReaders, summary: 'Prometheus metrics', response: 'text/plain' },
   clusters: {
+    ...forReaders,
     summary: 'All clusters, each with its verdict',
-    right: 'read',
-    query: noQuery,
     response: z.array(responses.clusterSummarySchema),
   },
   report: {
@@ -68,32 +65,22 @@ export const ROUTE_SPECS = {
     query: windowQuery.extend({ format: z.enum(REPORT_FORMATS).optional(), mask: flagParam }),
     response: reportSchema,
   },
-  overview: {
-    ...clusterView,
-    summary: 'The report with its timelines',
-    query: windowQuery,
-    response: responses.overviewSchema,
-  },
+  overview: { ...clusterView, summary: 'The report with its timelines', response: responses.overviewSchema },
   rates: {
     ...clusterView,
     summary: 'Writes over time, by manager',
-    query: windowQuery.extend({ ...writeFilterFields, top: z.coerce.number().int().min(1).max(20).optional() }),
+    query: writesQuery.extend({ top: z.coerce.number().int().min(1).max(20).optional() }),
     response: responses.ratesSchema,
   },
   writes: {
     ...clusterView,
     summary: 'Writes in groups',
-    query: windowQuery.extend({
-      ...writeFilterFields,
-      by: z.enum(GROUPINGS).optional(),
-      sort: z.enum(SORT_KEYS).optional(),
-    }),
+    query: writesQuery.extend({ by: z.enum(GROUPINGS).optional(), sort: z.enum(SORT_KEYS).optional() }),
     response: responses.writeGroupsSchema,
   },
   operator: {
     ...clusterView,
     summary: "An operator's objects, events and nearby writes",
-    query: windowQuery,
     response: responses.operatorViewSchema,
   },
   object: {
@@ -103,91 +90,66 @@ export const ROUTE_SPECS = {
     response: responses.objectViewSchema,
   },
   compare: {
+    ...forReaders,
     summary: 'Two clusters, or two windows of one',
-    right: 'read',
-    query: z.object({
-      before: z.string(),
-      after: z.string(),
-      beforeFrom: timeParam,
-      beforeTo: timeParam,
-      afterFrom: timeParam,
-      afterTo: timeParam,
-    }),
+    query: z
+      .object({ before: z.string(), after: z.string() })
+      .extend({ beforeFrom: timeParam, beforeTo: timeParam, afterFrom: timeParam, afterTo: timeParam }),
     response: responses.comparisonSchema,
   },
   fleet: {
+    ...forReaders,
     summary: 'Findings across runs; `base` and `sample` are label sets to test against each other',
-    right: 'read',
     query: fleetQuery,
     response: responses.fleetSchema,
   },
   import: {
+    ...forImporters,
     summary:
       'Imports files, and creates the cluster. With "Accept: application/x-ndjson" progress is streamed before the result',
-    right: 'ingest',
     query: z.object({ name: textParam, label: z.union([z.string(), z.array(z.string())]).optional(), at: timeParam }),
-    body: ['multipart/form-data', 'application/octet-stream'],
+    body: ['multipart/form-data', BINARY],
     response: responses.importResultSchema,
   },
   audit: {
+    ...forImporters,
     summary: 'The audit webhook: an EventList or JSON lines. 2xx only once it is durable; 429 under overload',
-    right: 'ingest',
-    query: noQuery,
     body: ['application/json'],
     response: z.object({ records: z.number() }),
   },
-  demo: {
-    summary: 'Adds the demo clusters',
-    right: 'ingest',
-    query: noQuery,
-    response: z.object({ cluster: z.string() }),
-  },
+  demo: { ...forImporters, summary: 'Adds the demo clusters', response: z.object({ cluster: z.string() }) },
   pin: {
+    ...forReaders,
     summary: 'Pins a note to a moment, or spares a window from retention',
-    right: 'read',
-    query: noQuery,
     body: z.object({ from: timeParam, to: timeParam, at: timeParam, text: z.string().max(280).default('') }),
     response: responses.pinSchema,
   },
   grant: {
+    ...forReaders,
     summary: 'Signs a read-only grant for one window',
-    right: 'read',
-    query: noQuery,
     body: z.object({ from: timeParam, to: timeParam, expiresIn: durationParam }),
     response: z.object({ grant: z.string(), expires: z.string() }),
   },
-  unpin: { summary: 'Removes a pin', right: 'admin', query: noQuery, response: okResponse },
+  unpin: { ...forAdmins, summary: 'Removes a pin', response: okResponse },
   update: {
+    ...forAdmins,
     summary: 'Renames a cluster or replaces its labels',
-    right: 'admin',
-    query: noQuery,
     body: z.object({ name: z.string().optional(), labels: labelsSchema.optional() }),
     response: okResponse,
   },
-  delete: { summary: 'Deletes a cluster', right: 'admin', query: noQuery, response: okResponse },
-  backup: {
-    summary: 'A consistent copy of the store',
-    right: 'admin',
-    query: noQuery,
-    response: 'application/octet-stream',
-  },
-  restore: {
-    summary: 'Replaces the store by a backup',
-    right: 'admin',
-    query: noQuery,
-    body: ['application/octet-stream'],
-    response: okResponse,
-  },
+  delete: { ...forAdmins, summary: 'Deletes a cluster', response: okResponse },
+  backup: { ...forAdmins, summary: 'A consistent copy of the store', response: BINARY },
+  restore: { ...forAdmins, summary: 'Replaces the store by a backup', body: [BINARY], response: okResponse },
   embed: {
     ...clusterView,
     summary: 'summary, conditions, versions or writes, for an iframe; with .svg or .png, a picture',
-    query: panelQuery,
+    query: writesQuery.extend({ theme: themeParam, operators: textParam, zoom: textParam }),
     response: 'text/html',
   },
   embedFleet: {
+    ...forReaders,
     summary: 'The fleet table, for an iframe; with .svg or .png, a picture',
-    right: 'read',
-    query: fleetQuery.extend({ theme: panelQuery.shape.theme }),
+    query: fleetQuery.extend({ theme: themeParam }),
     response: 'text/html',
   },
 } as const satisfies Record<RouteName, RouteSpec>;

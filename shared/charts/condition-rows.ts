@@ -1,4 +1,5 @@
-import { sum } from 'es-toolkit';
+// Lays out the conditions chart, which has a row for each operator, and in it a lane for each core condition.
+import { sumBy } from 'es-toolkit';
 import type { OperatorTimeline, Overview, TimelineInterval } from '../api/responses';
 import { needsAttention } from '../domain/findings';
 import { CORE_CONDITIONS } from '../domain/model';
@@ -7,68 +8,73 @@ import { compareText, groupBy } from '../lib/lists';
 import { findGaps, type Span } from '../lib/spans';
 import { barsPath } from './time-axis';
 
-export const datedSpans = (runs: readonly { from: number | null; to: number | null }[]): Span[] =>
-  runs.flatMap(({ from, to }) => (from === null || to === null ? [] : [{ from, to }]));
-
 export const ROW_HEIGHT = 18;
-const LANE = 5;
+const LANE_HEIGHT = 5;
 
+/** An SVG path and how to fill it. A condition's type stands for the colour of its bad status. */
 export interface LaneShape {
   fill: 'fine' | 'unknown' | 'gap' | (typeof CORE_CONDITIONS)[number]['type'];
   path: string;
 }
 
-/** A row's three lanes, top to bottom as in `LANES`. `blind` is time that a watch missed. */
+/** The intervals of one condition, oldest first. The API calls them `runs`. */
+export const timelineIntervals = (operator: OperatorTimeline, type: string): TimelineInterval[] =>
+  operator.conditions.find((condition) => condition.type === type)?.runs ?? [];
+
+export const datedSpans = (intervals: readonly { from: number | null; to: number | null }[]): Span[] =>
+  intervals.flatMap(({ from, to }) => (from === null || to === null ? [] : [{ from, to }]));
+
+/** Draws one operator's lanes, top to bottom in the order of `CORE_CONDITIONS`. `scale` multiplies their height. */
 export function laneShapes(
   operator: OperatorTimeline,
   axis: Span,
   width: number,
-  blind: readonly Span[],
+  watchGaps: readonly Span[],
   scale = 1,
 ): LaneShape[] {
-  const lanes = CORE_CONDITIONS.map(({ type, badStatus: bad }, index) => {
-    const runs = timelineIntervals(operator, type);
-    const bars = (spans: Span[], thinnest?: number): string =>
-      barsPath(spans, axis, width, (1 + index * LANE) * scale, LANE * scale, thinnest);
-    const having = (wanted: string): Span[] => datedSpans(runs.filter(({ status }) => status === wanted));
-    const gaps = [...findGaps(datedSpans(runs), axis), ...blind].toSorted((a, b) => a.from - b.from);
-    return { type, gap: bars(gaps, 0), unknown: bars(having('Unknown')), bad: bars(having(bad)) };
+  const lanes = CORE_CONDITIONS.map(({ type, badStatus }, index) => {
+    const intervals = timelineIntervals(operator, type);
+    const draw = (spans: Span[], minBarWidth?: number): string =>
+      barsPath(spans, axis, width, (1 + index * LANE_HEIGHT) * scale, LANE_HEIGHT * scale, minBarWidth);
+    const drawStatus = (wanted: string) => draw(datedSpans(intervals.filter(({ status }) => status === wanted)));
+    const gaps = [...findGaps(datedSpans(intervals), axis), ...watchGaps].toSorted((a, b) => a.from - b.from);
+    return { type, gap: draw(gaps, 0), unknown: drawStatus('Unknown'), bad: drawStatus(badStatus) };
   });
-  // All is first drawn as fine. Whatever is not known to be so is then drawn over it.
+  // The whole row is first drawn as healthy. Whatever is not known to be healthy is then drawn over it.
   return [
-    { fill: 'fine', path: barsPath([axis], axis, width, scale, CORE_CONDITIONS.length * LANE * scale) },
+    { fill: 'fine', path: barsPath([axis], axis, width, scale, CORE_CONDITIONS.length * LANE_HEIGHT * scale) },
     { fill: 'gap', path: lanes.map(({ gap }) => gap).join('') },
     { fill: 'unknown', path: lanes.map(({ unknown }) => unknown).join('') },
     ...lanes.map(({ type, bad }) => ({ fill: type, path: bad })),
   ];
 }
 
-/** Between the first and the last time that a watch ran, the time that nothing saw. */
+/** Finds the times, between the first and the last moment of a live watch, in which no source recorded conditions. */
 export function findWatchGaps({ coverage: { watch, conditions } }: Overview): Span[] {
-  const [first, last] = [watch[0], watch.at(-1)];
+  const first = watch[0];
+  const last = watch.at(-1);
   return first && last ? findGaps(conditions, { from: first.from, to: last.to }) : [];
 }
 
-const transitionsOf = (operator: OperatorTimeline): number =>
-  sum(CORE_CONDITIONS.map(({ type }) => timelineIntervals(operator, type).filter(({ changed }) => changed).length));
+const countTransitions = (operator: OperatorTimeline): number =>
+  sumBy(CORE_CONDITIONS, ({ type }) => timelineIntervals(operator, type).filter(({ changed }) => changed).length);
 
 export interface OperatorRow {
   operator: OperatorTimeline;
+  /** The operator's findings that need attention. */
   alarms: Finding[];
   transitions: number;
 }
 
-/** Troubled operators first, in the order of their worst finding; then those that changed; then the rest by name. */
+/** Operators with findings come first, worst first. Then come those that changed, and then the rest, each by name. */
 export function operatorRows({ operators, report }: Overview): OperatorRow[] {
   const alarms = groupBy(report.findings.filter(needsAttention), ({ operator }) => operator);
-  const order = [...alarms.keys()];
-  const rank = ({ operator, transitions }: OperatorRow): number =>
-    alarms.has(operator.name) ? order.indexOf(operator.name) : order.length + (transitions > 0 ? 0 : 1);
+  const worstFirst = [...alarms.keys()];
+  function rankRow({ operator, transitions }: OperatorRow): number {
+    if (alarms.has(operator.name)) return worstFirst.indexOf(operator.name);
+    return worstFirst.length + (transitions > 0 ? 0 : 1);
+  }
   return operators
-    .map((operator) => ({ operator, alarms: alarms.get(operator.name) ?? [], transitions: transitionsOf(operator) }))
-    .toSorted((a, b) => rank(a) - rank(b) || compareText(a.operator.name, b.operator.name));
+    .map((operator) => ({ operator, alarms: alarms.get(operator.name) ?? [], transitions: countTransitions(operator) }))
+    .toSorted((a, b) => rankRow(a) - rankRow(b) || compareText(a.operator.name, b.operator.name));
 }
-
-/** The intervals of one condition, oldest first. The API calls them `runs`. */
-export const timelineIntervals = (operator: OperatorTimeline, type: string): TimelineInterval[] =>
-  operator.conditions.find((condition) => condition.type === type)?.runs ?? [];

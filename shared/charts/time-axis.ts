@@ -1,23 +1,27 @@
-// Geometry and colours of the timelines, for the pages and for the pictures that are made without a browser.
+// The geometry of time axes, for the pages and for the pictures that are made without a browser. Sizes are pixels.
 import type { Overview } from '../api/responses';
 import { spansOverlap, type Span } from '../lib/spans';
 import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, parseTime, toRfc3339 } from '../lib/time';
 
-/** A blip is never drawn narrower than this, at any zoom. */
-const THINNEST = 3;
+/** A short outage must stay visible at any zoom. */
+const MIN_BAR_WIDTH = 3;
+/** This leaves room for the longest tick label. */
+const MIN_TICK_SPACING = 95;
 
+/** Maps a time to its x position. Times outside the axis are moved to its ends. */
 export type TimeScale = (at: number) => number;
 
-export const createTimeScale =
-  ({ from, to }: Span, width: number): TimeScale =>
-  (at) =>
-    ((Math.min(Math.max(at, from), to) - from) / (to - from || 1)) * width;
-
-export function padSpan({ from, to }: Span, share: number, least = SECOND): Span {
-  const pad = Math.round(Math.max((to - from) * share, least));
-  return { from: from - pad, to: to + pad };
+export function createTimeScale({ from, to }: Span, width: number): TimeScale {
+  return (at) => ((Math.min(Math.max(at, from), to) - from) / (to - from || 1)) * width;
 }
 
+/** Widens a span on both sides by a proportion of its length. */
+export function padSpan({ from, to }: Span, proportion: number, minPadding = SECOND): Span {
+  const padding = Math.round(Math.max((to - from) * proportion, minPadding));
+  return { from: from - padding, to: to + padding };
+}
+
+/** Formats the `zoom` URL parameter. */
 export const formatZoom = ({ from, to }: Span): string => `${toRfc3339(from)}~${toRfc3339(to)}`;
 
 export function parseZoom(text = ''): Span | null {
@@ -25,53 +29,61 @@ export function parseZoom(text = ''): Span | null {
   return from !== null && to !== null && from < to ? { from, to } : null;
 }
 
-/** The time axis: the zoom if there is one, else where something happened. Null if the data has no times. */
+/** The axis is the zoom if there is one, else the time in which something happened. Null if there are no times. */
 export function chooseAxis({ focus }: Overview, zoom: string | undefined): Span | null {
   return parseZoom(zoom) ?? (focus && (focus.to > focus.from ? focus : padSpan(focus, 0, MINUTE)));
 }
 
-const STEPS = [
-  ...[1, 2, 5, 10, 20, 50, 100, 200, 500].map((n) => n * MILLISECOND),
-  ...[SECOND, MINUTE].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((n) => n * unit)),
-  ...[1, 2, 3, 6, 12].map((n) => n * HOUR),
-  ...[1, 2, 7, 14, 30, 90, 365, 3650].map((n) => n * DAY),
+const ROUND_STEPS = [
+  ...[1, 2, 5, 10, 20, 50, 100, 200, 500].map((count) => count * MILLISECOND),
+  ...[SECOND, MINUTE].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit)),
+  ...[1, 2, 3, 6, 12].map((count) => count * HOUR),
+  ...[1, 2, 7, 14, 30, 90, 365, 3650].map((count) => count * DAY),
 ];
+const CENTURY = 36_500 * DAY;
 
-/** The smallest round step that cuts the span into at most `most` parts. */
-export const chooseTimeStep = ({ from, to }: Span, most: number): number =>
-  STEPS.find((step) => (to - from) / step <= most) ?? 36_500 * DAY;
+/** Chooses the smallest round step that cuts the span into at most `maxParts` parts. */
+export const chooseTimeStep = ({ from, to }: Span, maxParts: number): number =>
+  ROUND_STEPS.find((step) => (to - from) / step <= maxParts) ?? CENTURY;
 
-export function axisTicks(axis: Span, width: number): { at: number; label: string }[] {
-  const step = chooseTimeStep(axis, Math.max(2, width / 95));
-  const first = Math.ceil(axis.from / step) * step;
-  return Array.from({ length: Math.max(0, Math.floor((axis.to - first) / step) + 1) }, (_, index) => {
-    const at = first + index * step;
-    const iso = new Date(at / MILLISECOND).toISOString();
-    const time = iso.slice(11, step < SECOND ? 23 : step < MINUTE ? 19 : 16);
-    return { at, label: step >= DAY ? iso.slice(0, 10) : at % DAY === 0 && step >= MINUTE ? iso.slice(5, 10) : time };
-  });
+/** A label shows only as much of the time as the step needs. Midnight is labelled with its month and day. */
+function formatTick(at: number, step: number): string {
+  const iso = new Date(at / MILLISECOND).toISOString();
+  const date = iso.slice(0, 'YYYY-MM-DD'.length);
+  const time = iso.slice('YYYY-MM-DDT'.length);
+  if (step >= DAY) return date;
+  if (step >= MINUTE) return at % DAY === 0 ? date.slice('YYYY-'.length) : time.slice(0, 'hh:mm'.length);
+  return time.slice(0, step >= SECOND ? 'hh:mm:ss'.length : 'hh:mm:ss.sss'.length);
 }
 
-/** One path for many spans. Bars that touch are joined, so its size is bounded by the width, not by the data. */
+export function axisTicks(axis: Span, width: number): { at: number; label: string }[] {
+  const step = chooseTimeStep(axis, Math.max(2, width / MIN_TICK_SPACING));
+  const first = Math.ceil(axis.from / step) * step;
+  const count = Math.max(0, Math.floor((axis.to - first) / step) + 1);
+  const times = Array.from({ length: count }, (_, index) => first + index * step);
+  return times.map((at) => ({ at, label: formatTick(at, step) }));
+}
+
+/** Draws spans as one SVG path. Bars that touch are joined, so its size is bounded by the width, not the data. */
 export function barsPath(
   spans: readonly Span[],
   axis: Span,
   width: number,
   y: number,
   height: number,
-  thinnest = THINNEST,
+  minBarWidth = MIN_BAR_WIDTH,
 ): string {
-  const x = createTimeScale(axis, width);
-  const bars: [left: number, right: number][] = [];
+  const toX = createTimeScale(axis, width);
+  const bars: { left: number; right: number }[] = [];
   for (const span of spans) {
     if (!spansOverlap(span, axis)) continue;
-    const left = Math.min(x(span.from), width - thinnest);
-    const right = Math.max(x(span.to), left + thinnest);
+    const left = Math.min(toX(span.from), width - minBarWidth);
+    const right = Math.max(toX(span.to), left + minBarWidth);
     const last = bars.at(-1);
-    if (last && left >= last[0] && left <= last[1]) last[1] = Math.max(last[1], right);
-    else bars.push([left, right]);
+    if (last && left >= last.left && left <= last.right) last.right = Math.max(last.right, right);
+    else bars.push({ left, right });
   }
   return bars
-    .map(([left, right]) => `M${left.toFixed(1)} ${y}H${right.toFixed(1)}v${height}H${left.toFixed(1)}z`)
+    .map(({ left, right }) => `M${left.toFixed(1)} ${y}H${right.toFixed(1)}v${height}H${left.toFixed(1)}z`)
     .join('');
 }

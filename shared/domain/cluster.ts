@@ -1,58 +1,54 @@
+// A cluster is one named body of imported or live data. This file has its record, and checks names and labels.
 import type { Pin } from '../api/responses';
 import { UserError } from '../lib/errors';
 import type { Labels } from './report';
 
-/** A cluster as the store keeps it. */
 export interface ClusterRecord {
-  /** Its first name. Rows and grants use it, so a rename moves nothing. */
+  /** The cluster's first name. Stored rows and share links refer to it, so a rename changes none of them. */
   key: string;
   name: string;
-  /** Every name it has had: old links keep working. */
+  /** Every name that the cluster has had, so that old links keep working. */
   names: string[];
   labels: Labels;
   created: number;
-  /** Changes when facts were removed or replaced, and so cached ones are void. */
+  /** Changes when facts are removed or replaced, which invalidates all cached facts. */
   epoch: number;
-  /** Counts the batches of facts. */
+  /** Grows by one with each batch of facts that is stored. */
   revision: number;
+  /** The cluster has received data from a live source, such as a watch or the audit webhook. */
   live: boolean;
   pins: Pin[];
 }
 
-/** Names go into URLs and folder names as they are. */
+/** Names go into URLs and folder names without escaping. */
 export const CLUSTER_NAME_PATTERN = /^[A-Za-z0-9][\w.-]{0,127}$/;
+const MAX_NAME_LENGTH = 128;
+/** Longer input is cut to these lengths before it is quoted in an error, or searched for a name. */
+const MAX_QUOTED_LENGTH = 200;
+const MAX_SEARCHED_LENGTH = 300;
 
 export function checkClusterName(name: string): string {
   if (CLUSTER_NAME_PATTERN.test(name)) return name;
+  const advice = `use up to ${MAX_NAME_LENGTH} letters, digits, dots, dashes and underscores`;
+  throw new UserError(`"${name.slice(0, MAX_QUOTED_LENGTH)}" cannot name a cluster: ${advice}.`);
+}
+
+/** Makes a valid cluster name from a file name or a kubeconfig context. */
+export function toClusterName(text: string): string {
+  const stem = text.slice(-MAX_SEARCHED_LENGTH).replace(/(?:\.(?:tar|t?gz|xz|zip|jsonl?|ya?ml|log|txt)){1,3}$/, '');
+  const name = stem.replace(/[^\w.-]+/g, '-').replace(/^[_.-]+/, '');
+  return name.slice(0, MAX_NAME_LENGTH) || 'cluster';
+}
+
+function parseLabel(pair: string): [key: string, value: string] {
+  const [, key, value] = /^([A-Za-z0-9][\w./-]{0,62})=([^,\p{Cc}]{1,200})$/u.exec(pair) ?? [];
+  if (key && value) return [key, value];
   throw new UserError(
-    `"${name.slice(0, 200)}" cannot name a cluster: use up to 128 letters, digits, dots, dashes and underscores.`,
+    `"${pair.slice(0, MAX_QUOTED_LENGTH)}" is no label: write KEY=VALUE, with no comma in the value.`,
   );
 }
 
-/** A cluster name from a file name or a kubeconfig context. */
-export const toClusterName = (text: string): string =>
-  text
-    .slice(-300)
-    .replace(/(?:\.(?:tar|t?gz|xz|zip|jsonl?|ya?ml|log|txt)){1,3}$/, '')
-    .replace(/[^\w.-]+/g, '-')
-    .replace(/^[_.-]+/, '')
-    .slice(0, 128) || 'cluster';
+export const parseLabels = (pairs: readonly string[]): Labels => Object.fromEntries(pairs.map(parseLabel));
 
-/** From `KEY=VALUE` pairs. */
-export function parseLabels(pairs: readonly string[]): Labels {
-  return Object.fromEntries(
-    pairs.map((pair) => {
-      const [, key, value] = /^([A-Za-z0-9][\w./-]{0,62})=([^,\p{Cc}]{1,200})$/u.exec(pair) ?? [];
-      if (!key || !value)
-        throw new UserError(`"${pair.slice(0, 200)}" is no label: write KEY=VALUE, with no comma in the value.`);
-      return [key, value];
-    }),
-  );
-}
-
-/** `release=4.19,job=e2e-*` as a list of pairs. */
-export const splitLabels = (text = ''): string[] =>
-  text
-    .split(',')
-    .map((pair) => pair.trim())
-    .filter(Boolean);
+/** Splits text such as `release=4.19, job=e2e-*` into its `KEY=VALUE` pairs. */
+export const splitLabels = (text = ''): string[] => text.split(',').flatMap((pair) => pair.trim() || []);

@@ -1,6 +1,6 @@
 import type { SourceLocation } from './facts';
 
-/** A stored record, in words. */
+/** A record that supports a finding: where it was read, when it happened, and a sentence that says what it shows. */
 export interface Evidence extends SourceLocation {
   at: number | null;
   text: string;

@@ -1,4 +1,7 @@
-// What readers make and the store keeps. Facts are stored as they are written here: see docs/storage.md before a change.
+// A fact is one thing that an input shows, with the file and line that show it. Readers make facts from logs and saved
+// objects, the store keeps them, and timelines and findings are derived from them. Times and durations are
+// microseconds, and `object` is a key such as `configmaps/NAMESPACE/NAME` (see object-keys.ts).
+// A fact's ID is a hash of its JSON, so no property may be renamed or reordered: see docs/storage.md.
 import type { Span } from '../lib/spans';
 
 export interface SourceLocation {
@@ -6,33 +9,35 @@ export interface SourceLocation {
   line: number;
 }
 
-/** A completed create, update, patch or delete. */
+/** A completed create, update, patch or delete request. Writes are many, so they are stored apart from facts. */
 export interface Write extends SourceLocation {
   at: number;
   latency: number | null;
   auditId: string;
-  /** Hash of what makes two log lines one request, if they lie within seconds of each other. */
+  /** A hash that identifies the request. Two log lines that share it and are seconds apart are one write. */
   request: number;
   verb: string;
   user: string;
+  /** The request's field manager, or else the program in its user agent. */
   manager: string;
   object: string;
   subresource: string;
-  /** 0 where the record has no response code. */
+  /** The HTTP status of the response, or 0 if the record has none. */
   code: number;
+  /** The `resourceVersion` in the request and the one in the response, if the log has them. */
   sentVersion: string | null;
   resultVersion: string | null;
-  /** Hashes of the body's fields (see `shapes.ts`), where the log has a body. */
+  /** A shape stands in for a body: it lists one hash, called a leaf, for each field. Null if no body was logged. */
   shape: string | null;
-  /** The shape is of a patch: it says nothing of the fields that it leaves out. */
+  /** The shape is that of a patch, so it says nothing about the fields that it leaves out. */
   partial: boolean;
-  /** Leases, events, reviews and the like: counted, never judged. */
+  /** A heartbeat is a write that repeats by design, such as a Lease renewal. It is counted, but no rule examines it. */
   heartbeat: boolean;
 }
 
 export const isAccepted = (write: Write): boolean => write.code < 300;
 
-/** The text behind one entry of a shape. Only fields that differ between an object's shapes are stored. */
+/** The field name and value that a shape's leaf is the hash of. Only fields that vary between bodies are stored. */
 export interface FieldText {
   object: string;
   leaf: string;
@@ -47,12 +52,17 @@ export interface Condition {
   status: ConditionStatus;
   reason: string;
   message: string;
-  /** `lastTransitionTime`. */
+  /** The condition's `lastTransitionTime`. */
   since?: number;
-  /** How long it had held, where a table gives that and no clock. */
+  /** How long the status had held, as in the SINCE column of `oc get clusteroperators`. */
   age?: number;
-  /** The source reports a change, not a state; `before` is the earlier status, if it says. */
-  change?: { before?: ConditionStatus; repeats?: number };
+  /** Set if the source reports that the status changed, and not just what it is. */
+  change?: {
+    /** The status that it changed from, if the source says. */
+    before?: ConditionStatus;
+    /** How many more times the change happened at unknown times, by the count of a repeated event. */
+    repeats?: number;
+  };
 }
 
 export interface OperandVersion {
@@ -60,6 +70,7 @@ export interface OperandVersion {
   version: string;
 }
 
+/** An entry of the ClusterVersion's `status.history`, from its `startedTime` to its `completionTime`. */
 export interface UpdateHistoryEntry {
   version: string;
   completed: boolean;
@@ -67,48 +78,58 @@ export interface UpdateHistoryEntry {
   to: number | null;
 }
 
-/** The kind of source. Each is ordered on its own before they are merged, since each has its own clock. */
+/**
+ * Where a fact was read: an `object` in a file, a body in an `audit` log, a live `watch`, a Pod's `log`, an `event`,
+ * a Prometheus `metric`, or other `text` such as a table. The test monitor of openshift/origin records both instants
+ * (`monitor`) and states that lasted (`span`).
+ */
 export type SourceKind = 'object' | 'audit' | 'watch' | 'log' | 'monitor' | 'event' | 'span' | 'metric' | 'text';
 
 interface Dated {
-  /** Null where the source has no clock: a pasted table, a saved object. */
+  /** When it was observed. Null if the source does not say, as with a pasted table or a saved object. */
   at: number | null;
-  /** The source gave no year. Times lie in `PLACEHOLDER_YEAR` until the model sees what is around them. */
+  /** The source gave no year, so the times lie in `PLACEHOLDER_YEAR` until the model infers the real one. */
   yearless?: boolean;
 }
 
-/** A leap year, so that 29 February has a place. */
+/** It is a leap year, so that 29 February is valid. */
 export const PLACEHOLDER_YEAR = 2000;
 
-/** One look at a ClusterOperator or the ClusterVersion. */
-export interface StatusFact extends Dated {
-  kind: 'status';
+interface Observed extends Dated {
   object: string;
+  /** The kind of source. Each kind has its own clock, so the model orders each on its own before it merges them. */
   via: SourceKind;
-  /** The status is known to have held from `at` up to here. */
-  until?: number;
-  /** Without a clock: how long before the paste it happened. */
-  ago?: number;
-  precision: number;
-  /** `resourceVersion` for objects, else the place within the source. */
+  /** Orders the facts of one source: the `resourceVersion` if there is one, else the line number. 0 is unknown. */
   order: number;
-  /** Tells equal rows of different pastes apart, where no time does. */
+}
+
+/** One observation of the status of a ClusterOperator or the ClusterVersion. */
+export interface StatusFact extends Observed {
+  kind: 'status';
+  /** The status is known to have held from `at` until this time. */
+  until?: number;
+  /** For an event with no time: how long before the table was printed it happened, from the LAST SEEN column. */
+  ago?: number;
+  /** How far `at` may be off, such as a second for an event, or the time between the samples of a metric. */
+  precision: number;
+  /** A hash of the whole table or message. It tells equal facts of different pastes apart where no time does. */
   batch?: string;
-  /** Of the write whose body this is. */
+  /** The audit ID of the write whose body this was read from. */
   auditId?: string;
   conditions: Condition[];
-  /** Absent where the source does not show versions; empty where it shows that there are none. */
+  /** Absent if the source does not show versions, and empty if it shows that there are none. */
   versions?: OperandVersion[];
-  /** ClusterVersion only, newest first. */
+  /** Only the ClusterVersion has it. The newest entry comes first. */
   history?: UpdateHistoryEntry[];
 }
 
 export interface OwnerReference {
-  /** The owner's key, if it lives in the owned object's namespace. */
+  /** The owner's key. A reference names no namespace, so that of the owned object is assumed. */
   object: string;
   uid: string;
 }
 
+/** A phase that a ClusterServiceVersion (CSV) entered. */
 export interface CsvPhase {
   at: number | null;
   phase: string;
@@ -124,54 +145,55 @@ export interface ManagedFieldsEntry {
   fields: string[];
 }
 
-/** One look at any object. */
-export interface SnapshotFact extends Dated {
+/** One observation of an object of any kind. */
+export interface SnapshotFact extends Observed {
   kind: 'snapshot';
-  object: string;
-  via: SourceKind;
-  order: number;
-  /** The newest past time inside the object: it was saved no earlier. */
+  /** The newest timestamp inside the object, which was therefore saved no earlier. */
   latest: number | null;
   created?: number;
   generation?: number;
   owners?: OwnerReference[];
-  /** The CSV that the `olm.owner` labels name. */
+  /** The key of the CSV that the `olm.owner` labels name. */
   olmOwner?: string;
-  /** From the `olm.clusteroperator.name` label. */
+  /** The ClusterOperator that the `olm.clusteroperator.name` label names. */
   operator?: string;
-  /** A ClusterOperator's related objects, or the APIServices that a CSV wants to own. */
+  /** The keys of a ClusterOperator's `relatedObjects`, or of the APIServices that a CSV wants to own. */
   related?: string[];
   managers?: ManagedFieldsEntry[];
   conditions?: Condition[];
   /** A CSV's history, oldest first, ending in its present phase. */
   phases?: CsvPhase[];
+  /** The hashes of the object's fields, as in `Write.shape`. */
   shape?: string;
 }
 
-/** An event or a log line about an object. */
+/** A note is a Kubernetes event or a log line about an object. */
 export interface NoteFact extends Dated {
   kind: 'note';
   object: string;
+  /** What it reports: any `event`, a `conflict` ("the object has been modified"), or a `rewrite` ("Updating …"). */
   topic: 'event' | 'conflict' | 'rewrite';
   reason: string;
   message: string;
-  /** A merged event happened `count` times from `first` up to `at`. */
+  /** An event that Kubernetes merged happened `count` times, from `first` until `at`. */
   count: number;
   first?: number;
-  /** Tells equal lines of one second apart. */
+  /** Numbers equal log lines within one second, so that they are not taken for copies of one fact. */
   order: number;
 }
 
+/** What a source records: every write, every change of a condition, or all that a live watch receives. */
 export type CoverageSignal = 'writes' | 'conditions' | 'watch';
 
-/** Time in which a source would have shown what happened. Spans within `slack` of each other are one. */
+/** A span of time in which a source was recording, and so would have shown what happened. */
 export interface CoverageFact extends Span, Dated {
   kind: 'coverage';
   signal: CoverageSignal;
+  /** A gap of up to this length before the span is taken as a quiet period, not as missing data. */
   slack: number;
 }
 
-/** All objects of a resource in a namespace: what it lacks did not exist. */
+/** The names of all objects of one resource in one namespace. An object that is not listed did not exist. */
 export interface ListingFact extends Dated {
   kind: 'listing';
   resource: string;
@@ -179,9 +201,10 @@ export interface ListingFact extends Dated {
   names: string[];
 }
 
-/** A time to read other facts by: of a capture, of a dated line nearby, from `--at`, or of the import. */
+/** A time that helps to date other facts. */
 export interface ClockFact extends Dated {
   kind: 'clock';
+  /** The time is of a `capture` such as a must-gather, of a line `nearby`, `given` with `--at`, or of the `import`. */
   basis: 'capture' | 'nearby' | 'given' | 'import';
 }
 
@@ -189,7 +212,7 @@ export type FactContent = StatusFact | SnapshotFact | NoteFact | CoverageFact | 
 export type WithSource<F> = F & SourceLocation;
 export type Fact = WithSource<FactContent>;
 
-/** Where readers put what they find. */
+/** Receives what a reader finds. */
 export interface FactSink {
   write(write: Write): void;
   fact(fact: Fact): void;

@@ -1,16 +1,20 @@
+// Helpers for the findings of a report, shared by the pages and the exports.
 import { groupBy } from '../lib/lists';
 import type { Span } from '../lib/spans';
 import { parseTime } from '../lib/time';
 import type { Finding } from './report';
 
+/** Whether the finding is a warning or critical, and is not listed as a known issue. */
 export const needsAttention = ({ severity, known }: Pick<Finding, 'severity' | 'known'>): boolean =>
   severity !== 'info' && !known;
 
-/** A subject's findings stand together, at the place of its worst. */
+/** Moves each subject's findings up to its first one, which in a report is its worst. */
 export const orderBySubject = (findings: readonly Finding[]): Finding[] =>
   [...groupBy(findings, ({ subject }) => subject).values()].flat();
 
-export function parseRange({ from, to }: { from: string | null; to: string | null }): Span | null {
-  const [start, end] = [parseTime(from ?? to), parseTime(to ?? from)];
-  return start === null || end === null ? null : { from: start, to: end };
+/** Parses the times of a finding or a report. If only one end is known, the span is that instant. */
+export function parseRange(range: Pick<Finding, 'from' | 'to'>): Span | null {
+  const from = parseTime(range.from ?? range.to);
+  const to = parseTime(range.to ?? range.from);
+  return from === null || to === null ? null : { from, to };
 }

@@ -1,12 +1,11 @@
-// What is derived from a cluster's facts: the input of the rules and of the charts.
+// The model is what is derived from a cluster's facts, for the rules and the charts. Times are microseconds.
+import type { OperatorTimeline, TimelineInterval } from '../api/responses';
 import type { Span } from '../lib/spans';
 import type { Episode } from './episodes';
 import type {
-  ConditionStatus,
   CoverageSignal,
   ListingFact,
   NoteFact,
-  OperandVersion,
   SnapshotFact,
   SourceLocation,
   StatusFact,
@@ -14,56 +13,36 @@ import type {
   WithSource,
 } from './facts';
 
-/** A stretch of time in which a condition kept its status. */
-export interface ConditionInterval extends SourceLocation {
-  status: ConditionStatus;
-  reason: string;
-  message: string;
-  /** Both are null where the source has no clock. `to` is as far as the status is known to have held. */
-  from: number | null;
-  to: number | null;
-  /** How long it had held, where that is known without a clock. */
-  age: number | null;
-  precision: number;
-  /** It began with a counted transition. */
-  changed: boolean;
-  /** Changes before it that the data proves and does not show. */
-  unseen: number;
-  auditId?: string;
-}
+/** A time in which a condition kept its status. `auditId` is that of the write that began it, if one is known. */
+export type ConditionInterval = TimelineInterval & { auditId?: string };
+/** A time in which an operator kept its version. The fields of both intervals are described in api/responses.ts. */
+export type VersionInterval = OperatorTimeline['versions'][number];
 
-export interface VersionInterval extends SourceLocation {
-  /** The entry named `operator`. */
-  version: string | null;
-  all: OperandVersion[];
-  from: number | null;
-  to: number | null;
-}
-
+/** A ClusterOperator or the ClusterVersion over time. The source location is that of its latest status. */
 export interface Operator extends SourceLocation {
   name: string;
   object: string;
   conditions: { type: string; intervals: ConditionInterval[] }[];
-  /** Empty where no source shows versions. */
+  /** Empty if no source shows versions. */
   versions: VersionInterval[];
-  /** The dated looks, oldest first: a run has only its last message, and a window may end before that. */
+  /** The dated facts, oldest first. An interval has only its last message, and a window may need an earlier one. */
   observations: StatusFact[];
-  /** Some source shows all its conditions, with reasons. */
+  /** At least one source shows all of its conditions, with their reasons. */
   hasFullStatus: boolean;
 }
 
-export const conditionIntervals = (operator: Pick<Operator, 'conditions'> | null, type: string): ConditionInterval[] =>
+type WithConditions = Pick<Operator, 'conditions'>;
+
+export const conditionIntervals = (operator: WithConditions | null, type: string): ConditionInterval[] =>
   operator?.conditions.find((condition) => condition.type === type)?.intervals ?? [];
 
-export const latestInterval = (
-  operator: Pick<Operator, 'conditions'> | null,
-  type: string,
-): ConditionInterval | undefined => conditionIntervals(operator, type).at(-1);
+export const latestInterval = (operator: WithConditions | null, type: string): ConditionInterval | undefined =>
+  conditionIntervals(operator, type).at(-1);
 
-export const intervalDuration = (run: Pick<ConditionInterval, 'from' | 'to' | 'age'>): number | null =>
-  run.from === null || run.to === null ? run.age : run.to - run.from;
+export const intervalDuration = ({ from, to, age }: Pick<ConditionInterval, 'from' | 'to' | 'age'>): number | null =>
+  from === null || to === null ? age : to - from;
 
-/** The three conditions that every operator owes, each with the status that calls for a look. */
+/** The three conditions that every ClusterOperator must report, each with the status that may mean trouble. */
 export const CORE_CONDITIONS = [
   { type: 'Available', badStatus: 'False' },
   { type: 'Progressing', badStatus: 'True' },
@@ -74,16 +53,16 @@ export interface ClusterModel {
   /** From the first to the last time in the data. */
   range: Span | null;
   operators: Operator[];
-  /** The ClusterVersion. */
   clusterVersion: (Operator & { history: UpdateHistoryEntry[] }) | null;
-  /** Each object's snapshots, oldest first. */
+  /** Each object's snapshots, oldest first, by object key. */
   snapshots: Map<string, WithSource<SnapshotFact>[]>;
-  /** When the saved objects are taken to have been saved. */
+  /** When the objects that have no time of their own are assumed to have been saved. */
   savedAt: number | null;
   listings: WithSource<ListingFact>[];
   notes: WithSource<NoteFact>[];
-  /** `conditions` is all time in which some source would have shown a change; `watch`, the part a watch saw. */
+  /** When an audit log recorded `writes`, when any source recorded `conditions`, and when a live `watch` ran. */
   coverage: Record<CoverageSignal, Span[]>;
   episodes: Episode[];
+  /** Sentences for the report that say what had to be guessed, such as a missing year. */
   assumptions: string[];
 }

@@ -1,4 +1,4 @@
-// An object's key is `PLURAL[.GROUP]/NAMESPACE/NAME`, with `-` for a missing part. It is also its address in URLs.
+// An object key identifies an object in facts and URLs. It is `PLURAL[.GROUP]/NAMESPACE/NAME`, with `-` for no value.
 
 export const CLUSTER_OPERATORS = 'clusteroperators.config.openshift.io';
 export const CLUSTER_VERSIONS = 'clusterversions.config.openshift.io';
@@ -13,27 +13,29 @@ export const objectKey = (resource: string, namespace: string, name: string): st
 export const operatorKey = (name: string): string => objectKey(CLUSTER_OPERATORS, '', name);
 
 export function parseObjectKey(key: string): { resource: string; plural: string; namespace: string; name: string } {
-  const [resource = '', namespace = '', ...rest] = key.split('/');
-  const name = rest.join('/');
+  const [resource = '', namespace = '', ...nameParts] = key.split('/');
+  const name = nameParts.join('/');
   const plural = resource.split('.')[0] ?? '';
   return { resource, plural, namespace: namespace === '-' ? '' : namespace, name: name === '-' ? '' : name };
 }
 
-/** How reports name an object. The group shows only for the plurals that two groups of the cluster share. */
+/** Names an object for a report, as in `clusteroperator/dns`. The API group is shown only for `sharedPlurals`. */
 export function subjectName(key: string, sharedPlurals: ReadonlySet<string> = new Set()): string {
   const { resource, plural, namespace, name } = parseObjectKey(key);
   if (resource === CLUSTER_OPERATORS || resource === CLUSTER_VERSIONS) return `${plural.slice(0, -1)}/${name}`;
   return [sharedPlurals.has(plural) ? resource : plural, namespace, name].filter(Boolean).join('/');
 }
 
-const ROUTINE = /^(?:leases|events|[a-z]*(?:token|access|subject|rules|policy)reviews|tokenrequests)(?:\.|$)/;
+const HEARTBEAT_RESOURCE =
+  /^(?:leases|events|[a-z]*(?:token|access|subject|rules|policy)reviews|tokenrequests)(?:\.|$)/;
 const LOCK_NAME = /(?:^|[-.])(?:leader|(?:leader)?election)(?:$|[-.])|[-.]locks?$|^lock-/;
 
-/** Objects whose whole purpose is to be written again and again, or that the server never stores. */
+/** Whether the object is meant to be written constantly, like a Lease or a lock, or is never stored, like a review. */
 export function isHeartbeatObject(resource: string, name: string): boolean {
-  return ROUTINE.test(resource) || ((resource === 'configmaps' || resource === 'endpoints') && LOCK_NAME.test(name));
+  if (resource === 'configmaps' || resource === 'endpoints') return LOCK_NAME.test(name);
+  return HEARTBEAT_RESOURCE.test(resource);
 }
 
-/** A CSV's name ends in its version, so across releases it is known by the rest. */
+/** A ClusterServiceVersion's name ends in its version. Without that, its key is the same from release to release. */
 export const withoutCsvVersion = (key: string): string =>
   key.startsWith(`${CLUSTER_SERVICE_VERSIONS}/`) ? key.replace(/\.v?\d[^/]{0,100}$/, '') : key;

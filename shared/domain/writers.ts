@@ -1,3 +1,4 @@
+/** Who made a write: the authenticated user, and the field manager or program. Either may be empty. */
 export interface Writer {
   user: string;
   manager: string;
@@ -5,22 +6,16 @@ export interface Writer {
 
 export const writerKey = ({ user, manager }: Writer): string => `${user}\n${manager}`;
 
-/**
- * A manager's name says most, unless it is the one that all of Kubernetes' own controllers share. A service account's
- * namespace says what `default` does not.
- */
-export const writerName = ({ user, manager }: Writer): string =>
-  (manager === 'kube-controller-manager' && /^system:serviceaccount:kube-system:(.+)/.exec(user)?.[1]) ||
-  manager ||
-  user.replace(/^system:serviceaccount:/, '') ||
-  'an unknown writer';
+/** The manager is the most telling name. A service account keeps its namespace, since `default` alone says nothing. */
+export function writerName({ user, manager }: Writer): string {
+  // Kubernetes' own controllers all share one manager, but each has its own service account.
+  const controller = manager === 'kube-controller-manager' && /^system:serviceaccount:kube-system:(.+)/.exec(user)?.[1];
+  return controller || manager || user.replace(/^system:serviceaccount:/, '') || 'an unknown writer';
+}
 
-/** Names that tell the given writers apart, also where they share a manager. */
+/** Names each writer. Writers that would get the same name are named by their user instead. */
 export function distinctWriterNames(writers: readonly Writer[]): string[] {
   const names = writers.map(writerName);
-  return writers.map((writer, index) =>
-    names.some((name, other) => other !== index && name === names[index])
-      ? writerName({ ...writer, manager: '' })
-      : writerName(writer),
-  );
+  const isAmbiguous = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
+  return writers.map((writer) => writerName(isAmbiguous(writerName(writer)) ? { ...writer, manager: '' } : writer));
 }

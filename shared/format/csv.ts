@@ -1,11 +1,12 @@
+// Writes tables as comma-separated values that a spreadsheet opens safely.
 export type Cell = string | number | null;
 
-/** A spreadsheet runs text that begins like a formula. An apostrophe before it keeps it text. */
-const cellOf = (cell: Cell): string =>
-  typeof cell === 'string'
-    ? `"${cell.replace(/^(?=\s*[=+\-@＝＋－＠]|[\t\r])/, "'").replaceAll('"', '""')}"`
-    : String(cell ?? '');
+/** A spreadsheet would run text that begins like a formula, so such text gets an apostrophe in front. */
+function formatCell(cell: Cell): string {
+  if (typeof cell !== 'string') return String(cell ?? '');
+  return `"${cell.replace(/^(?=\s*[=+\-@＝＋－＠]|[\t\r])/, "'").replaceAll('"', '""')}"`;
+}
 
-/** With a byte order mark, without which Excel does not read UTF-8. */
+/** The text begins with a byte order mark, without which Excel does not read it as UTF-8. */
 export const toCsv = (rows: readonly (readonly Cell[])[]): string =>
-  `\ufeff${rows.map((row) => `${row.map(cellOf).join(',')}\r\n`).join('')}`;
+  `\ufeff${rows.map((row) => `${row.map(formatCell).join(',')}\r\n`).join('')}`;

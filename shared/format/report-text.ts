@@ -1,11 +1,11 @@
-// How findings are put before people, in the page and in documents alike.
+// Puts the parts of a report into words, for the pages and the exported documents alike.
 import type { Fleet } from '../api/responses';
 import { FILTER_PARAMS } from '../api/routes';
 import { parseRange } from '../domain/findings';
 import type { Finding, InputSummary, Report, Verdict } from '../domain/report';
 import { SECOND } from '../lib/time';
 import { formatDuration, formatSpan } from './times';
-import { formatCount } from './words';
+import { formatCount, formatDecimal } from './words';
 
 export const VERDICT_LABELS: Record<Verdict['level'], string> = {
   critical: 'Critical',
@@ -13,6 +13,7 @@ export const VERDICT_LABELS: Record<Verdict['level'], string> = {
   clear: 'Nothing found',
   'no-signal': 'No signal',
 };
+export const COMPARISON_LABELS = { new: 'New', unchanged: 'Unchanged', 'not-shown': 'Not shown', fixed: 'Fixed' };
 
 export function formatRange(range: Report['range']): string {
   const span = parseRange(range);
@@ -23,69 +24,59 @@ export function formatClusterVersion({ version, target }: Report['cluster']): st
   return target && target !== version ? `${version ?? 'installing'} → ${target}` : (version ?? 'version unknown');
 }
 
-export function formatCoverage({
-  signals,
-  operators,
-  writes,
-}: Pick<Report, 'signals' | 'operators' | 'writes'>): string {
-  const { conditionSeconds, writeSeconds } = signals;
+/** Says how much the data holds, as in `33 operators watched for 2 h · no audit log`. */
+export function formatCoverage(report: Pick<Report, 'signals' | 'operators' | 'writes'>): string {
+  const { conditionSeconds, writeSeconds } = report.signals;
   const watched =
     conditionSeconds > 0 ? ` watched for ${formatDuration(conditionSeconds * SECOND)}` : ', not watched over time';
-  return [
-    operators.length > 0 ? formatCount(operators.length, 'operator') + watched : 'no operator conditions',
-    writeSeconds === null
-      ? 'no audit log'
-      : `${formatCount(writes, 'write')} in ${formatDuration(writeSeconds * SECOND)} of audit log`,
-  ].join(' · ');
+  const operatorCount = report.operators.length;
+  const operators = operatorCount > 0 ? formatCount(operatorCount, 'operator') + watched : 'no operator conditions';
+  if (writeSeconds === null) return `${operators} · no audit log`;
+  const writes = formatCount(report.writes, 'write');
+  return `${operators} · ${writes} in ${formatDuration(writeSeconds * SECOND)} of audit log`;
 }
 
+/** Lists the thresholds of the finding's rule, as in `minutes: 30; minutes by operator: machine-config 90`. */
 export function formatThresholds({ rule }: Finding): string {
-  const words = (key: string): string => key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return Object.entries(rule.thresholds)
-    .map(
-      ([key, value]) =>
-        `${words(key)}: ${
-          typeof value === 'number'
-            ? value
-            : Object.entries(value)
-                .map((pair) => pair.join(' '))
-                .join(', ')
-        }`,
-    )
-    .join('; ');
+  const thresholds = Object.entries(rule.thresholds).map(([key, value]) => {
+    const label = key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    const values = typeof value === 'number' ? [value] : Object.entries(value).map((entry) => entry.join(' '));
+    return `${label}: ${values.join(', ')}`;
+  });
+  return thresholds.join('; ');
 }
 
-/** Each problem as `file:line: cause`, and a count of those too many to list. */
-export const listInputProblems = (inputs: readonly InputSummary[]): string[] =>
-  inputs.flatMap(({ path, problems, skipped }) => [
-    ...problems.map(({ line, message }) => `${path}:${line}: ${message}`),
-    ...(skipped > problems.length
-      ? [`${path}: ${formatCount(skipped - problems.length, 'more record')} could not be read`]
-      : []),
-  ]);
+/** Lists each problem as `file:line: cause`, and counts the unread records for which no problem was kept. */
+export function listInputProblems(inputs: readonly InputSummary[]): string[] {
+  return inputs.flatMap(({ path, problems, skipped }) => {
+    const lines = problems.map(({ line, message }) => `${path}:${line}: ${message}`);
+    const unlisted = skipped - problems.length;
+    return unlisted > 0 ? [...lines, `${path}: ${formatCount(unlisted, 'more record')} could not be read`] : lines;
+  });
+}
 
-export const COMPARISON_LABELS = { new: 'New', unchanged: 'Unchanged', 'not-shown': 'Not shown', fixed: 'Fixed' };
+export function formatRate(rate: number | null): string {
+  if (rate === null) return 'no data';
+  return formatDecimal(rate, rate < 10 ? 2 : 0);
+}
 
-export const formatRate = (rate: number | null): string =>
-  rate === null ? 'no data' : String(Number(rate.toFixed(rate < 10 ? 2 : 0)));
+export const formatPercent = (proportion: number): string =>
+  `${formatDecimal(100 * proportion, proportion < 0.01 ? 2 : 1)}%`;
 
-export const formatPercent = (share: number): string => `${Number((100 * share).toFixed(share < 0.01 ? 2 : 1))}%`;
-
-export function formatProportion(
-  { hits, runs, low, high }: Fleet['findings'][number]['share'],
-  interval = true,
-): string {
+/** Says how many CI runs had a finding, as in `20% (2 of 10; 5.7%–51%)`. The range is the confidence interval. */
+export function formatProportion({ hits, runs, low, high }: Fleet['findings'][0]['share'], withRange = true): string {
   if (runs === 0) return 'no run could show it';
-  return `${formatPercent(hits / runs)} (${hits} of ${runs}${interval ? `; ${formatPercent(low)}–${formatPercent(high)}` : ''})`;
+  const range = withRange ? `; ${formatPercent(low)}–${formatPercent(high)}` : '';
+  return `${formatPercent(hits / runs)} (${hits} of ${runs}${range})`;
 }
 
-/** The level's name, where the headline does not say it already, and the headline. */
-export function formatVerdict({ level, headline }: Verdict): [lead: string, text: string] {
+/** The prefix names the level, unless the headline says it already. */
+export function formatVerdict({ level, headline }: Verdict): [prefix: string, headline: string] {
   return level === 'critical' || level === 'warning' ? [`${VERDICT_LABELS[level]}: `, headline] : ['', headline];
 }
 
-/** What a panel must say of itself where nothing around it does: that its data is made up, or filtered. */
+/** An embedded panel has no page around it, so it must say itself that its data is made up or filtered. */
 export function formatPanelCaveats({ labels }: Report['cluster'], params: object): string {
   const filters = Object.entries(params).filter(([key, value]) => FILTER_PARAMS.some((name) => name === key) && value);
-  return ('demo' in labels ? 'Made-up data · ' : '') + filters.map((pair) => `${pair.join('=')} · `).join('');
+  return ('demo' in labels ? 'Made-up data · ' : '') + filters.map((filter) => `${filter.join('=')} · `).join('');
 }

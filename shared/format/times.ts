@@ -1,27 +1,34 @@
+// Formats times and durations, which are microseconds, for people to read.
 import type { Span } from '../lib/spans';
 import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, toRfc3339 } from '../lib/time';
+import { formatDecimal } from './words';
 
-/** For people: `2025-03-04 10:00:01.250 UTC`. */
-export const formatTime = (at: number): string =>
-  toRfc3339(at - (at % MILLISECOND))
-    .replace('T', ' ')
-    .replace('Z', ' UTC');
-
-export function formatSpan({ from, to }: Span): string {
-  const [start, end] = [formatTime(from - (from % SECOND)), formatTime(to - (to % SECOND))];
-  if (start === end) return end;
-  return `${start.replace(' UTC', '')} – ${start.slice(0, 10) === end.slice(0, 10) ? end.slice(11) : end}`;
+/** Formats a time as in `2025-03-04 10:00:01.250 UTC`. */
+export function formatTime(at: number): string {
+  const wholeMilliseconds = at - (at % MILLISECOND);
+  return toRfc3339(wholeMilliseconds).replace('T', ' ').replace('Z', ' UTC');
 }
 
+/** Formats a span in whole seconds, as in `2025-03-04 10:00:01 – 10:20:00 UTC`. A shared date is shown once. */
+export function formatSpan({ from, to }: Span): string {
+  const start = formatTime(from - (from % SECOND));
+  const end = formatTime(to - (to % SECOND));
+  if (start === end) return end;
+  const date = start.slice(0, 'YYYY-MM-DD'.length);
+  return `${start.replace(' UTC', '')} – ${end.startsWith(date) ? end.slice(date.length + 1) : end}`;
+}
+
+/** Formats a duration as in `221 ms`, `4.5 s`, `47 min` or `2 h 5 min`. */
 export function formatDuration(duration: number): string {
-  const both = (large: number, largeName: string, small: number, smallName: string): string => {
-    const count = Math.round(duration / small);
-    const rest = count % (large / small);
-    return `${Math.floor((count * small) / large)} ${largeName}${rest ? ` ${rest} ${smallName}` : ''}`;
-  };
-  if (duration < SECOND - MILLISECOND / 2)
-    return `${Number((duration / MILLISECOND).toFixed(duration < 10 * MILLISECOND ? 1 : 0))} ms`;
-  if (duration < 5 * MINUTE) return `${Number((duration / SECOND).toFixed(duration < 10 * SECOND ? 1 : 0))} s`;
+  const formatInUnit = (unit: number): string => formatDecimal(duration / unit, duration < 10 * unit ? 1 : 0);
+  function formatInTwoUnits(large: number, largeName: string, small: number, smallName: string): string {
+    const smallCount = Math.round(duration / small);
+    const remainder = smallCount % (large / small);
+    return `${Math.floor((smallCount * small) / large)} ${largeName}${remainder ? ` ${remainder} ${smallName}` : ''}`;
+  }
+  // A duration that would round to 1000 ms is shown in seconds.
+  if (duration < SECOND - MILLISECOND / 2) return `${formatInUnit(MILLISECOND)} ms`;
+  if (duration < 5 * MINUTE) return `${formatInUnit(SECOND)} s`;
   if (duration < HOUR) return `${Math.round(duration / MINUTE)} min`;
-  return duration < 2 * DAY ? both(HOUR, 'h', MINUTE, 'min') : both(DAY, 'd', HOUR, 'h');
+  return duration < 2 * DAY ? formatInTwoUnits(HOUR, 'h', MINUTE, 'min') : formatInTwoUnits(DAY, 'd', HOUR, 'h');
 }

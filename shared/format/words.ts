@@ -1,14 +1,19 @@
-/** A whole number with its thousands set off. `toLocaleString` takes 25 ms to start, in a page and in a command. */
-export const formatNumber = (n: number): string => String(n).replace(/\B(?=(?:\d{3})+$)/g, ',');
+// Formats numbers and lists for use in sentences.
 
-export const formatCount = (n: number, noun: string, plural = `${noun}s`): string =>
-  `${formatNumber(n)} ${n === 1 ? noun : plural}`;
+/** Separates the thousands of a whole number. `toLocaleString` is avoided because its first call takes 25 ms. */
+export const formatNumber = (value: number): string => String(value).replace(/\B(?=(?:\d{3})+$)/g, ',');
 
-export const truncate = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+/** Rounds a number and leaves out trailing zeros. */
+export const formatDecimal = (value: number, maxDecimals: number): string => String(Number(value.toFixed(maxDecimals)));
 
-/** `a, b and c`, or `a, b and 4 more`. */
-export function formatList(names: readonly string[], most = 3): string {
-  const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
+export const formatCount = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${formatNumber(count)} ${count === 1 ? noun : plural}`;
+
+export const truncate = (text: string, maxLength: number): string =>
+  text.length > maxLength ? `${text.slice(0, maxLength - 1).toWellFormed()}…` : text;
+
+/** Formats names as `a, b and c`, or as `a, b, c and 4 more`. */
+export function formatList(names: readonly string[], maxNames = 3): string {
+  const parts = names.length > maxNames ? [...names.slice(0, maxNames), `${names.length - maxNames} more`] : names;
+  return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}` : (parts[0] ?? '');
 }

@@ -1,4 +1,4 @@
-/** A fault in what the user asked for or gave. Its message is for them; `status` is the HTTP answer. */
+/** A mistake in the user's request or input. The message is shown to them, and `status` is the HTTP status code. */
 export class UserError extends Error {
   constructor(
     message: string,

@@ -1,4 +1,7 @@
-/** A 53-bit FNV-style hash in two lanes. It tells records apart; it is no defence against a forger. */
+/**
+ * A fast 53-bit hash that tells records apart. It is not cryptographic. Its results are stored, so it must not change.
+ * It mixes two 32-bit halves, with the usual constants of FNV-1a, MurmurHash3 and xxHash.
+ */
 export function hash(text: string): number {
   let low = 0x811c9dc5 | 0;
   let high = 0x9e3779b9 | 0;
@@ -14,13 +17,13 @@ export function hash(text: string): number {
 
 const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
 
-/** The hash's last digits in base 36. `toString(36)` takes ten times as long, and a body has hundreds of fields. */
+/** The hash's last digits in base 36. `toString(36)` is ten times slower, and every field of every body is hashed. */
 export function shortHash(text: string, length: number): string {
   let digits = '';
-  for (let rest = hash(text); digits.length < length;) {
-    const next = Math.floor(rest / 36);
-    digits = DIGITS.charAt((rest - next * 36) | 0) + digits;
-    rest = next;
+  for (let value = hash(text); digits.length < length;) {
+    const quotient = Math.floor(value / 36);
+    digits = DIGITS.charAt((value - quotient * 36) | 0) + digits;
+    value = quotient;
   }
   return digits;
 }

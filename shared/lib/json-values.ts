@@ -1,9 +1,11 @@
-// Lenient access to parsed JSON and YAML: a field of the wrong type reads as empty.
+// Reads values from parsed JSON and YAML leniently: a value of the wrong type is read as empty.
 import type { ConditionStatus } from '../domain/facts';
 
 export type JsonObject = Record<string, unknown>;
 
 const EMPTY: JsonObject = Object.freeze({});
+/** This bounds the memory that parsing takes. No real record comes near it. */
+const MAX_JSON_LENGTH = 8 * 2 ** 20;
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -14,9 +16,11 @@ export const asArray = (value: unknown): unknown[] => (Array.isArray(value) ? va
 
 export const asObjects = (value: unknown): JsonObject[] => asArray(value).filter(isObject);
 
-/** Half a surrogate pair, which JSON allows, is replaced: the store takes only UTF-8. */
-export const asString = (value: unknown): string =>
-  typeof value === 'string' ? value.toWellFormed() : typeof value === 'number' ? String(value) : '';
+/** JSON allows half a surrogate pair. It is replaced, because the store accepts only valid UTF-8. */
+export function asString(value: unknown): string {
+  if (typeof value === 'string') return value.toWellFormed();
+  return typeof value === 'number' ? String(value) : '';
+}
 
 export function asNumber(value: unknown): number | undefined {
   const number = typeof value === 'string' && value !== '' ? Number(value) : value;
@@ -30,11 +34,10 @@ export function asConditionStatus(value: unknown): ConditionStatus | undefined {
   return value === 'Unknown' ? value : undefined;
 }
 
-/** For JSON inside a record. The bound keeps memory in check; no real record comes near it. */
+/** Parses JSON that is embedded in a record. Returns undefined if it is invalid or too long. */
 export function tryParseJson(text: string): unknown {
-  if (text.length > 8 * 2 ** 20) return undefined;
   try {
-    return JSON.parse(text);
+    return text.length > MAX_JSON_LENGTH ? undefined : JSON.parse(text);
   } catch {
     return undefined;
   }

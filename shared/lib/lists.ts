@@ -1,7 +1,10 @@
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+// List helpers that es-toolkit lacks, or has with other behaviour.
+
+/** Returns a Map, which keeps the keys in order of first appearance and is safe for a key such as `__proto__`. */
+export function groupBy<T, K>(items: Iterable<T>, getKey: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = getKey(item);
     const group = groups.get(key);
     if (group) group.push(item);
     else groups.set(key, [item]);
@@ -9,13 +12,16 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
-/** The lower median, so that it is always a value that occurred. NaN of nothing. */
+/** Of two middle values it takes the lower, so the result is always in the list. It is NaN for an empty list. */
 export const lowerMedian = (numbers: readonly number[]): number =>
-  numbers.toSorted((a, b) => a - b)[(numbers.length - 1) >> 1] ?? NaN;
+  numbers.toSorted((a, b) => a - b)[Math.floor((numbers.length - 1) / 2)] ?? NaN;
 
-/** The differences between neighbours. */
+/** Returns the differences between neighbours: `[1, 4, 9]` gives `[3, 5]`. */
 export const differences = (numbers: readonly number[]): number[] =>
-  numbers.slice(1).map((n, i) => n - (numbers[i] ?? n));
+  numbers.slice(1).map((value, index) => value - (numbers[index] ?? value));
 
-/** Code-point order: the same on every machine, unlike `localeCompare`. */
-export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+/** Compares by character code, which gives the same order on every machine, unlike `localeCompare`. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}

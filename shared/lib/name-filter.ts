@@ -1,11 +1,13 @@
-/** Whether `text` is the pattern, where `*` stands for anything. No backtracking, whatever the pattern. */
+// Matches names against the filters that users type, such as `kube-*, !kube-proxy`.
+
+/** `*` stands for any text. A regular expression is avoided, since a user's pattern could make it very slow. */
 export function matchesGlob(pattern: string, text: string): boolean {
-  const [head = '', ...rest] = pattern.split('*');
-  const tail = rest.pop();
+  const [head = '', ...middle] = pattern.split('*');
+  const tail = middle.pop();
   if (tail === undefined) return text === head;
   if (!text.startsWith(head)) return false;
   let position = head.length;
-  for (const part of rest) {
+  for (const part of middle) {
     const found = text.indexOf(part, position);
     if (found < 0) return false;
     position = found + part.length;
@@ -18,14 +20,13 @@ export interface NameFilter {
   exclude: string[];
 }
 
-/** `kube-*, !kube-proxy`: terms apart by commas or spaces. A term without `*` matches any part of a name. */
+/** Commas or spaces separate terms, and `!` or `-` excludes one. A term without `*` matches any part of a name. */
 export function parseNameFilter(text = ''): NameFilter {
   const terms = text.toLowerCase().split(/[\s,]+/);
-  const globs = (some: string[]): string[] => some.filter(Boolean).map((t) => (t.includes('*') ? t : `*${t}*`));
-  return {
-    include: globs(terms.filter((term) => !/^[!-]/.test(term))),
-    exclude: globs(terms.filter((term) => /^[!-]/.test(term)).map((term) => term.slice(1))),
-  };
+  const toGlob = (term: string): string => (term.includes('*') ? term : `*${term}*`);
+  const included = terms.filter((term) => !/^[!-]/.test(term));
+  const excluded = terms.filter((term) => /^[!-]/.test(term)).map((term) => term.slice(1));
+  return { include: included.filter(Boolean).map(toGlob), exclude: excluded.filter(Boolean).map(toGlob) };
 }
 
 export function matchesNameFilter({ include, exclude }: NameFilter, name: string): boolean {

@@ -1,3 +1,4 @@
+/** A span of time that includes both of its ends, which are microseconds since 1970. */
 export interface Span {
   from: number;
   to: number;
@@ -5,7 +6,7 @@ export interface Span {
 
 export const ALL_TIME: Span = { from: 0, to: Number.MAX_SAFE_INTEGER };
 
-/** Joins spans that overlap or that lie within their own `slack` of each other. */
+/** Sorts spans and joins those that overlap. A span is also joined across a gap before it of up to its `slack`. */
 export function mergeSpans(spans: readonly (Span & { slack?: number })[]): Span[] {
   const merged: Span[] = [];
   for (const { from, to, slack = 0 } of spans.toSorted((a, b) => a.from - b.from || (b.slack ?? 0) - (a.slack ?? 0))) {
@@ -25,21 +26,23 @@ export const clipSpans = (spans: readonly Span[], window: Span): Span[] =>
     .filter((span) => spansOverlap(span, window))
     .map((span) => ({ from: Math.max(span.from, window.from), to: Math.min(span.to, window.to) }));
 
-/** The parts of the window that no span covers. */
+/** Finds the parts of the window that no span covers. */
 export function findGaps(spans: readonly Span[], window: Span): Span[] {
-  const edges = [window.from, ...mergeSpans(clipSpans(spans, window)).flatMap(({ from, to }) => [from, to]), window.to];
-  return edges.flatMap((from, index) => {
-    const to = edges[index + 1] ?? from;
-    return index % 2 === 0 && to > from ? [{ from, to }] : [];
-  });
+  const covered = mergeSpans(clipSpans(spans, window));
+  const gapStarts = [window.from, ...covered.map(({ to }) => to)];
+  const gaps = gapStarts.map((from, index) => ({ from, to: covered[index]?.from ?? window.to }));
+  return gaps.filter(({ from, to }) => to > from);
 }
 
 export const totalDuration = (spans: readonly Span[]): number =>
   spans.reduce((sum, { from, to }) => sum + to - from, 0);
 
-/** From the earliest to the latest of the known instants. */
-export function enclosingSpan(instants: Iterable<number | null | undefined>): Span | null {
-  let [from, to] = [Infinity, -Infinity];
-  for (const at of instants) if (at != null) [from, to] = [Math.min(from, at), Math.max(to, at)];
-  return from <= to ? { from, to } : null;
+/** Returns the span from the earliest to the latest of the times, or null if there are none. */
+export function enclosingSpan(times: Iterable<number | null | undefined>): Span | null {
+  const span = { from: Infinity, to: -Infinity };
+  for (const at of times) {
+    span.from = Math.min(span.from, at ?? Infinity);
+    span.to = Math.max(span.to, at ?? -Infinity);
+  }
+  return span.from <= span.to ? span : null;
 }

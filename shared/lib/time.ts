@@ -10,50 +10,54 @@ export const DAY = 24 * HOUR;
 export const wallClock = (): number => Date.now() * MILLISECOND;
 
 const RFC_3339 = /^\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})? ?(?:Z|[+-]\d\d:?\d\d)$/i;
+const CODE_OF_ZERO = 48;
+/** A log has millions of times, mostly of one date. So parsing makes no substrings, and remembers the last date. */
 let lastDate = 0;
 let lastMidnight = NaN;
 
-const pairAt = (text: string, index: number): number =>
-  (text.charCodeAt(index) - 48) * 10 + text.charCodeAt(index + 1) - 48;
+const readDigit = (text: string, index: number): number => text.charCodeAt(index) - CODE_OF_ZERO;
+const readPair = (text: string, index: number): number => readDigit(text, index) * 10 + readDigit(text, index + 1);
 
-/** Null for anything else, also for Go's zero time and for years that a double cannot hold in microseconds. */
+/** Parses RFC 3339. Returns null for anything else, for Go's zero time, and for years too late to hold exactly. */
 export function parseTime(text: unknown): number | null {
   if (typeof text !== 'string' || !RFC_3339.test(text)) return null;
-  // A log has millions of these, mostly of one date: hence no substrings, and the last date is remembered.
-  const date = pairAt(text, 0) * 1e6 + pairAt(text, 2) * 1e4 + pairAt(text, 5) * 100 + pairAt(text, 8);
+  // The indexes below are those of `2025-03-04T10:00:00.123456Z`, whose `date` is the number 20250304.
+  const date = readPair(text, 0) * 1e6 + readPair(text, 2) * 1e4 + readPair(text, 5) * 100 + readPair(text, 8);
   if (date !== lastDate) {
     const midnight = new Date(text.slice(0, 10));
+    // `Date` turns 30 February into a day in March, which must be refused.
     lastMidnight = midnight.getUTCDate() === date % 100 ? midnight.getTime() * MILLISECOND : NaN;
     lastDate = date;
   }
-  let micros = 0;
+  let at = lastMidnight + readPair(text, 11) * HOUR + readPair(text, 14) * MINUTE + readPair(text, 17) * SECOND;
   if (text[19] === '.') {
-    for (let index = 20, unit = 1e5; index < 26; index++, unit /= 10) {
-      const digit = text.charCodeAt(index) - 48;
+    for (let index = 20, unit = SECOND / 10; unit >= 1; index++, unit /= 10) {
+      const digit = readDigit(text, index);
       if (digit < 0 || digit > 9) break;
-      micros += digit * unit;
+      at += digit * unit;
     }
   }
-  let at = lastMidnight + pairAt(text, 11) * HOUR + pairAt(text, 14) * MINUTE + pairAt(text, 17) * SECOND + micros;
-  if (text.charCodeAt(text.length - 1) <= 57) {
-    const sign = text.length - (text.at(-3) === ':' ? 6 : 5);
-    at += (text[sign] === '-' ? 1 : -1) * (pairAt(text, sign + 1) * HOUR + pairAt(text, text.length - 2) * MINUTE);
+  const endsInOffset = readDigit(text, text.length - 1) <= 9;
+  if (endsInOffset) {
+    const signIndex = text.length - (text.at(-3) === ':' ? '+hh:mm'.length : '+hhmm'.length);
+    const offset = readPair(text, signIndex + 1) * HOUR + readPair(text, text.length - 2) * MINUTE;
+    at += text[signIndex] === '-' ? offset : -offset;
   }
   return at > 0 && at < ALL_TIME.to ? at : null;
 }
 
-/** RFC 3339, with as many digits of the second as the instant needs. */
+/** Formats a time with no, three or six decimals of the second, as it needs. */
 export function toRfc3339(at: number): string {
-  const fraction = String(Math.round(at) % SECOND).padStart(6, '0');
-  const whole = new Date(Math.floor(Math.round(at) / SECOND) * 1000).toISOString().slice(0, 19);
-  return `${whole}${`.${fraction}`.replace(/\.0{6}$|000$/, '')}Z`;
+  const fraction = `.${String(Math.round(at) % SECOND).padStart(6, '0')}`.replace(/\.0{6}$|000$/, '');
+  const wholeSeconds = new Date(Math.floor(Math.round(at) / SECOND) * 1000);
+  return `${wholeSeconds.toISOString().slice(0, 'YYYY-MM-DDThh:mm:ss'.length)}${fraction}Z`;
 }
 
 export const toRfc3339OrNull = (at: number | null | undefined): string | null => (at == null ? null : toRfc3339(at));
 
 const UNITS: Record<string, number> = { ms: MILLISECOND, s: SECOND, m: MINUTE, h: HOUR, d: DAY, y: 365 * DAY };
 
-/** A duration as kubectl and Go print it: `47m`, `2d14h`, `1.5s`. */
+/** Parses a duration as kubectl and Go print it: `47m`, `2d14h`, `1.5s`. */
 export function parseDuration(text: string): number | null {
   if (!/^(?:\d{1,9}(?:\.\d{1,9})?(?:ms|[smhdy])){1,4}$/.test(text)) return null;
   const parts = [...text.matchAll(/([\d.]+)([a-z]+)/g)];
