@@ -1,4 +1,4 @@
-# promtool test rules deploy/alerts.test.yaml
+# Unit tests for alerts.yaml. Run them with: promtool test rules deploy/alerts.test.yaml
 rule_files: [alerts.yaml]
 tests:
   - interval: 1m

@@ -1,4 +1,4 @@
-# Example rules for Prometheus. In a PrometheusRule, this is its `spec`.
+# Example alert rules for Prometheus. To use them in a PrometheusRule, make this file its `spec`.
 groups:
   - name: flapscope
     rules:
@@ -23,7 +23,7 @@ groups:
         annotations:
           summary: '{{ $labels.cluster }} has a {{ $labels.kind }} finding in its last hour.'
       - alert: FlapscopeCollectorDown
-        # A collector that has never worked may only mean a cluster without that API, such as one with no OLM.
+        # The watch of ClusterServiceVersions alerts only if it has worked before, because a cluster may have no OLM.
         expr: |
           flapscope_collector_up == 0
             and (flapscope_collector_last_success_timestamp_seconds or flapscope_collector_up{collector!="watch clusterserviceversions"})

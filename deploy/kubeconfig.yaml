@@ -1,4 +1,5 @@
-# The pod's own cluster and service account. The context's name is the cluster's name in Flapscope.
+# Lets the pod watch the cluster that it runs in, using its service account.
+# Flapscope shows the cluster under the name of the context.
 apiVersion: v1
 kind: Config
 current-context: local

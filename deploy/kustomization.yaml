@@ -9,7 +9,7 @@ configMapGenerator:
     files:
       - kubeconfig.yaml
 images:
-  # Build the Containerfile, push it, and put its name here.
+  # Build an image from the Containerfile, push it, and put its name in newName.
   - name: flapscope
     newName: flapscope
     newTag: 0.1.0

@@ -13,7 +13,7 @@ kind: Service
 metadata:
   name: flapscope
   annotations:
-    # OpenShift makes this Secret. Elsewhere, create it with: kubectl create secret tls
+    # OpenShift creates this Secret. On other Kubernetes distributions, create it with: kubectl create secret tls
     service.beta.openshift.io/serving-cert-secret-name: flapscope-tls
 spec:
   selector:
@@ -28,7 +28,7 @@ kind: Deployment
 metadata:
   name: flapscope
 spec:
-  # One process owns the store.
+  # Only one process can have the store open, so the old pod must stop before a new one starts.
   replicas: 1
   strategy:
     type: Recreate
@@ -42,7 +42,7 @@ spec:
     spec:
       serviceAccountName: flapscope
       enableServiceLinks: false
-      # Running requests get 25 s to finish.
+      # The server gives running requests 25 s to finish, and then needs time to close the store.
       terminationGracePeriodSeconds: 45
       securityContext:
         runAsNonRoot: true
@@ -60,7 +60,7 @@ spec:
             - --tls-cert=/etc/tls/tls.crt
             - --tls-key=/etc/tls/tls.key
           envFrom:
-            # FLAPSCOPE_READ_TOKEN, FLAPSCOPE_INGEST_TOKEN and FLAPSCOPE_ADMIN_TOKEN
+            # This Secret must hold FLAPSCOPE_READ_TOKEN, FLAPSCOPE_INGEST_TOKEN and FLAPSCOPE_ADMIN_TOKEN.
             - secretRef:
                 name: flapscope-tokens
           ports:

@@ -1,4 +1,4 @@
-// Vite serves the pages with hot reload; the server is rebuilt and restarted on each change.
+// Runs `npm run dev`: Vite serves the client with hot reload, and each change rebuilds and restarts the server.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import './ready.js';

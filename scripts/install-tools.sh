@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs, where missing, the real programs that the tests run against. Needs Debian or Ubuntu, and micromamba.
+# Installs the programs that the tests run against, unless they are present. It needs Debian or Ubuntu, and micromamba.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -13,13 +13,15 @@ refresh_apt() {
 }
 
 # from_apt PROGRAM PACKAGE
+# Installs the package unless the program is on the path.
 from_apt() {
   has "$1" && return
   refresh_apt
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$2"
 }
 
-# from_conda FOLDER "FILES THAT PROVE IT" PACKAGE...
+# from_conda FOLDER "FILE..." PACKAGE...
+# Installs the packages into .tools/FOLDER unless all the files exist there.
 from_conda() {
   prefix="$PWD/.tools/$1" files=$2 missing=
   shift 2
@@ -43,7 +45,7 @@ if ! has promtool && [ ! -x .tools/bin/promtool ]; then
   refresh_apt
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
-  # Newer releases have promtool in a package of its own.
+  # Newer Debian releases have promtool in a package of its own.
   package=prometheus
   if apt-cache show promtool 2>/dev/null | grep -q '^Filename:'; then package=promtool; fi
   (cd "$scratch" && apt-get download -qq "$package" && dpkg-deb -x ./*.deb unpacked)

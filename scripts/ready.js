@@ -9,12 +9,12 @@ const SOURCES = ['client', 'server', 'shared'].flatMap((folder) =>
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function npm(command) {
-  // Output goes to standard error, since `npm pack --json` owns standard output.
+  // Output goes to standard error, because it would corrupt the JSON that `npm pack --json` prints.
   const { status } = spawnSync(`npm ${command}`, { shell: true, stdio: ['ignore', 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
 }
 
-// During `npm install` the lock file is written last, so there only missing packages count.
+// `npm install` runs this script before it writes the lock file, so the files' times mean nothing during `prepare`.
 const outdated =
   process.env.npm_lifecycle_event !== 'prepare' &&
   changedAt('package-lock.json') > changedAt('node_modules/.package-lock.json') + 5000;

@@ -4,7 +4,7 @@ set -euo pipefail
 
 fail() { echo "trino.sh: $1" >&2; exit 2; }
 
-# The worker is found through the coordinator, so by default it takes any free port.
+# Clients connect only to the coordinator, so by default the worker takes any free port.
 port=18080 worker_port=0 work=''
 while (($# > 0)); do
   case "$1,$#" in
@@ -17,7 +17,7 @@ while (($# > 0)); do
   shift 2
 done
 [[ $port =~ ^[1-9][0-9]*$ && $worker_port =~ ^[0-9]+$ ]] || fail 'a port is a whole number.'
-# Otherwise the worker would join whatever coordinator has that port.
+# If the port were in use, the worker would join whichever coordinator is listening there.
 if (: <"/dev/tcp/127.0.0.1/$port") 2>/dev/null; then fail "port $port is taken. Choose another with --port."; fi
 
 PATH="$(cd "$(dirname "$0")/.." && pwd)/.tools/trino/bin:$PATH"
@@ -29,7 +29,7 @@ home=$prefix/opt/trino-server
 
 nodes=() temporary=''
 stop() {
-  # The nodes hold nothing that a clean shutdown would save, and one takes long.
+  # A clean shutdown is slow, and the nodes have no state to save.
   ((${#nodes[@]} == 0)) || kill -KILL "${nodes[@]}" || true
   wait
   [[ -z $temporary ]] || rm -rf "$temporary"
@@ -44,7 +44,7 @@ work=$(cd "$work" && pwd)
 start() {
   local name=$1 coordinator=$2 own_port=$3 folder=$work/$1
   mkdir -p "$folder/etc/catalog" "$folder/plugin"
-  # Loading the package's other forty plugins would take most of the start.
+  # Loading the package's other forty plugins would take most of the startup time.
   ln -sfn "$home/plugin/hive" "$folder/plugin/hive"
   cat >"$folder/etc/config.properties" <<END
 node.environment=flapscope
@@ -64,7 +64,7 @@ hive.security=allow-all
 hive.partition-projection-enabled=true
 END
   : >"$work/$name.log"
-  # Java is called directly, because Trino's launcher needs a `python`. The first-tier compiler alone starts sooner.
+  # Java is called directly, because Trino's launcher needs Python. Using only the first-tier compiler speeds up startup.
   # shellcheck disable=SC2086
   (cd "$folder" && exec "$prefix/bin/java" ${TRINO_JAVA_FLAGS:--Xmx3G -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256M} \
     -XX:+UseG1GC -XX:+ExitOnOutOfMemoryError -Djdk.attach.allowAttachSelf=true -Dconfig=etc/config.properties \
@@ -81,7 +81,7 @@ $(grep -h -m 5 -E 'ERROR|Error|Caused by' "$work"/*.log)"
   sleep 0.5
 }
 
-# Counted by the coordinator, since a worker that has started is of no use until it is known there.
+# Asks the coordinator for the number of nodes, because a started worker gets no queries until it has registered.
 both_active() {
   node -e '
     const headers = { "X-Trino-User": "trino.sh" };
