@@ -1,85 +1,87 @@
-// The rows that time a command.
+// The benchmarks that time `flapscope report` and `flapscope import`.
 import { readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { OPERATOR_NAMES } from '../server/demo/story';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
 import type { Report } from '../shared/domain/report';
-import { auditLogs, mustGatherStandIn, type LogShape } from './data';
-import { FLAPSCOPE, race, show, timed, type Usage } from './measure';
+import { MILLION_EVENTS, prepareAuditLogs, prepareMustGather } from './data';
+import { FLAPSCOPE, compareCommands, measureCommand, show, type Measurement } from './measure';
 
-export const MILLION: LogShape = { events: 1e6, files: 3 };
+/** The shell pipeline that someone without Flapscope would use to count each user's writes. */
+const COUNT_WRITES_SCRIPT = `zgrep -hE '"verb":"(create|update|patch|delete|deletecollection)"' "$@" | jq -r .user.username | sort | uniq -c`;
 
-const WRITERS = `zgrep -hE '"verb":"(create|update|patch|delete|deletecollection)"' "$@" | jq -r .user.username | sort | uniq -c`;
-const reportOn = (path: string): string[] => [...FLAPSCOPE, 'report', path, '--format', 'json'];
+const buildReportCommand = (path: string): string[] => [...FLAPSCOPE, 'report', path, '--format', 'json'];
 
-interface Race {
-  rounds: number;
-  /** The highest ratio to zcat, and the highest peak. */
-  most?: { ratio?: number; megabytes: number };
-  /** Also runs `zgrep | jq`, and the peer if there is a path to it. */
-  rivals?: { peer?: string };
+interface ReportOptions {
+  repeats?: number;
+  targets?: { zcatRatio?: number; peakMegabytes?: number };
+  /** Whether to time `zgrep | jq` too. */
+  withJq?: boolean;
+  /** The path of OpenShift's audit tool, kubectl-dev_tool, to time that too. */
+  peerPath?: string;
 }
 
-export async function benchReport(folder: string, { rounds, most, rivals }: Race): Promise<Usage> {
+/** Times a report on a folder of gzipped audit logs, and compares it with just unpacking them. */
+export async function benchReport(folder: string, options: ReportOptions = {}): Promise<Measurement> {
+  const { repeats = 3, targets, withJq, peerPath } = options;
   const files = (await readdir(folder)).map((name) => join(folder, name));
   const commands: Record<string, string[]> = { zcat: ['sh', '-c', 'gzip -dc "$@" >/dev/null', 'sh', ...files] };
-  if (rivals) commands['zgrep | jq'] = ['sh', '-c', WRITERS, 'sh', ...files];
-  if (rivals?.peer) commands.peer = [rivals.peer, 'audit', '-f', folder, '-o', 'top', '--by=user'];
-  const results = await race({ ...commands, 'flapscope report': reportOn(folder) }, rounds);
-  const [zcat, ours] = [results.get('zcat'), results.get('flapscope report')];
-  if (!zcat || !ours) throw new Error('There must be at least one round.');
-  for (const [name, { seconds, cpu, megabytes }] of results)
-    show(`${name} (${cpu.toFixed(1)} s CPU, ${megabytes.toFixed(0)} MB)`, seconds, 's');
-  const { writes, findings } = JSON.parse(ours.output) as Report;
+  if (withJq) commands['zgrep | jq'] = ['sh', '-c', COUNT_WRITES_SCRIPT, 'sh', ...files];
+  if (peerPath) commands.peer = [peerPath, 'audit', '-f', folder, '-o', 'top', '--by=user'];
+  const results = await compareCommands({ ...commands, 'flapscope report': buildReportCommand(folder) }, repeats);
+  const zcat = results.get('zcat');
+  const flapscope = results.get('flapscope report');
+  if (!zcat || !flapscope) throw new Error('The commands must run at least once.');
+  for (const [name, { seconds, cpuSeconds, peakMegabytes }] of results)
+    show(`${name} (${cpuSeconds.toFixed(1)} s CPU, ${peakMegabytes.toFixed(0)} MB)`, seconds, 's');
+  const { writes, findings } = JSON.parse(flapscope.stdout) as Report;
   show(`read, with ${findings.length} findings`, writes, 'writes');
-  show('flapscope report against zcat', ours.seconds / zcat.seconds, '×', most?.ratio);
-  show('peak memory', ours.megabytes, 'MB', most?.megabytes);
-  return ours;
+  show('flapscope report against zcat', flapscope.seconds / zcat.seconds, '×', targets?.zcatRatio);
+  show('peak memory', flapscope.peakMegabytes, 'MB', targets?.peakMegabytes);
+  return flapscope;
 }
 
-export async function benchScale(): Promise<void> {
-  const [small, large] = [await auditLogs(MILLION), await auditLogs({ ...MILLION, events: 1e7 })];
-  const base = (await race({ small: reportOn(small) }, 3)).get('small')?.seconds ?? NaN;
-  const { seconds } = await benchReport(large, { rounds: 1, most: { megabytes: 800 } });
-  show('against the time for 1M events', seconds / base, '×', 11);
+/** Checks that the time of a report grows no faster than its input. */
+export async function benchTenMillion(): Promise<void> {
+  const smallLogs = await prepareAuditLogs(MILLION_EVENTS);
+  const largeLogs = await prepareAuditLogs({ ...MILLION_EVENTS, events: 1e7 });
+  const baseline = await compareCommands({ small: buildReportCommand(smallLogs) }, 3);
+  const { seconds } = await benchReport(largeLogs, { repeats: 1, targets: { peakMegabytes: 800 } });
+  show('against the time for 1M events', seconds / (baseline.get('small')?.seconds ?? NaN), '×', 11);
 }
 
 export function benchImport(folder: string): Promise<void> {
-  return withScratchFolder(async (data) => {
-    const { seconds, megabytes, output } = await timed(
-      ...FLAPSCOPE,
-      'import',
-      folder,
-      '--cluster',
-      'c',
-      '--data',
-      data,
-    );
-    const writes = Number(/added ([\d,]+) writes/.exec(output)?.[1]?.replaceAll(',', ''));
-    let bytes = 0;
-    for (const name of await readdir(data)) bytes += (await stat(join(data, name))).size;
+  return withScratchFolder(async (storeFolder) => {
+    const command = [...FLAPSCOPE, 'import', folder, '--cluster', 'c', '--data', storeFolder];
+    const { seconds, peakMegabytes, stdout } = await measureCommand(command);
+    const writes = Number(/added ([\d,]+) writes/.exec(stdout)?.[1]?.replaceAll(',', ''));
+    let storeBytes = 0;
+    for (const name of await readdir(storeFolder)) storeBytes += (await stat(join(storeFolder, name))).size;
     show(`flapscope import of ${writes.toLocaleString('en-US')} writes`, seconds, 's');
-    show('peak memory', megabytes, 'MB', 600);
-    show('stored size per write', bytes / writes, 'B', 100);
+    show('peak memory', peakMegabytes, 'MB', 600);
+    show('stored size per write', storeBytes / writes, 'B', 100);
   });
 }
 
-async function benchPath(what: string, path: string, rounds: number, most: number): Promise<void> {
-  const results = await race({ node: [process.execPath, '-e', ''], report: reportOn(path) }, rounds);
+/** Times a report on a small input. Node's own startup is a large part of that, so it is shown too. */
+async function benchSmallReport(label: string, path: string, repeats: number, targetSeconds: number): Promise<void> {
+  const commands = { node: [process.execPath, '-e', ''], report: buildReportCommand(path) };
+  const results = await compareCommands(commands, repeats);
   show('Node alone', results.get('node')?.seconds ?? NaN, 's');
-  show(what, results.get('report')?.seconds ?? NaN, 's', most);
+  show(label, results.get('report')?.seconds ?? NaN, 's', targetSeconds);
 }
 
 export async function benchMustGather(paths: string[] = []): Promise<void> {
-  if (paths.length === 0) await benchPath('A GENERATED STAND-IN, not a real one', await mustGatherStandIn(), 3, 5);
-  for (const path of paths) await benchPath(path, path, 3, 5);
+  const benchPath = (label: string, path: string): Promise<void> => benchSmallReport(label, path, 3, 5);
+  if (paths.length === 0) await benchPath('A GENERATED STAND-IN, not a real one', await prepareMustGather());
+  for (const path of paths) await benchPath(path, path);
 }
 
 export function benchPaste(): Promise<void> {
   return withScratchFolder(async (folder) => {
+    const header = `${'NAME'.padEnd(45)}VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE\n`;
     const rows = OPERATOR_NAMES.map((name) => `${name.padEnd(45)}4.19.9    True        False         False      21d\n`);
-    const head = `${'NAME'.padEnd(45)}VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE\n`;
-    await writeFile(join(folder, 'paste'), head + rows.join(''));
-    await benchPath('flapscope report on the table of oc get co', join(folder, 'paste'), 9, 0.5);
+    await writeFile(join(folder, 'paste'), header + rows.join(''));
+    await benchSmallReport('flapscope report on the table of oc get co', join(folder, 'paste'), 9, 0.5);
   });
 }

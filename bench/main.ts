@@ -1,13 +1,14 @@
-// npm run bench -- [ROW…] [--peer BINARY] [--logs FOLDER] [--must-gather PATH]… [--seconds N]
+// Runs the named benchmarks, or all of them. docs/performance.md describes each one.
+// Usage: npm run bench -- [NAME…] [--peer BINARY] [--logs FOLDER] [--must-gather PATH]… [--seconds N]
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { benchBrowser, benchFleet } from './browser';
-import { MILLION, benchImport, benchMustGather, benchPaste, benchReport, benchScale } from './commands';
-import { auditLogs } from './data';
+import { benchImport, benchMustGather, benchPaste, benchReport, benchTenMillion } from './commands';
+import { MILLION_EVENTS, prepareAuditLogs } from './data';
 import { benchLake } from './lake';
 import { benchPages, benchPagesDuringImport, benchWebhook } from './serving';
 
-const { positionals, values } = parseArgs({
+const { positionals: names, values: options } = parseArgs({
   allowPositionals: true,
   options: {
     peer: { type: 'string' },
@@ -17,36 +18,35 @@ const { positionals, values } = parseArgs({
   },
 });
 
-const million = async (): Promise<string> => values.logs ?? auditLogs(MILLION);
-const most = { ratio: 1, megabytes: 500 };
+const chooseLogs = async (): Promise<string> => options.logs ?? prepareAuditLogs(MILLION_EVENTS);
+const targets = { zcatRatio: 1, peakMegabytes: 500 };
 
-const ROWS: Record<string, () => Promise<unknown>> = {
-  report: async () => benchReport(await million(), { rounds: 3, most, rivals: { peer: values.peer } }),
-  'one-file': async () => benchReport(await auditLogs({ ...MILLION, files: 1 }), { rounds: 3, most }),
-  bodies: async () => benchReport(await auditLogs({ events: 200_000, files: 3, bodies: true }), { rounds: 3 }),
-  'ten-million': benchScale,
-  import: async () => benchImport(await million()),
+const BENCHMARKS: Record<string, () => Promise<unknown>> = {
+  report: async () => benchReport(await chooseLogs(), { targets, withJq: true, peerPath: options.peer }),
+  'one-file': async () => benchReport(await prepareAuditLogs({ ...MILLION_EVENTS, files: 1 }), { targets }),
+  bodies: async () => benchReport(await prepareAuditLogs({ events: 200_000, files: 3, bodies: true })),
+  'ten-million': benchTenMillion,
+  import: async () => benchImport(await chooseLogs()),
   pages: benchPages,
   'pages-during-import': benchPagesDuringImport,
-  webhook: () => benchWebhook(Number(values.seconds)),
-  'must-gather': () => benchMustGather(values['must-gather']),
+  webhook: () => benchWebhook(Number(options.seconds)),
+  'must-gather': () => benchMustGather(options['must-gather']),
   paste: benchPaste,
   browser: benchBrowser,
   fleet: benchFleet,
   lake: benchLake,
 };
 
-const unknown = positionals.find((name) => !Object.hasOwn(ROWS, name));
-if (unknown) {
-  console.error(`There is no row "${unknown}". There are: ${Object.keys(ROWS).join(', ')}.`);
+const unknownName = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknownName) {
+  console.error(`There is no benchmark "${unknownName}". There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
   process.exit(2);
 }
-console.log(
-  `${cpus().length} × ${cpus()[0]?.model}, ${(totalmem() / 2 ** 30).toFixed(0)} GiB, Node ${process.version}`,
-);
-for (const name of positionals.length > 0 ? positionals : Object.keys(ROWS)) {
+const gibibytes = (totalmem() / 2 ** 30).toFixed(0);
+console.log(`${cpus().length} × ${cpus()[0]?.model}, ${gibibytes} GiB, Node ${process.version}`);
+for (const name of names.length > 0 ? names : Object.keys(BENCHMARKS)) {
   console.log(`\n${name}`);
-  await ROWS[name]?.().catch((error: unknown) => {
+  await BENCHMARKS[name]?.().catch((error: unknown) => {
     console.error(error);
     process.exitCode = 1;
   });

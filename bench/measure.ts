@@ -1,4 +1,4 @@
-// Running, timing and showing. Peak memory comes from GNU time, a server's memory from /proc.
+// Runs commands and servers for the benchmarks, measures them and prints the results.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
@@ -8,79 +8,100 @@ import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { lowerMedian } from '../shared/lib/lists';
 
+/** The command that starts the built Flapscope. */
 export const FLAPSCOPE = [process.execPath, resolve('dist/server/bin.cjs')] as const;
+const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 
 export const run = promisify(execFile);
 
-export interface Usage {
+export interface Measurement {
   seconds: number;
-  cpu: number;
-  megabytes: number;
-  output: string;
+  cpuSeconds: number;
+  peakMegabytes: number;
+  stdout: string;
 }
 
-export async function timed(...command: string[]): Promise<Usage> {
-  const began = performance.now();
-  const { stdout, stderr } = await run('time', ['-f', '%U %S %M', ...command], { maxBuffer: 1 << 28 });
-  const seconds = (performance.now() - began) / 1000;
+const toMegabytes = (kibibytes: number): number => (kibibytes * 1024) / 1e6;
+
+/** Runs a command under GNU time, which appends its CPU time and peak memory to standard error. */
+export async function measureCommand(command: string[]): Promise<Measurement> {
+  const startMs = performance.now();
+  const { stdout, stderr } = await run('time', ['-f', '%U %S %M', ...command], { maxBuffer: MAX_OUTPUT_BYTES });
+  const seconds = (performance.now() - startMs) / 1000;
   const [user = NaN, system = NaN, kibibytes = NaN] = stderr.trim().split(/\s/).slice(-3).map(Number);
-  return { seconds, cpu: user + system, megabytes: (kibibytes * 1024) / 1e6, output: stdout };
+  return { seconds, cpuSeconds: user + system, peakMegabytes: toMegabytes(kibibytes), stdout };
 }
 
-/** Runs the commands in turn, `rounds` times. Gives each one's median times and highest peak. */
-export async function race(commands: Record<string, string[]>, rounds: number): Promise<Map<string, Usage>> {
-  const runs = new Map<string, Usage[]>();
-  for (let round = 0; round < rounds; round++)
+const summariseMeasurements = (measurements: Measurement[]): Measurement => ({
+  seconds: lowerMedian(measurements.map(({ seconds }) => seconds)),
+  cpuSeconds: lowerMedian(measurements.map(({ cpuSeconds }) => cpuSeconds)),
+  peakMegabytes: Math.max(...measurements.map(({ peakMegabytes }) => peakMegabytes)),
+  stdout: measurements[0]?.stdout ?? '',
+});
+
+/**
+ * Returns each named command's median times and highest peak memory.
+ * The commands take turns, so that a change in the machine's speed affects them all alike.
+ */
+export async function compareCommands(
+  commands: Record<string, string[]>,
+  repeats: number,
+): Promise<Map<string, Measurement>> {
+  const byName = new Map<string, Measurement[]>();
+  for (let repeat = 0; repeat < repeats; repeat++)
     for (const [name, command] of Object.entries(commands))
-      runs.set(name, [...(runs.get(name) ?? []), await timed(...command)]);
-  const typical = (all: Usage[]): Usage => ({
-    seconds: lowerMedian(all.map(({ seconds }) => seconds)),
-    cpu: lowerMedian(all.map(({ cpu }) => cpu)),
-    megabytes: Math.max(...all.map(({ megabytes }) => megabytes)),
-    output: all[0]?.output ?? '',
-  });
-  return new Map([...runs].map(([name, all]) => [name, typical(all)]));
+      byName.set(name, [...(byName.get(name) ?? []), await measureCommand(command)]);
+  return new Map([...byName].map(([name, measurements]) => [name, summariseMeasurements(measurements)]));
 }
 
-export const p95 = (numbers: readonly number[]): number =>
+export const percentile95 = (numbers: readonly number[]): number =>
   numbers.toSorted((a, b) => a - b)[Math.ceil(numbers.length * 0.95) - 1] ?? NaN;
 
-/** One line of the result. With `most`, it says whether that target was met. */
-export function show(what: string, value: number, unit: string, most?: number): void {
+/** Prints one result. If there is a target, which is an upper limit, it also prints whether that was met. */
+export function show(label: string, value: number, unit: string, target?: number): void {
   const figure = `${value.toLocaleString('en-US', { maximumFractionDigits: value < 100 ? 2 : 0 })} ${unit}`;
-  const verdict = most === undefined ? '' : `${value <= most ? 'met' : 'MISSED'}: at most ${most} ${unit}`;
-  console.log(`  ${what.padEnd(62)} ${figure.padEnd(16)} ${verdict}`.trimEnd());
+  let outcome = '';
+  if (target !== undefined) outcome = `${value <= target ? 'met' : 'MISSED'}: at most ${target} ${unit}`;
+  console.log(`  ${label.padEnd(62)} ${figure.padEnd(16)} ${outcome}`.trimEnd());
 }
 
 export interface Server {
   url: string;
-  megabytes: () => Promise<number>;
+  /** Returns the server's current resident memory. */
+  readMegabytes: () => Promise<number>;
 }
 
+/** Runs `flapscope serve` on a free port until `work` has finished. */
 export async function withServer<T>(args: string[], work: (server: Server) => Promise<T>): Promise<T> {
   const child = spawn(FLAPSCOPE[0], [FLAPSCOPE[1], 'serve', '--port', '0', ...args], {
     env: { ...process.env, FLAPSCOPE_LOG_LEVEL: 'warn' },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
-  const ended = once(child, 'close');
+  const closed = once(child, 'close');
+  const readMegabytes = async (): Promise<number> => {
+    const status = await readFile(`/proc/${child.pid}/status`, 'utf8');
+    return toMegabytes(Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]));
+  };
   try {
-    const url = /http:\/\/[^/\s]+/.exec(String(await Promise.race([once(child.stdout, 'data'), ended])))?.[0];
+    const firstOutput = String(await Promise.race([once(child.stdout, 'data'), closed]));
+    const url = /http:\/\/[^/\s]+/.exec(firstOutput)?.[0];
     if (!url) throw new Error('The server did not start.');
-    const megabytes = async (): Promise<number> =>
-      (Number(/VmRSS:\s*(\d+)/.exec(await readFile(`/proc/${child.pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
-    return await work({ url, megabytes });
+    return await work({ url, readMegabytes });
   } finally {
     child.kill();
-    await ended;
+    await closed;
   }
 }
 
-/** Milliseconds until the whole answer is there. Not by `fetch`, which would take much of the CPU from the server. */
+/**
+ * Sends a GET, or a POST if there is a body, and returns the milliseconds until the whole response has arrived.
+ * It avoids `fetch`, which would take much of the CPU away from the server.
+ */
 export async function latency(url: string, body?: Buffer): Promise<number> {
-  const began = performance.now();
-  const sent = request(url, body ? { method: 'POST', headers: { 'content-type': 'application/json' } } : {}).end(body);
-  const [response] = (await once(sent, 'response')) as [IncomingMessage];
-  const answer = await text(response);
-  if (response.statusCode !== 200) throw new Error(`${url}: ${response.statusCode} ${answer}`);
-  return performance.now() - began;
+  const startMs = performance.now();
+  const options = body ? { method: 'POST', headers: { 'content-type': 'application/json' } } : {};
+  const [response] = (await once(request(url, options).end(body), 'response')) as [IncomingMessage];
+  const responseText = await text(response);
+  if (response.statusCode !== 200) throw new Error(`${url}: ${response.statusCode} ${responseText}`);
+  return performance.now() - startMs;
 }

@@ -1,4 +1,4 @@
-// The rows that time a server's answers.
+// The benchmarks that time a server: the requests of its pages, and its audit webhook.
 import { cp } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiServer, Random, type Request } from '../server/demo/simulation';
@@ -10,173 +10,204 @@ import type { Report } from '../shared/domain/report';
 import { groupBy } from '../shared/lib/lists';
 import type { Span } from '../shared/lib/spans';
 import { MINUTE, SECOND, toRfc3339, wallClock } from '../shared/lib/time';
-import { MILLION } from './commands';
-import { EVENTS_PER_SECOND, START, auditLogs, cached, traffic } from './data';
-import { FLAPSCOPE, latency, p95, run, show, withServer } from './measure';
+import { EVENTS_PER_SECOND, MILLION_EVENTS, START, cached, generateRequests, prepareAuditLogs } from './data';
+import { FLAPSCOPE, latency, percentile95, run, show, withServer } from './measure';
 
+/** A quarter of the million events are writes, so this many copies make ten million writes. */
 const COPIES = 40;
-const LENGTH = Math.ceil((MILLION.events / EVENTS_PER_SECOND) * SECOND);
-const STORED: Span = { from: START, to: START + COPIES * LENGTH };
-const CLUSTER_PAGE: RouteName[] = ['overview', 'rates'];
+const COPY_DURATION = Math.ceil((MILLION_EVENTS.events / EVENTS_PER_SECOND) * SECOND);
+const STORED_SPAN: Span = { from: START, to: START + COPIES * COPY_DURATION };
+const CLUSTER_PAGE_ROUTES: RouteName[] = ['overview', 'rates'];
 
-/** The million events, imported, then repeated by SQL with new times, versions and names of short-lived objects. */
-const largeStore = (): Promise<string> =>
-  cached('store', async (data) => {
-    await run(FLAPSCOPE[0], [FLAPSCOPE[1], 'import', await auditLogs(MILLION), '--cluster', 'large', '--data', data]);
-    const store = await EmbeddedStore.open(data);
+/** Returns a store with ten million writes. It imports the million events once, and copies them with SQL. */
+const prepareLargeStore = (): Promise<string> =>
+  cached('store', async (folder) => {
+    const logs = await prepareAuditLogs(MILLION_EVENTS);
+    await run(FLAPSCOPE[0], [FLAPSCOPE[1], 'import', logs, '--cluster', 'large', '--data', folder]);
+    const store = await EmbeddedStore.open(folder);
+    // Each copy gets new times, IDs and resource versions, and new names for the objects that it creates.
     for (let copy = 1; copy < COPIES; copy++) {
       await store.db.query(
-        `INSERT INTO writes SELECT * REPLACE (ts + ${copy * LENGTH} AS ts, request + ${copy} AS request, uuid()::VARCHAR AS audit_id,
+        `INSERT INTO writes SELECT * REPLACE (ts + ${copy * COPY_DURATION} AS ts, request + ${copy} AS request, uuid()::VARCHAR AS audit_id,
            (sent_version::BIGINT + ${copy} * 10000000)::VARCHAR AS sent_version, if(verb = 'create', object || '-${copy}', object) AS object)
-         FROM writes WHERE ts < ${START + LENGTH}`,
+         FROM writes WHERE ts < ${START + COPY_DURATION}`,
       );
     }
-    await store.db.query(rollUpSql(`ts >= ${START + LENGTH}`, 1));
-    await store.db.query(
-      `UPDATE facts SET body = json_merge_patch(body, '{"to":${STORED.to}}') WHERE kind = 'coverage'`,
-    );
+    await store.db.query(rollUpSql(`ts >= ${START + COPY_DURATION}`, 1));
+    const newEnd = JSON.stringify({ to: STORED_SPAN.to });
+    await store.db.query(`UPDATE facts SET body = json_merge_patch(body, '${newEnd}') WHERE kind = 'coverage'`);
     await store.db.query('DELETE FROM derived');
     await store.close();
   });
 
-/** Anywhere, and from a minute to all of it, so that no two are the same and no cache helps. */
-function windowIn({ from, to }: Span, random: Random): UrlParams {
-  const length = Math.floor(Math.min(to - from, MINUTE * ((to - from) / MINUTE) ** random.next()));
-  const start = random.between(from, to - length);
-  return { from: toRfc3339(start), to: toRfc3339(start + length) };
+/** Picks a window of any position, from a minute long to the whole span, so that no cached response can be used. */
+function pickWindow({ from, to }: Span, random: Random): UrlParams {
+  const duration = Math.floor(Math.min(to - from, MINUTE * ((to - from) / MINUTE) ** random.next()));
+  const start = random.between(from, to - duration);
+  return { from: toRfc3339(start), to: toRfc3339(start + duration) };
 }
 
-type Samples = [route: RouteName, milliseconds: number][];
+interface Timing {
+  route: RouteName;
+  milliseconds: number;
+}
 
-/** Opens a page as a browser does: all its requests at once. */
-const visit = (url: string, routes: RouteName[], params: UrlParams): Promise<Samples> =>
-  Promise.all(routes.map(async (route) => [route, await latency(url + routeUrl(route, params))]));
+/** Sends all of a page's requests at once, as a browser does. */
+const timePage = (url: string, routes: RouteName[], params: UrlParams): Promise<Timing[]> =>
+  Promise.all(routes.map(async (route) => ({ route, milliseconds: await latency(url + routeUrl(route, params)) })));
 
-function showLatencies(samples: Samples, most?: number): void {
-  for (const [route, some] of groupBy(samples, ([name]) => name)) {
-    const times = some.map(([, time]) => time);
-    show(`${route}: p95 of ${times.length} (slowest ${Math.max(...times).toFixed(0)} ms)`, p95(times), 'ms', most);
+function showTimings(timings: Timing[], targetMs?: number): void {
+  for (const [route, routeTimings] of groupBy(timings, (timing) => timing.route)) {
+    const times = routeTimings.map(({ milliseconds }) => milliseconds);
+    const label = `${route}: p95 of ${times.length} (slowest ${Math.max(...times).toFixed(0)} ms)`;
+    show(label, percentile95(times), 'ms', targetMs);
   }
 }
 
 export async function benchPages(): Promise<void> {
-  await withServer(['--data', await largeStore()], async ({ url, megabytes }) => {
+  await withServer(['--data', await prepareLargeStore()], async ({ url, readMegabytes }) => {
     const random = new Random(5);
-    const browse = async (routes: RouteName[], visits: number, params: UrlParams = {}): Promise<Samples> => {
-      const samples: Samples = [];
-      for (let index = 0; index < visits; index++)
-        samples.push(...(await visit(url, routes, { cluster: 'large', ...params, ...windowIn(STORED, random) })));
-      return samples;
+    const timeVisits = async (routes: RouteName[], visits: number, params: UrlParams = {}): Promise<Timing[]> => {
+      const timings: Timing[] = [];
+      for (let visit = 0; visit < visits; visit++) {
+        const window = pickWindow(STORED_SPAN, random);
+        timings.push(...(await timePage(url, routes, { cluster: 'large', ...params, ...window })));
+      }
+      return timings;
     };
-    const report = url + routeUrl('report', { cluster: 'large' });
-    show('the first request after the start', await latency(report), 'ms');
-    show('stored', ((await (await fetch(report)).json()) as Report).writes, 'writes');
-    showLatencies(await browse(CLUSTER_PAGE, 100), 200);
+    const reportUrl = url + routeUrl('report', { cluster: 'large' });
+    show('the first request after the start', await latency(reportUrl), 'ms');
+    show('stored', ((await (await fetch(reportUrl)).json()) as Report).writes, 'writes');
+    showTimings(await timeVisits(CLUSTER_PAGE_ROUTES, 100), 200);
     console.log('  With heartbeats shown:');
-    showLatencies(await browse(CLUSTER_PAGE, 40, { heartbeats: 'true' }), 200);
+    showTimings(await timeVisits(CLUSTER_PAGE_ROUTES, 40, { heartbeats: 'true' }), 200);
     console.log('  Other pages:');
-    showLatencies(await browse(['writes'], 20));
-    showLatencies(await browse(['object'], 20, { key: 'deployments.apps/shop/web' }));
-    show('server memory', await megabytes(), 'MB');
+    showTimings(await timeVisits(['writes'], 20));
+    showTimings(await timeVisits(['object'], 20, { key: 'deployments.apps/shop/web' }));
+    show('server memory', await readMegabytes(), 'MB');
   });
 }
 
 export function benchPagesDuringImport(): Promise<void> {
-  return withScratchFolder(async (data) => {
-    const [store, logs] = [await largeStore(), await auditLogs(MILLION)];
-    await cp(store, data, { recursive: true });
-    await withServer(['--data', data], async ({ url }) => {
-      await visit(url, CLUSTER_PAGE, { cluster: 'large' });
-      const [random, samples, state] = [new Random(6), [] as Samples, { importing: true }];
-      const importAll = async (): Promise<void> => {
-        for (const name of ['one', 'two', 'three'])
-          await run(FLAPSCOPE[0], [FLAPSCOPE[1], 'import', logs, '--cluster', name, '--server', url]);
+  return withScratchFolder(async (storeFolder) => {
+    await cp(await prepareLargeStore(), storeFolder, { recursive: true });
+    const logs = await prepareAuditLogs(MILLION_EVENTS);
+    await withServer(['--data', storeFolder], async ({ url }) => {
+      // The first request analyses the whole cluster, which this benchmark does not measure.
+      await timePage(url, CLUSTER_PAGE_ROUTES, { cluster: 'large' });
+      const random = new Random(6);
+      const timings: Timing[] = [];
+      const state = { importing: true };
+      const importLogs = async (): Promise<void> => {
+        for (const cluster of ['one', 'two', 'three'])
+          await run(FLAPSCOPE[0], [FLAPSCOPE[1], 'import', logs, '--cluster', cluster, '--server', url]);
       };
-      const imported = importAll().finally(() => (state.importing = false));
+      const imported = importLogs().finally(() => (state.importing = false));
       while (state.importing) {
-        samples.push(...(await visit(url, CLUSTER_PAGE, { cluster: 'large', ...windowIn(STORED, random) })));
+        const window = pickWindow(STORED_SPAN, random);
+        timings.push(...(await timePage(url, CLUSTER_PAGE_ROUTES, { cluster: 'large', ...window })));
         await sleep(100);
       }
       await imported;
-      showLatencies(samples, 500);
+      showTimings(timings, 500);
     });
   });
 }
 
-const WEBHOOK = { rate: 20_000, batch: 400, senders: 32, people: 10, pauseMs: 2000, templates: 250 };
+const WEBHOOK_LOAD = { eventsPerSecond: 20_000, batchSize: 400, senders: 32, viewers: 10, meanPauseMs: 2000 };
+/** Sending stops at this multiple of the planned duration, so a server that falls far behind is not waited for. */
+const MAX_OVERRUN_RATIO = 1.05;
+const BATCH_TEMPLATES = 250;
 
-/** Batches as an API server posts them. Making each anew would take a core, so IDs, versions and times are overwritten. */
-function batchMaker(): (index: number) => Buffer | undefined {
-  const [server, requests] = [new ApiServer(new Random(7)), traffic(Infinity)];
-  const nextItem = (): string =>
-    server
+/**
+ * Returns a function that gives the batch with a given index, in the form that an API server posts.
+ * Generating every batch would occupy a core, so it reuses templates and overwrites their IDs, versions and times.
+ */
+function createBatchSource(): (index: number) => Buffer | undefined {
+  const apiServer = new ApiServer(new Random(7));
+  const requests = generateRequests(Infinity);
+  // The four zeros make room for the number that is written over the start of each resource version.
+  const nextEvent = (): string =>
+    apiServer
       .log(requests.next().value as Request)
       .replace('"kind":"Event","apiVersion":"audit.k8s.io/v1",', '')
       .replace('"resourceVersion":"', '$&0000');
-  const templates = Array.from({ length: WEBHOOK.templates }, () => {
-    const items = Array.from({ length: WEBHOOK.batch }, nextItem).join(',');
+  const templates = Array.from({ length: BATCH_TEMPLATES }, () => {
+    const items = Array.from({ length: WEBHOOK_LOAD.batchSize }, nextEvent).join(',');
     const text = `{"kind":"EventList","apiVersion":"audit.k8s.io/v1","metadata":{},"items":[${items}]}\n`;
-    const after = (pattern: RegExp): number[] => Array.from(text.matchAll(pattern), (hit) => hit.index + hit[0].length);
-    return { bytes: Buffer.from(text), ids: after(/"(?:auditID|resourceVersion)":"/g), times: after(/Timestamp":"/g) };
+    const findEnds = (pattern: RegExp): number[] =>
+      Array.from(text.matchAll(pattern), (match) => match.index + match[0].length);
+    const idOffsets = findEnds(/"(?:auditID|resourceVersion)":"/g);
+    return { bytes: Buffer.from(text), idOffsets, timeOffsets: findEnds(/Timestamp":"/g) };
   });
   return (index) => {
     const template = templates[index % templates.length];
     if (!template) return undefined;
-    const { bytes, ids, times } = template;
-    const lap = Buffer.from(String(1000 + Math.floor(index / templates.length)));
-    const now = Buffer.from(new Date().toISOString().slice(0, 23));
-    for (const at of ids) bytes.set(lap, at);
-    for (const at of times) bytes.set(now, at);
+    const { bytes, idOffsets, timeOffsets } = template;
+    const fourDigitPrefix = Buffer.from(String(1000 + Math.floor(index / templates.length)));
+    const nowWithoutZone = Buffer.from(new Date().toISOString().slice(0, -1));
+    for (const offset of idOffsets) bytes.set(fourDigitPrefix, offset);
+    for (const offset of timeOffsets) bytes.set(nowWithoutZone, offset);
     return bytes;
   };
 }
 
+/** Posts audit events at a fixed rate while simulated viewers open the cluster page. */
 export function benchWebhook(seconds: number): Promise<void> {
-  const batchAt = batchMaker();
-  const total = (seconds * WEBHOOK.rate) / WEBHOOK.batch;
-  return withScratchFolder((data) =>
-    withServer(['--data', data], async ({ url, megabytes }) => {
-      const target = url + routeUrl('audit', { cluster: 'live' });
-      const post = (index: number): Promise<number> => latency(target, batchAt(index));
-      await post(0);
-      const [began, from] = [performance.now(), wallClock()];
-      const [acks, memory, samples] = [[] as number[], [] as number[], [] as Samples];
-      const state = { next: 1, sending: true };
-      const send = async (): Promise<void> => {
-        // A server that falls far behind is not waited for.
-        while (state.next <= total && performance.now() < began + seconds * 1050) {
-          const index = state.next++;
-          await sleep(Math.max(0, began + (index / total) * seconds * 1000 - performance.now()));
-          acks.push(await post(index));
+  const { eventsPerSecond, batchSize, senders, viewers, meanPauseMs } = WEBHOOK_LOAD;
+  const getBatch = createBatchSource();
+  const batchCount = (seconds * eventsPerSecond) / batchSize;
+  const durationMs = seconds * 1000;
+  return withScratchFolder((storeFolder) =>
+    withServer(['--data', storeFolder], async ({ url, readMegabytes }) => {
+      const webhookUrl = url + routeUrl('audit', { cluster: 'live' });
+      const postBatch = (index: number): Promise<number> => latency(webhookUrl, getBatch(index));
+      // The first batch creates the cluster, and is not timed.
+      await postBatch(0);
+      const startMs = performance.now();
+      const from = wallClock();
+      const ackTimesMs: number[] = [];
+      const memorySamples: number[] = [];
+      const pageTimings: Timing[] = [];
+      const state = { nextBatch: 1, sending: true };
+      const sendBatches = async (): Promise<void> => {
+        while (state.nextBatch <= batchCount && performance.now() < startMs + durationMs * MAX_OVERRUN_RATIO) {
+          const index = state.nextBatch++;
+          await sleep(Math.max(0, startMs + (index / batchCount) * durationMs - performance.now()));
+          ackTimesMs.push(await postBatch(index));
         }
       };
-      const browse = async (person: number): Promise<void> => {
-        const random = new Random(person);
-        while ((await sleep(random.between(0, 2 * WEBHOOK.pauseMs)), state.sending)) {
-          const window = person % 2 ? windowIn({ from, to: wallClock() }, random) : {};
-          samples.push(...(await visit(url, CLUSTER_PAGE, { cluster: 'live', ...window })));
+      const viewPages = async (viewer: number): Promise<void> => {
+        const random = new Random(viewer);
+        while (true) {
+          await sleep(random.between(0, 2 * meanPauseMs));
+          if (!state.sending) return;
+          const window = viewer % 2 ? pickWindow({ from, to: wallClock() }, random) : {};
+          pageTimings.push(...(await timePage(url, CLUSTER_PAGE_ROUTES, { cluster: 'live', ...window })));
         }
       };
-      const watchMemory = async (): Promise<void> => {
-        while ((await sleep(1000), state.sending)) memory.push(await megabytes());
+      const sampleMemory = async (): Promise<void> => {
+        while (true) {
+          await sleep(1000);
+          if (!state.sending) return;
+          memorySamples.push(await readMegabytes());
+        }
       };
-      const others = [watchMemory(), ...Array.from({ length: WEBHOOK.people }, (_, person) => browse(person))];
-      await Promise.all(Array.from({ length: WEBHOOK.senders }, send)).finally(() => (state.sending = false));
-      const took = (performance.now() - began) / 1000;
-      await Promise.all(others);
+      const backgroundTasks = [sampleMemory(), ...Array.from({ length: viewers }, (_, viewer) => viewPages(viewer))];
+      await Promise.all(Array.from({ length: senders }, sendBatches)).finally(() => (state.sending = false));
+      const elapsedSeconds = (performance.now() - startMs) / 1000;
+      await Promise.all(backgroundTasks);
 
       const { inputs } = (await (await fetch(url + routeUrl('report', { cluster: 'live' }))).json()) as Report;
-      show(
-        `acknowledged, of ${WEBHOOK.rate} offered, for ${seconds} s`,
-        (acks.length * WEBHOOK.batch) / took,
-        'events/s',
-      );
-      show('behind at the end', took - (acks.length / total) * seconds, 's', 2);
-      show('acknowledged but not stored', (acks.length + 1) * WEBHOOK.batch - (inputs[0]?.records ?? 0), 'events', 0);
-      show('acknowledgement: p95', p95(acks), 'ms');
-      showLatencies(samples);
-      for (const [fifth, some] of groupBy(memory.entries(), ([index]) => Math.floor((index * 5) / memory.length)))
-        show(`peak memory in fifth ${fifth + 1} of the run`, Math.max(...some.map(([, size]) => size)), 'MB');
+      const timedEvents = ackTimesMs.length * batchSize;
+      show(`acknowledged, of ${eventsPerSecond} offered, for ${seconds} s`, timedEvents / elapsedSeconds, 'events/s');
+      show('behind at the end', elapsedSeconds - (ackTimesMs.length / batchCount) * seconds, 's', 2);
+      show('acknowledged but not stored', batchSize + timedEvents - (inputs[0]?.records ?? 0), 'events', 0);
+      show('acknowledgement: p95', percentile95(ackTimesMs), 'ms');
+      showTimings(pageTimings);
+      const fifths = groupBy(memorySamples.entries(), ([index]) => Math.floor((index * 5) / memorySamples.length));
+      for (const [fifth, samples] of fifths)
+        show(`peak memory in fifth ${fifth + 1} of the run`, Math.max(...samples.map(([, size]) => size)), 'MB');
     }),
   );
 }
