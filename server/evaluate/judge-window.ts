@@ -1,5 +1,6 @@
 // Makes the report on one window: cuts the model to it, applies the rules, and adds the verdict and the counts.
 import { maxBy, sortBy, sumBy, uniq } from 'es-toolkit';
+import { PASSED_OVER_FORMAT } from '../../shared/domain/inputs';
 import type { ClusterModel, ConditionInterval, Operator } from '../../shared/domain/model';
 import type { Report } from '../../shared/domain/report';
 import { groupBy } from '../../shared/lib/lists';
@@ -76,7 +77,7 @@ export async function judgeWindow(
     signals,
     assumptions: uniq([...model.assumptions, ...inputs.flatMap(({ assumptions }) => assumptions)]).toSorted(),
     warnings,
-    inputs: sortBy(inputs, [({ format }) => format === 'passed over', 'path']),
+    inputs: sortBy(inputs, [({ format }) => format === PASSED_OVER_FORMAT, 'path']),
     operators: model.operators.map(reportOperator),
     writes,
     writers,

@@ -86,10 +86,11 @@ function describeFindings(findings: readonly VerdictFinding[], signals: Signals)
 export function buildVerdict(findings: readonly VerdictFinding[], signals: Signals): Verdict {
   const { level, headline } = describeFindings(findings, signals);
   const blindSpots = findBlindSpots(findings, signals);
-  const topics = formatList(blindSpots.map(({ topic }) => topic)).replace(' and ', ' or ');
+  const topics = blindSpots.map(({ topic }) => topic);
+  const caveat = topics.length > 0 ? ` The data cannot show ${formatList(topics, topics.length, 'or')}.` : '';
   return {
     level,
-    headline: headline + (topics && ` The data cannot show ${topics}.`),
+    headline: headline + caveat,
     blindSpots: blindSpots.map(({ missing, command }) => ({ missing, command })),
   };
 }

@@ -3,9 +3,9 @@ import { differenceWith, pick, sortBy, sumBy, union } from 'es-toolkit';
 import type { Comparison } from '../../shared/api/responses';
 import { withoutCsvVersion } from '../../shared/domain/object-keys';
 import type { Finding, Report } from '../../shared/domain/report';
+import { managerOrUser } from '../../shared/domain/writers';
 import { groupBy } from '../../shared/lib/lists';
 import { explainNotShown } from '../evaluate/signals';
-import { managerOrUser } from './view-rows';
 
 type ComparedFinding = Comparison['findings'][number];
 

@@ -6,12 +6,12 @@ import {
   effectiveSubresource,
   findFieldChanges,
   findNoOpWrites,
+  type FieldLookup,
 } from '../../shared/domain/body-shapes';
 import type { SnapshotFact, WithSource, Write } from '../../shared/domain/facts';
 import { groupBy } from '../../shared/lib/lists';
 import { spanContains } from '../../shared/lib/spans';
 import type { WindowReport } from '../evaluate/evaluator';
-import type { FieldLookup } from '../rules/rule';
 import { Store } from '../store/store';
 import { listNoteRows, toWriteRow } from './view-rows';
 

@@ -3,7 +3,6 @@ import { pick } from 'es-toolkit';
 import type { OperatorView } from '../../shared/api/responses';
 import type { Write } from '../../shared/domain/facts';
 import type { ClusterModel } from '../../shared/domain/model';
-import type { Writer } from '../../shared/domain/writers';
 
 const MAX_NOTES = 200;
 
@@ -16,6 +15,3 @@ export const listNoteRows = ({ notes }: ClusterModel, includes: (object: string)
     .filter(({ object }) => includes(object))
     .slice(-MAX_NOTES)
     .map((note) => pick(note, ['at', 'object', 'reason', 'message', 'count', 'path', 'line']));
-
-/** The name under which a writer's rate is shown. */
-export const managerOrUser = ({ manager, user }: Writer): string => manager || user;

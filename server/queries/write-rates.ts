@@ -4,13 +4,13 @@ import type { Rates, WriteGroups } from '../../shared/api/responses';
 import type { Grouping, SortKey, WriteFilter } from '../../shared/api/routes';
 import { chooseTimeStep } from '../../shared/charts/time-axis';
 import type { Report } from '../../shared/domain/report';
+import { managerOrUser } from '../../shared/domain/writers';
 import { groupBy } from '../../shared/lib/lists';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 import { clipSpans, spanContains, type Span } from '../../shared/lib/spans';
 import { MINUTE } from '../../shared/lib/time';
 import type { ClusterAnalysis } from '../evaluate/cluster-analysis';
 import { Store } from '../store/store';
-import { managerOrUser } from './view-rows';
 
 export const MAX_WRITE_GROUPS = 200;
 const DEFAULT_SERIES_COUNT = 7;

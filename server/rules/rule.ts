@@ -1,5 +1,5 @@
 // What a rule is. Each rule is a pure function from a cluster's model to findings, with its thresholds beside it.
-import { createFieldLookup } from '../../shared/domain/body-shapes';
+import type { FieldLookup } from '../../shared/domain/body-shapes';
 import type { CandidateFilter } from '../../shared/domain/candidate-filter';
 import type { Episode } from '../../shared/domain/episodes';
 import type { Evidence } from '../../shared/domain/evidence';
@@ -77,5 +77,3 @@ export interface Rule<Kind extends string = string, Thresholds = RuleThresholds,
 export const defineRule = <Kind extends string, Thresholds extends RuleThresholds, Detail>(
   rule: Rule<Kind, Thresholds, Detail>,
 ): Rule<Kind, Thresholds, Detail> => rule;
-
-export type FieldLookup = ReturnType<typeof createFieldLookup>;

@@ -81,3 +81,5 @@ export function findNoOpWrites(writes: readonly Write[]): Set<Write> {
   }
   return noOps;
 }
+
+export type FieldLookup = ReturnType<typeof createFieldLookup>;

@@ -19,3 +19,6 @@ export function distinctWriterNames(writers: readonly Writer[]): string[] {
   const isAmbiguous = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
   return writers.map((writer) => writerName(isAmbiguous(writerName(writer)) ? { ...writer, manager: '' } : writer));
 }
+
+/** The name under which a writer's rate is shown. */
+export const managerOrUser = ({ manager, user }: Writer): string => manager || user;

@@ -18,17 +18,30 @@ export function formatSpan({ from, to }: Span): string {
   return `${start.replace(' UTC', '')} – ${end.startsWith(date) ? end.slice(date.length + 1) : end}`;
 }
 
-/** Formats a duration as in `221 ms`, `4.5 s`, `47 min` or `2 h 5 min`. */
-export function formatDuration(duration: number): string {
-  const formatInUnit = (unit: number): string => formatDecimal(duration / unit, duration < 10 * unit ? 1 : 0);
-  function formatInTwoUnits(large: number, largeName: string, small: number, smallName: string): string {
+/** A duration as a number and what follows that number, as in `2` and `h 5 min`. */
+function splitDuration(duration: number): [amount: string, unit: string] {
+  const inUnit = (unit: number): string => formatDecimal(duration / unit, duration < 10 * unit ? 1 : 0);
+  function inTwoUnits(large: number, largeName: string, small: number, smallName: string): [string, string] {
     const smallCount = Math.round(duration / small);
     const remainder = smallCount % (large / small);
-    return `${Math.floor((smallCount * small) / large)} ${largeName}${remainder ? ` ${remainder} ${smallName}` : ''}`;
+    return [
+      `${Math.floor((smallCount * small) / large)}`,
+      remainder ? `${largeName} ${remainder} ${smallName}` : largeName,
+    ];
   }
   // A duration that would round to 1000 ms is shown in seconds.
-  if (duration < SECOND - MILLISECOND / 2) return `${formatInUnit(MILLISECOND)} ms`;
-  if (duration < 5 * MINUTE) return `${formatInUnit(SECOND)} s`;
-  if (duration < HOUR) return `${Math.round(duration / MINUTE)} min`;
-  return duration < 2 * DAY ? formatInTwoUnits(HOUR, 'h', MINUTE, 'min') : formatInTwoUnits(DAY, 'd', HOUR, 'h');
+  if (duration < SECOND - MILLISECOND / 2) return [inUnit(MILLISECOND), 'ms'];
+  if (duration < 5 * MINUTE) return [inUnit(SECOND), 's'];
+  if (duration < HOUR) return [`${Math.round(duration / MINUTE)}`, 'min'];
+  return duration < 2 * DAY ? inTwoUnits(HOUR, 'h', MINUTE, 'min') : inTwoUnits(DAY, 'd', HOUR, 'h');
+}
+
+/** Formats a duration as in `221 ms`, `4.5 s`, `47 min` or `2 h 5 min`. */
+export const formatDuration = (duration: number): string => splitDuration(duration).join(' ');
+
+/** Formats two durations as in `21–32 ms` or `800 ms to 2 s`. */
+export function formatDurationRange(shortest: number, longest: number): string {
+  const [[shortAmount, shortUnit], [longAmount, longUnit]] = [splitDuration(shortest), splitDuration(longest)];
+  if (shortUnit !== longUnit) return `${formatDuration(shortest)} to ${formatDuration(longest)}`;
+  return shortAmount === longAmount ? formatDuration(longest) : `${shortAmount}–${formatDuration(longest)}`;
 }

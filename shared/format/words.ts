@@ -13,7 +13,7 @@ export const truncate = (text: string, maxLength: number): string =>
   text.length > maxLength ? `${text.slice(0, maxLength - 1).toWellFormed()}…` : text;
 
 /** Formats names as `a, b and c`, or as `a, b, c and 4 more`. */
-export function formatList(names: readonly string[], maxNames = 3): string {
+export function formatList(names: readonly string[], maxNames = 3, conjunction = 'and'): string {
   const parts = names.length > maxNames ? [...names.slice(0, maxNames), `${names.length - maxNames} more`] : names;
-  return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}` : (parts[0] ?? '');
+  return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} ${conjunction} ${parts.at(-1)}` : (parts[0] ?? '');
 }

@@ -5,13 +5,14 @@ import {
   findFieldChanges,
   findNoOpWrites,
   type FieldChange,
+  type FieldLookup,
 } from '../../../shared/domain/body-shapes';
 import { isAccepted, type Write } from '../../../shared/domain/facts';
 import { writerKey } from '../../../shared/domain/writers';
 import { compareText, groupBy } from '../../../shared/lib/lists';
 import { SECOND } from '../../../shared/lib/time';
 import { sampleEvidence } from '../common/episode-building';
-import type { DraftEpisode, FieldLookup } from '../rule';
+import type { DraftEpisode } from '../rule';
 import { findRevertedFields, haveFieldInCommon } from './fight-bodies';
 import { medianDelay, revertDelay, roundPeriod, type FightDetail, type Round, type RoundsDetail } from './fight-round';
 import { findFightByTiming } from './fight-timing';

@@ -3,7 +3,7 @@ import { isEqual, maxBy, median, uniq } from 'es-toolkit';
 import type { Episode } from '../../../shared/domain/episodes';
 import type { Finding } from '../../../shared/domain/report';
 import { distinctWriterNames, type Writer } from '../../../shared/domain/writers';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration, formatDurationRange } from '../../../shared/format/times';
 import { formatCount, truncate } from '../../../shared/format/words';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
 import { enclosingSpan, spanContains, type Span } from '../../../shared/lib/spans';
@@ -43,12 +43,6 @@ function formatDelays(delays: readonly number[]): string {
   const { from: shortest = 0, to: longest = 0 } = enclosingSpan(usual) ?? {};
   const howMany = usual.length < delays.length ? `${usual.length} of ${delays.length} ` : '';
   return `${howMany}within ${formatDurationRange(shortest, longest)}`;
-}
-
-function formatDurationRange(shortest: number, longest: number): string {
-  const [first, last] = [formatDuration(shortest), formatDuration(longest)];
-  const sameUnit = first.split(' ').slice(1).join() === last.split(' ').slice(1).join();
-  return first === last ? last : sameUnit ? `${first.split(' ')[0]}–${last}` : `${first} to ${last}`;
 }
 
 function formatFlips([flip, ...others]: Finding['flips']): string {
