@@ -1,44 +1,29 @@
-// The commands and their help. Each loads its code only when it runs, so that a small report starts fast.
+// Declares the commands and their help. All but `report` and `compare` load their code only when they run, so that a
+// small report starts fast.
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { UserError, errorMessage } from '../../shared/lib/errors';
-import { DAY } from '../../shared/lib/time';
-import {
-  atOption,
-  configOption,
-  dataOption,
-  duration,
-  knownOption,
-  repeated,
-  serverOption,
-  span,
-  time,
-  url,
-  whole,
-} from './options';
-import { compareSides, report } from './report';
-import type { ServeOptions } from './serve';
-import { warn } from './terminal';
+import * as common from './common-options';
+import type { ImportFlags } from './import-command';
+import type { LakeOptions } from './lake-commands';
+import { runCompare, runReport } from './report-commands';
+import type { ServeOptions } from './serve-options';
+import type { StoreOptions } from './store-or-server';
+import { warn } from './terminal-output';
 
-type StoreCommands = typeof import('./store');
-const later =
-  <N extends keyof StoreCommands>(name: N) =>
-  async (target: unknown, options: unknown): Promise<void> =>
-    (await import('./store'))[name](target as never, options as never);
-
-const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
-const formats = (...names: string[]): Option =>
-  new Option('-f, --format <format>', 'what to print').choices(names).default('text');
-const outputOption = (): Option => new Option('-o, --output <file>', 'write to a file, not to standard output');
-const maskOption = (): Option => new Option('--mask', "replace host names, addresses, people's names and cluster IDs");
-const prometheusOption = (): Option =>
-  new Option(
-    '--prometheus <url>',
-    'fetch history from Prometheus or Thanos; a token comes from FLAPSCOPE_PROMETHEUS_TOKEN',
-  );
-const sinceOption = (): Option =>
-  new Option('--since <duration>', 'how much history to fetch').argParser(duration).default(DAY, '24h');
-const PATHS = 'files, folders or archives in any format that Flapscope reads; - is standard input';
+const PATHS_HELP = 'files, folders or archives in any format that Flapscope reads; - is standard input';
+const PROMETHEUS_HELP = 'fetch history from Prometheus or Thanos; a token comes from FLAPSCOPE_PROMETHEUS_TOKEN';
+const FAIL_ON_HELP = 'exit with 1 if a finding that is not known reaches it';
+const REPORT_EXAMPLES = `\nExamples:
+  flapscope report must-gather.tar.gz
+  oc get co,clusterversion -o json | flapscope report -
+  flapscope report artifacts/ -f junit -o junit_flapscope.xml --fail-on warning`;
+const SERVE_EXAMPLES = `\nExamples:
+  flapscope serve must-gather/
+  flapscope serve --kubeconfig ~/.kube/config --context prod --context stage`;
+const IMPORT_EXAMPLES = `\nExamples:
+  flapscope import audit_logs/ --cluster prod --label release=4.19
+  flapscope import --runs ci-runs/`;
 
 const program = new Command('flapscope')
   .description('Shows which OpenShift operators flap, which controllers fight, and the evidence for both.')
@@ -50,147 +35,129 @@ const program = new Command('flapscope')
 program
   .command('report')
   .description('Judge the given data as one cluster, and store nothing.')
-  .argument('<path...>', PATHS)
-  .addOption(formats('text', 'json', 'markdown', 'junit', 'html'))
-  .addOption(outputOption())
-  .addOption(
-    new Option('--fail-on <severity>', 'exit with 1 if a finding that is not known reaches it').choices([
-      'critical',
-      'warning',
-    ]),
-  )
-  .option('--from <time>', 'judge from this time on', time)
-  .option('--to <time>', 'judge up to this time', time)
-  .addOption(atOption())
-  .addOption(maskOption())
-  .addOption(knownOption())
-  .addOption(configOption())
-  .addHelpText(
-    'after',
-    examples(
-      'flapscope report must-gather.tar.gz',
-      'oc get co,clusterversion -o json | flapscope report -',
-      'flapscope report artifacts/ -f junit -o junit_flapscope.xml --fail-on warning',
-    ),
-  )
-  .action(report);
+  .argument('<path...>', PATHS_HELP)
+  .addOption(common.formatOption('text', 'json', 'markdown', 'junit', 'html'))
+  .addOption(common.outputOption())
+  .addOption(new Option('--fail-on <severity>', FAIL_ON_HELP).choices(['critical', 'warning']))
+  .option('--from <time>', 'judge from this time on', common.parseTimeValue)
+  .option('--to <time>', 'judge up to this time', common.parseTimeValue)
+  .addOption(common.atOption())
+  .addOption(common.maskOption())
+  .addOption(common.knownIssuesOption())
+  .addOption(common.configOption())
+  .addHelpText('after', REPORT_EXAMPLES)
+  .action(runReport);
 
 program
   .command('serve')
   .description('Serve the dashboard and the API.')
   .argument('[path...]', 'data to show; without --data it is not kept')
-  .option('--port <port>', 'port to listen on; 0 takes a free one', whole(65_535), 8080)
+  .option('--port <port>', 'port to listen on; 0 takes a free one', common.parseIntegerUpTo(65_535), 8080)
   .option('--host <address>', 'address to listen on; any but loopback needs authentication', '127.0.0.1')
-  .addOption(dataOption())
+  .addOption(common.dataOption())
   .option('--cluster <name>', 'the cluster that paths, --follow and --prometheus go to')
   .option('--demo', 'add the demo if the store is empty')
-  .option('--max-upload <MiB>', 'largest upload', whole(1e7), 16_384)
-  .addOption(atOption())
-  .addOption(knownOption())
-  .addOption(configOption())
+  .option('--max-upload <MiB>', 'largest upload', common.parseIntegerUpTo(1e7), 16_384)
+  .addOption(common.atOption())
+  .addOption(common.knownIssuesOption())
+  .addOption(common.configOption())
   .optionsGroup('Live data:')
   .option('--kubeconfig <file>', 'watch a cluster, read-only')
-  .option('--context <name>', 'a context to watch (repeatable; default: the current one)', repeated)
-  .option('--follow <file>', 'follow an audit log through rotation (repeatable)', repeated)
-  .addOption(prometheusOption())
-  .addOption(sinceOption())
-  .addOption(
-    new Option('--retention <duration>', 'how long live data is kept').argParser(duration).default(14 * DAY, '14d'),
-  )
+  .option('--context <name>', 'a context to watch (repeatable; default: the current one)', common.appendValue)
+  .option('--follow <file>', 'follow an audit log through rotation (repeatable)', common.appendValue)
+  .option('--prometheus <url>', PROMETHEUS_HELP)
+  .addOption(common.sinceOption())
+  .addOption(common.durationOption('--retention <duration>', 'how long live data is kept', '14d'))
   .optionsGroup('Access (tokens come from FLAPSCOPE_READ_TOKEN, FLAPSCOPE_INGEST_TOKEN and FLAPSCOPE_ADMIN_TOKEN):')
   .option('--tls-cert <file>', 'serve HTTPS with this certificate')
   .option('--tls-key <file>', 'its key')
-  .option('--public-url <url>', 'the address that people use, for link previews', url)
-  .option('--allow-host <name>', 'a host name to answer to (repeatable)', repeated)
-  .option('--embed-origin <origin>', 'a site that may frame the embeds (repeatable)', repeated)
+  .option('--public-url <url>', 'the address that people use, for link previews', common.parseUrl)
+  .option('--allow-host <name>', 'a host name to answer to (repeatable)', common.appendValue)
+  .option('--embed-origin <origin>', 'a site that may frame the embeds (repeatable)', common.appendValue)
   .option('--proxy-header <name>', 'trust the user that a proxy names in this header')
-  .option('--proxy-address <ip>', "the proxy's address (repeatable; default: loopback)", repeated)
-  .option('--proxy-admin <user>', 'a proxied user with all rights (repeatable; others may read)', repeated)
+  .option('--proxy-address <ip>', "the proxy's address (repeatable; default: loopback)", common.appendValue)
+  .option('--proxy-admin <user>', 'a proxied user with all rights (repeatable; others may read)', common.appendValue)
   .optionsGroup('Fleets:')
   .addOption(
     new Option('--lake <dir>', 'serve a lake, read-only').conflicts(['kubeconfig', 'follow', 'prometheus', 'demo']),
   )
-  .option('--trino <url>', 'query the lake with Trino', url)
+  .option('--trino <url>', 'query the lake with Trino', common.parseUrl)
   .option('--trino-catalog <name>', 'its Hive catalog', 'lake')
-  .option('--trino-timeout <seconds>', 'when to give a query up', whole(86_400), 120)
-  .addHelpText(
-    'after',
-    examples(
-      'flapscope serve must-gather/',
-      'flapscope serve --kubeconfig ~/.kube/config --context prod --context stage',
-    ),
-  )
-  .action(async (paths: string[], options: ServeOptions) => (await import('./serve')).serve(paths, options));
+  .option('--trino-timeout <seconds>', 'when to give a query up', common.parseIntegerUpTo(86_400), 120)
+  .addHelpText('after', SERVE_EXAMPLES)
+  .action(async (paths: string[], options: ServeOptions) => (await import('./serve-command')).runServe(paths, options));
 
 program
   .command('import')
   .description('Add data to a store, through its server if one is running, or to a lake.')
-  .argument('[path...]', PATHS)
+  .argument('[path...]', PATHS_HELP)
   .option('--cluster <name>', 'the cluster to create or add to; with --runs, a prefix')
-  .option('--label <key=value>', 'a label for the cluster (repeatable)', repeated)
+  .option('--label <key=value>', 'a label for the cluster (repeatable)', common.appendValue)
   .option('--runs', 'each entry of the folder is a cluster; folders named KEY=VALUE label the runs in them')
-  .addOption(dataOption())
-  .addOption(serverOption())
+  .addOption(common.dataOption())
+  .addOption(common.serverOption())
   .addOption(new Option('--lake <dir>', 'write Parquet into this shared folder, with no server').conflicts('server'))
   .option('--replace', 'replace a cluster of that name in the lake')
-  .addOption(prometheusOption().conflicts('runs'))
-  .addOption(sinceOption())
-  .addOption(atOption())
-  .addOption(configOption())
-  .addHelpText(
-    'after',
-    examples('flapscope import audit_logs/ --cluster prod --label release=4.19', 'flapscope import --runs ci-runs/'),
-  )
-  .action(later('importPaths'));
+  .addOption(new Option('--prometheus <url>', PROMETHEUS_HELP).conflicts('runs'))
+  .addOption(common.sinceOption())
+  .addOption(common.atOption())
+  .addOption(common.configOption())
+  .addHelpText('after', IMPORT_EXAMPLES)
+  .action(async (paths: string[], options: ImportFlags) =>
+    (await import('./import-command')).runImport(paths, options),
+  );
 
 program
   .command('compare')
   .description('Say which findings are fixed, new or unchanged between two sets of data.')
   .argument('<before>', 'a path, or with --server a cluster')
   .argument('<after>', 'likewise; it may be the same, with another window')
-  .addOption(formats('text', 'json', 'markdown'))
-  .addOption(outputOption())
-  .option('--before-window <from..to>', 'judge only this part of the first side', span)
-  .option('--after-window <from..to>', 'and this part of the second', span)
-  .addOption(serverOption())
-  .addOption(atOption())
-  .addOption(maskOption())
-  .addOption(knownOption())
-  .addOption(configOption())
-  .action(compareSides);
+  .addOption(common.formatOption('text', 'json', 'markdown'))
+  .addOption(common.outputOption())
+  .option('--before-window <from..to>', 'judge only this part of the first side', common.parseWindow)
+  .option('--after-window <from..to>', 'and this part of the second', common.parseWindow)
+  .addOption(common.serverOption())
+  .addOption(common.atOption())
+  .addOption(common.maskOption())
+  .addOption(common.knownIssuesOption())
+  .addOption(common.configOption())
+  .action(runCompare);
 
-const onStore = (command: Command): Command => command.addOption(dataOption()).addOption(serverOption());
-onStore(
-  program.command('backup').description('Copy the store to one file, also while it serves.').argument('<file>'),
-).action(later('backUpStore'));
-onStore(
-  program.command('restore').description('Replace all that the store holds by a backup.').argument('<file>'),
-).action(later('restoreStore'));
+const addStoreCommand = (parent: Command, usage: string): Command =>
+  parent.command(usage).addOption(common.dataOption()).addOption(common.serverOption());
 
-const lake = program.command('lake').description('Look after a lake.');
-onStore(lake.command('copy').description("Copy a store's clusters into a lake.").argument('<lake>'))
+addStoreCommand(program, 'backup <file>')
+  .description('Copy the store to one file, also while it serves.')
+  .action(async (file: string, options: StoreOptions) => (await import('./backup-commands')).runBackup(file, options));
+addStoreCommand(program, 'restore <file>')
+  .description('Replace all that the store holds by a backup.')
+  .action(async (file: string, options: StoreOptions) => (await import('./backup-commands')).runRestore(file, options));
+
+const lakeCommand = program.command('lake').description('Look after a lake.');
+addStoreCommand(lakeCommand, 'copy <lake>')
+  .description("Copy a store's clusters into a lake.")
   .option('--replace', 'replace clusters that the lake has already')
-  .addOption(configOption())
-  .action(later('copyStore'));
-lake
-  .command('refresh')
+  .addOption(common.configOption())
+  .action(async (lake: string, options: LakeOptions) => (await import('./lake-commands')).runCopy(lake, options));
+lakeCommand
+  .command('refresh <lake>')
   .description('Judge again the clusters that other rules or thresholds judged.')
-  .argument('<lake>')
-  .addOption(configOption())
-  .action(later('rejudgeLake'));
+  .addOption(common.configOption())
+  .action(async (lake: string, options: LakeOptions) => (await import('./lake-commands')).runRefresh(lake, options));
 
-// A reader such as `head` may leave early.
+// A program such as `head` may close the pipe before all output is written.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   error.code === 'EPIPE' ? process.exit() : warn(`error: ${error.message}`),
 );
-
+// A log on a full disk, or one whose reader has exited, must not end the process.
 process.stderr.on('error', () => undefined);
 
 try {
   await program.parseAsync();
 } catch (error) {
-  const expected = error instanceof UserError || (error instanceof Error && 'syscall' in error);
-  if (!(error instanceof CommanderError))
-    warn(`error: ${expected ? errorMessage(error) : ((error as Error).stack ?? errorMessage(error))}`);
+  // Commander prints its own errors, and throws after --help too. Only an unexpected error gets a stack trace.
+  const isExpected = error instanceof UserError || (error instanceof Error && 'syscall' in error);
+  const stack = isExpected ? undefined : (error as Error).stack;
+  if (!(error instanceof CommanderError)) warn(`error: ${stack ?? errorMessage(error)}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 }

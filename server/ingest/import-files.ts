@@ -1,5 +1,5 @@
-// Files to facts in the store: all of them, or none.
-import { sum } from 'es-toolkit';
+// Reads input files and stores their facts in one transaction, so that an import is stored whole or not at all.
+import { sumBy } from 'es-toolkit';
 import type { ImportResult } from '../../shared/api/responses';
 import { checkClusterName } from '../../shared/domain/cluster';
 import type { InputSummary, Labels } from '../../shared/domain/report';
@@ -9,124 +9,88 @@ import { UserError } from '../../shared/lib/errors';
 import { compareText } from '../../shared/lib/lists';
 import type { FileResult } from '../read/read-file';
 import type { EmbeddedStore } from '../store/embedded-store';
-import { Spool, type SpoolFiles } from '../store/spool';
-import type { InputFile } from './input-files';
+import { Spool } from '../store/spool';
+import { sumFileSizes, type InputFile } from './input-files';
+import { TASK_BYTES, readInWorkers } from './read-in-workers';
 import { withScratchFolder } from './scratch-folder';
-import { WORKERS, dismissWorkers, runTask, type Done } from './worker-pool';
+import { terminateIdleWorkers } from './worker-pool';
 
-export interface ImportProgress {
-  step: 'uploading' | 'reading' | 'storing' | 'judging';
-  done: number;
-  /** 0 where the size is not known. */
-  total: number;
-}
+/** `done` and `total` are bytes. `total` is 0 where the size is not known. */
+export type ImportProgress = { step: 'uploading' | 'reading' | 'storing' | 'judging'; done: number; total: number };
+export type ProgressListener = (progress: ImportProgress) => void;
 
 export interface ImportOptions {
   labels?: Labels;
-  /** Gives the year to times that have none, where nothing around them does. */
+  /** Roughly when the data was collected. It supplies the year of times that have none, if the data itself does not. */
   at?: number;
   signal?: AbortSignal;
-  onProgress?: (progress: ImportProgress) => void;
+  onProgress?: ProgressListener;
 }
 
-/** Small files travel to a worker together; each large one is a task of its own. */
-const TASK_SIZE = 2 << 20;
-/** One thread inflates a file, and it cannot feed more. */
-const MOST_HELPERS = 4;
+/** The format of the one input summary that counts all the files with nothing of use in them. */
+const PASSED_OVER_FORMAT = 'passed over';
+/** These hold no data, or only date and label other data. A cluster made of nothing else would look healthy. */
+const FORMATS_WITHOUT_DATA = ['unknown', PASSED_OVER_FORMAT, 'tar', 'zip', 'must-gather'];
+const MAX_LISTED_PROBLEMS = 10;
 
-export async function readFiles(
-  sources: readonly InputFile[],
-  scratch: string,
-  { signal, onProgress }: ImportOptions = {},
-): Promise<{ spools: SpoolFiles[]; results: FileResult[] }> {
-  const tasks: InputFile[][] = [];
-  let size = Infinity;
-  for (const source of sources) {
-    if (size > TASK_SIZE) {
-      tasks.push([]);
-      size = 0;
-    }
-    tasks.at(-1)?.push(source);
-    size += source.size + 2000;
+const hasReadableData = ({ format, records, skipped }: InputSummary): boolean =>
+  !FORMATS_WITHOUT_DATA.includes(format) && (records > 0 || skipped === 0);
+
+const describePassedOver = (count: number, noun: string): string =>
+  `${formatCount(count, noun)} with nothing that Flapscope reads`;
+
+/** Returns a summary of each input, and one for the files that were passed over. Throws if none was readable. */
+function summarizeInputs(fileResults: readonly FileResult[]): InputSummary[] {
+  const inputs = fileResults.flatMap((result) => result.inputs);
+  const ignored = sumBy(fileResults, (result) => result.passedOver);
+  if (!inputs.some(hasReadableData)) {
+    const problems = listInputProblems(inputs).slice(0, MAX_LISTED_PROBLEMS);
+    if (ignored > 0) problems.push(describePassedOver(ignored, 'file'));
+    const hint = 'Flapscope reads audit logs, must-gathers, CI artifacts and the output of, for one: oc get co -o json';
+    throw new UserError(`Nothing readable was found.\n${problems.join('\n') || 'There are no files.'}\n${hint}`, 422);
   }
-  const progress: ImportProgress = { step: 'reading', done: 0, total: sum(sources.map((source) => source.size)) };
-  const failed = new AbortController();
-  const stop = (): void => failed.abort(signal?.reason);
-  signal?.throwIfAborted();
-  signal?.addEventListener('abort', stop);
-  const replies: Done[] = [];
-  const queue = tasks.entries();
-  const work = async (): Promise<void> => {
-    for (const [index, some] of queue) {
-      // Standard input has no size, and may be all there is.
-      const part = progress.total === 0 ? 1 : sum(some.map((source) => source.size)) / progress.total;
-      replies[index] = await runTask(
-        { sources: some, scratch, helpers: Math.min(Math.round(WORKERS * part), MOST_HELPERS) },
-        (bytes) => onProgress?.({ ...progress, done: (progress.done += bytes) }),
-        failed.signal,
-      );
-    }
-  };
-  // Three logs on two cores: one worker more is quicker than leaving a core idle for the last log.
-  const lanes = tasks.length === WORKERS + 1 ? tasks.length : WORKERS;
-  await Promise.all(Array.from({ length: lanes }, () => work().catch((error: unknown) => failed.abort(error))));
-  signal?.removeEventListener('abort', stop);
-  failed.signal.throwIfAborted();
-  return { spools: replies.flatMap(({ spools }) => spools), results: replies.flatMap(({ results }) => results) };
+  if (ignored > 0) {
+    const path = describePassedOver(ignored, 'other file');
+    inputs.push({ path, format: PASSED_OVER_FORMAT, records: 0, skipped: 0, ignored, problems: [], assumptions: [] });
+  }
+  return inputs;
 }
 
-function inputsOf(results: readonly FileResult[]): InputSummary[] {
-  const inputs = results.flatMap((result) => result.inputs);
-  const passedOver = sum(results.map((result) => result.passedOver));
-  if (passedOver === 0) return inputs;
-  const path = `${formatCount(passedOver, 'other file')} with nothing that Flapscope reads`;
-  return [
-    ...inputs,
-    { path, format: 'passed over', records: 0, skipped: 0, ignored: passedOver, problems: [], assumptions: [] },
-  ];
+/** The least deeply nested file wins, so that a CI job's result overrides the results of its steps. */
+function mergeFoundLabels(fileResults: readonly FileResult[]): Labels {
+  const deepestFirst = fileResults
+    .flatMap((result) => result.labels)
+    .toSorted((a, b) => b.path.split('/').length - a.path.split('/').length || compareText(a.path, b.path));
+  return Object.fromEntries(deepestFirst.flatMap(({ labels }) => Object.entries(labels)));
 }
 
-/** Formats that only date or label other data do not count: a cluster of nothing else would look healthy. */
-const isReadable = ({ format, records, skipped }: InputSummary): boolean =>
-  !['unknown', 'passed over', 'tar', 'zip', 'must-gather'].includes(format) && (records > 0 || skipped === 0);
-
+/** Adds the files to a cluster, which is created if need be. The store may still be opening while they are read. */
 export function importFiles(
-  target: EmbeddedStore | Promise<EmbeddedStore>,
-  name: string,
-  sources: readonly InputFile[],
-  options: ImportOptions = {},
+  store: EmbeddedStore | Promise<EmbeddedStore>,
+  clusterName: string,
+  inputFiles: readonly InputFile[],
+  { labels = {}, at, signal, onProgress }: ImportOptions = {},
 ): Promise<ImportResult> {
-  const { labels = {}, at, signal, onProgress } = options;
-  checkClusterName(name);
+  checkClusterName(clusterName);
+  const total = sumFileSizes(inputFiles);
+  let done = 0;
+  const onBytesRead = (count: number): void => {
+    done += count;
+    onProgress?.({ step: 'reading', done, total });
+  };
   return withScratchFolder(async (scratch) => {
-    const { spools, results } = await readFiles(sources, scratch, options);
-    // The database needs the memory now.
-    if (sources.some(({ size }) => size > TASK_SIZE)) dismissWorkers();
-    const inputs = inputsOf(results);
-    if (!inputs.some(isReadable)) {
-      const causes = [
-        ...listInputProblems(inputs).slice(0, 10),
-        ...inputs.filter(({ format }) => format === 'passed over').map(({ path }) => path.replace('other ', '')),
-      ];
-      throw new UserError(
-        `Nothing readable was found.\n${causes.join('\n') || 'There are no files.'}\nFlapscope reads audit logs, must-gathers, CI artifacts and the output of, for one: oc get co -o json`,
-        422,
-      );
-    }
+    const { spools, fileResults } = await readInWorkers(inputFiles, scratch, signal, onBytesRead);
+    // After a large file, the database needs the memory that the workers hold.
+    if (inputFiles.some(({ size }) => size > TASK_BYTES)) terminateIdleWorkers();
+    const inputs = summarizeInputs(fileResults);
     if (at !== undefined) {
-      const clock = new Spool(scratch);
-      clock.fact({ kind: 'clock', basis: 'given', at, path: '--at', line: 1 });
-      spools.push(clock.close());
+      const clockSpool = new Spool(scratch);
+      clockSpool.fact({ kind: 'clock', basis: 'given', at, path: '--at', line: 1 });
+      spools.push(clockSpool.close());
     }
-    // A job's result outranks that of its steps, which lie deeper.
-    const found = results
-      .flatMap((result) => result.labels)
-      .toSorted((a, b) => b.path.split('/').length - a.path.split('/').length || compareText(a.path, b.path));
-    const foundLabels = Object.fromEntries(found.flatMap((each) => Object.entries(each.labels)));
     onProgress?.({ step: 'storing', done: 0, total: 0 });
-    const { cluster, ...added } = await (
-      await target
-    ).commit(name, { spools, inputs, foundLabels, labels, live: false, signal });
+    const contents = { spools, inputs, foundLabels: mergeFoundLabels(fileResults), labels, live: false, signal };
+    const { cluster, ...added } = await (await store).commit(clusterName, contents);
     return { cluster: cluster.name, added, inputs };
   });
 }

@@ -1,5 +1,5 @@
-// A cluster is always read and judged in an embedded store, and then published to the lake with its findings.
-import type { ImportResult } from '../../shared/api/responses';
+// Adds clusters to a lake, which is a shared folder of Parquet files. A cluster is always read and evaluated in an
+// embedded store first, and then published with its findings.
 import { UserError } from '../../shared/lib/errors';
 import { wallClock } from '../../shared/lib/time';
 import { Evaluator, summaryStamp } from '../evaluate/evaluator';
@@ -13,46 +13,34 @@ import type { InputFile } from './input-files';
 import { withScratchFolder } from './scratch-folder';
 import { withTemporaryImport } from './temporary-import';
 
-async function judgeAndPublish(
-  workspace: Evaluator,
-  store: EmbeddedStore,
-  key: string,
-  lake: string,
-  replace: boolean,
-): Promise<boolean> {
-  // The new epoch tells a running server that what it keeps of an earlier copy is void.
-  await store.updateCluster(key, (cluster) => ({ ...cluster, live: false, epoch: wallClock() }));
-  await workspace.refreshSummary(key);
-  return publishCluster(store, key, lake, replace);
+/** `replace` allows a cluster that the lake already has to be overwritten. */
+type LakeTarget = { lake: string; settings: Settings; replace: boolean };
+
+/** Returns false if the lake already has the cluster and was left unchanged. */
+async function evaluateAndPublish(store: EmbeddedStore, clusterKey: string, target: LakeTarget): Promise<boolean> {
+  // A new epoch tells a running server to discard what it has cached about an earlier copy.
+  await store.updateCluster(clusterKey, (cluster) => ({ ...cluster, live: false, epoch: wallClock() }));
+  await new Evaluator(store, target.settings).refreshSummary(clusterKey);
+  return publishCluster(store, clusterKey, target.lake, target.replace);
 }
 
-function withLake<T>(lake: string, work: (published: Store) => Promise<T>): Promise<T> {
-  const published = new Store(new DuckDbLakeEngine(lake));
-  return work(published).finally(() => published.close());
+function withLakeStore<T>(lake: string, use: (lakeStore: Store) => Promise<T>): Promise<T> {
+  const lakeStore = new Store(new DuckDbLakeEngine(lake));
+  return use(lakeStore).finally(() => lakeStore.close());
 }
 
-export function importToLake(
-  lake: string,
-  name: string,
-  sources: readonly InputFile[],
-  settings: Settings,
-  options: ImportOptions,
-  replace: boolean,
-): Promise<ImportResult> {
-  return withTemporaryImport(name, sources, settings, options, async (workspace, store, result) => {
-    if (await judgeAndPublish(workspace, store, name, lake, replace)) return result;
-    // A retry finds its own earlier work. Other data or labels under that name must not be dropped in silence.
-    const other = await withLake(lake, async (published) => {
-      if ((await published.contentChecksum(name)) !== (await store.contentChecksum(name))) return 'data';
-      const labels = (await published.findCluster(name))?.labels ?? {};
-      return Object.entries(options.labels ?? {}).some(([key, value]) => labels[key] !== value) && 'labels';
+export function importToLake(target: LakeTarget, name: string, inputFiles: InputFile[], options: ImportOptions) {
+  return withTemporaryImport(name, inputFiles, target.settings, options, async (_evaluator, store, result) => {
+    if (await evaluateAndPublish(store, name, target)) return result;
+    // A repeated import finds the same cluster there, and succeeds. Other data or labels must not be dropped silently.
+    const difference = await withLakeStore(target.lake, async (lakeStore) => {
+      if ((await lakeStore.contentChecksum(name)) !== (await store.contentChecksum(name))) return 'data';
+      const lakeLabels = (await lakeStore.findCluster(name))?.labels ?? {};
+      return Object.entries(options.labels ?? {}).some(([key, value]) => lakeLabels[key] !== value) ? 'labels' : null;
     });
-    if (other)
-      throw new UserError(
-        `The lake already has a cluster "${name}" with other ${other}. Choose another name, or give --replace.`,
-        409,
-      );
-    return { ...result, added: { writes: 0, facts: 0 } };
+    if (!difference) return { ...result, added: { writes: 0, facts: 0 } };
+    const advice = 'Choose another name, or give --replace.';
+    throw new UserError(`The lake already has a cluster "${name}" with other ${difference}. ${advice}`, 409);
   });
 }
 
@@ -61,35 +49,31 @@ export async function copyToLake(
   lake: string,
   settings: Settings,
   replace: boolean,
-  tell: (line: string) => void,
+  printLine: (line: string) => void,
 ): Promise<void> {
-  const workspace = new Evaluator(store, settings);
   for (const { key, name } of await store.listClusters()) {
-    tell(
-      `${name}: ${(await judgeAndPublish(workspace, store, key, lake, replace)) ? 'copied' : 'left as it is in the lake; give --replace to copy it again'}`,
-    );
+    const copied = await evaluateAndPublish(store, key, { lake, settings, replace });
+    printLine(`${name}: ${copied ? 'copied' : 'left as it is in the lake; give --replace to copy it again'}`);
   }
 }
 
-async function findOutdatedClusters(lake: Store, { thresholds }: Settings): Promise<{ keys: string[]; total: number }> {
-  const [clusters, summaries] = [await lake.listClusters(), await lake.listCachedSummaries()];
-  const stamps = new Map(summaries.map(({ cluster, stamp }) => [cluster, stamp]));
-  const outdated = clusters.filter((cluster) => stamps.get(cluster.key) !== summaryStamp(cluster, thresholds));
-  return { keys: outdated.map(({ key }) => key), total: clusters.length };
-}
-
-/** Makes the findings again, from the facts, of each cluster that other rules or thresholds judged. */
-export async function refreshLake(lake: string, settings: Settings, tell: (line: string) => void): Promise<void> {
+/** Evaluates again, from its facts, each cluster whose findings came from other rules or thresholds. */
+export async function refreshLake(lake: string, settings: Settings, printLine: (line: string) => void): Promise<void> {
   await tidyLake(lake);
-  const outdated = await withLake(lake, (published) => findOutdatedClusters(published, settings));
-  for (const cluster of outdated.keys) {
+  const { clusters, summaries } = await withLakeStore(lake, async (lakeStore) => ({
+    clusters: await lakeStore.listClusters(),
+    summaries: await lakeStore.listCachedSummaries(),
+  }));
+  const stamps = new Map(summaries.map(({ cluster, stamp }) => [cluster, stamp]));
+  const outdated = clusters.filter((cluster) => stamps.get(cluster.key) !== summaryStamp(cluster, settings.thresholds));
+  for (const { key } of outdated) {
     await withScratchFolder(async (scratch) => {
       const store = await EmbeddedStore.temporary(scratch);
-      await fetchCluster(store, lake, cluster)
-        .then(() => judgeAndPublish(new Evaluator(store, settings), store, cluster, lake, true))
+      await fetchCluster(store, lake, key)
+        .then(() => evaluateAndPublish(store, key, { lake, settings, replace: true }))
         .finally(() => store.close());
     });
-    tell(`${cluster}: judged again`);
+    printLine(`${key}: judged again`);
   }
-  tell(`${outdated.total - outdated.keys.length} of ${outdated.total} clusters were up to date.`);
+  printLine(`${clusters.length - outdated.length} of ${clusters.length} clusters were up to date.`);
 }

@@ -1,6 +1,6 @@
-// Live data on its way into the store. What arrives while one commit runs shares the next, so durability costs
-// one disk flush for many batches.
-import { sum } from 'es-toolkit';
+// Queues live data for the store, and tracks the status of the collectors that send it. Batches that arrive during one
+// commit all go into the next, so that one disk flush makes many of them durable.
+import { compact } from 'es-toolkit';
 import type { CollectorStatus } from '../../shared/api/responses';
 import { checkClusterName, type ClusterRecord } from '../../shared/domain/cluster';
 import type { InputSummary } from '../../shared/domain/report';
@@ -10,154 +10,155 @@ import { compareText, groupBy } from '../../shared/lib/lists';
 import { MINUTE, wallClock } from '../../shared/lib/time';
 import type { ReadOptions } from '../read/read-context';
 import type { EmbeddedStore } from '../store/embedded-store';
-import { readFiles } from './import-files';
+import { readInWorkers } from './read-in-workers';
 import { withScratchFolder } from './scratch-folder';
 
-/** Past this much that is not yet stored, senders are told to come back later. */
-const BACKLOG = 64 << 20;
+/** While more than this waits to be stored, webhook senders are told to retry later. */
+const MAX_BACKLOG_BYTES = 64 * 1024 * 1024;
+/** A live source's summary lists only its latest problems. */
+const MAX_PROBLEMS = 20;
+/** A longer pause in a live audit log is a gap. An API server is never idle, and its webhook sends every 30 s. */
+const MAX_SILENCE = MINUTE;
 
-export interface LiveBatch extends ReadOptions {
-  path: string;
-  data: Uint8Array;
-}
+/** `path` names the source, such as "webhook" or the path of a followed file. */
+export type LiveBatch = ReadOptions & { path: string; data: Uint8Array };
+/** What was read from a batch. It is undefined if the batch had no data. */
+type BatchSummary = InputSummary | undefined;
 
-interface Waiting {
+interface QueueEntry {
   cluster: string;
-  parcel: LiveBatch;
-  resolve: (input: InputSummary | undefined) => void;
+  batch: LiveBatch;
+  resolve: (summary: BatchSummary) => void;
   reject: (error: unknown) => void;
 }
 
-function added(total: InputSummary | undefined, input: InputSummary): InputSummary {
-  if (!total) return input;
-  const format = input.format === 'unknown' ? total.format : input.format;
-  const problems = [...total.problems, ...input.problems].slice(-20);
+function addToTotal(total: InputSummary | undefined, latest: InputSummary): InputSummary {
+  if (!total) return latest;
   return {
-    ...input,
-    format,
-    problems,
-    records: total.records + input.records,
-    skipped: total.skipped + input.skipped,
-    ignored: total.ignored + input.ignored,
+    ...latest,
+    format: latest.format === 'unknown' ? total.format : latest.format,
+    problems: [...total.problems, ...latest.problems].slice(-MAX_PROBLEMS),
+    records: total.records + latest.records,
+    skipped: total.skipped + latest.skipped,
+    ignored: total.ignored + latest.ignored,
   };
 }
 
 export class LiveQueue {
-  /** By cluster, then by source. */
-  private readonly health = new Map<string, Map<string, CollectorStatus>>();
   backlogBytes = 0;
-  /** When stored data was last removed or replaced, so that a watch knows to list all objects again. */
+  /** When stored data was last removed or replaced. A watch then lists all its objects again. */
   dataRemovedAt = 0;
-  private readonly waiting: Waiting[] = [];
+  /** Keyed by cluster name, and then by collector name. */
+  private readonly statuses = new Map<string, Map<string, CollectorStatus>>();
+  private readonly entries: QueueEntry[] = [];
   private draining: Promise<void> | null = null;
 
   constructor(
     private readonly store: EmbeddedStore,
-    /** Told when a source starts or stops working. */
-    private readonly onChange?: (cluster: string, source: string, problem: string) => void,
+    /** Called when a collector starts or stops working. `problem` is empty if it works. */
+    private readonly onStatusChange?: (cluster: string, collector: string, problem: string) => void,
   ) {}
 
-  /** Resolves, with what was read, once the parcel is durable. It refuses nothing: collectors pace themselves by it. */
-  enqueue(cluster: string, parcel: LiveBatch): Promise<InputSummary | undefined> {
-    const release = this.hold(parcel.data.length);
-    const stored = new Promise<InputSummary | undefined>((resolve, reject) =>
-      this.waiting.push({ cluster, parcel, resolve, reject }),
-    );
-    this.draining ??= this.drain();
-    return stored.finally(release);
+  /** Resolves once the batch is durable. It ignores the backlog limit, since a collector paces itself by waiting. */
+  enqueue(cluster: string, batch: LiveBatch): Promise<BatchSummary> {
+    const release = this.addToBacklog(batch.data.length);
+    return new Promise<BatchSummary>((resolve, reject) => {
+      this.entries.push({ cluster, batch, resolve, reject });
+      this.draining ??= this.drain();
+    }).finally(release);
   }
 
-  /** Takes room for a sender that can be told to come back, and returns how to give the room back. */
+  /** Reserves room for a request's body, or tells its sender to retry. Returns a function that releases the room. */
   reserve(bytes: number): () => void {
-    if (this.backlogBytes > BACKLOG)
+    if (this.backlogBytes > MAX_BACKLOG_BYTES)
       throw new UserError('Flapscope is behind with storing. Send this again in a moment.', 429);
-    return this.hold(bytes);
+    return this.addToBacklog(bytes);
   }
 
-  /** After a cluster was deleted, or with no names after a restore. */
-  markDataRemoved(names: readonly string[] = []): void {
+  /** Call this with a cluster's names after deleting it, or with none after restoring a backup. */
+  markDataRemoved(clusterNames: readonly string[] = []): void {
     this.dataRemovedAt = wallClock();
-    for (const name of names) this.health.delete(name);
+    for (const name of clusterNames) this.statuses.delete(name);
   }
 
   collectorStatuses({ names }: ClusterRecord): CollectorStatus[] {
-    // A sender that has moved to the cluster's newer name is one source.
-    const all = new Map(names.flatMap((name) => [...(this.health.get(name) ?? [])]));
-    return [...all.values()].toSorted((a, b) => compareText(a.name, b.name));
+    // A sender that has switched to a renamed cluster's new name is listed only once.
+    const byCollector = new Map(names.flatMap((name) => [...(this.statuses.get(name) ?? [])]));
+    return [...byCollector.values()].toSorted((a, b) => compareText(a.name, b.name));
   }
 
-  /** Makes the cluster exist, so that its page can say why nothing arrives. */
-  async createCluster(cluster: string): Promise<void> {
-    await this.store.commit(checkClusterName(cluster), {
-      spools: [],
-      inputs: [],
-      foundLabels: {},
-      labels: {},
-      live: true,
-    });
+  /** Creates the cluster before any data arrives, so that its page can say why none does. */
+  async createCluster(name: string): Promise<void> {
+    const noData = { spools: [], inputs: [], foundLabels: {}, labels: {}, live: true };
+    await this.store.commit(checkClusterName(name), noData);
   }
 
-  reportStatus(cluster: string, name: string, problem = ''): void {
-    const sources = this.health.get(cluster) ?? new Map<string, CollectorStatus>();
-    if (sources.get(name)?.message !== problem) this.onChange?.(cluster, name, problem);
-    const heardAt = problem ? (sources.get(name)?.heardAt ?? null) : wallClock();
-    this.health.set(cluster, sources.set(name, { name, ok: !problem, message: problem, heardAt }));
+  /** Records a collector's problem or, without one, that it works. */
+  reportStatus(cluster: string, collector: string, problem = ''): void {
+    const byCollector = this.statuses.get(cluster) ?? new Map<string, CollectorStatus>();
+    const previous = byCollector.get(collector);
+    if (previous?.message !== problem) this.onStatusChange?.(cluster, collector, problem);
+    const heardAt = problem ? (previous?.heardAt ?? null) : wallClock();
+    byCollector.set(collector, { name: collector, ok: !problem, message: problem, heardAt });
+    this.statuses.set(cluster, byCollector);
   }
 
-  async idle(): Promise<void> {
+  async waitUntilEmpty(): Promise<void> {
     await this.draining;
   }
 
-  private hold(bytes: number): () => void {
+  private addToBacklog(bytes: number): () => void {
     this.backlogBytes += bytes;
     return () => (this.backlogBytes -= bytes);
   }
 
   private async drain(): Promise<void> {
     do {
-      for (const [cluster, group] of groupBy(this.waiting.splice(0), (each) => each.cluster))
-        await this.settle(cluster, group);
-    } while (this.waiting.length > 0);
+      const byCluster = groupBy(this.entries.splice(0), (entry) => entry.cluster);
+      for (const [cluster, entries] of byCluster) await this.storeEntries(cluster, entries);
+    } while (this.entries.length > 0);
     this.draining = null;
   }
 
-  private async settle(cluster: string, group: Waiting[]): Promise<void> {
+  private async storeEntries(cluster: string, entries: QueueEntry[]): Promise<void> {
     try {
-      const inputs = await this.commit(
-        cluster,
-        group.map(({ parcel }) => parcel),
-      );
-      for (const [index, { resolve }] of group.entries()) resolve(inputs[index]);
+      const summaries = await withScratchFolder((scratch) => this.readAndCommit(cluster, entries, scratch));
+      for (const [index, { resolve }] of entries.entries()) resolve(summaries[index]);
     } catch (error) {
-      // One parcel over a limit must not fail those that came with it.
-      if (error instanceof UserError && group.length > 1) for (const one of group) await this.settle(cluster, [one]);
-      else for (const { reject } of group) reject(error);
+      // One batch that exceeds a limit must not fail the others, so each is tried again alone.
+      const retryAlone = error instanceof UserError && entries.length > 1;
+      for (const entry of entries) {
+        if (retryAlone) await this.storeEntries(cluster, [entry]);
+        else entry.reject(error);
+      }
     }
   }
 
-  private commit(cluster: string, parcels: LiveBatch[]): Promise<(InputSummary | undefined)[]> {
-    return withScratchFolder(async (scratch) => {
-      // An API server is never silent for long, and its webhook sends at least every 30 s.
-      const sources = parcels.map((parcel) => ({ silence: MINUTE, live: true, ...parcel, size: parcel.data.length }));
-      const { spools, results } = await readFiles(sources, scratch);
-      const inputs = results.map((result, index) => (parcels[index]?.data.length ? result.inputs[0] : undefined));
-      if (sum(spools.map(({ files }) => Object.keys(files).length)) === 0) return inputs;
-      const known = await this.store.findCluster(cluster);
-      const totals = new Map((known ? await this.store.listInputs(known.key) : []).map((input) => [input.path, input]));
-      const changed = new Map<string, InputSummary>();
-      for (const input of inputs)
-        if (input) changed.set(input.path, added(changed.get(input.path) ?? totals.get(input.path), input));
-      const foundLabels = Object.fromEntries(
-        results.flatMap((result) => result.labels).flatMap(({ labels }) => Object.entries(labels)),
-      );
-      await this.store.commit(cluster, { spools, inputs: [...changed.values()], foundLabels, labels: {}, live: true });
-      return inputs;
-    });
+  private async readAndCommit(cluster: string, entries: QueueEntry[], scratch: string): Promise<BatchSummary[]> {
+    const files = entries.map(({ batch }) => ({ silence: MAX_SILENCE, live: true, ...batch, size: batch.data.length }));
+    const { spools, fileResults } = await readInWorkers(files, scratch);
+    const summaries = fileResults.map((result, index) => (files[index]?.size ? result.inputs[0] : undefined));
+    const hasRows = spools.some((spool) => Object.keys(spool.files).length > 0);
+    if (!hasRows) return summaries;
+    const inputs = await this.computeSourceTotals(cluster, compact(summaries));
+    const labelsByFile = fileResults.flatMap((result) => result.labels);
+    const foundLabels = Object.fromEntries(labelsByFile.flatMap(({ labels }) => Object.entries(labels)));
+    await this.store.commit(cluster, { spools, inputs, foundLabels, labels: {}, live: true });
+    return summaries;
+  }
+
+  /** The store has one running total for each live source. Returns those that the new summaries change. */
+  private async computeSourceTotals(clusterName: string, summaries: InputSummary[]): Promise<InputSummary[]> {
+    const cluster = await this.store.findCluster(clusterName);
+    const storedTotals = cluster ? await this.store.listInputs(cluster.key) : [];
+    const storedByPath = new Map(storedTotals.map((total) => [total.path, total]));
+    const summariesByPath = groupBy(summaries, ({ path }) => path);
+    return compact([...summariesByPath].map(([path, group]) => group.reduce(addToTotal, storedByPath.get(path))));
   }
 }
 
-/** What was wrong with a parcel that should hold audit events alone, or nothing. */
-export function findAuditBatchProblem(input: InputSummary | undefined): string {
-  if (input?.format === 'audit' && input.skipped + input.problems.length + input.ignored === 0) return '';
-  return listInputProblems(input ? [input] : [])[0] ?? 'the data is not, or not only, audit.k8s.io/v1 events';
+/** Says what was wrong with a batch that should hold only audit events. It is empty if nothing was. */
+export function findAuditBatchProblem(summary: BatchSummary): string {
+  if (summary?.format === 'audit' && summary.skipped + summary.problems.length + summary.ignored === 0) return '';
+  return listInputProblems(compact([summary]))[0] ?? 'the data is not, or not only, audit.k8s.io/v1 events';
 }

@@ -1,4 +1,4 @@
-// Runs in a worker thread: reads files into a spool, so that parsing never blocks the server.
+// The entry point of a worker thread. It parses input into files of database rows, so the server is never blocked.
 import { readFileSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
 import { UserError, errorMessage } from '../../shared/lib/errors';
@@ -7,58 +7,61 @@ import { READ_BUFFER_BYTES } from '../read/io/bytes';
 import { readInputFile, type FileResult } from '../read/read-file';
 import { Spool, type SpoolFiles } from '../store/spool';
 import type { InputFile } from './input-files';
-import { dismissWorkers, runTask, type Done, type Reply, type Task } from './worker-pool';
+import { runTask, terminateIdleWorkers, type ChunkTask, type FilesTask, type WorkerReply } from './worker-pool';
 
-const SHARE_SIZE = 4 << 20;
-const PROGRESS_STEP = 1 << 18;
-
-/** A must-gather has thousands of small files, and a stream costs more than its file. A pipe has size 0. */
-function inMemoryIfSmall(source: InputFile): InputFile {
-  if (!source.file || source.size === 0 || source.size > READ_BUFFER_BYTES) return source;
-  try {
-    return { ...source, data: readFileSync(source.file) };
-  } catch {
-    // The stream meets the same fault, and reports it.
-    return source;
-  }
-}
-
-const helpersFor = (count: number, scratch: string, kept: SpoolFiles[]): ChunkWorkers => ({
-  count,
-  chunkSize: SHARE_SIZE,
-  async read(lines, path, linesBefore) {
-    const { share, spools } = await runTask({ lines, path, linesBefore, scratch });
-    return share ? { ...share, keep: () => kept.push(...spools) } : null;
-  },
-});
-
-async function run(task: Task): Promise<Done> {
-  const sink = new Spool(task.scratch);
-  if ('lines' in task) {
-    const { buffer, byteOffset, length } = task.lines;
-    const share = readAuditChunk(Buffer.from(buffer, byteOffset, length), task.path, task.linesBefore, sink);
-    return { spools: [sink.close()], results: [], share };
-  }
-  const { sources, scratch, helpers } = task;
-  const [spools, results]: [SpoolFiles[], FileResult[]] = [[], []];
-  let bytes = 0;
-  const onBytes = (count: number): void => {
-    if ((bytes += count) < PROGRESS_STEP) return;
-    reply({ bytes });
-    bytes = 0;
-  };
-  const context = { sink, scratch, onBytes, helpers: helpers > 1 ? helpersFor(helpers, scratch, spools) : undefined };
-  for (const source of sources) results.push(await readInputFile(inMemoryIfSmall(source), context));
-  dismissWorkers();
-  reply({ bytes });
-  return { spools: [sink.close(), ...spools], results };
-}
+const CHUNK_BYTES = 4 * 1024 * 1024;
+/** Progress is reported each time this much more has been read. */
+const PROGRESS_STEP_BYTES = 256 * 1024;
 
 // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a worker's port has no origin
-const reply = (message: Reply): void => parentPort?.postMessage(message);
+const reply = (message: WorkerReply): void => parentPort?.postMessage(message);
 
-parentPort?.on('message', (task: Task) => {
-  run(task).then(reply, (error: unknown) =>
-    reply({ error: errorMessage(error), status: error instanceof UserError ? error.status : null }),
-  );
+/** A must-gather has thousands of small files, and streaming them is slower than loading them. A pipe has size 0. */
+function loadIfSmall(inputFile: InputFile): InputFile {
+  if (!inputFile.file || inputFile.size === 0 || inputFile.size > READ_BUFFER_BYTES) return inputFile;
+  try {
+    return { ...inputFile, data: readFileSync(inputFile.file) };
+  } catch {
+    // Streaming the file will fail in the same way, and will report the error.
+    return inputFile;
+  }
+}
+
+async function runFilesTask({ inputFiles, scratch, chunkWorkers }: FilesTask) {
+  const sink = new Spool(scratch);
+  const chunkSpools: SpoolFiles[] = [];
+  const readChunk: ChunkWorkers['read'] = async (lines, path, linesBefore) => {
+    const { chunkResult, spools } = await runTask({ kind: 'chunk', lines, path, linesBefore, scratch });
+    return chunkResult && { ...chunkResult, keep: () => chunkSpools.push(...spools) };
+  };
+  const helpers = chunkWorkers > 1 ? { count: chunkWorkers, chunkSize: CHUNK_BYTES, read: readChunk } : undefined;
+  let unreportedBytes = 0;
+  const onBytes = (count: number): void => {
+    unreportedBytes += count;
+    if (unreportedBytes < PROGRESS_STEP_BYTES) return;
+    reply({ kind: 'progress', bytesRead: unreportedBytes });
+    unreportedBytes = 0;
+  };
+  const fileResults: FileResult[] = [];
+  const context = { sink, scratch, onBytes, helpers };
+  for (const inputFile of inputFiles) fileResults.push(await readInputFile(loadIfSmall(inputFile), context));
+  terminateIdleWorkers();
+  reply({ kind: 'progress', bytesRead: unreportedBytes });
+  return { spools: [sink.close(), ...chunkSpools], fileResults };
+}
+
+function runChunkTask({ lines, path, linesBefore, scratch }: ChunkTask) {
+  const sink = new Spool(scratch);
+  const bytes = Buffer.from(lines.buffer, lines.byteOffset, lines.length);
+  const chunkResult = readAuditChunk(bytes, path, linesBefore, sink);
+  return { spools: [sink.close()], chunkResult };
+}
+
+parentPort?.on('message', async (task: FilesTask | ChunkTask) => {
+  try {
+    reply({ kind: 'done', result: task.kind === 'files' ? await runFilesTask(task) : runChunkTask(task) });
+  } catch (error) {
+    const userErrorStatus = error instanceof UserError ? error.status : null;
+    reply({ kind: 'failed', message: errorMessage(error), userErrorStatus });
+  }
 });

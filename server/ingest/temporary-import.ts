@@ -6,19 +6,19 @@ import { importFiles, type ImportOptions } from './import-files';
 import type { InputFile } from './input-files';
 import { withScratchFolder } from './scratch-folder';
 
-/** Reads the sources as one cluster into a store that lasts only as long as `use`. */
+/** Imports the files as one cluster into an in-memory store, which lasts only until `use` has finished. */
 export function withTemporaryImport<T>(
-  name: string,
-  sources: readonly InputFile[],
+  clusterName: string,
+  inputFiles: readonly InputFile[],
   settings: Settings,
   options: ImportOptions,
-  use: (workspace: Evaluator, store: EmbeddedStore, result: ImportResult) => Promise<T>,
+  use: (evaluator: Evaluator, store: EmbeddedStore, result: ImportResult) => Promise<T>,
 ): Promise<T> {
   return withScratchFolder(async (scratch) => {
-    // The database loads while the first worker starts; for a small paste that is most of the time.
+    // The database loads while the first worker starts. For a small input, these two take most of the time.
     const opening = import('../store/embedded-store').then(({ EmbeddedStore }) => EmbeddedStore.temporary(scratch));
     try {
-      const result = await importFiles(opening, name, sources, options);
+      const result = await importFiles(opening, clusterName, inputFiles, options);
       options.onProgress?.({ step: 'judging', done: 0, total: 0 });
       const store = await opening;
       return await use(new Evaluator(store, settings), store, result);

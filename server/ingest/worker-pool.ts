@@ -1,3 +1,4 @@
+// The worker threads that read input. They start on demand, and each runs one task at a time.
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
@@ -7,89 +8,92 @@ import type { FileResult } from '../read/read-file';
 import type { SpoolFiles } from '../store/spool';
 import type { InputFile } from './input-files';
 
-export type Task = { scratch: string } &
-  /** `helpers` is how many more threads it may start for long runs of audit lines. */
-  (
-    | { sources: InputFile[]; helpers: number }
-    /** One such run, from another task's file. */
-    | { lines: Uint8Array; path: string; linesBefore: number }
-  );
+/** Reads whole files. It may start `chunkWorkers` more threads, which read a large audit log in parallel. */
+export type FilesTask = { kind: 'files'; scratch: string; inputFiles: InputFile[]; chunkWorkers: number };
+/** Reads a chunk of whole lines from an audit log that a `FilesTask` has open. */
+export type ChunkTask = { kind: 'chunk'; scratch: string; lines: Uint8Array; path: string; linesBefore: number };
+type Task = FilesTask | ChunkTask;
 
-export interface Done {
-  spools: SpoolFiles[];
-  results: FileResult[];
-  share?: ChunkResult | null;
+/** The result of each kind of task. `spools` are the files of database rows that it wrote into its scratch folder. */
+export interface TaskResults {
+  files: { spools: SpoolFiles[]; fileResults: FileResult[] };
+  chunk: { spools: SpoolFiles[]; chunkResult: ChunkResult | null };
 }
 
-export type Reply = Done | { bytes: number } | { error: string; status: number | null };
+/** A message from a worker. A thread cannot send a `UserError` as such, so it sends that error's HTTP status. */
+export type WorkerReply<Kind extends Task['kind'] = Task['kind']> =
+  | { kind: 'progress'; bytesRead: number }
+  | { kind: 'done'; result: TaskResults[Kind] }
+  | { kind: 'failed'; message: string; userErrorStatus: number | null };
 
-/** Beyond this, the disk and the single commit set the pace. */
-export const WORKERS = Math.min(availableParallelism(), 8);
-const HEAP_MB = 1024;
-const IDLE_MS = 10_000;
+/** More than eight gain nothing, because the disk and the single database commit then limit the speed. */
+export const WORKERS_PER_IMPORT = Math.min(availableParallelism(), 8);
+const MAX_HEAP_MB = 1024;
+const MAX_IDLE_MS = 10_000;
 
-const idle = new Map<Worker, NodeJS.Timeout>();
+/** Each idle worker, with the timer that will terminate it. */
+const idleWorkers = new Map<Worker, NodeJS.Timeout>();
 
-function take(): Worker {
-  const [worker, timer] = idle.entries().next().value ?? [];
+function acquireWorker(): Worker {
+  const [worker] = idleWorkers.keys();
   if (!worker) {
-    const resourceLimits = { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: 24 };
+    const resourceLimits = { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 24 };
     return new Worker(createRequire(import.meta.url).resolve('#worker'), { resourceLimits });
   }
-  clearTimeout(timer);
-  idle.delete(worker);
+  clearTimeout(idleWorkers.get(worker));
+  idleWorkers.delete(worker);
   worker.ref();
   return worker;
 }
 
-function release(worker: Worker): void {
+/** Keeps the worker for the next task. Neither it nor its timer stops the process from exiting. */
+function releaseWorker(worker: Worker): void {
   worker.unref();
-  idle.set(worker, setTimeout(() => idle.delete(worker) && void worker.terminate(), IDLE_MS).unref());
+  idleWorkers.set(worker, setTimeout(terminateIfIdle, MAX_IDLE_MS, worker).unref());
 }
 
-/** Gives back the memory of the workers that wait for more. */
-export function dismissWorkers(): void {
-  for (const worker of idle.keys()) void worker.terminate();
-  idle.clear();
+function terminateIfIdle(worker: Worker): void {
+  if (idleWorkers.delete(worker)) void worker.terminate();
 }
 
-/** Never queues: a webhook batch must not wait behind an archive. Callers bound how many they run. */
-export function runTask(task: Task, onBytes?: (count: number) => void, signal?: AbortSignal): Promise<Done> {
+/** Frees the memory of the idle workers now, rather than when their timers expire. */
+export const terminateIdleWorkers = (): void => [...idleWorkers.keys()].forEach(terminateIfIdle);
+
+function createHeapLimitError(task: Task): UserError {
+  const path = task.kind === 'files' ? task.inputFiles[0]?.path : task.path;
+  return new UserError(`${path}: reading it needs over ${MAX_HEAP_MB} MB of memory. Nothing was imported.`, 413);
+}
+
+/** Starts the task at once, since a webhook batch must not wait behind an archive. Callers limit their own tasks. */
+export function runTask<T extends Task>(task: T, onBytesRead?: (count: number) => void, signal?: AbortSignal) {
   signal?.throwIfAborted();
-  const worker = take();
-  return new Promise((resolve, reject) => {
-    const detach = (): void => {
-      worker.off('message', onMessage).off('error', onError);
+  const worker = acquireWorker();
+  return new Promise<TaskResults[T['kind']]>((resolve, reject) => {
+    const removeListeners = (): void => {
+      worker.off('message', onReply).off('error', onError);
       signal?.removeEventListener('abort', onAbort);
     };
     const fail = (error: unknown): void => {
-      detach();
-      // Only once it has stopped is it safe to remove its files.
-      void worker
-        .on('error', () => undefined)
-        .terminate()
-        .then(() => reject(error));
+      removeListeners();
+      worker.on('error', () => undefined);
+      // The caller removes the task's files next, which is safe only once the worker has stopped.
+      void worker.terminate().then(() => reject(error));
     };
     const onAbort = (): void => fail(signal?.reason);
-    const onError = (error: Error & { code?: string }): void =>
-      fail(
-        error.code === 'ERR_WORKER_OUT_OF_MEMORY'
-          ? new UserError(
-              `${'sources' in task ? task.sources[0]?.path : task.path}: reading it needs over ${HEAP_MB} MB of memory. Nothing was imported.`,
-              413,
-            )
-          : error,
-      );
-    const onMessage = (reply: Reply): void => {
-      if ('bytes' in reply) return onBytes?.(reply.bytes);
-      if ('error' in reply)
-        return fail(reply.status ? new UserError(reply.error, reply.status) : new Error(reply.error));
-      detach();
-      release(worker);
-      resolve(reply);
+    const onError = (error: NodeJS.ErrnoException): void =>
+      fail(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? createHeapLimitError(task) : error);
+    const onReply = (reply: WorkerReply<T['kind']>): void => {
+      if (reply.kind === 'progress') return onBytesRead?.(reply.bytesRead);
+      if (reply.kind === 'failed') {
+        const { message, userErrorStatus } = reply;
+        return fail(userErrorStatus ? new UserError(message, userErrorStatus) : new Error(message));
+      }
+      removeListeners();
+      releaseWorker(worker);
+      resolve(reply.result);
     };
     signal?.addEventListener('abort', onAbort);
     // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a worker has no origin
-    worker.on('message', onMessage).on('error', onError).postMessage(task);
+    worker.on('message', onReply).on('error', onError).postMessage(task);
   });
 }

@@ -1,4 +1,4 @@
-// What the webhook acknowledges is kept, once, whatever happens to the process or the disk.
+// Tests that what the webhook acknowledges is stored exactly once, whatever happens to the process or the disk.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
@@ -12,9 +12,9 @@ import { eventList, eventually, sendAudit, writesBy, writesOf } from '../support
 import { describeWith, folder, serve } from '../support/product';
 
 const ROUNDS = Number(process.env.KILL_ROUNDS ?? 4);
-const BATCH = 50;
+const BATCH_SIZE = 50;
 
-/** A request whose body is still on its way. */
+/** Starts a webhook request, and leaves its body unsent. */
 function beginAudit({ url }, length) {
   const headers = { 'content-length': length, expect: '100-continue' };
   return http
@@ -26,43 +26,47 @@ it(
   `loses no acknowledged event and counts none twice in ${ROUNDS} rounds of kill -9`,
   { timeout: ROUNDS * 60_000 },
   async () => {
-    const [args, random] = [['--data', folder()], new Random(1)];
+    const args = ['--data', folder()];
+    const random = new Random(1);
     const acknowledged = {};
     // Each batch has a manager of its own, so that the report accounts for every one.
     const unanswered = new Map();
-    let [batches, cutOff] = [0, 0];
+    let batches = 0;
+    let cutOff = 0;
     const send = async (server, name) => {
       const response = await sendAudit(server, 'lab', unanswered.get(name)).catch(() => null);
       if (!response) return false;
       expect(response.status).toBe(200);
-      acknowledged[name] = BATCH;
+      acknowledged[name] = BATCH_SIZE;
       return unanswered.delete(name);
     };
     for (let round = 0; ; round++) {
       const server = await serve(args);
       // A batch that was cut off is there whole or not at all. Like an API server, the test then sends it again.
       const stored = await writesOf(server, 'lab');
-      const lucky = [...unanswered.keys()].filter((name) => name in stored).map((name) => [name, BATCH]);
-      expect(stored).toEqual({ ...acknowledged, ...Object.fromEntries(lucky) });
+      const storedAnyway = [...unanswered.keys()].filter((name) => name in stored).map((name) => [name, BATCH_SIZE]);
+      expect(stored).toEqual({ ...acknowledged, ...Object.fromEntries(storedAnyway) });
       cutOff += unanswered.size;
       await Promise.all([...unanswered.keys()].map((name) => send(server, name)));
       if (round === ROUNDS) {
         expect(await writesOf(server, 'lab')).toEqual(acknowledged);
         const { rows } = await server.get('/api/v1/clusters/lab/writes?by=resource');
-        expect(rows).toMatchObject([{ writes: batches * BATCH }]);
-        return console.info(`${batches * BATCH} events in ${batches} batches, of which ${cutOff} were cut off`);
+        expect(rows).toMatchObject([{ writes: batches * BATCH_SIZE }]);
+        return console.info(`${batches * BATCH_SIZE} events in ${batches} batches, of which ${cutOff} were cut off`);
       }
-      let resolve;
-      const flowing = new Promise((done) => (resolve = done));
-      const sender = async () => {
-        for (let name; !name || (await send(server, name));) {
-          if (name) resolve();
-          name = `batch${++batches}`;
-          unanswered.set(name, eventList(writesBy(name, BATCH)));
+      let onAcknowledged;
+      const firstAcknowledged = new Promise((resolve) => (onAcknowledged = resolve));
+      const sendUntilKilled = async () => {
+        while (true) {
+          batches += 1;
+          const name = `batch${batches}`;
+          unanswered.set(name, eventList(writesBy(name, BATCH_SIZE)));
+          if (!(await send(server, name))) return;
+          onAcknowledged();
         }
       };
-      const senders = Promise.all([sender(), sender(), sender()]);
-      await Promise.race([flowing, senders]);
+      const senders = Promise.all([sendUntilKilled(), sendUntilKilled(), sendUntilKilled()]);
+      await Promise.race([firstAcknowledged, senders]);
       await sleep(random.between(0, 300));
       await server.stop('SIGKILL');
       await senders;
@@ -122,7 +126,8 @@ async function survivesFullDisk(server, data, makeRoom) {
   let refused;
   for (let index = 0; !refused; index++) {
     expect(index).toBeLessThan(500);
-    const [name, batch] = [`batch${index}`, eventList(writesBy(`batch${index}`, 400))];
+    const name = `batch${index}`;
+    const batch = eventList(writesBy(name, 400));
     const response = await sendAudit(server, 'lab', batch);
     if (response.ok) acknowledged[name] = 400;
     else refused = { name, batch, status: response.status, ...(await response.json()) };

@@ -4,45 +4,46 @@ import { expect, it } from 'vitest';
 import { eventually, writesBy, writesOf } from '../support/live';
 import { folder, serve } from '../support/product';
 
-const troubleIn = async (server) => (await server.get('/api/v1/clusters/lab/overview')).collectors[0]?.message;
+const fetchCollectorProblem = async (server) =>
+  (await server.get('/api/v1/clusters/lab/overview')).collectors[0]?.message;
 
 it('follows a log through half lines, both kinds of rotation and a restart, counting each write once', async () => {
   const file = join(folder(), 'audit.log');
   const args = ['--follow', file, '--cluster', 'lab', '--data', folder()];
   let server = await serve(args);
   const expected = {};
-  const holds = (more) => eventually(() => writesOf(server, 'lab')).toEqual(Object.assign(expected, more));
-  await eventually(() => troubleIn(server)).toContain('no such file');
+  const expectWrites = (more) => eventually(() => writesOf(server, 'lab')).toEqual(Object.assign(expected, more));
+  await eventually(() => fetchCollectorProblem(server)).toContain('no such file');
 
   const halved = writesBy('halved', 1);
   writeFileSync(file, writesBy('first', 5) + halved.slice(0, 100));
-  await holds({ first: 5 });
+  await expectWrites({ first: 5 });
   appendFileSync(file, halved.slice(100));
-  await holds({ halved: 1 });
+  await expectWrites({ halved: 1 });
 
   renameSync(file, `${file}.1`);
   appendFileSync(`${file}.1`, writesBy('late', 2));
   writeFileSync(file, writesBy('renamed', 3));
-  await holds({ late: 2, renamed: 3 });
+  await expectWrites({ late: 2, renamed: 3 });
 
-  // Emptied in place, and already longer than it was.
+  // The file is truncated in place, and is already longer than it was.
   writeFileSync(file, writesBy('truncated', 9));
-  await holds({ truncated: 9 });
+  await expectWrites({ truncated: 9 });
 
   await server.stop('SIGKILL');
   appendFileSync(file, writesBy('meanwhile', 4));
   server = await serve(args);
-  await holds({ meanwhile: 4 });
+  await expectWrites({ meanwhile: 4 });
   expect((await server.get('/api/v1/clusters/lab/report')).inputs).toMatchObject([{ skipped: 0, problems: [] }]);
 });
 
 it('names a line that it cannot read or must refuse, and goes on', async () => {
   const file = join(folder({ log: `${writesBy('before', 2)}{"kind":"Event","auditID":"cut\n` }), 'log');
   const server = await serve(['--follow', file, '--cluster', 'lab']);
-  await eventually(() => troubleIn(server)).toContain(`${file}:3: `);
+  await eventually(() => fetchCollectorProblem(server)).toContain(`${file}:3: `);
   appendFileSync(file, `${'{"a":'.repeat(500)}1${'}'.repeat(500)}\n`);
-  await eventually(() => troubleIn(server)).toContain('nested');
+  await eventually(() => fetchCollectorProblem(server)).toContain('nested');
   appendFileSync(file, writesBy('after', 3));
   await eventually(() => writesOf(server, 'lab')).toEqual({ before: 2, after: 3 });
-  await eventually(() => troubleIn(server)).toBe('');
+  await eventually(() => fetchCollectorProblem(server)).toBe('');
 });

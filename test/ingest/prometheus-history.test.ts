@@ -1,4 +1,4 @@
-// History from a real Prometheus, and the shipped alert rules.
+// Tests importing history from a real Prometheus, and the shipped alert rules.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
@@ -13,13 +13,14 @@ const promtool = (args, input?) => {
 };
 
 /** Two hours of scrapes. Ten times, `flappy` is unavailable for a minute, with a reason that makes another series. */
-function history() {
+function buildHistory() {
   const first = Math.floor(Date.now() / 1000) - 7500;
   const lines = [];
   for (const name of ['flappy', 'steady']) {
     for (let scrape = 0; scrape < 240; scrape++) {
       const down = name === 'flappy' && scrape >= 100 && scrape < 160 && scrape % 6 < 2 ? 1 : 0;
-      const [at, reason] = [first + 30 * scrape, down ? 'NoPods' : 'AsExpected'];
+      const at = first + 30 * scrape;
+      const reason = down ? 'NoPods' : 'AsExpected';
       lines.push(
         `cluster_operator_conditions{name="${name}",condition="Available",reason="${reason}"} ${1 - down} ${at}`,
         `cluster_operator_conditions{name="${name}",condition="Degraded",reason="AsExpected"} 0 ${at}`,
@@ -34,17 +35,17 @@ describeWith(['prometheus', 'promtool'], 'a real Prometheus', () => {
   let address;
 
   beforeAll(async () => {
-    const home = folder({ history: history(), 'prometheus.yml': '' });
-    const made = await promtool([
+    const home = folder({ history: buildHistory(), 'prometheus.yml': '' });
+    const backfill = await promtool([
       'tsdb',
       'create-blocks-from',
       'openmetrics',
       join(home, 'history'),
       join(home, 'data'),
     ]);
-    expect(made.code).toBe(0);
+    expect(backfill.code).toBe(0);
     address = `127.0.0.1:${(await freePorts(1))[0]}`;
-    // So few samples per query that the history has to be fetched in smaller pages.
+    // A query may load so few samples that the history has to be fetched in smaller pages.
     start(findProgram('prometheus'), [`--web.listen-address=${address}`, '--query.max-samples=1000'], { cwd: home });
     await retried(async () => expect((await fetch(`http://${address}/-/ready`)).status).toBe(200));
   });
@@ -77,9 +78,9 @@ describeWith(['prometheus', 'promtool'], 'a real Prometheus', () => {
   });
 
   it('says what is wrong with an address, and never repeats its password', async () => {
-    const from = (url) => flapscope(['import', '--prometheus', url, '--cluster', 'a', '--data', folder()]);
-    const wrongPath = await from(`http://me:hunter%2@${address}/elsewhere`);
-    const closed = await from(`http://me:hunter2@127.0.0.1:${(await freePorts(1))[0]}`);
+    const importFrom = (url) => flapscope(['import', '--prometheus', url, '--cluster', 'a', '--data', folder()]);
+    const wrongPath = await importFrom(`http://me:hunter%2@${address}/elsewhere`);
+    const closed = await importFrom(`http://me:hunter2@127.0.0.1:${(await freePorts(1))[0]}`);
     expect(wrongPath).toMatchObject({ code: 2, stderr: expect.stringContaining('answered 404') });
     expect(closed).toMatchObject({ code: 2, stderr: expect.stringContaining('cannot be reached') });
     expect(wrongPath.stderr + closed.stderr).not.toContain('hunter');

@@ -1,4 +1,4 @@
-// The built product against a real API server: its watch, with the shipped RBAC, and that server's own audit webhook.
+// Tests the built product against a real API server: the watch with the shipped RBAC, and the server's audit webhook.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
@@ -14,8 +14,8 @@ const headers = { authorization: `Bearer ${env.FLAPSCOPE_READ_TOKEN}` };
 describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
   let kubernetes, server, startServer;
   const get = (cluster, path) => server.get(`/api/v1/clusters/${cluster}/${path}`, { headers });
-  const operatorIn = async (cluster, name) =>
-    (await get(cluster, 'report')).operators.find((each) => each.name === name);
+  const findOperator = async (cluster, name) =>
+    (await get(cluster, 'report')).operators.find((operator) => operator.name === name);
   const collectors = async (cluster) =>
     Object.fromEntries((await get(cluster, 'overview')).collectors.map(({ name, message }) => [name, message || 'ok']));
   const watchedUntil = async (cluster) => (await get(cluster, 'overview')).coverage.watch.at(-1)?.to ?? 0;
@@ -41,10 +41,10 @@ describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
   });
 
   async function addOperator(name) {
-    const set = await kubernetes.addOperator(name);
+    const setAvailable = await kubernetes.addOperator(name);
     for (const cluster of ['both', 'watched'])
-      await eventually(async () => (await operatorIn(cluster, name))?.conditions.Available?.status).toBe('True');
-    return set;
+      await eventually(async () => (await findOperator(cluster, name))?.conditions.Available?.status).toBe('True');
+    return setAvailable;
   }
 
   it('accepts the manifests under the restricted pod security level', () => {
@@ -83,16 +83,16 @@ describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
   });
 
   it('counts 100 blips of 200 ms as exactly 200 transitions', async () => {
-    const set = await addOperator('blinking');
+    const setAvailable = await addOperator('blinking');
     for (let blip = 0; blip < 100; blip++) {
-      await set('False');
+      await setAvailable('False');
       await sleep(200);
-      await set('True');
+      await setAvailable('True');
     }
     const key = 'clusteroperators.config.openshift.io/-/blinking';
     await eventually(async () => (await get('both', `writes?by=object&object=${key}`)).rows[0]?.writes).toBe(202);
     for (const cluster of ['both', 'watched']) {
-      await eventually(() => operatorIn(cluster, 'blinking')).toMatchObject({ transitions: { Available: 200 } });
+      await eventually(() => findOperator(cluster, 'blinking')).toMatchObject({ transitions: { Available: 200 } });
       const { operators, findings } = await get(cluster, 'report');
       expect(operators.find(({ name }) => name === 'blinking').unseenTransitions.Available ?? 0).toBe(0);
       expect(findings).toContainEqual(
@@ -104,23 +104,23 @@ describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
   it('names a fight and its field, from the watch alone as a lower bound', async () => {
     await addOperator('contested');
     await kubernetes.fight('contested', 30);
-    const fightIn = async (cluster) =>
+    const findFight = async (cluster) =>
       (await get(cluster, 'report')).findings.find(({ kind }) => kind === 'write-fight');
     const fight = {
       subject: 'clusteroperator/contested',
       severity: 'warning',
       flips: [{ field: expect.stringContaining('labels.owner'), values: expect.any(Array) }],
     };
-    await eventually(() => fightIn('both')).toMatchObject({
+    await eventually(() => findFight('both')).toMatchObject({
       ...fight,
       actors: expect.arrayContaining(['left', 'right']),
       confidence: 'proven',
     });
-    await eventually(() => fightIn('watched')).toMatchObject({
+    await eventually(() => findFight('watched')).toMatchObject({
       ...fight,
       actors: expect.arrayContaining(['left-operator', 'right-operator']),
     });
-    const view = `object?key=${(await fightIn('watched')).object}`;
+    const view = `object?key=${(await findFight('watched')).object}`;
     expect([(await get('watched', view)).lowerBound, (await get('both', view)).lowerBound]).toEqual([true, false]);
     expect((await get('watched', 'rates')).lowerBound).toBe(true);
   });
@@ -137,10 +137,10 @@ describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
     await page.locator('[data-operator="blinking"]').waitFor();
     let loads = 0;
     page.on('load', () => loads++);
-    const set = await addOperator('newcomer');
+    const setAvailable = await addOperator('newcomer');
     const lane = page.locator('[data-operator="newcomer"]');
     await lane.getByRole('img', { name: '0 transitions' }).waitFor();
-    await set('False');
+    await setAvailable('False');
     await lane.getByRole('img', { name: /^1 transition; unavailable/i }).waitFor();
     expect(loads).toBe(0);
   });
@@ -162,17 +162,21 @@ describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
     ['Flapscope', () => server.stop('SIGKILL'), () => startServer()],
   ])('leaves a gap and no false transition when %s restarts', async (_, down, up) => {
     const transitions = async (cluster) =>
-      (await get(cluster, 'report')).operators.map((each) => [each.name, each.transitions, each.unseenTransitions]);
+      (await get(cluster, 'report')).operators.map((operator) => [
+        operator.name,
+        operator.transitions,
+        operator.unseenTransitions,
+      ]);
     const before = await transitions('watched');
     await down();
     await sleep(1000);
-    const unseen = wallClock();
+    const gapTime = wallClock();
     await up();
     for (const cluster of ['both', 'watched']) {
-      await eventually(() => watchedUntil(cluster)).toBeGreaterThan(unseen);
+      await eventually(() => watchedUntil(cluster)).toBeGreaterThan(gapTime);
       const { coverage } = await get(cluster, 'overview');
-      expect(coverage.watch[0].from).toBeLessThan(unseen);
-      expect(coverage.conditions.filter((span) => spanContains(span, unseen))).toEqual([]);
+      expect(coverage.watch[0].from).toBeLessThan(gapTime);
+      expect(coverage.conditions.filter((span) => spanContains(span, gapTime))).toEqual([]);
       expect(await transitions(cluster)).toEqual(before);
     }
   });

@@ -1,15 +1,15 @@
-// The whole path from bytes to a report, inside the test's process.
+// Runs the whole path from bytes to a report, inside the test's process.
 import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
 import { withTemporaryImport } from '../../server/ingest/temporary-import';
 
 /** `files` is one text or buffer, or several by name. */
 export function sourcesOf(files) {
-  const named = typeof files === 'string' || Buffer.isBuffer(files) ? { input: files } : files;
-  return Object.entries(named).map(([path, content]) => ({ path, data: Buffer.from(content), size: content.length }));
+  const byPath = typeof files === 'string' || Buffer.isBuffer(files) ? { input: files } : files;
+  return Object.entries(byPath).map(([path, content]) => ({ path, data: Buffer.from(content), size: content.length }));
 }
 
 export function reportOn(files, { window = {}, settings = {}, ...options } = {}) {
-  const use = async (workspace) => (await workspace.evaluate('test', window)).report;
+  const use = async (evaluator) => (await evaluator.evaluate('test', window)).report;
   return withTemporaryImport('test', sourcesOf(files), { ...DEFAULT_SETTINGS, ...settings }, options, use);
 }
 

@@ -1,4 +1,4 @@
-// A real kube-apiserver and etcd on loopback, with OpenShift's resources as bare CRDs and the shipped manifests applied.
+// Runs a real kube-apiserver and etcd on loopback, with OpenShift's resources as bare CRDs and the shipped manifests.
 import { randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import https from 'node:https';
@@ -25,30 +25,29 @@ const POLICY = {
   ],
 };
 
-/** `contexts` gives each name its `[cluster, user]`. */
+/** Writes a kubeconfig and returns its path. `contexts` maps each context's name to its `[cluster, user]`. */
 export function kubeconfig(contexts) {
-  const named = (make) => Object.entries(contexts).map(([name, pair]) => ({ name, ...make(pair, name) }));
+  const listEntries = (make) => Object.entries(contexts).map(([name, pair]) => ({ name, ...make(pair, name) }));
   const config = {
     apiVersion: 'v1',
     kind: 'Config',
     'current-context': Object.keys(contexts)[0],
-    clusters: named(([cluster]) => ({ cluster })),
-    users: named(([, user]) => ({ user })),
-    contexts: named((_, name) => ({ context: { cluster: name, user: name } })),
+    clusters: listEntries(([cluster]) => ({ cluster })),
+    users: listEntries(([, user]) => ({ user })),
+    contexts: listEntries((_, name) => ({ context: { cluster: name, user: name } })),
   };
   return join(folder({ kubeconfig: JSON.stringify(config) }), 'kubeconfig');
 }
 
-const flags = (values: Record<string, string | number>) =>
+const toFlags = (values: Record<string, string | number>) =>
   Object.entries(values).map(([name, value]) => `--${name}=${value}`);
 
 /** `webhook` is the `[cluster, user]` that audit events are sent to. */
 export async function startKubernetes(webhook) {
   const [port, etcdPort, peerPort] = await freePorts(3);
-  const [server, etcd, peer] = [
-    `https://127.0.0.1:${port}`,
-    ...[etcdPort, peerPort].map((each) => `http://127.0.0.1:${each}`),
-  ];
+  const server = `https://127.0.0.1:${port}`;
+  const etcd = `http://127.0.0.1:${etcdPort}`;
+  const peer = `http://127.0.0.1:${peerPort}`;
   const { cert, key } = certificate();
   const tokens = Object.fromEntries(USERS.map((user) => [user, randomBytes(16).toString('hex')]));
   const home = folder({
@@ -56,10 +55,8 @@ export async function startKubernetes(webhook) {
     'policy.json': JSON.stringify(POLICY),
   });
   const cluster = { server, 'certificate-authority': cert };
-  const [admin, agent] = [
-    kubeconfig({ admin: [cluster, { token: tokens.admin }] }),
-    new https.Agent({ keepAlive: true, ca: readFileSync(cert) }),
-  ];
+  const adminConfig = kubeconfig({ admin: [cluster, { token: tokens.admin }] });
+  const agent = new https.Agent({ keepAlive: true, ca: readFileSync(cert) });
   const etcdFlags = {
     'data-dir': 'etcd',
     'listen-client-urls': etcd,
@@ -87,7 +84,7 @@ export async function startKubernetes(webhook) {
     'audit-webhook-batch-max-wait': '1s',
     'audit-webhook-initial-backoff': '2s',
   };
-  let running;
+  let apiServer;
 
   const kubernetes = {
     port,
@@ -99,10 +96,10 @@ export async function startKubernetes(webhook) {
         'user-agent': `${user}-operator/v1`,
         'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
       };
-      const response = await new Promise((answered, failed) =>
+      const response = await new Promise((resolve, reject) =>
         https
-          .request(server + path, { method, headers, agent }, answered)
-          .on('error', failed)
+          .request(server + path, { method, headers, agent }, resolve)
+          .on('error', reject)
           .end(JSON.stringify(body)),
       );
       const answer = await text(response);
@@ -110,14 +107,15 @@ export async function startKubernetes(webhook) {
       return answer;
     },
 
-    kubectl: (...args) => start(findProgram('kubectl'), ['--kubeconfig', admin, '--cache-dir', home, ...args]).ended,
+    kubectl: (...args) =>
+      start(findProgram('kubectl'), ['--kubeconfig', adminConfig, '--cache-dir', home, ...args]).ended,
 
     async up() {
-      running = start(findProgram('kube-apiserver'), flags(serverFlags), { cwd: home });
+      apiServer = start(findProgram('kube-apiserver'), toFlags(serverFlags), { cwd: home });
       await retried(() => kubernetes.call('GET', '/readyz'));
     },
 
-    down: () => running.stop('SIGKILL'),
+    down: () => apiServer.stop('SIGKILL'),
 
     async define(group, version, kind, scope = 'Cluster') {
       const plural = `${kind.toLowerCase()}s`;
@@ -130,7 +128,7 @@ export async function startKubernetes(webhook) {
       await retried(() => kubernetes.call('GET', `/apis/${group}/${version}/${plural}`));
     },
 
-    /** A healthy operator. Returns a function that sets its Available condition. */
+    /** Creates a healthy operator, and returns a function that sets its Available condition. */
     async addOperator(name) {
       const since = wallClock() - DAY;
       const { status, ...operator } = clusterOperator(name, { version: '4.19.0', since });
@@ -160,7 +158,7 @@ export async function startKubernetes(webhook) {
     },
   };
 
-  start(findProgram('etcd'), flags(etcdFlags), { cwd: home });
+  start(findProgram('etcd'), toFlags(etcdFlags), { cwd: home });
   await kubernetes.up();
   await kubernetes.define('config.openshift.io', 'v1', 'ClusterOperator');
   await kubernetes.define('config.openshift.io', 'v1', 'ClusterVersion');

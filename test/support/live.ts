@@ -1,4 +1,4 @@
-// What the tests of live data share.
+// Helpers for the tests of live data.
 import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
@@ -9,20 +9,20 @@ import { account, auditLog } from '../../server/demo/simulation';
 import { MILLISECOND, wallClock } from '../../shared/lib/time';
 import { folder } from './product';
 
-/** Asks again until the answer is as expected. */
+/** Calls `ask` repeatedly until its result is as expected. */
 export const eventually = (ask, timeout = 60_000) => expect.poll(ask, { timeout, interval: 200 });
 
-/** Until the work no longer fails. Unlike `eventually`, it may run in a hook. */
+/** Repeats the work until it succeeds. Unlike `eventually`, it may run in a hook. */
 export const retried = (work) => vi.waitFor(work, { timeout: 200_000, interval: 200 });
 
-/** For servers that must come back on the port they had: these lie below those that the system hands out meanwhile. */
+/** These ports are below the range that the system assigns, so a server can restart on the port that it had. */
 export async function freePorts(count) {
   const ports = new Set<number>();
   while (ports.size < count) {
     const port = randomInt(15_000, 32_000);
     const server = createServer().listen(port, '127.0.0.1');
     if (await once(server, 'listening').catch(() => false)) ports.add(port);
-    await new Promise((closed) => server.close(closed));
+    await new Promise((resolve) => server.close(resolve));
   }
   return [...ports];
 }
@@ -30,25 +30,28 @@ export async function freePorts(count) {
 /** A self-signed certificate for 127.0.0.1. */
 export function certificate() {
   const home = folder();
-  const [cert, key] = [join(home, 'tls.crt'), join(home, 'tls.key')];
+  const cert = join(home, 'tls.crt');
+  const key = join(home, 'tls.key');
   const command = 'req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
   execFileSync('openssl', [...command.split(' '), '-keyout', key, '-out', cert], { stdio: 'pipe' });
   return { cert, key };
 }
 
+/** Each log gets its own random seed, so that its audit IDs differ from those of other logs. */
 let seed = 1000;
 
-/** An audit log of writes by one manager, a millisecond apart, that no other call's log shares. */
+/** An audit log of writes by one manager, a millisecond apart, which are in no other log. */
 export function writesBy(manager, count, at = wallClock()) {
   const request = (_, index) => ({
     at: at + index * MILLISECOND,
     by: account('test', manager),
     object: `configmaps/test/${manager}-${index}`,
   });
-  return auditLog(Array.from({ length: count }, request), (seed += 7919));
+  seed += 7919;
+  return auditLog(Array.from({ length: count }, request), seed);
 }
 
-/** A log as an API server's webhook sends it. */
+/** Converts an audit log to the EventList that an API server's webhook sends. */
 export function eventList(log) {
   const items = log
     .trim()

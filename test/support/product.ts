@@ -15,7 +15,7 @@ afterAll(async () => {
   rmSync(root, { recursive: true, force: true });
 });
 
-/** A new folder with these files in it. It is removed after the test file. */
+/** Creates a folder with these files in it. It is removed after the test file. */
 export function folder(files = {}) {
   const path = mkdtempSync(join(root, 'f'));
   for (const [name, content] of Object.entries(files)) {
@@ -31,28 +31,34 @@ export function start(program, args, { env = {}, cwd = '.' } = {}) {
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   children.add(child);
-  const ended = once(child, 'close').then(([code]) => (children.delete(child), { code, ...output }));
-  return { child, output, ended, stop: (signal = 'SIGTERM') => (child.kill(signal), ended) };
+  const ended = once(child, 'close').then(([code]) => {
+    children.delete(child);
+    return { code, ...output };
+  });
+  const stop = (signal = 'SIGTERM') => {
+    child.kill(signal);
+    return ended;
+  };
+  return { child, output, ended, stop };
 }
 
-/** Resolves to `{ code, stdout, stderr }`. */
+/** Runs a command to its end, and resolves to `{ code, stdout, stderr }`. */
 export function flapscope(args, { input = '', ...options } = {}) {
   const { child, ended } = start(process.execPath, [BIN, ...args], options);
   child.stdin.on('error', () => {}).end(input);
   return ended;
 }
 
-/** A server on a free port, with a new store unless the arguments name one. */
+/** Starts a server on a free port, with a new store unless the arguments name one. */
 export async function serve(args = [], options = {}) {
   const store = args.includes('--data') || args.includes('--lake') ? [] : ['--data', folder()];
   const server = start(process.execPath, [BIN, 'serve', '--port', '0', ...store, ...args], options);
-  const url = await new Promise<string>((found, failed) => {
-    server.child.stdout.on(
-      'data',
-      () =>
-        /https?:\/\/[^/\s]+/.test(server.output.stdout) && found(/https?:\/\/[^/\s]+/.exec(server.output.stdout)[0]),
-    );
-    void server.ended.then(({ stderr }) => failed(new Error(stderr)));
+  const url = await new Promise<string>((onListening, onExit) => {
+    server.child.stdout.on('data', () => {
+      const match = /https?:\/\/[^/\s]+/.exec(server.output.stdout);
+      if (match) onListening(match[0]);
+    });
+    void server.ended.then(({ stderr }) => onExit(new Error(stderr)));
   });
   const get = async (path, init = {}) => (await fetch(url + path, init)).json();
   const upload = (cluster, body, query = '') =>
@@ -60,7 +66,7 @@ export async function serve(args = [], options = {}) {
   return { ...server, url, get, upload };
 }
 
-/** Looks on PATH, and where `.ci/run` installs. */
+/** Searches the folders that `.ci/run` installs into, and then PATH. */
 export function findProgram(name) {
   const folders = [
     resolve('.tools/kubernetes/bin'),
@@ -68,10 +74,10 @@ export function findProgram(name) {
     resolve('.tools/bin'),
     ...process.env.PATH.split(delimiter),
   ];
-  return folders.map((each) => join(each, name)).find(existsSync);
+  return folders.map((path) => join(path, name)).find(existsSync);
 }
 
-/** A suite that needs other programs. Without them it is skipped by name; under CI it fails. */
+/** Declares a suite that needs other programs. Without them it is skipped with a warning, or fails under CI. */
 export function describeWith(programs, name, suite) {
   const missing = programs.filter((program) => !findProgram(program)).join(', ');
   if (!missing) return describe(name, suite);

@@ -1,74 +1,74 @@
-// Follows an audit log through rotation, as `tail -F` does, from its first line: what is stored already is dropped.
+// Follows an audit log through rotation, as `tail -F` does. It starts at the first line; the store drops duplicates.
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { findAuditBatchProblem, type LiveQueue } from '../live-queue';
 
 const POLL_MS = 300;
-/** Above the longest audit line; a longer one is passed on in parts and reported as unreadable. */
-const READ_SIZE = 8 << 20;
-const HEAD = 256;
+/** This exceeds the longest audit line. A longer line is passed on in parts, which are reported as unreadable. */
+const MAX_READ_BYTES = 8 * 1024 * 1024;
+const HEAD_BYTES = 256;
+const LINE_FEED = 0x0a;
 
-interface Position {
+interface OpenLog {
   handle: FileHandle;
+  /** How many bytes have been stored, and how many lines those are. */
   offset: number;
-  lines: number;
-  /** The file's first bytes. If they change, it was emptied and has been written again. */
+  lineCount: number;
+  /** The file's first bytes. If they change, it was truncated and has been written again. */
   head: Buffer;
 }
 
-export async function followAuditLog(
-  path: string,
-  cluster: string,
-  inbox: LiveQueue,
-  stop: AbortSignal,
-): Promise<void> {
-  const name = `follow ${path}`;
-  let fault = '';
-  const buffer = Buffer.allocUnsafe(READ_SIZE);
+/** Returns the whole lines after the log's offset, and a last unfinished line if the file will not grow any more. */
+async function readNewLines(log: OpenLog, buffer: Buffer, isComplete: boolean): Promise<Buffer> {
+  const readBytes = async (offset: number, length: number): Promise<Buffer> =>
+    buffer.subarray(0, (await log.handle.read(buffer, 0, length, offset)).bytesRead);
+  const head = Buffer.from(await readBytes(0, HEAD_BYTES));
+  const headChanged = !head.subarray(0, log.head.length).equals(log.head);
+  if (headChanged || (await log.handle.stat()).size < log.offset) Object.assign(log, { offset: 0, lineCount: 0 });
+  log.head = head;
+  const bytes = await readBytes(log.offset, MAX_READ_BYTES);
+  const wholeLinesEnd = bytes.lastIndexOf(LINE_FEED) + 1;
+  const takeUnfinishedLine = wholeLinesEnd === 0 && (isComplete || bytes.length === MAX_READ_BYTES);
+  return Buffer.from(takeUnfinishedLine ? bytes : bytes.subarray(0, wholeLinesEnd));
+}
 
-  /** Stores the whole lines that are new. The position moves only once they are durable. */
-  const advance = async (at: Position, final: boolean): Promise<boolean> => {
-    const head = buffer.subarray(0, (await at.handle.read(buffer, 0, HEAD, 0)).bytesRead);
-    if (!head.subarray(0, at.head.length).equals(at.head) || (await at.handle.stat()).size < at.offset)
-      Object.assign(at, { offset: 0, lines: 0 });
-    at.head = Buffer.from(head);
-    const read = buffer.subarray(0, (await at.handle.read(buffer, 0, READ_SIZE, at.offset)).bytesRead);
-    const data = Buffer.from(
-      read.subarray(0, read.lastIndexOf(10) + 1 || (final || read.length === READ_SIZE ? read.length : 0)),
-    );
-    if (data.length === 0) return false;
-    fault = await inbox
-      .enqueue(cluster, { path, data, linesBefore: at.lines })
-      .then(findAuditBatchProblem, (error: unknown) => {
-        // Lines that are refused would be refused for ever; a store that fails may recover.
-        if (error instanceof UserError) return error.message;
-        throw error;
-      });
-    at.offset += data.length;
-    for (let index = data.indexOf(10); index >= 0; index = data.indexOf(10, index + 1)) at.lines += 1;
-    return true;
-  };
+/** Refused lines would be refused again, so they are reported and skipped. After other errors they are retried. */
+function describeRefusal(error: unknown): string {
+  if (error instanceof UserError) return error.message;
+  throw error;
+}
 
-  let position: Position | null = null;
+export async function followAuditLog(path: string, cluster: string, liveQueue: LiveQueue, stop: AbortSignal) {
+  const collector = `follow ${path}`;
+  const buffer = Buffer.allocUnsafe(MAX_READ_BYTES);
+  let log: OpenLog | null = null;
+  let problem = '';
   while (!stop.aborted) {
     try {
-      position ??= { handle: await open(path), offset: 0, lines: 0, head: Buffer.alloc(0) };
-      const [named, held] = await Promise.all([stat(path).catch(() => null), position.handle.stat()]);
-      // The writer may still add to the old file until it has begun the new one.
-      const rotated = named !== null && named.ino !== held.ino && named.size > 0;
-      const moved = await advance(position, rotated);
-      inbox.reportStatus(cluster, name, fault);
-      if (moved) continue;
-      if (rotated) {
-        await position.handle.close();
-        position = null;
+      log ??= { handle: await open(path), offset: 0, lineCount: 0, head: Buffer.alloc(0) };
+      const [fileAtPath, openFile] = await Promise.all([stat(path).catch(() => null), log.handle.stat()]);
+      // The writer may still append to the old file until it has written to the new one.
+      const wasRotated = fileAtPath !== null && fileAtPath.ino !== openFile.ino && fileAtPath.size > 0;
+      const data = await readNewLines(log, buffer, wasRotated);
+      if (data.length > 0) {
+        const stored = liveQueue.enqueue(cluster, { path, data, linesBefore: log.lineCount });
+        problem = await stored.then(findAuditBatchProblem, describeRefusal);
+        // The offset advances only now that the lines are durable.
+        log.offset += data.length;
+        for (let end = data.indexOf(LINE_FEED); end >= 0; end = data.indexOf(LINE_FEED, end + 1)) log.lineCount += 1;
+      }
+      liveQueue.reportStatus(cluster, collector, problem);
+      if (data.length > 0) continue;
+      if (wasRotated) {
+        await log.handle.close();
+        log = null;
         continue;
       }
     } catch (error) {
-      inbox.reportStatus(cluster, name, errorMessage(error));
+      liveQueue.reportStatus(cluster, collector, errorMessage(error));
     }
     await sleep(POLL_MS, undefined, { signal: stop }).catch(() => undefined);
   }
-  await position?.handle.close();
+  await log?.handle.close();
 }

@@ -1,85 +1,99 @@
-// Fetches the history of conditions and versions from Prometheus or Thanos, as files for the ordinary reader.
+// Downloads the history of operator conditions and versions from Prometheus or Thanos, as files for an ordinary import.
+import { compact } from 'es-toolkit';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unescape } from 'node:querystring';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asObject, asString, tryParseJson } from '../../../shared/lib/json-values';
 import type { Span } from '../../../shared/lib/spans';
-import { SECOND, toRfc3339 } from '../../../shared/lib/time';
-import type { InputFile } from '../input-files';
+import { SECOND, toRfc3339, wallClock } from '../../../shared/lib/time';
+import { findInputFiles, type InputFile } from '../input-files';
+import { withScratchFolder } from '../scratch-folder';
+
+/** `prometheus` is the server's URL, and `since` is how far back from now the history goes. */
+export type HistoryOptions = { prometheus?: string; since: number; signal?: AbortSignal };
 
 /**
- * A new reason or version starts a new series. Where nothing marked the old one stale, as in backfilled or forwarded
- * data, it lingers for five minutes beside its successor, so only the newest of them is asked for.
+ * A new reason or version starts a new series. If nothing marked the old series stale, as in backfilled or forwarded
+ * data, Prometheus returns both for five minutes. This expression selects only the one with the newest sample.
  */
-const newest = (metric: string, by: string): string =>
-  `(${metric} and (timestamp(${metric}) == on(${by}) group_left() max by(${by}) (timestamp(${metric}))))`;
+const selectNewest = (metric: string, labels: string): string =>
+  `(${metric} and (timestamp(${metric}) == on(${labels}) group_left() max by(${labels}) (timestamp(${metric}))))`;
 const QUERY = [
-  newest('cluster_operator_conditions', 'name, condition'),
-  newest('cluster_operator_up', 'name'),
-  newest('cluster_version', 'type'),
+  selectNewest('cluster_operator_conditions', 'name, condition'),
+  selectNewest('cluster_operator_up', 'name'),
+  selectNewest('cluster_version', 'type'),
 ].join(' or ');
 const STEP = 30 * SECOND;
-/** Far below the 11,000 points a series may have. A page is halved when the server finds it too large. */
-const PAGE = 720 * STEP;
+/** This is far below Prometheus's limit of 11,000 points a series. It is halved if the server finds it too large. */
+const MAX_PAGE_DURATION = 720 * STEP;
+const MIN_PAGE_DURATION = 2 * STEP;
+const PAGE_TOO_LARGE = /too many samples|maximum resolution|exceeded|limit/i;
 const TIMEOUT_MS = 120_000;
 
-async function ask(url: URL, authorization: string, stop?: AbortSignal): Promise<{ response: Response; text: string }> {
-  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(stop ? [stop] : [])]);
+function buildAuthorization({ username, password }: URL): Record<string, string> {
+  const token = process.env.FLAPSCOPE_PROMETHEUS_TOKEN;
+  if (token) return { authorization: `Bearer ${token}` };
+  const credentials = Buffer.from(unescape(`${username}:${password}`)).toString('base64');
+  return username ? { authorization: `Basic ${credentials}` } : {};
+}
+
+async function queryRange(server: URL, page: Span, stop?: AbortSignal): Promise<{ response: Response; body: string }> {
+  const url = new URL(`${server.pathname.replace(/\/$/, '')}/api/v1/query_range${server.search}`, server.origin);
+  const parameters = { query: QUERY, start: page.from / SECOND, end: page.to / SECOND, step: STEP / SECOND };
+  for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, String(value));
+  // Thanos would otherwise answer with incomplete data when one of its stores is down.
+  url.searchParams.set('partial_response', 'false');
+  const signal = AbortSignal.any(compact([AbortSignal.timeout(TIMEOUT_MS), stop]));
   try {
-    const response = await fetch(url, { headers: authorization ? { authorization } : {}, redirect: 'manual', signal });
-    return { response, text: await response.text() };
+    const response = await fetch(url, { headers: buildAuthorization(server), redirect: 'manual', signal });
+    return { response, body: await response.text() };
   } catch (error) {
     stop?.throwIfAborted();
-    // A malformed header is quoted in its error, and this one holds the token.
-    const { cause = signal.aborted ? 'it gave no answer in time' : 'the token is not valid in a header' } =
-      error as Error;
-    throw new UserError(`${url.origin} cannot be reached: ${errorMessage(cause)}`);
+    // Only the error's cause is shown, because the error for a malformed header quotes the token in it.
+    const fallback = signal.aborted ? 'it gave no answer in time' : 'the token is not valid in a header';
+    throw new UserError(`${url.origin} cannot be reached: ${errorMessage((error as Error).cause ?? fallback)}`);
   }
 }
 
-export async function fetchPrometheusHistory(
-  address: string,
-  window: Span,
-  scratch: string,
-  signal?: AbortSignal,
-): Promise<InputFile[]> {
-  if (!/^https?:\/\//.test(address) || !URL.canParse(address))
-    throw new UserError('--prometheus needs an http or https URL.');
-  const { origin, pathname, search, username, password } = new URL(address);
-  const basic = username && `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`;
-  const token = process.env.FLAPSCOPE_PROMETHEUS_TOKEN;
-  const authorization = token ? `Bearer ${token}` : basic;
-  const sources: InputFile[] = [];
-  // Samples lie on a fixed grid, so that fetching twice gives the same facts. Pages share their edges, so they join up.
-  const end = window.to - (window.to % STEP);
-  for (let from = Math.ceil(window.from / STEP) * STEP, page = PAGE; from < end;) {
-    const to = Math.min(from - (from % page) + page, end);
-    const url = new URL(`${pathname.replace(/\/$/, '')}/api/v1/query_range${search}`, origin);
-    for (const [key, value] of Object.entries({
-      query: QUERY,
-      start: from / SECOND,
-      end: to / SECOND,
-      step: STEP / SECOND,
-      // Thanos would otherwise answer with what some of its stores have.
-      partial_response: false,
-    }))
-      url.searchParams.set(key, String(value));
-    const { response, text } = await ask(url, authorization, signal);
-    const answer = asObject(tryParseJson(text));
-    if (!response.ok || answer.status !== 'success') {
-      const cause = asString(answer.error) || (response.ok ? 'not the answer of a query API' : response.statusText);
-      if (!/too many samples|maximum resolution|exceeded|limit/i.test(cause) || page < 4 * STEP) {
-        const hint = [401, 403].includes(response.status) ? ' Put a token in FLAPSCOPE_PROMETHEUS_TOKEN.' : '';
-        throw new UserError(`${origin} answered ${response.status}: ${cause}. Nothing was imported.${hint}`);
-      }
-      page = Math.floor(page / STEP / 2) * STEP;
+async function downloadHistory(url: string, since: number, scratch: string, stop?: AbortSignal): Promise<InputFile[]> {
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) throw new UserError('--prometheus needs an http or https URL.');
+  const server = new URL(url);
+  const inputFiles: InputFile[] = [];
+  // Samples are at multiples of STEP, so fetching twice gives the same facts. Pages share their edges, to leave no gap.
+  const now = wallClock();
+  const end = now - (now % STEP);
+  let from = Math.ceil((now - since) / STEP) * STEP;
+  let pageDuration = MAX_PAGE_DURATION;
+  while (from < end) {
+    const to = Math.min(from - (from % pageDuration) + pageDuration, end);
+    const { response, body } = await queryRange(server, { from, to }, stop);
+    const answer = asObject(tryParseJson(body));
+    if (response.ok && answer.status === 'success') {
+      const file = join(scratch, `prometheus-${from}`);
+      await writeFile(file, body);
+      inputFiles.push({ path: `prometheus ${toRfc3339(from)}`, file, size: body.length });
+      from = to;
       continue;
     }
-    const file = join(scratch, `prometheus-${from}`);
-    await writeFile(file, text);
-    sources.push({ path: `prometheus ${toRfc3339(from)}`, file, size: text.length });
-    from = to;
+    const cause = asString(answer.error) || (response.ok ? 'not the answer of a query API' : response.statusText);
+    pageDuration = Math.floor(pageDuration / STEP / 2) * STEP;
+    if (!PAGE_TOO_LARGE.test(cause) || pageDuration < MIN_PAGE_DURATION) {
+      const hint = [401, 403].includes(response.status) ? ' Put a token in FLAPSCOPE_PROMETHEUS_TOKEN.' : '';
+      throw new UserError(`${server.origin} answered ${response.status}: ${cause}. Nothing was imported.${hint}`);
+    }
   }
-  return sources;
+  return inputFiles;
+}
+
+/** Calls `use` with the files under `paths` and any history that was asked for, which is deleted afterwards. */
+export function withFilesAndHistory<T>(
+  paths: string[],
+  { prometheus, since, signal }: HistoryOptions,
+  use: (inputFiles: InputFile[]) => Promise<T>,
+): Promise<T> {
+  return withScratchFolder(async (scratch) => {
+    const history = prometheus ? await downloadHistory(prometheus, since, scratch, signal) : [];
+    return use([...(await findInputFiles(paths)), ...history]);
+  });
 }

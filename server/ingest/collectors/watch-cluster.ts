@@ -1,5 +1,6 @@
-// Lists and watches the operators of clusters. The stream is read here, because the client library's own watch cannot
-// be given up before the server answers, and drops lines that it cannot parse.
+// Lists and watches the operators of clusters. The client library's own watch is not used, because it cannot be
+// cancelled before the server answers, and it drops lines that it cannot parse.
+import { uniq } from 'es-toolkit';
 import type { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -10,209 +11,213 @@ import { asObject, asObjects, asString, tryParseJson } from '../../../shared/lib
 import type { Span } from '../../../shared/lib/spans';
 import { DAY, SECOND, wallClock } from '../../../shared/lib/time';
 import type { LiveQueue } from '../live-queue';
-import { openContext, type Context } from './kubeconfig';
+import { createKubeClient, type KubeClient } from './kubeconfig';
 
-interface Resource {
-  name: string;
-  path: string;
-  query?: Record<string, string>;
-  /** The time that this watch sees is the cluster's coverage. */
-  covers?: true;
-}
+type Query = Record<string, string>;
+/** The cluster counts as observed for as long as the resource with `definesCoverage` is being watched. */
+type Resource = { name: string; apiPath: string; query?: Query; definesCoverage?: true };
 
+const OLM_API = '/apis/operators.coreos.com/v1alpha1';
 const RESOURCES: Resource[] = [
-  { name: 'clusteroperators', path: '/apis/config.openshift.io/v1/clusteroperators', covers: true },
-  { name: 'clusterversions', path: '/apis/config.openshift.io/v1/clusterversions' },
-  {
-    name: 'clusterserviceversions',
-    path: '/apis/operators.coreos.com/v1alpha1/clusterserviceversions',
-    query: { labelSelector: '!olm.copiedFrom' },
-  },
-  { name: 'events', path: '/api/v1/events', query: { fieldSelector: 'reason=OperatorStatusChanged' } },
+  { name: 'clusteroperators', apiPath: '/apis/config.openshift.io/v1', definesCoverage: true },
+  { name: 'clusterversions', apiPath: '/apis/config.openshift.io/v1' },
+  { name: 'clusterserviceversions', apiPath: OLM_API, query: { labelSelector: '!olm.copiedFrom' } },
+  { name: 'events', apiPath: '/api/v1', query: { fieldSelector: 'reason=OperatorStatusChanged' } },
 ];
 
-export interface WatchTimes {
-  /** The server ends each watch after this long. That it does so on time proves that nothing was missed. */
-  cycleSeconds: number;
+const DEFAULT_TIMING = {
+  /** The server is asked to end each watch after this long. If it does so on time, no event was missed. */
+  cycleSeconds: 10,
   /** A watch that is this much overdue has stalled. */
-  graceSeconds: number;
-  /** Everything is listed afresh this often, so that retention never takes an unchanged object's only record. */
-  relistSeconds: number;
+  graceSeconds: 10,
+  /** All objects are listed again this often, so that retention never deletes an unchanged object's only record. */
+  relistSeconds: DAY / SECOND,
+};
+type WatchTiming = typeof DEFAULT_TIMING;
+
+/** A watch may end this much before its time and still count as complete. */
+const EARLY_END_TOLERANCE = 0.5 * SECOND;
+const MIN_RETRY_MS = 250;
+const MAX_RETRY_MS = 10_000;
+const LIST_PAGE_SIZE = 500;
+/** The API server itself cancels a request after a minute. */
+const LIST_TIMEOUT_SECONDS = 65;
+
+/** 410 Gone: the API server no longer has the history since the requested resourceVersion. */
+class ResourceVersionExpired extends Error {}
+
+function createHttpError(status: number | undefined, { name }: Resource): Error {
+  if (status === 410) return new ResourceVersionExpired();
+  if (status === 404) return new UserError(`This cluster has no ${name} API. The rest is still watched.`);
+  if (status === 401) return new UserError("The API server refuses the kubeconfig's credentials.");
+  if (status !== 403) return new UserError(`The API server answered ${status}.`);
+  const advice = 'Bind it to the flapscope-reader ClusterRole; the rest is still watched.';
+  return new UserError(`The account may not watch ${name}. ${advice}`);
 }
 
-const TIMES: WatchTimes = { cycleSeconds: 10, graceSeconds: 10, relistSeconds: DAY / SECOND };
+const getResourceVersion = (object: unknown): string => asString(asObject(asObject(object).metadata).resourceVersion);
 
-const LONGEST_WAIT_MS = 10_000;
-/** The API server itself gives a request up after a minute. */
-const PAGE = { items: 500, seconds: 65 };
-
-class Expired extends Error {}
-
-function explain(status: number, { name }: Resource): string {
-  if (status === 404) return `This cluster has no ${name} API. The rest is still watched.`;
-  if (status === 403)
-    return `The account may not watch ${name}. Bind it to the flapscope-reader ClusterRole; the rest is still watched.`;
-  return status === 401 ? "The API server refuses the kubeconfig's credentials." : `The API server answered ${status}.`;
-}
-
-const versionOf = (object: unknown): string => asString(asObject(asObject(object).metadata).resourceVersion);
-
-class Watcher {
-  /** All up to this version is stored, and the next watch resumes from it. */
-  private version = '';
-  /** Up to here nothing was missed. Null after a break. */
-  private seenUntil: number | null = null;
-  private listed = { version: '', at: 0 };
-  private readonly name: string;
+class ResourceWatcher {
+  /** Every change up to this resourceVersion is stored, and the next watch resumes from it. */
+  private storedVersion = '';
+  /** No event was missed up to this time. It is null after the watch has failed. */
+  private observedUntil: number | null = null;
+  private lastList = { version: '', at: 0 };
+  private readonly cluster: string;
+  private readonly collector: string;
 
   constructor(
-    private readonly context: Context,
+    private readonly client: KubeClient,
     private readonly resource: Resource,
-    private readonly cluster: string,
-    private readonly inbox: LiveQueue,
-    private readonly times: WatchTimes,
+    private readonly liveQueue: LiveQueue,
+    private readonly timing: WatchTiming,
     private readonly stop: AbortSignal,
   ) {
-    this.name = `watch ${resource.name}`;
+    this.cluster = toClusterName(client.contextName);
+    this.collector = `watch ${resource.name}`;
   }
 
-  async run(): Promise<void> {
-    const { inbox, stop } = this;
-    for (let failures = 0; !stop.aborted;) {
+  async watchUntilStopped(): Promise<void> {
+    const { liveQueue, stop } = this;
+    let retryMs = MIN_RETRY_MS;
+    while (!stop.aborted) {
       try {
-        const stale = this.listed.at < Math.max(wallClock() - this.times.relistSeconds * SECOND, inbox.dataRemovedAt);
-        if (this.seenUntil === null || stale) await this.list();
-        await this.watch();
-        failures = 0;
+        const relistBefore = Math.max(wallClock() - this.timing.relistSeconds * SECOND, liveQueue.dataRemovedAt);
+        if (this.observedUntil === null || this.lastList.at < relistBefore) await this.listObjects();
+        await this.watchOneCycle();
+        retryMs = MIN_RETRY_MS;
       } catch (error) {
         if (stop.aborted) return;
-        // What lay before the list is gone from the server, but all since then can still be had.
-        if (error instanceof Expired && Number(this.version) < Number(this.listed.version)) {
-          [this.version, this.seenUntil] = [this.listed.version, this.listed.at];
+        const hasExpired = error instanceof ResourceVersionExpired;
+        // The server has lost the changes from before the last list, but it still has all those since.
+        if (hasExpired && Number(this.storedVersion) < Number(this.lastList.version)) {
+          this.storedVersion = this.lastList.version;
+          this.observedUntil = this.lastList.at;
           continue;
         }
-        this.seenUntil = null;
-        if (error instanceof Expired) this.version = '';
-        else {
-          const broken = `The watch broke off (${errorMessage(error)}). Retrying; the time until then is a gap.`;
-          inbox.reportStatus(this.cluster, this.name, error instanceof UserError ? error.message : broken);
-        }
-        const wait = Math.min(250 * 2 ** failures++, LONGEST_WAIT_MS);
-        await sleep(wait, undefined, { signal: stop }).catch(() => undefined);
+        this.observedUntil = null;
+        const brokeOff = `The watch broke off (${errorMessage(error)}). Retrying; the time until then is a gap.`;
+        if (hasExpired) this.storedVersion = '';
+        else
+          liveQueue.reportStatus(this.cluster, this.collector, error instanceof UserError ? error.message : brokeOff);
+        await sleep(retryMs, undefined, { signal: stop }).catch(() => undefined);
+        retryMs = Math.min(2 * retryMs, MAX_RETRY_MS);
       }
     }
   }
 
-  /** `read` may end the request with `fail`. It has stalled if it is not over after `seconds`. */
+  /** The request fails unless `readBody` finishes within the timeout. `readBody` may also end it with `abort`. */
   private async request<T>(
-    query: Record<string, string>,
-    seconds: number,
-    read: (response: IncomingMessage, fail: (error: unknown) => void) => Promise<T>,
+    query: Query,
+    timeoutSeconds: number,
+    readBody: (response: IncomingMessage, abort: (reason: unknown) => void) => Promise<T>,
   ): Promise<T> {
-    const { resource, stop } = this;
-    const ended = new AbortController();
-    const end = (reason: unknown): void => ended.abort(reason);
-    const timer = setTimeout(() => end(new Error('it stalled')), seconds * 1000);
-    stop.addEventListener('abort', end);
+    const { client, resource, stop } = this;
+    const controller = new AbortController();
+    const abort = (reason: unknown): void => controller.abort(reason);
+    const timer = setTimeout(() => abort(new Error('it stalled')), timeoutSeconds * 1000);
+    stop.addEventListener('abort', abort);
     try {
       stop.throwIfAborted();
-      const response = await this.context.get(resource.path, { ...resource.query, ...query }, ended.signal);
-      const { statusCode: status = 0 } = response;
-      if (status !== 200) throw status === 410 ? new Expired() : new UserError(explain(status, resource));
-      return await read(response, end);
+      const path = `${resource.apiPath}/${resource.name}`;
+      const response = await client.get(path, { ...resource.query, ...query }, controller.signal);
+      if (response.statusCode !== 200) throw createHttpError(response.statusCode, resource);
+      return await readBody(response, abort);
     } catch (error) {
-      throw ended.signal.aborted ? ended.signal.reason : error;
+      throw controller.signal.aborted ? controller.signal.reason : error;
     } finally {
       clearTimeout(timer);
-      stop.removeEventListener('abort', end);
-      ended.abort();
+      stop.removeEventListener('abort', abort);
+      controller.abort();
     }
   }
 
-  private store(lines: string, receivedAt?: number, seen?: Span): Promise<unknown> {
-    const watched = this.resource.covers && seen;
+  /** Stores watch events, one on each line, with the span of time in which no other event was missed. */
+  private storeEvents(lines: string, receivedAt?: number, observed?: Span): Promise<unknown> {
+    const watched = this.resource.definesCoverage ? observed : undefined;
     if (!lines && !watched) return Promise.resolve();
-    return this.inbox.enqueue(this.cluster, { path: this.name, data: Buffer.from(lines), receivedAt, watched });
+    const batch = { path: this.collector, data: Buffer.from(lines), receivedAt, watched };
+    return this.liveQueue.enqueue(this.cluster, batch);
   }
 
-  private async list(): Promise<void> {
-    const listed = { version: '', at: 0 };
-    let next = '';
+  private async listObjects(): Promise<void> {
+    const list = { version: '', at: 0 };
+    let continueToken = '';
     do {
-      const query = { limit: String(PAGE.items), continue: next };
-      const page = asObject(tryParseJson(await this.request(query, PAGE.seconds, (response) => text(response))));
-      listed.version = versionOf(page);
-      if (!listed.version) throw new Error('the answer is no list of objects');
-      // All pages show the moment of the first.
-      const at = (listed.at ||= wallClock());
+      const query = { limit: String(LIST_PAGE_SIZE), continue: continueToken };
+      const page = asObject(tryParseJson(await this.request(query, LIST_TIMEOUT_SECONDS, (body) => text(body))));
+      list.version = getResourceVersion(page);
+      if (!list.version) throw new Error('the answer is no list of objects');
+      // Every page shows the cluster as it was at the time of the first page.
+      list.at ||= wallClock();
       const lines = asObjects(page.items).map((object) => JSON.stringify({ type: 'ADDED', object }));
-      await this.store(lines.join('\n'), at, { from: at, to: at });
-      next = asString(asObject(page.metadata).continue);
-    } while (next);
-    this.listed = listed;
-    this.seenUntil ??= listed.at;
-    // Resuming from before the list replays what was missed. A restored etcd never reaches the old version.
-    if (!(this.version && Number(this.version) < Number(listed.version))) this.version = listed.version;
+      await this.storeEvents(lines.join('\n'), list.at, { from: list.at, to: list.at });
+      continueToken = asString(asObject(page.metadata).continue);
+    } while (continueToken);
+    this.lastList = list;
+    this.observedUntil ??= list.at;
+    // Resuming from before the list replays the missed changes. After an etcd restore, the stored version is too high.
+    const canReplay = this.storedVersion !== '' && Number(this.storedVersion) < Number(list.version);
+    if (!canReplay) this.storedVersion = list.version;
   }
 
-  private async watch(): Promise<void> {
-    const { cycleSeconds, graceSeconds } = this.times;
-    const began = wallClock();
-    const query = {
-      watch: 'true',
-      allowWatchBookmarks: 'true',
-      timeoutSeconds: String(cycleSeconds),
-      resourceVersion: this.version,
-    };
-    const seen = (): Span => {
-      const span = { from: this.seenUntil ?? began, to: wallClock() };
-      // Timers stand still while a laptop sleeps.
-      if (span.to - began > (cycleSeconds + graceSeconds) * SECOND) throw new Error('it stalled');
-      this.seenUntil = span.to;
+  private async watchOneCycle(): Promise<void> {
+    const { cycleSeconds, graceSeconds } = this.timing;
+    const startedAt = wallClock();
+    const resourceVersion = this.storedVersion;
+    const query = { watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: String(cycleSeconds), resourceVersion };
+    const observeUntilNow = (): Span => {
+      const span = { from: this.observedUntil ?? startedAt, to: wallClock() };
+      // The request's timer does not run while a laptop sleeps, so the wall clock is checked too.
+      if (span.to - startedAt > (cycleSeconds + graceSeconds) * SECOND) throw new Error('it stalled');
+      this.observedUntil = span.to;
       return span;
     };
-    let stored: Promise<unknown> = Promise.resolve();
-    await this.request(query, cycleSeconds + graceSeconds, async (response, fail) => {
-      const keep = (delivery: Promise<unknown>, version: string): void => {
-        // The version moves in order, and never past something unstored.
-        stored = Promise.all([stored, delivery]).then(() => (this.version = version || this.version));
-        stored.catch(fail);
+    let allStored: Promise<unknown> = Promise.resolve();
+    await this.request(query, cycleSeconds + graceSeconds, async (response, abort) => {
+      // The stored version advances in order, and never past an event that is not durable yet.
+      const advanceOnceStored = (stored: Promise<unknown>, version: string): void => {
+        allStored = Promise.all([allStored, stored]).then(() => {
+          if (version) this.storedVersion = version;
+        });
+        allStored.catch(abort);
       };
-      this.inbox.reportStatus(this.cluster, this.name);
+      this.liveQueue.reportStatus(this.cluster, this.collector);
       const lines = createInterface({ input: response.on('close', () => lines.close()) }).on('error', () => undefined);
       for await (const line of lines) {
         const { type, object } = asObject(tryParseJson(line));
-        if (type === 'ERROR')
-          throw asObject(object).code === 410 ? new Expired() : new Error(asString(asObject(object).message));
         if (!type) throw new Error('a line was cut off');
-        const [version, data] = [versionOf(object), type === 'BOOKMARK' ? '' : line];
-        // The arrival of a replayed change dates nothing, and its time stays a gap.
-        const span = Number(version) <= Number(this.listed.version) ? undefined : seen();
-        keep(this.store(data, span?.to, span), version);
+        const { code, message } = asObject(object);
+        if (type === 'ERROR') throw code === 410 ? new ResourceVersionExpired() : new Error(asString(message));
+        const version = getResourceVersion(object);
+        // When a replayed change arrives says nothing about when it happened, so that time remains a gap.
+        const observed = Number(version) <= Number(this.lastList.version) ? undefined : observeUntilNow();
+        advanceOnceStored(this.storeEvents(type === 'BOOKMARK' ? '' : line, observed?.to, observed), version);
       }
-      if (!response.complete || wallClock() - began < (cycleSeconds - 0.5) * SECOND)
+      if (!response.complete || wallClock() - startedAt < cycleSeconds * SECOND - EARLY_END_TOLERANCE)
         throw new Error('the API server closed it early');
-      keep(this.store('', undefined, seen()), '');
-    }).finally(() => stored);
+      advanceOnceStored(this.storeEvents('', undefined, observeUntilNow()), '');
+    }).finally(() => allStored);
   }
 }
 
-/** Returns each context's cluster name, and a promise that ends once `stop` has ended all watches. */
+/** Watches the named contexts, or else the current one. `stopped` resolves once `stop` has ended every watch. */
 export async function watchClusters(
-  file: string,
-  names: readonly string[],
-  inbox: LiveQueue,
+  kubeconfig: string,
+  contextNames: readonly string[],
+  liveQueue: LiveQueue,
   stop: AbortSignal,
-  given: Partial<WatchTimes> = {},
-): Promise<{ clusters: string[]; done: Promise<unknown> }> {
-  const times = { ...TIMES, ...given };
-  const contexts = await Promise.all((names.length > 0 ? names : [undefined]).map((name) => openContext(file, name)));
-  const clusters = contexts.map(({ name }) => toClusterName(name));
-  if (new Set(clusters).size < clusters.length)
+  timingOverrides: Partial<WatchTiming> = {},
+): Promise<{ clusters: string[]; stopped: Promise<unknown> }> {
+  const timing = { ...DEFAULT_TIMING, ...timingOverrides };
+  const contexts = contextNames.length > 0 ? contextNames : [undefined];
+  const clients = await Promise.all(contexts.map((context) => createKubeClient(kubeconfig, context)));
+  const clusters = clients.map(({ contextName }) => toClusterName(contextName));
+  if (uniq(clusters).length < clusters.length)
     throw new UserError('Two of the contexts would get the same cluster name.');
-  for (const cluster of clusters) await inbox.createCluster(cluster);
-  const runs = contexts.flatMap((context) =>
-    RESOURCES.map((resource) => new Watcher(context, resource, toClusterName(context.name), inbox, times, stop).run()),
+  for (const cluster of clusters) await liveQueue.createCluster(cluster);
+  const watches = clients.flatMap((client) =>
+    RESOURCES.map((resource) => new ResourceWatcher(client, resource, liveQueue, timing, stop).watchUntilStopped()),
   );
-  return { clusters, done: Promise.all(runs) };
+  return { clusters, stopped: Promise.all(watches) };
 }

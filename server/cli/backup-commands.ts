@@ -1,0 +1,47 @@
+// The `backup` and `restore` commands.
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { copyFile, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { UserError } from '../../shared/lib/errors';
+import { toPrintable } from '../export/terminal-text';
+import { withScratchFolder } from '../ingest/scratch-folder';
+import { restoreBackup, writeBackup } from '../store/backup';
+import type { EmbeddedStore } from '../store/embedded-store';
+import { resolveDataFolder } from './common-options';
+import { callServer } from './server-client';
+import { withStoreOrServer, type StoreOptions } from './store-or-server';
+import { print } from './terminal-output';
+
+export function checkExists(path: string): void {
+  if (!existsSync(path)) throw new UserError(`${path}: no such file or folder`);
+}
+
+export function saveBackup(file: string, options: StoreOptions): Promise<unknown> {
+  const download = async (url: string) => pipeline(await callServer(url, 'backup', {}), createWriteStream(file));
+  return withStoreOrServer(options, (store) => writeBackup(store, file), download);
+}
+
+export async function runBackup(file: string, options: StoreOptions): Promise<void> {
+  if (!options.server) checkExists(resolveDataFolder(options.data));
+  // An earlier backup is replaced only once the new one is complete.
+  const partialFile = `${file}.${process.pid}.partial`;
+  await saveBackup(partialFile, options)
+    .then(() => rename(partialFile, file))
+    .finally(() => rm(partialFile, { force: true }));
+  await print(`Backed up to ${toPrintable(file)}.\n`);
+}
+
+export async function runRestore(file: string, options: StoreOptions): Promise<void> {
+  checkExists(file);
+  // An older backup is migrated in place, and the user's file must not change.
+  const restoreFromCopy = (store: EmbeddedStore) =>
+    withScratchFolder(async (scratch) => {
+      await copyFile(file, join(scratch, 'backup'));
+      await restoreBackup(store, join(scratch, 'backup'));
+    });
+  const upload = async (url: string) => text(await callServer(url, 'restore', {}, { body: createReadStream(file) }));
+  await withStoreOrServer(options, restoreFromCopy, upload);
+  await print(`Restored from ${toPrintable(file)}.\n`);
+}

@@ -1,0 +1,81 @@
+// The `report` and `compare` commands. They read their paths, print the result, and store nothing.
+import type { ReportFormat } from '../../shared/api/routes';
+import type { Report } from '../../shared/domain/report';
+import { UserError } from '../../shared/lib/errors';
+import type { Span } from '../../shared/lib/spans';
+import type { WindowReport } from '../evaluate/evaluator';
+import { renderComparisonMarkdown, renderComparisonText } from '../export/comparison-report';
+import { maskWithReport, reachesSeverity, renderDocument } from '../export/render-document';
+import { createPainter } from '../export/terminal-text';
+import { formatProblemLines } from '../export/text-report';
+import { STDIN_PATH, deriveClusterName, findInputFiles } from '../ingest/input-files';
+import { withTemporaryImport } from '../ingest/temporary-import';
+import { compareReports } from '../queries/compare';
+import type { Store } from '../store/store';
+import { loadSettings, type SettingsOptions } from './common-options';
+import { print, shouldUseColour, trapInterruptUnlessStdin, warn, withProgress } from './terminal-output';
+
+/** `from` and `to` limit the report to a window of time. */
+type CommonOptions = SettingsOptions & Partial<Span> & { output?: string; at?: number; mask?: boolean };
+type ReportOptions = CommonOptions & { format: ReportFormat; failOn?: 'critical' | 'warning' };
+
+interface CompareOptions extends CommonOptions {
+  format: 'text' | 'json' | 'markdown';
+  beforeWindow?: Span;
+  afterWindow?: Span;
+  server?: string;
+}
+
+/** Imports the paths into a temporary store, and calls `use` with their report while that store is open. */
+async function withReport<T>(paths: string[], options: CommonOptions, use: (report: WindowReport, store: Store) => T) {
+  const [settings, inputFiles] = await Promise.all([loadSettings(options), findInputFiles(paths)]);
+  const name = deriveClusterName(paths[0]);
+  const signal = trapInterruptUnlessStdin(paths);
+  return withProgress((onProgress) =>
+    withTemporaryImport(name, inputFiles, settings, { at: options.at, onProgress, signal }, async (evaluator, store) =>
+      use(await evaluator.evaluate(name, options), store),
+    ),
+  );
+}
+
+function printWarnings({ inputs, warnings }: Report): void {
+  for (const line of [...formatProblemLines(inputs), ...warnings]) warn(`warning: ${line.trim()}`);
+}
+
+export async function runReport(paths: string[], options: ReportOptions): Promise<void> {
+  const { format, output, failOn } = options;
+  const { report, document } = await withReport(paths, options, async (windowReport, store) => ({
+    report: windowReport.report,
+    document: await renderDocument(store, windowReport, { ...options, colour: shouldUseColour(output) }),
+  }));
+  await print(document, output);
+  // The text report includes the warnings, so they are not repeated below it in a terminal.
+  const isTextInTerminal = format === 'text' && !output && process.stdout.isTTY;
+  if (!isTextInTerminal) printWarnings(options.mask ? maskWithReport(report, report) : report);
+  if (!failOn) return;
+  if (report.verdict.level === 'no-signal')
+    warn('warning: the gate passes only because the data has nothing to judge.');
+  if (report.findings.some((finding) => !finding.known && reachesSeverity(failOn)(finding))) process.exitCode = 1;
+}
+
+/** Each side is a path or, with `--server`, the name of a cluster. */
+export async function runCompare(before: string, after: string, options: CompareOptions): Promise<void> {
+  if (before === STDIN_PATH && after === STDIN_PATH) throw new UserError('Only one side can come from standard input.');
+  const loadReport = async (side: string, window?: Span): Promise<Report> => {
+    if (options.server) return (await import('./server-client')).fetchReport(options.server, side, window);
+    return withReport([side], { ...options, ...window }, ({ report }) => report);
+  };
+  const sides = [await loadReport(before, options.beforeWindow), await loadReport(after, options.afterWindow)] as const;
+  // Both reports are masked together, so that a name gets the same replacement in each.
+  const findings = sides.flatMap((report) => report.findings);
+  const writers = sides.flatMap((report) => report.writers);
+  const reports = options.mask ? maskWithReport(sides, { findings, writers }) : sides;
+  const comparison = compareReports(...reports);
+  const renderers = {
+    json: () => `${JSON.stringify(comparison, null, 2)}\n`,
+    markdown: () => renderComparisonMarkdown(comparison),
+    text: () => renderComparisonText(comparison, createPainter(shouldUseColour(options.output))),
+  };
+  await print(renderers[options.format](), options.output);
+  for (const report of reports) printWarnings(report);
+}

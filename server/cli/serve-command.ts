@@ -1,0 +1,82 @@
+// The `serve` command. It opens the store, starts the collectors and the HTTP server, and stops them when interrupted.
+import { once } from 'node:events';
+import { rm, writeFile } from 'node:fs/promises';
+import { pino, stdTimeFunctions, type Logger } from 'pino';
+import { version } from '../../package.json';
+import { UserError } from '../../shared/lib/errors';
+import { Evaluator } from '../evaluate/evaluator';
+import { Access } from '../http/access';
+import { createApp } from '../http/app';
+import { CollectorSupervisor } from '../ingest/collectors/supervisor';
+import { removeAbandonedScratchFolders, withScratchFolder } from '../ingest/scratch-folder';
+import { DuckDbLakeEngine } from '../lake/duckdb-engine';
+import { listLake } from '../lake/lake-layout';
+import { EmbeddedStore } from '../store/embedded-store';
+import { Store } from '../store/store';
+import { loadSettings, resolveDataFolder } from './common-options';
+import { drainServer, listen } from './http-listener';
+import {
+  checkServeOptions,
+  listAllowedHosts,
+  loadGrantSecret,
+  readAuthentication,
+  type ServeOptions,
+} from './serve-options';
+import { serverUrlFile } from './store-or-server';
+import { print, trapInterrupt, withProgress } from './terminal-output';
+
+function createLogger(): Logger {
+  const level = process.env.FLAPSCOPE_LOG_LEVEL || 'info';
+  if (!['debug', 'info', 'warn', 'error', 'silent'].includes(level))
+    throw new UserError('FLAPSCOPE_LOG_LEVEL must be debug, info, warn, error or silent.');
+  const formatters = { level: (label: string) => ({ level: label }) };
+  return pino({ level, base: undefined, formatters, timestamp: stdTimeFunctions.isoTime }, process.stderr);
+}
+
+async function openLake({ lake = '', trino, trinoCatalog, trinoTimeout }: ServeOptions): Promise<Store> {
+  // Listing the lake fails at once if the folder is not a usable one.
+  await listLake(lake);
+  if (!trino) return new Store(new DuckDbLakeEngine(lake));
+  const { TrinoLakeEngine } = await import('../lake/trino-engine');
+  return new Store(new TrinoLakeEngine(lake, { url: trino, catalog: trinoCatalog, timeoutSeconds: trinoTimeout }));
+}
+
+export async function runServe(paths: string[], options: ServeOptions): Promise<void> {
+  const { lake, publicUrl, embedOrigin: embedOrigins = [] } = options;
+  checkServeOptions(paths, options);
+  const authentication = readAuthentication(options);
+  const settings = await loadSettings(options);
+  const log = createLogger();
+  const interrupt = trapInterrupt();
+  await removeAbandonedScratchFolders().catch(() => undefined);
+
+  await withScratchFolder(async (scratch) => {
+    // Files that are only being viewed stay out of the default store, where one name could mix two clusters.
+    const temporary = paths.length > 0 && !options.data;
+    const storeFolder = temporary ? scratch : resolveDataFolder(options.data);
+    const folder = lake ? null : storeFolder;
+    const store = folder ? await EmbeddedStore.open(folder) : null;
+    const evaluator = new Evaluator(store ?? (await openLake(options)), settings);
+    const supervisor = store && new CollectorSupervisor(store, evaluator, log, interrupt);
+    try {
+      const access = new Access({ ...authentication, grantSecret: await loadGrantSecret(folder) });
+      const firstCluster = await supervisor?.start(paths, options, withProgress);
+      const owned = supervisor && { store: supervisor.store, inbox: supervisor.liveQueue };
+      const uploadLimit = options.maxUpload * 1024 * 1024;
+      const services = { workspace: evaluator, owned, access, version, temporary, uploadLimit, publicUrl };
+      const app = createApp(services, { allowedHosts: listAllowedHosts(options), embedOrigins, log });
+      const { server, url } = await listen(app, options);
+      const logWriteError = (err: unknown) => log.warn({ err }, 'commands on this store will need --server');
+      if (folder) await writeFile(serverUrlFile(folder), JSON.stringify({ url })).catch(logWriteError);
+      log.info({ url, store: temporary ? 'temporary' : (lake ?? folder), version }, 'listening');
+      await print(`Flapscope is at ${url}${firstCluster ? `/clusters/${firstCluster}` : ''}\n`);
+      if (!interrupt.aborted) await once(interrupt, 'abort');
+      log.info('draining');
+      await drainServer(server);
+    } finally {
+      await supervisor?.stop();
+      await evaluator.store.close();
+      if (folder) await rm(serverUrlFile(folder), { force: true });
+    }
+  });
+}
