@@ -13,7 +13,7 @@ import { createOperatorLookup } from '../model/ownership';
 import type { Thresholds } from '../rules/registry';
 import type { ObjectNaming } from '../rules/rule';
 import { mergeEpisodes, scanWrites } from '../rules/scan-writes';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 import { SliceScanner, type SliceResult } from './time-slices';
 
 export interface ClusterAnalysis {

@@ -8,7 +8,7 @@ import type { Span } from '../../shared/lib/spans';
 import { toRfc3339OrNull } from '../../shared/lib/time';
 import { clipModelToWindow } from '../model/clip-to-window';
 import { applyRules, type RuleResults } from '../rules/apply-rules';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 import type { ClusterAnalysis } from './cluster-analysis';
 import { markKnownIssues } from './known-issues';
 import { addPrecedingWrites } from './preceding-writes';

@@ -10,7 +10,7 @@ import { SECOND, parseTime, toRfc3339 } from '../../shared/lib/time';
 import { findRelatedObjects } from '../model/ownership';
 import { citeWrite } from '../rules/common/citations';
 import { findRule } from '../rules/registry';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 
 const LOOKBACK = 5 * SECOND;
 const MAX_SCOPE_OBJECTS = 300;

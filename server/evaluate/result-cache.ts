@@ -2,7 +2,8 @@
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import { shortHash } from '../../shared/lib/hash';
 import { RULES_VERSION, type Thresholds } from '../rules/registry';
-import { Store, type CachedResult } from '../store/store';
+import type { Store } from '../store/store';
+import { type CachedResult } from '../store/store';
 
 /** Differs whenever the rules or their thresholds do. */
 export const rulesFingerprint = (thresholds: Thresholds): string =>

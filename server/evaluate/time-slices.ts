@@ -9,7 +9,7 @@ import { HOUR } from '../../shared/lib/time';
 import { clipEpisode } from '../model/clip-to-window';
 import type { Thresholds } from '../rules/registry';
 import { listCandidateFilters, scanWrites } from '../rules/scan-writes';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 import { rulesFingerprint, saveToCache } from './result-cache';
 
 const SLICE_DURATION = 6 * HOUR;

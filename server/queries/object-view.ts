@@ -12,7 +12,7 @@ import type { SnapshotFact, WithSource, Write } from '../../shared/domain/facts'
 import { groupBy } from '../../shared/lib/lists';
 import { spanContains } from '../../shared/lib/spans';
 import type { WindowReport } from '../evaluate/evaluator';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 import { listNoteRows, toWriteRow } from './view-rows';
 
 const MAX_WRITES = 3000;

@@ -7,7 +7,7 @@ import { UserError } from '../../shared/lib/errors';
 import type { Span } from '../../shared/lib/spans';
 import type { WindowReport } from '../evaluate/evaluator';
 import { findOperatorScope, findPrecedingWrites, type OperatorScope } from '../evaluate/preceding-writes';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 import { listNoteRows, toWriteRow } from './view-rows';
 import { MAX_WRITE_GROUPS } from './write-rates';
 

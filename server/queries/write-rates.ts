@@ -10,7 +10,7 @@ import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter
 import { clipSpans, spanContains, type Span } from '../../shared/lib/spans';
 import { MINUTE } from '../../shared/lib/time';
 import type { ClusterAnalysis } from '../evaluate/cluster-analysis';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 
 export const MAX_WRITE_GROUPS = 200;
 const DEFAULT_SERIES_COUNT = 7;
