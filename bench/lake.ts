@@ -1,4 +1,4 @@
-// A lake of 1,000 runs and 50M writes, read by DuckDB and by a two-node Trino.
+// Measures a lake of 1,000 CI runs and 50M writes, as read by DuckDB and by a two-node Trino.
 import { sum } from 'es-toolkit';
 import { deepStrictEqual } from 'node:assert';
 import { spawn } from 'node:child_process';
@@ -22,19 +22,20 @@ import { START } from './data';
 import { FLAPSCOPE, latency, run, show, withServer } from './measure';
 
 const RUNS = 1000;
-const IMPORTED = 4;
+const IMPORTED_RUNS = 4;
 const WRITES_PER_RUN = 50_000;
-const WHOLE_LAKE = `SELECT manager, count(*) AS writes, count(*) FILTER (WHERE code = 409) AS conflicts FROM writes GROUP BY 1 ORDER BY 1`;
-const PAGE = ['overview', 'rates'];
+const WHOLE_LAKE_QUERY = `SELECT manager, count(*) AS writes, count(*) FILTER (WHERE code = 409) AS conflicts FROM writes GROUP BY 1 ORDER BY 1`;
+/** The requests that a cluster's page makes. */
+const CLUSTER_PAGE_ROUTES = ['overview', 'rates'];
 
-async function seconds(work: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
+async function measureSeconds(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
   await work();
-  return (performance.now() - began) / 1000;
+  return (performance.now() - start) / 1000;
 }
 
-/** An hour of writes, mostly leases, with one fight in it. */
-function requestsOf(seed: number): Request[] {
+/** Simulates an hour of writes, mostly to leases, in which two operators fight over one ConfigMap. */
+function simulateRequests(seed: number): Request[] {
   const random = new Random(seed);
   const fight = random.beat(START, START + 10 * MINUTE, 10_000 * MILLISECOND).flatMap((at) =>
     ['dns', 'ingress'].map((name, turn) => ({
@@ -56,22 +57,22 @@ function requestsOf(seed: number): Request[] {
 }
 
 /** Imports a few runs. The rest are copies of their files, each with a name of its own. */
-async function makeLake(work: string, lake: string): Promise<void> {
-  const [log, objects] = [join(work, 'audit.log'), join(work, 'operators.json')];
+async function createLake(scratch: string, lake: string): Promise<void> {
+  const [log, objects] = [join(scratch, 'audit.log'), join(scratch, 'operators.json')];
   const times: number[] = [];
-  for (let index = 0; index < IMPORTED; index++) {
-    await writeFile(log, auditLog(requestsOf(index), index));
+  for (let index = 0; index < IMPORTED_RUNS; index++) {
+    await writeFile(log, auditLog(simulateRequests(index), index));
     await writeFile(
       objects,
       ciRun(`4.${18 + (index % 2)}.0`, START, { degraded: index === 1 ? 'ingress' : undefined }),
     );
     const command = [FLAPSCOPE[1], 'import', log, objects, '--cluster', `run-${index}`, '--lake', lake];
-    times.push(await seconds(() => run(FLAPSCOPE[0], command)));
+    times.push(await measureSeconds(() => run(FLAPSCOPE[0], command)));
   }
-  show(`import one run of ${WRITES_PER_RUN} writes (median of ${IMPORTED})`, lowerMedian(times), 's');
+  show(`import one run of ${WRITES_PER_RUN} writes (median of ${IMPORTED_RUNS})`, lowerMedian(times), 's');
   const db = new DuckDb(':memory:');
-  for (let index = IMPORTED; index < RUNS; index++) {
-    const [original, name] = [`run-${index % IMPORTED}`, `run-${index}`];
+  for (let index = IMPORTED_RUNS; index < RUNS; index++) {
+    const [original, name] = [`run-${index % IMPORTED_RUNS}`, `run-${index}`];
     const [from, to] = [clusterFolder(lake, original), clusterFolder(lake, name)];
     await cp(from, to, { recursive: true });
     await db.query(
@@ -102,23 +103,28 @@ async function withTrino(work: (url: string) => Promise<void>): Promise<void> {
   }
 }
 
-/** Returns the whole-lake query's answer. */
-function measure(name: string, lake: string, flags: string[], engine: SqlEngine): Promise<unknown> {
+/** Prints one engine's times, and returns its rows for the whole-lake query so that they can be compared. */
+function measureEngine(name: string, lake: string, flags: string[], engine: SqlEngine): Promise<unknown> {
   return withServer(['--lake', lake, ...flags], async ({ url }) => {
-    const time = async (what: string, work: () => Promise<unknown>): Promise<void> =>
-      show(`${name}: ${what}`, await seconds(work), 's');
+    const time = async (label: string, work: () => Promise<unknown>): Promise<void> =>
+      show(`${name}: ${label}`, await measureSeconds(work), 's');
     const get = (path: string): Promise<number> => latency(`${url}/api/v1/${path}`);
     await time('fleet page, first after the start', () => get('fleet'));
     await time('fleet page, lake unchanged', () => get('fleet'));
     await utimes(lakeRoot(lake), new Date(), new Date());
     await time('fleet page, lake changed', () => get('fleet'));
-    for (const [index, which] of ['first', 'of another cluster'].entries())
-      await time(`cluster page, ${which}`, () => Promise.all(PAGE.map((part) => get(`clusters/run-${index}/${part}`))));
+    for (const [index, variant] of ['first', 'of another cluster'].entries())
+      await time(`cluster page, ${variant}`, () =>
+        Promise.all(CLUSTER_PAGE_ROUTES.map((route) => get(`clusters/run-${index}/${route}`))),
+      );
 
     let totals: { writes: number }[] = [];
-    // An engine keeps an answer by the text of its query, so each try has a text of its own.
-    for (const which of ['first', 'again'])
-      await time(`whole-lake query, ${which}`, async () => (totals = await engine.query(`${WHOLE_LAKE} -- ${which}`)));
+    // An engine caches rows by the text of the query, so each attempt needs a different text.
+    for (const variant of ['first', 'again'])
+      await time(
+        `whole-lake query, ${variant}`,
+        async () => (totals = await engine.query(`${WHOLE_LAKE_QUERY} -- ${variant}`)),
+      );
     show(`${name}: writes counted`, sum(totals.map(({ writes }) => writes)), 'writes');
     show(`${name}: load average of the last minute`, loadavg()[0] ?? NaN, '');
     return totals;
@@ -126,18 +132,18 @@ function measure(name: string, lake: string, flags: string[], engine: SqlEngine)
 }
 
 export function benchLake(): Promise<void> {
-  return withScratchFolder(async (work) => {
-    const lake = join(work, 'lake');
-    await makeLake(work, lake);
-    const totals = await measure('DuckDB', lake, [], new DuckDbLakeEngine(lake));
+  return withScratchFolder(async (scratch) => {
+    const lake = join(scratch, 'lake');
+    await createLake(scratch, lake);
+    const totals = await measureEngine('DuckDB', lake, [], new DuckDbLakeEngine(lake));
     await withTrino(async (url) => {
       const trino = new TrinoLakeEngine(lake, { url, catalog: 'lake', timeoutSeconds: 280 });
-      deepStrictEqual(await measure('Trino', lake, ['--trino', url, '--trino-timeout', '280'], trino), totals);
+      deepStrictEqual(await measureEngine('Trino', lake, ['--trino', url, '--trino-timeout', '280'], trino), totals);
       const nodes = await trino.query<{ node: string; scanned: number }>(
         `SELECT node_id AS node, sum(raw_input_rows) AS scanned
          FROM system.runtime.tasks JOIN system.runtime.queries USING (query_id)
          WHERE query = ? AND physical_input_bytes > 0 GROUP BY 1 ORDER BY 1`,
-        [`${WHOLE_LAKE} -- again`],
+        [`${WHOLE_LAKE_QUERY} -- again`],
       );
       for (const { node, scanned } of nodes) show(`Trino: the ${node}'s share of the last query`, scanned, 'rows');
       if (nodes.length < 2) throw new Error('One node did all the work.');

@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { DuckDb } from '../store/duckdb';
-import { TABLES, type SqlValue } from '../store/schema';
-import { escapeGlob, sqlLiteral } from '../store/sql-text';
-import { LakeEngine } from './lake-engine';
-import { clusterFolder, tableFile, type Listing } from './lake-layout';
+import { TABLES } from '../store/schema';
+import { pathLiteral } from '../store/sql-text';
+import { LakeEngine, type LakeQuery } from './lake-engine';
+import { clusterFolder, tableFile, type LakeListing } from './lake-layout';
 
-/** The embedded engine over a lake. Each query is pointed at the files that it needs. */
+/** Runs the store's queries on an in-memory DuckDB, over the lake's files. */
 export class DuckDbLakeEngine extends LakeEngine {
   private readonly db = new DuckDb(':memory:', { temp_directory: join(tmpdir(), `flapscope-${randomUUID()}`) });
 
@@ -16,15 +16,18 @@ export class DuckDbLakeEngine extends LakeEngine {
     return this.db.close();
   }
 
-  protected answer<Row>(sql: string, values: readonly SqlValue[], { clusters }: Listing): Promise<Row[]> {
-    const pointed = sql.replace(
-      new RegExp(`\\b(FROM|JOIN) (${TABLES.join('|')})\\b`, 'g'),
-      (_, word: string, table: string) => {
-        const files = clusters.map((key) => sqlLiteral(escapeGlob(tableFile(clusterFolder(this.lake, key), table))));
-        return `${word} read_parquet([${files.join(', ')}], hive_partitioning = true, hive_types_autocast = false)`;
-      },
-    );
-    return this.db.query<Row>(pointed, values).catch((error: unknown) => {
+  /**
+   * Defines each table as a common table expression over the files of the listed clusters. DuckDB opens the files only
+   * of those that the query uses, and NOT MATERIALIZED lets it push each filter down into the Parquet reader.
+   */
+  protected execute<Row>({ sql, values }: LakeQuery, { clusters }: LakeListing): Promise<Row[]> {
+    const folders = clusters.map((key) => clusterFolder(this.lake, key));
+    const tables = TABLES.map((table) => {
+      const files = folders.map((folder) => pathLiteral(tableFile(folder, table)));
+      const options = 'hive_partitioning = true, hive_types_autocast = false';
+      return `${table} AS NOT MATERIALIZED (FROM read_parquet([${files.join(', ')}], ${options}))`;
+    });
+    return this.db.query<Row>(`WITH ${tables.join(', ')} ${sql}`, values).catch((error: unknown) => {
       throw new UserError(`The lake cannot be read: ${errorMessage(error).split('\n')[0]}`, 502);
     });
   }

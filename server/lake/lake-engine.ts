@@ -1,39 +1,39 @@
 import { UserError } from '../../shared/lib/errors';
-import type { SqlEngine, SqlValue } from '../store/schema';
-import { listLake, type Listing } from './lake-layout';
+import type { SqlEngine } from '../store/schema';
+import type { SqlValue } from '../store/sql-text';
+import { listLake, type LakeListing } from './lake-layout';
 
-/** What every engine over a lake does, whatever runs the SQL. */
+/** `cluster` is absent if the query is about all clusters. */
+export type LakeQuery = { sql: string; values: SqlValue[]; cluster?: string };
+
+/** What the DuckDB and Trino engines over a lake (a folder of Parquet files) have in common: caching and one retry. */
 export abstract class LakeEngine implements SqlEngine {
-  /** Questions about all clusters open a file for each, so their answers are kept until the lake changes. */
-  private readonly kept = new Map<string, { stamp: string; rows: unknown[] }>();
+  /** A query about all clusters opens a file for each, so its rows are cached until the lake changes. */
+  private readonly cache = new Map<string, { fingerprint: string; rows: unknown[] }>();
 
   constructor(protected readonly lake: string) {}
 
-  async query<Row>(sql: string, values: readonly SqlValue[] = [], cluster?: string, again = false): Promise<Row[]> {
+  async query<Row>(sql: string, values: SqlValue[] = [], cluster?: string, isRetry = false): Promise<Row[]> {
     const listing = await listLake(this.lake, cluster);
     if (listing.clusters.length === 0) return [];
-    const [{ stamp }, key] = [listing, JSON.stringify([sql, values])];
-    const known = this.kept.get(key);
-    if (known?.stamp === stamp) return known.rows as Row[];
+    const { fingerprint } = listing;
+    const key = JSON.stringify([sql, values]);
+    const cached = this.cache.get(key);
+    if (cached?.fingerprint === fingerprint) return cached.rows as Row[];
     try {
-      const rows = await this.answer<Row>(sql, values, listing, cluster);
-      if (cluster === undefined) this.kept.set(key, { stamp, rows });
+      const rows = await this.execute<Row>({ sql, values, cluster }, listing);
+      if (cluster === undefined) this.cache.set(key, { fingerprint, rows });
       return rows;
     } catch (error) {
       // A cluster may have been replaced or removed while its files were being read.
       const unreadable = error instanceof UserError && error.status === 502;
-      if (!unreadable || again || (await listLake(this.lake, cluster)).stamp === stamp) throw error;
+      if (!unreadable || isRetry || (await listLake(this.lake, cluster)).fingerprint === fingerprint) throw error;
       return this.query(sql, values, cluster, true);
     }
   }
 
   abstract close(): Promise<void>;
 
-  /** Fails with status 502 where the files cannot be read. */
-  protected abstract answer<Row>(
-    sql: string,
-    values: readonly SqlValue[],
-    listing: Listing,
-    cluster?: string,
-  ): Promise<Row[]>;
+  /** Must throw a `UserError` with status 502 if the files cannot be read. */
+  protected abstract execute<Row>(query: LakeQuery, listing: LakeListing): Promise<Row[]>;
 }

@@ -1,96 +1,95 @@
+// Copies a cluster from an embedded store into a lake and back. Many processes may publish to one lake at once.
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { EmbeddedStore } from '../store/embedded-store';
+import { EmbeddedStore } from '../store/embedded-store';
 import { TABLES } from '../store/schema';
-import { escapeGlob, sqlLiteral } from '../store/sql-text';
-import { checkLayout, clusterFolder, lakeRoot, tableFile, unless } from './lake-layout';
+import { pathLiteral, sqlLiteral } from '../store/sql-text';
+import { checkLayout, clusterFolder, ignoreErrors, lakeRoot, tableFile } from './lake-layout';
 
-/** Work that a killed importer left is removed after this long. */
-const ABANDONED_MS = 86_400_000;
+/** An unfinished folder that is older than a day must have been left by an importer that was killed. */
+const MAX_STAGING_AGE_MS = 24 * 60 * 60 * 1000;
 
-const stagingOf = (lake: string): string => resolve(lake, '_staging');
+/** The folder for unfinished work. A cluster that is being replaced is moved there as `UUID.was.KEY`. */
+const stagingFolder = (lake: string): string => resolve(lake, '_staging');
 
-async function flush(path: string): Promise<void> {
+async function syncToDisk(path: string): Promise<void> {
   const handle = await open(path);
-  // Windows cannot flush a folder, nor a file that is open for reading.
-  await handle
-    .sync()
-    .catch((error: unknown) => process.platform === 'win32' || Promise.reject(error as Error))
-    .finally(() => handle.close());
+  const syncing = handle.sync().finally(() => handle.close());
+  // Windows cannot sync a folder, nor a file that is open for reading.
+  await (process.platform === 'win32' ? syncing.catch(() => undefined) : syncing);
 }
 
-/** A folder cannot be renamed onto one that holds something, so of two attempts exactly one wins. */
-const moveIn = (folder: string, target: string): Promise<boolean | undefined> =>
-  rename(folder, target).then(() => true, unless('ENOTEMPTY', 'EEXIST'));
+/** A folder cannot be renamed onto one that has contents, so of two concurrent attempts exactly one returns true. */
+const moveIfAbsent = (folder: string, target: string): Promise<boolean | undefined> =>
+  rename(folder, target).then(() => true, ignoreErrors('ENOTEMPTY', 'EEXIST'));
 
-/** Under another name first, so that a half-removed cluster is never put back. */
-async function discard(lake: string, folder: string): Promise<void> {
-  const waste = join(stagingOf(lake), randomUUID());
-  await rename(folder, waste).catch(unless('ENOENT'));
-  await rm(waste, { recursive: true, force: true });
+/** Renames the folder before removing it, so that `tidyLake` never restores a half-removed cluster. */
+async function removeFolder(lake: string, folder: string): Promise<void> {
+  const renamed = join(stagingFolder(lake), randomUUID());
+  await rename(folder, renamed).catch(ignoreErrors('ENOENT'));
+  await rm(renamed, { recursive: true, force: true });
 }
 
-/** Clears up after killed processes. A cluster that one had moved aside, and not yet replaced, is put back. */
+/** Restores a cluster that was moved aside and never replaced. Any other folder is removed once it is old. */
+async function tidyStagedFolder(lake: string, name: string): Promise<void> {
+  const folder = join(stagingFolder(lake), name);
+  const key = /\.was\.(.+)/.exec(name)?.[1];
+  if (key) {
+    const restored = await moveIfAbsent(folder, clusterFolder(lake, key));
+    if (!restored) await removeFolder(lake, folder);
+  } else if (Date.now() - (await stat(folder)).mtimeMs > MAX_STAGING_AGE_MS) await removeFolder(lake, folder);
+}
+
+/** Cleans up after importers that were killed. */
 export async function tidyLake(lake: string): Promise<void> {
   await checkLayout(lake);
-  for (const name of (await readdir(stagingOf(lake)).catch(unless('ENOENT'))) ?? []) {
-    const [folder, key] = [join(stagingOf(lake), name), /\.was\.(.+)/.exec(name)?.[1]];
-    const recover = async (): Promise<unknown> =>
-      key
-        ? (await moveIn(folder, clusterFolder(lake, key))) || discard(lake, folder)
-        : Date.now() - (await stat(folder)).mtimeMs > ABANDONED_MS && discard(lake, folder);
-    // Its owner, or another process that tidies, may have taken it away. One of another user's may not be ours to move.
-    await recover().catch(unless('ENOENT', 'EACCES'));
-  }
+  const names = (await readdir(stagingFolder(lake)).catch(ignoreErrors('ENOENT'))) ?? [];
+  // Another process may have moved a folder in the meantime, or the folder may belong to another user.
+  for (const name of names) await tidyStagedFolder(lake, name).catch(ignoreErrors('ENOENT', 'EACCES'));
 }
 
 /**
- * Writes the cluster beside the lake and moves it in with one rename, so it is there whole or not at all.
- * Returns false if the lake has the cluster already and `replace` is off.
+ * Writes a cluster to the staging folder and moves it into place with one rename, so that it is complete or absent.
+ * Returns false if the lake already has the cluster and `replace` is off.
  */
-export async function publishCluster(
-  { db }: EmbeddedStore,
-  key: string,
-  lake: string,
-  replace: boolean,
-): Promise<boolean> {
+export async function publishCluster({ db }: EmbeddedStore, key: string, lake: string, replace: boolean) {
   await mkdir(lake, { recursive: true });
   await tidyLake(lake);
   await mkdir(lakeRoot(lake), { recursive: true });
-  const [work, target] = [join(stagingOf(lake), randomUUID()), clusterFolder(lake, key)];
+  const staged = join(stagingFolder(lake), randomUUID());
+  const target = clusterFolder(lake, key);
   try {
     for (const table of TABLES) {
-      const file = tableFile(work, table);
+      const file = tableFile(staged, table);
       await mkdir(dirname(file), { recursive: true });
-      const rows = `SELECT * EXCLUDE (cluster) FROM ${table} WHERE cluster = ?${table === 'writes' ? ' ORDER BY ts' : ''}`;
+      const order = table === 'writes' ? 'ORDER BY ts' : '';
+      const rows = `SELECT * EXCLUDE (cluster) FROM ${table} WHERE cluster = ? ${order}`;
       await db.query(`COPY (${rows}) TO ${sqlLiteral(file)} (FORMAT parquet, COMPRESSION zstd)`, [key]);
-      await Promise.all([flush(file), flush(dirname(file))]);
+      await Promise.all([syncToDisk(file), syncToDisk(dirname(file))]);
     }
-    await flush(work);
+    await syncToDisk(staged);
     const replaced: string[] = [];
-    while (!(await moveIn(work, target))) {
+    while (!(await moveIfAbsent(staged, target))) {
       if (!replace) return false;
-      const aside = join(stagingOf(lake), `${randomUUID()}.was.${key}`);
-      await rename(target, aside).then(() => replaced.push(aside), unless('ENOENT'));
+      const aside = join(stagingFolder(lake), `${randomUUID()}.was.${key}`);
+      await rename(target, aside).then(() => replaced.push(aside), ignoreErrors('ENOENT'));
     }
-    await flush(lakeRoot(lake));
-    for (const folder of replaced) await discard(lake, folder);
+    await syncToDisk(lakeRoot(lake));
+    for (const folder of replaced) await removeFolder(lake, folder);
     return true;
   } finally {
-    await rm(work, { recursive: true, force: true });
+    await rm(staged, { recursive: true, force: true });
   }
 }
 
-/** Copies one cluster's facts out of the lake, without what was derived from them. */
-export async function fetchCluster({ db }: EmbeddedStore, lake: string, key: string): Promise<void> {
-  await db.transaction(async (query) => {
+/** Copies one cluster from the lake into a store, without its cached results. */
+export function fetchCluster({ db }: EmbeddedStore, lake: string, key: string): Promise<void> {
+  const folder = clusterFolder(lake, key);
+  return db.transaction(async (query) => {
     for (const table of TABLES.filter((name) => name !== 'derived')) {
-      const file = sqlLiteral(escapeGlob(tableFile(clusterFolder(lake, key), table)));
-      await query(
-        `INSERT INTO ${table} BY NAME SELECT ? AS cluster, * FROM read_parquet(${file}, hive_partitioning = false)`,
-        [key],
-      );
+      const rows = `read_parquet(${pathLiteral(tableFile(folder, table))}, hive_partitioning = false)`;
+      await query(`INSERT INTO ${table} BY NAME SELECT ? AS cluster, * FROM ${rows}`, [key]);
     }
   });
 }

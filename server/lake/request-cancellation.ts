@@ -1,4 +1,4 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 
-/** The signal of the request that a query serves. A remote engine stops the query when that request is given up. */
+/** Holds the abort signal of the HTTP request being served, so that Trino's query is cancelled with the request. */
 export const requestCancellation = new AsyncLocalStorage<AbortSignal>();

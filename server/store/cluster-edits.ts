@@ -1,61 +1,57 @@
-// What people do to a stored cluster: rename, relabel, pin.
+// Renames, relabels and pins a stored cluster. A pin protects a window from retention; a note is a pin at one instant.
+import { uniq } from 'es-toolkit';
 import { randomUUID } from 'node:crypto';
 import type { Pin } from '../../shared/api/responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
 import type { Labels } from '../../shared/domain/report';
 import { UserError } from '../../shared/lib/errors';
 import { MINUTE, wallClock } from '../../shared/lib/time';
-import type { EmbeddedStore } from './embedded-store';
+import { EmbeddedStore } from './embedded-store';
 
-const MOST_PINS = 1000;
-/** A note spares this much on each side of it from retention, or it would soon point at nothing. */
-const AROUND_NOTE = 15 * MINUTE;
+const MAX_PINS = 1000;
+/** A note protects this much time on each side of it, so that the data that it is about stays. */
+const NOTE_MARGIN = 15 * MINUTE;
 
-export async function updateNameAndLabels(
-  store: EmbeddedStore,
-  current: string,
-  change: { name?: string; labels?: Labels },
-): Promise<void> {
-  await store.updateCluster(current, async (cluster) => {
+type ClusterChange = { name?: string; labels?: Labels };
+type PinRequest = { from?: number; to?: number; at?: number; text: string };
+
+export function updateNameAndLabels(store: EmbeddedStore, currentName: string, change: ClusterChange): Promise<void> {
+  return store.updateCluster(currentName, async (cluster) => {
     const name = checkClusterName(change.name ?? cluster.name);
-    const holder = await store.findCluster(name);
-    if (holder && holder.key !== cluster.key)
+    const owner = await store.findCluster(name);
+    if (owner && owner.key !== cluster.key)
       throw new UserError(`"${name}" is or was the name of another cluster, and links to it still work.`, 409);
-    const { labels = cluster.labels } = change;
-    // A key with "=" in it would pass as a shorter key.
+    // Parsing validates the labels. The spaces make a key that contains "=" invalid, instead of a shorter key.
     parseLabels(Object.entries(change.labels ?? {}).map(([key, value]) => `${key.replaceAll('=', ' = ')}=${value}`));
-    return { ...cluster, name, names: [...new Set([...cluster.names, name])], labels };
+    return { ...cluster, name, names: uniq([...cluster.names, name]), labels: change.labels ?? cluster.labels };
   });
 }
 
-export async function addPin(
-  store: EmbeddedStore,
-  name: string,
-  { from, to, at, text }: { from?: number; to?: number; at?: number; text: string },
-): Promise<Pin> {
-  // Nobody can pin the future, which would switch retention off.
+/** Returns the new pin, or an existing one with the same text that already covers it. */
+export async function addPin(store: EmbeddedStore, name: string, { from, to, at, text }: PinRequest): Promise<Pin> {
+  // A pin cannot reach far into the future, because that would switch retention off.
+  const maxTo = wallClock() + NOTE_MARGIN;
   const span =
-    at === undefined
-      ? { from, to: to && Math.min(to, wallClock() + AROUND_NOTE) }
-      : { from: at - AROUND_NOTE, to: at + AROUND_NOTE };
+    at === undefined ? { from, to: to && Math.min(to, maxTo) } : { from: at - NOTE_MARGIN, to: at + NOTE_MARGIN };
   if (!span.from || !span.to || span.from > span.to)
     throw new UserError('A pin needs "at", or "from" and "to" in that order.');
   if (at !== undefined && !text.trim()) throw new UserError('A note needs some text.');
-  let pin: Pin = { id: randomUUID(), from: span.from, to: span.to, at: at ?? null, text: text.trim().toWellFormed() };
+  const pin: Pin = { id: randomUUID(), from: span.from, to: span.to, at: at ?? null, text: text.trim().toWellFormed() };
+  const coversPin = (old: Pin) =>
+    old.at === pin.at && old.text === pin.text && old.from <= pin.from && old.to >= pin.to;
+  let existing: Pin | undefined;
   await store.updateCluster(name, (cluster) => {
-    const same = cluster.pins.find(
-      (old) => old.at === pin.at && old.text === pin.text && old.from <= pin.from && old.to >= pin.to,
-    );
-    if (!same && cluster.pins.length >= MOST_PINS)
-      throw new UserError(`A cluster holds at most ${MOST_PINS} pins. Remove some first.`, 409);
-    pin = same ?? pin;
-    return same ? cluster : { ...cluster, pins: [...cluster.pins, pin] };
+    existing = cluster.pins.find(coversPin);
+    if (existing) return cluster;
+    if (cluster.pins.length >= MAX_PINS)
+      throw new UserError(`A cluster holds at most ${MAX_PINS} pins. Remove some first.`, 409);
+    return { ...cluster, pins: [...cluster.pins, pin] };
   });
-  return pin;
+  return existing ?? pin;
 }
 
-export async function removePin(store: EmbeddedStore, name: string, id: string): Promise<void> {
-  await store.updateCluster(name, (cluster) => {
+export function removePin(store: EmbeddedStore, name: string, id: string): Promise<void> {
+  return store.updateCluster(name, (cluster) => {
     if (!cluster.pins.some((pin) => pin.id === id)) throw new UserError('There is no such pin.', 404);
     return { ...cluster, pins: cluster.pins.filter((pin) => pin.id !== id) };
   });

@@ -1,12 +1,25 @@
 import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
-import type { SqlEngine, SqlValue } from './schema';
+import { mapValues } from 'es-toolkit';
+import type { SqlEngine } from './schema';
+import type { SqlValue } from './sql-text';
 
-export type Query = SqlEngine['query'];
+/** A list for `?` parameters, or an object for `$name` parameters. The statement must use every value. */
+export type QueryValues = SqlValue[] | Record<string, SqlValue>;
+export type Query = <Row>(sql: string, values?: QueryValues) => Promise<Row[]>;
 
-function queryOn(connection: DuckDBConnection): Query {
-  return async <Row>(sql: string, values: readonly SqlValue[] = []): Promise<Row[]> => {
-    const bound = values.map((value) => (typeof value === 'number' ? BigInt(Math.round(value)) : value));
-    const result = await connection.runAndReadAll(sql, bound.length > 0 ? bound : undefined);
+const DEFAULT_SETTINGS = {
+  autoinstall_known_extensions: 'false',
+  preserve_insertion_order: 'false',
+  // The default keeps files readable by DuckDB 0.10, but lacks the compression that takes a third off names and IDs.
+  storage_compatibility_version: 'v1.5.0',
+};
+
+const toDuckDbValue = (value: SqlValue) => (typeof value === 'number' ? BigInt(Math.round(value)) : value);
+
+function createQuery(connection: DuckDBConnection): Query {
+  return async <Row>(sql: string, values: QueryValues = []): Promise<Row[]> => {
+    const bound = Array.isArray(values) ? values.map(toDuckDbValue) : mapValues(values, toDuckDbValue);
+    const result = await connection.runAndReadAll(sql, Object.keys(bound).length > 0 ? bound : undefined);
     const names = result.columnNames();
     return result.getRows().map((cells) => {
       const row: Record<string, unknown> = {};
@@ -17,77 +30,73 @@ function queryOn(connection: DuckDBConnection): Query {
   };
 }
 
+/** A DuckDB database that is opened on first use, and opened again after a fatal error. */
 export class DuckDb implements SqlEngine {
   private instance: Promise<DuckDBInstance> | null = null;
-  private connections = 0;
-  private broken = false;
-  private writing: Promise<unknown> = Promise.resolve();
-  private readonly running = new Set<Promise<unknown>>();
+  private connectionCount = 0;
+  private needsReopening = false;
+  private lastTransaction: Promise<unknown> = Promise.resolve();
+  private readonly sessions = new Set<Promise<unknown>>();
 
   constructor(
     private readonly file: string,
     private readonly settings: Record<string, string> = {},
   ) {}
 
-  query<Row>(sql: string, values?: readonly SqlValue[]): Promise<Row[]> {
-    return this.session((query) => query<Row>(sql, values));
+  query<Row>(sql: string, values?: SqlValue[]): Promise<Row[]> {
+    return this.startSession((query) => query<Row>(sql, values));
   }
 
-  /** Statements that need one connection. */
-  session<T>(work: (query: Query) => Promise<T>): Promise<T> {
-    const done = this.connected(work).finally(() => this.running.delete(done));
-    this.running.add(done);
-    return done;
-  }
-
-  /** One at a time, so that none conflicts with another. `work` may end the transaction early with `abandon`. */
-  transaction<T>(work: (query: Query, abandon: () => void) => Promise<T>): Promise<T> {
-    const done = this.writing.then(() =>
-      this.session(async (query) => {
-        let keep = true;
-        await query('BEGIN');
-        // Closing the connection rolls back whatever was not committed.
-        const result = await work(query, () => (keep = false));
-        await query(keep ? 'COMMIT' : 'ROLLBACK');
-        return result;
-      }),
-    );
-    this.writing = done.catch(() => undefined);
-    return done;
+  /** Transactions run one at a time, so they never conflict. If `work` calls `discard`, nothing is committed. */
+  transaction<T>(work: (query: Query, discard: () => void) => Promise<T>): Promise<T> {
+    const runTransaction = async (query: Query): Promise<T> => {
+      let discarded = false;
+      await query('BEGIN');
+      // If this throws, closing the connection rolls the transaction back.
+      const result = await work(query, () => (discarded = true));
+      await query(discarded ? 'ROLLBACK' : 'COMMIT');
+      return result;
+    };
+    const transaction = this.lastTransaction.then(() => this.startSession(runTransaction));
+    this.lastTransaction = transaction.catch(() => undefined);
+    return transaction;
   }
 
   async close(): Promise<void> {
-    await this.writing;
-    await Promise.allSettled(this.running);
+    await this.lastTransaction;
+    await Promise.allSettled(this.sessions);
     (await this.instance?.catch(() => null))?.closeSync();
     this.instance = null;
   }
 
-  private async connected<T>(work: (query: Query) => Promise<T>): Promise<T> {
-    const opening = (this.instance ??= DuckDBInstance.create(this.file, {
-      autoinstall_known_extensions: 'false',
-      memory_limit: process.env.FLAPSCOPE_DB_MEMORY ?? '384MB',
-      preserve_insertion_order: 'false',
-      // The default keeps files readable by DuckDB 0.10, without the compression that takes a third off names and IDs.
-      storage_compatibility_version: 'v1.5.0',
-      ...this.settings,
-    }));
+  /** Runs `work` on a connection of its own, and makes `close` wait for it. */
+  private startSession<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    const session = this.withConnection(work).finally(() => this.sessions.delete(session));
+    this.sessions.add(session);
+    return session;
+  }
+
+  private async withConnection<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    const memory_limit = process.env.FLAPSCOPE_DB_MEMORY ?? '384MB';
+    this.instance ??= DuckDBInstance.create(this.file, { ...DEFAULT_SETTINGS, memory_limit, ...this.settings });
     let connection: DuckDBConnection | undefined;
     let instance: DuckDBInstance | undefined;
-    this.connections += 1;
+    this.connectionCount += 1;
     try {
-      instance = await opening;
+      instance = await this.instance;
       connection = await instance.connect();
-      return await work(queryOn(connection));
+      return await work(createQuery(connection));
     } catch (error) {
       // After a failed checkpoint, as on a full disk, DuckDB refuses all work until it is opened again.
-      this.broken ||= !connection || /FATAL Error|has been invalidated/.test(String(error));
+      this.needsReopening ||= !connection || /FATAL Error|has been invalidated/.test(String(error));
       throw error;
     } finally {
       connection?.closeSync();
-      // Only the last one out closes it: two instances on one file would lose its lock.
-      if (--this.connections === 0 && this.broken) {
-        [this.instance, this.broken] = [null, false];
+      this.connectionCount -= 1;
+      // This waits for the last connection, because two instances on one file would lose the file's lock.
+      if (this.connectionCount === 0 && this.needsReopening) {
+        this.instance = null;
+        this.needsReopening = false;
         instance?.closeSync();
       }
     }

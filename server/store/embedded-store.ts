@@ -1,67 +1,29 @@
-// The store that one process owns and may change.
-import { existsSync, statSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+// The store that one process owns and may change, kept in an embedded DuckDB.
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import type { InputSummary, Labels } from '../../shared/domain/report';
-import { UserError, errorMessage } from '../../shared/lib/errors';
+import { UserError } from '../../shared/lib/errors';
 import { hash } from '../../shared/lib/hash';
 import { wallClock } from '../../shared/lib/time';
+import { openDatabase } from './database-file';
 import { DuckDb, type Query } from './duckdb';
-import { load } from './load';
+import { loadSpools, type AddedCounts } from './load';
 import { MIGRATIONS, TABLES } from './schema';
 import type { SpoolFiles } from './spool';
 import { Store, type CachedResult } from './store';
 
-export class StoreLockedError extends UserError {}
+export { StoreLockedError } from './database-file';
 
 export interface CommitContents {
   spools: SpoolFiles[];
   inputs: InputSummary[];
-  /** Read from the data: they never replace a label that is there. */
+  /** Labels that were found in the data. Unlike `labels`, they never replace one that the cluster has. */
   foundLabels: Labels;
   labels: Labels;
+  /** The data comes from a watch, a webhook or a followed log, so retention may delete it. */
   live: boolean;
   signal?: AbortSignal;
-}
-
-export async function formatOf(db: DuckDb): Promise<number> {
-  const [table] = await db.query(`SELECT 1 FROM duckdb_tables() WHERE table_name = 'meta'`);
-  return table ? ((await db.query<{ format: number }>('SELECT format FROM meta'))[0]?.format ?? 0) : 0;
-}
-
-export async function openFile(
-  file: string,
-  migrations: readonly string[],
-  settings: Record<string, string> = {},
-): Promise<DuckDb> {
-  // A first start on a full disk leaves an empty file, which DuckDB would refuse for ever.
-  if (statSync(file, { throwIfNoEntry: false })?.size === 0) await rm(file);
-  // Opening for writing would already change the file, so the format is first checked read-only.
-  const reader = existsSync(file) ? new DuckDb(file, { access_mode: 'READ_ONLY' }) : null;
-  const db = new DuckDb(file, settings);
-  try {
-    const format = reader ? await formatOf(reader).finally(() => reader.close()) : 0;
-    if (format > migrations.length) {
-      throw new UserError(
-        `${file} has format ${format}, and this Flapscope reads up to ${migrations.length}. It was not changed; use a newer Flapscope.`,
-      );
-    }
-    await db.transaction(async (query) => {
-      if (format === migrations.length) return;
-      await query(
-        `${migrations.slice(format).join(';')}; CREATE OR REPLACE TABLE meta AS SELECT ${migrations.length} AS format`,
-      );
-    });
-    return db;
-  } catch (error) {
-    await db.close();
-    if (/Could not set lock|used by another process/.test(errorMessage(error)))
-      throw new StoreLockedError(`${file} is in use by another Flapscope process.`);
-    throw error instanceof UserError
-      ? error
-      : new UserError(`${file} cannot be opened as a store: ${errorMessage(error)}`);
-  }
 }
 
 export class EmbeddedStore extends Store {
@@ -73,87 +35,80 @@ export class EmbeddedStore extends Store {
 
   static async open(folder: string, migrations = MIGRATIONS): Promise<EmbeddedStore> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    return new EmbeddedStore(await openFile(join(folder, 'flapscope.duckdb'), migrations));
+    return new EmbeddedStore(await openDatabase(join(folder, 'flapscope.duckdb'), migrations));
   }
 
-  /** In memory, spilling into `scratch` when it grows large. */
+  /** Opens a store in memory, which spills into the folder `scratch` when it grows large. */
   static async temporary(scratch: string): Promise<EmbeddedStore> {
-    return new EmbeddedStore(await openFile(':memory:', MIGRATIONS, { temp_directory: join(scratch, 'spill') }));
+    return new EmbeddedStore(await openDatabase(':memory:', MIGRATIONS, { temp_directory: join(scratch, 'spill') }));
   }
 
-  /** Creates the cluster if need be. All or nothing, and durable once it returns. */
-  commit(name: string, delivery: CommitContents): Promise<{ cluster: ClusterRecord; writes: number; facts: number }> {
-    return this.db.transaction(async (query, abandon) => {
-      const { spools, inputs, live } = delivery;
-      const now = wallClock();
-      const before = await this.findCluster(name);
-      const known = before ?? {
-        key: name,
-        name,
-        names: [name],
-        labels: {},
-        created: now,
-        epoch: now,
-        revision: 0,
-        live,
-        pins: [],
-      };
-      const added = await load(query, { cluster: known.key, batch: known.revision + 1, live }, spools);
-      const labels = { ...delivery.foundLabels, ...known.labels, ...delivery.labels };
-      delivery.signal?.throwIfAborted();
-      const fresh = added.writes + added.facts > 0 || !before;
-      if (!fresh && Object.entries(labels).every(([key, value]) => known.labels[key] === value)) {
-        abandon();
-        return { cluster: known, ...added };
+  /** Adds one batch to a cluster, which is created if necessary. It is atomic, and durable once it returns. */
+  commit(name: string, contents: CommitContents): Promise<{ cluster: ClusterRecord } & AddedCounts> {
+    const { spools, inputs, live } = contents;
+    return this.db.transaction(async (query, discard) => {
+      const existing = await this.findCluster(name);
+      const before = existing ?? createClusterRecord(name, live);
+      const revision = before.revision + 1;
+      const added = await loadSpools(query, { cluster: before.key, batch: revision, live }, spools);
+      const labels = { ...contents.foundLabels, ...before.labels, ...contents.labels };
+      contents.signal?.throwIfAborted();
+      const hasNewData = added.writes + added.facts > 0 || !existing;
+      if (!hasNewData && Object.entries(labels).every(([key, value]) => before.labels[key] === value)) {
+        discard();
+        return { cluster: before, ...added };
       }
-      const cluster = { ...known, labels, live: known.live || live, revision: known.revision + 1 };
-      if (fresh && inputs.length > 0) {
-        // A live source has one entry, which it keeps up to date.
-        const rows = JSON.stringify(
-          inputs.map((input) => ({ id: hash(live ? input.path : JSON.stringify(input)), body: JSON.stringify(input) })),
-        );
-        const offered = `(SELECT DISTINCT ON (id) * FROM (SELECT unnest(from_json(?, '[{"id":"BIGINT","body":"VARCHAR"}]'), recursive := true)))`;
-        await query(`DELETE FROM inputs WHERE cluster = ? AND id IN (SELECT id FROM ${offered})`, [cluster.key, rows]);
-        await query(`INSERT INTO inputs SELECT ?, id, body FROM ${offered}`, [cluster.key, rows]);
-      }
-      await save(query, cluster);
+      const cluster = { ...before, labels, live: before.live || live, revision };
+      if (hasNewData && inputs.length > 0) await saveInputs(query, cluster.key, contents);
+      await saveCluster(query, cluster);
       return { cluster, ...added };
     });
   }
 
-  /** Changes what people have said about a cluster: its name, labels and pins. */
-  updateCluster(
-    name: string,
-    change: (cluster: ClusterRecord) => ClusterRecord | Promise<ClusterRecord>,
-  ): Promise<ClusterRecord> {
+  /** Replaces a cluster's record, which holds its name, labels and pins, by what `change` returns. */
+  updateCluster(name: string, change: (old: ClusterRecord) => ClusterRecord | Promise<ClusterRecord>): Promise<void> {
     return this.db.transaction(async (query) => {
-      const known = await this.findCluster(name);
-      if (!known) throw new UserError(`There is no cluster "${name}".`, 404);
-      return save(query, await change(known));
+      const cluster = await this.findCluster(name);
+      if (!cluster) throw new UserError(`There is no cluster "${name}".`, 404);
+      await saveCluster(query, await change(cluster));
     });
   }
 
-  async deleteCluster(cluster: string): Promise<void> {
-    await this.db.transaction(async (query) => {
+  deleteCluster(cluster: string): Promise<void> {
+    return this.db.transaction(async (query) => {
       for (const table of TABLES) await query(`DELETE FROM ${table} WHERE cluster = ?`, [cluster]);
     });
   }
 
-  override async saveCachedResult({ cluster, name, stamp, body }: CachedResult): Promise<void> {
-    await this.db.transaction(async (query) => {
+  override saveCachedResult({ cluster, name, stamp, body }: CachedResult): Promise<void> {
+    // Selecting from `clusters` inserts nothing if the cluster has been deleted in the meantime.
+    const insert = 'INSERT INTO derived SELECT cluster, $name, $stamp, $body FROM clusters WHERE cluster = $cluster';
+    return this.db.transaction(async (query) => {
       await query('DELETE FROM derived WHERE cluster = ? AND name = ?', [cluster, name]);
-      await query('INSERT INTO derived SELECT cluster, ?, ?, ? FROM clusters WHERE cluster = ?', [
-        name,
-        stamp,
-        body,
-        cluster,
-      ]);
+      await query(insert, { cluster, name, stamp, body });
     });
   }
 }
 
-export async function save(query: Query, cluster: ClusterRecord): Promise<ClusterRecord> {
+function createClusterRecord(name: string, live: boolean): ClusterRecord {
+  const now = wallClock();
+  return { key: name, name, names: [name], labels: {}, created: now, epoch: now, revision: 0, live, pins: [] };
+}
+
+async function saveInputs(query: Query, cluster: string, { inputs, live }: CommitContents): Promise<void> {
+  const rows = inputs.map((input) => {
+    const body = JSON.stringify(input);
+    // A live source is identified by its path, so that it has one row, which each batch replaces.
+    return { id: hash(live ? input.path : body), body };
+  });
+  const newRows = `(SELECT DISTINCT ON (id) *
+    FROM (SELECT unnest(from_json($rows, '[{"id":"BIGINT","body":"VARCHAR"}]'), recursive := true)))`;
+  const values = { cluster, rows: JSON.stringify(rows) };
+  await query(`DELETE FROM inputs WHERE cluster = $cluster AND id IN (SELECT id FROM ${newRows})`, values);
+  await query(`INSERT INTO inputs SELECT $cluster, id, body FROM ${newRows}`, values);
+}
+
+export async function saveCluster(query: Query, cluster: ClusterRecord): Promise<void> {
   await query('DELETE FROM clusters WHERE cluster = ?', [cluster.key]);
   await query('INSERT INTO clusters VALUES (?, ?)', [cluster.key, JSON.stringify(cluster)]);
-  return cluster;
 }

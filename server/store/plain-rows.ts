@@ -1,88 +1,78 @@
-// Rows as tab-separated bytes, which cost a fraction of JSON to write and to load. Only for rows that need no escapes.
-import type { FieldText, Write } from '../../shared/domain/facts';
+import type { Column } from './schema';
 
-const LONGEST_ROW = 1 << 16;
-const [TAB, LINE_FEED, ZERO] = [9, 10, 48];
+const MAX_ROW_BYTES = 64 * 1024;
+const [TAB, LINE_FEED, SPACE, ZERO, TILDE] = [9, 10, 32, 48, 126];
+/** V8 is slow to print a number that does not fit in 31 bits, so the last eight digits are printed on their own. */
+const LOW_DIGITS = 8;
+const LOW_LIMIT = 10 ** LOW_DIGITS;
 
-export class PlainRows {
-  private readonly bytes = Buffer.allocUnsafeSlow(2 * LONGEST_ROW);
+/**
+ * Encodes rows as tab-separated bytes, which cost a fraction of JSON to write and to load. Nothing is escaped, so only
+ * plain rows are accepted: those that are short and consist of printable ASCII.
+ */
+export class PlainRows<Row> {
+  private readonly bytes = Buffer.allocUnsafeSlow(2 * MAX_ROW_BYTES);
   private size = 0;
-  private rowStart = 0;
-  private plain = true;
+  private rowIsPlain = true;
 
-  constructor(private readonly save: (bytes: Uint8Array) => void) {}
+  constructor(
+    private readonly columns: readonly Column<Row>[],
+    private readonly save: (bytes: Uint8Array) => void,
+  ) {}
 
-  /** In the order of `WRITE_COLUMNS`. Both return false, and add nothing, unless the row is short, printable ASCII. */
-  write(write: Write): boolean {
-    // An empty shape would come back as none.
-    this.plain = write.shape !== '';
-    this.number(write.at);
-    this.number(write.latency);
-    this.text(write.auditId);
-    this.number(write.request);
-    this.text(write.verb);
-    this.text(write.user);
-    this.text(write.manager);
-    this.text(write.object);
-    this.text(write.subresource);
-    this.number(write.code);
-    this.text(write.sentVersion ?? '');
-    this.text(write.resultVersion ?? '');
-    this.text(write.shape ?? '');
-    this.number(write.partial ? 1 : 0);
-    this.number(write.heartbeat ? 1 : 0);
-    this.text(write.path);
-    this.number(write.line);
-    return this.endRow();
-  }
-
-  field({ object, leaf, name, value }: FieldText): boolean {
-    this.plain = true;
-    for (const text of [object, leaf, name, value]) this.text(text);
-    return this.endRow();
+  /** Returns false, and adds nothing, if the row is not plain. */
+  add(row: Row): boolean {
+    const rowStart = this.size;
+    this.rowIsPlain = true;
+    for (const column of this.columns) {
+      const value = column.get(row);
+      if (typeof value === 'string') this.appendText(value);
+      else if (typeof value === 'number') this.appendNumber(value);
+      else if (typeof value === 'boolean') this.bytes[this.size++] = ZERO + Number(value);
+      this.bytes[this.size++] = TAB;
+    }
+    if (!this.rowIsPlain || this.size - rowStart > MAX_ROW_BYTES) {
+      this.size = rowStart;
+      return false;
+    }
+    this.bytes[this.size - 1] = LINE_FEED;
+    if (this.size + MAX_ROW_BYTES > this.bytes.length) this.flush();
+    return true;
   }
 
   flush(): void {
     this.save(this.bytes.subarray(0, this.size));
-    this.size = this.rowStart = 0;
+    this.size = 0;
   }
 
-  private endRow(): boolean {
-    if (!this.plain || this.size - this.rowStart > LONGEST_ROW) {
-      this.size = this.rowStart;
-      return false;
-    }
-    this.bytes[this.size - 1] = LINE_FEED;
-    this.rowStart = this.size;
-    if (this.size + LONGEST_ROW > this.bytes.length) this.flush();
-    return true;
-  }
-
-  private text(text: string): void {
+  private appendText(text: string): void {
     const { bytes, size } = this;
-    for (let index = 0; index < text.length; index++) {
+    const { length } = text;
+    for (let index = 0; index < length; index++) {
       const code = text.charCodeAt(index);
-      if (code < 32 || code > 126) this.plain = false;
+      if (code < SPACE || code > TILDE) this.rowIsPlain = false;
       bytes[size + index] = code;
     }
-    bytes[size + text.length] = TAB;
-    this.size += text.length + 1;
+    this.size += length;
   }
 
-  private number(value: number | null): void {
-    if (value === null || value < 0) return this.text(String(value ?? ''));
-    // In two halves, since V8 is slow to print what does not fit 31 bits.
-    const high = Math.floor(value / 1e8);
-    if (high > 0) this.digits(high, 1);
-    this.digits(value - high * 1e8, high > 0 ? 8 : 1);
-    this.bytes[this.size++] = TAB;
+  private appendNumber(value: number): void {
+    if (value < 0) return this.appendText(String(value));
+    const high = Math.floor(value / LOW_LIMIT);
+    if (high > 0) this.appendDigits(high, 1);
+    this.appendDigits(value - high * LOW_LIMIT, high > 0 ? LOW_DIGITS : 1);
   }
 
-  private digits(value: number, least: number): void {
-    let length = least;
-    for (let limit = least > 1 ? Infinity : 10; value >= limit; limit *= 10) length++;
-    for (let index = this.size + length - 1, rest = value | 0; index >= this.size; index--, rest = (rest / 10) | 0)
-      this.bytes[index] = ZERO + (rest % 10);
+  /** A `minLength` above 1 is the exact width, and the value is padded with zeros. */
+  private appendDigits(value: number, minLength: number): void {
+    const { bytes, size } = this;
+    let length = minLength;
+    if (minLength === 1) for (let limit = 10; value >= limit; limit *= 10) length++;
+    let rest = value | 0;
+    for (let index = size + length - 1; index >= size; index--) {
+      bytes[index] = ZERO + (rest % 10);
+      rest = (rest / 10) | 0;
+    }
     this.size += length;
   }
 }

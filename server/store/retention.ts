@@ -1,3 +1,4 @@
+// Deletes old data that came from live sources, and merges the many small rows that those sources leave.
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import type { CoverageFact, StatusFact } from '../../shared/domain/facts';
 import { hash } from '../../shared/lib/hash';
@@ -5,98 +6,103 @@ import { groupBy } from '../../shared/lib/lists';
 import { ALL_TIME, clipSpans, mergeSpans, spanContains, type Span } from '../../shared/lib/spans';
 import { wallClock } from '../../shared/lib/time';
 import type { Query } from './duckdb';
-import { save, type EmbeddedStore } from './embedded-store';
+import { EmbeddedStore, saveCluster } from './embedded-store';
 import { rollUpSql } from './load';
 import { SUMMARY_NAME } from './store';
 
-type Row = { path: string; body: string };
+type FactRow = { path: string; body: string };
 
-function insert(
-  query: Query,
-  { key, revision }: ClusterRecord,
-  path: string,
-  fact: CoverageFact | StatusFact,
-): Promise<unknown> {
-  const [body, object] = [JSON.stringify(fact), 'object' in fact ? fact.object : null];
-  const values = [key, revision, hash(body), fact.kind, fact.at, object, path, body];
-  return query('INSERT INTO facts VALUES (?, ?, true, ?, ?, ?, ?, NULL, ?, 1, ?)', values);
+/** The temporary table `retained` holds the windows whose data stays: the pins, and all time from the cutoff on. */
+const CREATE_RETAINED = `CREATE TEMP TABLE retained AS
+  SELECT unnest(from_json(?, '[{"from":"BIGINT","to":"BIGINT"}]'), recursive := true)`;
+const IS_EXPIRED = `cluster = $cluster AND live AND ts < $cutoff
+  AND NOT EXISTS (FROM retained WHERE ts BETWEEN "from" AND "to")`;
+
+/** An operator that does not change is rarely observed, so its last observation before each window stays too. */
+const LAST_OBSERVATIONS = `SELECT arg_max(id, ts) AS id, "from" FROM facts JOIN retained ON ts <= "from"
+  WHERE cluster = $cluster AND kind = 'status' GROUP BY object, "from"`;
+const DELETE_EXPIRED_FACTS = `DELETE FROM facts
+  WHERE ${IS_EXPIRED} AND kind <> 'coverage' AND id NOT IN (SELECT id FROM (${LAST_OBSERVATIONS}))`;
+
+/** A replayed change or an audited body has no time of its own, so it counts as being as old as its batch. */
+const DATE_UNDATED_FACTS = `UPDATE facts SET ts = coalesce(
+    (SELECT max(ts) FROM facts AS dated WHERE dated.cluster = $cluster AND dated.batch = facts.batch), $now)
+  WHERE cluster = $cluster AND live AND ts IS NULL`;
+
+/** Deletes the text of the fields that no remaining body or snapshot has. */
+const DELETE_UNUSED_FIELDS = `DELETE FROM fields WHERE cluster = $cluster AND (object, leaf) NOT IN (
+  SELECT (object, unnest(string_split(shape, ' '))) FROM (
+    SELECT object, shape FROM writes WHERE cluster = $cluster AND shape IS NOT NULL
+    UNION SELECT object, shape FROM facts WHERE cluster = $cluster AND shape IS NOT NULL))`;
+
+/** Deletes the cached results about a span that begins before the cutoff. */
+const DELETE_OLD_RESULTS = `DELETE FROM derived WHERE cluster = $cluster AND name <> '${SUMMARY_NAME}'
+  AND coalesce(CAST(body ->> '$.span.from' AS BIGINT), 0) < $cutoff`;
+
+/** Deletes what live sources sent before `cutoff`, except in pinned windows. */
+export function applyRetention(store: EmbeddedStore, name: string, cutoff: number): Promise<void> {
+  return store.db.transaction(async (query) => {
+    const record = await store.findCluster(name);
+    if (!record) return;
+    const cluster = record.key;
+    const retained = mergeSpans([...record.pins, { from: cutoff, to: ALL_TIME.to }]);
+    await query(CREATE_RETAINED, [JSON.stringify(retained)]);
+    await query(DATE_UNDATED_FACTS, { cluster, now: wallClock() });
+    await query(rollUpSql(IS_EXPIRED, -1), { cluster, cutoff });
+    await query(`DELETE FROM writes WHERE ${IS_EXPIRED}`, { cluster, cutoff });
+    await mergeRates(query, cluster);
+    const watched = await mergeCoverage(query, record, retained);
+    await copyLastObservations(query, record, watched);
+    await query(DELETE_EXPIRED_FACTS, { cluster, cutoff });
+    await query(DELETE_UNUSED_FIELDS, { cluster });
+    await query(DELETE_OLD_RESULTS, { cluster, cutoff });
+    await saveCluster(query, { ...record, epoch: wallClock(), revision: record.revision + 1 });
+  });
 }
 
-/** Joins the coverage that arrived batch by batch, and cuts it to `kept`. Returns what the watch had covered. */
-async function foldCoverage(query: Query, cluster: ClusterRecord, kept: Span[]): Promise<Span[]> {
-  const rows = await query<Row>(
-    `DELETE FROM facts WHERE cluster = ? AND live AND kind = 'coverage' RETURNING path, body`,
-    [cluster.key],
-  );
+/** Each batch adds rows of its own to `rates`. This sums them to one row for each minute and writer. */
+async function mergeRates(query: Query, cluster: string): Promise<void> {
+  const sums = `SELECT cluster, ts, username, manager, heartbeat, sum(writes), sum(conflicts) FROM rates
+    WHERE cluster = ? GROUP BY ALL HAVING sum(writes) > 0`;
+  await query(`CREATE TEMP TABLE merged AS ${sums}`, [cluster]);
+  await query('DELETE FROM rates WHERE cluster = ?', [cluster]);
+  await query('INSERT INTO rates SELECT * FROM merged ORDER BY ts');
+}
+
+/** Merges the coverage that arrived batch by batch, and clips it to `retained`. Returns what the watch had covered. */
+async function mergeCoverage(query: Query, cluster: ClusterRecord, retained: Span[]): Promise<Span[]> {
+  const takeCoverage = `DELETE FROM facts WHERE cluster = ? AND live AND kind = 'coverage' RETURNING path, body`;
+  const rows = await query<FactRow>(takeCoverage, [cluster.key]);
   const facts = rows.map(({ path, body }) => ({ ...(JSON.parse(body) as CoverageFact), path }));
   for (const group of groupBy(facts, ({ signal, path }) => signal + path).values()) {
     const { path, signal, slack } = group[0] as (typeof facts)[number];
-    for (const span of mergeSpans(group).flatMap((whole) => clipSpans(kept, whole)))
-      await insert(query, cluster, path, { kind: 'coverage', signal, at: span.to, ...span, slack });
+    for (const span of mergeSpans(group).flatMap((merged) => clipSpans(retained, merged)))
+      await insertFact(query, cluster, path, { kind: 'coverage', signal, at: span.to, ...span, slack });
   }
   return mergeSpans(facts.filter(({ signal }) => signal === 'watch'));
 }
 
-/** An operator that stays the same is seen only now and then, so its last look before a kept window is kept too. */
-const ANCHORS = `SELECT arg_max(id, ts) AS id, "from" FROM facts JOIN kept ON ts <= "from"
-  WHERE cluster = $1 AND kind = 'status' GROUP BY object, "from"`;
-
 /**
- * Where the watch ran from such a look up to the window, the look moves to the window's start: the coverage that
- * proved it to last is about to go. One that was never followed by another is of an operator that has been deleted.
+ * If the watch ran from an operator's last observation up to a retained window, the observation is copied to the
+ * window's start, because the coverage that showed that it still held is deleted. An observation that no later one
+ * follows is not copied, because its operator has been deleted.
  */
-async function moveAnchors(query: Query, cluster: ClusterRecord, watched: Span[]): Promise<void> {
-  const rows = await query<Row & { ts: number; from: number }>(
-    `SELECT path, body, ts, "from" FROM facts JOIN (${ANCHORS}) USING (id) WHERE cluster = $1 AND live AND ts < "from"
-     AND EXISTS (FROM facts AS later WHERE later.cluster = $1 AND later.object = facts.object AND later.ts > facts.ts)`,
-    [cluster.key],
-  );
+async function copyLastObservations(query: Query, cluster: ClusterRecord, watched: Span[]): Promise<void> {
+  const select = `SELECT path, body, ts, "from" FROM facts JOIN (${LAST_OBSERVATIONS}) USING (id)
+    WHERE cluster = $cluster AND live AND ts < "from" AND EXISTS (
+      FROM facts AS later WHERE later.cluster = $cluster AND later.object = facts.object AND later.ts > facts.ts)`;
+  const rows = await query<FactRow & { ts: number; from: number }>(select, { cluster: cluster.key });
   for (const { path, body, ts, from } of rows) {
-    const look = JSON.parse(body) as StatusFact;
-    if (look.via === 'watch' && watched.some((span) => spanContains(span, ts) && spanContains(span, from)))
-      await insert(query, cluster, path, { ...look, at: from });
+    const observation = JSON.parse(body) as StatusFact;
+    if (observation.via === 'watch' && watched.some((span) => spanContains(span, ts) && spanContains(span, from)))
+      await insertFact(query, cluster, path, { ...observation, at: from });
   }
 }
 
-/** A replayed change or an audited body has no time of its own. For retention it is as old as what came with it. */
-const DATE_UNDATED = `UPDATE facts SET ts = coalesce(
-    (SELECT max(ts) FROM facts AS dated WHERE dated.cluster = $1 AND dated.batch = facts.batch), $2)
-  WHERE cluster = $1 AND live AND ts IS NULL`;
-
-/** Drops what live sources gave before `cutoff`, outside pinned windows, and folds their many small rows. */
-export async function applyRetention(store: EmbeddedStore, name: string, cutoff: number): Promise<void> {
-  await store.db.transaction(async (query) => {
-    const cluster = await store.findCluster(name);
-    if (!cluster) return;
-    const { key } = cluster;
-    const kept = mergeSpans([...cluster.pins, { from: cutoff, to: ALL_TIME.to }]);
-    await query(
-      `CREATE TEMP TABLE kept AS SELECT unnest(from_json(?, '[{"from":"BIGINT","to":"BIGINT"}]'), recursive := true)`,
-      [JSON.stringify(kept)],
-    );
-    const old = 'cluster = $1 AND live AND ts < $2 AND NOT EXISTS (FROM kept WHERE ts BETWEEN "from" AND "to")';
-    const values = [key, cutoff];
-    await query(DATE_UNDATED, [key, wallClock()]);
-    await query(rollUpSql(old, -1), values);
-    await query(`DELETE FROM writes WHERE ${old}`, values);
-    await query(
-      'CREATE TEMP TABLE folded AS SELECT cluster, ts, username, manager, heartbeat, sum(writes), sum(conflicts) FROM rates WHERE cluster = ? GROUP BY ALL HAVING sum(writes) > 0',
-      [key],
-    );
-    await query('DELETE FROM rates WHERE cluster = ?', [key]);
-    await query('INSERT INTO rates SELECT * FROM folded ORDER BY ts');
-    await moveAnchors(query, cluster, await foldCoverage(query, cluster, kept));
-    const loose = `kind <> 'coverage' AND id NOT IN (SELECT id FROM (${ANCHORS}))`;
-    await query(`DELETE FROM facts WHERE ${old} AND ${loose}`, values);
-    await query(
-      `DELETE FROM fields WHERE cluster = $1 AND (object, leaf) NOT IN (SELECT (object, unnest(string_split(shape, ' '))) FROM (
-           SELECT object, shape FROM writes WHERE cluster = $1 AND shape IS NOT NULL UNION SELECT object, shape FROM facts WHERE cluster = $1 AND shape IS NOT NULL))`,
-      [key],
-    );
-    await query(
-      `DELETE FROM derived WHERE cluster = ? AND name <> '${SUMMARY_NAME}' AND coalesce(CAST(body ->> '$.span.from' AS BIGINT), 0) < ?`,
-      [key, cutoff],
-    );
-    await save(query, { ...cluster, epoch: wallClock(), revision: cluster.revision + 1 });
-  });
+async function insertFact(query: Query, cluster: ClusterRecord, path: string, fact: CoverageFact | StatusFact) {
+  const body = JSON.stringify(fact);
+  const object = 'object' in fact ? fact.object : null;
+  const insert = `INSERT INTO facts (cluster, batch, id, kind, ts, object, path, body, live, line)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, true, 1)`;
+  await query(insert, [cluster.key, cluster.revision, hash(body), fact.kind, fact.at, object, path, body]);
 }

@@ -1,8 +1,10 @@
-import type { Write } from '../../shared/domain/facts';
+// The store's tables, and how the records that readers produce map to their columns.
+import type { FieldText, Write } from '../../shared/domain/facts';
+import type { SqlValue } from './sql-text';
 
 /**
- * Entry N takes a store from format N to N + 1. Add entries; never change one that has been released.
- * Columns of one name have one type in all tables, because a lake lays them side by side.
+ * Entry N takes a store from format N to N + 1. Add entries, and never change one that has been released.
+ * Columns of the same name must have the same type in all tables, because Trino reads a lake as one wide table.
  */
 export const MIGRATIONS: readonly string[] = [
   `CREATE TABLE clusters (cluster VARCHAR, body VARCHAR);
@@ -23,34 +25,46 @@ export const MIGRATIONS: readonly string[] = [
 
 export const TABLES = ['clusters', 'inputs', 'writes', 'facts', 'fields', 'rates', 'derived'] as const;
 
-/** Each field of a write, with its column and type. */
-export const WRITE_COLUMNS: Record<keyof Write, [column: string, type: string]> = {
-  at: ['ts', 'BIGINT'],
-  latency: ['latency', 'BIGINT'],
-  auditId: ['audit_id', 'VARCHAR'],
-  request: ['request', 'BIGINT'],
-  verb: ['verb', 'VARCHAR'],
-  user: ['username', 'VARCHAR'],
-  manager: ['manager', 'VARCHAR'],
-  object: ['object', 'VARCHAR'],
-  subresource: ['subresource', 'VARCHAR'],
-  code: ['code', 'INTEGER'],
-  sentVersion: ['sent_version', 'VARCHAR'],
-  resultVersion: ['result_version', 'VARCHAR'],
-  shape: ['shape', 'VARCHAR'],
-  partial: ['partial', 'BOOLEAN'],
-  heartbeat: ['heartbeat', 'BOOLEAN'],
-  path: ['path', 'VARCHAR'],
-  line: ['line', 'BIGINT'],
-};
+/** Maps the property `field` of a record to the column `name`. */
+export interface Column<Row> {
+  field: keyof Row & string;
+  name: string;
+  type: 'BIGINT' | 'INTEGER' | 'BOOLEAN' | 'VARCHAR';
+  /** Returns `row[field]`. Over millions of rows, a function is measurably faster than a lookup by name. */
+  get: (row: Row) => SqlValue;
+  nullable?: true;
+}
 
-export type SqlValue = string | number | boolean | null;
+export const WRITE_COLUMNS: readonly Column<Write>[] = [
+  { field: 'at', name: 'ts', type: 'BIGINT', get: (row) => row.at },
+  { field: 'latency', name: 'latency', type: 'BIGINT', get: (row) => row.latency, nullable: true },
+  { field: 'auditId', name: 'audit_id', type: 'VARCHAR', get: (row) => row.auditId },
+  { field: 'request', name: 'request', type: 'BIGINT', get: (row) => row.request },
+  { field: 'verb', name: 'verb', type: 'VARCHAR', get: (row) => row.verb },
+  { field: 'user', name: 'username', type: 'VARCHAR', get: (row) => row.user },
+  { field: 'manager', name: 'manager', type: 'VARCHAR', get: (row) => row.manager },
+  { field: 'object', name: 'object', type: 'VARCHAR', get: (row) => row.object },
+  { field: 'subresource', name: 'subresource', type: 'VARCHAR', get: (row) => row.subresource },
+  { field: 'code', name: 'code', type: 'INTEGER', get: (row) => row.code },
+  { field: 'sentVersion', name: 'sent_version', type: 'VARCHAR', get: (row) => row.sentVersion, nullable: true },
+  { field: 'resultVersion', name: 'result_version', type: 'VARCHAR', get: (row) => row.resultVersion, nullable: true },
+  { field: 'shape', name: 'shape', type: 'VARCHAR', get: (row) => row.shape, nullable: true },
+  { field: 'partial', name: 'partial', type: 'BOOLEAN', get: (row) => row.partial },
+  { field: 'heartbeat', name: 'heartbeat', type: 'BOOLEAN', get: (row) => row.heartbeat },
+  { field: 'path', name: 'path', type: 'VARCHAR', get: (row) => row.path },
+  { field: 'line', name: 'line', type: 'BIGINT', get: (row) => row.line },
+];
 
-/**
- * All that the queries ask of an engine. Values go in as `?` parameters; numbers are whole. `cluster` names the one
- * cluster that the query is about, if there is one, so that an engine over files opens no others.
- */
+export const FIELD_COLUMNS: readonly Column<FieldText>[] = [
+  { field: 'object', name: 'object', type: 'VARCHAR', get: (row) => row.object },
+  { field: 'leaf', name: 'leaf', type: 'VARCHAR', get: (row) => row.leaf },
+  { field: 'name', name: 'name', type: 'VARCHAR', get: (row) => row.name },
+  { field: 'value', name: 'value', type: 'VARCHAR', get: (row) => row.value },
+];
+
+/** What runs the store's queries: the embedded DuckDB, or an engine over a lake. */
 export interface SqlEngine {
-  query<Row>(sql: string, values?: readonly SqlValue[], cluster?: string): Promise<Row[]>;
+  /** If the query is about one cluster, `cluster` names it, so that an engine over a lake opens only its files. */
+  query<Row>(sql: string, values?: SqlValue[], cluster?: string): Promise<Row[]>;
   close(): Promise<void>;
 }

@@ -1,5 +1,3 @@
-// Readers write their rows to files, and one transaction loads them. So memory stays flat, the database does the
-// loading on its own threads, and an import that fails or is cancelled has touched nothing.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,64 +5,73 @@ import type { Fact, FactSink, FieldText, Write } from '../../shared/domain/facts
 import { hash } from '../../shared/lib/hash';
 import type { Span } from '../../shared/lib/spans';
 import { PlainRows } from './plain-rows';
+import { FIELD_COLUMNS, WRITE_COLUMNS } from './schema';
 
-const BUFFER = 1 << 16;
+const MAX_BUFFERED_CHARACTERS = 64 * 1024;
 
-export type Table = 'writes' | 'facts' | 'fields';
-/** JSON lines, or the rows that `PlainRows` takes. */
-type Part = Table | `plain ${Table}`;
+export type SpooledTable = 'writes' | 'facts' | 'fields';
+/** A table's file of JSON lines, or its file of the tab-separated rows that `PlainRows` accepts. */
+export type SpoolFileKind = SpooledTable | `plain ${SpooledTable}`;
 
 export interface SpoolFiles {
-  files: Partial<Record<Part, string>>;
-  /** From the first write to the last. */
+  files: Partial<Record<SpoolFileKind, string>>;
+  /** The time from the first write to the last. */
   span: Span | null;
 }
 
+/**
+ * Collects the rows of an import in temporary files, which one transaction later loads. That keeps memory flat, lets
+ * the database load on its own threads, and leaves the store untouched if the import fails or is cancelled.
+ */
 export class Spool implements FactSink {
-  private readonly spooled: SpoolFiles = { files: {}, span: null };
-  private readonly pending: Record<Table, string> = { writes: '', facts: '', fields: '' };
-  private readonly plainWrites = new PlainRows((bytes) => this.append('plain writes', bytes));
-  private readonly plainFields = new PlainRows((bytes) => this.append('plain fields', bytes));
+  private readonly result: SpoolFiles = { files: {}, span: null };
+  private readonly bufferedJson: Record<SpooledTable, string> = { writes: '', facts: '', fields: '' };
+  private readonly plainWrites = new PlainRows(WRITE_COLUMNS, (bytes) => this.append('plain writes', bytes));
+  private readonly plainFields = new PlainRows(FIELD_COLUMNS, (bytes) => this.append('plain fields', bytes));
 
   constructor(private readonly folder: string) {}
 
   write(write: Write): void {
-    const span = (this.spooled.span ??= { from: write.at, to: write.at });
+    this.result.span ??= { from: write.at, to: write.at };
+    const { span } = this.result;
     if (write.at < span.from) span.from = write.at;
     if (write.at > span.to) span.to = write.at;
-    if (!this.plainWrites.write(write)) this.add('writes', write);
+    // In a plain row, an empty shape would be read back as null.
+    if (write.shape === '' || !this.plainWrites.add(write)) this.addJson('writes', write);
   }
 
   fact({ path, line, ...fact }: Fact): void {
     const body = JSON.stringify(fact);
-    const { object, shape } =
-      fact.kind === 'snapshot' ? fact : { object: 'object' in fact ? fact.object : null, shape: null };
-    // The source is no part of a fact's identity: the same fact from another file is the same fact.
-    this.add('facts', { id: hash(body), kind: fact.kind, ts: fact.at, object, shape, path, line, body });
+    const object = 'object' in fact ? fact.object : null;
+    const shape = fact.kind === 'snapshot' ? fact.shape : null;
+    // The ID leaves out the path and the line, so that the same fact from another file is a duplicate.
+    this.addJson('facts', { id: hash(body), kind: fact.kind, ts: fact.at, object, shape, path, line, body });
   }
 
   field(field: FieldText): void {
-    if (!this.plainFields.field(field)) this.add('fields', field);
+    if (!this.plainFields.add(field)) this.addJson('fields', field);
   }
 
   close(): SpoolFiles {
     this.plainWrites.flush();
     this.plainFields.flush();
-    for (const table of ['writes', 'facts', 'fields'] as const) this.flush(table);
-    return this.spooled;
+    for (const table of ['writes', 'facts', 'fields'] as const) this.flushJson(table);
+    return this.result;
   }
 
-  private add(table: Table, row: object): void {
-    this.pending[table] += `${JSON.stringify(row)}\n`;
-    if (this.pending[table].length > BUFFER) this.flush(table);
+  private addJson(table: SpooledTable, row: object): void {
+    this.bufferedJson[table] += `${JSON.stringify(row)}\n`;
+    if (this.bufferedJson[table].length > MAX_BUFFERED_CHARACTERS) this.flushJson(table);
   }
 
-  private flush(table: Table): void {
-    this.append(table, this.pending[table]);
-    this.pending[table] = '';
+  private flushJson(table: SpooledTable): void {
+    this.append(table, this.bufferedJson[table]);
+    this.bufferedJson[table] = '';
   }
 
-  private append(part: Part, data: string | Uint8Array): void {
-    if (data.length > 0) appendFileSync((this.spooled.files[part] ??= join(this.folder, randomUUID())), data);
+  private append(kind: SpoolFileKind, data: string | Uint8Array): void {
+    if (data.length === 0) return;
+    this.result.files[kind] ??= join(this.folder, randomUUID());
+    appendFileSync(this.result.files[kind], data);
   }
 }

@@ -2,7 +2,7 @@
 import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
 import { MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
 
-/** With digits down to the microsecond. */
+/** It has digits down to the microsecond. */
 export const START = Date.UTC(2025, 2, 4, 10) * MILLISECOND + 123_457;
 export const HOSTILE = `o'brien"); DROP TABLE writes; -- ? $1 \\ 100%_! FROM writes \u00e9\u{1f600}`;
 export const CONTESTED = 'configmaps/openshift-dns/contested';
@@ -13,7 +13,7 @@ const intruder = { user: HOSTILE, agent: 'intruder' };
 const related = [{ group: '', resource: 'namespaces', name: 'openshift-dns' }];
 
 /** Two writers flip a field for `rounds` rounds, while an operator flaps. Each round has five writes. */
-export function logOf(rounds, seed = 1) {
+export function createLog(rounds, seed = 1) {
   const requests = Array.from({ length: rounds }, (_, round) => {
     const at = START + round * 20 * SECOND;
     const Degraded = [round % 2 ? 'True' : 'False', at + 2 * SECOND, 'Flipped', HOSTILE];

@@ -1,4 +1,4 @@
-// One suite for both engines over a lake. What is right is what the embedded store answers about the same data.
+// One suite for both engines over a lake. Each must answer as the embedded store does for the same data.
 import { once } from 'node:events';
 import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -11,7 +11,6 @@ import { DuckDbLakeEngine } from '../../server/lake/duckdb-engine';
 import { clusterFolder, tableFile } from '../../server/lake/lake-layout';
 import { requestCancellation } from '../../server/lake/request-cancellation';
 import { TrinoLakeEngine } from '../../server/lake/trino-engine';
-import { DEFAULT_THRESHOLDS, candidateFilters } from '../../server/rules/registry';
 import { DuckDb } from '../../server/store/duckdb';
 import { EmbeddedStore } from '../../server/store/embedded-store';
 import { TABLES } from '../../server/store/schema';
@@ -22,13 +21,21 @@ import { ALL_TIME } from '../../shared/lib/spans';
 import { MINUTE, SECOND, toRfc3339 } from '../../shared/lib/time';
 import { alarmsOf, sourcesOf } from '../support/judge';
 import { describeWith, flapscope, folder, serve, start } from '../support/product';
-import { CONTESTED, HOSTILE, OPERATOR, START, logOf } from './data';
+import { CONTESTED, HOSTILE, OPERATOR, START, createLog } from './data';
 
-const PATIENT = { timeout: 100_000, interval: 250 };
-/** Begins and ends inside a minute, so that it needs both the rollup and the writes. */
+const POLLING = { timeout: 100_000, interval: 250 };
+/** Begins and ends inside a minute, so that it needs both `rates` and `writes`. */
 const WINDOW = { from: START + 30 * SECOND, to: START + 200 * SECOND };
 const ALL = { heartbeats: true };
-const inOrder = async (rows) => (await rows).map((row) => JSON.stringify(row)).toSorted();
+/** Together they use every field of a `CandidateFilter`, and each one selects some objects but not all. */
+const CANDIDATE_FILTERS = [
+  { minWrites: 4, verbs: ['update', 'patch'], severalWriters: true },
+  { minWrites: 4, subresources: ['status'] },
+  { minWrites: 2, codes: { min: 409, max: 409 } },
+  { minWrites: 4, withBody: true },
+  { minWrites: 4, minRepeatedVersions: 3 },
+];
+const sortRows = async (rows) => (await rows).map((row) => JSON.stringify(row)).toSorted();
 
 const QUERIES = {
   listClusters: (store) => store.listClusters(),
@@ -39,13 +46,17 @@ const QUERIES = {
   ],
   listInputs: (store) => store.listInputs('One'),
   listFacts: (store) => store.listFacts('One', 0, 1),
-  listFieldTexts: (store) => inOrder(store.listFieldTexts('One', [CONTESTED, HOSTILE])),
-  listCachedResults: (store) => inOrder(store.listCachedResults('One')),
-  listCachedSummaries: (store) => inOrder(store.listCachedSummaries()),
+  listFieldTexts: (store) => sortRows(store.listFieldTexts('One', [CONTESTED, HOSTILE])),
+  listCachedResults: (store) => sortRows(store.listCachedResults('One')),
+  listCachedSummaries: (store) => sortRows(store.listCachedSummaries()),
   contentChecksum: (store) => store.contentChecksum('One'),
   countWritesPerHour: (store) => store.countWritesPerHour('One'),
   listWrittenResources: (store) => store.listWrittenResources('One', ALL_TIME),
-  findCandidateObjects: (store) => store.findCandidateObjects('One', ALL_TIME, candidateFilters(DEFAULT_THRESHOLDS)),
+  findCandidateObjects: async (store) => {
+    const rows = [await store.findCandidateObjects('One', ALL_TIME, CANDIDATE_FILTERS)];
+    for (const filter of CANDIDATE_FILTERS) rows.push(await store.findCandidateObjects('One', ALL_TIME, [filter]));
+    return rows;
+  },
   listObjectWrites: (store) => store.listObjectWrites('One', [CONTESTED, OPERATOR, HOSTILE], WINDOW, 20),
   listWritesInSpans: (store) =>
     store.listWritesInSpans('One', [{ from: START, to: START }, WINDOW], {
@@ -53,14 +64,14 @@ const QUERIES = {
       namespaces: ['openshift-dns', HOSTILE],
     }),
   countWritesPerObject: (store) =>
-    inOrder(store.countWritesPerObject('One', WINDOW, [CONTESTED, 'secrets/openshift-dns/keys'])),
+    sortRows(store.countWritesPerObject('One', WINDOW, [CONTESTED, 'secrets/openshift-dns/keys'])),
   countWritesPerWriter: async (store) => [
     ...(await store.countWritesPerWriter('One', WINDOW, ALL)),
     ...(await store.countWritesPerWriter('One', ALL_TIME, { namespace: 'openshift-*', resource: '-secrets' })),
   ],
   countWritesPerBucket: async (store) => [
-    ...(await inOrder(store.countWritesPerBucket('One', WINDOW, ALL, MINUTE, ['dns', HOSTILE]))),
-    ...(await inOrder(store.countWritesPerBucket('One', WINDOW, {}, 10 * SECOND, ['intruder']))),
+    ...(await sortRows(store.countWritesPerBucket('One', WINDOW, ALL, MINUTE, ['dns', HOSTILE]))),
+    ...(await sortRows(store.countWritesPerBucket('One', WINDOW, {}, 10 * SECOND, ['intruder']))),
   ],
   groupWrites: async (store) => {
     const rows = [];
@@ -92,19 +103,19 @@ const lake = join(folder(), `it's a [lake] 100%`);
 const expected = {};
 let reference;
 
-async function textOf(server, path) {
+async function fetchText(server, path) {
   const response = await fetch(server.url + path);
   return { status: response.status, text: (await response.text()).replaceAll(server.url, '') };
 }
 
-async function add(into, name, rounds, ...flags) {
+async function importLog(into, name, rounds, ...flags) {
   const { code, stderr } = await flapscope(['import', '-', '--cluster', name, '--lake', into, ...flags], {
-    input: logOf(rounds),
+    input: createLog(rounds),
   });
   expect(code, stderr).toBe(0);
 }
 
-function copyOfLake() {
+function copyLake() {
   const copy = folder();
   cpSync(lake, copy, { recursive: true });
   return copy;
@@ -113,18 +124,18 @@ function copyOfLake() {
 beforeAll(async () => {
   const data = folder();
   const store = await EmbeddedStore.open(data);
-  await importFiles(store, 'One', sourcesOf({ [HOSTILE]: logOf(15) }), { labels: { job: 'b' } });
+  await importFiles(store, 'One', sourcesOf({ [HOSTILE]: createLog(15) }), { labels: { job: 'b' } });
   // A name that an engine might take for a number.
-  await importFiles(store, '007', sourcesOf(logOf(1, 2)), { labels: { job: 'a' } });
+  await importFiles(store, '007', sourcesOf(createLog(1, 2)), { labels: { job: 'a' } });
   await store.updateCluster('007', (record) => ({ ...record, names: [...record.names, 'renamed'] }));
   await copyToLake(store, lake, DEFAULT_SETTINGS, false, () => {});
-  for (const [name, ask] of Object.entries(QUERIES)) expected[name] = await ask(store);
+  for (const [name, query] of Object.entries(QUERIES)) expected[name] = await query(store);
   await store.close();
   reference = await serve(['--data', data]);
 });
 
 it('leaves no query and no page out of the suite', () => {
-  const others = ['constructor', 'close', 'saveCachedResult', 'ask'];
+  const others = ['constructor', 'close', 'saveCachedResult', 'query'];
   const queries = Object.getOwnPropertyNames(Store.prototype).filter((name) => !others.includes(name));
   expect(Object.keys(QUERIES).toSorted()).toEqual(queries.toSorted());
   const pages = Object.entries(ROUTES).filter(
@@ -133,11 +144,17 @@ it('leaves no query and no page out of the suite', () => {
   expect([...Object.keys(PAGES), 'metrics'].toSorted()).toEqual(pages.map(([name]) => name).toSorted());
 });
 
+it('has candidate filters that each tell the objects apart', () => {
+  const [all, ...perFilter] = expected.findCandidateObjects.map((rows) => rows.length);
+  expect([all, perFilter]).toEqual([3, [1, 1, 1, 2, 1]]);
+});
+
 function storeSuite(open, flags) {
   const serveLake = (path) => serve(['--lake', path, ...flags()]);
   let engine, store, server;
   beforeAll(async () => {
-    store = new Store((engine = open(lake)));
+    engine = open(lake);
+    store = new Store(engine);
     server = await serveLake(lake);
   });
   afterAll(() => Promise.all([store?.close(), server?.stop()]));
@@ -155,7 +172,7 @@ function storeSuite(open, flags) {
 
   it.each(Object.keys(PAGES))('answers the route %s', async (name) => {
     for (const path of PAGES[name])
-      expect(await textOf(server, path), path).toEqual({ ...(await textOf(reference, path)), status: 200 });
+      expect(await fetchText(server, path), path).toEqual({ ...(await fetchText(reference, path)), status: 200 });
   });
 
   it('reports the fight and the flapping', async () => {
@@ -165,7 +182,7 @@ function storeSuite(open, flags) {
       expect.arrayContaining([`write-fight ${CONTESTED}`, 'flapping clusteroperator/dns']),
     );
     expect(report.findings.flatMap(({ actors }) => actors)).toContain(HOSTILE);
-    expect((await textOf(server, '/metrics')).status).toBe(200);
+    expect((await fetchText(server, '/metrics')).status).toBe(200);
   });
 
   it('keeps microseconds, in values and in bounds', async () => {
@@ -186,7 +203,7 @@ function storeSuite(open, flags) {
     expect(await users('*100%_!*')).toEqual([HOSTILE]);
     expect(await users(`1%0,o_brien*,'or'1'='1`)).toEqual([]);
     for (const name of [HOSTILE, '*', 'One/../cluster=007', 'x'.repeat(300)])
-      expect((await textOf(server, routeUrl('report', { cluster: name }))).status, name).toBe(404);
+      expect((await fetchText(server, routeUrl('report', { cluster: name }))).status, name).toBe(404);
   });
 
   it('refuses every change', async () => {
@@ -205,42 +222,45 @@ function storeSuite(open, flags) {
   });
 
   it("reads only a cluster's own partition for its page, and names a damaged file", async () => {
-    const damaged = copyOfLake();
+    const damaged = copyLake();
     for (const table of TABLES)
       writeFileSync(tableFile(clusterFolder(damaged, '007'), table), 'this is no Parquet file');
-    const own = await serveLake(damaged);
+    const lakeServer = await serveLake(damaged);
     for (const path of [PAGES.overview, PAGES.rates, PAGES.writes, PAGES.operator, PAGES.object].flat())
-      expect(await textOf(own, path), path).toEqual(await textOf(reference, path));
-    expect(await textOf(own, '/api/v1/fleet')).toEqual({ status: 502, text: expect.stringContaining('cluster=007') });
-    await own.stop();
+      expect(await fetchText(lakeServer, path), path).toEqual(await fetchText(reference, path));
+    expect(await fetchText(lakeServer, '/api/v1/fleet')).toEqual({
+      status: 502,
+      text: expect.stringContaining('cluster=007'),
+    });
+    await lakeServer.stop();
   });
 
   it('sees clusters come, be replaced and go, without a restart', async () => {
     const changing = folder();
-    const own = await serveLake(changing);
-    const names = async () => (await own.get('/api/v1/clusters')).map(({ name }) => name);
-    const report = (name) => own.get(routeUrl('report', { cluster: name }));
-    const kinds = async () => (await own.get('/api/v1/fleet')).findings.map(({ kind }) => kind);
+    const lakeServer = await serveLake(changing);
+    const names = async () => (await lakeServer.get('/api/v1/clusters')).map(({ name }) => name);
+    const report = (name) => lakeServer.get(routeUrl('report', { cluster: name }));
+    const kinds = async () => (await lakeServer.get('/api/v1/fleet')).findings.map(({ kind }) => kind);
     expect(await names()).toEqual([]);
-    await add(changing, 'a', 1);
+    await importLog(changing, 'a', 1);
     expect(await names()).toEqual(['a']);
-    await add(changing, 'b', 2);
+    await importLog(changing, 'b', 2);
     expect((await report('b')).writes).toBe(10);
     expect(await kinds()).not.toContain('write-fight');
 
-    await add(changing, 'b', 15, '--replace');
+    await importLog(changing, 'b', 15, '--replace');
     expect((await report('b')).writes).toBe(75);
     expect(await kinds()).toContain('write-fight');
 
     renameSync(clusterFolder(changing, 'a'), join(changing, '_staging', 'a'));
     expect(await names()).toEqual(['b']);
     expect((await report('a')).error).toMatch(/no cluster "a"/);
-    await own.stop();
+    await lakeServer.stop();
   });
 }
 
 /** The SQL of docs/lake.md that comes after this comment. */
-const example = (name) => new RegExp(`-- ${name}\n([^\`]+);\n\`\`\``).exec(readFileSync('docs/lake.md', 'utf8'))[1];
+const readExample = (name) => new RegExp(`-- ${name}\n([^\`]+);\n\`\`\``).exec(readFileSync('docs/lake.md', 'utf8'))[1];
 
 describe('a lake on DuckDB', () => {
   storeSuite(
@@ -248,9 +268,19 @@ describe('a lake on DuckDB', () => {
     () => [],
   );
 
+  it('opens only the tables that a query uses, and takes no text in it for a table', async () => {
+    const damaged = copyLake();
+    for (const table of TABLES.filter((name) => name !== 'writes'))
+      writeFileSync(tableFile(clusterFolder(damaged, 'One'), table), 'this is no Parquet file');
+    const engine = new DuckDbLakeEngine(damaged);
+    const rows = await engine.query(`SELECT 'FROM facts' AS text, count(*) AS n FROM writes`, [], 'One');
+    expect(rows).toEqual([{ text: 'FROM facts', n: 75 }]);
+    await engine.close();
+  });
+
   it("runs the manual's example", async () => {
     const db = new DuckDb(':memory:');
-    expect(await db.query(example('DuckDB').replace('/mnt/lake', copyOfLake()))).toEqual([
+    expect(await db.query(readExample('DuckDB').replace('/mnt/lake', copyLake()))).toEqual([
       { manager: 'dns', runs: 2, conflicts: 6 },
     ]);
     await db.close();
@@ -287,13 +317,13 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
 
   it("runs the manual's example", async () => {
     const engine = open(lake);
-    expect(await engine.query(example('Trino').replace(/flapscope_\w+/, engine.schema))).toEqual([
+    expect(await engine.query(readExample('Trino').replace(/flapscope_\w+/, engine.schema))).toEqual([
       { manager: 'dns', runs: 2, conflicts: 6 },
     ]);
   });
 
   it('gives whole answers to four replicas that meet a new lake at once', async () => {
-    const fresh = copyOfLake();
+    const fresh = copyLake();
     const count = 'SELECT count(*) AS n FROM "files$partitions"';
     const answers = await Promise.all([1, 2, 3, 4].map(() => open(fresh).query(count)));
     expect(answers.flat()).toEqual(Array.from({ length: 4 }, () => ({ n: 2 * TABLES.length })));
@@ -313,7 +343,7 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
 
   it('reads one cluster without telling the metastore of any, and the same from a catalog that must be told', async () => {
     const count = 'SELECT count(*) AS n FROM writes WHERE cluster = ?';
-    const fresh = copyOfLake();
+    const fresh = copyLake();
     const answer = await open(fresh).query(count, ['One'], 'One');
     const schemas = await open(lake).query('SHOW SCHEMAS');
     expect(schemas).not.toContainEqual({ Schema: open(fresh).schema });
@@ -327,42 +357,45 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
 
   describe('that is slow', () => {
     let slow, admin, server;
-    const run = (sql, values = []) => admin.query(sql, values, 'One');
-    const pathOf = (mark) => routeUrl('object', { cluster, key: mark });
-    const statesOf = async (mark) => {
-      const rows = await run(
+    const runSql = (sql, values = []) => admin.query(sql, values, 'One');
+    const objectPath = (marker) => routeUrl('object', { cluster, key: marker });
+    const listStates = async (marker) => {
+      const rows = await runSql(
         `SELECT coalesce(error_code, state) AS state FROM system.runtime.queries WHERE query LIKE ? AND query NOT LIKE '%runtime%'`,
-        [`%FROM writes%${mark}%`],
+        [`%FROM writes%${marker}%`],
       );
       return rows.map(({ state }) => state);
     };
     beforeAll(async () => {
-      admin = open((slow = copyOfLake()));
+      admin = open((slow = copyLake()));
       const endless = ['a', 'b', 'c'].map((name) => `UNNEST(sequence(1, 10000)) AS ${name} (n)`).join(', ');
-      await run(
+      await runSql(
         `CREATE OR REPLACE VIEW writes AS SELECT * FROM files WHERE part = 'writes' AND ts > (SELECT max(a.n * b.n % c.n) FROM ${endless})`,
       );
       server = await serve(['--lake', slow, '--trino', url]);
     });
 
-    it('cancels the query of a request that is given up', async () => {
+    it('cancels the query of a request that is aborted', async () => {
       const caller = new AbortController();
-      const request = fetch(server.url + routeUrl('writes', { cluster, user: 'givenup' }), { signal: caller.signal });
-      await expect.poll(() => statesOf('givenup'), PATIENT).toEqual(['RUNNING']);
+      const request = fetch(server.url + routeUrl('writes', { cluster, user: 'aborted' }), { signal: caller.signal });
+      await expect.poll(() => listStates('aborted'), POLLING).toEqual(['RUNNING']);
       caller.abort();
       await expect(request).rejects.toThrow(/abort/);
-      await expect.poll(() => statesOf('givenup'), PATIENT).toEqual(['USER_CANCELED']);
+      await expect.poll(() => listStates('aborted'), POLLING).toEqual(['USER_CANCELED']);
     });
 
-    it('cancels a query that is given up while it is being sent', async () => {
+    it('cancels a query that is aborted while it is being sent', async () => {
       const caller = new AbortController();
       const listen = caller.signal.addEventListener.bind(caller.signal);
-      caller.signal.addEventListener = (...given) => (listen(...given), queueMicrotask(() => caller.abort()));
-      const asked = requestCancellation.run(caller.signal, () =>
+      caller.signal.addEventListener = (...args) => {
+        listen(...args);
+        queueMicrotask(() => caller.abort());
+      };
+      const query = requestCancellation.run(caller.signal, () =>
         new Store(admin).listObjectWrites('One', ['early'], ALL_TIME),
       );
-      await expect(asked).rejects.toThrow(/abort/);
-      await expect.poll(() => statesOf('early'), PATIENT).toEqual(['USER_CANCELED']);
+      await expect(query).rejects.toThrow(/abort/);
+      await expect.poll(() => listStates('early'), POLLING).toEqual(['USER_CANCELED']);
     });
 
     it('cancels a query when its time is up', async () => {
@@ -372,12 +405,12 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
       await store.findCluster('One');
       options.timeoutSeconds = 1;
       await expect(store.listObjectWrites('One', ['overdue'], ALL_TIME)).rejects.toThrow(/within 1 s/);
-      await expect.poll(() => statesOf('overdue'), PATIENT).toEqual(['USER_CANCELED']);
+      await expect.poll(() => listStates('overdue'), POLLING).toEqual(['USER_CANCELED']);
     });
 
     it('says on the page that the time is up', async () => {
       const impatient = await serve(['--lake', slow, '--trino', url, '--trino-timeout', '1']);
-      expect(await textOf(impatient, pathOf(CONTESTED))).toEqual({
+      expect(await fetchText(impatient, objectPath(CONTESTED))).toEqual({
         status: 504,
         text: expect.stringContaining('Trino did not answer within 1 s'),
       });
@@ -385,9 +418,9 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
     });
 
     it('makes its tables again when Trino has lost them', async () => {
-      await run('DROP VIEW writes');
-      await run('DROP TABLE files');
-      expect(await textOf(server, pathOf(CONTESTED))).toEqual(await textOf(reference, pathOf(CONTESTED)));
+      await runSql('DROP VIEW writes');
+      await runSql('DROP TABLE files');
+      expect(await fetchText(server, objectPath(CONTESTED))).toEqual(await fetchText(reference, objectPath(CONTESTED)));
     });
   });
 
@@ -396,7 +429,7 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
     expect((await trino.stop()).code).toBe(0);
     for (const port of ports) await expect(fetch(`http://127.0.0.1:${port}/v1/info`)).rejects.toThrow(/fetch failed/);
     for (const path of ['/api/v1/fleet', ...PAGES.overview])
-      expect(await textOf(server, path)).toEqual({
+      expect(await fetchText(server, path)).toEqual({
         status: 503,
         text: expect.stringContaining(`Trino at ${url} cannot be reached`),
       });

@@ -1,26 +1,27 @@
+// Importing into a lake, copying a store to one, and refreshing one.
 import { existsSync, mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { DuckDbLakeEngine } from '../../server/lake/duckdb-engine';
 import { alarmsOf } from '../support/judge';
 import { flapscope, folder, serve } from '../support/product';
-import { logOf } from './data';
+import { createLog } from './data';
 
 /** Kills the process itself at one exact step of publishing, which a signal from outside would seldom hit. */
 const KILLER = `
   const fs = require('node:fs/promises');
   const [when, call, pattern] = process.env.KILL.split(' ');
-  const real = fs[call];
+  const original = fs[call];
   fs[call] = async (...args) => {
     const die = (now) => now === when && new RegExp(pattern).test(args.join(' ')) && process.kill(process.pid, 'SIGKILL');
     die('before');
-    const result = await real(...args);
+    const result = await original(...args);
     die('after');
     return result;
   };
   require('node:module').syncBuiltinESMExports();`;
 const killer = join(folder({ 'killer.cjs': KILLER }), 'killer.cjs');
-const killed = (step) => ({ NODE_OPTIONS: `--require "${killer}"`, KILL: step });
+const killAt = (step) => ({ NODE_OPTIONS: `--require "${killer}"`, KILL: step });
 const STEPS = {
   writing: 'after open _staging.*part=writes',
   written: 'before rename cluster=',
@@ -29,15 +30,15 @@ const STEPS = {
 };
 
 const importInto = (lake, name, rounds, flags = [], env = {}) =>
-  flapscope(['import', '-', '--cluster', name, '--lake', lake, ...flags], { input: logOf(rounds), env });
+  flapscope(['import', '-', '--cluster', name, '--lake', lake, ...flags], { input: createLog(rounds), env });
 
-/** Each cluster's writes, as `name count`. */
-async function contentsOf(lake) {
-  const db = new DuckDbLakeEngine(lake);
+/** Returns `NAME COUNT` for each cluster. */
+async function countWrites(lake) {
+  const engine = new DuckDbLakeEngine(lake);
   const [clusters, writes] = await Promise.all([
-    db.query('SELECT cluster FROM clusters ORDER BY 1'),
-    db.query('SELECT cluster, count(*) AS n FROM writes GROUP BY 1'),
-  ]).finally(() => db.close());
+    engine.query('SELECT cluster FROM clusters ORDER BY 1'),
+    engine.query('SELECT cluster, count(*) AS n FROM writes GROUP BY 1'),
+  ]).finally(() => engine.close());
   return clusters.map(({ cluster }) => `${cluster} ${writes.find((row) => row.cluster === cluster)?.n}`);
 }
 
@@ -46,17 +47,17 @@ describe('import --lake', () => {
     const lake = join(folder(), 'new');
     const steps = [STEPS.writing, STEPS.writing, STEPS.written, STEPS.published, null, null, null, null];
     const first = await Promise.all(
-      steps.map((step, run) => importInto(lake, `run-${run}`, run + 1, [], step ? killed(step) : {})),
+      steps.map((step, run) => importInto(lake, `run-${run}`, run + 1, [], step ? killAt(step) : {})),
     );
     expect(first.map(({ code }) => code)).toEqual([null, null, null, null, 0, 0, 0, 0]);
     const all = steps.map((_, run) => `run-${run} ${5 * (run + 1)}`);
-    expect(await contentsOf(lake)).toEqual(all.slice(3));
+    expect(await countWrites(lake)).toEqual(all.slice(3));
 
     // Each is retried twice at once, as when a job is started again while its retry still runs.
     const retries = await Promise.all([0, 0, 1, 1, 2, 2, 3, 3].map((run) => importInto(lake, `run-${run}`, run + 1)));
     expect(retries.map(({ code }) => code)).toEqual(Array(8).fill(0));
     expect(retries.filter(({ stdout }) => stdout.includes('nothing new'))).toHaveLength(5);
-    expect(await contentsOf(lake)).toEqual(all);
+    expect(await countWrites(lake)).toEqual(all);
   });
 
   it('refuses other data or labels under a name that is taken, unless told to replace', async () => {
@@ -64,30 +65,30 @@ describe('import --lake', () => {
     await importInto(lake, 'a', 1, ['--label', 'job=x']);
     expect(await importInto(lake, 'a', 2)).toMatchObject({ code: 2, stderr: expect.stringMatching(/other data/) });
     expect((await importInto(lake, 'a', 1, ['--label', 'job=y'])).stderr).toMatch(/other labels.*--replace/);
-    expect(await contentsOf(lake)).toEqual(['a 5']);
+    expect(await countWrites(lake)).toEqual(['a 5']);
 
     const both = await Promise.all([2, 3].map((rounds) => importInto(lake, 'a', rounds, ['--replace'])));
     expect(both.map(({ code }) => code)).toEqual([0, 0]);
-    expect([['a 10'], ['a 15']]).toContainEqual(await contentsOf(lake));
+    expect([['a 10'], ['a 15']]).toContainEqual(await countWrites(lake));
     expect(readdirSync(join(lake, '_staging'))).toEqual([]);
   });
 
   it('puts back a cluster whose replacement was killed, and removes work that is a day old', async () => {
     const lake = folder();
     await importInto(lake, 'a', 1);
-    expect((await importInto(lake, 'a', 2, ['--replace'], killed(STEPS.movedAside))).code).toBe(null);
+    expect((await importInto(lake, 'a', 2, ['--replace'], killAt(STEPS.movedAside))).code).toBe(null);
     const staging = join(lake, '_staging');
     for (const name of readdirSync(staging)) utimesSync(join(staging, name), 0, 0);
     mkdirSync(join(staging, 'in-progress'));
     await importInto(lake, 'b', 3);
-    expect(await contentsOf(lake)).toEqual(['a 5', 'b 15']);
+    expect(await countWrites(lake)).toEqual(['a 5', 'b 15']);
     expect(readdirSync(staging)).toEqual(['in-progress']);
   });
 
   it('publishes nothing from unreadable input, nor into a newer layout', async () => {
     const lake = folder();
     expect((await flapscope(['import', '-', '--cluster', 'a', '--lake', lake], { input: 'words' })).code).toBe(2);
-    expect(await contentsOf(lake)).toEqual([]);
+    expect(await countWrites(lake)).toEqual([]);
     mkdirSync(join(lake, 'v2'));
     expect(await importInto(lake, 'a', 1)).toMatchObject({ code: 2, stderr: expect.stringMatching(/has layout v2/) });
     expect(existsSync(join(lake, 'v1'))).toBe(false);
@@ -98,8 +99,8 @@ describe('lake copy', () => {
   it('copies the store of a running server, with names, labels and reports as they are', async () => {
     const [data, lake] = [folder(), folder()];
     const source = await serve(['--data', data]);
-    await source.upload('a', logOf(15), '?label=job=x');
-    await source.upload('b', logOf(1));
+    await source.upload('a', createLog(15), '?label=job=x');
+    await source.upload('b', createLog(1));
     const headers = { 'Content-Type': 'application/json' };
     await source.get('/api/v1/clusters/b', { method: 'PATCH', headers, body: '{"name":"c"}' });
     const copy = async (...flags) => (await flapscope(['lake', 'copy', lake, '--data', data, ...flags])).stdout;
@@ -109,17 +110,17 @@ describe('lake copy', () => {
     for (const path of ['', '/a/report', '/b/report', '/c/report'])
       expect(await target.get(`/api/v1/clusters${path}`)).toEqual(await source.get(`/api/v1/clusters${path}`));
 
-    await source.upload('a', logOf(16));
+    await source.upload('a', createLog(16));
     await source.stop();
     expect(await copy()).toMatch(/^a: left as it is/);
-    expect(await contentsOf(lake)).toEqual(['a 75', 'b 5']);
+    expect(await countWrites(lake)).toEqual(['a 75', 'b 5']);
     await copy('--replace');
     expect((await target.get('/api/v1/clusters/a/report')).writes).toBe(80);
   });
 });
 
 describe('lake refresh', () => {
-  it('judges again what other thresholds judged, and a running server sees it', async () => {
+  it('evaluates again what other thresholds evaluated, and a running server sees it', async () => {
     const lake = folder();
     const lax = 'rules: { flapping: { changes: 100, slowChanges: 100 } }';
     const config = ['--config', join(folder({ 'lax.yaml': lax }), 'lax.yaml')];
@@ -135,7 +136,7 @@ describe('lake refresh', () => {
     const refresh = async () => (await flapscope(['lake', 'refresh', lake])).stdout;
     expect(await refresh()).toBe('lax: judged again\n1 of 2 clusters were up to date.\n');
     expect(await state()).toEqual({ outdated: 0, flapping: 2 });
-    expect(await contentsOf(lake)).toEqual(['lax 75', 'strict 75']);
+    expect(await countWrites(lake)).toEqual(['lax 75', 'strict 75']);
     expect(alarmsOf(await server.get('/api/v1/clusters/lax/report'))).toEqual(
       alarmsOf(await server.get('/api/v1/clusters/strict/report')),
     );

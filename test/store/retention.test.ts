@@ -1,3 +1,4 @@
+// What retention deletes, and what it keeps.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
@@ -17,29 +18,31 @@ import { folder, serve } from '../support/product';
 
 const START = wallClock() - 100 * DAY;
 
-async function open() {
+async function openStore() {
   const data = folder();
   const store = await EmbeddedStore.open(data);
   onTestFinished(() => store.close());
-  const [inbox, workspace] = [new LiveQueue(store), new Evaluator(store)];
-  const deliver = (text, more = {}) => inbox.enqueue('lab', { path: 'live', data: Buffer.from(text), ...more });
-  const scene = () => workspace.evaluate('lab', {}, true);
-  const managers = async () => (await scene()).report.writers.map(({ manager }) => manager).toSorted();
-  return { data, store, deliver, scene, managers };
+  const liveQueue = new LiveQueue(store);
+  const evaluator = new Evaluator(store);
+  const enqueue = (text, options = {}) =>
+    liveQueue.enqueue('lab', { path: 'live', data: Buffer.from(text), ...options });
+  const evaluate = () => evaluator.evaluate('lab', {}, true);
+  const listManagers = async () => (await evaluate()).report.writers.map(({ manager }) => manager).toSorted();
+  return { data, store, enqueue, evaluate, listManagers };
 }
 
-it('drops old live data, and spares imports and pinned windows', async () => {
-  const { store, deliver, scene, managers } = await open();
+it('drops old live data, and keeps imports and pinned windows', async () => {
+  const { store, enqueue, evaluate, listManagers } = await openStore();
   for (const [day, name] of ['old', 'pinned', 'noted', 'recent'].entries())
-    await deliver(writesBy(name, 3, START + day * DAY));
+    await enqueue(writesBy(name, 3, START + day * DAY));
   await importFiles(store, 'lab', sourcesOf(writesBy('imported', 3, START - DAY)));
   const pin = await addPin(store, 'lab', { from: START + DAY - HOUR, to: START + DAY + HOUR, text: '' });
   await addPin(store, 'lab', { at: START + 2 * DAY + MINUTE, text: 'Look here' });
-  expect(await managers()).toHaveLength(5);
+  expect(await listManagers()).toHaveLength(5);
 
   await applyRetention(store, 'lab', START + 3 * DAY);
-  expect(await managers()).toEqual(['imported', 'noted', 'pinned', 'recent']);
-  const { model, report } = await scene();
+  expect(await listManagers()).toEqual(['imported', 'noted', 'pinned', 'recent']);
+  const { model, report } = await evaluate();
   expect(report.writes).toBe(12);
   const covered = [-1, 0, 1, 2, 3].filter((day) =>
     model.coverage.writes.some((span) => spanContains(span, START + day * DAY)),
@@ -48,55 +51,52 @@ it('drops old live data, and spares imports and pinned windows', async () => {
 
   await removePin(store, 'lab', pin.id);
   await applyRetention(store, 'lab', START + 3 * DAY);
-  expect(await managers()).toEqual(['imported', 'noted', 'recent']);
+  expect(await listManagers()).toEqual(['imported', 'noted', 'recent']);
 });
 
-it('keeps the last look at an operator that has not changed, however many pins there are', async () => {
-  const { store, deliver, scene } = await open();
-  await deliver(JSON.stringify(clusterOperator('dns', { version: '1', since: START })), { receivedAt: START });
+it('keeps the last observation of an operator that has not changed, however many pins there are', async () => {
+  const { store, enqueue, evaluate } = await openStore();
+  await enqueue(JSON.stringify(clusterOperator('dns', { version: '1', since: START })), { receivedAt: START });
   const pins = Array.from({ length: 1000 }, (_, index) => START + (index + 1) * HOUR).map((from) => ({
     from,
     to: from + MINUTE,
   }));
   await store.updateCluster('lab', (cluster) => ({ ...cluster, pins }));
   await applyRetention(store, 'lab', START + 50 * DAY);
-  expect((await scene()).report.operators).toMatchObject([
+  expect((await evaluate()).report.operators).toMatchObject([
     { name: 'dns', conditions: { Available: { status: 'True' } } },
   ]);
 });
 
-it('leaves no hole where a watched operator was last seen long before a kept window', async () => {
-  const { store, deliver, scene } = await open();
-  const look = (hour, status, since) => {
+it('leaves no gap where a watched operator was last observed long before a kept window', async () => {
+  const { store, enqueue, evaluate } = await openStore();
+  const observe = (hour, status) => {
+    const at = START + hour * HOUR;
     const operator = clusterOperator('dns', {
       version: '1',
       since: START,
-      conditions: { Available: [status, START + since * HOUR] },
+      conditions: { Available: [status, at] },
     });
-    const at = START + hour * HOUR;
-    return deliver(JSON.stringify(operator), { receivedAt: at, watched: { from: START, to: at } });
+    return enqueue(JSON.stringify(operator), { receivedAt: at, watched: { from: START, to: at } });
   };
-  for (const each of [
-    [0, 'True', 0],
-    [10, 'False', 10],
-    [11, 'True', 11],
-    [30, 'False', 30],
-  ])
-    await look(...each);
+  await observe(0, 'True');
+  await observe(10, 'False');
+  await observe(11, 'True');
+  await observe(30, 'False');
   await addPin(store, 'lab', { from: START + 9 * HOUR, to: START + 12 * HOUR, text: '' });
-  const runs = async () =>
-    (await scene()).model.operators[0].conditions
+  const listIntervals = async () =>
+    (await evaluate()).model.operators[0].conditions
       .find(({ type }) => type === 'Available')
       .intervals.map(({ status, to }) => [status, to]);
-  const before = await runs();
+  const before = await listIntervals();
   for (const cutoff of [20, 25]) {
     await applyRetention(store, 'lab', START + cutoff * HOUR);
-    expect(await runs()).toEqual(before);
+    expect(await listIntervals()).toEqual(before);
   }
 });
 
 it('keeps every table and the file bounded under a steady stream', async () => {
-  const { data, store, deliver, scene } = await open();
+  const { data, store, enqueue, evaluate } = await openStore();
   const sizes = [];
   for (let day = 0; day < 12; day++) {
     const start = START + day * DAY;
@@ -113,9 +113,9 @@ it('keeps every table and the file bounded under a steady stream', async () => {
         body,
       };
     });
-    await deliver(auditLog(changes, day) + writesBy(`day${day}`, 1000, start));
-    await deliver(JSON.stringify(changes[0].body), { receivedAt: start, watched: { from: start - DAY, to: start } });
-    await scene();
+    await enqueue(auditLog(changes, day) + writesBy(`day${day}`, 1000, start));
+    await enqueue(JSON.stringify(changes[0].body), { receivedAt: start, watched: { from: start - DAY, to: start } });
+    await evaluate();
     await applyRetention(store, 'lab', start - 2 * DAY);
     // DuckDB does this by itself after every 16 MB of changes.
     await store.db.query('CHECKPOINT');
@@ -126,8 +126,8 @@ it('keeps every table and the file bounded under a steady stream', async () => {
   }
   expect(sizes[11].rows).toEqual(sizes[5].rows);
   expect(sizes[11].rows.writes).toBe(3 * 1020);
-  const largest = (some) => Math.max(...some.map(({ bytes }) => bytes));
-  expect(largest(sizes.slice(6))).toBeLessThan(1.4 * largest(sizes.slice(0, 6)));
+  const maxBytes = (days) => Math.max(...days.map(({ bytes }) => bytes));
+  expect(maxBytes(sizes.slice(6))).toBeLessThan(1.4 * maxBytes(sizes.slice(0, 6)));
 });
 
 it('runs in the server, by --retention', async () => {

@@ -1,4 +1,4 @@
-// Looking after a store: names, labels, deletion, backups and formats.
+// The maintenance of a store: names, labels, deletion, backups and formats.
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -42,9 +42,9 @@ it('renames, relabels and deletes a cluster', async () => {
   expect(await server.get('/api/v1/clusters/first/overview')).toMatchObject({ live: false, collectors: [] });
 });
 
-const NEWER = [...MIGRATIONS, `ALTER TABLE writes ADD COLUMN note VARCHAR DEFAULT 'migrated'`];
+const NEWER_MIGRATIONS = [...MIGRATIONS, `ALTER TABLE writes ADD COLUMN note VARCHAR DEFAULT 'migrated'`];
 
-async function storeWith(migrations) {
+async function createStore(migrations) {
   const data = folder();
   const store = await EmbeddedStore.open(data, migrations);
   await importFiles(store, 'lab', sourcesOf(writesBy('kept', 3)));
@@ -53,7 +53,7 @@ async function storeWith(migrations) {
 }
 
 describe('a backup', () => {
-  it('is whole though taken under load, and is restored while the server runs or with none', async () => {
+  it('is consistent when it is taken under load, and is restored with or without a running server', async () => {
     const [data, file] = [folder(), join(folder(), 'backup')];
     const server = await serve(['--data', data]);
     await sendAudit(server, 'lab', writesBy('first', 50));
@@ -85,7 +85,7 @@ describe('a backup', () => {
     const server = await serve();
     await server.upload('lab', writesBy('kept', 2));
     const good = Buffer.from(await (await fetch(`${server.url}/api/v1/backup`)).arrayBuffer());
-    const newer = readFileSync(join(await storeWith(NEWER), 'flapscope.duckdb'));
+    const newer = readFileSync(join(await createStore(NEWER_MIGRATIONS), 'flapscope.duckdb'));
     for (const body of [
       '',
       'text',
@@ -101,30 +101,31 @@ describe('a backup', () => {
 });
 
 describe('a store', () => {
-  const contents = (data) => readdirSync(data).map((name) => [name, readFileSync(join(data, name)).toString('base64')]);
+  const readFiles = (data) =>
+    readdirSync(data).map((name) => [name, readFileSync(join(data, name)).toString('base64')]);
 
   it('is migrated with its data, or not at all', async () => {
-    const data = await storeWith(MIGRATIONS);
-    await expect(EmbeddedStore.open(data, [...NEWER, 'SELECT broken'])).rejects.toThrow('cannot be opened');
-    const store = await EmbeddedStore.open(data, NEWER);
+    const data = await createStore(MIGRATIONS);
+    await expect(EmbeddedStore.open(data, [...NEWER_MIGRATIONS, 'SELECT broken'])).rejects.toThrow('cannot be opened');
+    const store = await EmbeddedStore.open(data, NEWER_MIGRATIONS);
     expect(await store.db.query('SELECT DISTINCT note, format FROM writes, meta')).toEqual([
-      { note: 'migrated', format: NEWER.length },
+      { note: 'migrated', format: NEWER_MIGRATIONS.length },
     ]);
     expect((await new Evaluator(store).evaluate('lab')).report.writes).toBe(3);
     await store.close();
   });
 
   it.each([
-    ['a newer version', () => storeWith(NEWER), 'use a newer Flapscope'],
+    ['a newer version', () => createStore(NEWER_MIGRATIONS), 'use a newer Flapscope'],
     ['another program', () => folder({ 'flapscope.duckdb': 'notes' }), 'cannot be opened as a store'],
   ])('of %s is refused, untouched', async (_, make, cause) => {
     const data = await make();
-    const before = contents(data);
+    const before = readFiles(data);
     expect(await flapscope(['serve', '--port', '0', '--data', data])).toMatchObject({
       code: 2,
       stderr: expect.stringContaining(cause),
     });
-    expect(contents(data)).toEqual(before);
+    expect(readFiles(data)).toEqual(before);
   });
 
   it('works again, with all that it held, after a checkpoint has failed', async () => {
@@ -136,7 +137,7 @@ describe('a store', () => {
     await store.close();
   });
 
-  it('that was left empty is begun again, and has one server at a time', async () => {
+  it('that was left empty is created again, and has one server at a time', async () => {
     const data = folder();
     writeFileSync(join(data, 'flapscope.duckdb'), '');
     const { url } = await serve(['--data', data]);

@@ -1,3 +1,4 @@
+// How writes are stored, deduplicated and counted.
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { Random, account, auditLog } from '../../server/demo/simulation';
@@ -10,25 +11,25 @@ import { HOUR, MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
 import { alarmsOf, sourcesOf } from '../support/judge';
 import { folder } from '../support/product';
 
-/** A slice of the scan begins here. */
+/** Writes are scanned in slices of six hours, and one of them begins here. */
 const NOON = Date.UTC(2025, 2, 4, 12) * MILLISECOND;
 const [LEFT, RIGHT] = [account('shop', 'left'), account('shop', 'right')];
 const OBJECT = 'configmaps/shop/settings';
 
 const store = await EmbeddedStore.open(folder());
-const workspace = new Evaluator(store);
+const evaluator = new Evaluator(store);
 afterAll(() => store.close());
 
-let clusters = 0;
-/** A new cluster, with one import for each log. */
-async function clusterOf(...logs) {
-  const name = `c${++clusters}`;
+let clusterCount = 0;
+/** Returns the name of a new cluster, which has one import for each log. */
+async function createCluster(...logs) {
+  const name = `c${++clusterCount}`;
   for (const log of logs) await importFiles(store, name, sourcesOf(log));
   return name;
 }
-const reportOf = async (name) => (await workspace.evaluate(name, {}, true)).report;
-const historyOf = (name) => store.listObjectWrites(name, [OBJECT], ALL_TIME);
-/** One seed gives one auditID. */
+const getReport = async (name) => (await evaluator.evaluate(name, {}, true)).report;
+const listWrites = (name) => store.listObjectWrites(name, [OBJECT], ALL_TIME);
+/** An audit log of one update. The same seed gives the same auditID. */
 const update = (change = {}, seed = 1) => auditLog([{ at: NOON, by: LEFT, object: OBJECT, ...change }], seed);
 const fight = (from, to, object = OBJECT) =>
   new Random(2).beat(from, to, 200 * SECOND).flatMap((at) => [
@@ -55,14 +56,14 @@ describe('one write', () => {
   ])('%s', async (_, log, writes) => {
     const lines = log.split(/(?<=\n)/);
     for (const imports of [[log], lines, lines.toReversed()])
-      expect((await reportOf(await clusterOf(...imports))).writes).toBe(writes);
+      expect((await getReport(await createCluster(...imports))).writes).toBe(writes);
   });
 
   it('is its earliest record, in either order of import, also across a minute', async () => {
     const logs = [update({ at: NOON - MILLISECOND }), update({ at: NOON + MILLISECOND })];
     for (const imports of [logs, logs.toReversed()]) {
-      const name = await clusterOf(...imports);
-      expect(await historyOf(name)).toMatchObject([{ at: NOON - MILLISECOND }]);
+      const name = await createCluster(...imports);
+      expect(await listWrites(name)).toMatchObject([{ at: NOON - MILLISECOND }]);
       expect(await store.countWritesPerWriter(name, { from: NOON - HOUR, to: NOON - 1 }, {})).toMatchObject([
         { writes: 1 },
       ]);
@@ -70,13 +71,13 @@ describe('one write', () => {
     }
   });
 
-  it('is judged again when its record with a body replaces the one without', async () => {
+  it('is evaluated again when its record with a body replaces the one without', async () => {
     const requests = fight(NOON + HOUR, NOON + 2 * HOUR);
-    const name = await clusterOf(auditLog(requests));
-    expect((await reportOf(name)).findings).toMatchObject([{ kind: 'write-fight', confidence: 'likely' }]);
+    const name = await createCluster(auditLog(requests));
+    expect((await getReport(name)).findings).toMatchObject([{ kind: 'write-fight', confidence: 'likely' }]);
     const withBodies = requests.map((request) => ({ ...request, body: { data: { mode: request.by.agent } } }));
     await importFiles(store, name, sourcesOf(auditLog(withBodies)));
-    expect(await reportOf(name)).toMatchObject({ writes: requests.length, findings: [{ confidence: 'proven' }] });
+    expect(await getReport(name)).toMatchObject({ writes: requests.length, findings: [{ confidence: 'proven' }] });
   });
 
   it('comes back from the store as it was read, whatever its text', async () => {
@@ -104,22 +105,22 @@ describe('one write', () => {
     });
     const writes = fc
       .sample(write, { seed: 3, numRuns: 1000 })
-      .map((each, index) => ({ ...each, at: NOON + index, request: 2 ** 53 - 1 - index, object: OBJECT }));
+      .map((sample, index) => ({ ...sample, at: NOON + index, request: 2 ** 53 - 1 - index, object: OBJECT }));
     const spool = new Spool(folder());
-    for (const each of writes) spool.write(each);
+    for (const sample of writes) spool.write(sample);
     expect(Object.keys(spool.close().files).toSorted()).toEqual(['plain writes', 'writes']);
     await commit('texts', spool);
-    expect(await historyOf('texts')).toEqual(writes);
+    expect(await listWrites('texts')).toEqual(writes);
   });
 });
 
-describe('counts from the rollup', () => {
+describe('the per-minute counts', () => {
   it('equal the writes in any window', async () => {
     const edges = [0, 1, 2, 3, 4, 5].flatMap((minute) =>
-      [-1, 0, 1, 30 * SECOND].map((by) => NOON + minute * MINUTE + by),
+      [-1, 0, 1, 30 * SECOND].map((offset) => NOON + minute * MINUTE + offset),
     );
     const requests = edges.map((at, index) => ({ at, by: LEFT, object: OBJECT, code: index % 3 ? 200 : 409 }));
-    const name = await clusterOf(auditLog(requests.slice(0, 15)), auditLog(requests));
+    const name = await createCluster(auditLog(requests.slice(0, 15)), auditLog(requests));
     const edge = fc.constantFrom(...edges);
     for (const ends of fc.sample(fc.tuple(edge, edge), { seed: 4, numRuns: 80 })) {
       const window = { from: Math.min(...ends), to: Math.max(...ends) };
@@ -133,8 +134,8 @@ describe('counts from the rollup', () => {
 
 describe('an import', () => {
   const log = auditLog(fight(NOON, NOON + HOUR).map((request) => ({ ...request, body: { data: request.by } })));
-  const more = auditLog(fight(NOON + HOUR, NOON + 2 * HOUR), 2);
-  const everything = async () => {
+  const laterLog = auditLog(fight(NOON + HOUR, NOON + 2 * HOUR), 2);
+  const dumpTables = async () => {
     const tables = await store.db.query(
       `SELECT table_name AS name FROM duckdb_tables() WHERE name <> 'derived' ORDER BY 1`,
     );
@@ -142,39 +143,39 @@ describe('an import', () => {
   };
 
   it('changes nothing when it is repeated, also under another name', async () => {
-    const name = await clusterOf(log);
-    const before = await everything();
+    const name = await createCluster(log);
+    const before = await dumpTables();
     for (const files of [log, { copy: log }])
       expect((await importFiles(store, name, sourcesOf(files))).added).toEqual({ writes: 0, facts: 0 });
-    expect(await everything()).toEqual(before);
+    expect(await dumpTables()).toEqual(before);
   });
 
   it('stores nothing when one of its files cannot be read', async () => {
-    const name = await clusterOf(log);
-    const before = await everything();
+    const name = await createCluster(log);
+    const before = await dumpTables();
     const gone = { path: 'gone.log', file: `${folder()}/gone.log`, size: 1 };
     for (const target of [name, 'new'])
-      await expect(importFiles(store, target, [...sourcesOf(more), gone])).rejects.toThrow('gone.log');
-    expect(await everything()).toEqual(before);
+      await expect(importFiles(store, target, [...sourcesOf(laterLog), gone])).rejects.toThrow('gone.log');
+    expect(await dumpTables()).toEqual(before);
   });
 
   it.each(['reading', 'storing'])('stores nothing when it is cancelled while %s', async (when) => {
-    const name = await clusterOf(log);
-    const before = await everything();
+    const name = await createCluster(log);
+    const before = await dumpTables();
     const cancel = new AbortController();
     const onProgress = ({ step }) => step === when && cancel.abort(new Error('cancelled'));
-    await expect(importFiles(store, name, sourcesOf(more), { signal: cancel.signal, onProgress })).rejects.toThrow(
+    await expect(importFiles(store, name, sourcesOf(laterLog), { signal: cancel.signal, onProgress })).rejects.toThrow(
       'cancelled',
     );
-    expect(await everything()).toEqual(before);
-    expect((await importFiles(store, name, sourcesOf(more))).added.writes).toBeGreaterThan(0);
+    expect(await dumpTables()).toEqual(before);
+    expect((await importFiles(store, name, sourcesOf(laterLog))).added.writes).toBeGreaterThan(0);
   });
 });
 
 describe('a scan in slices', () => {
   it('sees a fight across an edge whole, though neither side has enough rounds', async () => {
     const requests = fight(NOON - 350 * SECOND, NOON + 350 * SECOND);
-    const { findings } = await reportOf(await clusterOf(auditLog(requests)));
+    const { findings } = await getReport(await createCluster(auditLog(requests)));
     expect(findings).toMatchObject([{ kind: 'write-fight', severity: 'warning', count: requests.length / 2 }]);
   });
 
@@ -184,15 +185,15 @@ describe('a scan in slices', () => {
       ...fight(NOON - 5 * HOUR, NOON - 4 * HOUR, 'services/shop/early'),
     ]);
     const lines = log.split(/(?<=\n)/);
-    const name = await clusterOf();
+    const name = await createCluster();
     for (const piece of [0, 2, 4, 1, 3]) {
       // Empty lines stand for the rest, so that line numbers agree.
-      const some = lines.map((line, index) => (Math.floor((index * 5) / lines.length) === piece ? line : '\n'));
-      await importFiles(store, name, sourcesOf(some.join('')));
-      await reportOf(name);
+      const pieceLines = lines.map((line, index) => (Math.floor((index * 5) / lines.length) === piece ? line : '\n'));
+      await importFiles(store, name, sourcesOf(pieceLines.join('')));
+      await getReport(name);
     }
-    const whole = await reportOf(await clusterOf(log));
+    const whole = await getReport(await createCluster(log));
     expect(alarmsOf(whole)).toEqual(['write-fight services/shop/early', `write-fight ${OBJECT}`]);
-    expect((await reportOf(name)).findings).toEqual(whole.findings);
+    expect((await getReport(name)).findings).toEqual(whole.findings);
   });
 });

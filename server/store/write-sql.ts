@@ -1,0 +1,78 @@
+// The parts from which the store builds its queries about writes, in SQL that both DuckDB and Trino run.
+import { GROUPINGS, type Grouping, type WriteFilter } from '../../shared/api/routes';
+import type { CandidateFilter } from '../../shared/domain/candidate-filter';
+import { parseNameFilter } from '../../shared/lib/name-filter';
+import type { Span } from '../../shared/lib/spans';
+import { MINUTE } from '../../shared/lib/time';
+import { Sql, joinSql, sql, sqlLiteral } from './sql-text';
+
+/** What writes can be grouped and filtered by. The column `object` holds `RESOURCE/NAMESPACE/NAME`. */
+export const GROUP_KEYS: Record<Grouping, Sql> = {
+  manager: sql`CASE WHEN manager = '' THEN username ELSE manager END`,
+  user: sql`username`,
+  resource: sql`split_part(object, '/', 1)`,
+  namespace: sql`split_part(object, '/', 2)`,
+  object: sql`object`,
+};
+
+/** A FROM and a WHERE clause for a cluster's writes in a window. More conditions can follow with AND. */
+export const fromWrites = (cluster: string, { from, to }: Span): Sql =>
+  sql`FROM writes WHERE cluster = ${cluster} AND ts BETWEEN ${from} AND ${to}`;
+
+function matchAnyGlob(expression: Sql, globs: string[]): Sql {
+  const patterns = globs.map((glob) => glob.replace(/[%_!]/g, '!$&').replaceAll('*', '%'));
+  const conditions = patterns.map((pattern) => sql`lower(${expression}) LIKE ${pattern} ESCAPE '!'`);
+  return sql`(${joinSql(conditions, ' OR ')})`;
+}
+
+/** Returns the condition that a write passes a page's filter. */
+export function matchWriteFilter(filter: WriteFilter): Sql {
+  const conditions = [filter.heartbeats ? sql`true` : sql`NOT heartbeat`];
+  for (const grouping of GROUPINGS) {
+    const { include, exclude } = parseNameFilter(filter[grouping]);
+    if (include.length > 0) conditions.push(matchAnyGlob(GROUP_KEYS[grouping], include));
+    if (exclude.length > 0) conditions.push(sql`NOT ${matchAnyGlob(GROUP_KEYS[grouping], exclude)}`);
+  }
+  return joinSql(conditions, ' AND ');
+}
+
+/**
+ * Selects rows whose `writes` and `conflicts` sum to the counts in a window. If `allowRates` is set, the window's whole
+ * minutes come from the per-minute counts in `rates`, and only its two ends from the much larger table `writes`.
+ */
+export function selectCounts(cluster: string, window: Span, filter: WriteFilter, allowRates: boolean): Sql {
+  const end = Math.min(window.to, Number.MAX_SAFE_INTEGER - 1) + 1;
+  const minutesStart = Math.ceil(window.from / MINUTE) * MINUTE;
+  const minutesEnd = end - (end % MINUTE);
+  // The table `rates` does not record objects, so it cannot be filtered by them.
+  const useRates = allowRates && minutesStart < minutesEnd && !filter.resource && !filter.namespace && !filter.object;
+  const matchRange = (from: number, before: number): Sql =>
+    sql`cluster = ${cluster} AND ts >= ${from} AND ts < ${before} AND ${matchWriteFilter(filter)}`;
+  const selectWrites = (from: number, before: number): Sql =>
+    sql`SELECT ts, username, manager, 1 AS writes, CASE WHEN code = 409 THEN 1 ELSE 0 END AS conflicts
+      FROM writes WHERE ${matchRange(from, before)}`;
+  if (!useRates) return selectWrites(window.from, end);
+  const rates = sql`SELECT ts, username, manager, writes, conflicts FROM rates`;
+  const parts = [sql`${rates} WHERE ${matchRange(minutesStart, minutesEnd)}`];
+  if (window.from < minutesStart) parts.push(selectWrites(window.from, minutesStart));
+  if (minutesEnd < end) parts.push(selectWrites(minutesEnd, end));
+  return joinSql(parts, ' UNION ALL ');
+}
+
+/** Returns a HAVING condition on one object's writes. The filter's values come from rules, never from a request. */
+export function matchCandidateFilter(filter: CandidateFilter): Sql {
+  const { minWrites, verbs, subresources, codes, withBody, severalWriters, minRepeatedVersions } = filter;
+  const perWrite = ['true'];
+  if (verbs) perWrite.push(`verb IN (${verbs.map(sqlLiteral).join(', ')})`);
+  if (subresources) perWrite.push(`subresource IN (${subresources.map(sqlLiteral).join(', ')})`);
+  if (codes) perWrite.push(`code BETWEEN ${codes.min} AND ${codes.max}`);
+  if (withBody) perWrite.push('shape IS NOT NULL');
+  // This is null for a write that does not match, and aggregates ignore nulls.
+  const ifMatching = (value: string): string => `CASE WHEN ${perWrite.join(' AND ')} THEN ${value} END`;
+  const varies = (column: string): string => `min(${ifMatching(column)}) <> max(${ifMatching(column)})`;
+  const version = ifMatching('coalesce(result_version, sent_version)');
+  const perObject = [`count(${ifMatching('1')}) >= ${minWrites}`];
+  if (severalWriters) perObject.push(`(${varies('username')} OR ${varies('manager')})`);
+  if (minRepeatedVersions) perObject.push(`count(${version}) - count(DISTINCT ${version}) >= ${minRepeatedVersions}`);
+  return new Sql(`(${perObject.join(' AND ')})`);
+}

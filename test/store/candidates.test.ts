@@ -1,0 +1,90 @@
+// Each field of a CandidateFilter, on both sides of its limit.
+import { afterAll, expect, it } from 'vitest';
+import { EmbeddedStore } from '../../server/store/embedded-store';
+import { Spool } from '../../server/store/spool';
+import { ALL_TIME } from '../../shared/lib/spans';
+import { MILLISECOND } from '../../shared/lib/time';
+import { folder } from '../support/product';
+
+const START = Date.UTC(2025, 2, 4, 12) * MILLISECOND;
+const OBJECT = 'configmaps/shop/settings';
+const UPDATE = {
+  latency: null,
+  auditId: '',
+  verb: 'update',
+  user: 'alice',
+  manager: 'kubectl',
+  object: OBJECT,
+  subresource: '',
+  code: 200,
+  sentVersion: null,
+  resultVersion: null,
+  shape: null,
+  partial: false,
+  heartbeat: false,
+  path: 'audit.log',
+  line: 1,
+};
+
+const store = await EmbeddedStore.open(folder());
+afterAll(() => store.close());
+
+let writeCount = 0;
+/** Commits one batch, in which each entry of `changes` says how a write differs from `UPDATE`. */
+async function commit(cluster, changes) {
+  const spool = new Spool(folder());
+  for (const change of changes) {
+    writeCount += 1;
+    spool.write({ ...UPDATE, at: START + writeCount, request: writeCount, ...change });
+  }
+  await store.commit(cluster, { spools: [spool.close()], inputs: [], foundLabels: {}, labels: {}, live: false });
+}
+
+async function findCandidates(filters, changes) {
+  const cluster = `cluster-${writeCount}`;
+  await commit(cluster, changes);
+  return store.findCandidateObjects(cluster, ALL_TIME, filters);
+}
+
+// Each row has a filter, two writes that pass it, and two that do not.
+it.each([
+  [{}, [{}, {}], [{}, { object: 'configmaps/shop/other' }]],
+  [{}, [{}, {}], [{}, { heartbeat: true }]],
+  [{}, [{}, {}], [{ object: 'configmaps/shop/-' }, { object: 'configmaps/shop/-' }]],
+  [{ verbs: ['update', 'patch'] }, [{}, { verb: 'patch' }], [{}, { verb: 'delete' }]],
+  [{ subresources: ['', 'scale'] }, [{}, { subresource: 'scale' }], [{}, { subresource: 'status' }]],
+  [{ codes: { min: 200, max: 299 } }, [{}, { code: 299 }], [{}, { code: 300 }]],
+  [{ codes: { min: 200, max: 299 } }, [{}, {}], [{}, { code: 199 }]],
+  [{ withBody: true }, [{ shape: 'a' }, { shape: 'b' }], [{ shape: 'a' }, {}]],
+  [{ severalWriters: true }, [{}, { user: 'bob' }], [{}, {}]],
+  [{ severalWriters: true }, [{}, { manager: 'helm' }], [{}, {}]],
+  [{ minRepeatedVersions: 1 }, [{ sentVersion: '1' }, { resultVersion: '1' }], [{}, {}]],
+  [
+    { minRepeatedVersions: 1 },
+    [{ sentVersion: '1' }, { sentVersion: '1' }],
+    [{ sentVersion: '1' }, { sentVersion: '2' }],
+  ],
+])('with minWrites 2 and %j, selects %j but not %j', async (fields, passing, failing) => {
+  const filters = [{ minWrites: 2, ...fields }];
+  expect(await findCandidates(filters, passing)).toEqual([{ object: OBJECT, writes: 2 }]);
+  expect(await findCandidates(filters, failing)).toEqual([]);
+});
+
+it('looks for several writers only among the writes that meet the other conditions', async () => {
+  const filter = { minWrites: 2, verbs: ['update'], severalWriters: true };
+  expect(await findCandidates([filter], [{}, {}, { verb: 'delete', user: 'bob' }])).toEqual([]);
+});
+
+it('selects an object that passes any of the filters, and none if there are no filters', async () => {
+  const filters = [{ minWrites: 5 }, { minWrites: 1, verbs: ['delete'] }];
+  expect(await findCandidates(filters, [{}, { verb: 'delete' }])).toEqual([{ object: OBJECT, writes: 2 }]);
+  expect(await findCandidates([], [{}, {}])).toEqual([]);
+});
+
+it('selects only objects that were written to after a batch, but counts their earlier writes too', async () => {
+  const untouched = { object: 'configmaps/shop/other' };
+  await commit('batches', [{}, untouched, untouched]);
+  await commit('batches', [{}]);
+  const candidates = await store.findCandidateObjects('batches', ALL_TIME, [{ minWrites: 2 }], 1);
+  expect(candidates).toEqual([{ object: OBJECT, writes: 2 }]);
+});
