@@ -35,7 +35,7 @@ const selectJsonRows = (spools: readonly SpoolFiles[], table: SpooledTable, type
   selectFiles(spools, table, 'read_json', `format = 'newline_delimited', columns = ${types}`);
 
 /** Returns a SELECT over a table's plain rows and its JSON rows, or an empty string if there are none. */
-function selectAllRows<Row>(spools: readonly SpoolFiles[], table: SpooledTable, columns: readonly Column<Row>[]) {
+function selectAllRows(spools: readonly SpoolFiles[], table: SpooledTable, columns: readonly Column[]) {
   const types = `{${columns.map(({ field, type }) => `"${field}": '${type}'`).join(', ')}}`;
   // An empty value is null in a nullable column, and the empty string in any other.
   const notNull = columns.filter(({ nullable }) => !nullable).map(({ field }) => sqlLiteral(field));

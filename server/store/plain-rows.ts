@@ -1,4 +1,4 @@
-import type { Column } from './schema';
+import type { ColumnVisitor } from './schema';
 
 const MAX_ROW_BYTES = 64 * 1024;
 const [TAB, LINE_FEED, SPACE, ZERO, TILDE] = [9, 10, 32, 48, 126];
@@ -16,7 +16,7 @@ export class PlainRows<Row> {
   private rowIsPlain = true;
 
   constructor(
-    private readonly columns: readonly Column<Row>[],
+    private readonly visitRow: (row: Row, visit: ColumnVisitor) => void,
     private readonly save: (bytes: Uint8Array) => void,
   ) {}
 
@@ -24,13 +24,7 @@ export class PlainRows<Row> {
   add(row: Row): boolean {
     const rowStart = this.size;
     this.rowIsPlain = true;
-    for (const column of this.columns) {
-      const value = column.get(row);
-      if (typeof value === 'string') this.appendText(value);
-      else if (typeof value === 'number') this.appendNumber(value);
-      else if (typeof value === 'boolean') this.bytes[this.size++] = ZERO + Number(value);
-      this.bytes[this.size++] = TAB;
-    }
+    this.visitRow(row, this.appendCell);
     if (!this.rowIsPlain || this.size - rowStart > MAX_ROW_BYTES) {
       this.size = rowStart;
       return false;
@@ -44,6 +38,13 @@ export class PlainRows<Row> {
     this.save(this.bytes.subarray(0, this.size));
     this.size = 0;
   }
+
+  private readonly appendCell: ColumnVisitor = (value) => {
+    if (typeof value === 'string') this.appendText(value);
+    else if (typeof value === 'number') this.appendNumber(value);
+    else if (typeof value === 'boolean') this.bytes[this.size++] = ZERO + Number(value);
+    this.bytes[this.size++] = TAB;
+  };
 
   private appendText(text: string): void {
     const { bytes, size } = this;

@@ -26,41 +26,47 @@ export const MIGRATIONS: readonly string[] = [
 export const TABLES = ['clusters', 'inputs', 'writes', 'facts', 'fields', 'rates', 'derived'] as const;
 
 /** Maps the property `field` of a record to the column `name`. */
-export interface Column<Row> {
-  field: keyof Row & string;
-  name: string;
-  type: 'BIGINT' | 'INTEGER' | 'BOOLEAN' | 'VARCHAR';
-  /** Returns `row[field]`. Over millions of rows, a function is measurably faster than a lookup by name. */
-  get: (row: Row) => SqlValue;
-  nullable?: true;
+export type Column = { field: string; name: string; type: string; nullable?: boolean };
+export type ColumnVisitor = (value: SqlValue, field: string, name: string, type: string, nullable?: boolean) => void;
+const NULLABLE = true;
+
+/** Defines the columns of a write and their order. Over millions of rows, this is faster than looping over a list. */
+export function visitWrite(write: Write, visit: ColumnVisitor): void {
+  visit(write.at, 'at', 'ts', 'BIGINT');
+  visit(write.latency, 'latency', 'latency', 'BIGINT', NULLABLE);
+  visit(write.auditId, 'auditId', 'audit_id', 'VARCHAR');
+  visit(write.request, 'request', 'request', 'BIGINT');
+  visit(write.verb, 'verb', 'verb', 'VARCHAR');
+  visit(write.user, 'user', 'username', 'VARCHAR');
+  visit(write.manager, 'manager', 'manager', 'VARCHAR');
+  visit(write.object, 'object', 'object', 'VARCHAR');
+  visit(write.subresource, 'subresource', 'subresource', 'VARCHAR');
+  visit(write.code, 'code', 'code', 'INTEGER');
+  visit(write.sentVersion, 'sentVersion', 'sent_version', 'VARCHAR', NULLABLE);
+  visit(write.resultVersion, 'resultVersion', 'result_version', 'VARCHAR', NULLABLE);
+  visit(write.shape, 'shape', 'shape', 'VARCHAR', NULLABLE);
+  visit(write.partial, 'partial', 'partial', 'BOOLEAN');
+  visit(write.heartbeat, 'heartbeat', 'heartbeat', 'BOOLEAN');
+  visit(write.path, 'path', 'path', 'VARCHAR');
+  visit(write.line, 'line', 'line', 'BIGINT');
 }
 
-export const WRITE_COLUMNS: readonly Column<Write>[] = [
-  { field: 'at', name: 'ts', type: 'BIGINT', get: (row) => row.at },
-  { field: 'latency', name: 'latency', type: 'BIGINT', get: (row) => row.latency, nullable: true },
-  { field: 'auditId', name: 'audit_id', type: 'VARCHAR', get: (row) => row.auditId },
-  { field: 'request', name: 'request', type: 'BIGINT', get: (row) => row.request },
-  { field: 'verb', name: 'verb', type: 'VARCHAR', get: (row) => row.verb },
-  { field: 'user', name: 'username', type: 'VARCHAR', get: (row) => row.user },
-  { field: 'manager', name: 'manager', type: 'VARCHAR', get: (row) => row.manager },
-  { field: 'object', name: 'object', type: 'VARCHAR', get: (row) => row.object },
-  { field: 'subresource', name: 'subresource', type: 'VARCHAR', get: (row) => row.subresource },
-  { field: 'code', name: 'code', type: 'INTEGER', get: (row) => row.code },
-  { field: 'sentVersion', name: 'sent_version', type: 'VARCHAR', get: (row) => row.sentVersion, nullable: true },
-  { field: 'resultVersion', name: 'result_version', type: 'VARCHAR', get: (row) => row.resultVersion, nullable: true },
-  { field: 'shape', name: 'shape', type: 'VARCHAR', get: (row) => row.shape, nullable: true },
-  { field: 'partial', name: 'partial', type: 'BOOLEAN', get: (row) => row.partial },
-  { field: 'heartbeat', name: 'heartbeat', type: 'BOOLEAN', get: (row) => row.heartbeat },
-  { field: 'path', name: 'path', type: 'VARCHAR', get: (row) => row.path },
-  { field: 'line', name: 'line', type: 'BIGINT', get: (row) => row.line },
-];
+export function visitFieldText(text: FieldText, visit: ColumnVisitor): void {
+  visit(text.object, 'object', 'object', 'VARCHAR');
+  visit(text.leaf, 'leaf', 'leaf', 'VARCHAR');
+  visit(text.name, 'name', 'name', 'VARCHAR');
+  visit(text.value, 'value', 'value', 'VARCHAR');
+}
 
-export const FIELD_COLUMNS: readonly Column<FieldText>[] = [
-  { field: 'object', name: 'object', type: 'VARCHAR', get: (row) => row.object },
-  { field: 'leaf', name: 'leaf', type: 'VARCHAR', get: (row) => row.leaf },
-  { field: 'name', name: 'name', type: 'VARCHAR', get: (row) => row.name },
-  { field: 'value', name: 'value', type: 'VARCHAR', get: (row) => row.value },
-];
+/** Lists the columns by visiting an empty record, so that the loader has the order in which rows are written. */
+function listColumns<Row>(visitRow: (row: Row, visit: ColumnVisitor) => void): Column[] {
+  const columns: Column[] = [];
+  visitRow({} as Row, (_value, field, name, type, nullable) => columns.push({ field, name, type, nullable }));
+  return columns;
+}
+
+export const WRITE_COLUMNS = listColumns(visitWrite);
+export const FIELD_COLUMNS = listColumns(visitFieldText);
 
 /** What runs the store's queries: the embedded DuckDB, or an engine over a lake. */
 export interface SqlEngine {

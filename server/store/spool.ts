@@ -5,7 +5,7 @@ import type { Fact, FactSink, FieldText, Write } from '../../shared/domain/facts
 import { hash } from '../../shared/lib/hash';
 import type { Span } from '../../shared/lib/spans';
 import { PlainRows } from './plain-rows';
-import { FIELD_COLUMNS, WRITE_COLUMNS } from './schema';
+import { visitFieldText, visitWrite } from './schema';
 
 const MAX_BUFFERED_CHARACTERS = 64 * 1024;
 
@@ -26,8 +26,8 @@ export interface SpoolFiles {
 export class Spool implements FactSink {
   private readonly result: SpoolFiles = { files: {}, span: null };
   private readonly bufferedJson: Record<SpooledTable, string> = { writes: '', facts: '', fields: '' };
-  private readonly plainWrites = new PlainRows(WRITE_COLUMNS, (bytes) => this.append('plain writes', bytes));
-  private readonly plainFields = new PlainRows(FIELD_COLUMNS, (bytes) => this.append('plain fields', bytes));
+  private readonly plainWrites = new PlainRows(visitWrite, (bytes) => this.append('plain writes', bytes));
+  private readonly plainFields = new PlainRows(visitFieldText, (bytes) => this.append('plain fields', bytes));
 
   constructor(private readonly folder: string) {}
 
