@@ -1,8 +1,10 @@
-import type { Write } from '../../shared/domain/facts';
+// The store's tables, and how the records that readers produce map to their columns.
+import type { FieldText, Write } from '../../shared/domain/facts';
+import type { SqlValue } from './sql-text';
 
 /**
- * Entry N takes a store from format N to N + 1. Add entries; never change one that has been released.
- * Columns of one name have one type in all tables, because a lake lays them side by side.
+ * Entry N takes a store from format N to N + 1. Add entries, and never change one that has been released.
+ * Columns of the same name must have the same type in all tables, because Trino reads a lake as one wide table.
  */
 export const MIGRATIONS: readonly string[] = [
   `CREATE TABLE clusters (cluster VARCHAR, body VARCHAR);
@@ -23,34 +25,52 @@ export const MIGRATIONS: readonly string[] = [
 
 export const TABLES = ['clusters', 'inputs', 'writes', 'facts', 'fields', 'rates', 'derived'] as const;
 
-/** Each field of a write, with its column and type. */
-export const WRITE_COLUMNS: Record<keyof Write, [column: string, type: string]> = {
-  at: ['ts', 'BIGINT'],
-  latency: ['latency', 'BIGINT'],
-  auditId: ['audit_id', 'VARCHAR'],
-  request: ['request', 'BIGINT'],
-  verb: ['verb', 'VARCHAR'],
-  user: ['username', 'VARCHAR'],
-  manager: ['manager', 'VARCHAR'],
-  object: ['object', 'VARCHAR'],
-  subresource: ['subresource', 'VARCHAR'],
-  code: ['code', 'INTEGER'],
-  sentVersion: ['sent_version', 'VARCHAR'],
-  resultVersion: ['result_version', 'VARCHAR'],
-  shape: ['shape', 'VARCHAR'],
-  partial: ['partial', 'BOOLEAN'],
-  heartbeat: ['heartbeat', 'BOOLEAN'],
-  path: ['path', 'VARCHAR'],
-  line: ['line', 'BIGINT'],
-};
+/** Maps the property `field` of a record to the column `name`. */
+export type Column = { field: string; name: string; type: string; nullable?: boolean };
+export type ColumnVisitor = (value: SqlValue, field: string, name: string, type: string, nullable?: boolean) => void;
+const NULLABLE = true;
 
-export type SqlValue = string | number | boolean | null;
+/** Defines the columns of a write and their order. Over millions of rows, this is faster than looping over a list. */
+export function visitWrite(write: Write, visit: ColumnVisitor): void {
+  visit(write.at, 'at', 'ts', 'BIGINT');
+  visit(write.latency, 'latency', 'latency', 'BIGINT', NULLABLE);
+  visit(write.auditId, 'auditId', 'audit_id', 'VARCHAR');
+  visit(write.request, 'request', 'request', 'BIGINT');
+  visit(write.verb, 'verb', 'verb', 'VARCHAR');
+  visit(write.user, 'user', 'username', 'VARCHAR');
+  visit(write.manager, 'manager', 'manager', 'VARCHAR');
+  visit(write.object, 'object', 'object', 'VARCHAR');
+  visit(write.subresource, 'subresource', 'subresource', 'VARCHAR');
+  visit(write.code, 'code', 'code', 'INTEGER');
+  visit(write.sentVersion, 'sentVersion', 'sent_version', 'VARCHAR', NULLABLE);
+  visit(write.resultVersion, 'resultVersion', 'result_version', 'VARCHAR', NULLABLE);
+  visit(write.shape, 'shape', 'shape', 'VARCHAR', NULLABLE);
+  visit(write.partial, 'partial', 'partial', 'BOOLEAN');
+  visit(write.heartbeat, 'heartbeat', 'heartbeat', 'BOOLEAN');
+  visit(write.path, 'path', 'path', 'VARCHAR');
+  visit(write.line, 'line', 'line', 'BIGINT');
+}
 
-/**
- * All that the queries ask of an engine. Values go in as `?` parameters; numbers are whole. `cluster` names the one
- * cluster that the query is about, if there is one, so that an engine over files opens no others.
- */
+export function visitFieldText(text: FieldText, visit: ColumnVisitor): void {
+  visit(text.object, 'object', 'object', 'VARCHAR');
+  visit(text.leaf, 'leaf', 'leaf', 'VARCHAR');
+  visit(text.name, 'name', 'name', 'VARCHAR');
+  visit(text.value, 'value', 'value', 'VARCHAR');
+}
+
+/** Lists the columns by visiting an empty record, so that the loader has the order in which rows are written. */
+function listColumns<Row>(visitRow: (row: Row, visit: ColumnVisitor) => void): Column[] {
+  const columns: Column[] = [];
+  visitRow({} as Row, (_value, field, name, type, nullable) => columns.push({ field, name, type, nullable }));
+  return columns;
+}
+
+export const WRITE_COLUMNS = listColumns(visitWrite);
+export const FIELD_COLUMNS = listColumns(visitFieldText);
+
+/** What runs the store's queries: the embedded DuckDB, or an engine over a lake. */
 export interface SqlEngine {
-  query<Row>(sql: string, values?: readonly SqlValue[], cluster?: string): Promise<Row[]>;
+  /** If the query is about one cluster, `cluster` names it, so that an engine over a lake opens only its files. */
+  query<Row>(sql: string, values?: SqlValue[], cluster?: string): Promise<Row[]>;
   close(): Promise<void>;
 }
