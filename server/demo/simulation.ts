@@ -1,39 +1,42 @@
-// A small stand-in for a cluster, which writes what a real API server and `oc` would. The demo, the tests and the
-// benchmark all make their input with it, and that input goes through the real readers.
+// Simulates what a real API server and `oc` write. The demo, the tests and the benchmarks all make their input with
+// it, and that input goes through the real readers.
+import { compact } from 'es-toolkit';
 import { parseObjectKey } from '../../shared/domain/object-keys';
 import { MILLISECOND, SECOND, toRfc3339 } from '../../shared/lib/time';
 
-export interface Actor {
-  user: string;
-  agent: string;
+/** A client of the API server. `agent` is the program's name in its user agent. */
+export type Actor = { user: string; agent: string };
+
+export function account(namespace: string, name: string, agent = name): Actor {
+  return { user: `system:serviceaccount:${namespace}:${name}`, agent };
 }
 
-export const account = (namespace: string, name: string, agent = name): Actor => ({
-  user: `system:serviceaccount:${namespace}:${name}`,
-  agent,
-});
+type ObjectBody = { metadata?: object; [key: string]: unknown };
 
+/** A request to the API server. Unless it says otherwise, it is a successful update. */
 export interface Request {
   at: number;
   by: Actor;
+  /** An object key, such as `deployments.apps/NAMESPACE/NAME`. */
   object: string;
   verb?: string;
   subresource?: string;
   code?: number;
   query?: string;
-  /** The server finds nothing to change. */
+  /** The server finds nothing to change, so the resourceVersion stays the same. */
   noOp?: boolean;
-  /** The object afterwards, without its name. If given, the event has bodies. */
-  body?: { metadata?: object; [key: string]: unknown };
+  /** The object afterwards, without its name. With it, the event is logged at the RequestResponse level. */
+  body?: ObjectBody;
 }
 
-/** Mulberry32: the same seed gives the same numbers everywhere. */
+/** A seeded random number generator, which gives the same numbers on every machine. */
 export class Random {
   constructor(private state: number) {}
 
+  /** A number from 0 up to 1. The steps and constants are those of the Mulberry32 algorithm. */
   next(): number {
-    let mixed = (this.state = (this.state + 0x6d2b79f5) | 0);
-    mixed = Math.imul(mixed ^ (mixed >>> 15), mixed | 1);
+    this.state = (this.state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(this.state ^ (this.state >>> 15), this.state | 1);
     mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   }
@@ -47,12 +50,11 @@ export class Random {
   }
 
   hex(length: number): string {
-    return this.between(0, 16 ** length)
-      .toString(16)
-      .padStart(length, '0');
+    const value = this.between(0, 16 ** length);
+    return value.toString(16).padStart(length, '0');
   }
 
-  /** Instants from `from` up to `to`, about a period apart. */
+  /** Times from `from` up to `to`, one period apart. `jitter` is the proportion by which a period may vary. */
   beat(from: number, to: number, period: number, jitter = 0.05): number[] {
     const times: number[] = [];
     for (let at = from; at < to; at += this.between(period * (1 - jitter), period * (1 + jitter) + 1)) times.push(at);
@@ -60,61 +62,52 @@ export class Random {
   }
 }
 
-const stamp = (at: number): string =>
-  `${toRfc3339(at - (at % SECOND)).slice(0, -1)}.${String(at % SECOND).padStart(6, '0')}Z`;
+/** Kubernetes' two time formats: `Time` has whole seconds, and `MicroTime` always has six decimals. */
+const toKubeTime = (at: number): string => toRfc3339(at - (at % SECOND));
+const toKubeMicroTime = (at: number): string =>
+  toKubeTime(at).replace('Z', `.${String(at % SECOND).padStart(6, '0')}Z`);
 
-/** Logs requests, which must come in time order, and keeps each object's resourceVersion as a server would. */
+function buildResponseStatus(code: number, resource: string, name: string): object {
+  if (code !== 409) return { metadata: {}, code };
+  const message = `Operation cannot be fulfilled on ${resource} "${name}": the object has been modified; please apply your changes to the latest version and try again`;
+  return { metadata: {}, status: 'Failure', message, reason: 'Conflict', code };
+}
+
+/** Writes an audit event for each request and tracks resourceVersions, so requests must come in time order. */
 export class ApiServer {
+  /** Stands for etcd's revision, from which every resourceVersion is taken. */
   private revision = 40_000;
-  private readonly versions = new Map<string, number>();
+  private readonly resourceVersions = new Map<string, number>();
 
   constructor(private readonly random: Random) {}
 
-  log({
-    at,
-    by,
-    object,
-    verb = 'update',
-    subresource,
-    code = verb === 'create' ? 201 : 200,
-    query,
-    noOp,
-    body,
-  }: Request): string {
+  log(request: Request): string {
     const { random } = this;
+    const { at, by, object, verb = 'update', subresource, code = verb === 'create' ? 201 : 200, query, body } = request;
     const { resource, plural, namespace, name } = parseObjectKey(object);
     const group = resource.slice(plural.length + 1);
-    const before = this.versions.get(object) ?? (this.revision += 1);
-    const changes = code < 300 && !noOp && !/^(?:get|list|watch)$/.test(verb) && !query?.includes('dryRun');
-    const after = changes ? (this.revision += 2) : before;
-    if (verb === 'update' || this.versions.has(object)) this.versions.set(object, after);
-    const path = [
-      group ? `apis/${group}/v1` : 'api/v1',
-      namespace && `namespaces/${namespace}`,
-      plural,
-      verb !== 'create' && name,
-      subresource,
-    ];
-    const refusal =
-      code === 409
-        ? {
-            status: 'Failure',
-            message: `Operation cannot be fulfilled on ${resource} "${name}": the object has been modified; please apply your changes to the latest version and try again`,
-            reason: 'Conflict',
-          }
-        : {};
-    const withVersion = (version: number): object | undefined =>
-      body && {
-        ...body,
-        metadata: { name, namespace: namespace || undefined, resourceVersion: String(version), ...body.metadata },
-      };
+    if (!this.resourceVersions.has(object)) this.revision += 1;
+    const versionBefore = this.resourceVersions.get(object) ?? this.revision;
+    const changesObject =
+      code < 300 && !request.noOp && !/^(?:get|list|watch)$/.test(verb) && !query?.includes('dryRun');
+    if (changesObject) this.revision += 2;
+    const versionAfter = changesObject ? this.revision : versionBefore;
+    if (verb === 'update' || this.resourceVersions.has(object)) this.resourceVersions.set(object, versionAfter);
+    // A conflict comes from sending an outdated resourceVersion.
+    const versionSent = code === 409 ? versionBefore - 1 : versionBefore;
+    const apiRoot = group ? `apis/${group}/v1` : 'api/v1';
+    const path = [apiRoot, namespace && `namespaces/${namespace}`, plural, verb !== 'create' && name, subresource];
+    const buildBody = (version: number): object | undefined => {
+      const metadata = { name, namespace: namespace || undefined, resourceVersion: String(version) };
+      return body && { ...body, metadata: { ...metadata, ...body.metadata } };
+    };
     return JSON.stringify({
       kind: 'Event',
       apiVersion: 'audit.k8s.io/v1',
       level: body ? 'RequestResponse' : 'Metadata',
       auditID: `${random.hex(8)}-${random.hex(4)}-4${random.hex(3)}-9${random.hex(3)}-${random.hex(6)}${random.hex(6)}`,
       stage: 'ResponseComplete',
-      requestURI: `/${path.filter(Boolean).join('/')}${query ? `?${query}` : ''}`,
+      requestURI: `/${compact(path).join('/')}${query ? `?${query}` : ''}`,
       verb,
       user: {
         username: by.user,
@@ -130,14 +123,14 @@ export class ApiServer {
         name: name || undefined,
         apiGroup: group || undefined,
         apiVersion: 'v1',
-        resourceVersion: verb === 'update' ? String(code === 409 ? before - 1 : before) : undefined,
+        resourceVersion: verb === 'update' ? String(versionSent) : undefined,
         subresource,
       },
-      responseStatus: { metadata: {}, ...refusal, code },
-      requestObject: withVersion(before),
-      responseObject: code < 300 ? withVersion(after) : undefined,
-      requestReceivedTimestamp: stamp(at - random.between(2 * MILLISECOND, 9 * MILLISECOND)),
-      stageTimestamp: stamp(at),
+      responseStatus: buildResponseStatus(code, resource, name),
+      requestObject: buildBody(versionBefore),
+      responseObject: code < 300 ? buildBody(versionAfter) : undefined,
+      requestReceivedTimestamp: toKubeMicroTime(at - random.between(2 * MILLISECOND, 9 * MILLISECOND)),
+      stageTimestamp: toKubeMicroTime(at),
       annotations: {
         'authorization.k8s.io/decision': 'allow',
         'authorization.k8s.io/reason': `RBAC: allowed by ClusterRoleBinding "${by.agent}" of ClusterRole "${by.agent}" to User "${by.user}"`,
@@ -148,82 +141,52 @@ export class ApiServer {
 
 export function auditLog(requests: readonly Request[], seed = 1): string {
   const server = new ApiServer(new Random(seed));
-  return requests
-    .toSorted((a, b) => a.at - b.at)
-    .map((request) => `${server.log(request)}\n`)
-    .join('');
+  const inTimeOrder = requests.toSorted((a, b) => a.at - b.at);
+  return inTimeOrder.map((request) => `${server.log(request)}\n`).join('');
 }
 
-export type ConditionState = [status: string, since: number, reason?: string, message?: string];
+type ConditionState = [status: string, since: number, reason?: string, message?: string];
+export type ConditionsByType = Record<string, ConditionState>;
+/** An entry of a ClusterVersion's history. One with no end is still in progress. */
+export type VersionUpdate = [version: string, from: number, to?: number];
+type OperatorState = { version: string | null; since: number; conditions?: ConditionsByType; related?: object[] };
 
-const wholeSeconds = (at: number): string => toRfc3339(at - (at % SECOND));
-
-export interface OperatorState {
-  version: string | null;
-  since: number;
-  conditions?: Record<string, ConditionState>;
-  related?: object[];
+function buildConditions(conditions: ConditionsByType, defaultReason?: string, defaultMessage?: string): object[] {
+  return Object.entries(conditions).map(([type, [status, since, reason = defaultReason, message = defaultMessage]]) => {
+    return { type, status, lastTransitionTime: toKubeTime(since), reason, message };
+  });
 }
 
-/** A ClusterOperator that has been healthy `since`, apart from the conditions given. */
-export function clusterOperator(
-  name: string,
-  { version, since, conditions, related = [] }: OperatorState,
-): NonNullable<Request['body']> {
-  const all: Record<string, ConditionState> = {
+/** A ClusterOperator that has been healthy since `since`, apart from `conditions`. */
+export function clusterOperator(name: string, { version, since, conditions, related = [] }: OperatorState): ObjectBody {
+  const healthy: ConditionsByType = {
     Available: ['True', since],
     Progressing: ['False', since],
     Degraded: ['False', since],
-    ...conditions,
   };
-  return {
-    apiVersion: 'config.openshift.io/v1',
-    kind: 'ClusterOperator',
-    metadata: { name },
-    status: {
-      conditions: Object.entries(all).map(([type, [status, at, reason = 'AsExpected', message = 'All is well']]) => ({
-        type,
-        status,
-        lastTransitionTime: wholeSeconds(at),
-        reason,
-        message,
-      })),
-      relatedObjects: related,
-      versions: version ? [{ name: 'operator', version }] : undefined,
-    },
+  const status = {
+    conditions: buildConditions({ ...healthy, ...conditions }, 'AsExpected', 'All is well'),
+    relatedObjects: related,
+    versions: version ? [{ name: 'operator', version }] : undefined,
   };
+  return { apiVersion: 'config.openshift.io/v1', kind: 'ClusterOperator', metadata: { name }, status };
 }
 
-/** `history` is newest first; an entry with no end is still running. */
-export function clusterVersion(
-  history: [version: string, from: number, to?: number][],
-  conditions: Record<string, ConditionState> = {},
-): NonNullable<Request['body']> {
-  const [version, from = 0, to] = history[0] ?? [];
-  const progressing: ConditionState = to
-    ? ['False', to, '', `Cluster version is ${version}`]
-    : ['True', from, '', `Working towards ${version}`];
-  return {
-    apiVersion: 'config.openshift.io/v1',
-    kind: 'ClusterVersion',
-    metadata: { name: 'version' },
-    status: {
-      conditions: Object.entries({ Progressing: progressing, ...conditions }).map(
-        ([type, [status, at, reason, message]]) => ({
-          type,
-          status,
-          lastTransitionTime: wholeSeconds(at),
-          reason,
-          message,
-        }),
-      ),
-      desired: { version },
-      history: history.map(([each, start, end]) => ({
-        version: each,
-        state: end ? 'Completed' : 'Partial',
-        startedTime: wholeSeconds(start),
-        completionTime: end ? wholeSeconds(end) : null,
-      })),
-    },
+/** `history` is newest first. */
+export function clusterVersion(history: VersionUpdate[], conditions: ConditionsByType = {}): ObjectBody {
+  const [desiredVersion, startedAt = 0, completedAt] = history[0] ?? [];
+  const progressing: ConditionState = completedAt
+    ? ['False', completedAt, '', `Cluster version is ${desiredVersion}`]
+    : ['True', startedAt, '', `Working towards ${desiredVersion}`];
+  const status = {
+    conditions: buildConditions({ Progressing: progressing, ...conditions }),
+    desired: { version: desiredVersion },
+    history: history.map(([version, from, to]) => ({
+      version,
+      state: to ? 'Completed' : 'Partial',
+      startedTime: toKubeTime(from),
+      completionTime: to ? toKubeTime(to) : null,
+    })),
   };
+  return { apiVersion: 'config.openshift.io/v1', kind: 'ClusterVersion', metadata: { name: 'version' }, status };
 }
