@@ -1,58 +1,45 @@
+// Renders the comparison of two reports, for a terminal or as Markdown.
 import type { Comparison } from '../../shared/api/responses';
 import { escapeMarkdown } from '../../shared/format/markdown';
 import { COMPARISON_LABELS, formatClusterVersion, formatRange, formatRate } from '../../shared/format/report-text';
 import { groupBy } from '../../shared/lib/lists';
-import { section, table, toPrintable, wrap, type Paint } from './terminal-text';
+import { formatListItem, formatSection, formatTable, toPrintable, type Paint } from './terminal-text';
 
-const MOST_RATES = 10;
-const NOTHING = 'Neither side has a finding of severity warning or critical.';
+const MAX_RATES = 10;
+const NO_FINDINGS = 'Neither side has a finding of severity warning or critical.';
 
-const sideOf = ({ cluster, range }: Comparison['before']): string =>
+const describeSide = ({ cluster, range }: Comparison['before']): string =>
   `${cluster.name} (${formatClusterVersion(cluster)}, ${formatRange(range)})`;
 
-const rateRows = ({ rates }: Comparison): string[][] =>
-  rates.slice(0, MOST_RATES).map(({ manager, before, after }) => [manager, formatRate(before), formatRate(after)]);
+const buildRateRows = (rates: Comparison['rates']): string[][] =>
+  rates.slice(0, MAX_RATES).map(({ manager, before, after }) => [manager, formatRate(before), formatRate(after)]);
 
-export function renderComparisonText(comparison: Comparison, paint: Paint): string {
-  const { before, after, findings, rates } = comparison;
-  return [
-    `Before: ${toPrintable(sideOf(before))}`,
-    `After:  ${toPrintable(sideOf(after))}`,
-    ...(findings.length === 0 ? ['', NOTHING] : []),
-    ...[...groupBy(findings, ({ status }) => status)].flatMap(([status, some]) =>
-      section(
-        paint,
-        COMPARISON_LABELS[status],
-        some.map(({ kind, summary, note }) => wrap(`${kind}: ${summary} ${note}`.trim(), '  ', '    ')),
-      ),
-    ),
-    ...section(
-      paint,
-      'Writes per minute of coverage',
-      rates.length > 0 ? table([['MANAGER', 'BEFORE', 'AFTER'], ...rateRows(comparison)]) : [],
-    ),
-    '',
-  ].join('\n');
+export function renderComparisonText({ before, after, findings, rates }: Comparison, paint: Paint): string {
+  let text = `Before: ${toPrintable(describeSide(before))}\nAfter:  ${toPrintable(describeSide(after))}\n`;
+  if (findings.length === 0) text += `\n${NO_FINDINGS}\n`;
+  for (const [status, group] of groupBy(findings, (finding) => finding.status)) {
+    const items = group.map(({ kind, summary, note }) => formatListItem(`${kind}: ${summary} ${note}`.trim()));
+    text += formatSection(paint, COMPARISON_LABELS[status], items);
+  }
+  const rateTable = formatTable(['MANAGER', 'BEFORE', 'AFTER'], buildRateRows(rates));
+  return text + formatSection(paint, 'Writes per minute of coverage', rateTable);
 }
 
-export function renderComparisonMarkdown(comparison: Comparison): string {
-  const { before, after, findings, rates } = comparison;
-  const grid = (head: string[], rows: string[][]): string[] => [
-    `| ${head.join(' | ')} |`,
-    `|${' --- |'.repeat(head.length)}`,
-    ...rows.map((row) => `| ${row.map(escapeMarkdown).join(' | ')} |`),
-    '',
-  ];
+function formatMarkdownTable(header: string[], rows: string[][]): string {
+  const body = rows.map((row) => `| ${row.map(escapeMarkdown).join(' | ')} |\n`).join('');
+  return `| ${header.join(' | ')} |\n|${' --- |'.repeat(header.length)}\n${body}`;
+}
+
+export function renderComparisonMarkdown({ before, after, findings, rates }: Comparison): string {
+  const rows = findings.map(({ status, kind, summary, note }) => [
+    COMPARISON_LABELS[status],
+    kind,
+    `${summary} ${note}`,
+  ]);
   return [
-    `- **Before:** ${escapeMarkdown(sideOf(before))}`,
-    `- **After:** ${escapeMarkdown(sideOf(after))}`,
-    '',
-    ...(findings.length > 0
-      ? grid(
-          ['Status', 'Kind', 'Finding'],
-          findings.map(({ status, kind, summary, note }) => [COMPARISON_LABELS[status], kind, `${summary} ${note}`]),
-        )
-      : [NOTHING, '']),
-    ...(rates.length > 0 ? grid(['Writes per minute', 'Before', 'After'], rateRows(comparison)) : []),
+    `- **Before:** ${escapeMarkdown(describeSide(before))}`,
+    `- **After:** ${escapeMarkdown(describeSide(after))}\n`,
+    findings.length > 0 ? formatMarkdownTable(['Status', 'Kind', 'Finding'], rows) : `${NO_FINDINGS}\n`,
+    ...(rates.length > 0 ? [formatMarkdownTable(['Writes per minute', 'Before', 'After'], buildRateRows(rates))] : []),
   ].join('\n');
 }

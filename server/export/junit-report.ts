@@ -1,58 +1,53 @@
+// Renders a report as JUnit XML for CI. There is one test per rule, so that test names are the same in every run.
+import { partition } from 'es-toolkit';
 import type { Finding, Report } from '../../shared/domain/report';
 import { formatRange } from '../../shared/format/report-text';
-import { groupBy } from '../../shared/lib/lists';
+import { explainMissingSignal } from '../evaluate/signals';
+import { RULES } from '../rules/registry';
 import { escapeXml, xmlElement } from './xml';
 
-export interface Check {
-  kind: string;
-  /** What the data lacks for this rule to have run. */
-  lacks: string | null;
-}
+const MAX_EVIDENCE_LINES = 10;
 
-const detailsOf = (finding: Finding): string =>
-  [
+/** `child` is the XML inside the `testcase` element. */
+type TestCase = { kind: string; result: 'passed' | 'failed' | 'skipped'; child?: string };
+
+function describeFinding(finding: Finding): string {
+  return [
     `${finding.summary} (${finding.severity}, ${finding.confidence}; ${formatRange(finding)})`,
     ...(finding.known ? [`Known: ${finding.known.bug}`] : []),
-    ...finding.evidence.slice(0, 10).map(({ path, line, text }) => `${path}:${line}: ${text}`),
+    ...finding.evidence.slice(0, MAX_EVIDENCE_LINES).map(({ path, line, text }) => `${path}:${line}: ${text}`),
     finding.nextStep,
   ].join('\n');
+}
 
-/**
- * One test per rule, so that its name is the same in every run. A rule with only known findings is a flake, which
- * OpenShift CI reads from one name that both failed and passed. A rule without its signal is skipped, not passed.
- */
-export function renderJunitReport(
-  report: Report,
-  checks: readonly Check[],
-  fails: (finding: Finding) => boolean,
-): string {
-  const byKind = groupBy(report.findings, ({ kind }) => kind);
-  const counts = { failures: 0, skipped: 0 };
-  const cases = checks.flatMap(({ kind, lacks }) => {
-    const findings = byKind.get(kind) ?? [];
-    const failing = findings.filter(fails).toSorted((a, b) => Number(Boolean(a.known)) - Number(Boolean(b.known)));
-    const testCase = (...children: string[]): string =>
-      xmlElement('testcase', { name: `[flapscope] no ${kind} finding`, classname: 'flapscope', time: 0 }, ...children);
-    const text = (some: Finding[]): string => escapeXml(some.map(detailsOf).join('\n\n'));
+const describeFindings = (findings: Finding[]): string => escapeXml(findings.map(describeFinding).join('\n\n'));
+
+export function renderJunitReport(report: Report, failsTest: (finding: Finding) => boolean): string {
+  const testCases = RULES.flatMap(({ kind, signal }): TestCase[] => {
+    const findings = report.findings.filter((finding) => finding.kind === kind);
+    const failing = partition(findings.filter(failsTest), ({ known }) => !known).flat();
     if (failing[0]) {
-      counts.failures += 1;
-      const failure = testCase(xmlElement('failure', { message: failing[0].summary, type: kind }, text(failing)));
-      return failing[0].known ? [failure, testCase()] : [failure];
+      const child = xmlElement('failure', { message: failing[0].summary, type: kind }, describeFindings(failing));
+      const failure: TestCase = { kind, result: 'failed', child };
+      // Known issues are sorted last. If there is nothing else, the test fails and passes: a flake to OpenShift CI.
+      return failing[0].known ? [failure, { kind, result: 'passed' }] : [failure];
     }
-    if (findings.length > 0) return [testCase(xmlElement('system-out', {}, text(findings)))];
-    if (lacks) counts.skipped += 1;
-    return [lacks ? testCase(xmlElement('skipped', { message: `The data ${lacks}.` })) : testCase()];
+    if (findings.length > 0)
+      return [{ kind, result: 'passed', child: xmlElement('system-out', {}, describeFindings(findings)) }];
+    // A rule that lacked the data it needs is skipped, not passed.
+    const reason = explainMissingSignal(signal, report.signals);
+    if (reason) return [{ kind, result: 'skipped', child: xmlElement('skipped', { message: `The data ${reason}.` }) }];
+    return [{ kind, result: 'passed' }];
   });
-  const output = xmlElement(
-    'system-out',
-    {},
-    escapeXml([report.verdict.headline, ...report.assumptions, ...report.warnings].join('\n')),
-  );
-  const suite = xmlElement(
-    'testsuite',
-    { name: 'flapscope', tests: cases.length, errors: 0, ...counts, time: 0 },
-    ...[...cases, output].map((child) => `\n  ${child}`),
-    '\n',
-  );
+  const children = testCases.map(({ kind, child }) => {
+    const attributes = { name: `[flapscope] no ${kind} finding`, classname: 'flapscope', time: 0 };
+    return child ? xmlElement('testcase', attributes, child) : xmlElement('testcase', attributes);
+  });
+  const output = [report.verdict.headline, ...report.assumptions, ...report.warnings].join('\n');
+  children.push(xmlElement('system-out', {}, escapeXml(output)));
+  const failures = testCases.filter(({ result }) => result === 'failed').length;
+  const skipped = testCases.filter(({ result }) => result === 'skipped').length;
+  const attributes = { name: 'flapscope', tests: testCases.length, errors: 0, failures, skipped, time: 0 };
+  const suite = xmlElement('testsuite', attributes, ...children.map((child) => `\n  ${child}`), '\n');
   return `<?xml version="1.0" encoding="UTF-8"?>\n${xmlElement('testsuites', {}, '\n', suite, '\n')}\n`;
 }

@@ -1,112 +1,107 @@
-// Replaces host names, addresses, people and cluster IDs in any JSON value, each by the same stand-in everywhere.
-// Stand-ins are numbered, not hashed: a hash of an address is undone by trying them all.
+// Replaces host names, addresses, user names and IDs in any JSON value, each by the same placeholder everywhere.
+// Placeholders are numbered, not hashed, because the hash of an address can be reversed by trying every address.
+import { escapeRegExp } from 'es-toolkit';
 import { isIP } from 'node:net';
+import * as patterns from './mask-patterns';
 
-/** API groups and label prefixes look like host names, and say nothing about a site. */
-const API_NAME =
-  /(?:^|\.)(?:k8s\.io|x-k8s\.io|kubernetes\.io|openshift\.io|coreos\.com|metal3\.io|cncf\.io|argoproj\.io)$/;
-const PUBLIC_ENDING =
-  /^(?:com|net|org|io|dev|cloud|edu|gov|mil|int|info|biz|app|tech|xyz|local|localdomain|internal|lan|lab|home|corp|intra|intranet|private|test|example|invalid|arpa|svc|bank|systems|online|site|network|services|solutions|group|global|company|cluster|prod|(?!gz|xz|go|js|py|sh|md|rc|ec|ts)[a-z]{2})$/;
-/** Roots of field paths and of OLM's labels. */
-const FIELD_PATH = /^(?:spec|status|metadata|data|olm)\.(?!.*\.(?:com|net|org|internal|local)$)/;
-const USER_KEYS = new Set(['user', 'actors']);
+/** A placeholder is its kind and a number, such as `host-1`. */
+type PlaceholderKind = 'host' | 'ip' | 'user' | 'cluster' | 'uid';
+type GetPlaceholder = (kind: PlaceholderKind, original: string) => string;
 
-const TOKEN = /[\w][\w.:@-]{0,400}|::[\da-f:.]{1,45}/gi;
-const IPV4 = /(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\d)/g;
-const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
-/** Names that clouds and the installer give to machines. */
-const MACHINE =
-  /ip(?:-\d{1,3}){4}|(?:[a-z\d]{1,30}-){0,8}(?:master|worker|infra|bootstrap)-(?:[a-z\d]{1,20}-){0,5}(?:\d{1,3}|[bcdfghj-np-tv-z\d]{5})(?![a-z\d])/g;
-const NODE_MENTION =
-  /(?:system:node:|\bnodes(?:\/-)?\/|\b[nN]odes?[ /]\\?"|\bnode\/|\b(?:[nN]ode|[hH]ost|lookup) (?=[a-z-]{1,60}[\d.][a-z\d]))([a-z\d][a-z\d.-]{0,252})/g;
-const USER_MENTION = /\b[uU]ser \\?"(?!system:)([^"\\]{1,200})/g;
-const URL_HOST = /\b[a-z]{2,8}:\/\/([a-z][a-z\d.-]{0,252})/gi;
+/** Properties that are left as they are, so that a reader can still look up the audit event, bug or finding. */
+const UNMASKED_KEYS = new Set(['auditId', 'bug', 'id']);
+/** Shorter host names and DNS labels would also match ordinary words. */
+const MIN_HOST_LENGTH = 3;
+const MIN_CLUSTER_LABEL_LENGTH = 8;
 
-function mapStrings(value: unknown, key: string, change: (text: string, key: string) => string): unknown {
-  if (typeof value === 'string') return change(value, key);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, key, change));
+/** Copies a JSON value with each string replaced. `key` is the name of the nearest property that holds the string. */
+function mapStrings(value: unknown, replace: (text: string, key: string) => string, key = ''): unknown {
+  if (typeof value === 'string') return replace(value, key);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, replace, key));
   if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapStrings(item, name, change)]));
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapStrings(item, replace, name)]));
 }
 
-/** A word that was cut short may be half a host name or address, which nothing would recognise. */
-const whole = (text: string): string =>
-  text.includes('…') ? text.replace(/(?<![\w.:@-])[\w.:@-]{1,400}…/g, '…') : text;
+/** A token that was cut short may be half a host name or address, which no pattern would recognise. */
+const dropTruncatedTokens = (text: string): string =>
+  text.includes('…') ? text.replace(patterns.TRUNCATED_TOKEN, '…') : text;
 
-const escapeRegExp = (text: string): string => text.replace(/[^\w]/g, '\\$&');
+/** A digit is required, because a name such as `A::B` is a valid address too. */
+const isIpv6Address = (text: string): boolean => isIP(text) === 6 && /\d/.test(text);
 
-/** The domain name that a word is or begins with, less the ending of a file or an event that is named after it. */
-function domainIn(word: string, groups: ReadonlySet<string>): string | null {
-  const name = word
-    .toLowerCase()
-    .replace(/\.(?:ya?ml|json|log|txt)$|\.[\da-f]{16}$|(?<=\.(?:com|net|org|internal|local))[-_][\w-]*$/, '');
-  const isDomain = name.includes('.') && PUBLIC_ENDING.test(name.slice(name.lastIndexOf('.') + 1));
-  return isDomain && !API_NAME.test(name) && !FIELD_PATH.test(name) && !groups.has(name) ? name : null;
-}
-
-/** What only its place gives away, each with its kind. It is then replaced wherever else it stands. */
-function learn(value: unknown, managers: ReadonlySet<string>): { names: Map<string, string>; groups: Set<string> } {
-  const [names, groups] = [new Map<string, string>(), new Set<string>()];
-  mapStrings(value, '', (text, key) => {
-    if (USER_KEYS.has(key) && text && !text.startsWith('system:') && !managers.has(text)) names.set(text, 'user');
-    for (const [, user = ''] of text.matchAll(USER_MENTION)) names.set(user, 'user');
+/** Finds the names that only the text or property around them identifies, so that they can be replaced everywhere. */
+function collectNames(value: unknown, managers: ReadonlySet<string>) {
+  const names = new Map<string, PlaceholderKind>();
+  // A resource such as `widgets.acme.com` looks like a host name, but is not masked.
+  const resources = new Set<string>();
+  mapStrings(value, (text, key) => {
+    const isUserName = key === 'user' || key === 'actors';
+    if (isUserName && text && !text.startsWith('system:') && !managers.has(text)) names.set(text, 'user');
+    for (const [, user = ''] of text.matchAll(patterns.USER_MENTION)) names.set(user, 'user');
     if (key === 'cluster-id') names.set(text, 'cluster');
-    if (key === 'object' || key === 'resources') groups.add(text.split('/', 1)[0] ?? '');
-    for (const [, host = ''] of [...whole(text).matchAll(NODE_MENTION), ...whole(text).matchAll(URL_HOST)]) {
-      const name = host.replace(/\.+$/, '');
-      if (name.length > 2 && name !== 'localhost' && !API_NAME.test(name)) names.set(name, 'host');
-      // A cluster's own label turns up in names that were cut short, and in those of its machines.
-      for (const label of API_NAME.test(name) ? [] : name.split('.'))
-        if (label.length >= 8 && /\d/.test(label)) names.set(label, 'host');
+    if (key === 'object' || key === 'resources') resources.add(text.split('/', 1)[0] ?? '');
+    const intact = dropTruncatedTokens(text);
+    for (const [, match = ''] of [...intact.matchAll(patterns.HOST_MENTION), ...intact.matchAll(patterns.URL_HOST)]) {
+      const host = match.replace(/\.+$/, '');
+      if (patterns.API_GROUP.test(host)) continue;
+      if (host.length >= MIN_HOST_LENGTH && host !== 'localhost') names.set(host, 'host');
+      // The cluster's DNS label, such as `prod-x7k2`, also appears in shortened names and in its machines' names.
+      for (const label of host.split('.'))
+        if (label.length >= MIN_CLUSTER_LABEL_LENGTH && /\d/.test(label)) names.set(label, 'host');
     }
     return text;
   });
-  return { names, groups };
+  return { names, resources };
 }
 
+/** Numbers the placeholders of each kind in the order in which they are first asked for. */
+function createPlaceholders(): GetPlaceholder {
+  const placeholders = new Map<string, string>();
+  const counts = { host: 0, ip: 0, user: 0, cluster: 0, uid: 0 };
+  return (kind, original) => {
+    if (!placeholders.has(original)) {
+      counts[kind] += 1;
+      placeholders.set(original, `${kind}-${counts[kind]}`);
+    }
+    return placeholders.get(original) ?? '';
+  };
+}
+
+function maskWord(word: string, resources: ReadonlySet<string>, getPlaceholder: GetPlaceholder): string {
+  const name = word.toLowerCase().replace(patterns.SUFFIX_AFTER_DOMAIN, '');
+  if (patterns.TOP_LEVEL_DOMAIN.test(name)) {
+    const isApiName = patterns.API_GROUP.test(name) || patterns.FIELD_PATH.test(name) || resources.has(name);
+    if (!isApiName) return getPlaceholder('host', name) + word.slice(name.length);
+  }
+  return word
+    .replace(patterns.IPV4_ADDRESS, (address) => getPlaceholder('ip', address))
+    .replace(patterns.MACHINE_NAME, (machine) => getPlaceholder('host', machine));
+}
+
+function maskToken(match: string, resources: ReadonlySet<string>, getPlaceholder: GetPlaceholder): string {
+  const token = match.replace(patterns.TRAILING_PUNCTUATION, '');
+  const punctuation = match.slice(token.length);
+  if (isIpv6Address(token)) return getPlaceholder('ip', token) + punctuation;
+  const [, prefix = '', address = '', port = ''] = patterns.WORD_IPV6_PORT.exec(token) ?? [];
+  // What looks like a port may be the address's last group.
+  const ipv6 = [address + port, address].find(isIpv6Address);
+  if (ipv6) return prefix + getPlaceholder('ip', ipv6) + match.slice(prefix.length + ipv6.length);
+  if (patterns.EMAIL_ADDRESS.test(token)) return getPlaceholder('user', token) + punctuation;
+  return token.replace(/[^:@]+/g, (word) => maskWord(word, resources, getPlaceholder)) + punctuation;
+}
+
+/** `managers` are names of programs, which are not masked where they stand in place of a user name. */
 export function mask<T>(value: T, managers: ReadonlySet<string> = new Set()): T {
-  const { names, groups } = learn(value, managers);
-  const patterns = [...names.keys()].toSorted((a, b) => b.length - a.length).map(escapeRegExp);
-  // Quoted messages have `\n` for a line break, which runs into the next word.
-  const known = new RegExp(`(?<=^|[^A-Za-z\\d]|\\\\n)(?:${patterns.join('|') || '(?!)'})(?![A-Za-z\\d])`, 'g');
-  const standIns = new Map<string, string>();
-  const counts = new Map<string, number>();
-  const standIn = (kind: string, real: string): string => {
-    if (!standIns.has(real)) standIns.set(real, `${kind}-${counts.set(kind, (counts.get(kind) ?? 0) + 1).get(kind)}`);
-    return standIns.get(real) ?? '';
-  };
-  const maskWord = (word: string): string => {
-    const domain = domainIn(word, groups);
-    if (domain) return standIn('host', domain) + word.slice(domain.length);
-    return word
-      .replace(IPV4, (address) => standIn('ip', address))
-      .replace(MACHINE, (machine) => standIn('host', machine));
-  };
-  const maskToken = (found: string): string => {
-    const token = found.replace(/(?<!:):$|\.+$/, '');
-    // An IPv6 address may follow a word and a colon, and have a port with no brackets.
-    const [, before = '', address = '', port = ''] = isIP(token)
-      ? []
-      : (/^([\w-]{0,60}[g-z_-][\w-]{0,60}:)?([\da-f:]{4,45}?)(:\d{1,5})?$/i.exec(token) ?? []);
-    const bare = [address + port, address].find((each) => isIP(each) === 6 && /\d/.test(each));
-    if (bare) return before + standIn('ip', bare) + found.slice(before.length + bare.length);
-    const kind =
-      isIP(token) === 6 && /\d/.test(token) ? 'ip' : /^[^@:]+@[^@:]+\.[a-z]{2,}$/i.test(token) ? 'user' : null;
-    return (
-      (kind
-        ? standIn(kind, token)
-        : token
-            .split(/([:@])/)
-            .map(maskWord)
-            .join('')) + found.slice(token.length)
-    );
-  };
-  return mapStrings(value, '', (text, key) =>
-    key === 'auditId' || key === 'bug' || key === 'id'
-      ? text
-      : whole(text)
-          .replace(known, (name) => standIn(names.get(name) ?? 'host', name))
-          .replace(UUID, (id) => standIn('uid', id))
-          .replace(TOKEN, maskToken),
-  ) as T;
+  const { names, resources } = collectNames(value, managers);
+  const getPlaceholder = createPlaceholders();
+  const longestFirst = [...names.keys()].toSorted((a, b) => b.length - a.length);
+  const anyName = longestFirst.map(escapeRegExp).join('|') || '(?!)'; // `(?!)` matches nothing.
+  // A name must be a whole word. In a quoted message, it may also follow the two characters `\n`.
+  const namePattern = new RegExp(`(?<=^|[^A-Za-z\\d]|\\\\n)(?:${anyName})(?![A-Za-z\\d])`, 'g');
+  const maskText = (text: string): string =>
+    dropTruncatedTokens(text)
+      .replace(namePattern, (name) => getPlaceholder(names.get(name) ?? 'host', name))
+      .replace(patterns.UUID, (id) => getPlaceholder('uid', id))
+      .replace(patterns.TOKEN, (token) => maskToken(token, resources, getPlaceholder));
+  return mapStrings(value, (text, key) => (UNMASKED_KEYS.has(key) ? text : maskText(text))) as T;
 }

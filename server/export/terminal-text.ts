@@ -1,43 +1,45 @@
+// Lays out text for a terminal: colours, wrapped lines, tables and sections.
 import { formatNumber } from '../../shared/format/words';
 
-const WIDTH = 110;
-const STYLES = { bold: 1, dim: 2, critical: 31, clear: 32, warning: 33, info: 36, 'no-signal': 36 };
+const MAX_LINE_LENGTH = 110;
+const ANSI_CODES = { bold: 1, dim: 2, critical: 31, clear: 32, warning: 33, info: 36, 'no-signal': 36 };
 
-export type Paint = (style: keyof typeof STYLES, text: string) => string;
+/** Applies a style, which may also be a finding's severity or a verdict's level. */
+export type Paint = (style: keyof typeof ANSI_CODES, text: string) => string;
 
-export const createPainter =
-  (colour: boolean): Paint =>
-  (style, text) =>
-    colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+export function createPainter(useColour: boolean): Paint {
+  return (style, text) => (useColour ? `\x1b[${ANSI_CODES[style]}m${text}\x1b[0m` : text);
+}
 
-/** Input must not be able to move the cursor, recolour the screen or turn the text around. */
+/** Replaces control characters, so that input cannot move the cursor, change colours or reverse the text. */
 export const toPrintable = (text: string): string =>
   text.replace(/[\n\r\t]+/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 
-export function wrap(text: string, first: string, rest = ' '.repeat(first.length)): string {
-  const lines = [first];
+export function wrapText(text: string, firstIndent: string, laterIndent = firstIndent): string {
+  const lines = [firstIndent];
   for (const word of toPrintable(text).split(' ')) {
     const line = lines.pop() ?? '';
-    const fresh = line === first || line === rest;
-    lines.push(
-      ...(fresh ? [line + word] : line.length + word.length < WIDTH ? [`${line} ${word}`] : [line, rest + word]),
-    );
+    if (line === firstIndent || line === laterIndent) lines.push(line + word);
+    else if (line.length + word.length < MAX_LINE_LENGTH) lines.push(`${line} ${word}`);
+    else lines.push(line, laterIndent + word);
   }
   return lines.join('\n');
 }
 
-/** Numbers align to the right. */
-export function table(rows: (string | number)[][]): string[] {
-  const cells = rows.map((row) =>
-    row.map((cell) => (typeof cell === 'number' ? formatNumber(cell) : toPrintable(cell))),
-  );
-  const widths =
-    cells[0]?.map((_, column) => cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0)) ?? [];
-  const numeric = widths.map((_, column) => rows.some((row) => typeof row[column] === 'number'));
-  return cells.map((row) =>
-    `  ${row.map((cell, column) => (numeric[column] ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0))).join('  ')}`.trimEnd(),
-  );
+export const formatListItem = (text: string): string => wrapText(text, '  ', '    ');
+
+/** Returns a table's lines, or none if it has no rows. Columns of numbers are aligned to the right. */
+export function formatTable(header: string[], rows: (string | number)[][]): string[] {
+  if (rows.length === 0) return [];
+  const formatCell = (cell: string | number) => (typeof cell === 'number' ? formatNumber(cell) : toPrintable(cell));
+  const cells = [header, ...rows].map((row) => row.map(formatCell));
+  const widths = header.map((_, column) => cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0));
+  const isNumeric = header.map((_, column) => rows.some((row) => typeof row[column] === 'number'));
+  const padCell = (cell: string, column: number): string =>
+    isNumeric[column] ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
+  return cells.map((row) => `  ${row.map(padCell).join('  ')}`.trimEnd());
 }
 
-export const section = (paint: Paint, title: string, lines: string[]): string[] =>
-  lines.length > 0 ? ['', paint('bold', title), ...lines] : [];
+/** An empty line, the title and the lines; or nothing if there are no lines. */
+export const formatSection = (paint: Paint, title: string, lines: string[]): string =>
+  lines.length > 0 ? `\n${paint('bold', title)}\n${lines.join('\n')}\n` : '';

@@ -1,5 +1,5 @@
-// Reports for a terminal.
-import { sum } from 'es-toolkit';
+// Renders a report for a terminal.
+import { partition, sumBy } from 'es-toolkit';
 import { orderBySubject } from '../../shared/domain/findings';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
 import type { Finding, InputSummary, Report } from '../../shared/domain/report';
@@ -14,151 +14,105 @@ import {
 } from '../../shared/format/report-text';
 import { formatCount, truncate } from '../../shared/format/words';
 import { groupBy } from '../../shared/lib/lists';
-import { section, table, toPrintable, wrap, type Paint } from './terminal-text';
-const MOST = { evidence: 3, notes: 8, writers: 8, inputs: 8, problems: 10 };
+import { formatListItem, formatSection, formatTable, toPrintable, wrapText, type Paint } from './terminal-text';
 
-function findingLines(finding: Finding, paint: Paint): string[] {
+const PASSED_OVER_FORMAT = 'passed over';
+/** How many items of each list are shown. */
+const MAX_SHOWN = { evidence: 3, notes: 8, writers: 8, inputs: 8, problems: 10 };
+const MAX_EVIDENCE_CHARACTERS = 300;
+
+const formatOmitted = (count: number, noun: string): string[] =>
+  count > 0 ? [`  … and ${formatCount(count, `more ${noun}`)}; --format json lists all.`] : [];
+
+function formatFindingLines(finding: Finding, paint: Paint): string[] {
   const { severity, kind, confidence, evidence, known, actors } = finding;
+  const range = finding.from ? `, ${formatRange(finding)}` : '';
+  const knownIssue = known ? `, known: ${toPrintable(known.bug)}` : '';
+  const details = actors.map((actor) => `    Writer:   ${toPrintable(actor)}`);
+  for (const { path, line, text } of evidence.slice(0, MAX_SHOWN.evidence)) {
+    const excerpt = toPrintable(truncate(text, MAX_EVIDENCE_CHARACTERS));
+    details.push(`    Evidence: ${toPrintable(`${path}:${line}`)}\n                ${excerpt}`);
+  }
   const thresholds = formatThresholds(finding);
+  if (thresholds) details.push(`    Rule:     ${toPrintable(thresholds)}`);
   return [
-    `  ${paint(severity, severity.toUpperCase())} ${kind} (${confidence})${finding.from ? `, ${formatRange(finding)}` : ''}${known ? `, known: ${toPrintable(known.bug)}` : ''}`,
-    wrap(finding.summary, '    '),
-    ...actors.map((actor) => paint('dim', `    Writer:   ${toPrintable(actor)}`)),
-    ...evidence
-      .slice(0, MOST.evidence)
-      .map(({ path, line, text }) =>
-        paint(
-          'dim',
-          `    Evidence: ${toPrintable(`${path}:${line}`)}\n                ${toPrintable(truncate(text, 300))}`,
-        ),
-      ),
-    ...(thresholds ? [paint('dim', `    Rule:     ${toPrintable(thresholds)}`)] : []),
+    `  ${paint(severity, severity.toUpperCase())} ${kind} (${confidence})${range}${knownIssue}`,
+    wrapText(finding.summary, '    '),
+    ...details.map((detail) => paint('dim', detail)),
     `    Next:     ${toPrintable(finding.nextStep)}`,
   ];
 }
 
-const more = (left: number, noun: string): string[] =>
-  left > 0 ? [`  … and ${formatCount(left, `more ${noun}`)}; --format json lists all.`] : [];
-
-function operatorLines({ operators, findings }: Report): string[] {
-  const troubled = new Set(findings.filter(({ severity }) => severity !== 'info').map(({ operator }) => operator));
-  const changes = (operator: Report['operators'][number]): number =>
-    sum(CORE_CONDITIONS.map(({ type }) => operator.transitions[type] ?? 0));
-  const notable = operators.filter(
-    (operator) =>
-      troubled.has(operator.name) ||
-      changes(operator) > 0 ||
-      CORE_CONDITIONS.some(({ type, badStatus: bad }) => operator.conditions[type]?.status === bad),
-  );
-  const rows = notable.map((operator) => [
-    operator.name,
-    operator.version ?? '-',
-    ...CORE_CONDITIONS.map(({ type }) => operator.conditions[type]?.status ?? '-'),
-    changes(operator),
-  ]);
-  const quiet = operators.length - notable.length;
-  return [
-    ...(rows.length > 0
-      ? table([['NAME', 'VERSION', 'AVAILABLE', 'PROGRESSING', 'DEGRADED', 'TRANSITIONS'], ...rows])
-      : []),
-    ...(quiet > 0
-      ? [
-          `  ${formatCount(quiet, rows.length > 0 ? 'other operator' : 'operator')} with no bad condition, transition or warning.`,
-        ]
-      : []),
-  ];
+/** A table of the operators with a warning, a transition or a bad condition. The others are only counted. */
+function formatOperatorLines({ operators, findings }: Report): string[] {
+  const withWarning = new Set(findings.filter(({ severity }) => severity !== 'info').map(({ operator }) => operator));
+  const rows = operators.flatMap(({ name, version, conditions, transitions }) => {
+    const transitionCount = sumBy(CORE_CONDITIONS, ({ type }) => transitions[type] ?? 0);
+    const hasBadStatus = CORE_CONDITIONS.some(({ type, badStatus }) => conditions[type]?.status === badStatus);
+    const statuses = CORE_CONDITIONS.map(({ type }) => conditions[type]?.status ?? '-');
+    const isListed = withWarning.has(name) || transitionCount > 0 || hasBadStatus;
+    return isListed ? [[name, version ?? '-', ...statuses, transitionCount]] : [];
+  });
+  const lines = formatTable(['NAME', 'VERSION', 'AVAILABLE', 'PROGRESSING', 'DEGRADED', 'TRANSITIONS'], rows);
+  const others = formatCount(operators.length - rows.length, rows.length > 0 ? 'other operator' : 'operator');
+  if (operators.length > rows.length) lines.push(`  ${others} with no bad condition, transition or warning.`);
+  return lines;
 }
 
+function formatWriterLines({ writers }: Report): string[] {
+  const busiest = writers.slice(0, MAX_SHOWN.writers);
+  const names = distinctWriterNames(busiest);
+  const rows = busiest.map(({ writes, conflicts }, index) => [names[index] ?? '', writes, conflicts]);
+  return [...formatTable(['WRITER', 'WRITES', '409s'], rows), ...formatOmitted(writers.length - rows.length, 'writer')];
+}
+
+/** One line with the totals of inputs that have the same format. */
+function formatInputTotals(label: string, inputs: readonly InputSummary[]): string {
+  const total = (field: 'records' | 'skipped' | 'ignored'): number => sumBy(inputs, (input) => input[field]);
+  const parts = [formatCount(total('records'), 'record')];
+  if (total('skipped') > 0) parts.push(`${total('skipped')} unreadable`);
+  if (total('ignored') > 0) parts.push(`${formatCount(total('ignored'), 'line')} of other text`);
+  return toPrintable(`  ${label} (${inputs[0]?.format}): ${parts.join(', ')}`);
+}
+
+/** One line per file, or per format if there are many files. */
 export function formatInputLines(inputs: readonly InputSummary[]): string[] {
-  const read = inputs.filter(({ format }) => format !== 'passed over');
-  const describe = (name: string, some: readonly InputSummary[]): string => {
-    const [records, skipped, ignored] = [
-      sum(some.map((input) => input.records)),
-      sum(some.map((input) => input.skipped)),
-      sum(some.map((input) => input.ignored)),
-    ];
-    const parts = [
-      formatCount(records, 'record'),
-      skipped && `${skipped} unreadable`,
-      ignored && `${formatCount(ignored, 'line')} of other text`,
-    ];
-    return toPrintable(`  ${name} (${some[0]?.format}): ${parts.filter(Boolean).join(', ')}`);
-  };
-  return [
-    ...(read.length > MOST.inputs
-      ? [...groupBy(read, ({ format }) => format).values()].map((some) =>
-          describe(formatCount(some.length, 'file'), some),
-        )
-      : read.map((input) => describe(input.path, [input]))),
-    ...inputs.filter(({ format }) => format === 'passed over').map(({ path }) => `  Passed over: ${path}`),
-  ];
+  const [passedOver, files] = partition(inputs, ({ format }) => format === PASSED_OVER_FORMAT);
+  const byFormat = [...groupBy(files, ({ format }) => format).values()];
+  const lines =
+    files.length > MAX_SHOWN.inputs
+      ? byFormat.map((group) => formatInputTotals(formatCount(group.length, 'file'), group))
+      : files.map((file) => formatInputTotals(file.path, [file]));
+  return [...lines, ...passedOver.map(({ path }) => `  Passed over: ${path}`)];
 }
 
 export function formatProblemLines(inputs: readonly InputSummary[]): string[] {
   const problems = listInputProblems(inputs);
-  return [
-    ...problems.slice(0, MOST.problems).map((problem) => `  ${toPrintable(problem)}`),
-    ...more(problems.length - MOST.problems, 'problem'),
-  ];
+  const lines = problems.slice(0, MAX_SHOWN.problems).map((problem) => `  ${toPrintable(problem)}`);
+  return [...lines, ...formatOmitted(problems.length - lines.length, 'problem')];
 }
 
 export function renderTextReport(report: Report, paint: Paint): string {
-  const { verdict, findings, writers } = report;
-  const notes = findings.filter(({ severity }) => severity === 'info');
-  const alarms = groupBy(
-    orderBySubject(findings.filter(({ severity }) => severity !== 'info')),
-    ({ subject }) => subject,
-  );
-  const busiest = writers.slice(0, MOST.writers);
-  const names = distinctWriterNames(busiest);
-  return [
-    paint(verdict.level, paint('bold', wrap(formatVerdict(verdict).join(''), ''))),
-    paint(
-      'dim',
-      toPrintable(`${formatClusterVersion(report.cluster)} · ${formatRange(report.range)} · ${formatCoverage(report)}`),
-    ),
-    ...[...alarms].flatMap(([subject, some]) =>
-      section(
-        paint,
-        toPrintable(subject),
-        some.flatMap((finding) => findingLines(finding, paint)),
-      ),
-    ),
-    ...section(paint, 'For information', [
-      ...notes.slice(0, MOST.notes).map(({ kind, summary }) => wrap(`${kind}: ${summary}`, '  ', '    ')),
-      ...more(notes.length - MOST.notes, 'note'),
-    ]),
-    ...section(paint, 'Operators', operatorLines(report)),
-    ...section(
-      paint,
-      'Writers',
-      writers.length > 0
-        ? [
-            ...table([
-              ['WRITER', 'WRITES', '409s'],
-              ...busiest.map(({ writes, conflicts }, index) => [names[index] ?? '', writes, conflicts]),
-            ]),
-            ...more(writers.length - MOST.writers, 'writer'),
-          ]
-        : [],
-    ),
-    ...section(
-      paint,
-      'What the data cannot show',
-      verdict.blindSpots.map(({ missing, command }) => `  ${missing}\n    ${command}`),
-    ),
-    ...section(
-      paint,
-      'Assumptions',
-      report.assumptions.map((assumption) => wrap(assumption, '  ')),
-    ),
-    ...section(
-      paint,
-      'Known issues',
-      report.warnings.map((warning) => wrap(warning, '  ')),
-    ),
-    ...section(paint, 'Inputs', formatInputLines(report.inputs)),
-    ...section(paint, 'Not read', formatProblemLines(report.inputs)),
-    '',
-  ].join('\n');
+  const { verdict, cluster, range, inputs } = report;
+  const [notes, warningsAndWorse] = partition(report.findings, ({ severity }) => severity === 'info');
+  const headline = paint(verdict.level, paint('bold', wrapText(formatVerdict(verdict).join(''), '')));
+  const scope = toPrintable(`${formatClusterVersion(cluster)} · ${formatRange(range)} · ${formatCoverage(report)}`);
+  let text = `${headline}\n${paint('dim', scope)}\n`;
+  for (const [subject, findings] of groupBy(orderBySubject(warningsAndWorse), (finding) => finding.subject)) {
+    const lines = findings.flatMap((finding) => formatFindingLines(finding, paint));
+    text += formatSection(paint, toPrintable(subject), lines);
+  }
+  const noteLines = notes.slice(0, MAX_SHOWN.notes).map(({ kind, summary }) => formatListItem(`${kind}: ${summary}`));
+  const sections = {
+    'For information': [...noteLines, ...formatOmitted(notes.length - noteLines.length, 'note')],
+    Operators: formatOperatorLines(report),
+    Writers: formatWriterLines(report),
+    'What the data cannot show': verdict.blindSpots.map(({ missing, command }) => `  ${missing}\n    ${command}`),
+    Assumptions: report.assumptions.map((assumption) => wrapText(assumption, '  ')),
+    'Known issues': report.warnings.map((warning) => wrapText(warning, '  ')),
+    Inputs: formatInputLines(inputs),
+    'Not read': formatProblemLines(inputs),
+  };
+  for (const [title, lines] of Object.entries(sections)) text += formatSection(paint, title, lines);
+  return text;
 }

@@ -1,20 +1,17 @@
-/** For XML, SVG and HTML, in text and in quoted attributes. Characters that XML cannot hold are replaced. */
+// Writes XML, SVG and HTML elements.
+
+export type XmlAttributes = Record<string, string | number | undefined>;
+
+/** Makes text safe inside an element or a quoted attribute. Characters that XML cannot hold are replaced. */
 export const escapeXml = (text: string): string =>
   text
     .toWellFormed()
-    .replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`)
+    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`)
     .replace(/[^\P{Cc}\t\n]|[\ufffe\uffff]/gu, '\ufffd');
 
-/** `children` is markup, made by this function or by `escapeXml`. */
-export function xmlElement(
-  name: string,
-  attributes: Record<string, string | number | undefined>,
-  ...children: string[]
-): string {
-  const pairs = Object.entries(attributes).flatMap(([key, value]) =>
-    value === undefined ? [] : [` ${key}="${escapeXml(String(value))}"`],
-  );
-  return children.length > 0
-    ? `<${name}${pairs.join('')}>${children.join('')}</${name}>`
-    : `<${name}${pairs.join('')}/>`;
+/** `children` are not escaped, so they must come from this function or from `escapeXml`. */
+export function xmlElement(name: string, attributes: XmlAttributes, ...children: string[]): string {
+  const definedAttributes = Object.entries(attributes).filter(([, value]) => value !== undefined);
+  const tag = name + definedAttributes.map(([key, value]) => ` ${key}="${escapeXml(String(value))}"`).join('');
+  return children.length > 0 ? `<${tag}>${children.join('')}</${name}>` : `<${tag}/>`;
 }

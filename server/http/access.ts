@@ -1,4 +1,5 @@
-// Who may do what: tokens, a trusted proxy, and signed grants.
+// Finds a caller's rights from a token or a trusted proxy, and signs and verifies the grants in share links.
+import { uniq } from 'es-toolkit';
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Right } from '../../shared/api/routes';
@@ -10,27 +11,28 @@ const ALL_RIGHTS: Right[] = ['read', 'ingest', 'admin'];
 
 export interface AccessOptions {
   tokens: Record<Right, string[]>;
-  /** A proxy that has logged the user in, and is believed only from its own addresses. */
+  /** An authenticating proxy. The user name in its header is trusted only in requests from its addresses. */
   proxy?: { header: string; addresses: string[]; admins: string[] };
   grantSecret: string;
 }
 
+/** Permission to read one time window of one cluster, without a token. */
 export interface Grant extends Span {
-  /** The cluster's key and birth: a later cluster of the same name is another. */
+  /** The cluster's key and creation time, so that the grant does not open a later cluster of the same name. */
   cluster: string;
   created: number;
   expires: number;
 }
 
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-const same = (a: string, b: string): boolean => timingSafeEqual(digest(a), digest(b));
+const sha256 = (text: string): Buffer => createHash('sha256').update(text).digest();
+const equalInConstantTime = (a: string, b: string): boolean => timingSafeEqual(sha256(a), sha256(b));
 
-/** An API server sends a bearer token only over TLS; over plain HTTP it can send a Basic password. */
-function tokenOf({ headers }: IncomingMessage): string | undefined {
+/** An API server sends a bearer token only over TLS, so the token may also come as a Basic password. */
+function readToken({ headers }: IncomingMessage): string | undefined {
   const [scheme = '', value = ''] = headers.authorization?.split(' ') ?? [];
   if (scheme.toLowerCase() === 'bearer') return value;
-  const pair = Buffer.from(value, 'base64').toString();
-  return scheme.toLowerCase() === 'basic' ? pair.slice(pair.indexOf(':') + 1) : undefined;
+  const credentials = Buffer.from(value, 'base64').toString();
+  return scheme.toLowerCase() === 'basic' ? credentials.slice(credentials.indexOf(':') + 1) : undefined;
 }
 
 export class Access {
@@ -40,32 +42,33 @@ export class Access {
     return Boolean(this.options.proxy) || ALL_RIGHTS.some((right) => this.options.tokens[right].length > 0);
   }
 
-  rightsOf(request: IncomingMessage): Right[] {
+  findRights(request: IncomingMessage): Right[] {
     if (!this.enabled) return ALL_RIGHTS;
     const { tokens, proxy } = this.options;
-    const token = tokenOf(request);
-    const held = ALL_RIGHTS.filter((right) => token && tokens[right].some((known) => same(known, token)));
-    const trusted = proxy?.addresses.includes(request.socket.remoteAddress?.replace(/^::ffff:/, '') ?? '');
-    const user = trusted && proxy ? request.headers[proxy.header.toLowerCase()] : undefined;
-    if (typeof user === 'string' && user) held.push(proxy?.admins.includes(user) ? 'admin' : 'read');
-    return held.includes('admin') ? ALL_RIGHTS : [...new Set(held)];
+    const token = readToken(request);
+    const matchesToken = (valid: string) => token && equalInConstantTime(valid, token);
+    const rights = ALL_RIGHTS.filter((right) => tokens[right].some(matchesToken));
+    // A dual-stack socket reports the IPv4 address 10.0.0.1 as ::ffff:10.0.0.1.
+    const address = request.socket.remoteAddress?.replace(/^::ffff:/, '') ?? '';
+    const user = proxy?.addresses.includes(address) ? request.headers[proxy.header.toLowerCase()] : undefined;
+    if (typeof user === 'string' && user) rights.push(proxy?.admins.includes(user) ? 'admin' : 'read');
+    return rights.includes('admin') ? ALL_RIGHTS : uniq(rights);
   }
 
-  sign(grant: Grant): string {
-    const claims = Buffer.from(JSON.stringify(grant)).toString('base64url');
-    return `${claims}.${this.signatureOf(claims)}`;
+  signGrant(grant: Grant): string {
+    return this.appendSignature(Buffer.from(JSON.stringify(grant)).toString('base64url'));
   }
 
-  verify(signed: string): Grant {
-    const [claims = ''] = signed.split('.', 1);
-    if (!same(signed, `${claims}.${this.signatureOf(claims)}`))
+  verifyGrant(signedGrant: string): Grant {
+    const [claims = ''] = signedGrant.split('.', 1);
+    if (!equalInConstantTime(signedGrant, this.appendSignature(claims)))
       throw new UserError('This share link is not valid. Ask for a new one.', 401);
     const grant = JSON.parse(Buffer.from(claims, 'base64url').toString()) as Grant;
     if (grant.expires < wallClock()) throw new UserError('This share link has expired. Ask for a new one.', 401);
     return grant;
   }
 
-  private signatureOf(claims: string): string {
-    return createHmac('sha256', this.options.grantSecret).update(claims).digest('base64url');
+  private appendSignature(claims: string): string {
+    return `${claims}.${createHmac('sha256', this.options.grantSecret).update(claims).digest('base64url')}`;
   }
 }

@@ -1,41 +1,38 @@
+// What the handler of an API route receives and returns.
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { RouteResponse, RouteSpecs } from '../../shared/api/route-schemas';
 import type { RouteName } from '../../shared/api/routes';
-import type { Evaluator } from '../evaluate/evaluator';
-import type { LiveQueue } from '../ingest/live-queue';
-import type { EmbeddedStore } from '../store/embedded-store';
-import type { Access } from './access';
+import { Evaluator } from '../evaluate/evaluator';
+import { LiveQueue } from '../ingest/live-queue';
+import { EmbeddedStore } from '../store/embedded-store';
+import { Access } from './access';
 
-/** What the routes work with. */
+/** The parts and settings of the server that all handlers use. */
 export interface Services {
   workspace: Evaluator;
-  /** Null where the server only reads a lake. */
+  /** The store that this server writes to, with its queue of live data. Null if the server only reads a lake. */
   owned: { store: EmbeddedStore; inbox: LiveQueue } | null;
   access: Access;
   version: string;
-  /** The store ends with the process. */
+  /** Whether the store is deleted when the process ends. */
   temporary: boolean;
+  /** In bytes. */
   uploadLimit: number;
   publicUrl?: string;
 }
 
-/** A request that has been let in and checked. */
-export interface Call<N extends RouteName> {
+/** An authorized request, with its query and body validated against the route's schemas. */
+export interface HandlerInput<N extends RouteName = RouteName> {
   cluster: string;
-  param: (name: string) => string;
+  pathParam: (name: string) => string;
   query: z.output<RouteSpecs[N]['query']>;
   body: RouteSpecs[N] extends { body: infer B extends z.ZodType } ? z.output<B> : undefined;
   request: Request;
   response: Response;
-  /** Aborted when the caller gives up. */
+  /** Aborted if the caller disconnects before the response is complete. */
   signal: AbortSignal;
 }
 
-/** A handler returns its JSON answer, or nothing if it has answered by itself. */
-export type Handlers<Names extends RouteName = RouteName> = {
-  [N in Names]: (call: Call<N>) => Promise<RouteResponse<N> | void>;
-};
-
-export const originOf = ({ publicUrl }: Services, request: Request): string =>
-  publicUrl?.replace(/\/+$/, '') ?? `${request.protocol}://${request.headers.host}`;
+/** A handler returns the body of its JSON response, or nothing if it has sent a response itself. */
+export type Handlers = { [N in RouteName]: (input: HandlerInput<N>) => Promise<RouteResponse<N> | void> };

@@ -1,14 +1,27 @@
+// The server's Prometheus metrics. To bound the number of series, only live clusters get labels, and no label holds
+// the name of an object or a user.
+import { mapValues } from 'es-toolkit';
 import { Counter, Gauge, Registry } from 'prom-client';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
-import { groupBy } from '../../shared/lib/lists';
-import { SECOND } from '../../shared/lib/time';
-import type { Evaluator } from '../evaluate/evaluator';
-import type { LiveQueue } from '../ingest/live-queue';
+import { HOUR, SECOND } from '../../shared/lib/time';
+import type { Services } from './handler-types';
 
-/** Only live clusters are labelled, and no label holds an object's or a user's name. */
-const MOST = { clusters: 50, operators: 100 };
-/** Findings are those of the data's last hour, so that an alert on them ends. */
-const RECENT = 3600 * SECOND;
+const MAX_CLUSTERS = 50;
+const MAX_OPERATORS = 100;
+const FINDING_LABELS = ['cluster', 'kind', 'severity'];
+const CONDITION_LABELS = ['cluster', 'operator', 'condition'];
+const COLLECTOR_LABELS = ['cluster', 'collector'];
+
+/** The gauges by name, without the prefix `flapscope_`. */
+const GAUGES = {
+  findings: { help: 'Findings in the last hour of a live cluster, other than known ones.', labelNames: FINDING_LABELS },
+  transitions: { help: 'Condition transitions in the last hour of a live cluster.', labelNames: CONDITION_LABELS },
+  collector_up: { help: 'Whether a live source works.', labelNames: COLLECTOR_LABELS },
+  collector_last_success_timestamp_seconds: { help: 'When a live source last worked.', labelNames: COLLECTOR_LABELS },
+  last_observation_timestamp_seconds: { help: "The newest time in a live cluster's data.", labelNames: ['cluster'] },
+  ingest_backlog_bytes: { help: 'Live data that is received and not yet stored.' },
+  clusters: { help: 'Stored clusters.' },
+};
 
 export class Metrics {
   readonly registry = new Registry();
@@ -18,61 +31,35 @@ export class Metrics {
     labelNames: ['route', 'code'],
     registers: [this.registry],
   });
-  private readonly gauges: Gauge[] = [];
-  private readonly findings = this.gauge(
-    'findings',
-    'Findings in the last hour of a live cluster, other than known ones.',
-    ['cluster', 'kind', 'severity'],
-  );
-  private readonly transitions = this.gauge(
-    'transitions',
-    'Condition transitions in the last hour of a live cluster.',
-    ['cluster', 'operator', 'condition'],
-  );
-  private readonly up = this.gauge('collector_up', 'Whether a live source works.', ['cluster', 'collector']);
-  private readonly heard = this.gauge('collector_last_success_timestamp_seconds', 'When a live source last worked.', [
-    'cluster',
-    'collector',
-  ]);
-  private readonly observed = this.gauge(
-    'last_observation_timestamp_seconds',
-    "The newest time in a live cluster's data.",
-    ['cluster'],
-  );
-  private readonly backlog = this.gauge('ingest_backlog_bytes', 'Live data that is received and not yet stored.', []);
-  private readonly clusters = this.gauge('clusters', 'Stored clusters.', []);
+  private readonly gauges = mapValues(GAUGES, (options, name) => {
+    return new Gauge({ ...options, name: `flapscope_${name}`, registers: [this.registry] });
+  });
 
-  async render(workspace: Evaluator, inbox: LiveQueue | null): Promise<string> {
-    const all = await workspace.store.listClusters();
-    const live = all.filter((cluster) => cluster.live).slice(0, MOST.clusters);
-    const scenes = await Promise.all(live.map(({ key }) => workspace.evaluate(key, { last: RECENT })));
-    for (const gauge of this.gauges) gauge.reset();
-    this.clusters.set(all.length);
-    this.backlog.set(inbox?.backlogBytes ?? 0);
-    for (const { report, analysis } of scenes) {
+  async render({ workspace: evaluator, owned }: Services): Promise<string> {
+    const { gauges } = this;
+    const clusters = await evaluator.store.listClusters();
+    const liveClusters = clusters.filter(({ live }) => live).slice(0, MAX_CLUSTERS);
+    // Only the data's last hour is evaluated, so that an alert on a finding eventually resolves.
+    const windowReports = await Promise.all(liveClusters.map(({ key }) => evaluator.evaluate(key, { last: HOUR })));
+    for (const gauge of Object.values(gauges)) gauge.reset();
+    gauges.clusters.set(clusters.length);
+    gauges.ingest_backlog_bytes.set(owned?.inbox.backlogBytes ?? 0);
+    for (const { report, analysis } of windowReports) {
       const cluster = report.cluster.name;
-      if (analysis.model.range) this.observed.set({ cluster }, analysis.model.range.to / SECOND);
-      for (const some of groupBy(
-        report.findings.filter(({ known }) => !known),
-        ({ kind, severity }) => kind + severity,
-      ).values()) {
-        this.findings.set({ cluster, kind: some[0]?.kind, severity: some[0]?.severity }, some.length);
-      }
-      for (const { name, transitions } of report.operators.slice(0, MOST.operators)) {
+      const { range } = analysis.model;
+      if (range) gauges.last_observation_timestamp_seconds.set({ cluster }, range.to / SECOND);
+      for (const { kind, severity, known } of report.findings)
+        if (!known) gauges.findings.inc({ cluster, kind, severity });
+      for (const { name, transitions } of report.operators.slice(0, MAX_OPERATORS)) {
         for (const { type } of CORE_CONDITIONS)
-          this.transitions.set({ cluster, operator: name, condition: type }, transitions[type] ?? 0);
+          gauges.transitions.set({ cluster, operator: name, condition: type }, transitions[type] ?? 0);
       }
-      for (const { name, ok, heardAt } of inbox?.collectorStatuses(analysis.cluster) ?? []) {
-        this.up.set({ cluster, collector: name }, Number(ok));
-        if (heardAt) this.heard.set({ cluster, collector: name }, heardAt / SECOND);
+      for (const { name, ok, heardAt } of owned?.inbox.collectorStatuses(analysis.cluster) ?? []) {
+        const labels = { cluster, collector: name };
+        gauges.collector_up.set(labels, Number(ok));
+        if (heardAt) gauges.collector_last_success_timestamp_seconds.set(labels, heardAt / SECOND);
       }
     }
     return this.registry.metrics();
-  }
-
-  private gauge(name: string, help: string, labelNames: string[]): Gauge {
-    const gauge = new Gauge({ name: `flapscope_${name}`, help, labelNames, registers: [this.registry] });
-    this.gauges.push(gauge);
-    return gauge;
   }
 }

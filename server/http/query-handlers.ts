@@ -1,137 +1,95 @@
-// The routes that only look.
-import { PANELS, type ReportFormat } from '../../shared/api/routes';
-import { PALETTES } from '../../shared/charts/palette';
-import { parseZoom } from '../../shared/charts/time-axis';
+// The handlers that only read: the data of each page, reports to download, and embedded panels.
+import { pick } from 'es-toolkit';
+import type { Response } from 'express';
+import { PANELS } from '../../shared/api/routes';
 import { UserError } from '../../shared/lib/errors';
-import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
-import { clipSpans } from '../../shared/lib/spans';
 import { readIndexHtml } from '../export/client-assets';
-import { renderFleetSvg, renderPanelSvg, renderPng } from '../export/pictures';
+import { renderFleetSvg } from '../export/fleet-picture';
+import { renderPanelSvg } from '../export/panel-pictures';
 import { maskWithReport, renderDocument } from '../export/render-document';
+import { renderPng } from '../export/render-png';
 import { compareReports } from '../queries/compare';
 import { buildFleet } from '../queries/fleet';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { buildOverview } from '../queries/overview';
 import { queryWriteGroups, queryWriteRates } from '../queries/write-rates';
-import { originOf, type Call, type Handlers, type Services } from './call';
+import type { Handlers, Services } from './handler-types';
+import { findPublicOrigin } from './serve-api';
 
-const MEDIA: Record<ReportFormat, string> = { text: 'txt', json: 'json', markdown: 'md', junit: 'xml', html: 'html' };
+const FILE_EXTENSIONS = { text: 'txt', markdown: 'md', junit: 'xml', html: 'html' };
 
-async function sendPanel(
-  { response }: Call<'embed' | 'embedFleet'>,
-  format: string,
-  draw: () => Promise<string>,
-): Promise<void> {
-  if (!['', 'svg', 'png'].includes(format)) throw new UserError('A panel comes as a page, as .svg or as .png.', 404);
-  const content = format ? await draw() : await readIndexHtml();
-  response.type(format || 'html').send(format === 'png' ? await renderPng(content) : content);
+/** Sends a picture, or with no extension the client's page, which draws the panel itself. */
+async function sendPanel(response: Response, extension: string, renderSvg: () => Promise<string>): Promise<void> {
+  if (!['', 'svg', 'png'].includes(extension)) throw new UserError('A panel comes as a page, as .svg or as .png.', 404);
+  const content = extension ? await renderSvg() : await readIndexHtml();
+  response.type(extension || 'html').send(extension === 'png' ? await renderPng(content) : content);
 }
 
-export function readHandlers(
-  services: Services,
-): Handlers<
-  | 'clusters'
-  | 'report'
-  | 'overview'
-  | 'rates'
-  | 'writes'
-  | 'operator'
-  | 'object'
-  | 'compare'
-  | 'fleet'
-  | 'embed'
-  | 'embedFleet'
-> {
-  const { workspace, owned } = services;
-  const { store } = workspace;
+export function createQueryHandlers(services: Services) {
+  const { workspace: evaluator, owned } = services;
+  const { store } = evaluator;
   return {
-    clusters: async () =>
-      (await workspace.summaries()).map(({ name, labels, live, version, range, verdict }) => ({
-        name,
-        labels,
-        live,
-        version,
-        range,
-        verdict,
-      })),
+    async clusters() {
+      const summaries = await evaluator.summaries();
+      return summaries.map((summary) => pick(summary, ['name', 'labels', 'live', 'version', 'range', 'verdict']));
+    },
 
     async report({ cluster, query, request, response }) {
-      const scene = await workspace.evaluate(cluster, query, true);
+      // A report must include the newest live data, whereas a page may reuse an analysis from a moment ago.
+      const windowReport = await evaluator.evaluate(cluster, query, true);
+      const { report } = windowReport;
       const { format = 'json', mask } = query;
-      if (format === 'json') return mask ? maskWithReport(scene.report, scene.report) : scene.report;
-      const { from, to } = scene.report.range;
-      const url = `${originOf(services, request)}/clusters/${scene.report.cluster.name}${from && to ? `?from=${from}&to=${to}` : ''}`;
-      const document = await renderDocument(store, scene, { format, mask, url });
-      return void response
-        .attachment(`flapscope-${mask ? 'masked' : scene.report.cluster.name}.${MEDIA[format]}`)
-        .send(document);
+      if (format === 'json') return mask ? maskWithReport(report, report) : report;
+      const { from, to } = report.range;
+      const search = from && to ? `?from=${from}&to=${to}` : '';
+      const url = `${findPublicOrigin(services, request)}/clusters/${report.cluster.name}${search}`;
+      const document = await renderDocument(store, windowReport, { format, mask, url });
+      const fileName = `flapscope-${mask ? 'masked' : report.cluster.name}.${FILE_EXTENSIONS[format]}`;
+      return void response.attachment(fileName).send(document);
     },
 
     async overview({ cluster, query }) {
-      const scene = await workspace.evaluate(cluster, query);
-      return buildOverview(scene, owned?.inbox.collectorStatuses(scene.analysis.cluster));
+      const windowReport = await evaluator.evaluate(cluster, query);
+      return buildOverview(windowReport, owned?.inbox.collectorStatuses(windowReport.analysis.cluster));
     },
 
     async rates({ cluster, query }) {
-      const analysis = await workspace.analyse(await workspace.cluster(cluster));
-      return queryWriteRates(store, analysis, workspace.resolveWindow(analysis, query), query, query.top);
+      const analysis = await evaluator.analyse(await evaluator.cluster(cluster));
+      return queryWriteRates(store, analysis, evaluator.resolveWindow(analysis, query), query, query.top);
     },
 
     async writes({ cluster, query }) {
-      const analysis = await workspace.analyse(await workspace.cluster(cluster));
-      return queryWriteGroups(store, analysis, workspace.resolveWindow(analysis, query), query, query.by, query.sort);
+      const analysis = await evaluator.analyse(await evaluator.cluster(cluster));
+      return queryWriteGroups(store, analysis, evaluator.resolveWindow(analysis, query), query, query.by, query.sort);
     },
 
-    operator: async ({ cluster, query, param }) =>
-      queryOperatorView(store, await workspace.evaluate(cluster, query), param('name')),
+    operator: async ({ cluster, query, pathParam }) =>
+      queryOperatorView(store, await evaluator.evaluate(cluster, query), pathParam('name')),
 
-    object: async ({ cluster, query }) => queryObjectView(store, await workspace.evaluate(cluster, query), query.key),
+    object: async ({ cluster, query }) => queryObjectView(store, await evaluator.evaluate(cluster, query), query.key),
 
     async compare({ query }) {
-      const before = await workspace.evaluate(query.before, { from: query.beforeFrom, to: query.beforeTo });
-      const after = await workspace.evaluate(query.after, { from: query.afterFrom, to: query.afterTo });
+      const before = await evaluator.evaluate(query.before, { from: query.beforeFrom, to: query.beforeTo });
+      const after = await evaluator.evaluate(query.after, { from: query.afterFrom, to: query.afterTo });
       return compareReports(before.report, after.report);
     },
 
-    fleet: async ({ query }) => buildFleet(await workspace.summaries(), query),
+    fleet: async ({ query }) => buildFleet(await evaluator.summaries(), query),
 
-    async embed(call) {
-      const { cluster, query } = call;
-      const [name, format = ''] = call.param('panel').split('.');
-      const panel = PANELS.find((each) => each === name);
+    async embed({ cluster, query, pathParam, response }) {
+      const [name, extension = ''] = pathParam('panel').split('.');
+      const panel = PANELS.find((candidate) => candidate === name);
       if (!panel) throw new UserError(`There is no such panel. There are ${PANELS.join(', ')}.`, 404);
-      await workspace.cluster(cluster);
-      await sendPanel(call, format, async () => {
-        const scene = await workspace.evaluate(cluster, query);
-        const overview = buildOverview(scene);
-        const axis = clipSpans([parseZoom(query.zoom) ?? overview.focus ?? scene.window], scene.window)[0];
-        const rates = await queryWriteRates(
-          store,
-          scene.analysis,
-          panel === 'writes' && axis ? axis : { from: 0, to: 0 },
-          query,
-        );
-        const operators = overview.operators.filter((operator) =>
-          matchesNameFilter(parseNameFilter(query.operators), operator.name),
-        );
-        return renderPanelSvg(
-          panel,
-          { ...overview, operators },
-          rates,
-          PALETTES[query.theme === 'dark' ? 'dark' : 'light'],
-          query,
-        );
-      });
+      // An unknown cluster is a 404 for the page too, although the page needs no data from it.
+      await evaluator.cluster(cluster);
+      const renderSvg = async () => renderPanelSvg(store, await evaluator.evaluate(cluster, query), panel, query);
+      await sendPanel(response, extension, renderSvg);
     },
 
-    embedFleet: (call) =>
-      sendPanel(call, call.param('format'), async () =>
-        renderFleetSvg(
-          buildFleet(await workspace.summaries(), call.query),
-          call.query,
-          PALETTES[call.query.theme === 'dark' ? 'dark' : 'light'],
-        ),
-      ),
-  };
+    async embedFleet({ query, pathParam, response }) {
+      const renderSvg = async () => renderFleetSvg(buildFleet(await evaluator.summaries(), query), query);
+      await sendPanel(response, pathParam('format'), renderSvg);
+    },
+  } satisfies Partial<Handlers>;
 }

@@ -1,84 +1,113 @@
+// Receives a request's body within a size limit: as JSON, as a batch of audit events, or as files on disk.
 import busboy from 'busboy';
 import type { Request } from 'express';
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import type { InputFile } from '../ingest/input-files';
 
-const MOST_FILES = 100_000;
-const MOST_OPEN = 64;
+const MIB = 2 ** 20;
+const MAX_JSON_BYTES = MIB;
+const MAX_BATCH_BYTES = 32 * MIB;
+/** What is assumed of a batch that states no length, and of how much a compressed one grows. */
+const ASSUMED_BATCH = { bytes: 8 * MIB, compressionRatio: 20 };
+const MAX_FILES = 100_000;
+const MAX_OPEN_FILES = 64;
+const MAX_PATH_CHARACTERS = 1000;
 
-const tooLarge = (limit: number): UserError =>
-  new UserError(`The request is larger than this server's limit of ${limit / 2 ** 20} MiB. Nothing was stored.`, 413);
-
-/** Counts across all the streams that it is used on. Stopping leaves the request open, so that it can be answered. */
-function limiter(request: Request, limit: number): (stream: Readable) => AsyncGenerator<Buffer> {
-  if (Number(request.headers['content-length']) > limit) throw tooLarge(limit);
-  let size = 0;
+/** Limits the total size of all the streams that it is applied to. The request stays open, so that it can get a 413. */
+function createSizeLimiter(request: Request, maxBytes: number): (stream: Readable) => AsyncGenerator<Buffer> {
+  const tooLarge = `The request is larger than this server's limit of ${maxBytes / MIB} MiB. Nothing was stored.`;
+  if (Number(request.headers['content-length']) > maxBytes) throw new UserError(tooLarge, 413);
+  let totalBytes = 0;
   return async function* (stream) {
     for await (const chunk of stream.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-      if ((size += chunk.length) > limit) throw tooLarge(limit);
+      totalBytes += chunk.length;
+      if (totalBytes > maxBytes) throw new UserError(tooLarge, 413);
       yield chunk;
     }
   };
 }
 
-export async function receiveBytes(request: Request, limit: number): Promise<Buffer> {
+async function receiveBytes(request: Request, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
-  for await (const chunk of limiter(request, limit)(request)) chunks.push(chunk);
+  for await (const chunk of createSizeLimiter(request, maxBytes)(request)) chunks.push(chunk);
   return Buffer.concat(chunks);
 }
 
-/** Saves the upload as it came, still packed, under names of its own. The names that were sent are only labels. */
+/** Returns undefined for malformed JSON, which the route's schema then rejects. */
+export const receiveJson = async (request: Request): Promise<unknown> =>
+  new Response(String(await receiveBytes(request, MAX_JSON_BYTES))).json().catch(() => undefined);
+
+export function estimateAuditBatchBytes({ headers }: Request): number {
+  const growth = headers['content-encoding'] ? ASSUMED_BATCH.compressionRatio : 1;
+  return Math.min(Number(headers['content-length'] ?? ASSUMED_BATCH.bytes) * growth, MAX_BATCH_BYTES);
+}
+
+/** The readers accept any format, so a body that is clearly not audit data is refused here, before it is stored. */
+export async function receiveAuditBatch(request: Request): Promise<Buffer> {
+  let data = await receiveBytes(request, MAX_BATCH_BYTES);
+  if (request.headers['content-encoding'] === 'gzip') {
+    data = await promisify(gunzip)(data, { maxOutputLength: MAX_BATCH_BYTES }).catch((error: unknown) => {
+      const status = error instanceof RangeError ? 413 : 400;
+      throw new UserError(`The body cannot be unpacked: ${errorMessage(error)}. Nothing was stored.`, status);
+    });
+  }
+  if (data.includes('auditID') || data.includes('"audit.k8s.io')) return data;
+  throw new UserError('The body is no audit.k8s.io/v1 EventList and no lines of audit events. Nothing was stored.');
+}
+
+/** Saves a form's files, or a raw body, without unpacking. The sender's file names are labels, never paths on disk. */
 export async function receiveFiles(
   request: Request,
   folder: string,
-  limit: number,
-  name: string,
+  maxBytes: number,
+  rawBodyName: string,
 ): Promise<InputFile[]> {
-  const limited = limiter(request, limit);
-  const save = async (stream: Readable, path: string, index: number, found: boolean): Promise<InputFile> => {
-    const file = join(folder, `upload-${index}`);
+  const limitSize = createSizeLimiter(request, maxBytes);
+  const savedFiles: Promise<InputFile>[] = [];
+  const saveFile = async (stream: Readable, name: string, foundInFolder: boolean): Promise<InputFile> => {
+    const file = join(folder, `upload-${savedFiles.length}`);
     const target = createWriteStream(file);
-    await pipeline(limited(stream), target);
-    return { path: path.slice(-1000).toWellFormed(), file, size: target.bytesWritten, foundInFolder: found };
+    await pipeline(limitSize(stream), target);
+    return { path: name.slice(-MAX_PATH_CHARACTERS).toWellFormed(), file, size: target.bytesWritten, foundInFolder };
   };
-  if (!request.is('multipart/form-data')) return [await save(request, name, 0, false)];
+  if (!request.is('multipart/form-data')) return [await saveFile(request, rawBodyName, false)];
 
-  const saved: Promise<InputFile>[] = [];
-  let open = 0;
-  try {
-    await new Promise((resolve, reject) => {
-      const form = busboy({
-        headers: request.headers,
-        preservePath: true,
-        defParamCharset: 'utf8',
-        limits: { files: MOST_FILES },
-      });
-      form.on('file', (field, stream, { filename }) => {
-        // A file that was refused half way has no reader left to hear that the sender hung up.
-        stream.on('error', reject);
-        // Small files never push back, so without a pause each would hold a descriptor until the disk caught up.
-        if (++open > MOST_OPEN) request.pause();
-        const file = save(stream, filename || field, saved.length, field === 'found');
-        saved.push(file);
-        file.then(() => --open === MOST_OPEN && request.resume(), reject);
-      });
-      form.on('field', (field) =>
-        reject(new UserError(`The form field "${field}" is not a file. Send text as a file, or as the raw body.`)),
-      );
-      form.on('filesLimit', () =>
-        reject(new UserError(`An upload holds at most ${MOST_FILES} files. Send them as an archive.`, 413)),
-      );
-      request.on('error', (error) => form.destroy(error)).pipe(form.on('close', resolve).on('error', reject));
+  let openFiles = 0;
+  await new Promise((resolve, reject) => {
+    const limits = { files: MAX_FILES };
+    const form = busboy({ headers: request.headers, preservePath: true, defParamCharset: 'utf8', limits });
+    form.on('file', (field, stream, { filename }) => {
+      // Once a file has been refused half way, nothing else handles the error of a sender that disconnects.
+      stream.on('error', reject);
+      // Small files cause no backpressure, so without a pause each would hold a descriptor until the disk caught up.
+      openFiles += 1;
+      if (openFiles > MAX_OPEN_FILES) request.pause();
+      // The field name "found" marks a file that the user did not pick, but that was in a folder they picked.
+      const savedFile = saveFile(stream, filename || field, field === 'found');
+      savedFiles.push(savedFile);
+      savedFile.then(() => {
+        openFiles -= 1;
+        if (openFiles === MAX_OPEN_FILES) request.resume();
+      }, reject);
     });
-  } catch (error) {
+    form.on('field', (field) =>
+      reject(new UserError(`The form field "${field}" is not a file. Send text as a file, or as the raw body.`)),
+    );
+    form.on('filesLimit', () =>
+      reject(new UserError(`An upload holds at most ${MAX_FILES} files. Send them as an archive.`, 413)),
+    );
+    request.on('error', (error) => form.destroy(error)).pipe(form.on('close', resolve).on('error', reject));
+  }).catch((error: unknown) => {
     request.unpipe();
-    throw error instanceof UserError || (error instanceof Error && 'syscall' in error)
-      ? error
-      : new UserError(`The upload is not a whole multipart form: ${errorMessage(error)}`);
-  }
-  return Promise.all(saved);
+    // A failed system call, as on a full disk, is not the sender's fault.
+    if (error instanceof UserError || (error instanceof Error && 'syscall' in error)) throw error;
+    throw new UserError(`The upload is not a whole multipart form: ${errorMessage(error)}`);
+  });
+  return Promise.all(savedFiles);
 }

@@ -12,8 +12,8 @@ const hostile = folder({
 });
 const blips = folder({ 'audit.log': blipsOf() });
 const knownIssues = (text) => ['--known-issues', join(folder({ 'known.yaml': text }), 'known.yaml')];
-const entry = (kind, more = '') =>
-  `- kind: ${kind}\n  subject: clusteroperator/cons*\n  bug: https://bugs.example.com/1\n${more}`;
+const entry = (kind, extraFields = '') =>
+  `- kind: ${kind}\n  subject: clusteroperator/cons*\n  bug: https://bugs.example.com/1\n${extraFields}`;
 const xpath = (xml, query) => execFileSync('xmllint', ['--xpath', query, '-'], { input: xml, encoding: 'utf8' }).trim();
 
 describe('hostile text', () => {
@@ -36,7 +36,7 @@ describe('hostile text', () => {
   });
 });
 
-describe('the gate', () => {
+describe('--fail-on', () => {
   it.each([
     [[], 0],
     [['--fail-on', 'critical'], 0],

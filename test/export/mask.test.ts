@@ -32,7 +32,7 @@ it.each([
   expect(mask(text)).toBe(text);
 });
 
-it.each(['text', 'json', 'markdown', 'junit', 'html'])('gives the same stand-ins in %s', async (format) => {
+it.each(['text', 'json', 'markdown', 'junit', 'html'])('gives the same placeholders in %s', async (format) => {
   const audit =
     auditOf({ fight: true }).replaceAll('system:serviceaccount:openshift-cluster-version:default', 'jdoe77') +
     blipsOf({ message: 'No route to db.acme.com (10.9.8.7)' });

@@ -16,7 +16,7 @@ const bearer = (token) => ({ authorization: `Bearer ${token}` });
 const basic = (token) => ({ authorization: `Basic ${btoa(`anyone:${token}`)}` });
 
 // Written out here, so that a change of the route table cannot open a route unnoticed.
-const NEEDS = {
+const ROUTES_BY_RIGHT = {
   none: ['health', 'openApi', 'server'],
   grant: ['report', 'overview', 'rates', 'writes', 'operator', 'object', 'embed'],
   read: ['metrics', 'clusters', 'compare', 'fleet', 'embedFleet', 'pin', 'grant'],
@@ -26,12 +26,12 @@ const NEEDS = {
 
 const START = parseTime('2025-03-04T10:00:00Z');
 const WINDOW = { from: toRfc3339(START + HOUR), to: toRfc3339(START + HOUR + 20 * MINUTE) };
-const OUTSIDE = /.{0,80}\b(?:earlier|later)(?:Reason| message|-| left| right|")/;
+const TEXT_OUTSIDE_WINDOW = /.{0,80}\b(?:earlier|later)(?:Reason| message|-| left| right|")/;
 const OPERATOR = 'clusteroperators.config.openshift.io/-/dns';
 const OBJECT = 'configmaps/lab/shared';
 
-/** Three periods, an hour apart, in which all that happens bears the period's name. */
-function history() {
+/** Three periods, an hour apart. Every writer, reason and message contains the name of its period. */
+function buildAuditLog() {
   const period = (name, index) =>
     Array.from({ length: 40 }, (_, step) => {
       const at = START + index * HOUR + MINUTE + step * 10 * SECOND;
@@ -52,15 +52,15 @@ const secrets = [];
 const post = (path, body, headers = bearer(TOKENS.admin)) =>
   server.get(`/api/v1/clusters/${path}`, { method: 'POST', body, headers });
 
-async function grantFor(cluster, more = {}) {
-  const { grant } = await post(`${cluster}/grants`, JSON.stringify({ ...WINDOW, ...more }));
+async function createGrant(cluster, overrides = {}) {
+  const { grant } = await post(`${cluster}/grants`, JSON.stringify({ ...WINDOW, ...overrides }));
   secrets.push(grant.split('.')[1]);
   return grant;
 }
 
 beforeAll(async () => {
   server = await serve(args, { env });
-  for (const cluster of ['lab', 'other']) await post(`${cluster}/imports`, history());
+  for (const cluster of ['lab', 'other']) await post(`${cluster}/imports`, buildAuditLog());
   const { paths } = await server.get('/api/v1/openapi.json');
   routes = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, { operationId }]) => ({
@@ -71,8 +71,8 @@ beforeAll(async () => {
   );
 });
 
-/** Each route's status. What an admin would destroy is asked of a cluster that is not there. */
-async function walk(headers = {}, grant?) {
+/** Returns each route's status. The request to delete names a missing cluster, so that an admin deletes nothing. */
+async function callEveryRoute(headers = {}, grant?) {
   const query = new URLSearchParams({ key: OBJECT, before: 'lab', after: 'lab', ...(grant && { grant }) });
   const statuses = {};
   for (const { path, method, name } of routes) {
@@ -82,49 +82,50 @@ async function walk(headers = {}, grant?) {
     await response.arrayBuffer();
     expect(response.status, name).toBeLessThan(500);
     if (method === 'GET' && response.status !== 401 && response.status !== 403) expect(response.status, name).toBe(200);
-    statuses[name] = [401, 403].includes(response.status) ? response.status : 'let in';
+    statuses[name] = [401, 403].includes(response.status) ? response.status : 'allowed';
   }
   return statuses;
 }
 
-const only = (levels, refusal) =>
+const allowOnly = (rights, refusal) =>
   Object.fromEntries(
-    Object.entries(NEEDS).flatMap(([level, names]) =>
-      names.map((name) => [name, level === 'none' || levels.includes(level) ? 'let in' : refusal]),
+    Object.entries(ROUTES_BY_RIGHT).flatMap(([right, names]) =>
+      names.map((name) => [name, right === 'none' || rights.includes(right) ? 'allowed' : refusal]),
     ),
   );
 
 describe('every route', () => {
   it.each([
-    ['no token', {}, only([], 401)],
-    ['a wrong token', bearer(`${TOKENS.admin}0`), only([], 401)],
-    ['an empty token', basic(''), only([], 401)],
-    ['a proxy header that nobody asked for', { 'x-forwarded-user': 'admin' }, only([], 401)],
-    ['the read token', bearer(TOKENS.read), only(['grant', 'read'], 403)],
-    ['a second read token', bearer('older-0123456789abcdef'), only(['grant', 'read'], 403)],
-    ['the ingest token', bearer(TOKENS.ingest), only(['ingest'], 403)],
-    ['the admin token', bearer(TOKENS.admin), only(Object.keys(NEEDS))],
-    ['a token as a Basic password', basic(TOKENS.read), only(['grant', 'read'], 403)],
-  ])('with %s', async (_, headers, expected) => expect(await walk(headers)).toEqual(expected));
+    ['no token', {}, allowOnly([], 401)],
+    ['a wrong token', bearer(`${TOKENS.admin}0`), allowOnly([], 401)],
+    ['an empty token', basic(''), allowOnly([], 401)],
+    ['a proxy header that nobody asked for', { 'x-forwarded-user': 'admin' }, allowOnly([], 401)],
+    ['the read token', bearer(TOKENS.read), allowOnly(['grant', 'read'], 403)],
+    ['a second read token', bearer('older-0123456789abcdef'), allowOnly(['grant', 'read'], 403)],
+    ['the ingest token', bearer(TOKENS.ingest), allowOnly(['ingest'], 403)],
+    ['the admin token', bearer(TOKENS.admin), allowOnly(Object.keys(ROUTES_BY_RIGHT))],
+    ['a token as a Basic password', basic(TOKENS.read), allowOnly(['grant', 'read'], 403)],
+  ])('with %s', async (_, headers, expected) => expect(await callEveryRoute(headers)).toEqual(expected));
 
-  it('with a grant', async () => expect(await walk({}, await grantFor('lab'))).toEqual(only(['grant'], 403)));
+  it('with a grant', async () =>
+    expect(await callEveryRoute({}, await createGrant('lab'))).toEqual(allowOnly(['grant'], 403)));
 
   it("with another cluster's grant", async () =>
-    expect(await walk({}, await grantFor('other'))).toEqual(only([], 403)));
+    expect(await callEveryRoute({}, await createGrant('other'))).toEqual(allowOnly([], 403)));
 
   it('with an expired grant', async () => {
-    const grant = await grantFor('lab', { expiresIn: '1ms' });
+    const grant = await createGrant('lab', { expiresIn: '1ms' });
     await eventually(() => server.get(`/api/v1/clusters/lab/report?grant=${grant}`)).toEqual({
       error: expect.stringContaining('expired'),
     });
-    expect(await walk({}, grant)).toEqual(only([], 401));
+    expect(await callEveryRoute({}, grant)).toEqual(allowOnly([], 401));
   });
 
   it('with an altered grant', async () => {
-    const [claims, signature] = (await grantFor('lab')).split('.');
+    const [claims, signature] = (await createGrant('lab')).split('.');
     const wider = Buffer.from(JSON.stringify({ ...JSON.parse(Buffer.from(claims, 'base64url')), from: 0 }));
     for (const grant of [`${wider.toString('base64url')}.${signature}`, `${claims}.${signature.slice(1)}`, claims])
-      expect(await walk({}, grant)).toEqual(only([], 401));
+      expect(await callEveryRoute({}, grant)).toEqual(allowOnly([], 401));
   });
 });
 
@@ -145,11 +146,11 @@ describe('a grant', () => {
     );
 
   it.each(views)('shows nothing outside its window at %s', async (view) => {
-    const grant = await grantFor('lab');
-    for (const asked of ['', 'from=2025-01-01T00:00:00Z&to=2026-01-01T00:00:00Z', 'last=30d']) {
-      const response = await fetch(`${server.url}${view}&${asked}&grant=${grant}`);
+    const grant = await createGrant('lab');
+    for (const window of ['', 'from=2025-01-01T00:00:00Z&to=2026-01-01T00:00:00Z', 'last=30d']) {
+      const response = await fetch(`${server.url}${view}&${window}&grant=${grant}`);
       expect(response.status).toBe(200);
-      expect((await response.text()).match(OUTSIDE)?.[0]).toBeUndefined();
+      expect((await response.text()).match(TEXT_OUTSIDE_WINDOW)?.[0]).toBeUndefined();
     }
   });
 
@@ -165,15 +166,15 @@ describe('a grant', () => {
       ];
     });
     await post('lasting/imports', auditLog(requests.flat()));
-    const grant = await grantFor('lasting');
+    const grant = await createGrant('lasting');
     for (const view of views) {
       const text = await (await fetch(`${server.url}${view.replace('/lab', '/lasting')}&grant=${grant}`)).text();
-      expect.soft(text.match(OUTSIDE)?.[0], view).toBeUndefined();
+      expect.soft(text.match(TEXT_OUTSIDE_WINDOW)?.[0], view).toBeUndefined();
     }
   });
 
   it('shows what is inside, and refuses a window that lies outside', async () => {
-    const report = `/api/v1/clusters/lab/report?grant=${await grantFor('lab')}`;
+    const report = `/api/v1/clusters/lab/report?grant=${await createGrant('lab')}`;
     expect(await server.get(report)).toMatchObject({ writes: 80, operators: [{ version: 'granted-version' }] });
     expect((await fetch(`${server.url}${report}&from=${toRfc3339(START + 2 * HOUR)}`)).status).toBe(403);
   });
@@ -186,12 +187,12 @@ describe('a grant', () => {
   });
 
   it('follows a rename, and does not open a later cluster of the same name', async () => {
-    const [grant, headers] = [await grantFor('other'), bearer(TOKENS.admin)];
+    const [grant, headers] = [await createGrant('other'), bearer(TOKENS.admin)];
     const status = async (name) => (await fetch(`${server.url}/api/v1/clusters/${name}/report?grant=${grant}`)).status;
     await server.get('/api/v1/clusters/other', { method: 'PATCH', headers, body: '{"name":"renamed"}' });
     expect([await status('other'), await status('renamed')]).toEqual([200, 200]);
     await server.get('/api/v1/clusters/renamed', { method: 'DELETE', headers });
-    await post('other/imports', history());
+    await post('other/imports', buildAuditLog());
     expect(await status('other')).toBe(403);
   });
 });
@@ -203,7 +204,7 @@ it('tells a link preview nothing without a right', async () => {
 });
 
 it('keeps credentials out of its log and its backup, and grants across a restart', async () => {
-  const grant = await grantFor('lab');
+  const grant = await createGrant('lab');
   expect(await post('live/audit', eventList(writesBy('a', 1)), basic(TOKENS.admin))).toEqual({ records: 1 });
   const backup = await (await fetch(`${server.url}/api/v1/backup`, { headers: bearer(TOKENS.admin) })).text();
   const { stdout, stderr } = await server.stop();

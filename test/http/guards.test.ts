@@ -1,4 +1,4 @@
-// What keeps a server safe before any token is looked at, and the other ways to reach it.
+// The checks that come before any token: start-up options, host names, origins, framing, proxies and TLS.
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import http from 'node:http';
@@ -8,13 +8,13 @@ import { expect, it } from 'vitest';
 import { certificate, writesBy } from '../support/live';
 import { describeWith, flapscope, folder, serve } from '../support/product';
 
-/** Not fetch, which will not send a Host header of the caller's choice. */
-async function ask(url, options = {}, body?) {
+/** This does not use fetch, which cannot set the Host header. */
+async function sendRequest(url, options = {}, body?) {
   const [response] = await once((url.startsWith('https') ? https : http).request(url, options).end(body), 'response');
   return response.resume();
 }
 
-const statusOf = async (...request) => (await ask(...request)).statusCode;
+const fetchStatus = async (...request) => (await sendRequest(...request)).statusCode;
 
 // A certificate that is not there keeps the server from listening even if its refusal should fail.
 const NO_TLS = ['--tls-cert', 'absent', '--tls-key', 'absent'];
@@ -56,10 +56,10 @@ it('answers only to its own names, and takes changes only from its own pages', a
     'elsewhere.example.com': 403,
     'localhost.example.com': 403,
   }))
-    expect(await statusOf(`${url}/api/v1/clusters`, { headers: { host } }), host).toBe(status);
+    expect(await fetchStatus(`${url}/api/v1/clusters`, { headers: { host } }), host).toBe(status);
 
   const post = (name, headers) =>
-    statusOf(`${url}/api/v1/clusters/${name}/imports`, { method: 'POST', headers }, writesBy('a', 1));
+    fetchStatus(`${url}/api/v1/clusters/${name}/imports`, { method: 'POST', headers }, writesBy('a', 1));
   for (const headers of [
     { origin: 'https://elsewhere.example.com' },
     { origin: 'null' },
@@ -75,21 +75,21 @@ it('answers only to its own names, and takes changes only from its own pages', a
 it('lets only embeds be framed, and only by the named sites', async () => {
   const { url, upload } = await serve(['--embed-origin', 'https://wiki.example.com']);
   await upload('lab', writesBy('a', 1));
-  const policy = async (path) => (await ask(url + path)).headers['content-security-policy'];
+  const policy = async (path) => (await sendRequest(url + path)).headers['content-security-policy'];
   expect(await policy('/clusters/lab')).toContain("frame-ancestors 'none'");
   expect(await policy('/embed/clusters/lab/summary')).toContain("frame-ancestors 'self' https://wiki.example.com");
 });
 
-it("believes a proxy's header from the proxy's address alone", async () => {
+it("trusts a proxy's header from the proxy's address alone", async () => {
   const args = ['--proxy-header', 'X-Forwarded-User', '--proxy-admin', 'ada'];
-  const [near, far] = [await serve(args), await serve([...args, '--proxy-address', '127.0.0.2'])];
+  const [trusting, distrusting] = [await serve(args), await serve([...args, '--proxy-address', '127.0.0.2'])];
   const rights = async (server, user) =>
     (await server.get('/api/v1/server', { headers: { 'x-forwarded-user': user } })).rights;
-  expect(await rights(near, 'ada')).toEqual(['read', 'ingest', 'admin']);
-  expect(await rights(near, 'bob')).toEqual(['read']);
-  expect(await rights(near, '')).toEqual([]);
-  expect(await rights(far, 'ada')).toEqual([]);
-  expect(await statusOf(`${near.url}/api/v1/clusters`)).toBe(401);
+  expect(await rights(trusting, 'ada')).toEqual(['read', 'ingest', 'admin']);
+  expect(await rights(trusting, 'bob')).toEqual(['read']);
+  expect(await rights(trusting, '')).toEqual([]);
+  expect(await rights(distrusting, 'ada')).toEqual([]);
+  expect(await fetchStatus(`${trusting.url}/api/v1/clusters`)).toBe(401);
 });
 
 describeWith(['openssl'], 'TLS', () => {
@@ -97,7 +97,7 @@ describeWith(['openssl'], 'TLS', () => {
     const [{ cert, key }, token] = [certificate(), 'admin-0123456789abcdef'];
     const { url } = await serve(['--tls-cert', cert, '--tls-key', key], { env: { FLAPSCOPE_ADMIN_TOKEN: token } });
     expect(url).toMatch(/^https:/);
-    expect(await statusOf(`${url}/api/v1/clusters`, { ca: readFileSync(cert) })).toBe(401);
+    expect(await fetchStatus(`${url}/api/v1/clusters`, { ca: readFileSync(cert) })).toBe(401);
     const send = (env) =>
       flapscope(['import', '-', '--cluster', 'lab', '--server', url], { input: writesBy('a', 2), env });
     expect((await send({ FLAPSCOPE_TOKEN: token })).stderr).toContain('self-signed certificate');

@@ -1,0 +1,60 @@
+// The HTML export: one file that holds the client and the API responses that its pages need, and makes no request.
+import { uniq } from 'es-toolkit';
+import { GROUPINGS, offlineKey, type OfflineData, type RouteName, type UrlParams } from '../../shared/api/routes';
+import type { WindowReport } from '../evaluate/evaluator';
+import { queryObjectView } from '../queries/object-view';
+import { queryOperatorView } from '../queries/operator-view';
+import { buildOverview } from '../queries/overview';
+import { queryWriteGroups, queryWriteRates } from '../queries/write-rates';
+import { Store } from '../store/store';
+import { appendToHead, readClientFile, readIndexHtml } from './client-assets';
+
+/** An exported file cannot fetch more detail when it is zoomed, so its charts get more points than usual. */
+const CHART_POINTS = 900;
+/** How many objects get a page, and how many of them may be chosen only for their number of writes. */
+const MAX_OBJECTS = 80;
+const MAX_BUSIEST_OBJECTS = 40;
+
+type ApiResponse = { route: RouteName; params: UrlParams; body: unknown };
+
+export async function collectOfflineResponses(store: Store, windowReport: WindowReport): Promise<ApiResponse[]> {
+  const { analysis, window, model, report } = windowReport;
+  const responses: ApiResponse[] = [];
+  const add = (route: RouteName, params: UrlParams, body: unknown) => responses.push({ route, params, body });
+  add('overview', {}, { ...buildOverview(windowReport), live: false });
+  for (const heartbeats of [false, true]) {
+    const params = { heartbeats: heartbeats ? 'true' : undefined };
+    add('rates', params, await queryWriteRates(store, analysis, window, { heartbeats }, undefined, CHART_POINTS));
+    for (const by of GROUPINGS)
+      add('writes', { ...params, by }, await queryWriteGroups(store, analysis, window, { heartbeats }, by));
+  }
+  // Objects with findings come first, then the busiest, then those that belong to an operator and were written.
+  const objects = report.findings.map(({ object }) => object).filter((key) => !key.startsWith('clusteroperators.'));
+  const busiest = await queryWriteGroups(store, analysis, window, {}, 'object');
+  objects.push(...busiest.rows.slice(0, MAX_BUSIEST_OBJECTS).map(({ key }) => key));
+  for (const { name } of model.operators) {
+    const view = await queryOperatorView(store, windowReport, name);
+    add('operator', { name }, view);
+    objects.push(...view.related.filter(({ writes }) => writes > 0).map(({ object }) => object));
+  }
+  for (const key of uniq(objects).slice(0, MAX_OBJECTS))
+    add('object', { key }, await queryObjectView(store, windowReport, key));
+  return responses;
+}
+
+export async function renderOfflinePage(cluster: string, responses: ApiResponse[]): Promise<string> {
+  const entries = responses.map(({ route, params, body }) => [offlineKey(route, { ...params, cluster }), body]);
+  const data: OfflineData = { cluster, responses: Object.fromEntries(entries) };
+  const html = await readIndexHtml();
+  const script = await readClientFile(/src="([^"]+\.js)"/.exec(html)?.[1] ?? '');
+  const style = await readClientFile(/href="([^"]+\.css)"/.exec(html)?.[1] ?? '');
+  const inlineTags = [
+    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; font-src data:">`,
+    `<style>${style}</style>`,
+    // `<` is escaped, because `</script` or `<!--` in the text would change where the element ends.
+    `<script type="application/json" id="flapscope-data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>`,
+    `<script type="module">${script.replace(/<(?=\/script|!--)/gi, '\\x3c')}</script>`,
+  ];
+  const withoutLinks = html.replace(/<script type="module"[^>]*><\/script>|<link rel="stylesheet"[^>]*>/g, '');
+  return appendToHead(withoutLinks, inlineTags.join('\n'));
+}

@@ -1,0 +1,60 @@
+// The handlers that manage stored clusters: pins, grants, renaming, deletion, backup and restore.
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { UserError } from '../../shared/lib/errors';
+import { DAY, toRfc3339, wallClock } from '../../shared/lib/time';
+import { withScratchFolder } from '../ingest/scratch-folder';
+import { restoreBackup, writeBackup } from '../store/backup';
+import { addPin, removePin, updateNameAndLabels } from '../store/cluster-edits';
+import type { Handlers, Services } from './handler-types';
+import { receiveFiles } from './request-bodies';
+import { requireWritable } from './serve-api';
+
+const DEFAULT_GRANT_LIFETIME = 7 * DAY;
+const MAX_GRANT_LIFETIME = 90 * DAY;
+const OK = { ok: true } as const;
+
+export function createManagementHandlers(services: Services) {
+  const { workspace: evaluator, access, uploadLimit } = services;
+  const writableStore = () => requireWritable(services).store;
+  return {
+    pin: ({ cluster, body }) => addPin(writableStore(), cluster, body),
+    unpin: ({ cluster, pathParam }) => removePin(writableStore(), cluster, pathParam('id')).then(() => OK),
+    update: ({ cluster, body }) => updateNameAndLabels(writableStore(), cluster, body).then(() => OK),
+
+    async grant({ cluster, body: { from, to, expiresIn = DEFAULT_GRANT_LIFETIME } }) {
+      if (from === undefined || to === undefined || from > to)
+        throw new UserError('A grant needs "from" and "to", in that order.');
+      if (expiresIn > MAX_GRANT_LIFETIME)
+        throw new UserError(`A grant lasts at most ${MAX_GRANT_LIFETIME / DAY} days.`);
+      const { key, created } = await evaluator.cluster(cluster);
+      const expires = wallClock() + expiresIn;
+      return { grant: access.signGrant({ cluster: key, created, from, to, expires }), expires: toRfc3339(expires) };
+    },
+
+    async delete({ cluster }) {
+      const { store, inbox: liveQueue } = requireWritable(services);
+      const { key, names } = await evaluator.cluster(cluster);
+      await store.deleteCluster(key);
+      liveQueue.markDataRemoved(names);
+      return OK;
+    },
+
+    backup: ({ response }) =>
+      withScratchFolder(async (folder) => {
+        const file = join(folder, 'backup.duckdb');
+        await writeBackup(writableStore(), file);
+        await pipeline(createReadStream(file), response.attachment('flapscope-backup.duckdb'));
+      }),
+
+    restore: ({ request }) =>
+      withScratchFolder(async (folder) => {
+        const { store, inbox: liveQueue } = requireWritable(services);
+        const [upload] = await receiveFiles(request, folder, uploadLimit, 'backup');
+        await restoreBackup(store, upload?.file ?? '');
+        liveQueue.markDataRemoved();
+        return OK;
+      }),
+  } satisfies Partial<Handlers>;
+}
