@@ -1,0 +1,192 @@
+// Draws a cluster's panels as SVG, with the same geometry as the pages. Every length is in pixels.
+import { sumBy } from 'es-toolkit';
+import type { Overview, Rates } from '../../shared/api/responses';
+import type { Panel, WriteFilter } from '../../shared/api/routes';
+import {
+  ROW_HEIGHT,
+  findWatchGaps,
+  laneShapes,
+  operatorRows,
+  timelineIntervals,
+} from '../../shared/charts/condition-rows';
+import { barsPath, chooseAxis, parseZoom } from '../../shared/charts/time-axis';
+import { historyBars, placeBars, versionRows } from '../../shared/charts/version-rows';
+import { needsAttention, orderBySubject } from '../../shared/domain/findings';
+import { CORE_CONDITIONS } from '../../shared/domain/model';
+import type { Report } from '../../shared/domain/report';
+import {
+  formatClusterVersion,
+  formatCoverage,
+  formatPanelCaveats,
+  formatRange,
+  formatVerdict,
+} from '../../shared/format/report-text';
+import { formatSpan } from '../../shared/format/times';
+import { formatCount, formatNumber, truncate } from '../../shared/format/words';
+import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
+import { clipSpans, findGaps, type Span } from '../../shared/lib/spans';
+import { MINUTE } from '../../shared/lib/time';
+import type { WindowReport } from '../evaluate/evaluator';
+import { buildOverview } from '../queries/overview';
+import { queryWriteRates } from '../queries/write-rates';
+import { Store } from '../store/store';
+import { CORNER_RADIUS, GAP_FILL, MARGIN, PLOT, SMALL_FONT_SIZE, SvgCanvas } from './svg-canvas';
+
+const TITLE_MARGIN_BOTTOM = 2;
+const VERDICT = { marginTop: 14, marginBottom: 10, indent: 14, clearColour: '#2f9e44' };
+const VERDICT_STYLE = { size: 16, bold: true, maxLines: 4 };
+/** The coloured stripe beside the verdict. It starts `inset` below the text's top and is `overhang` taller than it. */
+const STRIPE = { width: 4, inset: 4, overhang: 2 };
+const MAX_FINDINGS = 7;
+const FINDING = { marginTop: 6, dotRadius: 4, dotY: 13, baseline: 17.4, kindWidth: 170, summaryX: 200 };
+const MAX_ROWS = 45;
+const ROW_BASELINE = 13;
+const ROW_LABEL_STYLE = { size: SMALL_FONT_SIZE, maxWidth: 256 };
+const VERSION_BAR = { inset: 1, labelOffset: 6, labelPadding: 8 };
+const WRITES_CHART = { height: 190, headroom: 8, marginBottom: 14, maxNameCharacters: 34 };
+/** The marks for 409 responses, in a strip below the chart. */
+const CONFLICT_STRIP = { top: 193, height: 5 };
+/** The labels left of the chart. The peak's baseline is measured from the chart's top, the others from its bottom. */
+const SCALE_LABELS = { x: PLOT.left - 8, maxWidth: 250, peakY: 12, zeroY: -2, conflictsY: 11 };
+
+function drawSummary(canvas: SvgCanvas, { verdict, findings }: Report): void {
+  const { Available, Degraded, other, dim } = canvas.colours;
+  const fills = { critical: Available, warning: Degraded, info: other, clear: VERDICT.clearColour, 'no-signal': other };
+  const x = MARGIN + VERDICT.indent;
+  canvas.y += VERDICT.marginTop;
+  const top = canvas.y;
+  canvas.drawParagraph(formatVerdict(verdict).join(''), { ...VERDICT_STYLE, x });
+  const stripe = { x: MARGIN, y: top + STRIPE.inset, width: STRIPE.width, height: canvas.y - top + STRIPE.overhang };
+  canvas.addElement('rect', { ...stripe, rx: CORNER_RADIUS, fill: fills[verdict.level] });
+  canvas.y += VERDICT.marginBottom;
+  const listed = orderBySubject(findings.filter(needsAttention));
+  for (const { severity, kind, summary } of listed.slice(0, MAX_FINDINGS)) {
+    canvas.y += FINDING.marginTop;
+    const dot = { cx: MARGIN + FINDING.dotRadius, cy: canvas.y + FINDING.dotY, r: FINDING.dotRadius };
+    canvas.addElement('circle', { ...dot, fill: fills[severity] });
+    const label = severity === 'critical' ? `${kind}, critical` : kind;
+    canvas.drawText(x, canvas.y + FINDING.baseline, label, { bold: true, maxWidth: FINDING.kindWidth });
+    canvas.drawParagraph(summary, { x: FINDING.summaryX });
+  }
+  const omitted = listed.length - MAX_FINDINGS;
+  if (omitted > 0) canvas.drawParagraph(`and ${omitted} more`, { x: FINDING.summaryX, fill: dim });
+}
+
+/** Without an axis the data has no times, so each row shows its latest statuses as text. */
+function drawConditions(canvas: SvgCanvas, overview: Overview, axis: Span | null): void {
+  const { colours } = canvas;
+  const rows = operatorRows(overview);
+  if (rows.length === 0) return canvas.drawParagraph('No operator conditions in this window.');
+  canvas.drawLegend([
+    ['Unavailable (top lane)', colours.Available],
+    ['Progressing (middle)', colours.Progressing],
+    ['Degraded (bottom)', colours.Degraded],
+    ['Unknown', colours.unknown],
+    ['Fine', colours.fine],
+    ['No data', GAP_FILL],
+  ]);
+  if (axis) canvas.drawTimeAxis(axis);
+  for (const { operator, alarms } of rows.slice(0, MAX_ROWS)) {
+    const bold = alarms.length > 0;
+    canvas.drawText(MARGIN, canvas.y + ROW_BASELINE, operator.name, { ...ROW_LABEL_STYLE, bold });
+    if (axis) {
+      for (const { fill, path } of laneShapes(operator, axis, PLOT.width, findWatchGaps(overview)))
+        canvas.drawPlotPath(path, fill === 'gap' ? GAP_FILL : colours[fill]);
+    } else {
+      const latestStatus = (type: string): string => timelineIntervals(operator, type).at(-1)?.status ?? '-';
+      const statuses = CORE_CONDITIONS.map(({ type }) => `${type}=${latestStatus(type)}`).join('   ');
+      canvas.drawText(PLOT.left, canvas.y + ROW_BASELINE, statuses, { size: SMALL_FONT_SIZE, bold });
+    }
+    canvas.y += ROW_HEIGHT;
+  }
+  const omitted = rows.length - MAX_ROWS;
+  if (omitted > 0) canvas.drawParagraph(`and ${formatCount(omitted, 'more operator')}`, { fill: colours.dim });
+}
+
+function drawVersions(canvas: SvgCanvas, overview: Overview, axis: Span | null): void {
+  const { inset, labelOffset, labelPadding } = VERSION_BAR;
+  const clusterVersionRow = { names: ['ClusterVersion'], bars: historyBars(overview) };
+  const rows = [clusterVersionRow, ...versionRows(overview)].filter(({ bars }) => bars.length > 0);
+  if (rows.length === 0) return canvas.drawParagraph('No source shows versions in this window.');
+  if (axis) canvas.drawTimeAxis(axis);
+  for (const { names, bars } of rows.slice(0, MAX_ROWS)) {
+    const y = canvas.y + ROW_BASELINE;
+    const rowLabel = names.length > 1 ? formatCount(names.length, 'operator') : (names[0] ?? '');
+    canvas.drawText(MARGIN, y, rowLabel, ROW_LABEL_STYLE);
+    for (const { left, width, tone, label, outside } of placeBars(bars, axis, PLOT.width)) {
+      const bar = { x: PLOT.left + left, y: canvas.y + inset, width, height: ROW_HEIGHT - 2 * inset };
+      canvas.addElement('rect', { ...bar, rx: CORNER_RADIUS, fill: canvas.colours[tone] });
+      const style = { size: SMALL_FONT_SIZE, maxWidth: outside ? left - labelOffset : width - labelPadding };
+      if (outside) canvas.drawText(bar.x - labelOffset, y, label, { ...style, anchor: 'end' });
+      else canvas.drawText(bar.x + labelOffset, y, label, style);
+    }
+    canvas.y += ROW_HEIGHT;
+  }
+}
+
+/** Stacked bars of writes, one colour per manager. */
+function drawWrites(canvas: SvgCanvas, overview: Overview, axis: Span | null, rates: Rates): void {
+  const { colours } = canvas;
+  const { height, headroom, marginBottom, maxNameCharacters } = WRITES_CHART;
+  if (!axis || rates.series.length === 0) return canvas.drawParagraph('No writes in this window.');
+  const series = rates.series.map((entry, index) => {
+    return { ...entry, fill: entry.other ? colours.other : (colours.series[index] ?? colours.other) };
+  });
+  const peak = Math.max(1, ...rates.conflicts.map((_, index) => sumBy(series, ({ counts }) => counts[index] ?? 0)));
+  canvas.drawTimeAxis(axis);
+  const auditGaps = rates.lowerBound ? [] : findGaps(overview.coverage.writes, axis);
+  canvas.drawPlotPath(barsPath(auditGaps, axis, PLOT.width, 0, height, 0), GAP_FILL);
+  for (const [index, conflicts] of rates.conflicts.entries()) {
+    const bucket = [{ from: rates.from + index * rates.bucket, to: rates.from + (index + 1) * rates.bucket }];
+    let top = height;
+    for (const { counts, fill } of series) {
+      const barHeight = ((counts[index] ?? 0) / peak) * (height - headroom);
+      top -= barHeight;
+      if (barHeight > 0) canvas.drawPlotPath(barsPath(bucket, axis, PLOT.width, top, barHeight, 0), fill);
+    }
+    const conflictMark = barsPath(bucket, axis, PLOT.width, CONFLICT_STRIP.top, CONFLICT_STRIP.height);
+    if (conflicts > 0) canvas.drawPlotPath(conflictMark, colours.Available);
+  }
+  const { x, maxWidth, peakY, zeroY, conflictsY } = SCALE_LABELS;
+  const style = { ...canvas.captionStyle, anchor: 'end', maxWidth };
+  const peakPerMinute = Number(((peak * MINUTE) / rates.bucket).toPrecision(3));
+  canvas.drawText(x, canvas.y + peakY, `${rates.lowerBound ? 'at least ' : ''}${peakPerMinute} writes/min`, style);
+  canvas.drawText(x, canvas.y + height + zeroY, '0', style);
+  canvas.drawText(x, canvas.y + height + conflictsY, '409s', style);
+  canvas.y += height + marginBottom;
+  canvas.drawLegend(
+    series.map(({ name, total, fill }) => [`${truncate(name, maxNameCharacters)} (${formatNumber(total)})`, fill]),
+  );
+}
+
+type PanelQuery = WriteFilter & { operators?: string; zoom?: string; theme?: string };
+
+export async function renderPanelSvg(
+  store: Store,
+  windowReport: WindowReport,
+  panel: Panel,
+  query: PanelQuery,
+): Promise<string> {
+  const { report, analysis, window } = windowReport;
+  const overview = buildOverview(windowReport);
+  const operatorFilter = parseNameFilter(query.operators);
+  const operators = overview.operators.filter(({ name }) => matchesNameFilter(operatorFilter, name));
+  const axis = chooseAxis(overview, query.zoom);
+  const title = `${report.cluster.name} · ${panel}`;
+  const time = panel !== 'summary' && axis ? formatSpan(axis) : formatRange(report.range);
+  const subtitle = `${formatPanelCaveats(report.cluster, query)}${formatClusterVersion(report.cluster)} · ${time}`;
+  const canvas = new SvgCanvas(query.theme);
+  canvas.drawTitle(title);
+  canvas.y += TITLE_MARGIN_BOTTOM;
+  canvas.drawParagraph(subtitle, canvas.captionStyle);
+  canvas.drawParagraph(formatCoverage(report), canvas.captionStyle);
+  if (panel === 'summary') drawSummary(canvas, report);
+  if (panel === 'conditions') drawConditions(canvas, { ...overview, operators }, axis);
+  if (panel === 'versions') drawVersions(canvas, { ...overview, operators }, axis);
+  if (panel === 'writes') {
+    // The zoom is clipped to the window, because a share link must not show writes outside it.
+    const [span = { from: 0, to: 0 }] = clipSpans([parseZoom(query.zoom) ?? overview.focus ?? window], window);
+    drawWrites(canvas, overview, axis, await queryWriteRates(store, analysis, span, query));
+  }
+  return canvas.toSvg(title);
+}

@@ -1,0 +1,113 @@
+// Receives a request's body within a size limit: as JSON, as a batch of audit events, or as files on disk.
+import busboy from 'busboy';
+import type { Request } from 'express';
+import { createWriteStream } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import type { InputFile } from '../ingest/input-files';
+
+const MIB = 2 ** 20;
+const MAX_JSON_BYTES = MIB;
+const MAX_BATCH_BYTES = 32 * MIB;
+/** What is assumed of a batch that states no length, and of how much a compressed one grows. */
+const ASSUMED_BATCH = { bytes: 8 * MIB, compressionRatio: 20 };
+const MAX_FILES = 100_000;
+const MAX_OPEN_FILES = 64;
+const MAX_PATH_CHARACTERS = 1000;
+
+/** Limits the total size of all the streams that it is applied to. The request stays open, so that it can get a 413. */
+function createSizeLimiter(request: Request, maxBytes: number): (stream: Readable) => AsyncGenerator<Buffer> {
+  const tooLarge = `The request is larger than this server's limit of ${maxBytes / MIB} MiB. Nothing was stored.`;
+  if (Number(request.headers['content-length']) > maxBytes) throw new UserError(tooLarge, 413);
+  let totalBytes = 0;
+  return async function* (stream) {
+    for await (const chunk of stream.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+      totalBytes += chunk.length;
+      if (totalBytes > maxBytes) throw new UserError(tooLarge, 413);
+      yield chunk;
+    }
+  };
+}
+
+async function receiveBytes(request: Request, maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of createSizeLimiter(request, maxBytes)(request)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+/** Returns undefined for malformed JSON, which the route's schema then rejects. */
+export const receiveJson = async (request: Request): Promise<unknown> =>
+  new Response(String(await receiveBytes(request, MAX_JSON_BYTES))).json().catch(() => undefined);
+
+export function estimateAuditBatchBytes({ headers }: Request): number {
+  const growth = headers['content-encoding'] ? ASSUMED_BATCH.compressionRatio : 1;
+  return Math.min(Number(headers['content-length'] ?? ASSUMED_BATCH.bytes) * growth, MAX_BATCH_BYTES);
+}
+
+/** The readers accept any format, so a body that is clearly not audit data is refused here, before it is stored. */
+export async function receiveAuditBatch(request: Request): Promise<Buffer> {
+  let data = await receiveBytes(request, MAX_BATCH_BYTES);
+  if (request.headers['content-encoding'] === 'gzip') {
+    data = await promisify(gunzip)(data, { maxOutputLength: MAX_BATCH_BYTES }).catch((error: unknown) => {
+      const status = error instanceof RangeError ? 413 : 400;
+      throw new UserError(`The body cannot be unpacked: ${errorMessage(error)}. Nothing was stored.`, status);
+    });
+  }
+  if (data.includes('auditID') || data.includes('"audit.k8s.io')) return data;
+  throw new UserError('The body is no audit.k8s.io/v1 EventList and no lines of audit events. Nothing was stored.');
+}
+
+/** Saves a form's files, or a raw body, without unpacking. The sender's file names are labels, never paths on disk. */
+export async function receiveFiles(
+  request: Request,
+  folder: string,
+  maxBytes: number,
+  rawBodyName: string,
+): Promise<InputFile[]> {
+  const limitSize = createSizeLimiter(request, maxBytes);
+  const savedFiles: Promise<InputFile>[] = [];
+  const saveFile = async (stream: Readable, name: string, foundInFolder: boolean): Promise<InputFile> => {
+    const file = join(folder, `upload-${savedFiles.length}`);
+    const target = createWriteStream(file);
+    await pipeline(limitSize(stream), target);
+    return { path: name.slice(-MAX_PATH_CHARACTERS).toWellFormed(), file, size: target.bytesWritten, foundInFolder };
+  };
+  if (!request.is('multipart/form-data')) return [await saveFile(request, rawBodyName, false)];
+
+  let openFiles = 0;
+  await new Promise((resolve, reject) => {
+    const limits = { files: MAX_FILES };
+    const form = busboy({ headers: request.headers, preservePath: true, defParamCharset: 'utf8', limits });
+    form.on('file', (field, stream, { filename }) => {
+      // Once a file has been refused half way, nothing else handles the error of a sender that disconnects.
+      stream.on('error', reject);
+      // Small files cause no backpressure, so without a pause each would hold a descriptor until the disk caught up.
+      openFiles += 1;
+      if (openFiles > MAX_OPEN_FILES) request.pause();
+      // The field name "found" marks a file that the user did not pick, but that was in a folder they picked.
+      const savedFile = saveFile(stream, filename || field, field === 'found');
+      savedFiles.push(savedFile);
+      savedFile.then(() => {
+        openFiles -= 1;
+        if (openFiles === MAX_OPEN_FILES) request.resume();
+      }, reject);
+    });
+    form.on('field', (field) =>
+      reject(new UserError(`The form field "${field}" is not a file. Send text as a file, or as the raw body.`)),
+    );
+    form.on('filesLimit', () =>
+      reject(new UserError(`An upload holds at most ${MAX_FILES} files. Send them as an archive.`, 413)),
+    );
+    request.on('error', (error) => form.destroy(error)).pipe(form.on('close', resolve).on('error', reject));
+  }).catch((error: unknown) => {
+    request.unpipe();
+    // A failed system call, as on a full disk, is not the sender's fault.
+    if (error instanceof UserError || (error instanceof Error && 'syscall' in error)) throw error;
+    throw new UserError(`The upload is not a whole multipart form: ${errorMessage(error)}`);
+  });
+  return Promise.all(savedFiles);
+}
