@@ -1,59 +1,111 @@
+// The state of one input while it is read: where its facts go, what was counted, and what earlier lines said.
 import type { CoverageSignal, FactContent, FactSink } from '../../shared/domain/facts';
 import type { InputSummary, Labels } from '../../shared/domain/report';
-import { truncate } from '../../shared/format/words';
 import type { Span } from '../../shared/lib/spans';
 import { MINUTE } from '../../shared/lib/time';
-import { LIMITS, LimitError } from './limits';
-
-const MOST_PROBLEMS = 100;
+import { LIMITS, LimitError, formatMebibytes, truncateToUtf8 } from './io/read-limits';
 
 export interface ReadOptions {
+  /** The input comes from a running cluster, not from a saved file. */
   live?: boolean;
-  /** When a watch received it. Absent for what is replayed after a break, whose arrival dates nothing. */
+  /** When a watch received the input. Absent for objects replayed after a reconnect, which may be much older. */
   receivedAt?: number;
-  /** The time that a watch has seen since its last delivery. */
+  /** The time that a watch has covered since its last delivery. */
   watched?: Span;
-  /** How many lines of a followed file came before. */
+  /** How many lines of a followed file came before this input. */
   linesBefore?: number;
   /** How long a log may be silent and still count as covering that time. Filtered logs are silent for minutes. */
   silence?: number;
 }
 
-/** One input while it is read: where its facts go, what was counted, and what earlier lines said about later ones. */
+/** What the readers of single formats remember from one record to the next. */
+interface ReaderState {
+  /** By object key, the hashes of the body fields that were last sent to the sink. */
+  sentFields: Map<string, Set<string>>;
+  /** How often each note has occurred, by its time, object and message. */
+  noteCounts: Map<string, number>;
+  /** The key of the object whose conditions a command prints, cached so that each command is parsed once. */
+  commandTarget?: { command: string; object: string | null };
+  /** The last update conflict that logrus logged. */
+  lastConflict?: { at: number; line: number; text: string };
+  /** A log line with a full date was seen, from which other lines can take their year. */
+  hasDatedLogLine?: boolean;
+  /** The time during which the CI monitor is known to have run. */
+  monitorSpan?: Span;
+}
+
 export class ReadContext {
   readonly labels: Labels = {};
-  /** The last shell command seen, which may name what its output does not. */
+  readonly state: ReaderState = { sentFields: new Map(), noteCounts: new Map() };
+  /** The last shell command in the text, which may name what its output does not, such as the namespace. */
   command = '';
-  /** No other text has come since that command. */
-  answering = false;
-  /** The last line, if it has no line feed: the text may be cut off in it. */
-  unendedLine = 0;
-  /** The output of the last `date` seen. */
-  clock: number | null = null;
-  /** Run, and forgotten, at the next `date` or with null at the end. */
-  readonly untilClock: ((at: number | null) => void)[] = [];
-  readonly untilEnd: (() => void)[] = [];
+  /** No unrecognised text has come since that command, so the current line is still its output. */
+  inCommandOutput = false;
+  /** The number of the last line, if it has no line feed and so may be cut off. */
+  unterminatedLine = 0;
+  /** The time that the last `date` in the text printed. */
+  lastDate: number | null = null;
+  /** Each is called once: with the time of the next `date`, or with null at the end of the input. */
+  readonly onNextDate: ((at: number | null) => void)[] = [];
+  readonly onEnd: (() => void)[] = [];
   records = 0;
   facts = 0;
   skipped = 0;
+  private ignored = 0;
+  private readonly ignoredLines: number[] = [];
   private readonly formats = new Set<string>();
   private readonly assumptions = new Set<string>();
   private readonly problems: InputSummary['problems'] = [];
-  private ignored = 0;
-  private readonly ignoredLines: number[] = [];
-  private readonly spans = new Map<CoverageSignal, Span & { line: number }>();
+  private readonly openCoverage = new Map<CoverageSignal, Span & { line: number }>();
+  private readonly maxSilence: number;
 
   constructor(
     readonly path: string,
     readonly sink: FactSink,
     readonly options: ReadOptions = {},
-  ) {}
+  ) {
+    this.maxSilence = options.silence ?? 15 * MINUTE;
+  }
 
-  /** Counts a record that was understood, whether or not it says anything of use. */
-  record(format: string, records = 1): true {
-    this.records += records;
+  /** Counts records that were understood, useful or not. Returns true, by which a reader says "this was my format". */
+  countRecords(format: string, count = 1): true {
+    this.records += count;
     this.formats.add(format);
     return true;
+  }
+
+  /** Counts a record of a known format that cannot be read, and says why. Returns true, like `countRecords`. */
+  skip(line: number, cause: string): true {
+    this.skipped += 1;
+    this.warn(line, cause);
+    return true;
+  }
+
+  /** Counts a line that no reader recognises. That is normal in prose, but it means damage in an audit log. */
+  ignore(line: number): void {
+    this.inCommandOutput = false;
+    if (this.ignoredLines.at(-1) === line) return;
+    this.ignored += 1;
+    if (this.ignored <= LIMITS.problems) this.ignoredLines.push(line);
+  }
+
+  warn(line: number, cause: string): void {
+    if (this.problems.length >= LIMITS.problems) return;
+    this.problems.push({ line, message: truncateToUtf8(cause, LIMITS.problemLength) });
+  }
+
+  /** Adds a sentence to the report that says what the reader had to guess. */
+  assume(assumption: string): void {
+    this.assumptions.add(assumption);
+  }
+
+  /** Ends the whole import, because the input exceeds a limit. */
+  refuse(line: number, cause: string): never {
+    throw new LimitError(`${this.path}:${line}`, cause);
+  }
+
+  checkSize(line: number, what: string, bytes: number, maxBytes: number): void {
+    if (bytes > maxBytes) this.refuse(line, `${what} is larger than ${formatMebibytes(maxBytes)}`);
   }
 
   emit(line: number, fact: FactContent): void {
@@ -65,95 +117,41 @@ export class ReadContext {
     this.sink.fact({ ...fact, path: this.path, line });
   }
 
-  skip(line: number, cause: string): true {
-    this.skipped += 1;
-    this.warn(line, cause);
-    return true;
+  /** States that this input would have shown any change of the signal during the span. */
+  emitCoverage(line: number, signal: CoverageSignal, { from, to }: Span, slack = 0): void {
+    this.emit(line, { kind: 'coverage', signal, at: to, from, to, slack });
   }
 
-  warn(line: number, cause: string): void {
-    if (this.problems.length < MOST_PROBLEMS)
-      this.problems.push({ line, message: truncate(cause, 400).toWellFormed() });
+  /** Adds the time of one record to the signal's coverage. A long silence starts a new span. */
+  extendCoverage(signal: CoverageSignal, at: number, line: number): void {
+    const span = this.openCoverage.get(signal);
+    if (!span || at < span.from - this.maxSilence || at > span.to + this.maxSilence) {
+      if (span) this.emitCoverage(span.line, signal, span, this.maxSilence);
+      this.openCoverage.set(signal, { from: at, to: at, line });
+    } else if (at > span.to) span.to = at;
+    else if (at < span.from) span.from = at;
   }
 
-  /** Counts a line that no reader knows. Among prose that is normal; in a log of records it is damage. */
-  ignore(line: number): void {
-    this.answering = false;
-    if (this.ignoredLines.at(-1) === line) return;
-    if (this.ignored++ < MOST_PROBLEMS) this.ignoredLines.push(line);
-  }
-
-  assume(assumption: string): void {
-    this.assumptions.add(assumption);
-  }
-
-  refuse(line: number, cause: string): never {
-    throw new LimitError(`${this.path}:${line}`, cause);
-  }
-
-  /** Notes that this input would have shown the signal at that time. */
-  cover(signal: CoverageSignal, at: number, line: number): void {
-    const span = this.spans.get(signal);
-    if (span && at >= span.from - this.silence && at <= span.to + this.silence) {
-      if (at > span.to) span.to = at;
-      else if (at < span.from) span.from = at;
-      return;
-    }
-    this.closeSpan(signal);
-    this.spans.set(signal, { from: at, to: at, line });
-  }
-
-  setClock(at: number | null): void {
-    // One may add another.
-    for (const waiting of this.untilClock) waiting(at);
-    this.untilClock.length = 0;
-    this.clock = at;
+  setDate(at: number | null): void {
+    // A callback may add another, which this loop then calls too.
+    for (const callback of this.onNextDate) callback(at);
+    this.onNextDate.length = 0;
+    this.lastDate = at;
   }
 
   finish(): InputSummary {
-    this.setClock(null);
-    for (const waiting of this.untilEnd.splice(0)) waiting();
-    const { watched } = this.options;
-    if (watched) this.emit(1, { kind: 'coverage', signal: 'watch', at: watched.to, ...watched, slack: 0 });
-    for (const signal of this.spans.keys()) this.closeSpan(signal);
-    if (this.formats.size === 1 && this.formats.has('audit') && !this.command) {
+    this.setDate(null);
+    for (const callback of this.onEnd.splice(0)) callback();
+    if (this.options.watched) this.emitCoverage(1, 'watch', this.options.watched);
+    for (const [signal, span] of this.openCoverage) this.emitCoverage(span.line, signal, span, this.maxSilence);
+    const format = [...this.formats].toSorted().join(', ') || 'unknown';
+    if (format === 'audit' && !this.command) {
       for (const line of this.ignoredLines) this.warn(line, 'not an audit event: the line is not JSON, or not whole');
-      [this.skipped, this.ignored] = [this.skipped + this.ignored, 0];
+      this.skipped += this.ignored;
+      this.ignored = 0;
     }
-    return {
-      path: this.path,
-      format: [...this.formats].toSorted().join(', ') || 'unknown',
-      records: this.records,
-      skipped: this.skipped,
-      ignored: this.ignored,
-      problems: this.problems.toSorted((a, b) => a.line - b.line),
-      assumptions: [...this.assumptions],
-    };
-  }
-
-  private get silence(): number {
-    return this.options.silence ?? 15 * MINUTE;
-  }
-
-  private closeSpan(signal: CoverageSignal): void {
-    const span = this.spans.get(signal);
-    if (!span) return;
-    this.emit(span.line, { kind: 'coverage', signal, at: span.to, from: span.from, to: span.to, slack: this.silence });
+    const { path, records, skipped, ignored } = this;
+    const problems = this.problems.toSorted((a, b) => a.line - b.line);
+    return { path, format, records, skipped, ignored, problems, assumptions: [...this.assumptions] };
   }
 }
-
-/** Lines that belong together: a document, a description. */
-export interface Block {
-  /** Null if the line belongs to the block. Otherwise the block is over, and this is what it left of the line. */
-  take(text: string, line: number): string | null;
-  end(): void;
-}
-
-/** Starts a block if the line can begin one. The block is then given that line too. */
-export type Opener = (text: string, reading: ReadContext) => Block | null;
-
-/** Reads the records that a line holds, wherever in it they stand, and says whether there were any. */
-export type LineReader = (text: string, line: number, reading: ReadContext) => boolean;
-
-/** Reads the records that delimit themselves, and returns the line without them: what they quote is not heard twice. */
-export type Extractor = (text: string, line: number, reading: ReadContext) => string;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { describeWith, flapscope, folder } from '../support/product';
-import { SAMPLES, looks, read, tar, zip } from './support';
+import { SAMPLES, describeStatuses, read, tar, zip } from './support';
 
 const OPERATORS = ['console 4.16.3 Available=False', 'dns 4.16.3 Available=True'];
 const GATHER = {
@@ -19,7 +19,12 @@ const GATHER = {
 
 async function expectGather(bytes) {
   const result = await read(bytes);
-  expect([looks(result), result.writes.length, result.passedOver, result.problems]).toEqual([OPERATORS, 2, 4, []]);
+  expect([describeStatuses(result), result.writes.length, result.passedOver, result.problems]).toEqual([
+    OPERATORS,
+    2,
+    4,
+    [],
+  ]);
   expect(result.labels[0].labels).toEqual({ captured: '2025-03-04T10:30:00Z' });
 }
 
@@ -39,7 +44,7 @@ describe('archives', () => {
         'artifacts/nodes/master-0/audit.gz': gzipSync('type=SYSCALL msg=audit(1.2:3)'),
       }),
     );
-    expect([labels.map((each) => each.labels), passedOver]).toEqual([
+    expect([labels.map((input) => input.labels), passedOver]).toEqual([
       [{ result: 'failure' }, { job: 'e2e-aws', build: '17' }],
       1,
     ]);
@@ -50,7 +55,7 @@ describe('archives', () => {
     for (const bytes of [whole.subarray(0, -1500), gzipSync(whole, { level: 0 })]) {
       for (let end = 2100; end < bytes.length; end += 997) {
         const result = await read(bytes.subarray(0, end));
-        expect([looks(result).slice(0, 2), result.problems.at(-1)]).toEqual([
+        expect([describeStatuses(result).slice(0, 2), result.problems.at(-1)]).toEqual([
           OPERATORS,
           expect.stringContaining('cut off'),
         ]);
@@ -62,14 +67,17 @@ describe('archives', () => {
     const result = await read(
       await tar({ a: zip(GATHER).subarray(0, 200), b: gzipSync('text').fill(7, 10), c: SAMPLES['operators.yaml'] }),
     );
-    expect([looks(result), result.problems.length]).toEqual([OPERATORS, 2]);
+    expect([describeStatuses(result), result.problems.length]).toEqual([OPERATORS, 2]);
   });
 
   it('reads on past a zip entry that it cannot open', async () => {
     const bytes = zip({ a: 'locked', b: SAMPLES['operators.yaml'] });
     bytes.writeUInt16LE(99, bytes.indexOf('PK\x01\x02') + 10);
     const result = await read(bytes);
-    expect([looks(result), result.problems]).toEqual([OPERATORS, [expect.stringContaining('compression method')]]);
+    expect([describeStatuses(result), result.problems]).toEqual([
+      OPERATORS,
+      [expect.stringContaining('compression method')],
+    ]);
   });
 
   it('follows no link and writes under no name', async () => {
@@ -98,18 +106,20 @@ describeWith(['xz'], 'xz', () => {
 
   it('reads xz inside xz', async () => {
     const filler = Buffer.alloc(3_000_000);
-    expect(looks(await read(xz(await tar({ a: xz(SAMPLES['operators.yaml']), filler }))))).toEqual(OPERATORS);
+    expect(describeStatuses(await read(xz(await tar({ a: xz(SAMPLES['operators.yaml']), filler }))))).toEqual(
+      OPERATORS,
+    );
   });
 
   it('reads xz of two streams', async () => {
-    expect(looks(await read(Buffer.concat([xz(SAMPLES['operators.yaml']), xz(SAMPLES['event.yaml'])])))).toHaveLength(
-      3,
-    );
+    expect(
+      describeStatuses(await read(Buffer.concat([xz(SAMPLES['operators.yaml']), xz(SAMPLES['event.yaml'])]))),
+    ).toHaveLength(3);
   });
 
   it('warns of a cut', async () => {
     const result = await read(xz(SAMPLES['operators.yaml']).subarray(0, -10));
-    expect([looks(result), result.problems]).toEqual([OPERATORS, [expect.stringContaining('cut off')]]);
+    expect([describeStatuses(result), result.problems]).toEqual([OPERATORS, [expect.stringContaining('cut off')]]);
   });
 });
 

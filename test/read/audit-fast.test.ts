@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ApiServer, Random } from '../../server/demo/simulation';
-import { readAuditLine } from '../../server/read/audit-fast';
+import { readAuditLine } from '../../server/read/audit/audit-fast-path';
 import { readAuditChunk } from '../../server/read/audit/audit-chunks';
 import { ReadContext } from '../../server/read/read-context';
-import { readText } from '../../server/read/text';
+import { readText } from '../../server/read/text/split-text';
 import { compareText } from '../../shared/lib/lists';
 import { SECOND } from '../../shared/lib/time';
 import { reportOn } from '../support/judge';
@@ -13,20 +13,20 @@ const START = Date.UTC(2025, 2, 4) * 1000;
 
 function recorder() {
   const seen = [];
-  const note = (each) => seen.push(each);
-  return { seen, reading: new ReadContext('audit.log', { write: note, fact: note, field: note }) };
+  const collect = (row) => seen.push(row);
+  return { seen, context: new ReadContext('audit.log', { write: collect, fact: collect, field: collect }) };
 }
 
 async function read(text, options, chunkSize = Infinity) {
-  const { seen, reading } = recorder();
+  const { seen, context } = recorder();
   const bytes = Buffer.from(text);
   const chunks = [];
   for (let start = 0; start < bytes.length; start += chunkSize) chunks.push(bytes.subarray(start, start + chunkSize));
-  const lines = await readText(chunks, reading, options(seen));
-  return { lines, input: reading.finish(), seen };
+  const lines = await readText(chunks, context, options(seen));
+  return { lines, input: context.finish(), seen };
 }
 
-const plainly = () => ({ fast: false });
+const withoutFastPath = () => ({ useFastPath: false });
 
 /** The store takes rows in any order, and drops a field that is offered again. */
 function inAnyOrder({ seen, ...rest }) {
@@ -96,64 +96,68 @@ const sometimes = (edits) =>
 
 const event = fc
   .tuple(request, rarely(fc.constantFrom(...CHANGES)), sometimes(RESPELLINGS))
-  .map(([given, change, respell]) =>
-    respell(JSON.stringify({ ...JSON.parse(new ApiServer(new Random(given.at)).log(given)), ...change })),
+  .map(([fields, change, respell]) =>
+    respell(JSON.stringify({ ...JSON.parse(new ApiServer(new Random(fields.at)).log(fields)), ...change })),
   );
-const listOf = (events) =>
+const toEventList = (events) =>
   `{"kind":"EventList","apiVersion":"audit.k8s.io/v1","metadata":{},"items":[${events.join(',')}]}`;
 const line = fc
   .tuple(
     fc.constantFrom('', '', '', 'master-0.example.com '),
-    fc.oneof({ weight: 3, arbitrary: event }, fc.array(event, { maxLength: 3 }).map(listOf)),
+    fc.oneof({ weight: 3, arbitrary: event }, fc.array(event, { maxLength: 3 }).map(toEventList)),
     sometimes(DAMAGE),
     fc.constantFrom('\n', '\n', '\n', '\n', '\r\n', '\n\n', ''),
   )
   .map(([prefix, text, damage, end]) => prefix + damage(text) + end);
 
 describe('the fast paths for audit lines', () => {
-  it('give what the plain parser gives', async () => {
-    let skimmed = 0;
+  it('give what the general parser gives', async () => {
+    let fastLines = 0;
     await fc.assert(
       fc.asyncProperty(fc.array(line, { maxLength: 6 }), fc.integer({ min: 200, max: 9000 }), async (lines, size) => {
-        skimmed += lines.filter((text) => readAuditLine(text, 0, 1, recorder().reading) >= 0).length;
-        expect(await read(lines.join(''), () => ({}), size)).toEqual(await read(lines.join(''), plainly));
+        fastLines += lines.filter((text) => readAuditLine(text, 0, 1, recorder().context) >= 0).length;
+        expect(await read(lines.join(''), () => ({}), size)).toEqual(await read(lines.join(''), withoutFastPath));
       }),
       { seed: 7, numRuns: 1500 },
     );
-    expect(skimmed).toBeGreaterThan(300);
+    expect(fastLines).toBeGreaterThan(300);
   });
 
-  it('give the same when other threads take shares of a log', async () => {
-    const shares = { kept: 0, offered: 0 };
-    const helped = (seen) => ({
-      helpers: {
+  it('give the same when other threads take chunks of a log', async () => {
+    const chunks = { accepted: 0, offered: 0 };
+    const withWorkers = (seen) => ({
+      workers: {
         count: 3,
         chunkSize: 3000,
         async read(bytes, path, linesBefore) {
-          shares.offered += 1;
-          const own = recorder();
-          const share = readAuditChunk(bytes, path, linesBefore, own.reading.sink);
-          return share && { ...share, keep: () => (seen.push(...own.seen), (shares.kept += 1)) };
+          chunks.offered += 1;
+          const worker = recorder();
+          const result = readAuditChunk(bytes, path, linesBefore, worker.context.sink);
+          const keep = () => {
+            seen.push(...worker.seen);
+            chunks.accepted += 1;
+          };
+          return result && { ...result, keep };
         },
       },
     });
-    const sound = request.map((given) => `${new ApiServer(new Random(given.at)).log(given)}\n`);
+    const validLine = request.map((fields) => `${new ApiServer(new Random(fields.at)).log(fields)}\n`);
     // An open document swallows what would otherwise be events.
     const other = fc.constantFrom('{"kind":"List","items":[\n', ']}\n', 'kind: Pod\n', 'some prose\n');
-    const log = fc.array(fc.oneof({ weight: 25, arbitrary: sound }, line, other), { minLength: 40, maxLength: 60 });
+    const log = fc.array(fc.oneof({ weight: 25, arbitrary: validLine }, line, other), { minLength: 40, maxLength: 60 });
     await fc.assert(
       fc.asyncProperty(log, fc.integer({ min: 200, max: 4000 }), async (lines, size) => {
-        expect(inAnyOrder(await read(lines.join(''), helped, size))).toEqual(
-          inAnyOrder(await read(lines.join(''), plainly)),
+        expect(inAnyOrder(await read(lines.join(''), withWorkers, size))).toEqual(
+          inAnyOrder(await read(lines.join(''), withoutFastPath)),
         );
       }),
       { seed: 7, numRuns: 150 },
     );
-    expect(shares.kept).toBeGreaterThan(300);
-    expect(shares.offered - shares.kept).toBeGreaterThan(50);
+    expect(chunks.accepted).toBeGreaterThan(300);
+    expect(chunks.offered - chunks.accepted).toBeGreaterThan(50);
   });
 
-  it('read a log of many shares whole, with true line numbers', async () => {
+  it('read a log of many chunks whole, with true line numbers', async () => {
     const server = new ApiServer(new Random(1));
     const lines = Array.from({ length: 30_000 }, (_, index) =>
       server.log({
@@ -178,9 +182,9 @@ describe('the fast paths for audit lines', () => {
       verb,
     });
     const item = text.replace('"kind":"Event","apiVersion":"audit.k8s.io/v1",', '');
-    const { reading } = recorder();
-    for (const whole of [`${text}\n`, `node-1 ${text}\r\n`, listOf([item, item])])
-      expect(readAuditLine(whole, 0, 1, reading)).toBe(whole.length);
-    expect(reading.records).toBe(4);
+    const { context } = recorder();
+    for (const whole of [`${text}\n`, `node-1 ${text}\r\n`, toEventList([item, item])])
+      expect(readAuditLine(whole, 0, 1, context)).toBe(whole.length);
+    expect(context.records).toBe(4);
   });
 });

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { compareText } from '../../shared/lib/lists';
 import { MINUTE, parseTime, toRfc3339 } from '../../shared/lib/time';
 import { alarmsOf, reportOn } from '../support/judge';
-import { SAMPLES, looks, read } from './support';
+import { SAMPLES, describeStatuses, read } from './support';
 
 const notes = ({ facts }) =>
   facts.filter(({ kind }) => kind === 'note').map(({ topic, object, count }) => `${topic} ${object} ${count}`);
@@ -34,7 +34,7 @@ describe('objects', () => {
     ['YAML with a bullet below it', `${documents}\n- is this bad?`],
   ])('reads %s', async (_, text) => {
     const result = await read(text);
-    expect([looks(result), result.problems]).toEqual([both, []]);
+    expect([describeStatuses(result), result.problems]).toEqual([both, []]);
   });
 
   it('gives each item its own line', async () => {
@@ -48,7 +48,7 @@ describe('objects', () => {
 
   it('reads YAML whose status comes first', async () => {
     const [head, status] = documents.split('\napiVersion')[0].split('\nstatus:');
-    expect(looks(await read(`status:${status}\n${head}\n`))).toEqual([both[0]]);
+    expect(describeStatuses(await read(`status:${status}\n${head}\n`))).toEqual([both[0]]);
   });
 
   it('orders a watch within one second', async () => {
@@ -56,14 +56,14 @@ describe('objects', () => {
   });
 
   it('takes changes of status from an event, and no change of message', async () => {
-    expect(looks(await read(SAMPLES['event.yaml']))).toEqual(['dns Degraded=True']);
+    expect(describeStatuses(await read(SAMPLES['event.yaml']))).toEqual(['dns Degraded=True']);
   });
 });
 
 describe('terminal text', () => {
   it('reads operators by column, and dates only Available', async () => {
     const result = await read(SAMPLES['operators.txt']);
-    expect(looks(result)).toEqual([
+    expect(describeStatuses(result)).toEqual([
       'authentication none Available=False Progressing=True Degraded=False',
       'console 4.16.3 Available=True Progressing=False Degraded=False',
       'dns none',
@@ -88,10 +88,10 @@ describe('terminal text', () => {
   });
 
   it('takes the target of an update from the text', async () => {
-    expect(looks(await read(SAMPLES['clusterversion.txt']))).toEqual([
+    expect(describeStatuses(await read(SAMPLES['clusterversion.txt']))).toEqual([
       'version 4.17.1 Available=True Progressing=True',
     ]);
-    expect(looks(await read(SAMPLES['upgrade.txt']))).toEqual([
+    expect(describeStatuses(await read(SAMPLES['upgrade.txt']))).toEqual([
       'version Failing=True',
       'version 4.17.1 Progressing=True',
     ]);
@@ -107,22 +107,25 @@ describe('terminal text', () => {
 
   it('reads events with their repeats', async () => {
     const result = await read(SAMPLES['events.txt']);
-    expect([looks(result), notes(result)[0]]).toEqual([['dns Degraded=True'], 'event pods/shop/cart-1 25']);
+    expect([describeStatuses(result), notes(result)[0]]).toEqual([['dns Degraded=True'], 'event pods/shop/cart-1 25']);
   });
 
   it('turns a description back into its object', async () => {
     const result = await read(SAMPLES['describe.txt']);
-    expect(looks(result)).toEqual(['dns 4.16.3 Degraded=True Available=True']);
+    expect(describeStatuses(result)).toEqual(['dns 4.16.3 Degraded=True Available=True']);
     expect(result.facts[0].conditions[0]).toMatchObject({
       reason: 'NoPods',
       message: 'No DNS pods are ready\nReason: this is still the message',
     });
   });
 
-  it('gives loose conditions to the operator that the command names, and to no other', async () => {
-    expect(looks(await read(SAMPLES['conditions.txt']))).toEqual(['dns Available=True', 'dns Degraded=True']);
+  it('gives detached conditions to the operator that the command names, and to no other', async () => {
+    expect(describeStatuses(await read(SAMPLES['conditions.txt']))).toEqual([
+      'dns Available=True',
+      'dns Degraded=True',
+    ]);
     const later = await read(SAMPLES['conditions.txt'].replace('\n2025', '\nAnd another one has:\n2025'));
-    expect([looks(later), later.problems[0]]).toEqual([[], expect.stringMatching(/^3: nothing says whose/)]);
+    expect([describeStatuses(later), later.problems[0]]).toEqual([[], expect.stringMatching(/^3: nothing says whose/)]);
   });
 
   it('hands each block of a paste to its reader, with true lines', async () => {
@@ -161,7 +164,7 @@ describe('terminal text', () => {
 
 describe('audit logs', () => {
   const lines = SAMPLES['audit.jsonl'].trim().split('\n');
-  const each = (wrap) => lines.map((line) => JSON.stringify(wrap(line))).join('\n');
+  const wrapLines = (wrap) => lines.map((line) => JSON.stringify(wrap(line))).join('\n');
   const bare = lines.map((line) => ({ ...JSON.parse(line), kind: undefined, apiVersion: undefined }));
 
   it.each([
@@ -172,17 +175,17 @@ describe('audit logs', () => {
     ['lines behind a time', lines.map((line) => `2025-03-04T10:00:09.000Z stream-1 ${line}`).join('\n')],
     ['lines that ran together', `I found ${lines.join(' ')} in the log`],
     ['EKS', JSON.stringify({ events: lines.map((message) => ({ timestamp: 1, message })) }, null, 2)],
-    ['Logs Insights', each((line) => ({ '@message': JSON.parse(line) }))],
-    ['AKS', each((log) => ({ category: 'kube-audit', properties: { log } }))],
+    ['Logs Insights', wrapLines((line) => ({ '@message': JSON.parse(line) }))],
+    ['AKS', wrapLines((log) => ({ category: 'kube-audit', properties: { log } }))],
     [
       'Loki',
       JSON.stringify({ data: { resultType: 'streams', result: [{ values: lines.map((line) => ['1', line]) }] } }),
     ],
-    ['logcli', each((line) => ({ labels: {}, line }))],
-    ['a forwarder', each((line) => ({ log_type: 'audit', ...JSON.parse(line) }))],
+    ['logcli', wrapLines((line) => ({ labels: {}, line }))],
+    ['a forwarder', wrapLines((line) => ({ log_type: 'audit', ...JSON.parse(line) }))],
     ['columns from jq', SAMPLES['audit-columns.txt']],
     ['columns that ran together', SAMPLES['audit-columns.txt'].replaceAll('\n', ' ')],
-  ])('reads %s, and hears a conflict once', async (_, text) => {
+  ])('reads %s, and counts a conflict once', async (_, text) => {
     const result = await read(text);
     expect([writes(result), notes(result), result.problems]).toEqual([WRITES, [], []]);
   });
@@ -198,8 +201,8 @@ describe('audit logs', () => {
 describe('logs', () => {
   const conflict = 'conflict configmaps/shop/cart 1';
   const lines = SAMPLES['operator.log'].trim().split('\n');
-  const stamped = (some, second) =>
-    some.map((line, index) => `2025-03-04T10:00:0${second(index)}.000000001Z ${line}`).join('\n');
+  const stamped = (logLines, second) =>
+    logLines.map((line, index) => `2025-03-04T10:00:0${second(index)}.000000001Z ${line}`).join('\n');
 
   it.each([
     ['as printed', SAMPLES['operator.log'], 'input'],
@@ -208,7 +211,7 @@ describe('logs', () => {
   ])('reads logrus, klog and JSON lines %s', async (_, text, path) => {
     const result = await read(text, path);
     expect(notes(result)).toEqual([conflict, conflict, conflict, 'rewrite deployments.apps/shop/cart 1']);
-    expect(looks(result)).toEqual(['dns Available=False']);
+    expect(describeStatuses(result)).toEqual(['dns Available=False']);
   });
 
   it('counts a conflict once that two loggers print in one instant', async () => {
@@ -220,7 +223,10 @@ describe('logs', () => {
   });
 
   it("reads the installer's summary", async () => {
-    expect(looks(await read(SAMPLES['installer.txt']))).toEqual(['dns Degraded=True', 'insights Disabled=False']);
+    expect(describeStatuses(await read(SAMPLES['installer.txt']))).toEqual([
+      'dns Degraded=True',
+      'insights Disabled=False',
+    ]);
   });
 });
 
@@ -247,7 +253,7 @@ describe('CI intervals and metrics', () => {
     ['tempStructured', temporary],
     ['string', old],
   ])('%s locators', (_, form) => {
-    const file = (some) => JSON.stringify({ items: some.map(form) }, null, 2);
+    const file = (intervals) => JSON.stringify({ items: intervals.map(form) }, null, 2);
 
     it('takes an instant and a span for one blip', async () => {
       const { operators, findings } = await reportOn(file(items));
@@ -268,7 +274,7 @@ describe('CI intervals and metrics', () => {
     });
 
     it.each([null, items[0].to])('sees no recovery in a span that ends at %s', async (to) => {
-      expect(looks(await read(file([items[0], { ...items[2], to }])))).toEqual(['dns Available=False']);
+      expect(describeStatuses(await read(file([items[0], { ...items[2], to }])))).toEqual(['dns Available=False']);
     });
   });
 
@@ -283,7 +289,7 @@ describe('CI intervals and metrics', () => {
   });
 
   it('reads a range query', async () => {
-    expect(looks(await read(SAMPLES['prometheus.json']))).toEqual([
+    expect(describeStatuses(await read(SAMPLES['prometheus.json']))).toEqual([
       'dns Degraded=False',
       'dns Degraded=True',
       'dns Degraded=False',
@@ -292,21 +298,21 @@ describe('CI intervals and metrics', () => {
 });
 
 describe('a missing year', () => {
-  const startOf = async (files, at) => {
+  const findStart = async (files, at) => {
     const { findings, assumptions } = await reportOn(files, { at: parseTime(at) ?? undefined });
     return [findings.find(({ subject }) => subject.endsWith('dns')).from, assumptions.join(' ')];
   };
   const text = SAMPLES['intervals.txt'];
 
   it('comes from the data around it before --at', async () => {
-    expect(await startOf({ text, audit: SAMPLES['audit.jsonl'] }, '2019-03-05T00:00:00Z')).toEqual([
+    expect(await findStart({ text, audit: SAMPLES['audit.jsonl'] }, '2019-03-05T00:00:00Z')).toEqual([
       '2025-03-04T10:05:00.558Z',
       expect.stringContaining('2025, UTC, from the other inputs'),
     ]);
   });
 
   it('comes from --at, across New Year too', async () => {
-    expect(await startOf(text.replaceAll('Mar 04', 'Dec 31'), '2020-01-01T08:00:00Z')).toEqual([
+    expect(await findStart(text.replaceAll('Mar 04', 'Dec 31'), '2020-01-01T08:00:00Z')).toEqual([
       '2019-12-31T10:05:00.558Z',
       expect.stringContaining('2019, UTC, from --at'),
     ]);
@@ -315,7 +321,7 @@ describe('a missing year', () => {
   it('comes from the newest of the saved objects', async () => {
     const saved = (name, year) =>
       JSON.stringify({ kind: 'Service', metadata: { name, creationTimestamp: `${year}-03-01T00:00:00Z` } });
-    const [from] = await startOf({ text, a: saved('a', 2021), b: saved('b', 2021), c: saved('c', 2024) });
+    const [from] = await findStart({ text, a: saved('a', 2021), b: saved('b', 2021), c: saved('c', 2024) });
     expect(from).toMatch(/^2024-/);
   });
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { LimitError } from '../../server/read/limits';
+import { LimitError } from '../../server/read/io/read-limits';
 import { reportOn } from '../support/judge';
 import { SAMPLES, read, tar, zip } from './support';
 
@@ -53,7 +53,7 @@ const mangledJson = fc
   });
 
 /** The store takes only UTF-8 and whole microseconds. */
-async function expectSound(content) {
+async function expectStorable(content) {
   const { facts, writes } = await read(content).catch((error) => {
     if (error instanceof LimitError) return { facts: [], writes: [] };
     throw error;
@@ -70,9 +70,9 @@ const seeded = (numRuns) => ({
 });
 
 describe('fuzzing', () => {
-  it('survives mangled text', () => fc.assert(fc.asyncProperty(mangledText, expectSound), seeded(3000)));
+  it('survives mangled text', () => fc.assert(fc.asyncProperty(mangledText, expectStorable), seeded(3000)));
 
-  it('survives values of the wrong type', () => fc.assert(fc.asyncProperty(mangledJson, expectSound), seeded(1500)));
+  it('survives values of the wrong type', () => fc.assert(fc.asyncProperty(mangledJson, expectStorable), seeded(1500)));
 
   it('survives mangled archives', async () => {
     const inner = { a: SAMPLES['operators.yaml'], b: gzipSync(SAMPLES['audit.jsonl']) };
@@ -85,15 +85,15 @@ describe('fuzzing', () => {
     const survives = (archive, changes) => {
       const bytes = Buffer.from(archive);
       for (const [at, byte] of changes) bytes[at % bytes.length] = byte;
-      return expectSound(bytes);
+      return expectStorable(bytes);
     };
     await fc.assert(fc.asyncProperty(fc.constantFrom(...archives), edits, survives), seeded(400));
   });
 
   it('stores and judges whatever was read', () => {
     const inputs = fc.array(fc.oneof(mangledText, mangledJson), { minLength: 50, maxLength: 50 });
-    const judged = async (some) => {
-      expect((await reportOn({ ...some })).schema).toBe(1);
+    const judged = async (files) => {
+      expect((await reportOn({ ...files })).schema).toBe(1);
     };
     return fc.assert(fc.asyncProperty(inputs, judged), { ...seeded(10), endOnFailure: true });
   });
@@ -130,11 +130,11 @@ describe('a megabyte of repeats', () => {
     'True ',
     ',A set to True ("',
   ])('of %j ends', async (unit) => {
-    for (const start of starts) await expectSound(start + repeated(unit));
+    for (const start of starts) await expectStorable(start + repeated(unit));
   });
 
   it.each(Object.keys(SAMPLES))('of %s in one line ends', (name) =>
-    expectSound(repeated(SAMPLES[name].replaceAll('\n', ' '))),
+    expectStorable(repeated(SAMPLES[name].replaceAll('\n', ' '))),
   );
 
   it.each([
@@ -150,5 +150,5 @@ describe('a megabyte of repeats', () => {
         .replace('"dns"', `"dns","reason":"${repeated('a')}"`)
         .replace('[[', `[${numbered((n) => `[${1e9 + n},"1"],`)}[`),
     ],
-  ])('of %s ends', (_, text) => expectSound(text));
+  ])('of %s ends', (_, text) => expectStorable(text));
 });

@@ -11,7 +11,7 @@ const IMPORTS = '/api/v1/clusters/kept/imports';
 /** That many MiB of the unit, as gzip members. */
 const packed = (start, unit, size) =>
   Buffer.concat([gzipSync(start), ...Array(size).fill(gzipSync(unit.repeat(MIB / unit.length), { level: 1 }))]);
-const laughs = (join) =>
+const nestAliases = (join) =>
   Array.from({ length: 12 }, (_, n) =>
     join(
       n,
@@ -48,8 +48,8 @@ const PAST_A_LIMIT = [
     () => `Name: a\n${Array.from({ length: 200 }, (_, n) => `${' '.repeat(n)}Spec:\n`).join('')}`,
     /nested over 100 deep/,
   ],
-  ['YAML aliases', () => `kind: Pod\n${laughs((n, list) => `k${n}: ${list}\n`)}`, /aliases expand/],
-  ['YAML aliases in one line', () => `kind: Pod\nspec: [${laughs((_, list) => `${list},`)}]`, /aliases expand/],
+  ['YAML aliases', () => `kind: Pod\n${nestAliases((n, list) => `k${n}: ${list}\n`)}`, /aliases expand/],
+  ['YAML aliases in one line', () => `kind: Pod\nspec: [${nestAliases((_, list) => `${list},`)}]`, /aliases expand/],
   ['a YAML cycle', () => 'kind: Pod\nspec: &a [*a]', /aliases expand/],
   [
     'nested archives',

@@ -1,7 +1,7 @@
 // Each sample as people, terminals and Windows save it: the same result, or what is readable and a warning.
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { SAMPLES, looks, meaning, read } from './support';
+import { SAMPLES, describeStatuses, listContents, read } from './support';
 
 const eachLine = (change) => (text) => text.replace(/^.+$/gm, change);
 const utf16 = (text) => Buffer.from(text.replaceAll('\n', '\r\n'), 'utf16le');
@@ -47,15 +47,15 @@ const WAYS = {
 describe.each(Object.entries(SAMPLES))('%s', (_, text) => {
   it('reads the same however it is saved', async () => {
     const clean = await read(text);
-    expect([meaning(clean).length > 0, clean.problems]).toEqual([true, []]);
+    expect([listContents(clean).length > 0, clean.problems]).toEqual([true, []]);
     for (const [way, save] of Object.entries(WAYS))
-      expect.soft(meaning(await read(save(text))), way).toEqual(meaning(clean));
+      expect.soft(listContents(await read(save(text))), way).toEqual(listContents(clean));
   });
 
   it('gives what came before the cut in a truncated gzip, and says so', async () => {
     const result = await read(gzipSync(text).subarray(0, -6));
-    expect([meaning(result), result.problems]).toEqual([
-      meaning(await read(text)),
+    expect([listContents(result), result.problems]).toEqual([
+      listContents(await read(text)),
       [expect.stringContaining('cut off')],
     ]);
   });
@@ -82,7 +82,7 @@ describe('a table', () => {
     ],
   ])('keeps its blank cells with %s', async (_, saved) => {
     const result = await read(saved);
-    expect([looks(result), result.problems]).toEqual([looks(await read(text)), []]);
+    expect([describeStatuses(result), result.problems]).toEqual([describeStatuses(await read(text)), []]);
   });
 
   it.each([
@@ -103,7 +103,7 @@ describe('a table', () => {
     ['every line folded', text.replace(/^(.{45})(.+)/gm, '$1\n$2'), [], [6, 9, 11]],
   ])('guesses no cell with %s', async (_, saved, names, lines) => {
     const result = await read(saved);
-    expect(looks(result).map((look) => look.split(' ')[0])).toEqual(names);
+    expect(describeStatuses(result).map((status) => status.split(' ')[0])).toEqual(names);
     expect(result.problems).toEqual(lines.map((line) => expect.stringMatching(`^${line}: .*oc get co -o json`)));
   });
 
@@ -122,7 +122,8 @@ describe('a damaged document', () => {
       for (let end = text.indexOf('Available'); end < text.lastIndexOf('4.16.3') + 5; end++) {
         const result = await read(text.slice(0, end));
         expect(result.problems, text.slice(0, end)).not.toEqual([]);
-        for (const look of looks(result)) expect(look, text.slice(0, end)).toMatch(/^\w+(?: 4[.\d]*)?(?: \w+=\w+)*$/);
+        for (const status of describeStatuses(result))
+          expect(status, text.slice(0, end)).toMatch(/^\w+(?: 4[.\d]*)?(?: \w+=\w+)*$/);
       }
     },
   );
@@ -139,13 +140,13 @@ describe('a damaged document', () => {
     const shortened = SAMPLES['operators.yaml']
       .replace('    extension: null\n', '...\n')
       .replace('    extension: null', '    [...]');
-    expect(looks(await read(shortened))).toEqual(looks(await read(SAMPLES['operators.yaml'])));
+    expect(describeStatuses(await read(shortened))).toEqual(describeStatuses(await read(SAMPLES['operators.yaml'])));
   });
 
   it('does not swallow the document after one that was cut', async () => {
     const [first, second] = JSON.parse(SAMPLES['operators.json']).items.map((item) => JSON.stringify(item, null, 2));
     const result = await read(`${first.split('\n').slice(0, 8).join('\n')}\n${second}`);
-    expect([looks(result), result.problems]).toEqual([
+    expect([describeStatuses(result), result.problems]).toEqual([
       ['dns 4.16.3 Available=True'],
       ['1: the JSON is cut off at line 8'],
     ]);

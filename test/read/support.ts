@@ -11,7 +11,7 @@ export const SAMPLES = Object.fromEntries(
 
 const scratch = folder();
 
-/** Under a name that says nothing, unless one is given. */
+/** Reads the content under a file name that gives no hint of its format, unless a path is given. */
 export async function read(content, path = 'input') {
   const [facts, writes] = [[], []];
   const sink = { fact: (fact) => facts.push(fact), write: (write) => writes.push(write), field() {} };
@@ -20,14 +20,14 @@ export async function read(content, path = 'input') {
   return { ...result, facts, writes, problems };
 }
 
-/** What was read, less where it stood. */
-export const meaning = ({ facts, writes }) =>
+/** The facts and writes that were read, without their place in the input. */
+export const listContents = ({ facts, writes }) =>
   [...facts, ...writes]
-    .map((each) => JSON.stringify({ ...each, path: 0, line: 0, order: 0, batch: 0 }).replaceAll(/ +/g, ' '))
+    .map((row) => JSON.stringify({ ...row, path: 0, line: 0, order: 0, batch: 0 }).replaceAll(/ +/g, ' '))
     .toSorted();
 
-/** One line for each look at an operator: `dns 4.16.3 Available=True`. */
-export const looks = ({ facts }) =>
+/** One line for each status fact: `dns 4.16.3 Available=True`. */
+export const describeStatuses = ({ facts }) =>
   facts
     .filter(({ kind }) => kind === 'status')
     .map(({ object, versions, conditions }) =>
@@ -53,7 +53,7 @@ export async function tar(entries) {
   return Buffer.concat(chunks);
 }
 
-function fields(...pairs) {
+function packIntegers(...pairs) {
   return Buffer.concat(pairs.map(([size, value]) => Buffer.from(new Uint32Array([value]).buffer, 0, size)));
 }
 
@@ -65,7 +65,7 @@ export function zip(entries) {
   for (const [path, content] of Object.entries(entries)) {
     const [name, data] = [Buffer.from(path), Buffer.from(content)];
     const packed = deflateRawSync(data);
-    const shared = fields(
+    const commonHeader = packIntegers(
       [2, 20],
       [2, 0],
       [2, 8],
@@ -75,12 +75,12 @@ export function zip(entries) {
       [4, data.length],
       [4, name.length],
     );
-    bodies.push(Buffer.concat([fields([4, 0x04034b50]), shared, name, packed]));
-    index.push(fields([4, 0x02014b50], [2, 20]), shared, Buffer.alloc(10), fields([4, offset]), name);
+    bodies.push(Buffer.concat([packIntegers([4, 0x04034b50]), commonHeader, name, packed]));
+    index.push(packIntegers([4, 0x02014b50], [2, 20]), commonHeader, Buffer.alloc(10), packIntegers([4, offset]), name);
     offset += bodies.at(-1).length;
   }
   const directory = Buffer.concat(index);
-  const end = fields(
+  const end = packIntegers(
     [4, 0x06054b50],
     [4, 0],
     [2, bodies.length],

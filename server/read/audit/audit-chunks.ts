@@ -1,107 +1,124 @@
-// Lets other threads read a long run of audit lines, a share each, so that one large log or archive uses every core.
-// A share counts only if it and the line before it took the fast paths; the file's own reader reads any other again.
-import type { FactSink } from '../../../shared/domain/facts';
+// Lets other threads read a long audit log, a chunk of lines each, so that one large log or archive uses every core.
+// A chunk counts only if it and the line before it took the fast path. The file's own thread reads any other again.
+import { sumBy } from 'es-toolkit';
+import type { CoverageSignal, FactSink } from '../../../shared/domain/facts';
 import type { Labels } from '../../../shared/domain/report';
-import { readAuditLine } from '../audit-fast';
-import { PIECE, decode } from '../io/bytes';
+import { LINE_FEED, TEXT_SLICE_BYTES, decodeUtf8 } from '../io/bytes';
 import { ReadContext } from '../read-context';
+import { readAuditLine } from './audit-fast-path';
 
-/** What reading a share would have done to its file's `Reading`. */
+/** What reading a chunk would have added to the `ReadContext` of its file. */
 export interface ChunkResult {
   records: number;
   facts: number;
   labels: Labels;
-  /** A time and a line for each event. Coverage depends on their order, so it is left to the file's reader. */
-  covered: Float64Array;
+  /** The time and the line of each event, in turn. Coverage depends on their order, so the file's thread builds it. */
+  timesAndLines: Float64Array;
 }
+
+type ChunkReply = Promise<(ChunkResult & { keep(): void }) | null>;
 
 export interface ChunkWorkers {
   count: number;
   chunkSize: number;
-  /** Runs `readShare` elsewhere. Its rows are stored only after `keep`. */
-  read(bytes: Buffer, path: string, linesBefore: number): Promise<(ChunkResult & { keep(): void }) | null>;
+  /** Runs `readAuditChunk` on another thread. Its rows are stored only if `keep` is called. */
+  read(bytes: Buffer, path: string, linesBefore: number): ChunkReply;
 }
 
-/** `bytes` is whole lines. Null unless each is a sound audit event. */
-export function readAuditChunk(bytes: Buffer, path: string, linesBefore: number, sink: FactSink): ChunkResult | null {
-  const reading = new ReadContext(path, sink);
-  const covered: number[] = [];
-  reading.cover = (_signal, at, line) => void covered.push(at, line);
-  for (let from = 0, line = linesBefore; from < bytes.length;) {
-    const text = decode(bytes.subarray(from, (from = bytes.indexOf(10, from + PIECE) + 1 || bytes.length)));
-    for (let start = 0; start < text.length;)
-      if ((start = readAuditLine(text, start, ++line, reading)) < 0) return null;
+/** Collects the times of events instead of joining them into coverage. */
+class ChunkContext extends ReadContext {
+  readonly timesAndLines: number[] = [];
+
+  override extendCoverage(_signal: CoverageSignal, at: number, line: number): void {
+    this.timesAndLines.push(at, line);
   }
-  const { format, records, ignored, problems, assumptions } = reading.finish();
-  if (format !== 'audit' || ignored + problems.length + assumptions.length > 0) return null;
-  return { records, facts: reading.facts, labels: reading.labels, covered: Float64Array.from(covered) };
 }
 
-interface Owner {
+/** `bytes` holds whole lines. Returns null unless each of them is a valid audit event. */
+export function readAuditChunk(bytes: Buffer, path: string, linesBefore: number, sink: FactSink): ChunkResult | null {
+  const context = new ChunkContext(path, sink);
+  for (let from = 0, line = linesBefore; from < bytes.length;) {
+    const to = bytes.indexOf(LINE_FEED, from + TEXT_SLICE_BYTES) + 1 || bytes.length;
+    const text = decodeUtf8(bytes.subarray(from, to));
+    for (let start = 0; start < text.length;)
+      if ((start = readAuditLine(text, start, ++line, context)) < 0) return null;
+    from = to;
+  }
+  const { format, records, ignored, problems, assumptions } = context.finish();
+  if (format !== 'audit' || ignored + problems.length + assumptions.length > 0) return null;
+  const { facts, labels, timesAndLines } = context;
+  return { records, facts, labels, timesAndLines: Float64Array.from(timesAndLines) };
+}
+
+/** What reads lines on the file's own thread. */
+interface LocalReader {
   line: number;
-  /** How much text the fast paths have read since the plain parser last had a line. */
-  run: number;
+  /** How much text the fast path has read since the last line that it could not read. */
+  fastPathLength: number;
   push(lines: Buffer): void;
 }
 
 export class ChunkDispatcher {
-  private readonly spare: Buffer[] = [];
-  private readonly sent: { slot: Buffer; size: number; lines: number; share: ReturnType<ChunkWorkers['read']> }[] = [];
-  private slot: Buffer | undefined;
+  private readonly inFlight: { buffer: Buffer; size: number; lines: number; reply: ChunkReply }[] = [];
+  /** Buffers are shared with the workers and reused, because new memory for each chunk costs more than the copy. */
+  private readonly freeBuffers: Buffer[] = [];
+  private buffer: Buffer | undefined;
   private size = 0;
 
   constructor(
-    private readonly owner: Owner,
-    private readonly reading: ReadContext,
-    private readonly helpers: ChunkWorkers,
+    private readonly local: LocalReader,
+    private readonly context: ReadContext,
+    private readonly workers: ChunkWorkers,
   ) {}
 
   async push(lines: Buffer): Promise<void> {
-    const { chunkSize: shareSize } = this.helpers;
-    if (this.size + lines.length > shareSize) await this.send();
-    if (this.owner.run < shareSize || lines.length > shareSize) {
+    const { chunkSize } = this.workers;
+    if (this.size + lines.length > chunkSize) await this.sendChunk();
+    if (this.local.fastPathLength < chunkSize || lines.length > chunkSize) {
       await this.drain();
-      return this.owner.push(lines);
+      return this.local.push(lines);
     }
-    // Shared and used again: fresh memory for each share costs more than the copy.
-    this.slot ??= this.spare.pop() ?? Buffer.from(new SharedArrayBuffer(shareSize));
-    // `copy` into shared memory goes byte by byte.
-    if (lines.length > 0) this.slot.fill(lines, this.size, (this.size += lines.length));
+    this.buffer ??= this.freeBuffers.pop() ?? Buffer.from(new SharedArrayBuffer(chunkSize));
+    // `fill` is used because `copy` into shared memory goes byte by byte.
+    if (lines.length > 0) this.buffer.fill(lines, this.size, this.size + lines.length);
+    this.size += lines.length;
   }
 
   async drain(): Promise<void> {
-    await this.send();
-    while (this.sent.length > 0) await this.settle();
+    await this.sendChunk();
+    while (this.inFlight.length > 0) await this.finishOldestChunk();
   }
 
-  private async send(): Promise<void> {
-    const { slot, size, sent } = this;
-    if (!slot) return;
-    [this.slot, this.size] = [undefined, 0];
-    const bytes = slot.subarray(0, size);
+  private async sendChunk(): Promise<void> {
+    const { buffer, size, inFlight } = this;
+    if (!buffer) return;
+    this.buffer = undefined;
+    this.size = 0;
+    const bytes = buffer.subarray(0, size);
     let lines = 0;
-    for (let end = bytes.indexOf(10); end >= 0; end = bytes.indexOf(10, end + 1)) lines++;
-    if (sent.length >= this.helpers.count) await this.settle();
-    const before = sent.reduce((line, earlier) => line + earlier.lines, this.owner.line);
-    // Whatever stopped a helper, the owner meets it too, and in its turn.
-    sent.push({ slot, size, lines, share: this.helpers.read(bytes, this.reading.path, before).catch(() => null) });
+    for (let end = bytes.indexOf(LINE_FEED); end >= 0; end = bytes.indexOf(LINE_FEED, end + 1)) lines++;
+    if (inFlight.length >= this.workers.count) await this.finishOldestChunk();
+    const linesBefore = this.local.line + sumBy(inFlight, (chunk) => chunk.lines);
+    // A chunk that fails is read again locally, which raises the same error at the right place in the file.
+    const reply = this.workers.read(bytes, this.context.path, linesBefore).catch(() => null);
+    inFlight.push({ buffer, size, lines, reply });
   }
 
-  private async settle(): Promise<void> {
-    const { owner, reading } = this;
-    const oldest = this.sent.shift();
-    if (!oldest) return;
-    const share = await oldest.share;
-    if (share && owner.run > 0) {
-      share.keep();
-      reading.record('audit', share.records);
-      reading.facts += share.facts;
-      Object.assign(reading.labels, share.labels);
-      for (let index = 0; index < share.covered.length; index += 2)
-        reading.cover('writes', share.covered[index] ?? 0, share.covered[index + 1] ?? 0);
-      owner.line += oldest.lines;
-      owner.run += oldest.size;
-    } else owner.push(oldest.slot.subarray(0, oldest.size));
-    this.spare.push(oldest.slot);
+  private async finishOldestChunk(): Promise<void> {
+    const { local, context } = this;
+    const chunk = this.inFlight.shift();
+    if (!chunk) return;
+    const result = await chunk.reply;
+    if (result && local.fastPathLength > 0) {
+      result.keep();
+      context.countRecords('audit', result.records);
+      context.facts += result.facts;
+      Object.assign(context.labels, result.labels);
+      for (let index = 0; index < result.timesAndLines.length; index += 2)
+        context.extendCoverage('writes', result.timesAndLines[index] ?? 0, result.timesAndLines[index + 1] ?? 0);
+      local.line += chunk.lines;
+      local.fastPathLength += chunk.size;
+    } else local.push(chunk.buffer.subarray(0, chunk.size));
+    this.freeBuffers.push(chunk.buffer);
   }
 }

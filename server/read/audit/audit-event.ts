@@ -1,0 +1,101 @@
+// Reads an audit event that is whole, merged into a log forwarder's record, or cut down with jq.
+import { isHeartbeatObject, objectKey, resourceName } from '../../../shared/domain/object-keys';
+import { hash } from '../../../shared/lib/hash';
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
+import { parseTime } from '../../../shared/lib/time';
+import { hashBody } from '../kube/object-body';
+import { emitObservation } from '../kube/object-facts';
+import { addGroup, mayHoldSecrets } from '../kube/resource-names';
+import { ReadContext } from '../read-context';
+
+export const WRITE_VERBS: ReadonlySet<string> = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
+/** The bodies of other subresources, such as `eviction`, are not the object. */
+const OBJECT_SUBRESOURCES = new Set(['', 'status', 'scale']);
+const OPERATOR_OR_VERSION_RESOURCE = /^cluster(?:operators|versions)\./;
+
+/** Whether the write is routine, such as the renewal of a lease. Such writes are counted but never judged. */
+function isHeartbeat(resource: string, name: string, subresource: string, event: JsonObject): boolean {
+  if (isHeartbeatObject(resource, name) || subresource === 'token') return true;
+  if (resource === 'nodes' && subresource === 'status') return true;
+  const annotations = asObject(asObject(asObject(event.requestObject).metadata).annotations);
+  return (
+    'control-plane.alpha.kubernetes.io/leader' in annotations || asString(event.userAgent).endsWith('/leader-election')
+  );
+}
+
+function getQueryParameter(uri: string, name: string): string {
+  return uri.includes(name) ? (new URLSearchParams(uri.slice(uri.indexOf('?') + 1)).get(name) ?? '') : '';
+}
+
+const getProgramName = (agent: string): string => (agent.includes('/') ? agent.slice(0, agent.indexOf('/')) : agent);
+
+const asResourceVersion = (value: unknown): string | null => (asString(value) === '0' ? null : asString(value) || null);
+
+function readWrite(event: JsonObject, user: string, at: number, line: number, context: ReadContext): void {
+  const [verb, uri, auditId] = [asString(event.verb), asString(event.requestURI), asString(event.auditID)];
+  // People who cut events down with jq drop the URI, and often lift the fields out of objectRef.
+  const liftedRef = uri ? {} : event;
+  const ref = isObject(event.objectRef) ? event.objectRef : liftedRef;
+  const [plural, name, subresource] = [asString(ref.resource), asString(ref.name), asString(ref.subresource)];
+  const isDryRun = getQueryParameter(uri, 'dryRun') !== '' || asArray(asObject(event.requestObject).dryRun).length > 0;
+  if (isDryRun || !(plural || name)) return;
+
+  const resource = ref.apiGroup || uri ? resourceName(plural, asString(ref.apiGroup)) : addGroup(plural || 'unknown');
+  const object = objectKey(resource, resource === 'namespaces' ? '' : asString(ref.namespace), name);
+  // Whatever the input says, the code must fit the store's column.
+  const code = Math.trunc(asNumber(asObject(event.responseStatus).code ?? event.code) ?? 0) % 1000;
+  const receivedAt = event.stageTimestamp ? parseTime(event.requestReceivedTimestamp) : null;
+  const heartbeat = isHeartbeat(resource, name, subresource, event);
+  const sentVersion = verb === 'update' ? asResourceVersion(ref.resourceVersion) : null;
+
+  // A refused request's body is not cluster state, and a response may be a Status in place of the object.
+  const useBodies = code < 300 && !verb.startsWith('delete') && !heartbeat && !mayHoldSecrets(resource);
+  const { requestObject, responseObject } = event;
+  const response = useBodies && isObject(responseObject) && responseObject.kind !== 'Status' ? responseObject : null;
+  const body = useBodies && OBJECT_SUBRESOURCES.has(subresource) ? (response ?? requestObject) : undefined;
+  const resultVersion = asResourceVersion(asObject(response?.metadata).resourceVersion);
+  const partial = subresource === 'scale' || (!response && verb === 'patch');
+  context.sink.write({
+    at,
+    latency: receivedAt === null ? null : at - receivedAt,
+    auditId,
+    request: hash(auditId ? `${auditId} ${verb} ${uri} ${user}` : `${at} ${verb} ${object} ${user} ${code}`),
+    verb,
+    user,
+    manager: getQueryParameter(uri, 'fieldManager') || getProgramName(asString(event.userAgent)),
+    object,
+    subresource,
+    code,
+    sentVersion,
+    resultVersion,
+    shape: body && verb !== 'create' ? hashBody(object, body, subresource, context) : null,
+    partial,
+    heartbeat,
+    path: context.path,
+    line,
+  });
+  if (!isObject(body) || !name) return;
+  // The server ignores the status in a request, unless the request is for the status subresource.
+  const hasIgnoredStatus = subresource !== 'status' && OPERATOR_OR_VERSION_RESOURCE.test(resource);
+  if (response ? subresource === 'scale' : hasIgnoredStatus) return;
+  // Without a response, the body is ordered just after the resourceVersion that it was based on.
+  const order = asNumber(resultVersion) ?? (asNumber(sentVersion) ?? -0.5) + 0.5;
+  const observation = { resource, object, via: 'audit', at, order, partial, auditId: auditId || undefined } as const;
+  emitObservation(body, observation, line, context);
+}
+
+export function readAuditEvent(event: JsonObject, line: number, context: ReadContext): boolean {
+  const user = asObject(event.user).username ?? event.username ?? event.user;
+  const verb = asString(event.verb);
+  if (!verb || (user === undefined && !event.auditID))
+    return event.auditID !== undefined && context.skip(line, 'the audit event has no verb');
+  const time =
+    event.stageTimestamp ?? event.requestReceivedTimestamp ?? event.timestamp ?? event['@timestamp'] ?? event.time;
+  if (!time) return context.skip(line, 'the audit event has no time');
+  const at = parseTime(time);
+  if (at === null) return context.skip(line, `"${asString(time)}" is no RFC 3339 time`);
+  context.extendCoverage('writes', at, line);
+  const isComplete = (event.stage ?? 'ResponseComplete') === 'ResponseComplete';
+  if (isComplete && WRITE_VERBS.has(verb)) readWrite(event, asString(user), at, line, context);
+  return context.countRecords('audit');
+}

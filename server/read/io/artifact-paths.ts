@@ -1,0 +1,21 @@
+// What the path of a file in a must-gather, an Insights archive or a CI run's artifacts says about it.
+
+const IRRELEVANT_PATHS = [
+  // These kinds are bulky, and no rule reads them. Secrets are not even opened.
+  /(?:^|\/)namespaces\/[^/]+\/(?:core\/(?:secrets|configmaps|pods)(?:\.yaml$|\/)|image\.openshift\.io\/|pods\/[^/]+\/[^/]+\.yaml$)/,
+  /(?:^|\/)cluster-scoped-resources\/(?:apiextensions\.k8s\.io|apiserver\.openshift\.io|machineconfiguration\.openshift\.io\/(?:machine|controller)configs)[/.]/,
+  /\/(?:host_service_logs|api_priority_and_fairness|etcd_info|network_logs)\//,
+  // These logs are from Linux auditd and the journal, not from the API server.
+  /(?:^|\/)nodes\/[^/]+\/(?:audit|journal)(?:\.gz)?$/,
+  /\.(?:html|xml|png|svg|pprof)$|(?:^|\/)(?:\.git\/|__MACOSX\/|prometheus[^/]{0,40}\.tar)/,
+];
+/** Matches `pods/dns-1/dns/logs/current.log`, and rotated logs such as `pods/dns-1/0.log.20250304-100000.gz`. */
+const POD_LOG = /(?:^|\/)pods\/.{1,800}\.log(?:\.gz)?(?:\.[\d-]+(?:\.gz)?)?$/;
+const AUDIT_FILE = /audit[^/]*$/;
+const DATA_EXTENSION = /\.(?:jsonl?|ya?ml|txt)$/;
+
+export const isIrrelevantFile = (path: string): boolean => IRRELEVANT_PATHS.some((pattern) => pattern.test(path));
+
+export const isPodLog = (path: string): boolean => POD_LOG.test(path) && !AUDIT_FILE.test(path);
+
+export const looksLikeDataFile = (path: string): boolean => DATA_EXTENSION.test(path) || AUDIT_FILE.test(path);

@@ -1,0 +1,40 @@
+// Reads Kubernetes events: core/v1, events.k8s.io, and the short form in Insights archives.
+import { objectKey } from '../../../shared/domain/object-keys';
+import { asNumber, asObject, asString, type JsonObject } from '../../../shared/lib/json-values';
+import { SECOND, parseTime } from '../../../shared/lib/time';
+import { emitNote, readMessage, type MessageOrigin } from '../logs/operator-messages';
+import { ReadContext } from '../read-context';
+import { kindToResource } from './resource-names';
+
+type EventText = Record<'object' | 'type' | 'reason' | 'message', string>;
+
+/** Stores only the events that deserve attention: warnings, repeated events and news of an operator. */
+export function emitEvent({ object, type, reason, message }: EventText, origin: MessageOrigin, context: ReadContext) {
+  const hasFacts = readMessage(message, origin, context);
+  const isNotable = hasFacts || type === 'Warning' || (origin.count ?? 1) > 1;
+  if (isNotable) emitNote({ object, topic: 'event', reason, message }, origin, context);
+}
+
+export function readEvent(event: JsonObject, line: number, context: ReadContext): boolean {
+  if (!(event.involvedObject ?? event.regarding ?? (event.lastTimestamp && event.reason))) return false;
+  const involved = asObject(event.involvedObject ?? event.regarding);
+  const [metadata, series] = [asObject(event.metadata), asObject(event.series)];
+  const firstTime = parseTime(event.firstTimestamp ?? event.deprecatedFirstTimestamp) ?? parseTime(event.eventTime);
+  const first = firstTime ?? parseTime(metadata.creationTimestamp) ?? undefined;
+  const lastTime = parseTime(event.lastTimestamp ?? event.deprecatedLastTimestamp);
+  const at = parseTime(series.lastObservedTime) ?? lastTime ?? first ?? null;
+  const namespace = asString(involved.kind ? involved.namespace : event.namespace);
+  const resource = kindToResource(asString(involved.kind), asString(involved.apiVersion));
+  const object = involved.kind
+    ? objectKey(resource, namespace, asString(involved.name))
+    : objectKey('namespaces', '', namespace);
+  const count = asNumber(series.count ?? event.count ?? event.deprecatedCount) || 1;
+  const order = asNumber(metadata.resourceVersion) ?? 0;
+  const origin: MessageOrigin = { via: 'event', at, first, count, precision: SECOND, order, line, namespace };
+  const message = asString(event.message ?? event.note);
+  // An operator's status events show that its changes were being recorded at that time.
+  const isSavedStatusEvent = message.startsWith('Status for') && !context.options.live;
+  if (isSavedStatusEvent && at !== null) context.extendCoverage('conditions', at, line);
+  emitEvent({ object, type: asString(event.type), reason: asString(event.reason), message }, origin, context);
+  return context.countRecords('events');
+}

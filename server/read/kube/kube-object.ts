@@ -1,0 +1,90 @@
+// Reads any Kubernetes object that was saved or watched.
+import {
+  CLUSTER_OPERATORS,
+  CLUSTER_SERVICE_VERSIONS,
+  CLUSTER_VERSIONS,
+  objectKey,
+  resourceName,
+} from '../../../shared/domain/object-keys';
+import {
+  asArray,
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  isObject,
+  type JsonObject,
+} from '../../../shared/lib/json-values';
+import { LIMITS } from '../io/read-limits';
+import { ReadContext } from '../read-context';
+import { emitObservation, findOlmOwner } from './object-facts';
+import { findNamespaceFlag, isOperatorOrVersion, kindToResource } from './resource-names';
+import { parseConditions } from './status-conditions';
+
+/** Captures the group and the plural in `/apis/apps/v1/namespaces/shop/deployments/cart`. */
+const SELF_LINK = /^\/apis\/([^/]+)\/[^/]+\/(?:namespaces\/[^/]+\/)?([^/]+)\//;
+const INVALID_KIND = /\W/;
+/** Captures the kind and the name in `oc get deployments cart` or `oc get deployment/cart`. */
+const GET_COMMAND = /\bget +([a-z]+?)s?[ /]+([a-z0-9][^\s|]{0,252})/;
+const MAX_KEY_LENGTH = 2000;
+
+/** Typed lists and Insights archives leave `kind` out, so the three kinds that matter are also known by their fields. */
+function identifyResource(value: JsonObject, itemKind: string): string {
+  const [metadata, spec, status] = [asObject(value.metadata), asObject(value.spec), asObject(value.status)];
+  if (asString(value.kind)) return kindToResource(asString(value.kind), asString(value.apiVersion));
+  const [, group, plural] = SELF_LINK.exec(asString(metadata.selfLink)) ?? [];
+  if (group && plural) return resourceName(plural, group);
+  if (itemKind) return kindToResource(itemKind);
+  if (spec.clusterID || (status.desired && status.history)) return CLUSTER_VERSIONS;
+  if (asObjects(status.conditions).some((condition) => condition.phase)) return CLUSTER_SERVICE_VERSIONS;
+  const hasOperatorFields = 'extension' in status || status.relatedObjects || asObjects(status.versions).length > 0;
+  return hasOperatorFields && !metadata.namespace ? CLUSTER_OPERATORS : 'unknown';
+}
+
+function fitsApiServerLimits(object: JsonObject): boolean {
+  let values = 0;
+  const fits = (value: unknown): boolean => {
+    values += 1;
+    if (values > LIMITS.objectValues) return false;
+    if (Array.isArray(value)) return value.every(fits);
+    return Object.keys(asObject(value)).every((key) => key.length < MAX_KEY_LENGTH && fits(asObject(value)[key]));
+  };
+  return fits(object);
+}
+
+/** What the text around an object says about it: the kind of its list's items, and whether the text is cut off. */
+type Surroundings = { itemKind?: string; incomplete: boolean };
+
+/** Returns the object's key, or null if the value is no Kubernetes object. */
+export function readObject(value: JsonObject, line: number, context: ReadContext, around: Surroundings): string | null {
+  const [metadata, status] = [asObject(value.metadata), asObject(value.status)];
+  if (!asString(metadata.name) || INVALID_KIND.test(asString(value.kind))) return null;
+  const resource = identifyResource(value, around.itemKind ?? '');
+  if (resource === 'unknown' && !metadata.uid && !metadata.resourceVersion && !metadata.ownerReferences) return null;
+  const object = objectKey(resource, asString(metadata.namespace), asString(metadata.name));
+  if (object.length > MAX_KEY_LENGTH || !fitsApiServerLimits(value)) {
+    context.skip(line, 'this object has more values or longer names than an API server would hold');
+    return object;
+  }
+  const lost = isOperatorOrVersion(resource) ? asArray(status.conditions).length - parseConditions(status).length : 0;
+  if (lost) context.warn(line, `${object}: ${lost} of its conditions lack a type or a valid status and were left out`);
+  context.countRecords('objects');
+  const at = context.options.receivedAt ?? context.lastDate;
+  const via = context.options.live ? 'watch' : 'object';
+  const order = asNumber(metadata.resourceVersion) ?? 0;
+  // An operator whose version was cut off must not be reported as having none.
+  const partial = around.incomplete && resource === CLUSTER_OPERATORS;
+  emitObservation(value, { resource, object, via, at, order, partial }, line, context);
+  return object;
+}
+
+/** Reads the output of `oc get … | jq .metadata.labels`. Only the command says whose labels they are. */
+export function readOwnerLabels(value: JsonObject, line: number, context: ReadContext): boolean {
+  const namespace = findNamespaceFlag(context.command);
+  const olmOwner = findOlmOwner(isObject(value.labels) ? value.labels : value, namespace);
+  if (!olmOwner) return false;
+  const [, kind = '', name = ''] = GET_COMMAND.exec(context.command) ?? [];
+  const object = objectKey(kindToResource(kind), namespace, name);
+  context.emit(line, { kind: 'snapshot', object, via: 'text', at: null, order: 0, latest: null, olmOwner });
+  return context.countRecords('labels');
+}

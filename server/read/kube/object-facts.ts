@@ -1,0 +1,166 @@
+// Turns one observation of an object, saved or inside an audit event, into status and snapshot facts.
+import type { CsvPhase, SnapshotFact, StatusFact } from '../../../shared/domain/facts';
+import {
+  CLUSTER_OPERATORS,
+  CLUSTER_SERVICE_VERSIONS,
+  CLUSTER_VERSIONS,
+  isHeartbeatObject,
+  objectKey,
+  resourceName,
+} from '../../../shared/domain/object-keys';
+import { truncate } from '../../../shared/format/words';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
+import { enclosingSpan } from '../../../shared/lib/spans';
+import { SECOND, parseTime } from '../../../shared/lib/time';
+import { ReadContext } from '../read-context';
+import { hashBody } from './object-body';
+import { addGroup, isOperatorOrVersion, kindToResource, mayHoldSecrets } from './resource-names';
+import { parseConditions } from './status-conditions';
+
+const MAX_PHASE_MESSAGE_LENGTH = 1000;
+const MAX_NAMESPACE_LENGTH = 253;
+/** A manager's fields are listed only as far as it takes to tell managers apart. */
+const MANAGED_FIELD_LIMITS = { count: 40, depth: 3, keyLength: 300 };
+const TIME_FIELDS = [
+  'creationTimestamp',
+  'lastTransitionTime',
+  'lastUpdateTime',
+  'startedTime',
+  'completionTime',
+  'time',
+];
+
+/** Which object was observed, through what kind of source, and when. */
+interface Observation extends Pick<StatusFact, 'object' | 'via' | 'at' | 'order' | 'auditId'> {
+  resource: string;
+  /** The body is a patch or is cut off, so the object may really have the fields that it lacks. */
+  partial?: boolean;
+}
+
+const omitIfEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+
+function buildStatusFact(status: JsonObject, observation: Observation): StatusFact {
+  const { resource, object, via, at, order, partial, auditId } = observation;
+  const precision = at === null ? SECOND : 1;
+  const conditions = parseConditions(status);
+  const fact: StatusFact = { kind: 'status', object, via, at, order, auditId, precision, conditions };
+  if (resource === CLUSTER_VERSIONS) {
+    const version = asString(asObject(status.desired).version);
+    const history = asObjects(status.history).map((update) => ({
+      version: asString(update.version),
+      completed: update.state === 'Completed',
+      from: parseTime(update.startedTime),
+      to: parseTime(update.completionTime),
+    }));
+    const versions = version ? [{ name: 'operator', version }] : undefined;
+    return { ...fact, versions, history: partial ? undefined : history };
+  }
+  const entries = asObjects(status.versions);
+  const versions = entries.map(({ name, version }) => ({ name: asString(name), version: asString(version) }));
+  const showsVersions = !partial || versions.some(({ name, version }) => name === 'operator' && version);
+  return { ...fact, versions: showsVersions ? versions : undefined };
+}
+
+/** A CSV's conditions are the history of its phases. Its status holds the current one, often the same as the last. */
+function parseCsvPhases(status: JsonObject): CsvPhase[] {
+  const phases = [...asObjects(status.conditions), status].map((entry) => ({
+    at: parseTime(entry.lastTransitionTime),
+    phase: asString(entry.phase),
+    reason: asString(entry.reason),
+    message: truncate(asString(entry.message), MAX_PHASE_MESSAGE_LENGTH),
+  }));
+  const [previous, current] = phases.slice(-2);
+  if (current && previous?.phase === current.phase && previous.at === current.at) phases.pop();
+  return phases.filter(({ phase }) => phase);
+}
+
+/** Turns a `fieldsV1` tree such as `{"f:spec": {"f:replicas": {}}}` into paths such as `spec.replicas`. */
+function listManagedFields(tree: unknown, path: string[] = []): string[] {
+  const { depth, keyLength } = MANAGED_FIELD_LIMITS;
+  const keys = Object.keys(asObject(tree)).filter((key) => key.startsWith('f:'));
+  if (keys.length === 0 || path.length === depth) return path.length > 0 ? [asString(path.join('.'))] : [];
+  return keys.flatMap((key) => listManagedFields(asObject(tree)[key], [...path, key.slice('f:'.length, keyLength)]));
+}
+
+/** Returns the keys of a ClusterOperator's related objects, and of the APIServices that a CSV wants to own. */
+function listRelatedObjects({ spec, status }: JsonObject): string[] {
+  const related = asObjects(asObject(status).relatedObjects).map(({ resource, group, namespace, name }) =>
+    objectKey(resourceName(asString(resource), asString(group)), asString(namespace), asString(name)),
+  );
+  const apiServices = asObjects(asObject(asObject(spec).apiservicedefinitions).owned).map(({ version, group }) =>
+    objectKey(addGroup('apiservices'), '', `${asString(version)}.${asString(group)}`),
+  );
+  return [...related, ...apiServices];
+}
+
+/** Returns the key of the CSV that the `olm.owner` labels name. */
+export function findOlmOwner(labels: JsonObject, namespace: string): string | undefined {
+  const [name, kind] = [asString(labels['olm.owner']), asString(labels['olm.owner.kind'])];
+  if (!name || (kind && kind !== 'ClusterServiceVersion')) return undefined;
+  return objectKey(CLUSTER_SERVICE_VERSIONS, asString(labels['olm.owner.namespace']) || namespace, name);
+}
+
+function buildSnapshotFact(body: JsonObject, { resource, object, via, at, order }: Observation): SnapshotFact {
+  const [metadata, status] = [asObject(body.metadata), asObject(body.status)];
+  const labels = asObject(metadata.labels);
+  const namespace = truncate(asString(metadata.namespace), MAX_NAMESPACE_LENGTH);
+  const datedParts = [
+    metadata,
+    status,
+    ...[status.conditions, status.history, metadata.managedFields].flatMap(asObjects),
+  ];
+  const times = datedParts.flatMap((part) => TIME_FIELDS.map((field) => parseTime(part[field])));
+  const owners = asObjects(metadata.ownerReferences).map(({ kind, apiVersion, name, uid }) => ({
+    object: objectKey(kindToResource(asString(kind), asString(apiVersion)), namespace, asString(name)),
+    uid: asString(uid),
+  }));
+  const managers = asObjects(metadata.managedFields).map((entry) => ({
+    manager: asString(entry.manager),
+    operation: asString(entry.operation),
+    subresource: asString(entry.subresource),
+    at: parseTime(entry.time),
+    fields: listManagedFields(entry.fieldsV1).slice(0, MANAGED_FIELD_LIMITS.count),
+  }));
+  // Rules read only conditions about progress here. An operator's conditions are in its status fact.
+  const conditions = isOperatorOrVersion(resource) ? [] : parseConditions(status);
+  return {
+    kind: 'snapshot',
+    object,
+    via,
+    // The write has the time of an audited body. Without one here, a body that is sent again is the same fact.
+    at: via === 'audit' ? null : at,
+    order,
+    latest: enclosingSpan(times)?.to ?? null,
+    created: parseTime(metadata.creationTimestamp) ?? undefined,
+    generation: asNumber(metadata.generation),
+    owners: omitIfEmpty(owners),
+    olmOwner: findOlmOwner(labels, namespace),
+    operator: asString(labels['olm.clusteroperator.name']) || undefined,
+    related: omitIfEmpty(listRelatedObjects(body)),
+    managers: omitIfEmpty(managers),
+    conditions: omitIfEmpty(conditions.filter(({ type }) => type.includes('Progress'))),
+    phases: resource === CLUSTER_SERVICE_VERSIONS ? parseCsvPhases(status) : undefined,
+  };
+}
+
+export function emitObservation(body: JsonObject, observation: Observation, line: number, context: ReadContext): void {
+  const { resource, object, via, partial } = observation;
+  const [metadata, status] = [asObject(body.metadata), asObject(body.status)];
+  const labels = asObject(metadata.labels);
+  const isCopiedCsv = labels['olm.copiedFrom'] !== undefined || status.reason === 'Copied';
+  if (isCopiedCsv || mayHoldSecrets(resource) || isHeartbeatObject(resource, asString(metadata.name))) return;
+  if (isOperatorOrVersion(resource)) context.emit(line, buildStatusFact(status, observation));
+  const clusterId = resource === CLUSTER_VERSIONS && asString(asObject(body.spec).clusterID);
+  if (clusterId) context.labels['cluster-id'] = clusterId;
+  if (partial) return;
+  if (via !== 'audit') {
+    const shape = hashBody(object, body, undefined, context);
+    return context.emit(line, { ...buildSnapshotFact(body, observation), shape });
+  }
+  // An audit log holds a body for each write, so only those that a rule will ask about are worth a snapshot.
+  const owners = asObjects(metadata.ownerReferences).map(({ uid, name }) => asString(uid) + asString(name));
+  const hasDuplicateOwner = new Set(owners).size < owners.length;
+  const isOperatorOrCsv = resource === CLUSTER_OPERATORS || resource === CLUSTER_SERVICE_VERSIONS;
+  if (isOperatorOrCsv || labels['olm.owner'] || hasDuplicateOwner)
+    context.emit(line, buildSnapshotFact(body, observation));
+}

@@ -1,0 +1,215 @@
+// Describes the tables of `oc get co`, `clusterversion`, `csv` and `events`. A new one is an entry in `TABLE_KINDS`.
+import { uniq } from 'es-toolkit';
+import type { Condition, StatusFact } from '../../../shared/domain/facts';
+import {
+  CLUSTER_SERVICE_VERSIONS,
+  CLUSTER_VERSION_KEY,
+  objectKey,
+  operatorKey,
+} from '../../../shared/domain/object-keys';
+import { shortHash } from '../../../shared/lib/hash';
+import { asConditionStatus, asNumber, asString } from '../../../shared/lib/json-values';
+import { MINUTE, SECOND, parseDuration } from '../../../shared/lib/time';
+import { ReadContext } from '../read-context';
+import { emitEvent } from './kube-event';
+import { findNamespaceFlag, kindToResource } from './resource-names';
+
+/** The cells of a row by their column titles. */
+export type Cells = Record<string, string | undefined>;
+export type TableRow = { cells: Cells; line: number };
+
+export interface TableKind {
+  format: string;
+  /** Titles that stand side by side in its header, and in no other. */
+  header: string;
+  /** A way to split a row is accepted only if the cells match these. */
+  cellPatterns: Record<string, RegExp>;
+  /** A last column that may be blank or hold spaces. */
+  freeTextColumn?: string;
+  /** If this column is blank in the last line of the input, the row may be cut off. */
+  lastNeededColumn: string;
+  /** Matches a line that was meant as a row, though it cannot be split. */
+  damagedRow: RegExp;
+  /** Finds whole rows without the help of a header. Its groups are named after the columns. */
+  headerlessRow?: RegExp;
+  /** The command to suggest when the table cannot be read. */
+  jsonCommand: string;
+  read(rows: TableRow[], context: ReadContext, hasAllRows: boolean): void;
+}
+
+const STATUS = '(?:True|False|Unknown)';
+const AGE = String.raw`(?:\d{1,4}[smhdy]){1,2}`;
+const VERSION = String.raw`v?\d[\w.+-]{0,100}`;
+const NAME = String.raw`(?:[a-z.]{1,60}/)?[a-z0-9][a-z0-9.-]{0,252}`;
+const GAP = String.raw`\s{1,200}`;
+const requiredCell = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
+const optionalCell = (pattern: string): RegExp => new RegExp(`^(?:${pattern})?$`);
+const STATUS_CELLS = {
+  VERSION: optionalCell(VERSION),
+  AVAILABLE: optionalCell(STATUS),
+  PROGRESSING: optionalCell(STATUS),
+  SINCE: optionalCell(`${AGE}|<\\w+>`),
+};
+/** Matches the start of a row, such as `dns 4.16.3 True`, or a row that is cut off, such as `dns 4.16.3 Tr`. */
+const DAMAGED_STATUS_ROW = new RegExp(
+  String.raw`^[\s|]*${NAME}[\s|]+(?:${VERSION}[\s|]+)?${STATUS}\b|^\s*${NAME}\s+${VERSION}\s*\w{0,6}$`,
+);
+/** `oc get co` shows the message of the first condition that is in its bad status, in this order. */
+const BAD_STATUSES = Object.entries({ Available: 'False', Degraded: 'True', Progressing: 'True' });
+const TARGET_VERSION = /(?:towards|apply) (\d[^\s:]*)/; // Working towards 4.17.1: 10% complete
+const FAILING_MESSAGE = /^(?:Unable to apply|Error while reconciling)/;
+/** Matches a command that lists all the CSVs of a namespace: nothing but the namespace follows the resource. */
+const LISTS_ALL_CSVS = /\b(?:csvs?|clusterserviceversions?)(?: +(?:-n|--namespace)[= ]?\S+)? *$/;
+const AGE_AND_COUNT_SEPARATOR = / \(x| over/; // 5m (x25 over 2h)
+
+/** With several kinds in one listing, `oc` prints a name as `kind/name`. */
+const getName = (cells: Cells): string => cells.NAME?.split('/').at(-1) ?? '';
+
+/** The SINCE column is the age of one condition, `sinceType`, and says nothing about the others. */
+function parseConditionCells(cells: Cells, types: string[], sinceType: string): Condition[] {
+  return types.flatMap((type) => {
+    const status = asConditionStatus(cells[type.toUpperCase()]);
+    const age = type === sinceType ? (parseDuration(cells.SINCE ?? '') ?? undefined) : undefined;
+    return status ? [{ type, status, reason: '', message: '', age }] : [];
+  });
+}
+
+type RowStatus = Pick<StatusFact, 'object' | 'conditions' | 'versions' | 'history'>;
+
+function parseOperatorRow(cells: Cells): RowStatus {
+  const conditions = parseConditionCells(cells, ['Available', 'Progressing', 'Degraded'], 'Available');
+  const firstBad = BAD_STATUSES.flatMap(([badType, badStatus]) =>
+    conditions.filter(({ type, status }) => type === badType && status === badStatus),
+  )[0];
+  if (firstBad) firstBad.message = asString(cells.MESSAGE);
+  const versions = cells.VERSION ? [{ name: 'operator', version: cells.VERSION }] : [];
+  return { object: operatorKey(getName(cells)), conditions, versions: 'VERSION' in cells ? versions : undefined };
+}
+
+function parseClusterVersionRow(cells: Cells): RowStatus {
+  const message = asString(cells.STATUS);
+  const conditions = parseConditionCells(cells, ['Available', 'Progressing'], 'Progressing');
+  for (const condition of conditions) if (condition.type === 'Progressing') condition.message = message;
+  if (FAILING_MESSAGE.test(message)) conditions.push({ type: 'Failing', status: 'True', reason: '', message });
+  // VERSION is the last completed version. The target of an update is only in the message.
+  const isUpdating = cells.PROGRESSING === 'True';
+  const target = (isUpdating && TARGET_VERSION.exec(message)?.[1]) || cells.VERSION;
+  const history = isUpdating ? [{ version: target ?? '', completed: false, from: null, to: null }] : [];
+  if (cells.VERSION) history.push({ version: cells.VERSION, completed: true, from: null, to: null });
+  const versions = target ? [{ name: 'operator', version: target }] : undefined;
+  return { object: CLUSTER_VERSION_KEY, conditions, versions, history };
+}
+
+/** Rows have an order but no times. A `date` before them dates a listing. A watch needs one before and one after. */
+function emitStatusRows(rows: TableRow[], context: ReadContext, parseRow: (cells: Cells) => RowStatus): void {
+  const from = context.lastDate;
+  const allCells = rows.map(({ cells }) => cells);
+  const batch = shortHash(JSON.stringify(allCells), 8);
+  // A watch first lists each object once. From the first repeated name on, its rows are changes.
+  const uniqueNames = uniq(allCells.map(getName));
+  const firstChange = allCells.findIndex((cells, index) => getName(cells) !== uniqueNames[index]);
+  const isWatch = firstChange >= 0;
+  context.onNextDate.push((to) => {
+    const duration = isWatch && from !== null && to !== null && to > from ? to - from : 0;
+    if (duration)
+      context.assume('Rows of a watch have no times; they are spread evenly between the date lines around them.');
+    for (const [index, { cells, line }] of rows.entries()) {
+      const changeNumber = duration ? Math.max(0, index - firstChange + 1) : 0;
+      const offset = Math.round((duration * changeNumber) / (rows.length - firstChange + 1));
+      const at = from === null || (isWatch && !duration) ? null : from + offset;
+      const until = duration && at !== null ? at : undefined;
+      const precision = changeNumber > 0 ? duration : SECOND;
+      context.emit(line, { kind: 'status', via: 'text', at, until, precision, order: line, batch, ...parseRow(cells) });
+    }
+    if (duration && from && to) context.emitCoverage(rows[0]?.line ?? 1, 'conditions', { from, to });
+  });
+}
+
+function readCsvRows(rows: TableRow[], context: ReadContext, hasAllRows: boolean): void {
+  const resource = CLUSTER_SERVICE_VERSIONS;
+  const namespace = findNamespaceFlag(context.command);
+  for (const { cells, line } of rows) {
+    const phases = cells.PHASE ? [{ at: null, phase: cells.PHASE, reason: '', message: '' }] : [];
+    const object = objectKey(resource, asString(cells.NAMESPACE ?? namespace), getName(cells));
+    context.emit(line, { kind: 'snapshot', object, via: 'text', at: null, order: 0, latest: null, phases });
+  }
+  if (!hasAllRows || !namespace || !LISTS_ALL_CSVS.test(context.command) || !rows[0]) return;
+  const names = rows.map(({ cells }) => getName(cells));
+  context.emit(rows[0].line, { kind: 'listing', at: null, resource, namespace, names });
+}
+
+function readEventRows(rows: TableRow[], context: ReadContext): void {
+  for (const { cells, line } of rows) {
+    const [age = '', countText = cells.COUNT] = cells['LAST SEEN']?.split(AGE_AND_COUNT_SEPARATOR) ?? [];
+    const [ago, count] = [parseDuration(age) ?? 0, asNumber(countText) ?? 1];
+    const time = context.lastDate === null ? { at: null, ago } : { at: context.lastDate - ago };
+    const precision = age.endsWith('s') ? SECOND : MINUTE;
+    const [kind = '', name = ''] = asString(cells.OBJECT).split('/');
+    const namespace = asString(cells.NAMESPACE ?? findNamespaceFlag(context.command));
+    const object = objectKey(kindToResource(kind), namespace, name);
+    const event = {
+      object,
+      type: asString(cells.TYPE),
+      reason: asString(cells.REASON),
+      message: asString(cells.MESSAGE),
+    };
+    emitEvent(event, { via: 'event', ...time, precision, order: line, count, line, namespace }, context);
+  }
+}
+
+export const OPERATOR_TABLE: TableKind = {
+  format: 'operator table',
+  header: 'AVAILABLE PROGRESSING DEGRADED',
+  cellPatterns: { NAME: requiredCell(NAME), ...STATUS_CELLS, DEGRADED: optionalCell(STATUS) },
+  freeTextColumn: 'MESSAGE',
+  lastNeededColumn: 'SINCE',
+  damagedRow: DAMAGED_STATUS_ROW,
+  headerlessRow: new RegExp(
+    String.raw`(?<![\w./-])(?:clusteroperator[a-z.]{0,30}/)?(?<NAME>[a-z][a-z0-9-]{0,100})(?:${GAP}(?<VERSION>${VERSION})${GAP}| {8,200}|\t{2,30})` +
+      String.raw`(?<AVAILABLE>${STATUS})${GAP}(?<PROGRESSING>${STATUS})${GAP}(?<DEGRADED>${STATUS})${GAP}(?<SINCE>${AGE})\b`,
+    'g',
+  ),
+  jsonCommand: 'oc get co -o json',
+  read: (rows, context) => emitStatusRows(rows, context, parseOperatorRow),
+};
+
+const CLUSTER_VERSION_TABLE: TableKind = {
+  format: 'clusterversion table',
+  header: 'AVAILABLE PROGRESSING SINCE STATUS',
+  cellPatterns: { NAME: /^(?:\S+\/)?version$/, ...STATUS_CELLS },
+  freeTextColumn: 'STATUS',
+  lastNeededColumn: 'STATUS',
+  damagedRow: DAMAGED_STATUS_ROW,
+  headerlessRow: new RegExp(
+    String.raw`\b(?<NAME>version)${GAP}(?<VERSION>${VERSION})${GAP}(?<AVAILABLE>${STATUS})${GAP}(?<PROGRESSING>${STATUS})${GAP}` +
+      String.raw`(?<SINCE>${AGE})${GAP}(?<STATUS>(?:Cluster version is|Working towards|Unable to apply|Error while reconciling) \S{1,100})`,
+    'g',
+  ),
+  jsonCommand: 'oc get clusterversion -o json',
+  read: (rows, context) => emitStatusRows(rows, context, parseClusterVersionRow),
+};
+
+const PHASE = 'Pending|InstallReady|Installing|Succeeded|Failed|Replacing|Deleting';
+const CSV_TABLE: TableKind = {
+  format: 'csv table',
+  header: 'REPLACES PHASE',
+  cellPatterns: { NAME: requiredCell(NAME), VERSION: requiredCell(VERSION), PHASE: optionalCell(`${PHASE}|Unknown`) },
+  lastNeededColumn: 'PHASE',
+  damagedRow: new RegExp(String.raw`^\s*[a-z]\S* .* (?:${PHASE})\s*$`),
+  jsonCommand: 'oc get csv -A -o json',
+  read: readCsvRows,
+};
+
+const LAST_SEEN = String.raw`(?:${AGE}|<\w+>)(?: \(x\d+ over \w+\))?`;
+const EVENT_TABLE: TableKind = {
+  format: 'events',
+  header: 'LAST SEEN TYPE REASON OBJECT',
+  cellPatterns: { 'LAST SEEN': requiredCell(LAST_SEEN), TYPE: /^(?:Normal|Warning)$/, OBJECT: /^\S+$/ },
+  freeTextColumn: 'MESSAGE',
+  lastNeededColumn: 'MESSAGE',
+  damagedRow: /\s(?:Normal|Warning)\s/,
+  jsonCommand: 'oc get events -A -o json',
+  read: readEventRows,
+};
+
+export const TABLE_KINDS = [OPERATOR_TABLE, CLUSTER_VERSION_TABLE, CSV_TABLE, EVENT_TABLE];

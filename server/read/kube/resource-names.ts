@@ -1,0 +1,55 @@
+// Works out a resource's full name, such as `deployments.apps`, from a kind, a plural or an abbreviation.
+import {
+  CLUSTER_OPERATORS,
+  CLUSTER_SERVICE_VERSIONS,
+  CLUSTER_VERSIONS,
+  resourceName,
+} from '../../../shared/domain/object-keys';
+
+const inGroup = (group: string, ...plurals: string[]) => plurals.map((name) => [name, `${name}.${group}`] as const);
+
+/** Tables and log lines leave out the group, and abbreviate. Abbreviations are listed in the plural too. */
+const FULL_NAMES = new Map([
+  ...inGroup('config.openshift.io', 'clusteroperators', 'clusterversions'),
+  ...inGroup('operators.coreos.com', 'clusterserviceversions', 'operatorgroups'),
+  ...inGroup('apiregistration.k8s.io', 'apiservices'),
+  ...inGroup('apps', 'deployments', 'daemonsets', 'replicasets', 'statefulsets'),
+  ...inGroup('batch', 'jobs', 'cronjobs'),
+  ...inGroup('rbac.authorization.k8s.io', 'roles', 'rolebindings', 'clusterroles', 'clusterrolebindings'),
+  ['cos', CLUSTER_OPERATORS],
+  ['csvs', CLUSTER_SERVICE_VERSIONS],
+  ['svcs', 'services'],
+  ['crds', 'customresourcedefinitions.apiextensions.k8s.io'],
+  ['sccs', 'securitycontextconstraints.security.openshift.io'],
+]);
+const ALREADY_PLURAL = /(?:endpoints|constraints)$/;
+const PLURAL_IN_IES = /[^aeiou]y$/;
+const PLURAL_IN_ES = /(?:s|x|ch|sh)$/;
+/** Routes hold TLS keys, and machine configs hold pull secrets. */
+const SECRET_RESOURCE = /secret|token|oauth|^routes\.|^(?:machine|controller)configs\./;
+const NAMESPACE_FLAG = /\s(?:-n|--namespace)[= ]?([a-z0-9-]+)/;
+
+function pluralize(kind: string): string {
+  const name = kind.toLowerCase();
+  if (ALREADY_PLURAL.test(name)) return name;
+  if (PLURAL_IN_IES.test(name)) return `${name.slice(0, -1)}ies`;
+  return PLURAL_IN_ES.test(name) ? `${name}es` : `${name}s`;
+}
+
+export const addGroup = (plural: string): string => FULL_NAMES.get(plural) ?? plural;
+
+/** `Deployment` and `apps/v1` give `deployments.apps`. */
+export function kindToResource(kind: string, apiVersion = ''): string {
+  if (!kind) return 'unknown';
+  if (!apiVersion) return addGroup(pluralize(kind));
+  return resourceName(pluralize(kind), apiVersion.includes('/') ? (apiVersion.split('/')[0] ?? '') : '');
+}
+
+export const isOperatorOrVersion = (resource: string): boolean =>
+  resource === CLUSTER_OPERATORS || resource === CLUSTER_VERSIONS;
+
+/** Nothing is stored from the bodies of such resources. */
+export const mayHoldSecrets = (resource: string): boolean => SECRET_RESOURCE.test(resource);
+
+/** Returns the namespace that a command such as `oc -n NAME get csv` asked for. */
+export const findNamespaceFlag = (command: string): string => NAMESPACE_FLAG.exec(command)?.[1] ?? '';

@@ -1,0 +1,69 @@
+// Reads status conditions, also those that were detached from their object by jq or by hand.
+import type { Condition } from '../../../shared/domain/facts';
+import { CLUSTER_VERSION_KEY, operatorKey } from '../../../shared/domain/object-keys';
+import { truncate } from '../../../shared/format/words';
+import { shortHash } from '../../../shared/lib/hash';
+import { asConditionStatus, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
+import { SECOND, parseTime } from '../../../shared/lib/time';
+import { LIMITS, truncateToUtf8 } from '../io/read-limits';
+import { ReadContext } from '../read-context';
+
+const MAX_MESSAGE_LENGTH = 16_000;
+/** Matches `2025-03-04T10:00:00Z Available=True AsExpected: `, which a message follows. A `-` stands for a blank. */
+const CONDITION_LINE = /^\s*(\S{20,35}) ([A-Z]\w{0,80})=(True|False|Unknown) ([\w:-]{0,2000}):(?: |$)/;
+const SELECTS_STATUS = /\.status\b/;
+const NAMES_CLUSTER_VERSION = /\bclusterversions?\b/;
+/** These two capture the operator in `oc get co dns`, and in `oc get co | jq 'select(.metadata.name == "dns")'`. */
+const OPERATOR_ARGUMENT = /\b(?:co|clusteroperators?)[ /]+([a-z][a-z0-9-]*)/;
+const OPERATOR_IN_JQ_FILTER = /\b(?:co|clusteroperators?)\b.*\.metadata\.name ?== ?"([a-z0-9-]+)"/;
+
+export function parseConditions(objectStatus: JsonObject): Condition[] {
+  return asObjects(objectStatus.conditions).flatMap((entry) => {
+    const [type, status] = [asString(entry.type), asConditionStatus(entry.status)];
+    const since = parseTime(entry.lastTransitionTime) ?? undefined;
+    const message = truncate(asString(entry.message), MAX_MESSAGE_LENGTH);
+    return type && status ? [{ type, status, reason: asString(entry.reason), message, since }] : [];
+  });
+}
+
+/** Builds the start of a status fact for pasted text. The hash of `content` tells undated pastes apart. */
+export function describePastedStatus(object: string, content: unknown, line: number, context: ReadContext) {
+  const batch = shortHash(JSON.stringify(content), 8);
+  return { kind: 'status', object, via: 'text', at: context.lastDate, precision: SECOND, order: line, batch } as const;
+}
+
+/** Returns the key of the object whose status a command prints. */
+function findCommandTarget(command: string): string | null {
+  if (!SELECTS_STATUS.test(command)) return null;
+  if (NAMES_CLUSTER_VERSION.test(command)) return CLUSTER_VERSION_KEY;
+  const name = (OPERATOR_IN_JQ_FILTER.exec(command) ?? OPERATOR_ARGUMENT.exec(command))?.[1];
+  return name ? operatorKey(name) : null;
+}
+
+/** Only the command right above detached conditions says whose they are. */
+function emitDetachedConditions(conditions: Condition[], line: number, context: ReadContext): true {
+  const { state } = context;
+  const command = context.inCommandOutput ? context.command : '';
+  if (state.commandTarget?.command !== command) state.commandTarget = { command, object: findCommandTarget(command) };
+  const { object } = state.commandTarget;
+  if (!object)
+    return context.skip(line, 'nothing says whose condition this is. Attach the whole object: oc get … -o json');
+  context.emit(line, { ...describePastedStatus(object, conditions, line, context), conditions });
+  return context.countRecords('conditions');
+}
+
+/** Reads one condition, a status, or an object that has only its status left. */
+export function readDetachedConditions(value: JsonObject, line: number, context: ReadContext): boolean {
+  const status = value.conditions ? value : asObject(value.status);
+  const conditions = parseConditions(value.lastTransitionTime ? { conditions: [value] } : status);
+  return conditions.length > 0 && emitDetachedConditions(conditions, line, context);
+}
+
+export function readConditionLine(text: string, line: number, context: ReadContext): boolean {
+  const [prefix = '', time, type = '', statusText, reason = ''] = CONDITION_LINE.exec(text) ?? [];
+  const [since, status] = [parseTime(time), asConditionStatus(statusText)];
+  if (since === null || !status) return false;
+  const parseCell = (cell: string): string => (cell === '-' ? '' : truncateToUtf8(cell, LIMITS.conditionMessageLength));
+  const message = parseCell(text.slice(prefix.length).trim());
+  return emitDetachedConditions([{ type, status, since, reason: parseCell(reason), message }], line, context);
+}

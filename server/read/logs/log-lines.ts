@@ -1,0 +1,121 @@
+// Reads log lines: those of logrus, klog and the installer, controller-runtime's JSON, and the CI monitor's text.
+import { asNumber, asObject, asString, tryParseJson, type JsonObject } from '../../../shared/lib/json-values';
+import { MILLISECOND, SECOND, parseDuration, parseTime } from '../../../shared/lib/time';
+import { emitInterval } from '../ci/monitor-intervals';
+import { findNamespaceFlag } from '../kube/resource-names';
+import { ReadContext } from '../read-context';
+import { MONTH_PATTERN, parseDateParts } from '../text/date-lines';
+import { RELEVANT_MESSAGE, readMessage } from './operator-messages';
+
+const LOGRUS_START = String.raw`time="(?<logrusTime>[^"]{20,40})"`;
+/** Matches `I0304 10:00:00.000000 `. */
+const KLOG_START = String.raw`\b[IWEF](?<klogMonth>\d\d)(?<klogDay>\d\d) (?<klogTime>\d\d:\d\d:\d\d\.\d{6}) `;
+/** Matches `Mar 04 10:05:00.558 - 19s E `, where the duration is optional. */
+const MONITOR_START = String.raw`\b(?<month>${MONTH_PATTERN}) (?<day>\d\d) (?<time>\d\d:\d\d:\d\d\.\d{3})(?: - (?<duration>[\w.]{1,20}))? {1,20}[IWE] `;
+/** Each record begins with its time, so records are found even where the line breaks between them were lost. */
+const RECORD_START = new RegExp(`${LOGRUS_START}|${KLOG_START}|${MONITOR_START}`, 'g');
+/** Captures the time that `oc logs --timestamps` adds, which may follow the pod name that `--prefix` adds. */
+const POD_LOG_PREFIX = /^(?:\s*|\[pod\/\S{1,600} )(\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d))\s/;
+const INSTALLER_PREFIX = /^level=[a-z]{4,7} msg=/;
+const CODE_FENCE_AND_REST = /`{3}.*/;
+/** Both match the object in `Operation cannot be fulfilled on pods "cart"`. The second captures its name. */
+const CONFLICT_OBJECT = /fulfilled on \S{1,253} \\?"[^"\\]{1,253}/;
+const CONFLICT_NAME = /fulfilled on [a-z0-9.-]{1,253} \\?"([^"\\]{1,253})/;
+const NAMESPACE_FIELD = /\bnamespace"?[=:] ?"?([a-z0-9-]{1,63})/;
+const WORK_QUEUE_KEY = /"([a-z0-9-]{1,63})\/([^"\\]{1,253})/g; // "namespace/name"
+const MAX_DUPLICATE_DELAY = 10 * MILLISECOND;
+/** A JSON log record may follow a timestamp, but no more than that. */
+const MAX_JSON_OFFSET = 40;
+/** A larger Unix time is in milliseconds, since as seconds it would lie after the year 2255. */
+const MAX_UNIX_SECONDS = 9e9;
+
+/** OLM logs a conflict with logrus, and its work queue logs it again with klog in the next line. */
+function isDuplicateConflict(lineText: string, at: number, line: number, { state }: ReadContext): boolean {
+  const text = CONFLICT_OBJECT.exec(lineText)?.[0].replace('\\', '');
+  if (!text) return false;
+  const isLogrus = lineText.includes(' level=');
+  if (isLogrus) state.lastConflict = { at, line, text };
+  const last = state.lastConflict;
+  return !isLogrus && last?.text === text && last.line === line - 1 && at - last.at < MAX_DUPLICATE_DELAY;
+}
+
+/** A conflict's message names no namespace, so it is taken from the rest of the record or from the command. */
+function findConflictNamespace(record: string, context: ReadContext): string {
+  const name = CONFLICT_NAME.exec(record)?.[1];
+  const queueKey = name ? [...record.matchAll(WORK_QUEUE_KEY)].find((key) => key[2] === name) : undefined;
+  return NAMESPACE_FIELD.exec(record)?.[1] ?? queueKey?.[1] ?? findNamespaceFlag(context.command);
+}
+
+function readRecord(record: string, at: number | null, line: number, context: ReadContext, yearless?: true): boolean {
+  const namespace = record.includes('has been modified') ? findConflictNamespace(record, context) : '';
+  const precision = at !== null && at % SECOND ? MILLISECOND : SECOND;
+  return readMessage(record, { via: 'log', at, yearless, precision, order: line, line, namespace }, context);
+}
+
+/** `start` is the match of `RECORD_START` with which the record begins. */
+function readTimedRecord(record: string, start: RegExpExecArray, line: number, context: ReadContext): void {
+  const { logrusTime, klogMonth = '', klogDay = '', klogTime = '' } = start.groups ?? {};
+  const { month, day = '', time = '', duration = '' } = start.groups ?? {};
+  if (month) {
+    const from = parseDateParts(month, day, time);
+    if (from === null) return;
+    const to = from + (parseDuration(duration) ?? 0);
+    return void emitInterval({ text: record.slice(start[0].length), from, to, yearless: true }, line, context);
+  }
+  const at = logrusTime ? parseTime(logrusTime) : parseDateParts(klogMonth, klogDay, klogTime);
+  if (logrusTime && at !== null && !context.state.hasDatedLogLine) {
+    // klog prints no year, so the first full date is stored for the lines around it, if any of them gave a fact.
+    context.state.hasDatedLogLine = true;
+    context.onEnd.push(() => context.facts > 0 && context.emit(line, { kind: 'clock', basis: 'nearby', at }));
+  }
+  if (logrusTime) readRecord(record.replaceAll('\\"', '"'), at, line, context);
+  else readRecord(record, at, line, context, at === null ? undefined : true);
+  context.countRecords('log');
+}
+
+export function readLogLine(text: string, line: number, context: ReadContext): boolean {
+  const at = parseTime(POD_LOG_PREFIX.exec(text)?.[1]);
+  if (at !== null) {
+    if (!isDuplicateConflict(text, at, line, context)) readRecord(text, at, line, context);
+    return context.countRecords('log');
+  }
+  const starts = text.matchAll(RECORD_START);
+  let start = starts.next().value;
+  if (!start)
+    return (readRecord(text, null, line, context) || INSTALLER_PREFIX.test(text)) && context.countRecords('log');
+  while (start) {
+    const nextStart = starts.next().value;
+    readTimedRecord(text.slice(start.index, nextStart?.index).replace(CODE_FENCE_AND_REST, ''), start, line, context);
+    start = nextStart;
+  }
+  return true;
+}
+
+/** Programs print all sorts of JSON and YAML into their logs, and none of it may be taken for cluster state. */
+export function readPodLogLine(text: string, line: number, context: ReadContext): boolean {
+  // The first line is always read, since it may give the year to the others.
+  if (line > 1 && !RELEVANT_MESSAGE.test(text)) return context.countRecords('log');
+  const jsonStart = text.indexOf('{"');
+  const json = jsonStart >= 0 && jsonStart < MAX_JSON_OFFSET ? tryParseJson(text.slice(jsonStart)) : undefined;
+  return readJsonLog(asObject(json), line, context) || readLogLine(text, line, context);
+}
+
+function parseJsonLogTime(time: unknown): number | null {
+  const unixTime = asNumber(time);
+  if (unixTime === undefined) return parseTime(time);
+  if (unixTime <= 0 || unixTime >= MAX_UNIX_SECONDS * 1000) return null;
+  return Math.round(unixTime * (unixTime > MAX_UNIX_SECONDS ? MILLISECOND : SECOND));
+}
+
+export function readJsonLog(record: JsonObject, line: number, context: ReadContext): boolean {
+  const time = record.ts ?? record.time ?? record.timestamp;
+  const text = record.msg ?? record.message;
+  if (time === undefined || typeof text !== 'string') return false;
+  const message = [text, record.error ?? record.err].map(asString).filter(Boolean).join(': ');
+  // controller-runtime logs the reconciled object under its kind: {"Deployment": {"namespace": "shop"}}.
+  const reconciled = Object.values(record).find((field) => asObject(field).namespace);
+  const namespace = asString(record.namespace) || asString(asObject(reconciled).namespace);
+  const at = parseJsonLogTime(time);
+  readMessage(message, { via: 'log', at, precision: SECOND, order: line, line, namespace }, context);
+  return context.countRecords('log');
+}

@@ -1,0 +1,167 @@
+// Finds where a JSON value ends without parsing it. List items are parsed one by one: memory stays small, each has
+// its own line number, and a list that is cut off still gives the items before the cut.
+import { formatNumber } from '../../../shared/format/words';
+import { errorMessage } from '../../../shared/lib/errors';
+import { LIMITS } from '../io/read-limits';
+import { ReadContext } from '../read-context';
+import { LIST_KEYS, ParsedDocument } from './parsed-document';
+import type { TextBlock } from './text-block';
+
+/** Matches what precedes an object or an array of objects: spaces, and the node name that `oc adm node-logs` adds. */
+const JSON_PREFIX = /^\s*(?:[\w.-]{1,253} (?=\{"))?(?=\{\s*(?:"|$)|\[\s*(?:\{|$))/;
+const CONTINUATION_LINE = /^\s*(?:["{}[\],:\d-]|true|false|null|$)/;
+const INDENTED = /^\s/;
+const ENDS_WITH_LIST_KEY = new RegExp(`"(?:${LIST_KEYS.join('|')})"\\s*:\\s*$`);
+const LIST_KIND = /"kind"\s*:\s*"(\w{1,80})List"/;
+const OBJECT_START = /\{ ?"/;
+const PUNCTUATION = /["{}[\],]/g;
+/** Matches the part of a V8 syntax error that quotes the text around the fault, which may hold a secret. */
+const QUOTED_SOURCE = /, (?:\.{3})?".*/s;
+/** How far into a line or a document its start and its kind are looked for. */
+const MAX_HEAD_LENGTH = 2000;
+const BACKSLASH = 92;
+
+/** Returns the index of the quote that closes the string opened at `start`, or -1. */
+function findStringEnd(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text.charCodeAt(end - backslashes - 1) === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return -1;
+}
+
+class JsonBlock implements TextBlock {
+  private readonly document: ParsedDocument;
+  private depth = 0;
+  /** The depth just inside the array whose items are parsed one by one, or -1 while no such array is open. */
+  private listDepth = -1;
+  /** The text of the document without those items. */
+  private outerText = '';
+  private item: { text: string; line: number; valuesBefore: number } | null = null;
+  /** How much of the current line has been copied to the item or to `outerText`. */
+  private copiedTo = 0;
+  private values = 0;
+  private firstLine = 0;
+  private lastLine = 0;
+  private isIndented = false;
+
+  constructor(
+    private readonly context: ReadContext,
+    private readonly startColumn: number,
+    private readonly isEmbedded = false,
+  ) {
+    this.document = new ParsedDocument(context, isEmbedded);
+  }
+
+  addLine(text: string, line: number): string | null {
+    if (this.firstLine > 0) {
+      // A record that was cut off must not swallow the next one, which begins with a brace in the first column.
+      const isNextRecord = text[0] === '{' && (this.isIndented || this.lastLine === this.firstLine);
+      if ((isNextRecord && this.depth !== this.listDepth) || !CONTINUATION_LINE.test(text)) return text;
+      this.isIndented ||= INDENTED.test(text);
+    }
+    this.copiedTo = this.firstLine > 0 ? 0 : this.startColumn;
+    this.firstLine ||= line;
+    this.lastLine = line;
+    for (let index = this.copiedTo; ; index++) {
+      PUNCTUATION.lastIndex = index;
+      if (!PUNCTUATION.test(text)) break;
+      index = PUNCTUATION.lastIndex - 1;
+      const character = text[index];
+      if (character === '"') index = findStringEnd(text, index);
+      else if (character === ',') this.countValue();
+      else if (character === '{' || character === '[') this.openBracket(text, index);
+      else if (this.closeBracket(text, index)) return text.slice(index + (text[index + 1] === ',' ? 2 : 1));
+      // A string that does not end in its line means that the document is cut off.
+      if (index < 0) return '';
+    }
+    if (this.depth !== this.listDepth) this.copyText(text, text.length);
+    return null;
+  }
+
+  end(): void {
+    if (this.depth === 0 || this.isEmbedded) return;
+    const line = this.item?.line ?? this.firstLine;
+    this.context.skip(line, `the JSON is cut off${this.lastLine > line ? ` at line ${this.lastLine}` : ''}`);
+  }
+
+  private openBracket(text: string, index: number): void {
+    this.countValue();
+    if (this.depth === this.listDepth) {
+      this.copiedTo = index;
+      this.item = { text: '', line: this.lastLine, valuesBefore: this.values };
+    } else if (text[index] === '[' && (this.depth === 0 || (this.depth === 1 && followsListKey(text, index)))) {
+      this.copyText(text, index + 1);
+      this.listDepth = this.depth + 1;
+      if (this.outerText.length < MAX_HEAD_LENGTH) this.document.itemKind = LIST_KIND.exec(this.outerText)?.[1] ?? '';
+    }
+    this.depth += 1;
+    if (this.depth > LIMITS.nesting && !this.isEmbedded)
+      this.context.refuse(this.lastLine, `JSON is nested over ${LIMITS.nesting} deep`);
+  }
+
+  /** Returns whether the bracket ends the document. */
+  private closeBracket(text: string, index: number): boolean {
+    this.depth -= 1;
+    if (this.depth + 1 === this.listDepth) {
+      this.copiedTo = index;
+      this.listDepth = -1;
+    } else if (this.item && this.depth === this.listDepth) {
+      this.copyText(text, index + 1);
+      const item = this.parse(this.item.text, this.item.line);
+      if (item) this.document.readItem(item, this.item.line);
+      this.values = this.item.valuesBefore;
+      this.item = null;
+    }
+    if (this.depth > 0) return false;
+    this.copyText(text, index + 1);
+    const value = this.parse(this.outerText, this.firstLine);
+    if (value) this.document.end(value, this.firstLine);
+    return true;
+  }
+
+  private countValue(): void {
+    if (this.depth !== this.listDepth && ++this.values > LIMITS.documentValues)
+      this.context.refuse(this.firstLine, `a JSON document has over ${formatNumber(LIMITS.documentValues)} values`);
+  }
+
+  private copyText(text: string, end: number): void {
+    if (this.item) this.item.text += text.slice(this.copiedTo, end);
+    else this.outerText += text.slice(this.copiedTo, end);
+    this.copiedTo = end;
+    const { length } = this.item?.text ?? this.outerText;
+    this.context.checkSize(this.firstLine, 'a JSON document', length, LIMITS.documentBytes);
+  }
+
+  private parse(text: string, line: number): unknown {
+    try {
+      return JSON.parse(text);
+    } catch (error) {
+      if (!this.isEmbedded)
+        this.context.skip(line, `not valid JSON: ${errorMessage(error).replace(QUOTED_SOURCE, '')}`);
+      return null;
+    }
+  }
+}
+
+const followsListKey = (text: string, index: number): boolean =>
+  ENDS_WITH_LIST_KEY.test(text.slice(Math.max(0, index - 30), index));
+
+export function openJsonBlock(text: string, context: ReadContext): TextBlock | null {
+  const prefix = JSON_PREFIX.exec(text.slice(0, MAX_HEAD_LENGTH));
+  return prefix && new JsonBlock(context, prefix[0].length);
+}
+
+/** Reads objects in the middle of prose or behind a log prefix, and returns the line without those it understood. */
+export function extractEmbeddedJson(text: string, line: number, context: ReadContext): string {
+  let unread = '';
+  let rest = text;
+  for (let start = rest.search(OBJECT_START); start >= 0; start = rest.search(OBJECT_START)) {
+    const recordsBefore = context.records;
+    const afterObject = new JsonBlock(context, start, true).addLine(rest, line) ?? '';
+    unread += rest.slice(0, context.records > recordsBefore ? start : rest.length - afterObject.length);
+    rest = afterObject;
+  }
+  return unread + rest;
+}

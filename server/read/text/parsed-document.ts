@@ -1,0 +1,107 @@
+// Hands parsed JSON or YAML to the reader of its format. A new structured format is one entry in `READERS`.
+import { CLUSTER_SERVICE_VERSIONS, parseObjectKey } from '../../../shared/domain/object-keys';
+import { asArray, asObject, asString, isObject, tryParseJson, type JsonObject } from '../../../shared/lib/json-values';
+import { groupBy } from '../../../shared/lib/lists';
+import { readAuditEvent } from '../audit/audit-event';
+import { readGkeEntry } from '../audit/audit-gke';
+import { readInterval } from '../ci/monitor-intervals';
+import { readProwJob } from '../ci/prow-job';
+import { LIMITS } from '../io/read-limits';
+import { readEvent } from '../kube/kube-event';
+import { readObject, readOwnerLabels } from '../kube/kube-object';
+import { readPrometheus } from '../kube/prometheus-metrics';
+import { readDetachedConditions } from '../kube/status-conditions';
+import { readJsonLog, readLogLine } from '../logs/log-lines';
+import { ReadContext } from '../read-context';
+
+/** Each returns whether the value is in its format. The first that does ends the search. */
+const READERS = [readAuditEvent, readGkeEntry, readEvent, readInterval, readPrometheus, readProwJob, readOwnerLabels];
+/** The keys under which lists and log exports hold their records. */
+export const LIST_KEYS = ['items', 'records', 'events', 'logEvents'];
+const WATCH_EVENT_TYPES = new Set(['ADDED', 'MODIFIED', 'DELETED']);
+/** Matches a command that has a selector or a pipe, and so may print only part of a list. */
+const FILTERED_COMMAND = /\s(?:-l|--selector|--field-selector)|\|/;
+
+/** The records inside a watch event or a log service's entry, or null if it is neither. Broken JSON gives undefined. */
+function unwrapRecords(value: JsonObject): unknown[] | null {
+  if (isObject(value.object) && WATCH_EVENT_TYPES.has(asString(value.type))) return [value.object];
+  if (isObject(value['@message'])) return [value['@message']];
+  const parse = (text: string): unknown => (text.startsWith('{') ? tryParseJson(text) : text);
+  const loki = asObject(value.data);
+  if (loki.resultType === 'streams') {
+    const timesAndLines = asArray(loki.result).flatMap((stream) => asArray(asObject(stream).values));
+    return timesAndLines.map((pair) => parse(asString(asArray(pair)[1])));
+  }
+  const logLine = value.message ?? value['@message'] ?? value['_raw'] ?? value.line ?? value.log;
+  const text = asString(logLine ?? asObject(value.properties).log);
+  return text.startsWith('{"') ? [parse(text)] : null;
+}
+
+/** One document. The items of its list may arrive one at a time, before the rest of it. */
+export class ParsedDocument {
+  /** The kind that a typed list gives to its items: `Pod` for a `PodList`. */
+  itemKind = '';
+  /** The text is cut off or has gaps, so an object may really have the fields that it seems to lack. */
+  incomplete = false;
+  private hasItems = false;
+  private readonly objectKeys = new Set<string>();
+
+  /** `isEmbedded` means that it was found in the middle of prose, where braces need not be data. */
+  constructor(
+    private readonly context: ReadContext,
+    private readonly isEmbedded = false,
+  ) {}
+
+  readItem(value: unknown, line: number, depth = 0): void {
+    const { context } = this;
+    this.hasItems = true;
+    if (depth > LIMITS.nesting) context.refuse(line, `values are nested over ${LIMITS.nesting} deep`);
+    if (Array.isArray(value)) return value.forEach((item) => this.readItem(item, line, depth + 1));
+    if (typeof value === 'string' && readLogLine(value, line, context)) return;
+    if (!isObject(value)) return context.ignore(line);
+    if (READERS.some((read) => read(value, line, context))) return;
+    if (value.type === 'BOOKMARK') return void context.countRecords('objects', 0);
+    const status = value.type === 'ERROR' ? asObject(value.object) : value;
+    if (status.kind === 'Status')
+      return void context.skip(line, `the API server answered with an error: ${asString(status.message)}`);
+    const unwrapped = unwrapRecords(value);
+    if (unwrapped?.includes(undefined)) context.skip(line, 'a record inside this one is not whole JSON');
+    const records = unwrapped?.filter(Boolean) ?? LIST_KEYS.map((key) => value[key]).find(Array.isArray);
+    if (records?.length === 0 && Array.isArray(value.items)) context.countRecords('objects', 0);
+    if (records) return this.readItem(records, line, depth + 1);
+    const objectKey = readObject(value, line, context, this);
+    if (objectKey) this.objectKeys.add(objectKey);
+    else if (!readJsonLog(value, line, context)) this.readUnrecognised(value, line);
+  }
+
+  /** Reads the document itself, from which the items that were already read have been removed. */
+  end(value: unknown, line: number): void {
+    const { context } = this;
+    const list = asObject(value);
+    const kind = asString(list.kind);
+    if (!kind.endsWith('List')) return this.hasItems ? undefined : this.readItem(value, line);
+    this.itemKind = kind.slice(0, -'List'.length);
+    this.readItem(asArray(list.items), line);
+    const format = kind === 'EventList' ? 'events' : 'objects';
+    context.countRecords(asString(list.apiVersion).startsWith('audit.') ? 'audit' : format, 0);
+    if (this.incomplete || asObject(list.metadata).continue || FILTERED_COMMAND.test(context.command)) return;
+    // A whole list also shows which objects do not exist.
+    const objects = [...this.objectKeys].map(parseObjectKey);
+    for (const group of groupBy(objects, ({ resource, namespace }) => `${resource}/${namespace}`).values()) {
+      const { resource = '', namespace = '' } = group[0] ?? {};
+      // A plain List may be any selection. For CSVs the guess is worth it, since OLM leaves references to deleted ones.
+      if (kind === 'List' && resource !== CLUSTER_SERVICE_VERSIONS) continue;
+      context.emit(line, { kind: 'listing', at: null, resource, namespace, names: group.map(({ name }) => name) });
+    }
+  }
+
+  private readUnrecognised(value: JsonObject, line: number): void {
+    const kind = asString(value.kind);
+    if (kind && 'metadata' in value && !this.isEmbedded) {
+      const cause =
+        value.metadata === null ? 'its lines have lost their indentation' : 'it needs a valid kind and metadata.name';
+      const advice = `Attach the output of: oc get ${kind.toLowerCase()} -o json`;
+      this.context.skip(line, `this ${kind} cannot be read: ${cause}. ${advice}`);
+    } else if (this.isEmbedded || !readDetachedConditions(value, line, this.context)) this.context.ignore(line);
+  }
+}

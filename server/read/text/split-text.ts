@@ -1,0 +1,139 @@
+// Splits text into lines, and hands each line or block of lines to its reader. A new text format is one entry here.
+import { ChunkDispatcher, type ChunkWorkers } from '../audit/audit-chunks';
+import { extractAuditColumns } from '../audit/audit-columns';
+import { readAuditLine } from '../audit/audit-fast-path';
+import { isPodLog } from '../io/artifact-paths';
+import { LINE_FEED, decodeUtf8 } from '../io/bytes';
+import { LIMITS, formatMebibytes } from '../io/read-limits';
+import { openUpgradeCondition, readUpgradeLine } from '../kube/oc-adm-upgrade';
+import { openDescribeBlock } from '../kube/oc-describe';
+import { readConditionLine } from '../kube/status-conditions';
+import { readLogLine, readPodLogLine } from '../logs/log-lines';
+import { ReadContext } from '../read-context';
+import { readDateLine, readGatherTimestamp } from './date-lines';
+import { extractEmbeddedJson, openJsonBlock } from './json-block';
+import { findCommand, findIndent, stripMarkup } from './pasted-text';
+import { TableSplitter } from './table-splitter';
+import type { TextBlock } from './text-block';
+import { openYamlBlock, skipFlattenedYaml } from './yaml-block';
+
+/** Each starts a block if the line can begin one. The block is then given that line too. */
+const BLOCK_OPENERS = [openJsonBlock, openYamlBlock, openDescribeBlock, openUpgradeCondition];
+/** Each returns whether the whole line is in its format. The first that does ends the search. */
+const WHOLE_LINE_READERS = [readGatherTimestamp, readDateLine, readUpgradeLine, readConditionLine];
+/** Each reads the records that it finds in a line and returns the rest, so what a record quotes is not read again. */
+const RECORD_EXTRACTORS = [extractAuditColumns, extractEmbeddedJson];
+/** All of these search that rest, since a paste that lost its line breaks holds several formats in one line. */
+const PARTIAL_LINE_READERS = [readLogLine, skipFlattenedYaml];
+
+const YAML_SEPARATOR = /^(?:---|\.{3})\s*$/;
+
+class TextSplitter {
+  line: number;
+  fastPathLength = 0;
+  private block: TextBlock | null = null;
+  private readonly isPodLog: boolean;
+  private readonly tables: TableSplitter;
+
+  constructor(
+    private readonly context: ReadContext,
+    private readonly useFastPath: boolean,
+  ) {
+    this.line = context.options.linesBefore ?? 0;
+    this.isPodLog = isPodLog(context.path);
+    this.tables = new TableSplitter(context);
+    if (this.isPodLog) context.countRecords('log', 0);
+  }
+
+  push(lines: Buffer): void {
+    const text = decodeUtf8(lines);
+    for (let start = 0; start < text.length;) {
+      this.line += 1;
+      const tryFastPath = this.useFastPath && !this.block && !this.isPodLog;
+      const nextStart = tryFastPath ? readAuditLine(text, start, this.line, this.context) : -1;
+      if (nextStart >= 0) {
+        this.fastPathLength += nextStart - start;
+        start = nextStart;
+        continue;
+      }
+      this.fastPathLength = 0;
+      const lineFeed = text.indexOf('\n', start);
+      if (lineFeed < 0) this.context.unterminatedLine = this.line;
+      const end = lineFeed < 0 ? text.length : lineFeed;
+      const lineText = text.slice(start, text[end - 1] === '\r' ? end - 1 : end);
+      if (this.isPodLog) readPodLogLine(lineText, this.line, this.context);
+      else this.dispatchLine(stripMarkup(lineText));
+      start = end + 1;
+    }
+  }
+
+  endBlock(): void {
+    this.block?.end();
+    this.block = null;
+  }
+
+  /** It loops because a block can end in the middle of a line, and another can begin in the rest of that line. */
+  private dispatchLine(text: string): void {
+    let rest: string | null = text;
+    while (rest !== null) {
+      if (!this.block) {
+        if (findIndent(rest) < 0) return;
+        for (const openBlock of BLOCK_OPENERS) this.block ??= openBlock(rest, this.context);
+        if (!this.block) return this.readSingleLine(rest);
+        this.tables.interrupt();
+      }
+      rest = this.block.addLine(rest, this.line);
+      if (rest !== null) this.endBlock();
+    }
+  }
+
+  private readSingleLine(untrimmed: string): void {
+    const { context, line, tables } = this;
+    const text = untrimmed.trimEnd();
+    if (YAML_SEPARATOR.test(text) || tables.readHeaderOrRow(untrimmed, line)) return;
+    if (WHOLE_LINE_READERS.some((read) => read(text, line, context))) return;
+    if (text.startsWith('No resources found')) return void context.countRecords('objects', 0);
+    const command = findCommand(text);
+    if (command !== undefined) {
+      tables.close();
+      context.command = command;
+    }
+    const recordsBefore = context.records + context.skipped;
+    const rest = RECORD_EXTRACTORS.reduce((remaining, extract) => extract(remaining, line, context), text);
+    for (const read of PARTIAL_LINE_READERS) read(rest, line, context);
+    if (!tables.readHeaderlessRows(rest, line)) tables.interrupt();
+    if (context.records + context.skipped === recordsBefore) context.ignore(line);
+    context.inCommandOutput ||= command !== undefined;
+  }
+}
+
+/** Reads UTF-8 and returns the number of lines. Only tests turn the fast path off, to show that it changes nothing. */
+export async function readText(
+  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
+  context: ReadContext,
+  { useFastPath = true, workers }: { useFastPath?: boolean; workers?: ChunkWorkers } = {},
+): Promise<number> {
+  const splitter = new TextSplitter(context, useFastPath);
+  const dispatcher = workers && new ChunkDispatcher(splitter, context, workers);
+  let partialLine: Buffer[] = [];
+  let partialLineBytes = 0;
+  for await (const chunk of chunks) {
+    const firstLineEnd = chunk.indexOf(LINE_FEED) + 1;
+    partialLine.push(chunk.subarray(0, firstLineEnd || chunk.length));
+    partialLineBytes += firstLineEnd || chunk.length;
+    if (partialLineBytes > LIMITS.lineBytes) {
+      await dispatcher?.drain();
+      context.refuse(splitter.line + 1, `a line is longer than ${formatMebibytes(LIMITS.lineBytes)}`);
+    }
+    if (firstLineEnd === 0) continue;
+    const lastLineEnd = chunk.lastIndexOf(LINE_FEED) + 1;
+    await (dispatcher ?? splitter).push(Buffer.concat(partialLine));
+    await (dispatcher ?? splitter).push(chunk.subarray(firstLineEnd, lastLineEnd));
+    partialLine = [chunk.subarray(lastLineEnd)];
+    partialLineBytes = chunk.length - lastLineEnd;
+  }
+  await dispatcher?.drain();
+  splitter.push(Buffer.concat(partialLine));
+  splitter.endBlock();
+  return splitter.line;
+}
