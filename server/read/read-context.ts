@@ -86,11 +86,11 @@ export class ReadContext {
     this.inCommandOutput = false;
     if (this.ignoredLines.at(-1) === line) return;
     this.ignored += 1;
-    if (this.ignored <= LIMITS.problems) this.ignoredLines.push(line);
+    if (this.ignored <= LIMITS.listedProblems) this.ignoredLines.push(line);
   }
 
   warn(line: number, cause: string): void {
-    if (this.problems.length >= LIMITS.problems) return;
+    if (this.problems.length >= LIMITS.listedProblems) return;
     this.problems.push({ line, message: truncateToUtf8(cause, LIMITS.problemLength) });
   }
 

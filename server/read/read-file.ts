@@ -8,7 +8,7 @@ import type { ChunkWorkers } from './audit/audit-chunks';
 import { listTarEntries, listZipEntries, type ArchiveEntry } from './io/archives';
 import { isIrrelevantFile, isPodLog, looksLikeDataFile } from './io/artifact-paths';
 import { READ_BUFFER_BYTES, peek, type Bytes } from './io/bytes';
-import { decodeOuterLayer, hasSignature, isBinary } from './io/encodings';
+import { decodeOuterLayer, detectFormat, isBinary } from './io/encodings';
 import { LIMITS, LimitError } from './io/read-limits';
 import { ReadContext, type ReadOptions } from './read-context';
 import { readText } from './text/split-text';
@@ -27,7 +27,6 @@ export interface FileSource extends ReadOptions {
 
 export interface FileResult {
   inputs: InputSummary[];
-  /** The cluster labels that each input gave. */
   labels: { path: string; labels: Labels }[];
   /** How many files and archive entries were of no use. */
   passedOver: number;
@@ -76,9 +75,9 @@ class Unpacker {
     const { path, depth } = file;
     if (depth > LIMITS.archiveDepth) throw new LimitError(path, `archives are nested over ${LIMITS.archiveDepth} deep`);
     const [head, bytes] = await peek(content, HEAD_BYTES);
-    if (hasSignature(head, 'tar')) return this.readArchive('tar', listTarEntries(bytes), file);
-    if (hasSignature(head, 'zip'))
-      return this.readArchive('zip', listZipEntries(bytes, this.environment.scratch), file);
+    const format = detectFormat(head);
+    if (format === 'tar') return this.readArchive(format, listTarEntries(bytes), file);
+    if (format === 'zip') return this.readArchive(format, listZipEntries(bytes, this.environment.scratch), file);
     const decoded = decodeOuterLayer(head, bytes);
     if (decoded) return this.open(this.guardUnpacking(decoded, file, true), { ...file, depth: depth + 1 });
     return this.readPlainFile(bytes, isBinary(head), file);

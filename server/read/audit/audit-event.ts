@@ -11,6 +11,7 @@ import { ReadContext } from '../read-context';
 export const WRITE_VERBS: ReadonlySet<string> = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
 /** The bodies of other subresources, such as `eviction`, are not the object. */
 const OBJECT_SUBRESOURCES = new Set(['', 'status', 'scale']);
+const LEADER_ANNOTATION = 'control-plane.alpha.kubernetes.io/leader';
 const OPERATOR_OR_VERSION_RESOURCE = /^cluster(?:operators|versions)\./;
 
 /** Whether the write is routine, such as the renewal of a lease. Such writes are counted but never judged. */
@@ -18,9 +19,7 @@ function isHeartbeat(resource: string, name: string, subresource: string, event:
   if (isHeartbeatObject(resource, name) || subresource === 'token') return true;
   if (resource === 'nodes' && subresource === 'status') return true;
   const annotations = asObject(asObject(asObject(event.requestObject).metadata).annotations);
-  return (
-    'control-plane.alpha.kubernetes.io/leader' in annotations || asString(event.userAgent).endsWith('/leader-election')
-  );
+  return LEADER_ANNOTATION in annotations || asString(event.userAgent).endsWith('/leader-election');
 }
 
 function getQueryParameter(uri: string, name: string): string {
@@ -42,7 +41,7 @@ function readWrite(event: JsonObject, user: string, at: number, line: number, co
 
   const resource = ref.apiGroup || uri ? resourceName(plural, asString(ref.apiGroup)) : addGroup(plural || 'unknown');
   const object = objectKey(resource, resource === 'namespaces' ? '' : asString(ref.namespace), name);
-  // Whatever the input says, the code must fit the store's column.
+  // An HTTP status has three digits, and a huge number in damaged input would not fit the store's column.
   const code = Math.trunc(asNumber(asObject(event.responseStatus).code ?? event.code) ?? 0) % 1000;
   const receivedAt = event.stageTimestamp ? parseTime(event.requestReceivedTimestamp) : null;
   const heartbeat = isHeartbeat(resource, name, subresource, event);

@@ -13,7 +13,7 @@ const PLAIN_STRING = `"${PLAIN}"`;
 const STRING = `"${ESCAPED}"`;
 const commaList = (item: string): string => `${item}(?:,${item}){0,60}`;
 const STRING_ARRAY = String.raw`\[${commaList(STRING)}\]`;
-const mapOf = (value: string): string => String.raw`\{${commaList(`${PLAIN_STRING}:${value}`)}\}`;
+const stringMap = (value: string): string => String.raw`\{${commaList(`${PLAIN_STRING}:${value}`)}\}`;
 const optional = (key: string, value: string): string => `(?:,"${key}":${value})?`;
 
 /** Matches an event up to the value of its stageTimestamp. `capture` wraps each field that a write needs. */
@@ -21,14 +21,14 @@ function buildEventPattern(verbs: string, capture: (pattern: string) => string):
   const field = `"${capture(PLAIN)}"`;
   const user =
     String.raw`\{"username":${field}${optional('uid', PLAIN_STRING)}${optional('groups', STRING_ARRAY)}` +
-    String.raw`${optional('extra', mapOf(STRING_ARRAY))}\}`;
+    String.raw`${optional('extra', stringMap(STRING_ARRAY))}\}`;
   const objectRef =
     String.raw`\{"resource":${field}${optional('namespace', field)}${optional('name', field)}` +
     `${optional('uid', PLAIN_STRING)}${optional('apiGroup', field)}${optional('apiVersion', PLAIN_STRING)}` +
     String.raw`${optional('resourceVersion', field)}${optional('subresource', field)}\}`;
   const status =
     String.raw`\{"metadata":\{\}${optional('status', PLAIN_STRING)}${optional('message', STRING)}` +
-    `${optional('reason', PLAIN_STRING)}${optional('details', mapOf(PLAIN_STRING))}` +
+    `${optional('reason', PLAIN_STRING)}${optional('details', stringMap(PLAIN_STRING))}` +
     String.raw`,"code":${capture(String.raw`[1-5]\d\d`)}\}`;
   const event =
     String.raw`\{(?:"kind":"Event","apiVersion":"audit\.k8s\.io/v1",)?"level":${PLAIN_STRING},"auditID":${field},` +
@@ -42,9 +42,8 @@ function buildEventPattern(verbs: string, capture: (pattern: string) => string):
 const READ_EVENT = buildEventPattern('get|list|watch', (pattern) => `(?:${pattern})`);
 const WRITE_EVENT = buildEventPattern([...WRITE_VERBS].join('|'), (pattern) => `(${pattern})`);
 /** Matches the rest of an event, from the value of its stageTimestamp on. */
-const EVENT_END = new RegExp(String.raw`${PLAIN}"${optional('annotations', mapOf(STRING))}\}`, 'y');
-/** Matches what `oc adm node-logs` puts before each line. */
-const NODE_NAME = /[\w.-]{1,253} /y;
+const EVENT_END = new RegExp(String.raw`${PLAIN}"${optional('annotations', stringMap(STRING))}\}`, 'y');
+const NODE_NAME = /[\w.-]{1,253} /y; // `oc adm node-logs` puts this before each line.
 const EVENT_START = /\{"kind":"Event","apiVersion":"audit\./y;
 const LIST_START = /\{"kind":"EventList","apiVersion":"audit\.k8s\.io\/v1","metadata":\{\},"items":\[/y;
 const LIST_END = /\]\}(?:\r?\n|$)/y;
@@ -124,7 +123,7 @@ function parseEventLine(text: string, start: number, line: number, context: Read
   return end;
 }
 
-/** Reads the line at `start` and returns where the next begins. Returns -1, having read nothing, for any other format. */
+/** Reads the line at `start` and returns where the next begins. Returns -1, and reads nothing, for other formats. */
 export function readAuditLine(text: string, start: number, line: number, context: ReadContext): number {
   if (text[start] === '\n') return start + 1;
   const eventStart = text[start] === '{' ? start : findMatchEnd(NODE_NAME, text, start);

@@ -2,14 +2,7 @@
 // of `key/value` tags and a message: `clusteroperator/dns condition/Available status/False reason/NoPods changed: …`.
 import type { Condition, StatusFact } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY, objectKey, operatorKey } from '../../../shared/domain/object-keys';
-import {
-  asConditionStatus,
-  asNumber,
-  asObject,
-  asString,
-  isObject,
-  type JsonObject,
-} from '../../../shared/lib/json-values';
+import { asConditionStatus, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
 import { MILLISECOND, SECOND, parseTime } from '../../../shared/lib/time';
 import { LIMITS, truncateToUtf8 } from '../io/read-limits';
 import { kindToResource } from '../kube/resource-names';
@@ -55,8 +48,8 @@ function readEventInterval({ text, from, yearless }: MonitorInterval, line: numb
   const namespace = findTag(text, 'ns') || findTag(text, 'namespace');
   const origin: MessageOrigin = { via: 'event', at: from, yearless, precision: SECOND, order: line, line, namespace };
   readMessage(text, origin, context);
-  const count = asNumber(REPEAT_COUNT.exec(text)?.[1] ?? findTag(text, 'count')) ?? 1;
-  if (count < 2) return;
+  const count = Number(REPEAT_COUNT.exec(text)?.[1] ?? findTag(text, 'count'));
+  if (!Number.isFinite(count) || count < 2) return;
   const [, kind = 'namespace', name = namespace] = WORKLOAD_TAG.exec(text) ?? [];
   const object = objectKey(kindToResource(kind), kind === 'node' || kind === 'namespace' ? '' : namespace, name);
   const message = text.replace(EVENT_TAGS, '').replace(TRAILING_REPEAT_COUNT, '');

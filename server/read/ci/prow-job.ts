@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { ReadContext } from '../read-context';
 
-/** Takes a CI run's result from Prow's `finished.json`, and its job and build from `prowjob.json`, as cluster labels. */
+/** Takes a CI run's result from Prow's `finished.json`, and its job and build from `prowjob.json` as labels. */
 export function readProwJob(value: JsonObject, _line: number, context: ReadContext): boolean {
   const hasResult = typeof value.passed === 'boolean' || typeof value.result === 'string';
   const isFinishedJson = hasResult && value.timestamp !== undefined;

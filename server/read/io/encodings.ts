@@ -1,31 +1,32 @@
 // Recognises compression and text encodings by a file's first bytes (its head), and undoes them.
+import { findKey } from 'es-toolkit';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { LINE_FEED, READ_BUFFER_BYTES, TEXT_SLICE_BYTES, type Bytes } from './bytes';
 import { decompressXz } from './xz';
 
 const CARRIAGE_RETURN = 13;
-const SIGNATURES = { gzip: '\x1f\x8b', xz: '\xfd7zXZ\0', zip: 'PK\x03\x04', bzip2: 'BZh9', tar: 'ustar' };
-const TAR_SIGNATURE_OFFSET = 257;
+/** The order matters: a compressed stream can hold a tar header uncompressed. */
+const SIGNATURES = { gzip: '\x1f\x8b', xz: '\xfd7zXZ\0', tar: 'ustar', zip: 'PK\x03\x04', bzip2: 'BZh9' };
+const TAR_OFFSET = 257;
+const BINARY_SAMPLE_BYTES = 512;
 const ZERO_OR_INVALID_UTF8 = /[\0\ufffd]/;
 
-export function hasSignature(head: Buffer, format: keyof typeof SIGNATURES): boolean {
-  // A compressed stream can hold a tar header uncompressed, so its own signature comes first.
-  if (format === 'tar' && (hasSignature(head, 'gzip') || hasSignature(head, 'xz'))) return false;
-  const offset = format === 'tar' ? TAR_SIGNATURE_OFFSET : 0;
-  return head.toString('latin1', offset, offset + SIGNATURES[format].length) === SIGNATURES[format];
+export function detectFormat(head: Buffer): keyof typeof SIGNATURES | undefined {
+  const text = head.toString('latin1');
+  return findKey(SIGNATURES, (signature, format) => text.startsWith(signature, format === 'tar' ? TAR_OFFSET : 0));
 }
 
 /** A stray zero is only damage, and so are many zeros further in: a node that loses power leaves them in its log. */
 export function isBinary(head: Buffer): boolean {
-  const start = head.toString('utf8', 0, 512);
-  return (start.includes('\0') && start.split(ZERO_OR_INVALID_UTF8).length > 4) || hasSignature(head, 'bzip2');
+  const start = head.toString('utf8', 0, BINARY_SAMPLE_BYTES);
+  return (start.includes('\0') && start.split(ZERO_OR_INVALID_UTF8).length > 4) || detectFormat(head) === 'bzip2';
 }
 
 /** Undoes one layer of compression or encoding. Returns null if there is none. */
 export function decodeOuterLayer(head: Buffer, bytes: Bytes): Bytes | null {
-  if (hasSignature(head, 'gzip')) return decompressGzip(bytes);
-  if (hasSignature(head, 'xz')) return decompressXz(bytes);
+  if (detectFormat(head) === 'gzip') return decompressGzip(bytes);
+  if (detectFormat(head) === 'xz') return decompressXz(bytes);
   // PowerShell's `>` writes UTF-16. Without a byte order mark, ASCII text in it has a zero in every other byte.
   const hasZerosAt = (offset: 0 | 1): boolean =>
     head.length >= 8 && [0, 2, 4, 6].every((index) => head[index + offset] === 0 && head[index + 1 - offset] !== 0);

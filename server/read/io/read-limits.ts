@@ -23,8 +23,7 @@ export const LIMITS = {
   conditionMessageLength: 4000,
   /** Conditions of one operator at one time. */
   conditions: 200,
-  /** Problems that are listed for one input. */
-  problems: 100,
+  listedProblems: 100,
   problemLength: 400,
   nesting: 100,
   /** Each archive, compression and encoding counts as one level. */
@@ -33,6 +32,8 @@ export const LIMITS = {
   /** Small files may expand by any ratio up to this size. */
   freeExpansionBytes: 64 * MIB,
 };
+
+export const TOO_DEEP = `nested over ${LIMITS.nesting} deep`;
 
 export const formatMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;
 

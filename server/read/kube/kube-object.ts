@@ -1,45 +1,15 @@
 // Reads any Kubernetes object that was saved or watched.
-import {
-  CLUSTER_OPERATORS,
-  CLUSTER_SERVICE_VERSIONS,
-  CLUSTER_VERSIONS,
-  objectKey,
-  resourceName,
-} from '../../../shared/domain/object-keys';
-import {
-  asArray,
-  asNumber,
-  asObject,
-  asObjects,
-  asString,
-  isObject,
-  type JsonObject,
-} from '../../../shared/lib/json-values';
+import { CLUSTER_OPERATORS, objectKey } from '../../../shared/domain/object-keys';
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
 import { LIMITS } from '../io/read-limits';
 import { ReadContext } from '../read-context';
 import { emitObservation, findOlmOwner } from './object-facts';
-import { findNamespaceFlag, isOperatorOrVersion, kindToResource } from './resource-names';
+import { findNamespaceFlag, identifyResource, isOperatorOrVersion, kindToResource } from './resource-names';
 import { parseConditions } from './status-conditions';
 
-/** Captures the group and the plural in `/apis/apps/v1/namespaces/shop/deployments/cart`. */
-const SELF_LINK = /^\/apis\/([^/]+)\/[^/]+\/(?:namespaces\/[^/]+\/)?([^/]+)\//;
 const INVALID_KIND = /\W/;
-/** Captures the kind and the name in `oc get deployments cart` or `oc get deployment/cart`. */
-const GET_COMMAND = /\bget +([a-z]+?)s?[ /]+([a-z0-9][^\s|]{0,252})/;
+const GET_COMMAND = /\bget +([a-z]+?)s?[ /]+([a-z0-9][^\s|]{0,252})/; // oc get KIND NAME, or oc get KIND/NAME
 const MAX_KEY_LENGTH = 2000;
-
-/** Typed lists and Insights archives leave `kind` out, so the three kinds that matter are also known by their fields. */
-function identifyResource(value: JsonObject, itemKind: string): string {
-  const [metadata, spec, status] = [asObject(value.metadata), asObject(value.spec), asObject(value.status)];
-  if (asString(value.kind)) return kindToResource(asString(value.kind), asString(value.apiVersion));
-  const [, group, plural] = SELF_LINK.exec(asString(metadata.selfLink)) ?? [];
-  if (group && plural) return resourceName(plural, group);
-  if (itemKind) return kindToResource(itemKind);
-  if (spec.clusterID || (status.desired && status.history)) return CLUSTER_VERSIONS;
-  if (asObjects(status.conditions).some((condition) => condition.phase)) return CLUSTER_SERVICE_VERSIONS;
-  const hasOperatorFields = 'extension' in status || status.relatedObjects || asObjects(status.versions).length > 0;
-  return hasOperatorFields && !metadata.namespace ? CLUSTER_OPERATORS : 'unknown';
-}
 
 function fitsApiServerLimits(object: JsonObject): boolean {
   let values = 0;

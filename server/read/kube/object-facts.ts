@@ -19,16 +19,9 @@ import { parseConditions } from './status-conditions';
 
 const MAX_PHASE_MESSAGE_LENGTH = 1000;
 const MAX_NAMESPACE_LENGTH = 253;
-/** A manager's fields are listed only as far as it takes to tell managers apart. */
+/** How much is stored of one manager's `fieldsV1` tree, which can be as large as the object. */
 const MANAGED_FIELD_LIMITS = { count: 40, depth: 3, keyLength: 300 };
-const TIME_FIELDS = [
-  'creationTimestamp',
-  'lastTransitionTime',
-  'lastUpdateTime',
-  'startedTime',
-  'completionTime',
-  'time',
-];
+const TIMES = ['creationTimestamp', 'lastTransitionTime', 'lastUpdateTime', 'startedTime', 'completionTime', 'time'];
 
 /** Which object was observed, through what kind of source, and when. */
 interface Observation extends Pick<StatusFact, 'object' | 'via' | 'at' | 'order' | 'auditId'> {
@@ -104,12 +97,8 @@ function buildSnapshotFact(body: JsonObject, { resource, object, via, at, order 
   const [metadata, status] = [asObject(body.metadata), asObject(body.status)];
   const labels = asObject(metadata.labels);
   const namespace = truncate(asString(metadata.namespace), MAX_NAMESPACE_LENGTH);
-  const datedParts = [
-    metadata,
-    status,
-    ...[status.conditions, status.history, metadata.managedFields].flatMap(asObjects),
-  ];
-  const times = datedParts.flatMap((part) => TIME_FIELDS.map((field) => parseTime(part[field])));
+  const listItems = [status.conditions, status.history, metadata.managedFields].flatMap(asObjects);
+  const times = [metadata, status, ...listItems].flatMap((part) => TIMES.map((key) => parseTime(part[key])));
   const owners = asObjects(metadata.ownerReferences).map(({ kind, apiVersion, name, uid }) => ({
     object: objectKey(kindToResource(asString(kind), asString(apiVersion)), namespace, asString(name)),
     uid: asString(uid),
@@ -161,6 +150,6 @@ export function emitObservation(body: JsonObject, observation: Observation, line
   const owners = asObjects(metadata.ownerReferences).map(({ uid, name }) => asString(uid) + asString(name));
   const hasDuplicateOwner = new Set(owners).size < owners.length;
   const isOperatorOrCsv = resource === CLUSTER_OPERATORS || resource === CLUSTER_SERVICE_VERSIONS;
-  if (isOperatorOrCsv || labels['olm.owner'] || hasDuplicateOwner)
-    context.emit(line, buildSnapshotFact(body, observation));
+  const isNeeded = isOperatorOrCsv || labels['olm.owner'] || hasDuplicateOwner;
+  if (isNeeded) context.emit(line, buildSnapshotFact(body, observation));
 }

@@ -1,24 +1,20 @@
 // Reads what `oc adm upgrade` prints about the ClusterVersion.
-import type { Condition, StatusFact } from '../../../shared/domain/facts';
+import type { Condition } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY } from '../../../shared/domain/object-keys';
 import { asConditionStatus, asString } from '../../../shared/lib/json-values';
 import { LIMITS } from '../io/read-limits';
 import { ReadContext } from '../read-context';
 import { findIndent } from '../text/pasted-text';
 import type { TextBlock } from '../text/text-block';
-import { describePastedStatus } from './status-conditions';
+import { buildPastedStatus, type StatusContent } from './status-conditions';
 
 const CONDITION_HEADING = /^\s*(Failing|Upgradeable|ReleaseAccepted|RetrievedUpdates)=(True|False|Unknown):?\s*$/;
 const REASON_OR_MESSAGE = /^\s*(Reason|Message): (.*)/;
 const CURRENT_VERSION = /^\s*Cluster version is (\d\S{0,100})\s*$/;
 const IN_PROGRESS = /^\s*info: An upgrade is in progress\. ((?:Working towards|Unable to apply) (\d[^\s:]{0,100}).*)/;
 
-function emitStatus(
-  status: Pick<StatusFact, 'conditions' | 'versions' | 'history'>,
-  line: number,
-  context: ReadContext,
-) {
-  context.emit(line, { ...describePastedStatus(CLUSTER_VERSION_KEY, status, line, context), ...status });
+function emitStatus(status: StatusContent, line: number, context: ReadContext): true {
+  context.emit(line, { ...buildPastedStatus(CLUSTER_VERSION_KEY, status, line, context), ...status });
   return context.countRecords('upgrade');
 }
 

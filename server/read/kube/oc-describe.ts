@@ -1,34 +1,21 @@
 // Turns the output of `oc describe` for a custom resource back into the object.
 import { asObject, asString, type JsonObject } from '../../../shared/lib/json-values';
-import { LIMITS } from '../io/read-limits';
+import { LIMITS, TOO_DEEP } from '../io/read-limits';
 import { ReadContext } from '../read-context';
-import { expandTabs, findCommand, findIndent } from '../text/pasted-text';
+import { ATTACH_JSON, expandTabs, findCommand, findIndent } from '../text/pasted-text';
 import type { TextBlock } from '../text/text-block';
 import { readObject } from './kube-object';
 
 const FIRST_LINE = /^\s*Name:\s+\S+\s*$/;
-/** Captures the indentation and the title in `  Last Transition Time:  `. */
-const FIELD_START = /^( *)([A-Za-z][\w ./:-]{0,100}?):(?: +|$)/;
+const FIELD_START = /^( *)([A-Za-z][\w ./:-]{0,100}?):(?: +|$)/; // Last Transition Time:
 const TOP_LEVEL_FIELD = /^(?:Name|Namespace|Labels|Annotations|API Version|Kind|Metadata|Spec|Status|Events):/;
-const LIST_FIELDS = new Set([
-  'conditions',
-  'ownerReferences',
-  'relatedObjects',
-  'versions',
-  'history',
-  'managedFields',
-]);
-const MULTI_LINE_FIELDS = new Set(['message', 'description', 'labels']);
+const LIST_KEYS = new Set(['conditions', 'ownerReferences', 'relatedObjects', 'versions', 'history', 'managedFields']);
+const MULTI_LINE_KEYS = new Set(['message', 'description', 'labels']);
 const INDENT_STEP = 2;
 /** The memory that a parsed line takes beside its text. */
 const LINE_OVERHEAD_BYTES = 16;
 
-interface Field {
-  key: string;
-  value: string;
-  indent: number;
-  children: Field[];
-}
+type Field = { key: string; value: string; indent: number; children: Field[] };
 
 /** Turns `Last Transition Time` back into `lastTransitionTime`. Keys inside managedFields are printed as they are. */
 function titleToKey(title: string): string {
@@ -37,12 +24,11 @@ function titleToKey(title: string): string {
   return (firstWord === 'fieldsV1' ? firstWord : firstWord.toLowerCase()) + otherWords.join('');
 }
 
-const toObject = (fields: Field[]): JsonObject =>
-  Object.fromEntries(fields.map((field) => [field.key, toValue(field)]));
+const toObject = (fields: Field[]) => Object.fromEntries(fields.map((field) => [field.key, toValue(field)]));
 
 function toValue({ key, value, children }: Field): unknown {
   if (children.length === 0) return value === '<none>' || value === '<nil>' ? null : value.trimEnd();
-  if (!LIST_FIELDS.has(key)) return toObject(children);
+  if (!LIST_KEYS.has(key)) return toObject(children);
   // List items have no separator, but their keys are sorted: a new item begins where the order starts again.
   const keys = children.map((child) => child.key.toLowerCase());
   const starts = [...keys.keys()].filter((index) => index === 0 || (keys[index] ?? '') <= (keys[index - 1] ?? ''));
@@ -74,15 +60,14 @@ export function openDescribeBlock(firstText: string, context: ReadContext): Text
     const fitsNextField = isTopLevel || indent === last.indent || indent === last.indent - INDENT_STEP;
     const continuesValue = (last.key === 'message' && !fitsNextField) || (last.value && indent > last.indent);
     if (!prefix || !title || isOtherTextAtMargin || continuesValue) {
-      if (MULTI_LINE_FIELDS.has(last.key)) last.value += `\n${text.trim()}`;
+      if (MULTI_LINE_KEYS.has(last.key)) last.value += `\n${text.trim()}`;
       return null;
     }
     while ((openFields.at(-1) ?? root).indent >= indent) openFields.pop();
     const field: Field = { key: titleToKey(title), value: text.slice(prefix.length), indent, children: [] };
     openFields.at(-1)?.children.push(field);
     openFields.push(field);
-    if (openFields.length > LIMITS.nesting)
-      context.refuse(line, `the description is nested over ${LIMITS.nesting} deep`);
+    if (openFields.length > LIMITS.nesting) context.refuse(line, `the description is ${TOO_DEEP}`);
     return null;
   }
 
@@ -96,9 +81,8 @@ function readDescription(description: JsonObject, line: number, context: ReadCon
   const labels = Object.fromEntries(labelLines.map((label) => label.split('=', 2))) as JsonObject;
   const object = { ...rest, metadata: { ...asObject(metadata), name, namespace, labels } };
   const incomplete = !('events' in rest);
-  if (metadata && readObject(object, line, context, { incomplete })) {
-    context.countRecords('describe', 0);
-    if (incomplete) context.warn(line, 'this description does not end in "Events:", so it may be cut off');
-  } else
-    context.skip(line, 'this description has lost its indentation or its end. Attach the output of: oc get … -o json');
+  if (!metadata || !readObject(object, line, context, { incomplete }))
+    return void context.skip(line, `this description has lost its indentation or its end. ${ATTACH_JSON}`);
+  context.countRecords('describe', 0);
+  if (incomplete) context.warn(line, 'this description does not end in "Events:", so it may be cut off');
 }

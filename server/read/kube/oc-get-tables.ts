@@ -1,18 +1,14 @@
 // Describes the tables of `oc get co`, `clusterversion`, `csv` and `events`. A new one is an entry in `TABLE_KINDS`.
-import { uniq } from 'es-toolkit';
-import type { Condition, StatusFact } from '../../../shared/domain/facts';
-import {
-  CLUSTER_SERVICE_VERSIONS,
-  CLUSTER_VERSION_KEY,
-  objectKey,
-  operatorKey,
-} from '../../../shared/domain/object-keys';
+import { minBy, uniq } from 'es-toolkit';
+import type { Condition } from '../../../shared/domain/facts';
+import { CLUSTER_VERSION_KEY, objectKey, operatorKey } from '../../../shared/domain/object-keys';
 import { shortHash } from '../../../shared/lib/hash';
 import { asConditionStatus, asNumber, asString } from '../../../shared/lib/json-values';
 import { MINUTE, SECOND, parseDuration } from '../../../shared/lib/time';
 import { ReadContext } from '../read-context';
 import { emitEvent } from './kube-event';
 import { findNamespaceFlag, kindToResource } from './resource-names';
+import type { StatusContent } from './status-conditions';
 
 /** The cells of a row by their column titles. */
 export type Cells = Record<string, string | undefined>;
@@ -44,18 +40,14 @@ const NAME = String.raw`(?:[a-z.]{1,60}/)?[a-z0-9][a-z0-9.-]{0,252}`;
 const GAP = String.raw`\s{1,200}`;
 const requiredCell = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
 const optionalCell = (pattern: string): RegExp => new RegExp(`^(?:${pattern})?$`);
-const STATUS_CELLS = {
-  VERSION: optionalCell(VERSION),
-  AVAILABLE: optionalCell(STATUS),
-  PROGRESSING: optionalCell(STATUS),
-  SINCE: optionalCell(`${AGE}|<\\w+>`),
-};
+const STATUS_CELL = optionalCell(STATUS);
+const SINCE_CELL = optionalCell(`${AGE}|<\\w+>`);
+const COMMON_CELLS = { VERSION: optionalCell(VERSION), AVAILABLE: STATUS_CELL, PROGRESSING: STATUS_CELL };
 /** Matches the start of a row, such as `dns 4.16.3 True`, or a row that is cut off, such as `dns 4.16.3 Tr`. */
-const DAMAGED_STATUS_ROW = new RegExp(
-  String.raw`^[\s|]*${NAME}[\s|]+(?:${VERSION}[\s|]+)?${STATUS}\b|^\s*${NAME}\s+${VERSION}\s*\w{0,6}$`,
-);
+const ROW_START = String.raw`^[\s|]*${NAME}[\s|]+(?:${VERSION}[\s|]+)?${STATUS}\b`;
+const DAMAGED_STATUS_ROW = new RegExp(String.raw`${ROW_START}|^\s*${NAME}\s+${VERSION}\s*\w{0,6}$`);
 /** `oc get co` shows the message of the first condition that is in its bad status, in this order. */
-const BAD_STATUSES = Object.entries({ Available: 'False', Degraded: 'True', Progressing: 'True' });
+const BAD_STATUSES: Record<string, string> = { Available: 'False', Degraded: 'True', Progressing: 'True' };
 const TARGET_VERSION = /(?:towards|apply) (\d[^\s:]*)/; // Working towards 4.17.1: 10% complete
 const FAILING_MESSAGE = /^(?:Unable to apply|Error while reconciling)/;
 /** Matches a command that lists all the CSVs of a namespace: nothing but the namespace follows the resource. */
@@ -74,13 +66,12 @@ function parseConditionCells(cells: Cells, types: string[], sinceType: string): 
   });
 }
 
-type RowStatus = Pick<StatusFact, 'object' | 'conditions' | 'versions' | 'history'>;
+type RowStatus = { object: string } & StatusContent;
 
 function parseOperatorRow(cells: Cells): RowStatus {
   const conditions = parseConditionCells(cells, ['Available', 'Progressing', 'Degraded'], 'Available');
-  const firstBad = BAD_STATUSES.flatMap(([badType, badStatus]) =>
-    conditions.filter(({ type, status }) => type === badType && status === badStatus),
-  )[0];
+  const badConditions = conditions.filter(({ type, status }) => status === BAD_STATUSES[type]);
+  const firstBad = minBy(badConditions, ({ type }) => Object.keys(BAD_STATUSES).indexOf(type));
   if (firstBad) firstBad.message = asString(cells.MESSAGE);
   const versions = cells.VERSION ? [{ name: 'operator', version: cells.VERSION }] : [];
   return { object: operatorKey(getName(cells)), conditions, versions: 'VERSION' in cells ? versions : undefined };
@@ -126,7 +117,7 @@ function emitStatusRows(rows: TableRow[], context: ReadContext, parseRow: (cells
 }
 
 function readCsvRows(rows: TableRow[], context: ReadContext, hasAllRows: boolean): void {
-  const resource = CLUSTER_SERVICE_VERSIONS;
+  const resource = kindToResource('ClusterServiceVersion');
   const namespace = findNamespaceFlag(context.command);
   for (const { cells, line } of rows) {
     const phases = cells.PHASE ? [{ at: null, phase: cells.PHASE, reason: '', message: '' }] : [];
@@ -147,12 +138,8 @@ function readEventRows(rows: TableRow[], context: ReadContext): void {
     const [kind = '', name = ''] = asString(cells.OBJECT).split('/');
     const namespace = asString(cells.NAMESPACE ?? findNamespaceFlag(context.command));
     const object = objectKey(kindToResource(kind), namespace, name);
-    const event = {
-      object,
-      type: asString(cells.TYPE),
-      reason: asString(cells.REASON),
-      message: asString(cells.MESSAGE),
-    };
+    const { TYPE: type, REASON: reason, MESSAGE: message } = cells;
+    const event = { object, type: asString(type), reason: asString(reason), message: asString(message) };
     emitEvent(event, { via: 'event', ...time, precision, order: line, count, line, namespace }, context);
   }
 }
@@ -160,7 +147,7 @@ function readEventRows(rows: TableRow[], context: ReadContext): void {
 export const OPERATOR_TABLE: TableKind = {
   format: 'operator table',
   header: 'AVAILABLE PROGRESSING DEGRADED',
-  cellPatterns: { NAME: requiredCell(NAME), ...STATUS_CELLS, DEGRADED: optionalCell(STATUS) },
+  cellPatterns: { NAME: requiredCell(NAME), ...COMMON_CELLS, DEGRADED: STATUS_CELL, SINCE: SINCE_CELL },
   freeTextColumn: 'MESSAGE',
   lastNeededColumn: 'SINCE',
   damagedRow: DAMAGED_STATUS_ROW,
@@ -176,7 +163,7 @@ export const OPERATOR_TABLE: TableKind = {
 const CLUSTER_VERSION_TABLE: TableKind = {
   format: 'clusterversion table',
   header: 'AVAILABLE PROGRESSING SINCE STATUS',
-  cellPatterns: { NAME: /^(?:\S+\/)?version$/, ...STATUS_CELLS },
+  cellPatterns: { NAME: /^(?:\S+\/)?version$/, ...COMMON_CELLS, SINCE: SINCE_CELL },
   freeTextColumn: 'STATUS',
   lastNeededColumn: 'STATUS',
   damagedRow: DAMAGED_STATUS_ROW,

@@ -33,7 +33,7 @@ function parseSeries(result: JsonObject): Series {
   return { labels, samples };
 }
 
-/** Returns, for each operator and condition, the intervals in which `getState` stays the same and no sample is missing. */
+/** For each operator and condition, finds the intervals in which `getState` is constant and no sample is missing. */
 function findIntervals(allSeries: Series[], step: number, getState: (sample: Sample) => string): SampleInterval[] {
   // A label that changes, such as the reason, starts a new series, so these are joined first.
   const groups = groupBy(allSeries, ({ labels }) => `${labels.name ?? ''} ${labels.condition ?? ''}`);
@@ -52,7 +52,7 @@ function findIntervals(allSeries: Series[], step: number, getState: (sample: Sam
 }
 
 /** A query that aggregates drops the metric's name, but a `condition` label still gives it away. */
-const getMetricName = ({ labels }: Series): string =>
+const getMetricName = ({ labels }: Series) =>
   labels.__name__ || (labels.condition ? 'cluster_operator_conditions' : '');
 
 export function readPrometheus(answer: JsonObject, line: number, context: ReadContext): boolean {
@@ -86,8 +86,9 @@ export function readPrometheus(answer: JsonObject, line: number, context: ReadCo
 
   // A query that summed the version label away shows no versions, which does not mean that they are missing.
   const hasVersions = upSeries.some(({ labels }) => labels.version);
+  const operatorVersions = upSeries.filter(({ labels }) => hasVersions && labels.name !== 'version');
   const versionSeries = [
-    ...upSeries.filter(({ labels }) => hasVersions && labels.name !== 'version'),
+    ...operatorVersions,
     ...clusterVersionSeries.filter(({ labels }) => labels.type === 'current'),
   ];
   for (const interval of findIntervals(versionSeries, step, ({ labels }) => labels.version ?? '')) {

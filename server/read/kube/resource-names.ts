@@ -1,10 +1,11 @@
-// Works out a resource's full name, such as `deployments.apps`, from a kind, a plural or an abbreviation.
+// Works out a resource's full name, such as `deployments.apps`, from an object, a kind, a plural or an abbreviation.
 import {
   CLUSTER_OPERATORS,
   CLUSTER_SERVICE_VERSIONS,
   CLUSTER_VERSIONS,
   resourceName,
 } from '../../../shared/domain/object-keys';
+import { asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
 
 const inGroup = (group: string, ...plurals: string[]) => plurals.map((name) => [name, `${name}.${group}`] as const);
 
@@ -27,6 +28,7 @@ const PLURAL_IN_IES = /[^aeiou]y$/;
 const PLURAL_IN_ES = /(?:s|x|ch|sh)$/;
 /** Routes hold TLS keys, and machine configs hold pull secrets. */
 const SECRET_RESOURCE = /secret|token|oauth|^routes\.|^(?:machine|controller)configs\./;
+const SELF_LINK = /^\/apis\/([^/]+)\/[^/]+\/(?:namespaces\/[^/]+\/)?([^/]+)\//; // /apis/GROUP/v1/namespaces/shop/PLURAL/
 const NAMESPACE_FLAG = /\s(?:-n|--namespace)[= ]?([a-z0-9-]+)/;
 
 function pluralize(kind: string): string {
@@ -43,6 +45,19 @@ export function kindToResource(kind: string, apiVersion = ''): string {
   if (!kind) return 'unknown';
   if (!apiVersion) return addGroup(pluralize(kind));
   return resourceName(pluralize(kind), apiVersion.includes('/') ? (apiVersion.split('/')[0] ?? '') : '');
+}
+
+/** Typed lists and Insights archives leave `kind` out, so the kinds that matter are also known by their fields. */
+export function identifyResource(value: JsonObject, itemKind: string): string {
+  const [metadata, spec, status] = [asObject(value.metadata), asObject(value.spec), asObject(value.status)];
+  if (asString(value.kind)) return kindToResource(asString(value.kind), asString(value.apiVersion));
+  const [, group, plural] = SELF_LINK.exec(asString(metadata.selfLink)) ?? [];
+  if (group && plural) return resourceName(plural, group);
+  if (itemKind) return kindToResource(itemKind);
+  if (spec.clusterID || (status.desired && status.history)) return CLUSTER_VERSIONS;
+  if (asObjects(status.conditions).some((condition) => condition.phase)) return CLUSTER_SERVICE_VERSIONS;
+  const hasOperatorFields = 'extension' in status || status.relatedObjects || asObjects(status.versions).length > 0;
+  return hasOperatorFields && !metadata.namespace ? CLUSTER_OPERATORS : 'unknown';
 }
 
 export const isOperatorOrVersion = (resource: string): boolean =>

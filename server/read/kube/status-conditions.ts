@@ -1,5 +1,5 @@
 // Reads status conditions, also those that were detached from their object by jq or by hand.
-import type { Condition } from '../../../shared/domain/facts';
+import type { Condition, StatusFact } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY, operatorKey } from '../../../shared/domain/object-keys';
 import { truncate } from '../../../shared/format/words';
 import { shortHash } from '../../../shared/lib/hash';
@@ -13,9 +13,11 @@ const MAX_MESSAGE_LENGTH = 16_000;
 const CONDITION_LINE = /^\s*(\S{20,35}) ([A-Z]\w{0,80})=(True|False|Unknown) ([\w:-]{0,2000}):(?: |$)/;
 const SELECTS_STATUS = /\.status\b/;
 const NAMES_CLUSTER_VERSION = /\bclusterversions?\b/;
-/** These two capture the operator in `oc get co dns`, and in `oc get co | jq 'select(.metadata.name == "dns")'`. */
-const OPERATOR_ARGUMENT = /\b(?:co|clusteroperators?)[ /]+([a-z][a-z0-9-]*)/;
-const OPERATOR_IN_JQ_FILTER = /\b(?:co|clusteroperators?)\b.*\.metadata\.name ?== ?"([a-z0-9-]+)"/;
+const OPERATOR_ARGUMENT = /\b(?:co|clusteroperators?)[ /]+([a-z][a-z0-9-]*)/; // oc get co dns
+const OPERATOR_IN_JQ_FILTER = /\b(?:co|clusteroperators?)\b.*\.metadata\.name ?== ?"([a-z0-9-]+)"/; // .name == "dns"
+
+/** What a status fact says about its object, apart from the source and the time. */
+export type StatusContent = Pick<StatusFact, 'conditions' | 'versions' | 'history'>;
 
 export function parseConditions(objectStatus: JsonObject): Condition[] {
   return asObjects(objectStatus.conditions).flatMap((entry) => {
@@ -26,8 +28,8 @@ export function parseConditions(objectStatus: JsonObject): Condition[] {
   });
 }
 
-/** Builds the start of a status fact for pasted text. The hash of `content` tells undated pastes apart. */
-export function describePastedStatus(object: string, content: unknown, line: number, context: ReadContext) {
+/** Builds a status fact for pasted text, all but its content. The hash of `content` tells undated pastes apart. */
+export function buildPastedStatus(object: string, content: unknown, line: number, context: ReadContext) {
   const batch = shortHash(JSON.stringify(content), 8);
   return { kind: 'status', object, via: 'text', at: context.lastDate, precision: SECOND, order: line, batch } as const;
 }
@@ -48,7 +50,7 @@ function emitDetachedConditions(conditions: Condition[], line: number, context: 
   const { object } = state.commandTarget;
   if (!object)
     return context.skip(line, 'nothing says whose condition this is. Attach the whole object: oc get … -o json');
-  context.emit(line, { ...describePastedStatus(object, conditions, line, context), conditions });
+  context.emit(line, { ...buildPastedStatus(object, conditions, line, context), conditions });
   return context.countRecords('conditions');
 }
 

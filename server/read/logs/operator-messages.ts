@@ -17,6 +17,8 @@ export interface MessageOrigin extends Pick<StatusFact, 'via' | 'at' | 'yearless
   first?: number;
 }
 
+type NoteText = Pick<NoteFact, 'object' | 'topic' | 'reason' | 'message'>;
+
 /** A cheap first test: a message that does not match this matches none of the patterns below. */
 export const RELEVANT_MESSAGE = /clusteroperator\/|Cluster operator |has been modified|due to diff|possible hotloop/;
 const STATUS_CHANGED = /Status for clusteroperator\/([\w.-]{1,253}) changed: /;
@@ -67,10 +69,8 @@ function readStatusChange(message: string, origin: MessageOrigin, context: ReadC
 function readVersionChange(message: string, origin: MessageOrigin, context: ReadContext): void {
   const [, operator, version] = VERSION_CHANGED.exec(message) ?? [];
   if (!operator || !version) return;
-  context.emit(origin.line, {
-    ...buildStatusFact(operator, message, origin),
-    versions: [{ name: 'operator', version }],
-  });
+  const versions = [{ name: 'operator', version }];
+  context.emit(origin.line, { ...buildStatusFact(operator, message, origin), versions });
 }
 
 function readInstallerConditions(text: string, origin: MessageOrigin, context: ReadContext): void {
@@ -100,11 +100,8 @@ function readRewrite(text: string, origin: MessageOrigin, context: ReadContext):
   emitNote({ object, topic: 'rewrite', reason, message }, origin, context);
 }
 
-export function emitNote(
-  note: Pick<NoteFact, 'object' | 'topic' | 'reason' | 'message'>,
-  { via, at, yearless, precision, line, first, count = 1 }: MessageOrigin,
-  context: ReadContext,
-): void {
+export function emitNote(note: NoteText, origin: MessageOrigin, context: ReadContext): void {
+  const { via, at, yearless, precision, line, first, count = 1 } = origin;
   const message = truncateToUtf8(note.message, MAX_NOTE_LENGTH);
   let order = 0;
   // Equal log lines within one second are numbered. Unlike line numbers, this is the same in two excerpts of one log.

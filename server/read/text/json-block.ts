@@ -2,7 +2,7 @@
 // its own line number, and a list that is cut off still gives the items before the cut.
 import { formatNumber } from '../../../shared/format/words';
 import { errorMessage } from '../../../shared/lib/errors';
-import { LIMITS } from '../io/read-limits';
+import { LIMITS, TOO_DEEP } from '../io/read-limits';
 import { ReadContext } from '../read-context';
 import { LIST_KEYS, ParsedDocument } from './parsed-document';
 import type { TextBlock } from './text-block';
@@ -19,6 +19,7 @@ const PUNCTUATION = /["{}[\],]/g;
 const QUOTED_SOURCE = /, (?:\.{3})?".*/s;
 /** How far into a line or a document its start and its kind are looked for. */
 const MAX_HEAD_LENGTH = 2000;
+const MAX_LIST_KEY_LENGTH = 30;
 const BACKSLASH = 92;
 
 /** Returns the index of the quote that closes the string opened at `start`, or -1. */
@@ -91,14 +92,18 @@ class JsonBlock implements TextBlock {
     if (this.depth === this.listDepth) {
       this.copiedTo = index;
       this.item = { text: '', line: this.lastLine, valuesBefore: this.values };
-    } else if (text[index] === '[' && (this.depth === 0 || (this.depth === 1 && followsListKey(text, index)))) {
+    } else if (text[index] === '[' && this.startsList(text, index)) {
       this.copyText(text, index + 1);
       this.listDepth = this.depth + 1;
       if (this.outerText.length < MAX_HEAD_LENGTH) this.document.itemKind = LIST_KIND.exec(this.outerText)?.[1] ?? '';
     }
     this.depth += 1;
-    if (this.depth > LIMITS.nesting && !this.isEmbedded)
-      this.context.refuse(this.lastLine, `JSON is nested over ${LIMITS.nesting} deep`);
+    if (this.depth > LIMITS.nesting && !this.isEmbedded) this.context.refuse(this.lastLine, `JSON is ${TOO_DEEP}`);
+  }
+
+  private startsList(text: string, index: number): boolean {
+    if (this.depth !== 1) return this.depth === 0;
+    return ENDS_WITH_LIST_KEY.test(text.slice(Math.max(0, index - MAX_LIST_KEY_LENGTH), index));
   }
 
   /** Returns whether the bracket ends the document. */
@@ -144,9 +149,6 @@ class JsonBlock implements TextBlock {
     }
   }
 }
-
-const followsListKey = (text: string, index: number): boolean =>
-  ENDS_WITH_LIST_KEY.test(text.slice(Math.max(0, index - 30), index));
 
 export function openJsonBlock(text: string, context: ReadContext): TextBlock | null {
   const prefix = JSON_PREFIX.exec(text.slice(0, MAX_HEAD_LENGTH));

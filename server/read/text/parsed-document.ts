@@ -6,7 +6,7 @@ import { readAuditEvent } from '../audit/audit-event';
 import { readGkeEntry } from '../audit/audit-gke';
 import { readInterval } from '../ci/monitor-intervals';
 import { readProwJob } from '../ci/prow-job';
-import { LIMITS } from '../io/read-limits';
+import { LIMITS, TOO_DEEP } from '../io/read-limits';
 import { readEvent } from '../kube/kube-event';
 import { readObject, readOwnerLabels } from '../kube/kube-object';
 import { readPrometheus } from '../kube/prometheus-metrics';
@@ -55,7 +55,7 @@ export class ParsedDocument {
   readItem(value: unknown, line: number, depth = 0): void {
     const { context } = this;
     this.hasItems = true;
-    if (depth > LIMITS.nesting) context.refuse(line, `values are nested over ${LIMITS.nesting} deep`);
+    if (depth > LIMITS.nesting) context.refuse(line, `values are ${TOO_DEEP}`);
     if (Array.isArray(value)) return value.forEach((item) => this.readItem(item, line, depth + 1));
     if (typeof value === 'string' && readLogLine(value, line, context)) return;
     if (!isObject(value)) return context.ignore(line);

@@ -18,6 +18,8 @@ const NOT_SPACE = /\S/;
 const TAB_WIDTH = 8;
 /** No line that has columns is longer than this. */
 export const MAX_ROW_LENGTH = 20_000;
+/** What to tell the user when a paste is too damaged to read. */
+export const ATTACH_JSON = 'Attach the output of: oc get … -o json';
 
 /** Removes colour, quoting, code fences and emphasis, and turns non-breaking spaces into plain ones. */
 export function stripMarkup(text: string): string {

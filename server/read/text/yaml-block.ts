@@ -3,10 +3,10 @@ import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
 import { formatNumber } from '../../../shared/format/words';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asArray, asObject } from '../../../shared/lib/json-values';
-import { LIMITS } from '../io/read-limits';
+import { LIMITS, TOO_DEEP } from '../io/read-limits';
 import { ReadContext } from '../read-context';
 import { ParsedDocument } from './parsed-document';
-import { findCommand, findIndent } from './pasted-text';
+import { ATTACH_JSON, findCommand, findIndent } from './pasted-text';
 import type { TextBlock } from './text-block';
 
 /** Matches a line that can begin a document, and captures its indentation and its list dash. */
@@ -17,8 +17,7 @@ const LIST_KIND = /^kind: (\w{1,80})List/;
 const LIST_DASH = /^-(?: |$)/;
 const COMMENT = /^ *#/;
 const ANCHOR = /[:-] &[\w-]{1,100}(?: |$)/; // spec: &defaults
-/** Matches what people write where they left something out, such as `...` or `<snip>`. */
-const ELISION = /^\s*[[(<]?(?:\.{3,9}|…|snip)[\])>]?\s*$/;
+const ELISION = /^\s*[[(<]?(?:\.{3,9}|…|snip)[\])>]?\s*$/; // What people write for omitted lines: ... or <snip>
 /** Matches several keys in one line, as in `apiVersion: v1 kind: Pod`. The line breaks were lost. */
 const FLATTENED = /\bapiVersion: \S{1,100} (?:kind|items|fieldsType): |- lastTransitionTime: \S{1,40} [a-z]\w{1,30}: /;
 const DEPTH_ERROR = /maxDepth|maxTotal/;
@@ -26,11 +25,11 @@ const DEPTH_ERROR = /maxDepth|maxTotal/;
 const QUOTED_SOURCE = / ".*/s;
 /** An object has each of these once, and none of them holds a list. */
 const OBJECT_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status', 'object']);
-/** In the count of alias values, a long string counts once more for each so many characters. */
+/** Against the limit on aliases, a long string counts as one value for every 64 characters. */
 const CHARACTERS_PER_VALUE = 64;
-const ADVICE = 'Attach the output of: oc get … -o json';
+const PARSER_OPTIONS = { schema: CORE_SCHEMA, json: true, maxDepth: LIMITS.nesting };
 
-const describeLoss = (lost: string): string => `this YAML has lost its ${lost}, so its structure is unknown. ${ADVICE}`;
+const describeLoss = (lost: string) => `this YAML has lost its ${lost}, so its structure is unknown. ${ATTACH_JSON}`;
 
 class YamlBlock implements TextBlock {
   private readonly document: ParsedDocument;
@@ -132,12 +131,12 @@ class YamlBlock implements TextBlock {
     } catch (error) {
       if (error instanceof UserError) throw error;
       const { reason = errorMessage(error), mark } = error instanceof YAMLException ? error : {};
-      if (DEPTH_ERROR.test(reason)) this.context.refuse(firstLine, `YAML is nested over ${LIMITS.nesting} deep`);
+      if (DEPTH_ERROR.test(reason)) this.context.refuse(firstLine, `YAML is ${TOO_DEEP}`);
       if (this.lostIndentation()) return {};
       if (isRetry) return undefined;
       const lastIndex = lines.findLastIndex(Boolean);
       const faultIndex = Math.min(mark?.line ?? 0, lastIndex);
-      this.context.skip(firstLine + faultIndex, `not valid YAML: ${reason.replace(QUOTED_SOURCE, '')}. ${ADVICE}`);
+      this.context.skip(firstLine + faultIndex, `not valid YAML: ${reason.replace(QUOTED_SOURCE, '')}. ${ATTACH_JSON}`);
       if (faultIndex < lastIndex) return undefined;
       // A fault in the last line means that the text was cut there, so the lines before it are still good.
       this.document.incomplete = true;
@@ -145,8 +144,6 @@ class YamlBlock implements TextBlock {
     }
   }
 }
-
-const PARSER_OPTIONS = { schema: CORE_SCHEMA, json: true, maxDepth: LIMITS.nesting };
 
 /** Aliases cost nothing to parse, but code that walks the result pays for every copy, and a cycle never ends. */
 function checkAliases(root: unknown, line: number, context: ReadContext): void {
