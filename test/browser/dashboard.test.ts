@@ -12,7 +12,7 @@ async function drop(page, files) {
     for (const [name, text] of entries) transfer.items.add(new File([text], name));
     return transfer;
   }, Object.entries(files));
-  await page.locator('.dropzone').dispatchEvent('drop', { dataTransfer });
+  await page.locator('[data-drop-zone]').dispatchEvent('drop', { dataTransfer });
 }
 
 const operatorsOn = (page) =>
@@ -76,7 +76,7 @@ describeWith(['chromium'], 'the dashboard', () => {
     const page = await open(server.url);
     await page.getByRole('link', { name: 'demo', exact: true }).click();
     await page.getByRole('button', { name: /write-fight/ }).click();
-    const details = await page.locator('.details').innerText();
+    const details = await page.locator('[data-finding-details]').innerText();
     expect(details).toMatch(/openshift-cluster-version:default[^]*olm-operator-serviceaccount[^]*audit\.log:\d+/);
     expect(page.url()).toMatch(/finding=write-fight-\w+&zoom=/);
     expect(await page.locator('[data-evidence]').count()).toBeGreaterThan(5);
@@ -86,7 +86,7 @@ describeWith(['chromium'], 'the dashboard', () => {
     await page.keyboard.press('Escape');
     await page.getByRole('link', { name: 'Object page' }).click();
     await page.locator('[data-writer="olm"]').waitFor();
-    expect(await page.locator('.diff').first().innerText()).toBe(
+    expect(await page.locator('[data-change]').first().innerText()).toBe(
       'metadata.labels.olm.api.packages (absent) → provided',
     );
   });
@@ -149,7 +149,7 @@ describeWith(['chromium'], 'the dashboard', () => {
     await page.getByLabel('Remove note 1').waitFor();
     const visitor = await open(`${server.url}/clusters/noted`);
     await visitor.getByText('Restarted the <router>').waitFor();
-    expect(await visitor.locator('.timebar').innerText()).toContain('2025-03-04 10:07:30 UTC');
+    expect(await visitor.locator('[data-time-bar]').innerText()).toContain('2025-03-04 10:07:30 UTC');
   });
 
   it('groups, filters and sorts writes by the URL', async () => {

@@ -1,0 +1,171 @@
+// The timeline of the operators' Available, Progressing and Degraded conditions.
+import { EmptyState } from '@mantine/core';
+import { compact } from 'es-toolkit';
+import { useMemo, type ReactNode } from 'react';
+import type { OperatorTimeline } from '../../shared/api/responses';
+import {
+  ROW_HEIGHT,
+  datedSpans,
+  findWatchGaps,
+  laneShapes,
+  operatorRows,
+  timelineIntervals,
+  type OperatorRow,
+} from '../../shared/charts/condition-rows';
+import { barsPath } from '../../shared/charts/time-axis';
+import { parseRange } from '../../shared/domain/findings';
+import { CORE_CONDITIONS } from '../../shared/domain/model';
+import { formatCount } from '../../shared/format/words';
+import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
+import type { Span } from '../../shared/lib/spans';
+import { useCluster } from '../lib/cluster-context';
+import { operatorPath } from '../lib/page-paths';
+import { ShellCommand } from '../ui/ShellCommand';
+import { ConditionLabel, classifyCondition } from './ConditionLabel';
+import { ConditionsTooltip, listObjectFindings } from './ConditionsTooltip';
+import { LaneLabel } from './LaneLabel';
+import { ChartLegend, Plot } from './Plot';
+import type { RenderTooltip } from './PointerArea';
+import { Swatch } from './Swatch';
+import { NO_DATA_FILL, useColumnWidths } from './TimeFrame';
+import classes from './charts.module.css';
+
+/** What an operator is called while each condition is in its bad status, and where a row draws that condition. */
+const BAD_STATES = {
+  Available: { label: 'Unavailable', position: 'top lane' },
+  Progressing: { label: 'Progressing', position: 'middle' },
+  Degraded: { label: 'Degraded', position: 'bottom' },
+};
+const WORST_FIRST = ['Available', 'Degraded', 'Progressing'] as const;
+/** The chart of a single operator draws its row this many times as tall. */
+const SINGLE_OPERATOR_SCALE = 5;
+
+/** The note beside a row: the operator's worst current state, or else the kind of one of its findings. */
+function summariseRow({ operator, alarms: findings }: OperatorRow): { text?: string; bold: boolean } {
+  const isBadNow = (type: string): boolean =>
+    classifyCondition(type, timelineIntervals(operator, type).at(-1)?.status ?? 'Unknown') === type;
+  const worstType = WORST_FIRST.find(isBadNow);
+  if (worstType) return { text: BAD_STATES[worstType].label, bold: worstType !== 'Progressing' };
+  // A kind that reads like one of the states would be taken for the current state, so it comes last and gets a "was".
+  const stateWords = Object.values(BAD_STATES).map(({ label }) => label.toLowerCase());
+  const kinds = findings.map(({ kind }) => kind);
+  return { text: kinds.find((kind) => !stateWords.includes(kind)) ?? (kinds[0] && `was ${kinds[0]}`), bold: true };
+}
+
+/** Without times there is nothing to draw, so this lists each condition's last status and its number of changes. */
+function UndatedConditions({ operator }: { operator: OperatorTimeline }): ReactNode {
+  const cells = CORE_CONDITIONS.map(({ type }) => {
+    const intervals = timelineIntervals(operator, type);
+    const last = intervals.at(-1);
+    if (!last) return <span key={type} className="dimmed">{`${type} not shown`}</span>;
+    const style = classifyCondition(type, last.status) === 'good' ? { color: 'var(--dim)' } : { fontWeight: 600 };
+    return (
+      <span key={type} title={last.message} style={style}>
+        <ConditionLabel type={type} status={last.status} bold={false}>
+          {intervals.length > 1 && `, ${formatCount(intervals.length - 1, 'change')}`}
+        </ConditionLabel>
+      </span>
+    );
+  });
+  return (
+    <div className="truncate" style={{ display: 'grid', gridTemplateColumns: 'repeat(3, 33.3%)' }}>
+      {cells}
+    </div>
+  );
+}
+
+const conditionNames = (
+  <div style={{ alignSelf: 'start', padding: '5px 12px 0 0', lineHeight: '25px', textAlign: 'right' }}>
+    {CORE_CONDITIONS.map(({ type }) => (
+      <div key={type}>{type}</div>
+    ))}
+  </div>
+);
+
+function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: Span[]; scale: number }): ReactNode {
+  const { cluster, url, axis, selectedFinding } = useCluster();
+  const { operator, transitions } = row;
+  const { name } = operator;
+  const width = useColumnWidths().plot;
+  const height = ROW_HEIGHT * scale;
+  const hasTimes = CORE_CONDITIONS.some(({ type }) => datedSpans(timelineIntervals(operator, type)).length > 0);
+  const underlinedSpans = listObjectFindings(row).flatMap((finding) => parseRange(finding) ?? []);
+  const summary = summariseRow(row);
+  const transitionsText = formatCount(transitions, 'transition');
+  const level = row.alarms[0]?.severity;
+  const href = url.href(operatorPath(cluster, name));
+  const isSelected = scale === 1 && selectedFinding?.operator === name;
+  return (
+    <div className={classes.lane} data-operator={name} data-selected={isSelected} style={{ height }}>
+      {scale === 1 ? <LaneLabel text={name} title={name} level={level} bold={!!level} href={href} /> : conditionNames}
+      {axis && hasTimes ? (
+        <svg width={width} height={height} role="img" aria-label={compact([transitionsText, summary.text]).join('; ')}>
+          {laneShapes(operator, axis, width, watchGaps, scale).map(
+            ({ fill, path }) =>
+              path && (
+                <path key={fill} data-fill={fill} d={path} fill={fill === 'gap' ? NO_DATA_FILL : `var(--${fill})`} />
+              ),
+          )}
+          <path d={barsPath(underlinedSpans, axis, width, height - 2.5, 2)} fill="var(--objectFinding)" />
+        </svg>
+      ) : (
+        <UndatedConditions operator={operator} />
+      )}
+      <span className={classes.sideNote}>
+        <span className="truncate">{summary.bold ? <strong>{summary.text}</strong> : summary.text}</span>
+        {transitions > 0 && (
+          <span className="dimmed" title={transitionsText}>
+            {transitions}×
+          </span>
+        )}
+      </span>
+    </div>
+  );
+}
+
+/** Shows every operator that the URL's filter matches or, with `operatorName`, that one operator enlarged. */
+export function ConditionsChart({ operatorName }: { operatorName?: string }): ReactNode {
+  const { overview, url, axis } = useCluster();
+  const allRows = useMemo(() => operatorRows(overview), [overview]);
+  const filter = parseNameFilter(url.params.operators);
+  const isShown = (name: string): boolean => (operatorName ? name === operatorName : matchesNameFilter(filter, name));
+  const rows = allRows.filter(({ operator }) => isShown(operator.name));
+  const hiddenCount = allRows.length - rows.length;
+  const watchGaps = findWatchGaps(overview);
+  const scale = operatorName && axis ? SINGLE_OPERATOR_SCALE : 1;
+  const renderTooltip: RenderTooltip = (near, y) => {
+    const row = rows[Math.floor(y / (ROW_HEIGHT * scale))];
+    return row && <ConditionsTooltip row={row} near={near} watchGaps={watchGaps} />;
+  };
+  if (allRows.length === 0)
+    return (
+      <EmptyState title="No operator conditions in this window" description="Add them to see outages and flapping:">
+        <ShellCommand>oc get clusteroperators,clusterversion -o json</ShellCommand>
+      </EmptyState>
+    );
+  if (rows.length === 0)
+    return <EmptyState title="No operator matches" description={`The filter hides all ${hiddenCount}.`} />;
+  return (
+    <>
+      <Plot renderTooltip={renderTooltip}>
+        {rows.map((row) => (
+          <OperatorLane key={row.operator.name} row={row} watchGaps={watchGaps} scale={scale} />
+        ))}
+      </Plot>
+      {axis && (
+        <ChartLegend>
+          {Object.entries(BAD_STATES).map(([type, { label, position }]) => (
+            <Swatch key={type} fill={`var(--${type})`}>{`${label} (${position})`}</Swatch>
+          ))}
+          <Swatch fill="var(--unknown)">Unknown</Swatch>
+          <Swatch fill="var(--fine)">Fine</Swatch>
+          <Swatch fill={NO_DATA_FILL}>No data</Swatch>
+          {rows.some((row) => listObjectFindings(row).length > 0) && (
+            <Swatch fill="var(--objectFinding)">Finding on its objects (underline)</Swatch>
+          )}
+          {hiddenCount > 0 && !operatorName && <span>{hiddenCount} hidden by the filter</span>}
+        </ChartLegend>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react';
+import type { TimelineInterval } from '../../shared/api/responses';
+import { timelineIntervals, type OperatorRow } from '../../shared/charts/condition-rows';
+import { CORE_CONDITIONS, intervalDuration } from '../../shared/domain/model';
+import { operatorKey } from '../../shared/domain/object-keys';
+import type { Finding } from '../../shared/domain/report';
+import { formatDuration, formatTime } from '../../shared/format/times';
+import { truncate } from '../../shared/format/words';
+import { spanContains, spansOverlap, type Span } from '../../shared/lib/spans';
+import { SECOND } from '../../shared/lib/time';
+import { ConditionLabel, classifyCondition } from './ConditionLabel';
+
+const MAX_MESSAGE_CHARS = 1500;
+
+function IntervalDetails({ type, interval }: { type: string; interval: TimelineInterval }): ReactNode {
+  const { status, reason, message, from, to, precision } = interval;
+  const duration = intervalDuration(interval);
+  const isGood = classifyCondition(type, status) === 'good';
+  return (
+    <div>
+      <ConditionLabel type={type} status={status}>
+        {reason}
+      </ConditionLabel>
+      {!isGood && from !== null && (
+        <div className="dimmed">
+          {formatTime(from)} to {formatTime(to ?? from)}
+          {duration ? `, ${formatDuration(duration)}` : ''}
+          {precision > SECOND && ` (times are good to ${formatDuration(precision)})`}
+        </div>
+      )}
+      {!isGood && <div className="message">{truncate(message, MAX_MESSAGE_CHARS)}</div>}
+    </div>
+  );
+}
+
+/** An operator's conditions in the time `near` the pointer, and the findings on its objects. */
+export function ConditionsTooltip({ row, near, watchGaps }: { row: OperatorRow; near: Span; watchGaps: Span[] }) {
+  const pointerTime = (near.from + near.to) / 2;
+  const details = CORE_CONDITIONS.flatMap(({ type, badStatus }) => {
+    const nearby = timelineIntervals(row.operator, type).filter(
+      ({ from, to }) => from !== null && to !== null && spansOverlap({ from, to }, near),
+    );
+    // A bad interval is preferred: it may be too short to point at exactly, and it is what the user is looking for.
+    const badInterval = nearby.find(({ status }) => status === badStatus);
+    const interval = badInterval ?? nearby.findLast(({ from }) => (from ?? 0) <= pointerTime);
+    return interval ? [<IntervalDetails key={type} type={type} interval={interval} />] : [];
+  });
+  const isInWatchGap = watchGaps.some((gap) => spanContains(gap, pointerTime));
+  return (
+    <>
+      <strong>{row.operator.name}</strong>
+      {isInWatchGap ? <div>The watch did not see this time.</div> : details}
+      {!isInWatchGap && details.length === 0 && <div>No input covers this time.</div>}
+      {listObjectFindings(row).map(({ id, kind, subject }) => (
+        <div key={id}>{`${kind} on ${subject}`}</div>
+      ))}
+    </>
+  );
+}
+
+/** The findings that are about objects that belong to an operator, and not about the ClusterOperator itself. */
+export const listObjectFindings = ({ operator, alarms }: OperatorRow): Finding[] =>
+  alarms.filter(({ object }) => object !== operatorKey(operator.name));

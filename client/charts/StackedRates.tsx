@@ -1,0 +1,52 @@
+import { range } from 'es-toolkit';
+import { memo, type ReactNode } from 'react';
+import { Area, AreaChart, XAxis, YAxis } from 'recharts';
+import type { Rates } from '../../shared/api/responses';
+import { formatRate } from '../../shared/format/report-text';
+import type { Span } from '../../shared/lib/spans';
+import { MINUTE } from '../../shared/lib/time';
+import { useColumnWidths } from './TimeFrame';
+
+export const RATES_HEIGHT_PX = 176;
+/** Where there is no side column, the axis is drawn inside the plot, with this width. */
+const INNER_AXIS_WIDTH_PX = 70;
+const MARGIN = { top: 8, right: 0, bottom: 0, left: 0 };
+const TICK_STYLE = { fill: 'var(--text)', stroke: 'var(--page)', strokeWidth: 3, paintOrder: 'stroke', fontSize: 11 };
+const AXIS_STYLE = { orientation: 'right', axisLine: false, tickLine: false, tickCount: 5, tick: TICK_STYLE } as const;
+const AREA_STYLE = {
+  type: 'stepAfter',
+  stroke: 'none',
+  fillOpacity: 0.9,
+  isAnimationActive: false,
+  activeDot: false,
+} as const;
+
+/** The series that sums all the remaining managers is grey. */
+export const chooseSeriesColour = ({ other }: Rates['series'][number], index: number): string =>
+  other ? 'var(--other)' : `var(--series${index})`;
+
+const formatTick = (rate: number): string => (rate > 0 ? `${formatRate(rate)}/min` : '');
+
+/** Each manager's writes per minute, as stacked areas. It is memoised because recharts is slow to draw. */
+export const StackedRates = memo(function StackedRates({ rates, from, to }: Span & { rates: Rates }): ReactNode {
+  const { plot, side } = useColumnWidths();
+  const bucketsPerMinute = MINUTE / rates.bucket;
+  // There is one point more than there are buckets, so that the last step has a width.
+  const allPoints = range(rates.conflicts.length + 1).map((index) => ({
+    at: rates.from + index * rates.bucket,
+    perMinute: rates.series.map(({ counts }) => (counts[index] ?? counts.at(-1) ?? 0) * bucketsPerMinute),
+  }));
+  const points = allPoints.filter(({ at }) => at >= from - rates.bucket && at <= to + rates.bucket);
+  return (
+    <AreaChart width={plot + side} height={RATES_HEIGHT_PX} data={points} margin={MARGIN} accessibilityLayer={false}>
+      <XAxis dataKey="at" type="number" domain={[from, to]} allowDataOverflow hide />
+      {rates.series.map((series, index) => {
+        const getRate = (point: (typeof points)[number]) => point.perMinute[index];
+        return (
+          <Area key={index} dataKey={getRate} stackId="all" fill={chooseSeriesColour(series, index)} {...AREA_STYLE} />
+        );
+      })}
+      <YAxis mirror={side === 0} width={side || INNER_AXIS_WIDTH_PX} tickFormatter={formatTick} {...AXIS_STYLE} />
+    </AreaChart>
+  );
+});

@@ -1,0 +1,144 @@
+// The chart of writes over time by manager, with a lane for the writes that were refused with 409 Conflict.
+import { Box, EmptyState } from '@mantine/core';
+import { pick, sum } from 'es-toolkit';
+import { useDeferredValue, type PropsWithChildren, type ReactNode } from 'react';
+import type { Rates } from '../../shared/api/responses';
+import { WRITE_FILTER_PARAMS } from '../../shared/api/routes';
+import { barsPath } from '../../shared/charts/time-axis';
+import { formatDuration } from '../../shared/format/times';
+import { formatCount, formatNumber } from '../../shared/format/words';
+import { clipSpans, findGaps, type Span } from '../../shared/lib/spans';
+import { toRfc3339 } from '../../shared/lib/time';
+import { useApi, type ApiParams } from '../lib/api-client';
+import { useCluster } from '../lib/cluster-context';
+import { offlineData } from '../lib/environment';
+import { writesPath } from '../lib/page-paths';
+import { AppLink } from '../ui/AppLink';
+import { QueryResult } from '../ui/QueryResult';
+import { ShellCommand } from '../ui/ShellCommand';
+import { ChartLegend, Plot } from './Plot';
+import { RATES_HEIGHT_PX, StackedRates, chooseSeriesColour } from './StackedRates';
+import { Swatch } from './Swatch';
+import { NO_DATA_FILL, useColumnWidths } from './TimeFrame';
+import classes from './charts.module.css';
+
+/** The cluster, the visible time and the write filters, as the API's routes for writes take them. */
+export function useWriteParams(): ApiParams<'rates'> {
+  const { cluster, url, axis, overview } = useCluster();
+  const span = axis && overview.window && (clipSpans([axis], overview.window)[0] ?? axis);
+  // Without a zoom the end is left open, so that a live cluster's query stays the same while its data grows.
+  const to = span && url.params.zoom ? toRfc3339(span.to) : url.window.to;
+  return { cluster, from: span ? toRfc3339(span.from) : undefined, to, ...pick(url.params, WRITE_FILTER_PARAMS) };
+}
+
+const SeriesTotal = ({ fill, total, children }: PropsWithChildren<{ fill: string; total: ReactNode }>): ReactNode => (
+  <div style={{ display: 'flex', justifyContent: 'space-between', gap: 8, lineHeight: '21px' }}>
+    <Swatch fill={fill}>{children}</Swatch>
+    <span className="dimmed nowrap">{total}</span>
+  </div>
+);
+
+function BucketTooltip({ rates, near }: { rates: Rates; near: Span }): ReactNode {
+  const bucket = Math.floor(((near.from + near.to) / 2 - rates.from) / rates.bucket);
+  const counts = rates.series.map((series) => series.counts[bucket] ?? 0);
+  const conflicts = rates.conflicts[bucket];
+  return (
+    <div>
+      <strong>
+        {formatCount(sum(counts), 'write')} in {formatDuration(rates.bucket)}
+        {conflicts ? `, ${conflicts} refused with 409` : ''}
+      </strong>
+      {rates.series.map(
+        (series, index) =>
+          counts[index] !== 0 && (
+            <SeriesTotal key={index} fill={chooseSeriesColour(series, index)} total={counts[index]}>
+              {series.name}
+            </SeriesTotal>
+          ),
+      )}
+    </div>
+  );
+}
+
+function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
+  const { cluster, overview, url } = useCluster();
+  const width = useColumnWidths().plot;
+  // After a zoom, the other charts are drawn first and this slower one follows.
+  const from = useDeferredValue(axis.from);
+  const to = useDeferredValue(axis.to);
+  const bucketSpan = (index: number): Span => ({
+    from: rates.from + index * rates.bucket,
+    to: rates.from + (index + 1) * rates.bucket,
+  });
+  const conflictSpans = rates.conflicts.flatMap((count, index) => (count > 0 ? [bucketSpan(index)] : []));
+  // The server sends only the visible buckets, but an exported file has those of its whole window.
+  const isVisible = (bucket: Span): boolean => !offlineData || (bucket.from <= axis.to && bucket.to > axis.from);
+  const formatTotal = (counts: number[]): string =>
+    formatNumber(sum(counts.filter((_, index) => isVisible(bucketSpan(index)))));
+  const gaps = findGaps(rates.lowerBound ? overview.coverage.watch : overview.coverage.writes, axis);
+  const managers = rates.series.map((series, index) => {
+    const { name } = series;
+    const href = url.href(writesPath(cluster), { manager: name, by: 'object' });
+    const link = (
+      <AppLink className="truncate" style={{ color: 'inherit' }} href={href} title={name}>
+        {name}
+      </AppLink>
+    );
+    const total = (rates.lowerBound ? '≥ ' : '') + formatTotal(series.counts);
+    return (
+      <div key={index} data-manager={name}>
+        <SeriesTotal fill={chooseSeriesColour(series, index)} total={total}>
+          {series.other || offlineData ? name : link}
+        </SeriesTotal>
+      </div>
+    );
+  });
+  return (
+    <>
+      <Plot renderTooltip={(near) => <BucketTooltip rates={rates} near={near} />}>
+        <div className={classes.lane} style={{ height: RATES_HEIGHT_PX }}>
+          <Box pr={14}>{managers}</Box>
+          <div style={{ alignSelf: 'end' }} aria-hidden>
+            <svg width={width} height={RATES_HEIGHT_PX} style={{ position: 'absolute' }}>
+              <path d={barsPath(gaps, axis, width, 0, RATES_HEIGHT_PX, 0)} fill={NO_DATA_FILL} />
+            </svg>
+            <StackedRates rates={rates} from={from} to={to} />
+          </div>
+        </div>
+        {!rates.lowerBound && (
+          <div className={classes.lane} style={{ height: 20 }}>
+            <Box pr={14}>
+              <SeriesTotal fill="var(--Available)" total={formatTotal(rates.conflicts)}>
+                Refused with 409
+              </SeriesTotal>
+            </Box>
+            <svg width={width} height={20} aria-hidden>
+              <path d={barsPath(conflictSpans, axis, width, 6, 8)} fill="var(--Available)" />
+            </svg>
+          </div>
+        )}
+      </Plot>
+      {rates.lowerBound && (
+        <ChartLegend>
+          A lower bound, from the changes seen in managedFields. An audit log would show every write.
+        </ChartLegend>
+      )}
+    </>
+  );
+}
+
+export function WriteRatesChart(): ReactNode {
+  const { axis, overview, polling } = useCluster();
+  const query = useApi('rates', useWriteParams(), polling);
+  const renderRates = (rates: Rates): ReactNode => {
+    if (axis && rates.series.length > 0) return <RatesPlot rates={rates} axis={axis} />;
+    const why = `The zoom, the filters or the heartbeat switch hide all ${formatCount(overview.report.writes, 'write')}.`;
+    if (overview.coverage.writes.length > 0) return <EmptyState title="No writes to show here" description={why} />;
+    return (
+      <EmptyState title="No audit log in this window" description="Add one to see write rates, fights and hot loops:">
+        <ShellCommand>oc adm must-gather -- /usr/bin/gather_audit_logs</ShellCommand>
+      </EmptyState>
+    );
+  };
+  return <QueryResult query={query}>{renderRates}</QueryResult>;
+}

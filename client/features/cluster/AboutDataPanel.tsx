@@ -1,0 +1,50 @@
+import { Text } from '@mantine/core';
+import { sumBy } from 'es-toolkit';
+import type { ReactNode } from 'react';
+import type { InputSummary, Report } from '../../../shared/domain/report';
+import { formatCount, formatNumber } from '../../../shared/format/words';
+import { DataTable, type Columns } from '../../ui/DataTable';
+import { ShellCommand } from '../../ui/ShellCommand';
+import { Panel } from '../../ui/layout/Panel';
+
+/** The `format` that the report gives to files that were not opened. */
+const PASSED_OVER = 'passed over';
+
+const INPUT_COLUMNS: Columns<InputSummary> = {
+  Input: ({ path, format, skipped, ignored }) => (
+    <>
+      <code className="message">{path}</code>
+      <div className="dimmed">
+        {format}
+        {skipped > 0 && `, ${skipped} unreadable`}
+        {ignored > 0 && format !== PASSED_OVER && `, ${formatCount(ignored, 'line')} of other text`}
+      </div>
+    </>
+  ),
+  Records: { numeric: true, cell: ({ records }) => formatNumber(records) },
+};
+
+/** The inputs and assumptions that the verdict is based on, and the data that is missing. */
+export function AboutDataPanel({ report: { verdict, assumptions, warnings, inputs } }: { report: Report }): ReactNode {
+  const readInputs = inputs.filter(({ format }) => format !== PASSED_OVER);
+  const recordCount = sumBy(readInputs, ({ records }) => records);
+  return (
+    <Panel title="About the data" padded>
+      {verdict.blindSpots.map(({ missing, command }) => (
+        <div key={missing}>
+          {missing}
+          <ShellCommand>{command}</ShellCommand>
+        </div>
+      ))}
+      {[...assumptions, ...warnings].map((text) => (
+        <Text key={text} c="dimmed">
+          {text}
+        </Text>
+      ))}
+      <details>
+        <summary>{`${formatCount(recordCount, 'record')} from ${formatCount(readInputs.length, 'input')}`}</summary>
+        <DataTable label="Inputs" rows={inputs} columns={INPUT_COLUMNS} initialRows={20} />
+      </details>
+    </Panel>
+  );
+}

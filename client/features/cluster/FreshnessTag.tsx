@@ -1,0 +1,21 @@
+import { useInterval } from '@mantine/hooks';
+import { useState, type ReactNode } from 'react';
+import { formatDuration } from '../../../shared/format/times';
+import { SECOND, wallClock } from '../../../shared/lib/time';
+import { useCluster } from '../../lib/cluster-context';
+import { Tag } from '../../ui/Tag';
+
+/** An audit webhook sends at least every 30 seconds, so this is three missed batches. */
+const STALE_AFTER = 90 * SECOND;
+
+/** Says how old a live cluster's newest data is. */
+export function FreshnessTag(): ReactNode {
+  const { overview, url } = useCluster();
+  const [now, setNow] = useState(wallClock);
+  useInterval(() => setNow(wallClock()), 1000, { autoInvoke: true });
+  if (url.window.to) return <Tag>Frozen</Tag>;
+  if (!overview.window) return <Tag level="warning">Live, no data yet</Tag>;
+  const age = Math.max(SECOND, now - overview.window.to);
+  const ageText = `data from ${formatDuration(age - (age % SECOND))} ago`;
+  return age < STALE_AFTER ? <Tag level="clear">Live, {ageText}</Tag> : <Tag level="warning">Stale, {ageText}</Tag>;
+}

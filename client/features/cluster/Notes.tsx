@@ -1,0 +1,63 @@
+import { Button, CloseButton, Flex, Group, Text, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { formatTime } from '../../../shared/format/times';
+import { parseTime, toRfc3339 } from '../../../shared/lib/time';
+import { NoteNumber } from '../../charts/PlotMarkers';
+import { callApi, useCanWrite, useServerChange } from '../../lib/api-client';
+import { useCluster } from '../../lib/cluster-context';
+
+const MAX_NOTE_CHARS = 280;
+
+/** The notes that users have pinned to moments, and the form for a new one. Its moment is the URL's `at`. */
+export function Notes({ defaultTime }: { defaultTime: number }): ReactNode {
+  const { cluster, overview, url } = useCluster();
+  const canAdd = useCanWrite('read');
+  const canRemove = useCanWrite('admin');
+  const { runChange, error } = useServerChange('overview');
+  const draftTime = parseTime(url.params.at);
+  const notes = overview.pins.flatMap(({ id, at, text }) => (at === null ? [] : [{ id, at, text }]));
+  const openForm = (): void => url.replace({ at: toRfc3339(defaultTime) });
+  const closeForm = (): void => url.replace({ at: undefined });
+  const addNote = (form: FormData): void =>
+    runChange(() =>
+      callApi('pin', { cluster }, { body: { at: url.params.at, text: form.get('text') } }).then(closeForm),
+    );
+  const removeNote = (id: string): void => runChange(() => callApi('unpin', { cluster, id }));
+  return (
+    <>
+      {canAdd && draftTime === null && (
+        <Button size="compact-xs" onClick={openForm}>
+          Add note
+        </Button>
+      )}
+      {canAdd && draftTime !== null && (
+        <Flex component="form" action={addNote} w="100%" gap={8} align="center">
+          <TextInput
+            name="text"
+            size="xs"
+            flex={1}
+            maxLength={MAX_NOTE_CHARS}
+            required
+            aria-label="Note"
+            placeholder={`Note at ${formatTime(draftTime)}; click a chart to move it`}
+            error={error?.message}
+          />
+          <Button type="submit" variant="filled">
+            Pin note
+          </Button>
+          <Button onClick={closeForm}>Cancel</Button>
+        </Flex>
+      )}
+      {notes.map(({ id, at, text }, index) => (
+        <Group key={id} w="100%">
+          <NoteNumber>{index + 1}</NoteNumber>
+          <Text c="dimmed">{formatTime(at)}</Text>
+          <span className="message">{text}</span>
+          {canRemove && (
+            <CloseButton size="sm" aria-label={`Remove note ${index + 1}`} onClick={() => removeNote(id)} />
+          )}
+        </Group>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import { Button, Flex, Group, TextInput } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { parseLabels, splitLabels } from '../../../shared/domain/cluster';
+import { formatSpan } from '../../../shared/format/times';
+import { callApi, useServerChange } from '../../lib/api-client';
+import { useCluster } from '../../lib/cluster-context';
+import { listLabelPairs } from '../../lib/label-text';
+import { clusterPath } from '../../lib/page-paths';
+import { ErrorBanner } from '../../ui/ErrorBanner';
+import { LinkButton } from '../../ui/buttons/LinkButton';
+
+/** Renames, relabels or deletes the cluster, and releases the windows that copied links keep from expiring. */
+export function SettingsForm({ onDone }: { onDone: () => void }): ReactNode {
+  const { cluster, overview } = useCluster();
+  const { name, labels } = overview.report.cluster;
+  const [, navigate] = useLocation();
+  const [isConfirmingDelete, setIsConfirmingDelete] = useState(false);
+  const { runChange, error } = useServerChange();
+  const leaveTo = (path: string): void => {
+    onDone();
+    navigate(path);
+  };
+  const save = (form: FormData): void =>
+    runChange(async () => {
+      const body = { name: form.get('name') as string, labels: parseLabels(splitLabels(form.get('labels') as string)) };
+      await callApi('update', { cluster }, { body });
+      leaveTo(clusterPath(body.name));
+    });
+  const deleteCluster = (): void => runChange(() => callApi('delete', { cluster }).then(() => leaveTo('/')));
+  const pinnedWindows = overview.pins.filter(({ at }) => at === null);
+  const labelsText = listLabelPairs(labels).join(', ');
+  return (
+    <Flex component="form" action={save} direction="column" gap="sm">
+      <TextInput
+        name="name"
+        label="Name"
+        description="Links with an earlier name keep working."
+        defaultValue={name}
+        required
+      />
+      <TextInput name="labels" label="Labels" placeholder="release=4.19, job=e2e-aws" defaultValue={labelsText} />
+      {pinnedWindows.map((pin) => (
+        <Group key={pin.id}>
+          Kept for a copied link: {formatSpan(pin)}
+          <LinkButton onClick={() => runChange(() => callApi('unpin', { cluster, id: pin.id }))}>Release</LinkButton>
+        </Group>
+      ))}
+      <ErrorBanner error={error} />
+      <Group justify="space-between">
+        <Button type="submit" variant="filled" size="sm">
+          Save
+        </Button>
+        <Button
+          size="sm"
+          color="red.9"
+          variant={isConfirmingDelete ? 'filled' : 'default'}
+          onClick={isConfirmingDelete ? deleteCluster : () => setIsConfirmingDelete(true)}
+        >
+          {isConfirmingDelete ? `Yes, delete ${name} for good` : 'Delete…'}
+        </Button>
+      </Group>
+    </Flex>
+  );
+}

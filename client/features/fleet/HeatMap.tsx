@@ -1,0 +1,111 @@
+// A grid of operators against CI runs, oldest run first, that shows the worst finding for each pair.
+import { useElementSize } from '@mantine/hooks';
+import { clamp } from 'es-toolkit';
+import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import type { Fleet } from '../../../shared/api/responses';
+import { ROW_HEIGHT } from '../../../shared/charts/condition-rows';
+import { ChartLegend } from '../../charts/Plot';
+import { Swatch } from '../../charts/Swatch';
+import classes from '../../charts/charts.module.css';
+import { clusterPath } from '../../lib/page-paths';
+import { encodeUrlParams } from '../../lib/url-state';
+import { HorizontalScroll } from '../../ui/layout/HorizontalScroll';
+
+/** The API gives each run one letter per operator. Worse results are taller, so that colour is not the only signal. */
+const RESULTS = [
+  { letter: 'o', name: 'Nothing found', fill: 'var(--good)', height: 4, hasFinding: false },
+  { letter: 'k', name: 'Known issue', fill: 'var(--Progressing)', height: 8, hasFinding: true },
+  { letter: 'w', name: 'Warning', fill: 'var(--Degraded)', height: 12, hasFinding: true },
+  { letter: 'c', name: 'Critical', fill: 'var(--Available)', height: 16, hasFinding: true },
+];
+const MIN_COLUMN_PX = 3;
+const MAX_COLUMN_PX = 44;
+/** Narrower columns have no gap between them. */
+const MIN_SPACED_COLUMN_PX = 6;
+
+export type CiRun = Fleet['runs'][number];
+type Result = (typeof RESULTS)[number];
+
+/** An operator's result in a run, or undefined if the run's data does not show that operator. */
+export const findResult = (run: CiRun | undefined, operatorIndex: number): Result | undefined =>
+  RESULTS.find(({ letter }) => letter === run?.cells[operatorIndex]);
+
+export const describeResult = (run: CiRun, operatorIndex: number): string =>
+  findResult(run, operatorIndex)?.name ?? 'Not seen';
+
+/** The SVG path of the cells in one row that have this result. Neighbours without a gap are drawn as one bar. */
+function drawRow(runs: CiRun[], row: number, { letter, height }: Result, columnWidth: number): string {
+  const gap = columnWidth < MIN_SPACED_COLUMN_PX ? 0 : 2;
+  const top = row * ROW_HEIGHT + (ROW_HEIGHT - height) / 2;
+  let path = '';
+  for (let column = 0; column < runs.length; column++) {
+    if (runs[column]?.cells[row] !== letter) continue;
+    const left = column * columnWidth;
+    if (gap === 0) while (runs[column + 1]?.cells[row] === letter) column++;
+    path += `M${left} ${top}H${(column + 1) * columnWidth - gap}v${height}H${left}z`;
+  }
+  return path;
+}
+
+export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }): ReactNode {
+  const [, navigate] = useLocation();
+  const { ref, width } = useElementSize<HTMLDivElement>();
+  const [hovered, setHovered] = useState({ column: -1, row: 0 });
+  const columnWidth = clamp(Math.floor(width / runs.length), MIN_COLUMN_PX, MAX_COLUMN_PX);
+  // There is one path for each kind of result, not an element for each cell, so that thousands of runs draw quickly.
+  const paths = useMemo(() => {
+    const draw = (result: Result) => operators.map((_, row) => drawRow(runs, row, result, columnWidth)).join('');
+    return RESULTS.map((result) => <path key={result.letter} d={draw(result)} fill={result.fill} />);
+  }, [operators, runs, columnWidth]);
+  const locateCell = ({ nativeEvent }: MouseEvent): typeof hovered => ({
+    column: Math.floor(nativeEvent.offsetX / columnWidth),
+    row: Math.floor(nativeEvent.offsetY / ROW_HEIGHT),
+  });
+  const openRun = (event: MouseEvent): void => {
+    const { column, row } = locateCell(event);
+    const params = findResult(runs[column], row) ? { operators: operators[row] } : {};
+    navigate(clusterPath(runs[column]?.name ?? '') + encodeUrlParams(params));
+  };
+  const run = runs[hovered.column];
+  const hoverText = run && `${run.name} · ${operators[hovered.row]}: ${describeResult(run, hovered.row)}`;
+  const size = { width: columnWidth * runs.length, height: ROW_HEIGHT * operators.length };
+  return (
+    <>
+      <ChartLegend pt="xs">
+        {RESULTS.map(({ name, fill }) => (
+          <Swatch key={name} fill={fill}>
+            {name}
+          </Swatch>
+        ))}
+        <span>Blank: not seen</span>
+        <strong>{hoverText ?? 'Click a cell to open its run'}</strong>
+      </ChartLegend>
+      <div className={classes.heatMap}>
+        <div>
+          {operators.map((name) => (
+            <div key={name} className="truncate" style={{ height: ROW_HEIGHT }} title={name}>
+              {name}
+            </div>
+          ))}
+        </div>
+        <HorizontalScroll ref={ref}>
+          <svg
+            data-heat-map
+            {...size}
+            aria-hidden
+            onMouseMove={(event) => setHovered(locateCell(event))}
+            onClick={openRun}
+          >
+            <g pointerEvents="none">
+              {run && (
+                <rect x={hovered.column * columnWidth - 1} width={columnWidth} height="100%" fill="var(--grid)" />
+              )}
+              {paths}
+            </g>
+          </svg>
+        </HorizontalScroll>
+      </div>
+    </>
+  );
+}

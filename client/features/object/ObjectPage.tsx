@@ -1,0 +1,67 @@
+// The page of one Kubernetes object: its findings, its owners and managers, and the writes to it.
+import { EmptyState, Group, Text, Title } from '@mantine/core';
+import { useMemo, type ReactNode } from 'react';
+import type { ObjectView } from '../../../shared/api/responses';
+import { TimeFrame } from '../../charts/TimeFrame';
+import { useApi } from '../../lib/api-client';
+import { useCluster } from '../../lib/cluster-context';
+import { operatorPath } from '../../lib/page-paths';
+import { AppLink } from '../../ui/AppLink';
+import { QueryResult } from '../../ui/QueryResult';
+import { Panel } from '../../ui/layout/Panel';
+import { Sidebar, SidebarLayout } from '../../ui/layout/SidebarLayout';
+import { EventsPanel } from '../cluster/EventsPanel';
+import { TimeBar } from '../cluster/TimeBar';
+import { FindingList } from '../findings/FindingList';
+import { SnapshotPanels } from './SnapshotPanels';
+import { WriteHistoryPanel } from './WriteHistoryPanel';
+import { WritersChart } from './WritersChart';
+import { addDelays } from './object-writes';
+
+function ObjectDetails({ objectKey, view }: { objectKey: string; view: ObjectView }): ReactNode {
+  const { cluster, overview, url, axis } = useCluster();
+  const { operator, snapshot } = view;
+  const writes = useMemo(() => addDelays(view.writes), [view.writes]);
+  const findings = overview.report.findings.filter(({ object }) => object === objectKey);
+  const whyNoWrites = overview.coverage.writes.length === 0 ? 'There is no audit log in this window.' : undefined;
+  return (
+    <>
+      <Group>
+        <Title order={2} fz={17}>
+          {view.subject}
+        </Title>
+        {operator && (
+          <Text c="dimmed">
+            of operator <AppLink href={url.href(operatorPath(cluster, operator))}>{operator}</AppLink>
+          </Text>
+        )}
+      </Group>
+      <SidebarLayout>
+        <Sidebar>
+          <Panel title="Findings">
+            <FindingList findings={findings} />
+          </Panel>
+          {snapshot && <SnapshotPanels snapshot={snapshot} />}
+        </Sidebar>
+        <TimeFrame>
+          {writes.length > 0 && <TimeBar />}
+          <Panel title="Writers" hint={view.lowerBound && 'a lower bound, from the changes seen in managedFields'}>
+            {axis && writes.length > 0 ? (
+              <WritersChart writes={writes} axis={axis} />
+            ) : (
+              <EmptyState title="No write to this object is in the data" description={whyNoWrites} />
+            )}
+          </Panel>
+          {writes.length > 0 && <WriteHistoryPanel writes={writes} hasOlder={view.more} />}
+          <EventsPanel events={view.notes} />
+        </TimeFrame>
+      </SidebarLayout>
+    </>
+  );
+}
+
+export function ObjectPage({ objectKey }: { objectKey: string }): ReactNode {
+  const { cluster, url, polling } = useCluster();
+  const query = useApi('object', { cluster, key: objectKey, ...url.window }, polling);
+  return <QueryResult query={query}>{(view) => <ObjectDetails objectKey={objectKey} view={view} />}</QueryResult>;
+}

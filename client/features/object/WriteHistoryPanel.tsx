@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import { writerName } from '../../../shared/domain/writers';
+import { formatDuration } from '../../../shared/format/times';
+import { formatNumber } from '../../../shared/format/words';
+import { spanContains } from '../../../shared/lib/spans';
+import { useCluster } from '../../lib/cluster-context';
+import { DataTable, type Columns } from '../../ui/DataTable';
+import { SOURCE_STYLE, SourceRef } from '../../ui/SourceRef';
+import { Timestamp } from '../../ui/Timestamp';
+import { Panel } from '../../ui/layout/Panel';
+import { describeOutcome, isRefused, type ObjectWrite } from './object-writes';
+
+const VALUE_STYLE = { padding: '0 3px', borderRadius: 3, textDecoration: 'none' };
+
+const renderChanges = ({ changes }: ObjectWrite): ReactNode =>
+  changes.map(({ field, before, after }, index) => (
+    <div key={index} className="message" data-change>
+      <code>{field}</code> <del style={{ ...VALUE_STYLE, background: 'var(--missing)' }}>{before}</del> →{' '}
+      <ins style={{ ...VALUE_STYLE, background: 'var(--target)' }}>{after}</ins>
+    </div>
+  ));
+
+/** The table of the writes to one object in the time that the chart shows. `hasOlder` says that the API left some out. */
+export function WriteHistoryPanel({ writes, hasOlder }: { writes: ObjectWrite[]; hasOlder: boolean }): ReactNode {
+  const { axis } = useCluster();
+  const rows = writes.filter(({ at }) => !axis || spanContains(axis, at));
+  const hasChanges = writes.some(({ changes }) => changes.length > 0);
+  const columns: Columns<ObjectWrite> = {
+    'Time (UTC)': ({ at, delay }) => (
+      <>
+        <Timestamp at={at} />
+        {delay !== undefined && <div className="dimmed">+{formatDuration(delay)}</div>}
+      </>
+    ),
+    Writer: (write) => (
+      <>
+        <strong title={write.user}>{writerName(write)}</strong>
+        <div className={isRefused(write) ? 'critical' : 'dimmed'}>
+          {write.verb}
+          {write.subresource && ` /${write.subresource}`}, {describeOutcome(write)}
+        </div>
+      </>
+    ),
+    Changed: hasChanges && renderChanges,
+    'Source and audit ID': (write) => (
+      <>
+        <SourceRef source={write} />
+        <code style={SOURCE_STYLE}>{write.auditId}</code>
+      </>
+    ),
+  };
+  let hint = `${formatNumber(rows.length)} on the axis`;
+  if (hasOlder) hint += `, of the newest ${formatNumber(writes.length)}; judge an earlier window to see older ones`;
+  if (!hasChanges) hint += '; the data shows no changed fields';
+  return (
+    <Panel title="Writes" hint={hint}>
+      <DataTable label="Writes" rows={rows} columns={columns} initialRows={25} />
+    </Panel>
+  );
+}

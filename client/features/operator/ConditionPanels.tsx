@@ -1,0 +1,95 @@
+// The two tables of an operator's conditions: their latest statuses, and every transition.
+import type { ReactNode } from 'react';
+import type { OperatorTimeline, OperatorView, TimelineInterval } from '../../../shared/api/responses';
+import { CORE_CONDITIONS, intervalDuration } from '../../../shared/domain/model';
+import { subjectName } from '../../../shared/domain/object-keys';
+import { writerName } from '../../../shared/domain/writers';
+import { formatDuration } from '../../../shared/format/times';
+import { formatCount } from '../../../shared/format/words';
+import { ConditionLabel } from '../../charts/ConditionLabel';
+import { useCluster } from '../../lib/cluster-context';
+import { subjectPath } from '../../lib/page-paths';
+import { AppLink } from '../../ui/AppLink';
+import { DataTable, type Columns } from '../../ui/DataTable';
+import { SourceRef } from '../../ui/SourceRef';
+import { Timestamp } from '../../ui/Timestamp';
+import { Panel } from '../../ui/layout/Panel';
+
+type Row = TimelineInterval & { type: string };
+
+const renderMessage = ({ reason, message }: Row): ReactNode => (
+  <div className="message">
+    {reason && <strong>{reason}: </strong>}
+    {message}
+  </div>
+);
+
+/** A duration that is shorter than the precision of its times would mean nothing, and is left out. */
+function renderDuration(row: Row): ReactNode {
+  const duration = intervalDuration(row) ?? 0;
+  return duration >= row.precision && <span className="nowrap">{formatDuration(duration)}</span>;
+}
+
+/** The three core conditions come first, in their usual order. */
+const rankCondition = ({ type }: Row): number => [...CORE_CONDITIONS.map((core) => core.type), type].indexOf(type);
+
+const LATEST_COLUMNS: Columns<Row> = {
+  Condition: ({ type, status }) => <ConditionLabel type={type} status={status} />,
+  'Since (UTC)': ({ from, age }) =>
+    from === null && age !== null ? `${formatDuration(age)} before` : <Timestamp at={from} />,
+  'Reason and message': renderMessage,
+  Source: (row) => <SourceRef source={row} />,
+};
+
+export function LatestConditionsPanel({ operator }: { operator: OperatorTimeline }): ReactNode {
+  const rows = operator.conditions
+    .flatMap(({ type, runs: intervals }) => intervals.slice(-1).map((interval) => ({ type, ...interval })))
+    .toSorted((a, b) => rankCondition(a) - rankCondition(b));
+  return (
+    <Panel title="Latest conditions">
+      <DataTable label="Latest conditions" rows={rows} columns={LATEST_COLUMNS} />
+    </Panel>
+  );
+}
+
+type Props = { operator: OperatorTimeline; precedingWrites: OperatorView['before'] };
+
+export function TransitionsPanel({ operator, precedingWrites }: Props): ReactNode {
+  const { cluster, url } = useCluster();
+  const rows = operator.conditions
+    .flatMap(({ type, runs: intervals }) => intervals.map((interval) => ({ type, ...interval })))
+    .filter(({ changed, unseen }) => changed || unseen > 0)
+    .toSorted((a, b) => (a.from ?? 0) - (b.from ?? 0));
+  const renderPrecedingWrites = ({ from }: Row): ReactNode => {
+    const transition = precedingWrites.find(({ at }) => at === from);
+    return transition?.writes.map((write, index) => (
+      <p key={index} style={{ margin: 0, fontSize: 12.5 }}>
+        <strong>{formatDuration(transition.at - write.at)} before:</strong> {writerName(write)}, {write.verb}{' '}
+        <AppLink href={url.href(subjectPath(cluster, write.object))}>{subjectName(write.object)}</AppLink>
+      </p>
+    ));
+  };
+  const columns: Columns<Row> = {
+    'Time (UTC)': ({ from }) => <Timestamp at={from} />,
+    Became: ({ type, status, unseen }) => (
+      <>
+        <ConditionLabel type={type} status={status} />
+        {unseen > 0 && <div className="dimmed">after {formatCount(unseen, 'change')} that nobody saw</div>}
+      </>
+    ),
+    For: { numeric: true, cell: renderDuration },
+    'Reason and message': (row) => (
+      <>
+        {renderMessage(row)}
+        <SourceRef source={row} />
+      </>
+    ),
+    'Writes just before': precedingWrites.length > 0 && renderPrecedingWrites,
+  };
+  const caveat = precedingWrites.length > 0 ? '; a write just before one need not be its cause' : '';
+  return (
+    <Panel title="Transitions" hint={`${rows.filter(({ changed }) => changed).length} in this window${caveat}`}>
+      <DataTable label="Transitions" rows={rows} columns={columns} emptyTitle="No transition was seen" />
+    </Panel>
+  );
+}

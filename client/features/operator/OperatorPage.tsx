@@ -1,0 +1,110 @@
+// The page of one ClusterOperator: its findings, versions, related objects, conditions and events.
+import { EmptyState, Group, Text, Title } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { OperatorTimeline, OperatorView } from '../../../shared/api/responses';
+import { operatorKey, subjectName } from '../../../shared/domain/object-keys';
+import { ConditionsChart } from '../../charts/ConditionsChart';
+import { TimeFrame } from '../../charts/TimeFrame';
+import { useApi } from '../../lib/api-client';
+import { useCluster } from '../../lib/cluster-context';
+import { objectPath } from '../../lib/page-paths';
+import { AppLink } from '../../ui/AppLink';
+import { DataTable, type Columns } from '../../ui/DataTable';
+import { QueryResult } from '../../ui/QueryResult';
+import { ShellCommand } from '../../ui/ShellCommand';
+import { Timestamp } from '../../ui/Timestamp';
+import { Panel } from '../../ui/layout/Panel';
+import { Sidebar, SidebarLayout } from '../../ui/layout/SidebarLayout';
+import { EventsPanel } from '../cluster/EventsPanel';
+import { TimeBar } from '../cluster/TimeBar';
+import { FindingList } from '../findings/FindingList';
+import { LatestConditionsPanel, TransitionsPanel } from './ConditionPanels';
+
+function RelatedObjectsPanel({ related }: Pick<OperatorView, 'related'>): ReactNode {
+  const { cluster, url, overview } = useCluster();
+  if (related.length === 0) return null;
+  const hasAuditLog = overview.report.signals.writeSeconds !== null;
+  const columns: Columns<(typeof related)[number]> = {
+    Object: ({ object }) => (
+      <AppLink className="message" href={url.href(objectPath(cluster, object))}>
+        {subjectName(object)}
+      </AppLink>
+    ),
+    Writes: hasAuditLog && { numeric: true, cell: ({ writes }) => writes },
+    '409s': hasAuditLog && { numeric: true, cell: ({ conflicts }) => conflicts },
+  };
+  return (
+    <Panel title="Related objects">
+      <DataTable label="Related objects" rows={related} columns={columns} initialRows={10} />
+    </Panel>
+  );
+}
+
+/** One value of `status.versions`: the entry named "operator", and then the versions of the operands. */
+function ReportedVersions({ version, all, from }: OperatorTimeline['versions'][number]): ReactNode {
+  const operands = all.filter(({ name }) => name !== 'operator');
+  return (
+    <div>
+      <Group justify="space-between">
+        <strong className={version ? undefined : 'critical'}>{version ?? 'No version named "operator"'}</strong>
+        {from !== null && (
+          <Text c="dimmed">
+            seen <Timestamp at={from} />
+          </Text>
+        )}
+      </Group>
+      {operands.map((operand, index) => (
+        <div key={index} className="message">
+          <span className="dimmed">{operand.name}</span> {operand.version}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function OperatorPage({ name }: { name: string }): ReactNode {
+  const { cluster, overview, url, polling } = useCluster();
+  const operator = overview.operators.find((candidate) => candidate.name === name);
+  const query = useApi('operator', { cluster, name, ...url.window }, { ...polling, enabled: Boolean(operator) });
+  if (!operator)
+    return (
+      <EmptyState title={`There are no conditions of "${name}" in this window`}>
+        <ShellCommand>oc get clusteroperators -o json</ShellCommand>
+      </EmptyState>
+    );
+  const { findings, writes: writeCount } = overview.report;
+  return (
+    <>
+      <Group>
+        <Title order={2} fz={17}>
+          <span className="dimmed">clusteroperator/</span>
+          {name}
+        </Title>
+        {writeCount > 0 && <AppLink href={url.href(objectPath(cluster, operatorKey(name)))}>Writes to it</AppLink>}
+      </Group>
+      <SidebarLayout>
+        <Sidebar>
+          <Panel title="Findings">
+            <FindingList findings={findings.filter((finding) => finding.operator === name)} />
+          </Panel>
+          <Panel title="Versions" hint="newest first" padded>
+            {operator.versions.length === 0 && <Text c="dimmed">No source shows this operator's versions.</Text>}
+            {operator.versions.toReversed().map((interval, index) => (
+              <ReportedVersions key={index} {...interval} />
+            ))}
+          </Panel>
+          <QueryResult query={query}>{({ related }) => <RelatedObjectsPanel related={related} />}</QueryResult>
+        </Sidebar>
+        <TimeFrame>
+          <TimeBar />
+          <Panel title="Conditions">
+            <ConditionsChart operatorName={name} />
+          </Panel>
+          <LatestConditionsPanel operator={operator} />
+          <TransitionsPanel operator={operator} precedingWrites={query.data?.before ?? []} />
+          <EventsPanel events={query.data?.notes ?? []} />
+        </TimeFrame>
+      </SidebarLayout>
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+// Calls to the server's API. In an exported file, the responses come from the file instead.
+import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { isEqual, pick } from 'es-toolkit';
+import type { QueryParamName, RouteResponse } from '../../shared/api/route-schemas';
+import { ROUTES, offlineKey, routeUrl, type Right, type RouteName, type UrlParams } from '../../shared/api/routes';
+import { UserError } from '../../shared/lib/errors';
+import { offlineData } from './environment';
+import { readUrlParams } from './url-state';
+
+type PathParamName = 'cluster' | 'name' | 'id';
+export type ApiParams<N extends RouteName> = Partial<Record<PathParamName | (QueryParamName<N> & string), string>>;
+type RequestOptions = { body?: object; signal?: AbortSignal };
+
+const TOKEN_STORAGE_KEY = 'flapscope-token';
+/** The parameters that say what a response is about, as opposed to its window and filters. */
+const IDENTITY_PARAMS = ['cluster', 'name', 'key', 'by'];
+
+export const saveToken = (token: string): void => sessionStorage.setItem(TOKEN_STORAGE_KEY, token);
+
+export function getAuthHeaders(): Record<string, string> {
+  try {
+    const token = sessionStorage.getItem(TOKEN_STORAGE_KEY);
+    return token ? { authorization: `Bearer ${token}` } : {};
+  } catch {
+    // An iframe on another site may not be allowed to use storage.
+    return {};
+  }
+}
+
+/** Sends a request, with the page's grant if it has one. A failure is thrown as a UserError. */
+export async function sendRequest<N extends RouteName>(route: N, params: ApiParams<N>, options?: RequestOptions) {
+  const { body, signal } = options ?? {};
+  const headers = { ...getAuthHeaders(), ...(body && { 'content-type': 'application/json' }) };
+  const init = { method: ROUTES[route].method.toUpperCase(), headers, signal, body: body && JSON.stringify(body) };
+  const response = await fetch(routeUrl(route, { ...params, grant: readUrlParams().grant }), init).catch(() => {
+    throw new UserError('The Flapscope server cannot be reached.', 0);
+  });
+  if (response.ok) return response;
+  const { error } = (await response.json().catch(() => ({}))) as { error?: string };
+  throw new UserError(error ?? `The server answered ${response.status}.`, response.status);
+}
+
+export async function callApi<N extends RouteName>(route: N, params: ApiParams<N> = {}, options?: RequestOptions) {
+  const json: unknown = offlineData
+    ? offlineData.responses[offlineKey(route, params)]
+    : await (await sendRequest(route, params, options)).json();
+  if (json === undefined)
+    throw new UserError('This view is not part of the exported file. It needs a Flapscope server.', 404);
+  // Validating a response would take as long as drawing it. A test checks the server against the schemas instead.
+  return json as RouteResponse<N>;
+}
+
+export interface QueryOptions<Data> {
+  enabled?: boolean;
+  /** How soon to fetch again, given the latest response; false for never. */
+  refreshMs?: (data: Data | undefined) => number | false;
+}
+
+export function useApi<N extends RouteName>(
+  route: N,
+  params: ApiParams<N> = {},
+  options?: QueryOptions<RouteResponse<N>>,
+) {
+  const identity = pick(params as UrlParams, IDENTITY_PARAMS);
+  return useQuery<RouteResponse<N>>({
+    queryKey: [route, params],
+    queryFn: ({ signal }) => callApi(route, params, { signal }),
+    enabled: options?.enabled,
+    meta: identity,
+    // The previous response stays on the screen while another window of the same thing loads.
+    placeholderData: (previous, previousQuery) => (isEqual(previousQuery?.meta, identity) ? previous : undefined),
+    refetchInterval: ({ state }) => options?.refreshMs?.(state.data) ?? false,
+  });
+}
+
+/** Runs calls that change data on the server, and then reloads one route's queries, or else all of them. */
+export function useServerChange(staleRoute?: RouteName) {
+  const queryClient = useQueryClient();
+  const { mutate, error } = useMutation({
+    mutationFn: (change: () => Promise<unknown>) => change(),
+    onSuccess: () => void queryClient.invalidateQueries({ queryKey: staleRoute && [staleRoute] }),
+  });
+  return { runChange: mutate, error };
+}
+
+/** Whether the user has this right and the server is not read-only. */
+export function useCanWrite(right: Right): boolean {
+  const server = useApi('server', {}, { enabled: !offlineData }).data;
+  return Boolean(server && !server.readOnly && server.rights.includes(right));
+}

@@ -1,0 +1,13 @@
+// A cluster's labels as text.
+import type { Labels } from '../../shared/domain/report';
+
+export const listLabelPairs = (labels: Labels): string[] => Object.entries(labels).map((pair) => pair.join('='));
+
+/** A label as `key=value`, except that the demo's label says what it means. */
+export const formatLabel = (key: string, value: string): string =>
+  key === 'demo' ? 'Demo: made-up data' : `${key}=${value}`;
+
+export const formatLabels = (labels: Labels): string =>
+  Object.entries(labels)
+    .map(([key, value]) => formatLabel(key, value))
+    .join(' · ');

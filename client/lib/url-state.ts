@@ -1,0 +1,91 @@
+// The URL is the only copy of what a page shows. Its parameters are a public interface: see docs/sharing.md.
+import { pick } from 'es-toolkit';
+import { useLocation, useSearch } from 'wouter';
+import type { QueryParamName } from '../../shared/api/route-schemas';
+import {
+  FILTER_PARAMS,
+  GROUPINGS,
+  SORT_KEYS,
+  type Grouping,
+  type SortKey,
+  type UrlParams,
+} from '../../shared/api/routes';
+import { parseDuration, parseTime } from '../../shared/lib/time';
+import { readAddress } from './hash-routing';
+
+export type TextParamName =
+  | Exclude<(typeof FILTER_PARAMS)[number], 'heartbeats'>
+  | QueryParamName<'overview'>
+  | QueryParamName<'compare'>
+  | QueryParamName<'fleet'>
+  | ('zoom' | 'finding' | 'at' | 'grant' | 'clusters');
+
+/** The parameters in a page's URL. */
+export type PageParams = Partial<Record<TextParamName, string>> & {
+  by?: Grouping;
+  sort?: SortKey;
+  heartbeats?: 'true';
+  evidence?: 'open';
+  theme?: 'light' | 'dark';
+};
+
+export interface UrlState {
+  params: PageParams;
+  /** The time window that the rules are evaluated in. The zoom is apart from it, and only moves the time axis. */
+  window: Pick<PageParams, QueryParamName<'overview'>>;
+  /** Changes parameters in a new history entry. An undefined value removes its parameter. */
+  push: (change: PageParams) => void;
+  /** Changes parameters in the current history entry, as typing does. */
+  replace: (change: PageParams) => void;
+  /** Replaces parameters so that later data does not change the page, and returns the page's full URL. */
+  freeze: (change: PageParams) => string;
+  /** The address of another page of the cluster, with the same window, zoom and grant. */
+  href: (path: string, extraParams?: PageParams) => string;
+}
+
+const readRawParams = (): UrlParams => Object.fromEntries(new URLSearchParams(readAddress().search));
+
+/** Decodes the current URL. An invalid value is dropped, so that a damaged link still opens. */
+export function readUrlParams(): PageParams {
+  const raw = readRawParams();
+  return {
+    ...raw,
+    from: parseTime(raw.from) === null ? undefined : raw.from,
+    to: parseTime(raw.to) === null ? undefined : raw.to,
+    last: parseDuration(raw.last ?? '') === null ? undefined : raw.last,
+    by: GROUPINGS.find((grouping) => grouping === raw.by),
+    sort: SORT_KEYS.find((key) => key === raw.sort),
+    heartbeats: raw.heartbeats === 'true' ? 'true' : undefined,
+    evidence: raw.evidence ? 'open' : undefined,
+    theme: raw.theme === 'light' || raw.theme === 'dark' ? raw.theme : undefined,
+  };
+}
+
+/** Encodes a query string, or nothing. Colons and tildes are left as they are, so that times are readable in a chat. */
+export function encodeUrlParams(params: PageParams): string {
+  const pairs = Object.entries(params).filter(([, value]) => value);
+  return pairs.length > 0 ? `?${new URLSearchParams(pairs)}`.replaceAll('%3A', ':').replaceAll('%7E', '~') : '';
+}
+
+/** The current path and query with a change applied. All other parameters stay exactly as they are. */
+export const buildChangedAddress = (change: PageParams): string =>
+  readAddress().pathname + encodeUrlParams({ ...readRawParams(), ...change });
+
+export function useUrlState(): UrlState {
+  const [, navigate] = useLocation();
+  // This only subscribes to changes. The router's value is not used because it is already partly decoded.
+  useSearch();
+  const params = readUrlParams();
+  const window = pick(params, ['from', 'to', 'last']);
+  return {
+    params,
+    window,
+    push: (change) => navigate(buildChangedAddress(change)),
+    replace: (change) => navigate(buildChangedAddress(change), { replace: true }),
+    freeze(change) {
+      navigate(buildChangedAddress(change), { replace: true });
+      return location.href;
+    },
+    href: (path, extra) => path + encodeUrlParams({ ...window, zoom: params.zoom, grant: params.grant, ...extra }),
+  };
+}

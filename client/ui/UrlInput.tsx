@@ -1,0 +1,33 @@
+import { TextInput, type TextInputProps } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
+import { IconSearch } from '@tabler/icons-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { useUrlState, type TextParamName } from '../lib/url-state';
+
+const TYPING_PAUSE_MS = 200;
+
+type Props = TextInputProps & { param: TextParamName; label: string; list?: string };
+
+/** A text field whose value is a URL parameter. Its label is for screen readers only. */
+export function UrlInput({ param, label, ...rest }: Props): ReactNode {
+  const url = useUrlState();
+  const value = url.params[param] ?? '';
+  const input = useRef<HTMLInputElement>(null);
+  const save = useDebouncedCallback((text: string) => url.replace({ [param]: text }), TYPING_PAUSE_MS);
+  useEffect(() => {
+    // The field follows the browser's back and forward buttons, but not while it holds text that is yet to be saved.
+    if (input.current && input.current.value !== value && !save.isPending()) input.current.value = value;
+  }, [value, save]);
+  return (
+    <TextInput
+      ref={input}
+      size="xs"
+      aria-label={label}
+      leftSection={<IconSearch size={14} />}
+      defaultValue={value}
+      onChange={(event) => save(event.target.value)}
+      onBlur={() => save.flush()}
+      {...rest}
+    />
+  );
+}

@@ -1,0 +1,45 @@
+import { ActionIcon, Box, Flex, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
+import { IconMoon, IconSun } from '@tabler/icons-react';
+import type { PropsWithChildren, ReactNode } from 'react';
+import { offlineData } from '../../lib/environment';
+import { clusterPath } from '../../lib/page-paths';
+import { AppLink } from '../AppLink';
+import { NavTabs } from './NavTabs';
+import { DIVIDER } from './Panel';
+
+const TABS = [
+  { path: '/', title: 'Clusters' },
+  { path: '/fleet', title: 'Fleet' },
+  { path: '/compare', title: 'Compare' },
+];
+const SIDE_PADDING = { base: 10, xs: 20 };
+const BRAND_STYLE = { display: 'flex', alignItems: 'center', gap: 8, color: 'inherit', fontSize: 15, fontWeight: 650 };
+
+/** The bar at the top of every page, with the page below it. */
+export function AppFrame({ children }: PropsWithChildren): ReactNode {
+  const { toggleColorScheme } = useMantineColorScheme();
+  const isDark = useComputedColorScheme('light', { getInitialValueInEffect: false }) === 'dark';
+  const toggleLabel = `Use the ${isDark ? 'light' : 'dark'} theme`;
+  return (
+    <>
+      <Box component="header" px={SIDE_PADDING} bg="var(--page)" style={{ borderBottom: DIVIDER }}>
+        <Flex align="center" gap={{ base: 8, xs: 24 }} h={45}>
+          <AppLink href={offlineData ? clusterPath(offlineData.cluster) : '/'} style={BRAND_STYLE}>
+            <svg viewBox="0 0 24 24" width="24" height="24" aria-hidden>
+              <rect width="24" height="24" rx="6" fill="#1864ab" />
+              <path d="M4 8h4v8h4V8h3v8h5" fill="none" stroke="white" strokeWidth="2" strokeLinejoin="round" />
+            </svg>
+            Flapscope
+          </AppLink>
+          {offlineData ? <Text c="dimmed">Exported file</Text> : <NavTabs label="Main" tabs={TABS} />}
+          <ActionIcon variant="subtle" color="gray" ml="auto" aria-label={toggleLabel} onClick={toggleColorScheme}>
+            {isDark ? <IconSun size={18} /> : <IconMoon size={18} />}
+          </ActionIcon>
+        </Flex>
+      </Box>
+      <Flex component="main" direction="column" gap={{ base: 8, xs: 12 }} px={SIDE_PADDING} pt="md" pb={48}>
+        {children}
+      </Flex>
+    </>
+  );
+}
