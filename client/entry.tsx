@@ -3,7 +3,6 @@ import './styles/mantine.css';
 import './styles/base.css';
 import { EmptyState, MantineProvider } from '@mantine/core';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Route, Router, Switch, useLocation } from 'wouter';
 import { ClusterFrame } from './features/cluster/ClusterFrame';
@@ -26,7 +25,7 @@ import { AppFrame } from './ui/layout/AppFrame';
 const notFound = <EmptyState title="There is no page at this address" />;
 
 /** The page that the rest of the path, after `/clusters/NAME`, names. */
-function ClusterSubpage(): ReactNode {
+function ClusterSubpage() {
   const [path] = useLocation();
   const [page = '', ...nameSegments] = path.split('/').slice(3).map(decodePathSegment);
   if (page === '') return <OverviewPage />;

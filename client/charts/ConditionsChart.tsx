@@ -1,7 +1,7 @@
 // The timeline of the operators' Available, Progressing and Degraded conditions.
 import { EmptyState } from '@mantine/core';
 import { compact } from 'es-toolkit';
-import { useMemo, type ReactNode } from 'react';
+import { useMemo } from 'react';
 import type { OperatorTimeline } from '../../shared/api/responses';
 import {
   ROW_HEIGHT,
@@ -10,6 +10,7 @@ import {
   laneShapes,
   operatorRows,
   timelineIntervals,
+  type LaneShape,
   type OperatorRow,
 } from '../../shared/charts/condition-rows';
 import { barsPath } from '../../shared/charts/time-axis';
@@ -53,7 +54,7 @@ function summariseRow({ operator, alarms: findings }: OperatorRow): { text?: str
 }
 
 /** Without times there is nothing to draw, so this lists each condition's last status and its number of changes. */
-function UndatedConditions({ operator }: { operator: OperatorTimeline }): ReactNode {
+function UndatedConditions({ operator }: { operator: OperatorTimeline }) {
   const cells = CORE_CONDITIONS.map(({ type }) => {
     const intervals = timelineIntervals(operator, type);
     const last = intervals.at(-1);
@@ -82,7 +83,10 @@ const conditionNames = (
   </div>
 );
 
-function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: Span[]; scale: number }): ReactNode {
+const renderShape = ({ fill, path }: LaneShape) =>
+  path && <path key={fill} data-fill={fill} d={path} fill={fill === 'gap' ? NO_DATA_FILL : `var(--${fill})`} />;
+
+function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: Span[]; scale: number }) {
   const { cluster, url, axis, selectedFinding } = useCluster();
   const { operator, transitions } = row;
   const { name } = operator;
@@ -100,12 +104,7 @@ function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: 
       {scale === 1 ? <LaneLabel text={name} title={name} level={level} bold={!!level} href={href} /> : conditionNames}
       {axis && hasTimes ? (
         <svg width={width} height={height} role="img" aria-label={compact([transitionsText, summary.text]).join('; ')}>
-          {laneShapes(operator, axis, width, watchGaps, scale).map(
-            ({ fill, path }) =>
-              path && (
-                <path key={fill} data-fill={fill} d={path} fill={fill === 'gap' ? NO_DATA_FILL : `var(--${fill})`} />
-              ),
-          )}
+          {laneShapes(operator, axis, width, watchGaps, scale).map(renderShape)}
           <path d={barsPath(underlinedSpans, axis, width, height - 2.5, 2)} fill="var(--objectFinding)" />
         </svg>
       ) : (
@@ -124,7 +123,7 @@ function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: 
 }
 
 /** Shows every operator that the URL's filter matches or, with `operatorName`, that one operator enlarged. */
-export function ConditionsChart({ operatorName }: { operatorName?: string }): ReactNode {
+export function ConditionsChart({ operatorName }: { operatorName?: string }) {
   const { overview, url, axis } = useCluster();
   const allRows = useMemo(() => operatorRows(overview), [overview]);
   const filter = parseNameFilter(url.params.operators);

@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react';
 import type { TimelineInterval } from '../../shared/api/responses';
 import { timelineIntervals, type OperatorRow } from '../../shared/charts/condition-rows';
 import { CORE_CONDITIONS, intervalDuration } from '../../shared/domain/model';
@@ -12,7 +11,7 @@ import { ConditionLabel, classifyCondition } from './ConditionLabel';
 
 const MAX_MESSAGE_CHARS = 1500;
 
-function IntervalDetails({ type, interval }: { type: string; interval: TimelineInterval }): ReactNode {
+function IntervalDetails({ type, interval }: { type: string; interval: TimelineInterval }) {
   const { status, reason, message, from, to, precision } = interval;
   const duration = intervalDuration(interval);
   const isGood = classifyCondition(type, status) === 'good';

@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react';
 import { AppLink } from '../ui/AppLink';
 import { LevelIcon, type Level } from '../ui/LevelIcon';
 import classes from './charts.module.css';
@@ -6,19 +5,12 @@ import classes from './charts.module.css';
 type Props = { text: string; title?: string; level?: Level; bold: boolean; href?: string };
 
 /** The name at the left of a lane, with an icon if it has a level. It is a link if it has an address. */
-export function LaneLabel({ text, title, level, bold, href }: Props): ReactNode {
-  const props = { className: classes.laneLabel, title, style: { fontWeight: bold ? 600 : undefined } };
-  const content = (
-    <>
+export function LaneLabel({ text, title, level, bold, href }: Props) {
+  const Label = href ? AppLink : 'span';
+  return (
+    <Label className={classes.laneLabel} href={href as string} title={title} style={{ fontWeight: bold ? 600 : 400 }}>
       {level ? <LevelIcon level={level} size={13} /> : <span />}
       <span className="truncate">{text}</span>
-    </>
-  );
-  return href ? (
-    <AppLink href={href} {...props}>
-      {content}
-    </AppLink>
-  ) : (
-    <span {...props}>{content}</span>
+    </Label>
   );
 }

@@ -1,5 +1,5 @@
 import { Group } from '@mantine/core';
-import type { PropsWithChildren, ReactNode } from 'react';
+import type { PropsWithChildren } from 'react';
 import { axisTicks, createTimeScale } from '../../shared/charts/time-axis';
 import { useCluster } from '../lib/cluster-context';
 import { PlotMarkers } from './PlotMarkers';
@@ -16,7 +16,7 @@ const LEGEND_PROPS = { gap: '2px 14px', px: 'sm', pb: 'xs', c: 'dimmed', fz: 11.
 export const ChartLegend = Group.withProps(LEGEND_PROPS);
 
 /** Draws a chart's lanes under a time axis, with a grid, markers, a tooltip and drag to zoom. */
-export function Plot({ renderTooltip, children }: PropsWithChildren<{ renderTooltip: RenderTooltip }>): ReactNode {
+export function Plot({ renderTooltip, children }: PropsWithChildren<{ renderTooltip: RenderTooltip }>) {
   const { axis } = useCluster();
   const width = useColumnWidths().plot;
   if (!axis) return <div style={PLOT_STYLE}>{children}</div>;

@@ -8,57 +8,44 @@ import { useCluster } from '../lib/cluster-context';
 import { useColumnWidths } from './TimeFrame';
 import classes from './charts.module.css';
 
-const MIN_BAND_WIDTH_PX = 2;
+const MIN_BAND_PX = 2;
 const NOTE_LINE = '1.5px dashed var(--text)';
 
 /** The number by which a note's line in a chart is matched with its text. */
 export const NoteNumber = Badge.withProps({ circle: true, size: 'xs', fz: 10.5, bg: 'var(--text)', c: 'var(--page)' });
 
+const NUMBER_POSITION = { position: 'absolute', top: -6, left: -9 } as const;
+const InstallLabel = Paper.withProps({ className: 'nowrap', pos: 'absolute', bottom: 1, left: 3, px: 4, fz: 11 });
+
 /** Marks on a chart the selected finding and its evidence, the users' notes, and the end of the install. */
-export function PlotMarkers({ axis }: { axis: Span }): ReactNode {
+export function PlotMarkers({ axis }: { axis: Span }) {
   const { overview, selectedFinding, url } = useCluster();
   const toX = createTimeScale(axis, useColumnWidths().plot);
   const isVisible = (at: number | null): at is number => at !== null && spanContains(axis, at);
-  const drawLine = (at: number | null, borderLeft: string, label?: ReactNode): ReactNode =>
+  const drawLine = (at: number | null, borderLeft: string, label?: ReactNode) =>
     isVisible(at) && (
       <div className={classes.line} style={{ left: toX(at), borderLeft }}>
         {label}
       </div>
     );
+  const placeBand = ({ from, to }: Span) => ({ left: toX(from), width: Math.max(MIN_BAND_PX, toX(to) - toX(from)) });
   const span = selectedFinding && parseRange(selectedFinding);
   const evidenceTimes = selectedFinding?.evidence.map(({ at }) => parseTime(at)).filter(isVisible);
   const notes = overview.pins.filter(({ at }) => at !== null);
   // The end of the install is marked because bad conditions before it are expected, and cause no warning.
   const install = overview.history.at(-1);
   const installedAt = install?.completed && install.from !== null ? install.to : null;
-  const installLabel = (
-    <Paper className="nowrap" pos="absolute" bottom={1} left={3} px={4} radius={3} fz={11} lh="16px">
-      install done
-    </Paper>
-  );
+
   return (
     <>
-      {span && spansOverlap(span, axis) && (
-        <div
-          className={classes.findingBand}
-          style={{ left: toX(span.from), width: Math.max(MIN_BAND_WIDTH_PX, toX(span.to) - toX(span.from)) }}
-        />
-      )}
+      {span && spansOverlap(span, axis) && <div className={classes.findingBand} style={placeBand(span)} />}
       {evidenceTimes?.map((at, index) => (
         <div key={index} className={classes.evidenceArrow} data-evidence style={{ left: toX(at) }} />
       ))}
-      {notes.map(({ id, at }, index) => (
-        <div key={id}>
-          {drawLine(
-            at,
-            NOTE_LINE,
-            <NoteNumber pos="absolute" top={-6} left={-9}>
-              {index + 1}
-            </NoteNumber>,
-          )}
-        </div>
+      {notes.map(({ at }, index) => (
+        <div key={index}>{drawLine(at, NOTE_LINE, <NoteNumber style={NUMBER_POSITION}>{index + 1}</NoteNumber>)}</div>
       ))}
-      {drawLine(installedAt, '1px dotted var(--dim)', installLabel)}
+      {drawLine(installedAt, '1px dotted var(--dim)', <InstallLabel>install done</InstallLabel>)}
       {drawLine(parseTime(url.params.at), NOTE_LINE)}
     </>
   );

@@ -38,7 +38,7 @@ function placeTooltip({ clientX, clientY }: Position): CSSProperties {
 }
 
 /** This is the only component that renders again as the pointer moves. */
-export function PointerArea({ axis, renderTooltip }: { axis: Span; renderTooltip: RenderTooltip }): ReactNode {
+export function PointerArea({ axis, renderTooltip }: { axis: Span; renderTooltip: RenderTooltip }) {
   const { url } = useCluster();
   const width = useColumnWidths().plot;
   const [pointer, setPointer] = useState<Position | null>(null);
@@ -68,6 +68,9 @@ export function PointerArea({ axis, renderTooltip }: { axis: Span; renderTooltip
     // A click moves the note that is being written.
     else if (url.params.at) url.replace({ at: toRfc3339(from) });
   };
+  const isDragging = dragStartX !== null;
+  const dragBand = pointer &&
+    isDragging && { left: Math.min(dragStartX, pointer.x), width: Math.abs(pointer.x - dragStartX) };
   return (
     <div
       className={classes.pointerArea}
@@ -79,13 +82,8 @@ export function PointerArea({ axis, renderTooltip }: { axis: Span; renderTooltip
       onPointerCancel={() => setDragStartX(null)}
     >
       <div className={classes.line} data-crosshair style={{ opacity: 0 }} />
-      {pointer && dragStartX !== null && (
-        <div
-          className={classes.dragBand}
-          style={{ left: Math.min(dragStartX, pointer.x), width: Math.abs(pointer.x - dragStartX) }}
-        />
-      )}
-      {pointer && dragStartX === null && (
+      {dragBand && <div className={classes.dragBand} style={dragBand} />}
+      {pointer && !isDragging && (
         <div className={classes.tooltip} role="tooltip" style={placeTooltip(pointer)}>
           <div className="dimmed">{formatTime(toTime(pointer.x))}</div>
           {renderTooltip({ from: toTime(pointer.x - TOLERANCE_PX), to: toTime(pointer.x + TOLERANCE_PX) }, pointer.y)}

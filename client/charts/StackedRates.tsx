@@ -1,5 +1,5 @@
 import { range } from 'es-toolkit';
-import { memo, type ReactNode } from 'react';
+import { memo } from 'react';
 import { Area, AreaChart, XAxis, YAxis } from 'recharts';
 import type { Rates } from '../../shared/api/responses';
 import { formatRate } from '../../shared/format/report-text';
@@ -13,13 +13,7 @@ const INNER_AXIS_WIDTH_PX = 70;
 const MARGIN = { top: 8, right: 0, bottom: 0, left: 0 };
 const TICK_STYLE = { fill: 'var(--text)', stroke: 'var(--page)', strokeWidth: 3, paintOrder: 'stroke', fontSize: 11 };
 const AXIS_STYLE = { orientation: 'right', axisLine: false, tickLine: false, tickCount: 5, tick: TICK_STYLE } as const;
-const AREA_STYLE = {
-  type: 'stepAfter',
-  stroke: 'none',
-  fillOpacity: 0.9,
-  isAnimationActive: false,
-  activeDot: false,
-} as const;
+const AREA_STYLE = { stroke: 'none', fillOpacity: 0.9, isAnimationActive: false, activeDot: false };
 
 /** The series that sums all the remaining managers is grey. */
 export const chooseSeriesColour = ({ other }: Rates['series'][number], index: number): string =>
@@ -28,7 +22,7 @@ export const chooseSeriesColour = ({ other }: Rates['series'][number], index: nu
 const formatTick = (rate: number): string => (rate > 0 ? `${formatRate(rate)}/min` : '');
 
 /** Each manager's writes per minute, as stacked areas. It is memoised because recharts is slow to draw. */
-export const StackedRates = memo(function StackedRates({ rates, from, to }: Span & { rates: Rates }): ReactNode {
+export const StackedRates = memo(function StackedRates({ rates, from, to }: Span & { rates: Rates }) {
   const { plot, side } = useColumnWidths();
   const bucketsPerMinute = MINUTE / rates.bucket;
   // There is one point more than there are buckets, so that the last step has a width.
@@ -42,9 +36,8 @@ export const StackedRates = memo(function StackedRates({ rates, from, to }: Span
       <XAxis dataKey="at" type="number" domain={[from, to]} allowDataOverflow hide />
       {rates.series.map((series, index) => {
         const getRate = (point: (typeof points)[number]) => point.perMinute[index];
-        return (
-          <Area key={index} dataKey={getRate} stackId="all" fill={chooseSeriesColour(series, index)} {...AREA_STYLE} />
-        );
+        const fill = chooseSeriesColour(series, index);
+        return <Area key={index} dataKey={getRate} stackId="all" type="stepAfter" fill={fill} {...AREA_STYLE} />;
       })}
       <YAxis mirror={side === 0} width={side || INNER_AXIS_WIDTH_PX} tickFormatter={formatTick} {...AXIS_STYLE} />
     </AreaChart>

@@ -1,14 +1,5 @@
 import { Stack } from '@mantine/core';
-import {
-  createContext,
-  use,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-  type PropsWithChildren,
-  type ReactNode,
-} from 'react';
+import { createContext, use, useLayoutEffect, useMemo, useRef, useState, type PropsWithChildren } from 'react';
 
 /** The fill for time that no data covers. */
 export const NO_DATA_FILL = 'url(#no-data)';
@@ -27,7 +18,7 @@ function chooseTextWidths(frameWidth: number): { label: number; side: number } {
 }
 
 /** Stacks its children, and gives all the charts among them the same columns, so that their time axes line up. */
-export function TimeFrame({ children }: PropsWithChildren): ReactNode {
+export function TimeFrame({ children }: PropsWithChildren) {
   const frame = useRef<HTMLDivElement>(null);
   const [frameWidth, setFrameWidth] = useState(0);
   // Mantine's useElementSize would measure only after the first paint, and so delay the charts.

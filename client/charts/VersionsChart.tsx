@@ -1,6 +1,5 @@
 // The timeline of the ClusterVersion's updates and of the version that each operator reports.
 import { EmptyState, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
 import { ROW_HEIGHT } from '../../shared/charts/condition-rows';
 import { historyBars, placeBars, versionRows, type VersionRow } from '../../shared/charts/version-rows';
 import { formatTime } from '../../shared/format/times';
@@ -19,7 +18,7 @@ const MAX_TOOLTIP_NAMES = 40;
 
 type Row = VersionRow & { isClusterVersion?: boolean };
 
-function VersionTooltip({ row, near }: { row: Row; near: Span }): ReactNode {
+function VersionTooltip({ row, near }: { row: Row; near: Span }) {
   const bar = row.bars.findLast(({ from, to }) => from === null || to === null || spansOverlap({ from, to }, near));
   return (
     <div>
@@ -30,7 +29,7 @@ function VersionTooltip({ row, near }: { row: Row; near: Span }): ReactNode {
   );
 }
 
-function VersionLane({ names, bars, isClusterVersion = false }: Row): ReactNode {
+function VersionLane({ names, bars, isClusterVersion = false }: Row) {
   const { cluster, url, axis } = useCluster();
   const placedBars = placeBars(bars, axis, useColumnWidths().plot);
   // Operators that have always had the same version share one lane, which has no name of its own.
@@ -54,17 +53,15 @@ function VersionLane({ names, bars, isClusterVersion = false }: Row): ReactNode 
         ))}
       </div>
       <span className={classes.sideNote} title={latest?.label}>
-        {hasProblem ? (
-          <strong className="truncate">{latest.label}</strong>
-        ) : (
-          <span className="truncate dimmed">{latest?.label}</span>
-        )}
+        <span className="truncate" style={hasProblem ? { fontWeight: 600 } : { color: 'var(--dim)' }}>
+          {latest?.label}
+        </span>
       </span>
     </div>
   );
 }
 
-export function VersionsChart(): ReactNode {
+export function VersionsChart() {
   const { overview, url } = useCluster();
   const filter = parseNameFilter(url.params.operators);
   const operators = overview.operators.filter(({ name }) => matchesNameFilter(filter, name));

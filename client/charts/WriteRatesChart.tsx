@@ -1,7 +1,7 @@
 // The chart of writes over time by manager, with a lane for the writes that were refused with 409 Conflict.
 import { Box, EmptyState } from '@mantine/core';
-import { pick, sum } from 'es-toolkit';
-import { useDeferredValue, type PropsWithChildren, type ReactNode } from 'react';
+import { pick, sum, sumBy } from 'es-toolkit';
+import { useDeferredValue, type ReactNode } from 'react';
 import type { Rates } from '../../shared/api/responses';
 import { WRITE_FILTER_PARAMS } from '../../shared/api/routes';
 import { barsPath } from '../../shared/charts/time-axis';
@@ -31,36 +31,34 @@ export function useWriteParams(): ApiParams<'rates'> {
   return { cluster, from: span ? toRfc3339(span.from) : undefined, to, ...pick(url.params, WRITE_FILTER_PARAMS) };
 }
 
-const SeriesTotal = ({ fill, total, children }: PropsWithChildren<{ fill: string; total: ReactNode }>): ReactNode => (
+const SeriesTotal = ({ fill, name, total }: { fill: string; name: ReactNode; total: ReactNode }) => (
   <div style={{ display: 'flex', justifyContent: 'space-between', gap: 8, lineHeight: '21px' }}>
-    <Swatch fill={fill}>{children}</Swatch>
+    <Swatch fill={fill}>{name}</Swatch>
     <span className="dimmed nowrap">{total}</span>
   </div>
 );
 
-function BucketTooltip({ rates, near }: { rates: Rates; near: Span }): ReactNode {
+function BucketTooltip({ rates, near }: { rates: Rates; near: Span }) {
   const bucket = Math.floor(((near.from + near.to) / 2 - rates.from) / rates.bucket);
-  const counts = rates.series.map((series) => series.counts[bucket] ?? 0);
+  const entries = rates.series
+    .map((series, index) => ({ ...series, count: series.counts[bucket] ?? 0, fill: chooseSeriesColour(series, index) }))
+    .filter(({ count }) => count > 0);
+  const total = sumBy(entries, ({ count }) => count);
   const conflicts = rates.conflicts[bucket];
   return (
     <div>
       <strong>
-        {formatCount(sum(counts), 'write')} in {formatDuration(rates.bucket)}
+        {formatCount(total, 'write')} in {formatDuration(rates.bucket)}
         {conflicts ? `, ${conflicts} refused with 409` : ''}
       </strong>
-      {rates.series.map(
-        (series, index) =>
-          counts[index] !== 0 && (
-            <SeriesTotal key={index} fill={chooseSeriesColour(series, index)} total={counts[index]}>
-              {series.name}
-            </SeriesTotal>
-          ),
-      )}
+      {entries.map(({ name, count, fill }) => (
+        <SeriesTotal key={fill} fill={fill} total={count} name={name} />
+      ))}
     </div>
   );
 }
 
-function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
+function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }) {
   const { cluster, overview, url } = useCluster();
   const width = useColumnWidths().plot;
   // After a zoom, the other charts are drawn first and this slower one follows.
@@ -84,12 +82,11 @@ function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
         {name}
       </AppLink>
     );
+    const hasPage = !series.other && !offlineData;
     const total = (rates.lowerBound ? '≥ ' : '') + formatTotal(series.counts);
     return (
       <div key={index} data-manager={name}>
-        <SeriesTotal fill={chooseSeriesColour(series, index)} total={total}>
-          {series.other || offlineData ? name : link}
-        </SeriesTotal>
+        <SeriesTotal fill={chooseSeriesColour(series, index)} total={total} name={hasPage ? link : name} />
       </div>
     );
   });
@@ -108,9 +105,7 @@ function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
         {!rates.lowerBound && (
           <div className={classes.lane} style={{ height: 20 }}>
             <Box pr={14}>
-              <SeriesTotal fill="var(--Available)" total={formatTotal(rates.conflicts)}>
-                Refused with 409
-              </SeriesTotal>
+              <SeriesTotal fill="var(--Available)" total={formatTotal(rates.conflicts)} name="Refused with 409" />
             </Box>
             <svg width={width} height={20} aria-hidden>
               <path d={barsPath(conflictSpans, axis, width, 6, 8)} fill="var(--Available)" />
@@ -127,10 +122,10 @@ function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }): ReactNode {
   );
 }
 
-export function WriteRatesChart(): ReactNode {
+export function WriteRatesChart() {
   const { axis, overview, polling } = useCluster();
   const query = useApi('rates', useWriteParams(), polling);
-  const renderRates = (rates: Rates): ReactNode => {
+  const renderRates = (rates: Rates) => {
     if (axis && rates.series.length > 0) return <RatesPlot rates={rates} axis={axis} />;
     const why = `The zoom, the filters or the heartbeat switch hide all ${formatCount(overview.report.writes, 'write')}.`;
     if (overview.coverage.writes.length > 0) return <EmptyState title="No writes to show here" description={why} />;

@@ -50,17 +50,13 @@ export async function callApi<N extends RouteName>(route: N, params: ApiParams<N
   return json as RouteResponse<N>;
 }
 
-export interface QueryOptions<Data> {
+interface QueryOptions<N extends RouteName> {
   enabled?: boolean;
   /** How soon to fetch again, given the latest response; false for never. */
-  refreshMs?: (data: Data | undefined) => number | false;
+  refreshMs?: (data: RouteResponse<N> | undefined) => number | false;
 }
 
-export function useApi<N extends RouteName>(
-  route: N,
-  params: ApiParams<N> = {},
-  options?: QueryOptions<RouteResponse<N>>,
-) {
+export function useApi<N extends RouteName>(route: N, params: ApiParams<N> = {}, options?: QueryOptions<N>) {
   const identity = pick(params as UrlParams, IDENTITY_PARAMS);
   return useQuery<RouteResponse<N>>({
     queryKey: [route, params],

@@ -6,10 +6,7 @@ import { PALETTES } from '../../shared/charts/palette';
 const DARK_GREYS = ['#e6e8eb', '#c4c9d0', '#a4acb6', '#7b838e', '#4a515b', '#31363e', '#23272e', '#1b1e23'] as const;
 const LINE_HEIGHT = '1.45';
 const heading = (fontSize: string) => ({ fontSize, lineHeight: LINE_HEIGHT });
-const dialog = {
-  defaultProps: { closeButtonProps: { 'aria-label': 'Close' } },
-  styles: { title: { fontWeight: 600 } },
-};
+const dialog = { defaultProps: { closeButtonProps: { 'aria-label': 'Close' } } };
 
 const theme = createTheme({
   fontFamily: 'Inter, system-ui, sans-serif',
@@ -23,9 +20,11 @@ const theme = createTheme({
   components: {
     Button: { defaultProps: { size: 'xs', variant: 'default' } },
     Drawer: dialog,
+    DrawerTitle: { defaultProps: { fw: 600 } },
     EmptyState: { defaultProps: { size: 'sm', px: 'md', py: 24 } },
     Group: { defaultProps: { gap: '6px 8px' } },
     Modal: dialog,
+    ModalTitle: { defaultProps: { fw: 600 } },
     Stack: { defaultProps: { gap: 'sm' } },
     Table: {
       defaultProps: { verticalSpacing: 6, borderColor: 'var(--grid)', highlightOnHoverColor: 'var(--ground)' },

@@ -21,7 +21,7 @@ export type Columns<Row> = Record<string, Column<Row> | Column<Row>['cell'] | fa
 type Props<Row> = { label: string; rows: Row[]; columns: Columns<Row>; initialRows?: number; emptyTitle?: string };
 
 /** A table that starts with its first rows and shows more on request. */
-export function DataTable<Row>({ label, rows, columns, initialRows = 50, emptyTitle }: Props<Row>): ReactNode {
+export function DataTable<Row>({ label, rows, columns, initialRows = 50, emptyTitle }: Props<Row>) {
   const [maxRows, setMaxRows] = useState(initialRows);
   if (rows.length === 0 && emptyTitle) return <EmptyState title={emptyTitle} />;
   const visibleColumns = Object.entries(columns).flatMap(([heading, column]): Column<Row>[] => {

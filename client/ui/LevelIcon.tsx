@@ -5,7 +5,6 @@ import {
   IconHelpCircle,
   IconInfoCircle,
 } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
 import type { Severity, Verdict } from '../../shared/domain/report';
 
 export type Level = Severity | Verdict['level'];
@@ -20,7 +19,7 @@ export const LEVEL_STYLES = {
 };
 
 /** The icon for a finding's severity or a cluster's verdict. */
-export function LevelIcon({ level, size = 16, mt }: { level: Level; size?: number; mt?: number }): ReactNode {
+export function LevelIcon({ level, size = 16, mt }: { level: Level; size?: number; mt?: number }) {
   const { Icon, color } = LEVEL_STYLES[level];
   return <Icon size={size} style={{ color, flex: 'none', marginTop: mt }} role="img" aria-label={level} />;
 }

@@ -12,27 +12,19 @@ import { LinkButton } from './buttons/LinkButton';
 const SLOW_AFTER_MS = 8000;
 /** Printable ASCII, which is all that an HTTP header can hold, with any spaces that were pasted around it. */
 const TOKEN_PATTERN = String.raw`\s*[!-~]+\s*`;
+const TOKEN_FIELD = { name: 'token', type: 'password', 'aria-label': 'Token', placeholder: 'Token', required: true };
+const TOKEN_ADVICE = 'Whoever runs this server can give you a read token. It is kept in this tab only.';
 
-function SignInForm({ message }: { message: string }): ReactNode {
+function SignInForm({ message }: { message: string }) {
   const queryClient = useQueryClient();
   const signIn = (form: FormData): void => {
     saveToken((form.get('token') as string).trim());
     void queryClient.invalidateQueries();
   };
   return (
-    <EmptyState
-      title={message}
-      description="Whoever runs this server can give you a read token. It is kept in this tab only."
-    >
-      <Flex component="form" action={signIn} gap={8}>
-        <TextInput
-          name="token"
-          type="password"
-          aria-label="Token"
-          placeholder="Token"
-          required
-          pattern={TOKEN_PATTERN}
-        />
+    <EmptyState title={message} description={TOKEN_ADVICE}>
+      <Flex component="form" action={signIn} wrap="wrap" gap={8}>
+        <TextInput {...TOKEN_FIELD} pattern={TOKEN_PATTERN} w={300} />
         <Button type="submit" variant="filled" size="sm">
           Sign in
         </Button>
@@ -41,7 +33,7 @@ function SignInForm({ message }: { message: string }): ReactNode {
   );
 }
 
-function Spinner(): ReactNode {
+function Spinner() {
   const [isSlow, setIsSlow] = useState(false);
   useTimeout(() => setIsSlow(true), SLOW_AFTER_MS, { autoInvoke: true });
   return (
@@ -56,7 +48,7 @@ function Spinner(): ReactNode {
 type Props<Data> = { query: UseQueryResult<Data>; children: (data: Data) => ReactNode };
 
 /** When a refresh fails, the data that is already on the screen stays there, below the error. */
-export function QueryResult<Data>({ query, children }: Props<Data>): ReactNode {
+export function QueryResult<Data>({ query, children }: Props<Data>) {
   const { data, error } = query;
   if (error instanceof UserError && error.status === 401 && !isEmbedded) return <SignInForm message={error.message} />;
   return (

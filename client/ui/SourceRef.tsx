@@ -1,17 +1,10 @@
-import type { ReactNode } from 'react';
 import type { SourceLocation } from '../../shared/domain/facts';
 
 const MAX_PATH_CHARS = 48;
-export const SOURCE_STYLE = {
-  display: 'block',
-  color: 'var(--dim)',
-  fontSize: 11.5,
-  overflowWrap: 'anywhere',
-} as const;
 
 /** The input file and line that a record came from. A long path keeps its end, which is the most specific part. */
-export const SourceRef = ({ source: { path, line } }: { source: SourceLocation }): ReactNode => (
-  <code style={SOURCE_STYLE} title={`${path}:${line}`}>
+export const SourceRef = ({ source: { path, line } }: { source: SourceLocation }) => (
+  <code className="source" title={`${path}:${line}`}>
     {path.length > MAX_PATH_CHARS ? `…${path.slice(1 - MAX_PATH_CHARS)}` : path}:{line}
   </code>
 );

@@ -1,7 +1,6 @@
-import type { ReactNode } from 'react';
 import { formatTime } from '../../shared/format/times';
 
 /** A time in UTC, without the name of the zone, which a heading nearby gives. */
-export const Timestamp = ({ at }: { at: number | null }): ReactNode => (
+export const Timestamp = ({ at }: { at: number | null }) => (
   <span className="nowrap">{at === null ? 'no time' : formatTime(at).replace(' UTC', '')}</span>
 );

@@ -1,7 +1,7 @@
 import { TextInput, type TextInputProps } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { IconSearch } from '@tabler/icons-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef } from 'react';
 import { useUrlState, type TextParamName } from '../lib/url-state';
 
 const TYPING_PAUSE_MS = 200;
@@ -9,7 +9,7 @@ const TYPING_PAUSE_MS = 200;
 type Props = TextInputProps & { param: TextParamName; label: string; list?: string };
 
 /** A text field whose value is a URL parameter. Its label is for screen readers only. */
-export function UrlInput({ param, label, ...rest }: Props): ReactNode {
+export function UrlInput({ param, label, ...rest }: Props) {
   const url = useUrlState();
   const value = url.params[param] ?? '';
   const input = useRef<HTMLInputElement>(null);

@@ -1,6 +1,5 @@
 import { Text } from '@mantine/core';
 import { sumBy } from 'es-toolkit';
-import type { ReactNode } from 'react';
 import type { InputSummary, Report } from '../../../shared/domain/report';
 import { formatCount, formatNumber } from '../../../shared/format/words';
 import { DataTable, type Columns } from '../../ui/DataTable';
@@ -25,7 +24,7 @@ const INPUT_COLUMNS: Columns<InputSummary> = {
 };
 
 /** The inputs and assumptions that the verdict is based on, and the data that is missing. */
-export function AboutDataPanel({ report: { verdict, assumptions, warnings, inputs } }: { report: Report }): ReactNode {
+export function AboutDataPanel({ report: { verdict, assumptions, warnings, inputs } }: { report: Report }) {
   const readInputs = inputs.filter(({ format }) => format !== PASSED_OVER);
   const recordCount = sumBy(readInputs, ({ records }) => records);
   return (

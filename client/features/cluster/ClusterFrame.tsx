@@ -1,47 +1,51 @@
 // What all pages of one cluster have in common: its data, its header and the evidence drawer.
 import { Badge, Group, NativeSelect, Text, Title } from '@mantine/core';
 import { compact, uniq } from 'es-toolkit';
-import type { ReactNode } from 'react';
+import { useMemo, type ChangeEventHandler, type PropsWithChildren, type ReactNode } from 'react';
 import { formatClusterVersion, formatCoverage, formatRange } from '../../../shared/format/report-text';
-import { useCanWrite } from '../../lib/api-client';
-import { useCluster } from '../../lib/cluster-context';
+import { useApi, useCanWrite } from '../../lib/api-client';
+import { ClusterContext, chooseRefreshMs, useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
 import { formatLabel } from '../../lib/label-text';
 import { clusterPath, writesPath } from '../../lib/page-paths';
+import { useUrlState } from '../../lib/url-state';
 import { Banner } from '../../ui/Banner';
+import { QueryResult } from '../../ui/QueryResult';
 import { Tag } from '../../ui/Tag';
 import { DialogButton } from '../../ui/buttons/DialogButton';
 import { NavTabs } from '../../ui/layout/NavTabs';
 import { EvidenceDrawer } from '../findings/EvidenceDrawer';
 import { ImportForm } from '../import/ImportForm';
 import { ShareButtons } from '../share/ShareButtons';
-import { ClusterProvider } from './ClusterProvider';
 import { FreshnessTag } from './FreshnessTag';
 import { SettingsForm } from './SettingsForm';
 
+/** Loads a cluster's overview for the URL's window, and then renders its children, which can call `useCluster`. */
+export function ClusterProvider({ cluster, children }: PropsWithChildren<{ cluster: string }>) {
+  const url = useUrlState();
+  const query = useApi('overview', { cluster, ...url.window }, { refreshMs: (data) => chooseRefreshMs(data, url) });
+  const context = useMemo(() => query.data && { cluster, overview: query.data }, [cluster, query.data]);
+  return <QueryResult query={query}>{() => <ClusterContext value={context}>{children}</ClusterContext>}</QueryResult>;
+}
+
 const RECENT_WINDOWS = ['15m', '1h', '6h', '24h', '7d'];
 
-function WindowSelect(): ReactNode {
+function WindowSelect() {
   const { overview, url } = useCluster();
   const { from, to, last = '' } = url.window;
   const isPinned = Boolean(from || to);
   const options = compact([
     isPinned && { value: 'pinned', label: 'Pinned window' },
     { value: '', label: overview.live ? 'All data, live' : 'All data' },
-    ...uniq(compact([...RECENT_WINDOWS, last])).map((value) => ({ value, label: `Last ${value}` })),
+    ...uniq(compact([...RECENT_WINDOWS, last])).map((duration) => ({ value: duration, label: `Last ${duration}` })),
   ]);
-  return (
-    <NativeSelect
-      size="xs"
-      aria-label="Window that is judged"
-      data={options}
-      value={isPinned ? 'pinned' : last}
-      onChange={({ target }) => url.push({ from: undefined, to: undefined, zoom: undefined, last: target.value })}
-    />
-  );
+  const value = isPinned ? 'pinned' : last;
+  const select: ChangeEventHandler<HTMLSelectElement> = ({ target }) =>
+    url.push({ from: undefined, to: undefined, zoom: undefined, last: target.value });
+  return <NativeSelect size="xs" aria-label="Window that is judged" data={options} value={value} onChange={select} />;
 }
 
-function LabelBadge({ name, value }: { name: string; value: string }): ReactNode {
+function LabelBadge({ name, value }: { name: string; value: string }) {
   // The demo's label must stand out, and the start of a cluster ID is enough to recognise it.
   const emphasis = { fw: name === 'demo' ? 700 : 500, maw: name === 'cluster-id' ? 165 : 360 };
   return (
@@ -51,7 +55,7 @@ function LabelBadge({ name, value }: { name: string; value: string }): ReactNode
   );
 }
 
-function ClusterHeader(): ReactNode {
+function ClusterHeader() {
   const { cluster, overview, url } = useCluster();
   const { report } = overview;
   const canImport = useCanWrite('ingest');
@@ -60,6 +64,8 @@ function ClusterHeader(): ReactNode {
     { path: clusterPath(cluster), title: 'Overview' },
     { path: writesPath(cluster), title: 'Writes' },
   ];
+  const renderImportForm = (close: () => void) => <ImportForm cluster={cluster} onDone={close} />;
+  const renderSettingsForm = (close: () => void) => <SettingsForm onDone={close} />;
   const failedCollectors = overview.collectors.filter(({ ok }) => !ok);
   return (
     <>
@@ -76,16 +82,8 @@ function ClusterHeader(): ReactNode {
         <Group>
           <NavTabs label="Cluster" tabs={tabs} toHref={url.href} />
           {!offlineData && <WindowSelect />}
-          {canImport && (
-            <DialogButton
-              label="Add data"
-              size="1000px"
-              render={(close) => <ImportForm cluster={cluster} onDone={close} />}
-            />
-          )}
-          {canAdminister && (
-            <DialogButton label="Settings" size="md" render={(close) => <SettingsForm onDone={close} />} />
-          )}
+          {canImport && <DialogButton label="Add data" size="1000px" render={renderImportForm} />}
+          {canAdminister && <DialogButton label="Settings" size="md" render={renderSettingsForm} />}
           <ShareButtons />
         </Group>
         <Text c="dimmed" fz="sm" w="100%" mt={-6}>{`${formatRange(report.range)} · ${formatCoverage(report)}`}</Text>
@@ -99,7 +97,7 @@ function ClusterHeader(): ReactNode {
   );
 }
 
-export const ClusterFrame = ({ cluster, page }: { cluster: string; page: ReactNode }): ReactNode => (
+export const ClusterFrame = ({ cluster, page }: { cluster: string; page: ReactNode }) => (
   <ClusterProvider cluster={cluster}>
     <ClusterHeader />
     {page}

@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react';
 import type { OperatorView } from '../../../shared/api/responses';
 import { subjectName } from '../../../shared/domain/object-keys';
 import { DataTable, type Columns } from '../../ui/DataTable';
@@ -21,7 +20,7 @@ const COLUMNS: Columns<EventOrLogLine> = {
 };
 
 /** The Kubernetes events and log lines about an operator or an object, if there are any. */
-export const EventsPanel = ({ events }: { events: EventOrLogLine[] }): ReactNode =>
+export const EventsPanel = ({ events }: { events: EventOrLogLine[] }) =>
   events.length > 0 && (
     <Panel title="Events and log lines" hint="newest first">
       <DataTable label="Events and log lines" rows={events.toReversed()} columns={COLUMNS} initialRows={10} />

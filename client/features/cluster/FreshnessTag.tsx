@@ -1,5 +1,5 @@
 import { useInterval } from '@mantine/hooks';
-import { useState, type ReactNode } from 'react';
+import { useState } from 'react';
 import { formatDuration } from '../../../shared/format/times';
 import { SECOND, wallClock } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
@@ -9,7 +9,7 @@ import { Tag } from '../../ui/Tag';
 const STALE_AFTER = 90 * SECOND;
 
 /** Says how old a live cluster's newest data is. */
-export function FreshnessTag(): ReactNode {
+export function FreshnessTag() {
   const { overview, url } = useCluster();
   const [now, setNow] = useState(wallClock);
   useInterval(() => setNow(wallClock()), 1000, { autoInvoke: true });

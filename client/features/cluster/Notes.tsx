@@ -1,15 +1,15 @@
 import { Button, CloseButton, Flex, Group, Text, TextInput } from '@mantine/core';
-import type { ReactNode } from 'react';
 import { formatTime } from '../../../shared/format/times';
 import { parseTime, toRfc3339 } from '../../../shared/lib/time';
 import { NoteNumber } from '../../charts/PlotMarkers';
 import { callApi, useCanWrite, useServerChange } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
+import { CompactButton } from '../../ui/buttons/CompactButton';
 
-const MAX_NOTE_CHARS = 280;
+const NOTE_FIELD = { name: 'text', 'aria-label': 'Note', maxLength: 280, required: true };
 
 /** The notes that users have pinned to moments, and the form for a new one. Its moment is the URL's `at`. */
-export function Notes({ defaultTime }: { defaultTime: number }): ReactNode {
+export function Notes({ defaultTime }: { defaultTime: number }) {
   const { cluster, overview, url } = useCluster();
   const canAdd = useCanWrite('read');
   const canRemove = useCanWrite('admin');
@@ -18,30 +18,18 @@ export function Notes({ defaultTime }: { defaultTime: number }): ReactNode {
   const notes = overview.pins.flatMap(({ id, at, text }) => (at === null ? [] : [{ id, at, text }]));
   const openForm = (): void => url.replace({ at: toRfc3339(defaultTime) });
   const closeForm = (): void => url.replace({ at: undefined });
-  const addNote = (form: FormData): void =>
-    runChange(() =>
-      callApi('pin', { cluster }, { body: { at: url.params.at, text: form.get('text') } }).then(closeForm),
-    );
-  const removeNote = (id: string): void => runChange(() => callApi('unpin', { cluster, id }));
+  const addNote = (form: FormData): void => {
+    const body = { at: url.params.at, text: form.get('text') };
+    runChange(() => callApi('pin', { cluster }, { body }).then(closeForm));
+  };
+  const placeholder = `Note at ${formatTime(draftTime ?? defaultTime)}; click a chart to move it`;
+  const remove = (id: string): void => runChange(() => callApi('unpin', { cluster, id }));
   return (
     <>
-      {canAdd && draftTime === null && (
-        <Button size="compact-xs" onClick={openForm}>
-          Add note
-        </Button>
-      )}
+      {canAdd && draftTime === null && <CompactButton onClick={openForm}>Add note</CompactButton>}
       {canAdd && draftTime !== null && (
         <Flex component="form" action={addNote} w="100%" gap={8} align="center">
-          <TextInput
-            name="text"
-            size="xs"
-            flex={1}
-            maxLength={MAX_NOTE_CHARS}
-            required
-            aria-label="Note"
-            placeholder={`Note at ${formatTime(draftTime)}; click a chart to move it`}
-            error={error?.message}
-          />
+          <TextInput {...NOTE_FIELD} size="xs" flex={1} placeholder={placeholder} error={error?.message} />
           <Button type="submit" variant="filled">
             Pin note
           </Button>
@@ -53,9 +41,7 @@ export function Notes({ defaultTime }: { defaultTime: number }): ReactNode {
           <NoteNumber>{index + 1}</NoteNumber>
           <Text c="dimmed">{formatTime(at)}</Text>
           <span className="message">{text}</span>
-          {canRemove && (
-            <CloseButton size="sm" aria-label={`Remove note ${index + 1}`} onClick={() => removeNote(id)} />
-          )}
+          {canRemove && <CloseButton size={22} aria-label={`Remove note ${index + 1}`} onClick={() => remove(id)} />}
         </Group>
       ))}
     </>

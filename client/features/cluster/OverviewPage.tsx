@@ -1,5 +1,4 @@
 // A cluster's first page: the verdict, the findings and the three timelines.
-import type { ReactNode } from 'react';
 import { needsAttention } from '../../../shared/domain/findings';
 import type { Report } from '../../../shared/domain/report';
 import { listInputProblems } from '../../../shared/format/report-text';
@@ -19,9 +18,10 @@ import { AboutDataPanel } from './AboutDataPanel';
 import { TimeBar } from './TimeBar';
 
 const MAX_LISTED_PROBLEMS = 200;
+const FILTER_PLACEHOLDER = 'Filter, such as kube-* !dns';
 
 /** Input that could not be read is reported next to the verdict, where nobody can miss it. */
-function InputProblemsBanner({ report }: { report: Report }): ReactNode {
+function InputProblemsBanner({ report }: { report: Report }) {
   const problems = listInputProblems(report.inputs);
   if (problems.length === 0) return null;
   return (
@@ -36,13 +36,11 @@ function InputProblemsBanner({ report }: { report: Report }): ReactNode {
   );
 }
 
-export function OverviewPage(): ReactNode {
+export function OverviewPage() {
   const { report } = useCluster().overview;
   // With only an audit log, the one chart that has data comes first.
   const hasOnlyWrites = report.operators.length === 0 && report.writes > 0;
-  const filter = (
-    <UrlInput param="operators" label="Filter operators" placeholder="Filter, such as kube-* !dns" w={210} />
-  );
+  const filter = <UrlInput param="operators" label="Filter operators" placeholder={FILTER_PLACEHOLDER} w={210} />;
   const findingsHint = report.findings.some(needsAttention) && 'worst first; choose one to zoom to it';
   return (
     <>

@@ -1,5 +1,5 @@
 import { Button, Flex, Group, TextInput } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { parseLabels, splitLabels } from '../../../shared/domain/cluster';
 import { formatSpan } from '../../../shared/format/times';
@@ -10,12 +10,14 @@ import { clusterPath } from '../../lib/page-paths';
 import { ErrorBanner } from '../../ui/ErrorBanner';
 import { LinkButton } from '../../ui/buttons/LinkButton';
 
+const RENAME_NOTICE = 'Links with an earlier name keep working.';
+
 /** Renames, relabels or deletes the cluster, and releases the windows that copied links keep from expiring. */
-export function SettingsForm({ onDone }: { onDone: () => void }): ReactNode {
+export function SettingsForm({ onDone }: { onDone: () => void }) {
   const { cluster, overview } = useCluster();
   const { name, labels } = overview.report.cluster;
   const [, navigate] = useLocation();
-  const [isConfirmingDelete, setIsConfirmingDelete] = useState(false);
+  const [isConfirming, setIsConfirming] = useState(false);
   const { runChange, error } = useServerChange();
   const leaveTo = (path: string): void => {
     onDone();
@@ -27,18 +29,14 @@ export function SettingsForm({ onDone }: { onDone: () => void }): ReactNode {
       await callApi('update', { cluster }, { body });
       leaveTo(clusterPath(body.name));
     });
-  const deleteCluster = (): void => runChange(() => callApi('delete', { cluster }).then(() => leaveTo('/')));
+  // The first click only asks for confirmation.
+  const deleteCluster = (): void =>
+    isConfirming ? runChange(() => callApi('delete', { cluster }).then(() => leaveTo('/'))) : setIsConfirming(true);
   const pinnedWindows = overview.pins.filter(({ at }) => at === null);
   const labelsText = listLabelPairs(labels).join(', ');
   return (
     <Flex component="form" action={save} direction="column" gap="sm">
-      <TextInput
-        name="name"
-        label="Name"
-        description="Links with an earlier name keep working."
-        defaultValue={name}
-        required
-      />
+      <TextInput name="name" label="Name" description={RENAME_NOTICE} defaultValue={name} required />
       <TextInput name="labels" label="Labels" placeholder="release=4.19, job=e2e-aws" defaultValue={labelsText} />
       {pinnedWindows.map((pin) => (
         <Group key={pin.id}>
@@ -51,13 +49,8 @@ export function SettingsForm({ onDone }: { onDone: () => void }): ReactNode {
         <Button type="submit" variant="filled" size="sm">
           Save
         </Button>
-        <Button
-          size="sm"
-          color="red.9"
-          variant={isConfirmingDelete ? 'filled' : 'default'}
-          onClick={isConfirmingDelete ? deleteCluster : () => setIsConfirmingDelete(true)}
-        >
-          {isConfirmingDelete ? `Yes, delete ${name} for good` : 'Delete…'}
+        <Button size="sm" color="red.9" variant={isConfirming ? 'filled' : 'default'} onClick={deleteCluster}>
+          {isConfirming ? `Yes, delete ${name} for good` : 'Delete…'}
         </Button>
       </Group>
     </Flex>

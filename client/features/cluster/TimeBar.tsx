@@ -1,6 +1,5 @@
-import { ActionIcon, Button, Group, Text } from '@mantine/core';
+import { ActionIcon, Group, Text } from '@mantine/core';
 import { IconArrowLeft, IconArrowRight, IconZoomIn, IconZoomOut } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
 import { formatZoom } from '../../../shared/charts/time-axis';
 import { formatDuration, formatSpan } from '../../../shared/format/times';
 import { toRfc3339 } from '../../../shared/lib/time';
@@ -8,6 +7,7 @@ import { MIN_ZOOM } from '../../charts/PointerArea';
 import { useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
 import type { PageParams } from '../../lib/url-state';
+import { CompactButton } from '../../ui/buttons/CompactButton';
 import { Notes } from './Notes';
 
 /** `shift` moves the axis by that proportion of its length, and `scale` multiplies its length. */
@@ -19,7 +19,7 @@ const AXIS_MOVES = [
 ];
 
 /** Says what time the charts show, and moves it without a mouse. It stays at the top as the page scrolls. */
-export function TimeBar(): ReactNode {
+export function TimeBar() {
   const { overview, url, axis } = useCluster();
   if (!axis || !overview.window) return null;
   const isZoomed = Boolean(url.params.zoom);
@@ -29,18 +29,16 @@ export function TimeBar(): ReactNode {
     const newMiddle = Math.round(middle + shift * length);
     const halfLength = Math.max(MIN_ZOOM / 2, Math.round((length * scale) / 2));
     // A time of zero or less is not valid in a URL.
-    const move = (): void =>
-      url.push({ zoom: formatZoom({ from: Math.max(1, newMiddle - halfLength), to: newMiddle + halfLength }) });
+    const zoom = formatZoom({ from: Math.max(1, newMiddle - halfLength), to: newMiddle + halfLength });
+    const move = (): void => url.push({ zoom });
     return (
       <ActionIcon key={label} variant="default" size={24} aria-label={label} title={label} onClick={move}>
         <Icon size={14} />
       </ActionIcon>
     );
   });
-  const renderButton = (label: string, change: PageParams): ReactNode => (
-    <Button size="compact-xs" onClick={() => url.push(change)}>
-      {label}
-    </Button>
+  const renderButton = (label: string, change: PageParams) => (
+    <CompactButton onClick={() => url.push(change)}>{label}</CompactButton>
   );
   const axisAsWindow = { from: toRfc3339(axis.from), to: toRfc3339(axis.to), last: undefined, zoom: undefined };
   return (

@@ -1,7 +1,6 @@
 // The page that compares two clusters, or two windows of one cluster.
 import { Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { compact, pick, uniq, upperFirst } from 'es-toolkit';
-import type { ReactNode } from 'react';
 import type { ClusterSummary, Comparison } from '../../../shared/api/responses';
 import type { Report } from '../../../shared/domain/report';
 import { formatClusterVersion, formatRange } from '../../../shared/format/report-text';
@@ -19,6 +18,7 @@ import { ComparisonResults } from './ComparisonResults';
 type Side = 'before' | 'after';
 type PickerProps = { side: Side; clusters: ClusterSummary[]; result?: Comparison[Side] };
 
+const DESCRIPTION = 'Two clusters, or two windows of one.';
 /** The names of the URL parameters that hold each side's window. */
 const WINDOW_PARAMS = {
   before: { from: 'beforeFrom', to: 'beforeTo' },
@@ -31,12 +31,12 @@ function toWindowParams(side: Side, range?: Report['range']): PageParams {
   return { [from]: range?.from ?? undefined, [to]: range?.to ?? undefined };
 }
 
-function SidePicker({ side, clusters, result }: PickerProps): ReactNode {
+function SidePicker({ side, clusters, result }: PickerProps) {
   const url = useUrlState();
   const selectedName = url.params[side] ?? '';
   const dataRange = clusters.find(({ name }) => name === selectedName)?.range;
   const names = uniq(compact([selectedName, ...clusters.map(({ name }) => name)]));
-  const renderTimeField = (edge: 'from' | 'to'): ReactNode => (
+  const renderTimeField = (edge: 'from' | 'to') => (
     <UrlInput
       param={WINDOW_PARAMS[side][edge]}
       label={`${upperFirst(edge)}, ${side}`}
@@ -66,7 +66,7 @@ function SidePicker({ side, clusters, result }: PickerProps): ReactNode {
   );
 }
 
-export function ComparePage(): ReactNode {
+export function ComparePage() {
   const url = useUrlState();
   const params = pick(url.params, ['before', 'beforeFrom', 'beforeTo', 'after', 'afterFrom', 'afterTo']);
   const hasBothSides = Boolean(params.before && params.after);
@@ -74,17 +74,11 @@ export function ComparePage(): ReactNode {
   const query = useApi('compare', params, { enabled: hasBothSides });
   const result = hasBothSides ? query.data : undefined;
   // A link names both windows, so that later data does not change what it shows.
-  const windows = {
-    ...toWindowParams('before', result?.before.range),
-    ...toWindowParams('after', result?.after.range),
-  };
+  const freezeSide = (side: Side) => toWindowParams(side, result?.[side].range);
+  const getLink = (): string => url.freeze({ ...freezeSide('before'), ...freezeSide('after') });
+  const linkButton = result && <CopyLinkButton getText={getLink} />;
   return (
-    <CenteredPage
-      tabTitle="Compare · Flapscope"
-      heading="Did the fix work?"
-      description="Two clusters, or two windows of one."
-      tools={result && <CopyLinkButton getText={() => url.freeze(windows)} />}
-    >
+    <CenteredPage name="Compare" heading="Did the fix work?" description={DESCRIPTION} tools={linkButton}>
       <QueryResult query={clustersQuery}>
         {(clusters) => (
           <TwoColumns>

@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react';
 import type { Comparison } from '../../../shared/api/responses';
 import { COMPARISON_LABELS, formatRate } from '../../../shared/format/report-text';
 import { clusterPath } from '../../lib/page-paths';
@@ -22,7 +21,7 @@ const RATE_COLUMNS: Columns<ComparedRate> = {
 };
 
 /** Which findings are new, unchanged or fixed, and how each manager's write rate changed. */
-export function ComparisonResults({ findings, rates, before, after }: Comparison): ReactNode {
+export function ComparisonResults({ findings, rates, before, after }: Comparison) {
   const buildHref = ({ status, id }: ComparedFinding): string => {
     // The link goes to the side that has the finding, and to the later one if both have it.
     const { cluster, range } = status === 'new' || status === 'unchanged' ? after : before;

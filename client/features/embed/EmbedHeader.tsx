@@ -5,7 +5,7 @@ import { AppLink } from '../../ui/AppLink';
 type Props = { title: string; tag?: ReactNode; href: string; captions: string[] };
 
 /** Says what an embedded panel is about, since the page around it may not, and links to the full app. */
-export const EmbedHeader = ({ title, tag, href, captions }: Props): ReactNode => (
+export const EmbedHeader = ({ title, tag, href, captions }: Props) => (
   <Box component="header" px="sm" py="xs">
     <Group justify="space-between">
       <Title fz={15}>{title}</Title>

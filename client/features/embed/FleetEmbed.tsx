@@ -1,5 +1,4 @@
 import { compact } from 'es-toolkit';
-import type { ReactNode } from 'react';
 import type { Fleet } from '../../../shared/api/responses';
 import { formatRange } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/words';
@@ -9,20 +8,17 @@ import { FleetFindingsTable, useFleet } from '../fleet/FleetFindingsTable';
 import { EmbedHeader } from './EmbedHeader';
 
 /** The table of findings across CI runs, for another site's iframe. */
-export function FleetEmbed(): ReactNode {
+export function FleetEmbed() {
   const { labels, base, sample } = useUrlState().params;
-  const renderFleet = (fleet: Fleet): ReactNode => {
+  const title = labels ? `Fleet · ${labels}` : 'Fleet';
+  const renderFleet = (fleet: Fleet) => {
     const { runs } = fleet;
     const time = formatRange({ from: runs.find(({ at }) => at)?.at ?? null, to: runs.at(-1)?.at ?? null });
     const scope = compact([formatCount(runs.length, 'run'), time, base && sample && `${base} → ${sample}`]).join(' · ');
     const captions = [scope, 'Shares are of the runs that could have shown the finding.'];
     return (
       <>
-        <EmbedHeader
-          title={labels ? `Fleet · ${labels}` : 'Fleet'}
-          href={`/fleet${location.search}`}
-          captions={captions}
-        />
+        <EmbedHeader title={title} href={`/fleet${location.search}`} captions={captions} />
         <FleetFindingsTable fleet={fleet} />
       </>
     );

@@ -1,6 +1,5 @@
 // The drawer that explains the selected finding's rule and lists the records that support it.
 import { Box, Drawer, Stack, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
 import type { Finding } from '../../../shared/domain/report';
 import { formatThresholds } from '../../../shared/format/report-text';
 import { parseTime } from '../../../shared/lib/time';
@@ -15,7 +14,7 @@ export const CONFIDENCE_MEANINGS = {
 };
 export const PLAIN_LIST = { listStyle: 'none', margin: 0, padding: 0 };
 
-function FindingEvidence({ finding }: { finding: Finding }): ReactNode {
+function FindingEvidence({ finding }: { finding: Finding }) {
   const thresholds = formatThresholds(finding);
   // The content can take the focus, so that the keyboard can scroll it.
   return (
@@ -45,7 +44,7 @@ function FindingEvidence({ finding }: { finding: Finding }): ReactNode {
   );
 }
 
-export function EvidenceDrawer(): ReactNode {
+export function EvidenceDrawer() {
   const { url, selectedFinding: finding } = useCluster();
   const isOpen = Boolean(finding && url.params.evidence);
   const close = (): void => url.push({ evidence: undefined });

@@ -1,11 +1,13 @@
 import { Button, DataList, Group, Stack } from '@mantine/core';
-import type { PropsWithChildren, ReactNode } from 'react';
+import type { PropsWithChildren } from 'react';
+import type { SourceLocation } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY, operatorKey } from '../../../shared/domain/object-keys';
 import type { Finding } from '../../../shared/domain/report';
 import { formatRange } from '../../../shared/format/report-text';
 import { useCluster } from '../../lib/cluster-context';
 import { operatorPath, subjectPath } from '../../lib/page-paths';
-import { AppLink, NEW_TAB } from '../../ui/AppLink';
+import { AppLink } from '../../ui/AppLink';
+import { ExternalLink } from '../../ui/ExternalLink';
 import { ShellCommand } from '../../ui/ShellCommand';
 import { SourceRef } from '../../ui/SourceRef';
 import { CopyButton } from '../../ui/buttons/CopyButton';
@@ -15,17 +17,20 @@ import { useSharing } from '../share/use-sharing';
 const MAX_LISTED_FLIPS = 4;
 const MAX_LISTED_SOURCES = 3;
 
-const Field = ({ label, children }: PropsWithChildren<{ label: string }>): ReactNode => (
+const Field = ({ label, children }: PropsWithChildren<{ label: string }>) => (
   <DataList.Item>
     <DataList.ItemLabel>{label}</DataList.ItemLabel>
-    <DataList.ItemValue className="message" flex={1} miw={0}>
+    <DataList.ItemValue className="message" display="grid" flex={1}>
       {children}
     </DataList.ItemValue>
   </DataList.Item>
 );
 
+const renderSource = (source: SourceLocation, index: number) => <SourceRef key={index} source={source} />;
+const renderCode = (text: string) => <code key={text}>{text}</code>;
+
 /** The selected finding's time, writers, sources and next step, with links to the pages that say more. */
-export function FindingDetails({ finding }: { finding: Finding }): ReactNode {
+export function FindingDetails({ finding }: { finding: Finding }) {
   const { cluster, overview, url } = useCluster();
   const { buildMarkdown } = useSharing();
   const { object, operator, actors, known: knownIssue } = finding;
@@ -34,29 +39,17 @@ export function FindingDetails({ finding }: { finding: Finding }): ReactNode {
   const sources = finding.evidence.slice(0, MAX_LISTED_SOURCES);
   const isAboutOperator = operator !== null && object === operatorKey(operator);
   const toHref = (path: string): string => url.href(path, { finding: finding.id });
-  const renderCodeLines = (lines: string[]): ReactNode => (
-    <Stack gap={3}>
-      {lines.map((line) => (
-        <code key={line}>{line}</code>
-      ))}
-    </Stack>
-  );
+
   return (
     <Stack data-finding-details gap="xs" p="2px 12px 10px" fz="xs">
       <DataList size="xs" gap={5} labelWidth={42}>
         {finding.from && <Field label="When">{formatRange(finding)}</Field>}
-        {actors.length > 0 && <Field label="Writers">{renderCodeLines(actors)}</Field>}
-        {flips.length > 0 && <Field label="Flips">{renderCodeLines(flips)}</Field>}
-        <Field label="Source">
-          {sources.map((source, index) => (
-            <SourceRef key={index} source={source} />
-          ))}
-        </Field>
+        {actors.length > 0 && <Field label="Writers">{actors.map(renderCode)}</Field>}
+        {flips.length > 0 && <Field label="Flips">{flips.map(renderCode)}</Field>}
+        <Field label="Source">{sources.map(renderSource)}</Field>
         {knownIssue && (
           <Field label="Known">
-            <a href={knownIssue.bug} {...NEW_TAB}>
-              {knownIssue.bug}
-            </a>
+            <ExternalLink href={knownIssue.bug}>{knownIssue.bug}</ExternalLink>
           </Field>
         )}
         <Field label="Next">

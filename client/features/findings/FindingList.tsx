@@ -1,7 +1,6 @@
 // The list of findings, grouped by subject. Selecting one shows its details and zooms the charts to it.
 import { Badge, Text, Title } from '@mantine/core';
 import { partition } from 'es-toolkit';
-import type { ReactNode } from 'react';
 import { formatZoom, padSpan } from '../../../shared/charts/time-axis';
 import { parseRange } from '../../../shared/domain/findings';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
@@ -20,7 +19,7 @@ import { FindingDetails } from './FindingDetails';
 const ZOOM_PADDING = 0.08;
 const MIN_ZOOM_PADDING = 2 * SECOND;
 
-function FindingItem({ finding }: { finding: Finding }): ReactNode {
+function FindingItem({ finding }: { finding: Finding }) {
   const { url, selectedFinding } = useCluster();
   const isOpen = finding === selectedFinding && !isEmbedded;
   const span = parseRange(finding);
@@ -28,19 +27,11 @@ function FindingItem({ finding }: { finding: Finding }): ReactNode {
   const zoom = span && span.to > span.from ? formatZoom(padSpan(span, ZOOM_PADDING, MIN_ZOOM_PADDING)) : undefined;
   const toggle = (): void => url.push(isOpen ? { finding: undefined, zoom: undefined } : { finding: finding.id, zoom });
   // The heading above has the subject's whole name, so the summary needs only the object's name.
-  const summary = finding.summary.replace(
-    finding.subject,
-    () => parseObjectKey(finding.object).name || finding.subject,
-  );
+  const shortName = parseObjectKey(finding.object).name || finding.subject;
+  const summary = finding.summary.replace(finding.subject, () => shortName);
   return (
     <li style={{ boxShadow: isOpen ? 'inset 3px 0 var(--link)' : undefined }}>
-      <button
-        type="button"
-        className={classes.listButton}
-        aria-expanded={isOpen}
-        disabled={isEmbedded}
-        onClick={toggle}
-      >
+      <button type="button" className={classes.listItem} aria-expanded={isOpen} disabled={isEmbedded} onClick={toggle}>
         <span style={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 6 }}>
           <LevelIcon level={finding.known ? 'info' : finding.severity} size={15} />
           <strong>{finding.kind}</strong>
@@ -61,7 +52,7 @@ function FindingItem({ finding }: { finding: Finding }): ReactNode {
   );
 }
 
-const SubjectGroups = ({ findings }: { findings: Finding[] }): ReactNode =>
+const SubjectGroups = ({ findings }: { findings: Finding[] }) =>
   [...groupBy(findings, ({ subject }) => subject)].map(([subject, subjectFindings]) => (
     <div key={subject} className={classes.listSection}>
       <Title order={3} c="dimmed" fz={12} fw={550} px="sm" pb={2}>
@@ -75,7 +66,7 @@ const SubjectGroups = ({ findings }: { findings: Finding[] }): ReactNode =>
     </div>
   ));
 
-export function FindingList({ findings }: { findings: Finding[] }): ReactNode {
+export function FindingList({ findings }: { findings: Finding[] }) {
   const { selectedFinding } = useCluster();
   const [informational, warnings] = partition(findings, ({ severity }) => severity === 'info');
   return (

@@ -2,7 +2,7 @@
 import { EmptyState } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { pick, upperFirst } from 'es-toolkit';
-import { useDeferredValue, type ReactNode } from 'react';
+import { useDeferredValue } from 'react';
 import { Line, LineChart, YAxis } from 'recharts';
 import type { Fleet } from '../../../shared/api/responses';
 import { formatPercent, formatProportion } from '../../../shared/format/report-text';
@@ -10,8 +10,9 @@ import { useApi } from '../../lib/api-client';
 import { isEmbedded } from '../../lib/environment';
 import { clusterPath } from '../../lib/page-paths';
 import { encodeUrlParams, useUrlState } from '../../lib/url-state';
-import { AppLink, NEW_TAB } from '../../ui/AppLink';
+import { AppLink } from '../../ui/AppLink';
 import { DataTable, type Columns } from '../../ui/DataTable';
+import { ExternalLink } from '../../ui/ExternalLink';
 import { Tag } from '../../ui/Tag';
 
 export type FleetFinding = Fleet['findings'][number];
@@ -25,7 +26,7 @@ export function useFleet(): UseQueryResult<Fleet> {
   return useApi('fleet', pick(useUrlState().params, ['labels', 'base', 'sample', 'to']));
 }
 
-function TrendLine({ proportions }: { proportions: (number | null)[] }): ReactNode {
+function TrendLine({ proportions }: { proportions: (number | null)[] }) {
   // The table is shown first, because a chart in each row takes longer to draw than all the rest of the page.
   const isTableShown = useDeferredValue(true, false);
   const points = proportions.map((proportion) => ({ proportion }));
@@ -42,7 +43,7 @@ function TrendLine({ proportions }: { proportions: (number | null)[] }): ReactNo
   );
 }
 
-function renderFinding({ kind, subject, example, bug, ended }: FleetFinding): ReactNode {
+function renderFinding({ kind, subject, example, bug, ended }: FleetFinding) {
   const href = clusterPath(example.run) + encodeUrlParams({ finding: example.id });
   return (
     <>
@@ -50,17 +51,13 @@ function renderFinding({ kind, subject, example, bug, ended }: FleetFinding): Re
         <strong>{kind}</strong>
       </AppLink>{' '}
       {ended && <span className="dimmed">for a while </span>}
-      {bug && (
-        <a href={bug} {...NEW_TAB}>
-          known
-        </a>
-      )}
+      {bug && <ExternalLink href={bug}>known</ExternalLink>}
       <div className="dimmed message">{subject.replace(/^clusteroperator\//, '')}</div>
     </>
   );
 }
 
-const renderChange = ({ change }: FleetFinding): ReactNode =>
+const renderChange = ({ change }: FleetFinding) =>
   change && (
     <>
       {change.mark !== 'none' && <Tag level={CHANGE_LEVELS[change.mark]}>{upperFirst(change.mark)}</Tag>}{' '}
@@ -69,7 +66,7 @@ const renderChange = ({ change }: FleetFinding): ReactNode =>
     </>
   );
 
-export function FleetFindingsTable({ fleet: { findings, runs } }: { fleet: Fleet }): ReactNode {
+export function FleetFindingsTable({ fleet: { findings, runs } }: { fleet: Fleet }) {
   if (findings.length === 0) return <EmptyState title={runs.length > 0 ? 'No run has a warning' : 'No run matches'} />;
   const columns: Columns<FleetFinding> = {
     Finding: renderFinding,

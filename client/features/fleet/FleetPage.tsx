@@ -1,6 +1,5 @@
 // The page that shows how often each finding occurs across many CI runs.
 import { Group } from '@mantine/core';
-import type { ReactNode } from 'react';
 import type { Fleet } from '../../../shared/api/responses';
 import { routeUrl } from '../../../shared/api/routes';
 import { useUrlState, type TextParamName } from '../../lib/url-state';
@@ -14,19 +13,19 @@ import { formatIframe } from '../share/iframe-snippet';
 import { useFleet } from './FleetFindingsTable';
 import { FleetResults } from './FleetResults';
 
-const FIELD_STYLE = { size: 'sm', flex: 1, miw: 180, leftSection: null };
+const FIELD_STYLE = { size: 'sm', flex: 1, miw: 180, leftSection: null, list: 'labels' };
 
 /** The label selectors that choose the runs, and the two sets of them that are tested against each other. */
-function LabelFields({ labels = {} }: { labels?: Fleet['labels'] }): ReactNode {
+function LabelFields({ labels = {} }: { labels?: Fleet['labels'] }) {
   const listPairs = (key: string): string[] => labels[key]?.map((value) => `${key}=${value}`) ?? [];
-  const renderField = (param: TextParamName, label: string, example?: string): ReactNode => {
+  const renderField = (param: TextParamName, label: string, example?: string) => {
     const placeholder = example ? `for example ${example}` : 'key=value, key=value';
     return (
       <UrlInput
         param={param}
         label={label}
         description={label}
-        list="labels"
+
         placeholder={placeholder}
         {...FIELD_STYLE}
       />
@@ -47,7 +46,7 @@ function LabelFields({ labels = {} }: { labels?: Fleet['labels'] }): ReactNode {
   );
 }
 
-export function FleetPage(): ReactNode {
+export function FleetPage() {
   const query = useFleet();
   const url = useUrlState();
   const { labels, base, sample, to: frozenAt } = url.params;
@@ -71,12 +70,7 @@ export function FleetPage(): ReactNode {
     </Group>
   );
   return (
-    <CenteredPage
-      tabTitle="Fleet · Flapscope"
-      heading="How often, and is it new?"
-      description={description}
-      tools={tools}
-    >
+    <CenteredPage name="Fleet" heading="How often, and is it new?" description={description} tools={tools}>
       <LabelFields labels={query.data?.labels} />
       <QueryResult query={query}>{(fleet) => <FleetResults fleet={fleet} />}</QueryResult>
     </CenteredPage>

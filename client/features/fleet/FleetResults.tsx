@@ -1,6 +1,5 @@
 import { EmptyState, Text } from '@mantine/core';
 import { pickBy } from 'es-toolkit';
-import type { ReactNode } from 'react';
 import type { Fleet } from '../../../shared/api/responses';
 import type { Labels } from '../../../shared/domain/report';
 import { formatCount } from '../../../shared/format/words';
@@ -14,6 +13,7 @@ import { Panel } from '../../ui/layout/Panel';
 import { FleetFindingsTable, type FleetFinding } from './FleetFindingsTable';
 import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
 
+const NO_RUNS_ADVICE = 'Change the filter, or import a folder with one CI run in each entry:';
 const FINDING_CSV_COLUMNS: CsvColumns<FleetFinding> = {
   kind: ({ kind }) => kind,
   subject: ({ subject }) => subject,
@@ -31,7 +31,7 @@ const FINDING_CSV_COLUMNS: CsvColumns<FleetFinding> = {
   ended: ({ ended }) => String(ended),
 };
 
-function RunsPanel({ fleet: { runs, operators, labels: filterableLabels } }: { fleet: Fleet }): ReactNode {
+function RunsPanel({ fleet: { runs, operators, labels: filterableLabels } }: { fleet: Fleet }) {
   const columns: Columns<CiRun> = {
     Run: ({ name }) => (
       <AppLink className="nowrap" href={clusterPath(name)}>
@@ -62,13 +62,10 @@ function RunsPanel({ fleet: { runs, operators, labels: filterableLabels } }: { f
 }
 
 /** The findings, the heat map and the list of the CI runs that match the fleet page's filter. */
-export function FleetResults({ fleet }: { fleet: Fleet }): ReactNode {
+export function FleetResults({ fleet }: { fleet: Fleet }) {
   if (fleet.runs.length === 0)
     return (
-      <EmptyState
-        title="No runs here"
-        description="Change the filter, or import a folder with one CI run in each entry:"
-      >
+      <EmptyState title="No runs here" description={NO_RUNS_ADVICE}>
         <ShellCommand>flapscope import --runs FOLDER</ShellCommand>
       </EmptyState>
     );

@@ -1,7 +1,7 @@
 // A grid of operators against CI runs, oldest run first, that shows the worst finding for each pair.
 import { useElementSize } from '@mantine/hooks';
 import { clamp } from 'es-toolkit';
-import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
+import { useMemo, useState, type MouseEvent } from 'react';
 import { useLocation } from 'wouter';
 import type { Fleet } from '../../../shared/api/responses';
 import { ROW_HEIGHT } from '../../../shared/charts/condition-rows';
@@ -48,7 +48,7 @@ function drawRow(runs: CiRun[], row: number, { letter, height }: Result, columnW
   return path;
 }
 
-export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }): ReactNode {
+export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }) {
   const [, navigate] = useLocation();
   const { ref, width } = useElementSize<HTMLDivElement>();
   const [hovered, setHovered] = useState({ column: -1, row: 0 });
@@ -62,6 +62,7 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }): React
     column: Math.floor(nativeEvent.offsetX / columnWidth),
     row: Math.floor(nativeEvent.offsetY / ROW_HEIGHT),
   });
+  const hover = (event: MouseEvent): void => setHovered(locateCell(event));
   const openRun = (event: MouseEvent): void => {
     const { column, row } = locateCell(event);
     const params = findResult(runs[column], row) ? { operators: operators[row] } : {};
@@ -90,13 +91,7 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }): React
           ))}
         </div>
         <HorizontalScroll ref={ref}>
-          <svg
-            data-heat-map
-            {...size}
-            aria-hidden
-            onMouseMove={(event) => setHovered(locateCell(event))}
-            onClick={openRun}
-          >
+          <svg data-heat-map {...size} aria-hidden onMouseMove={hover} onClick={openRun}>
             <g pointerEvents="none">
               {run && (
                 <rect x={hovered.column * columnWidth - 1} width={columnWidth} height="100%" fill="var(--grid)" />

@@ -1,6 +1,5 @@
-import { EmptyState } from '@mantine/core';
+import { EmptyState, Text } from '@mantine/core';
 import { omit } from 'es-toolkit';
-import type { ReactNode } from 'react';
 import type { ClusterSummary } from '../../../shared/api/responses';
 import { formatRange, formatVerdict } from '../../../shared/format/report-text';
 import { compareText } from '../../../shared/lib/lists';
@@ -13,12 +12,6 @@ import { DataTable, type Columns } from '../../ui/DataTable';
 import { LevelIcon } from '../../ui/LevelIcon';
 import { Tag } from '../../ui/Tag';
 
-const TWO_LINES = {
-  display: '-webkit-box',
-  WebkitBoxOrient: 'vertical',
-  WebkitLineClamp: 2,
-  overflow: 'hidden',
-} as const;
 /** A cluster whose data has no times is sorted as if it were the newest. */
 const END_OF_TIME = '9999';
 
@@ -29,18 +22,18 @@ const COLUMNS: Columns<ClusterSummary> = {
         <strong>{name}</strong>
       </AppLink>{' '}
       {live && <Tag>Live</Tag>}
-      <div className="dimmed" style={{ ...TWO_LINES, fontSize: 12.5 }}>
+      <Text c="dimmed" fz="xs" lineClamp={2}>
         {formatLabels(omit(labels, ['cluster-id', 'captured']))}
-      </div>
+      </Text>
     </div>
   ),
   Verdict: ({ verdict }) => (
     <div style={{ display: 'flex', gap: 8, minWidth: 280 }}>
       <LevelIcon level={verdict.level} mt={2} />
-      <span style={TWO_LINES}>
+      <Text lineClamp={2}>
         <strong>{formatVerdict(verdict)[0]}</strong>
         {verdict.headline}
-      </span>
+      </Text>
     </div>
   ),
   'Version and time span': ({ version, range }) => (
@@ -61,11 +54,10 @@ const compareClusters = (a: ClusterSummary, b: ClusterSummary): number =>
   compareText(a.name, b.name);
 
 /** The clusters whose name or labels match the URL's filter, each with its verdict. */
-export function ClustersTable({ clusters }: { clusters: ClusterSummary[] }): ReactNode {
+export function ClustersTable({ clusters }: { clusters: ClusterSummary[] }) {
   const filter = parseNameFilter(useUrlState().params.clusters);
-  const rows = clusters.filter(({ name, labels }) =>
-    matchesNameFilter(filter, [name, ...listLabelPairs(labels)].join(' ')),
-  );
+  const toSearchText = ({ name, labels }: ClusterSummary): string => [name, ...listLabelPairs(labels)].join(' ');
+  const rows = clusters.filter((cluster) => matchesNameFilter(filter, toSearchText(cluster)));
   if (rows.length === 0)
     return <EmptyState title="No cluster matches" description={`The filter hides all ${clusters.length}.`} />;
   return <DataTable label="Clusters" rows={rows.toSorted(compareClusters)} columns={COLUMNS} initialRows={12} />;

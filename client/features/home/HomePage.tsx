@@ -1,7 +1,6 @@
 // The first page: the form for importing data, and the list of clusters.
 import { Button, EmptyState, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { formatCount } from '../../../shared/format/words';
 import { callApi, useApi, useCanWrite } from '../../lib/api-client';
@@ -19,7 +18,7 @@ const INTRODUCTION =
   'Flapscope finds flapping operators, missing versions and controllers that fight, and shows the lines that prove it.';
 const TEMPORARY_NOTICE = ' This server was started without --data, so it keeps nothing after it stops.';
 
-function DemoOffer(): ReactNode {
+function DemoOffer() {
   const [, navigate] = useLocation();
   const { mutate, isPending, error } = useMutation({
     mutationFn: () => callApi('demo'),
@@ -36,14 +35,14 @@ function DemoOffer(): ReactNode {
   );
 }
 
-export function HomePage(): ReactNode {
+export function HomePage() {
   const query = useApi('clusters', {}, { refreshMs: (data = []) => data.some(({ live }) => live) && LIVE_REFRESH_MS });
   const description = INTRODUCTION + (useApi('server').data?.temporary ? TEMPORARY_NOTICE : '');
   const canImport = useCanWrite('ingest');
   const filter = <UrlInput param="clusters" label="Filter clusters" placeholder="Name or label" />;
   const noClusters = <EmptyState title="No clusters yet">{canImport && <DemoOffer />}</EmptyState>;
   return (
-    <CenteredPage tabTitle="Flapscope" heading="What is wrong with this cluster?" description={description}>
+    <CenteredPage heading="What is wrong with this cluster?" description={description}>
       {canImport && <ImportForm />}
       <Panel title="Clusters" hint={query.data && formatCount(query.data.length, 'cluster')} tools={filter}>
         <QueryResult query={query}>

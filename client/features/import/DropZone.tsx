@@ -2,7 +2,7 @@
 import { Button, FileButton, Progress, Stack, Text } from '@mantine/core';
 import { IconUpload } from '@tabler/icons-react';
 import { upperFirst } from 'es-toolkit';
-import { useState, type DragEvent, type ReactNode } from 'react';
+import { useState, type DragEvent } from 'react';
 import { formatNumber } from '../../../shared/format/words';
 import { selectDroppedFiles, selectFiles, type SelectedFile } from './selected-files';
 import type { UploadProgress } from './send-import';
@@ -12,7 +12,7 @@ const BOX_STYLE = { align: 'center', justify: 'center', gap: 8, mih: 180, p: 'md
 const IDLE_COLOURS = { bd: '1.5px dashed var(--hatch)', bg: 'var(--page)' };
 const DRAG_COLOURS = { bd: '1.5px dashed var(--link)', bg: 'color-mix(in srgb, var(--link) 8%, var(--page))' };
 
-export function ProgressBox({ step, done, total, onCancel }: UploadProgress & { onCancel: () => void }): ReactNode {
+export function ProgressBox({ step, done, total, onCancel }: UploadProgress & { onCancel: () => void }) {
   const percent = total > 0 ? Math.min(100, Math.floor((100 * done) / total)) : null;
   const amount = percent === null ? '…' : ` ${percent}% of ${formatNumber(Math.ceil(total / BYTES_PER_MB))} MB`;
   return (

@@ -1,7 +1,7 @@
 import { Button, Group, Stack, TextInput, Textarea } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { useRef, useState, type ReactNode } from 'react';
+import { useRef, useState } from 'react';
 import { useLocation } from 'wouter';
 import { clusterPath } from '../../lib/page-paths';
 import { ErrorBanner } from '../../ui/ErrorBanner';
@@ -11,7 +11,11 @@ import { selectPaste, type SelectedFile } from './selected-files';
 import { findUnusedName, sendImport, type UploadProgress } from './send-import';
 
 const NO_PROGRESS: UploadProgress = { step: 'uploading', done: 0, total: 0 };
-const NAME_PLACEHOLDER = 'Cluster name (optional; an existing one is added to)';
+const NAME_FIELD = {
+  'aria-label': 'Cluster name',
+  placeholder: 'Cluster name (optional; an existing one is added to)',
+};
+const PASTE_FIELD = { 'aria-label': 'Paste', rows: 7, wrap: 'off', spellCheck: false };
 const PASTE_PLACEHOLDER = `Or paste from a terminal or a bug report:
 
 $ oc get co
@@ -19,7 +23,7 @@ NAME      VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE
 console   4.19.3    False       True          False      47m`;
 
 /** Imports dropped files or pasted text. Without `cluster` it asks for a name, and without `onDone` it opens the result. */
-export function ImportForm({ cluster, onDone }: { cluster?: string; onDone?: () => void }): ReactNode {
+export function ImportForm({ cluster, onDone }: { cluster?: string; onDone?: () => void }) {
   const [, navigate] = useLocation();
   const queryClient = useQueryClient();
   const [name, setName] = useInputState('');
@@ -48,26 +52,9 @@ export function ImportForm({ cluster, onDone }: { cluster?: string; onDone?: () 
       <TwoColumns>
         {isPending ? <ProgressBox {...progress} onCancel={cancel} /> : <DropZone onSelect={mutate} />}
         <Stack miw={0}>
-          <Textarea
-            aria-label="Paste"
-            placeholder={PASTE_PLACEHOLDER}
-            rows={7}
-            wrap="off"
-            spellCheck={false}
-            value={paste}
-            onChange={setPaste}
-          />
+          <Textarea {...PASTE_FIELD} placeholder={PASTE_PLACEHOLDER} value={paste} onChange={setPaste} />
           <Group>
-            {!cluster && (
-              <TextInput
-                flex={1}
-                size="xs"
-                aria-label="Cluster name"
-                placeholder={NAME_PLACEHOLDER}
-                value={name}
-                onChange={setName}
-              />
-            )}
+            {!cluster && <TextInput {...NAME_FIELD} size="xs" flex={1} value={name} onChange={setName} />}
             <Button variant="filled" disabled={!paste.trim() || isPending} onClick={() => mutate(selectPaste(paste))}>
               Read the paste
             </Button>

@@ -1,6 +1,6 @@
 // The page of one Kubernetes object: its findings, its owners and managers, and the writes to it.
 import { EmptyState, Group, Text, Title } from '@mantine/core';
-import { useMemo, type ReactNode } from 'react';
+import { useMemo } from 'react';
 import type { ObjectView } from '../../../shared/api/responses';
 import { TimeFrame } from '../../charts/TimeFrame';
 import { useApi } from '../../lib/api-client';
@@ -18,7 +18,7 @@ import { WriteHistoryPanel } from './WriteHistoryPanel';
 import { WritersChart } from './WritersChart';
 import { addDelays } from './object-writes';
 
-function ObjectDetails({ objectKey, view }: { objectKey: string; view: ObjectView }): ReactNode {
+function ObjectDetails({ objectKey, view }: { objectKey: string; view: ObjectView }) {
   const { cluster, overview, url, axis } = useCluster();
   const { operator, snapshot } = view;
   const writes = useMemo(() => addDelays(view.writes), [view.writes]);
@@ -60,7 +60,7 @@ function ObjectDetails({ objectKey, view }: { objectKey: string; view: ObjectVie
   );
 }
 
-export function ObjectPage({ objectKey }: { objectKey: string }): ReactNode {
+export function ObjectPage({ objectKey }: { objectKey: string }) {
   const { cluster, url, polling } = useCluster();
   const query = useApi('object', { cluster, key: objectKey, ...url.window }, polling);
   return <QueryResult query={query}>{(view) => <ObjectDetails objectKey={objectKey} view={view} />}</QueryResult>;

@@ -1,26 +1,21 @@
 import { Group, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
 import type { ObjectView } from '../../../shared/api/responses';
-import { subjectName } from '../../../shared/domain/object-keys';
 import { formatCount } from '../../../shared/format/words';
 import { groupBy } from '../../../shared/lib/lists';
-import { useCluster } from '../../lib/cluster-context';
-import { objectPath } from '../../lib/page-paths';
-import { AppLink } from '../../ui/AppLink';
 import { SourceRef } from '../../ui/SourceRef';
 import { Timestamp } from '../../ui/Timestamp';
 import { Panel } from '../../ui/layout/Panel';
+import { ObjectLink } from './ObjectLink';
 
 /** The owners and field managers in an object's latest saved copy, and its phases if it has any. */
-export function SnapshotPanels({ snapshot }: { snapshot: NonNullable<ObjectView['snapshot']> }): ReactNode {
-  const { cluster, url } = useCluster();
+export function SnapshotPanels({ snapshot }: { snapshot: NonNullable<ObjectView['snapshot']> }) {
   const { owners, managers, phases, generation } = snapshot;
   return (
     <>
       <Panel title="As last seen" hint={generation !== null && `generation ${generation}`} padded>
         {[...groupBy(owners, (owner) => owner)].map(([owner, references]) => (
           <div key={owner} className="message">
-            Owned by <AppLink href={url.href(objectPath(cluster, owner))}>{subjectName(owner)}</AppLink>
+            Owned by <ObjectLink objectKey={owner} />
             {references.length > 1 && <strong> {references.length} times</strong>}
           </div>
         ))}

@@ -1,18 +1,17 @@
-import type { ReactNode } from 'react';
 import { writerName } from '../../../shared/domain/writers';
 import { formatDuration } from '../../../shared/format/times';
 import { formatNumber } from '../../../shared/format/words';
 import { spanContains } from '../../../shared/lib/spans';
 import { useCluster } from '../../lib/cluster-context';
 import { DataTable, type Columns } from '../../ui/DataTable';
-import { SOURCE_STYLE, SourceRef } from '../../ui/SourceRef';
+import { SourceRef } from '../../ui/SourceRef';
 import { Timestamp } from '../../ui/Timestamp';
 import { Panel } from '../../ui/layout/Panel';
 import { describeOutcome, isRefused, type ObjectWrite } from './object-writes';
 
 const VALUE_STYLE = { padding: '0 3px', borderRadius: 3, textDecoration: 'none' };
 
-const renderChanges = ({ changes }: ObjectWrite): ReactNode =>
+const renderChanges = ({ changes }: ObjectWrite) =>
   changes.map(({ field, before, after }, index) => (
     <div key={index} className="message" data-change>
       <code>{field}</code> <del style={{ ...VALUE_STYLE, background: 'var(--missing)' }}>{before}</del> →{' '}
@@ -21,7 +20,7 @@ const renderChanges = ({ changes }: ObjectWrite): ReactNode =>
   ));
 
 /** The table of the writes to one object in the time that the chart shows. `hasOlder` says that the API left some out. */
-export function WriteHistoryPanel({ writes, hasOlder }: { writes: ObjectWrite[]; hasOlder: boolean }): ReactNode {
+export function WriteHistoryPanel({ writes, hasOlder }: { writes: ObjectWrite[]; hasOlder: boolean }) {
   const { axis } = useCluster();
   const rows = writes.filter(({ at }) => !axis || spanContains(axis, at));
   const hasChanges = writes.some(({ changes }) => changes.length > 0);
@@ -45,7 +44,7 @@ export function WriteHistoryPanel({ writes, hasOlder }: { writes: ObjectWrite[];
     'Source and audit ID': (write) => (
       <>
         <SourceRef source={write} />
-        <code style={SOURCE_STYLE}>{write.auditId}</code>
+        <code className="source">{write.auditId}</code>
       </>
     ),
   };

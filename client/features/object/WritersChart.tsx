@@ -1,7 +1,6 @@
 // The chart of one object's writes, with a lane for each writer and a tick for each write.
 import { Stack } from '@mantine/core';
 import { clamp } from 'es-toolkit';
-import type { ReactNode } from 'react';
 import { barsPath, createTimeScale } from '../../../shared/charts/time-axis';
 import { distinctWriterNames, writerKey } from '../../../shared/domain/writers';
 import { formatDuration, formatTime } from '../../../shared/format/times';
@@ -34,7 +33,7 @@ function pickLabelledWrites(writes: ObjectWrite[], axis: Span, width: number): O
 
 type LaneProps = { name?: string; colour: string; writes: ObjectWrite[]; axis: Span };
 
-function WriterLane({ name, colour, writes, axis }: LaneProps): ReactNode {
+function WriterLane({ name, colour, writes, axis }: LaneProps) {
   const user = writes[0]?.user ?? '';
   const isSelected = useCluster().selectedFinding?.actors.includes(user);
   const width = useColumnWidths().plot;
@@ -45,12 +44,7 @@ function WriterLane({ name, colour, writes, axis }: LaneProps): ReactNode {
     return barsPath(instants, axis, width, top, height);
   };
   return (
-    <div
-      className={classes.dividedLane}
-      data-writer={name}
-      data-selected={isSelected}
-      style={{ height: LANE_HEIGHT_PX }}
-    >
+    <div className={classes.writerLane} data-writer={name} data-selected={isSelected}>
       <Stack gap={0} pl={6} pr="sm" title={user}>
         <strong className="truncate">{name}</strong>
         <span className="truncate dimmed">{user}</span>
@@ -74,7 +68,7 @@ function WriterLane({ name, colour, writes, axis }: LaneProps): ReactNode {
   );
 }
 
-const renderWrite = (write: ObjectWrite, index: number): ReactNode => (
+const renderWrite = (write: ObjectWrite, index: number) => (
   <div key={index}>
     <strong>{write.manager || write.user}</strong> {write.verb} {write.subresource}, {describeOutcome(write)}
     <div className="dimmed">
@@ -84,7 +78,7 @@ const renderWrite = (write: ObjectWrite, index: number): ReactNode => (
   </div>
 );
 
-export function WritersChart({ writes, axis }: { writes: ObjectWrite[]; axis: Span }): ReactNode {
+export function WritersChart({ writes, axis }: { writes: ObjectWrite[]; axis: Span }) {
   const writesByWriter = [...groupBy(writes, writerKey).values()];
   const busiest = writesByWriter.toSorted((a, b) => b.length - a.length).slice(0, MAX_LANES);
   // The lanes stay in the order of their first writes.

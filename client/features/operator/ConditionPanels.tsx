@@ -1,5 +1,4 @@
 // The two tables of an operator's conditions: their latest statuses, and every transition.
-import type { ReactNode } from 'react';
 import type { OperatorTimeline, OperatorView, TimelineInterval } from '../../../shared/api/responses';
 import { CORE_CONDITIONS, intervalDuration } from '../../../shared/domain/model';
 import { subjectName } from '../../../shared/domain/object-keys';
@@ -17,7 +16,7 @@ import { Panel } from '../../ui/layout/Panel';
 
 type Row = TimelineInterval & { type: string };
 
-const renderMessage = ({ reason, message }: Row): ReactNode => (
+const renderMessage = ({ reason, message }: Row) => (
   <div className="message">
     {reason && <strong>{reason}: </strong>}
     {message}
@@ -25,7 +24,7 @@ const renderMessage = ({ reason, message }: Row): ReactNode => (
 );
 
 /** A duration that is shorter than the precision of its times would mean nothing, and is left out. */
-function renderDuration(row: Row): ReactNode {
+function renderDuration(row: Row) {
   const duration = intervalDuration(row) ?? 0;
   return duration >= row.precision && <span className="nowrap">{formatDuration(duration)}</span>;
 }
@@ -41,7 +40,7 @@ const LATEST_COLUMNS: Columns<Row> = {
   Source: (row) => <SourceRef source={row} />,
 };
 
-export function LatestConditionsPanel({ operator }: { operator: OperatorTimeline }): ReactNode {
+export function LatestConditionsPanel({ operator }: { operator: OperatorTimeline }) {
   const rows = operator.conditions
     .flatMap(({ type, runs: intervals }) => intervals.slice(-1).map((interval) => ({ type, ...interval })))
     .toSorted((a, b) => rankCondition(a) - rankCondition(b));
@@ -54,13 +53,13 @@ export function LatestConditionsPanel({ operator }: { operator: OperatorTimeline
 
 type Props = { operator: OperatorTimeline; precedingWrites: OperatorView['before'] };
 
-export function TransitionsPanel({ operator, precedingWrites }: Props): ReactNode {
+export function TransitionsPanel({ operator, precedingWrites }: Props) {
   const { cluster, url } = useCluster();
   const rows = operator.conditions
     .flatMap(({ type, runs: intervals }) => intervals.map((interval) => ({ type, ...interval })))
     .filter(({ changed, unseen }) => changed || unseen > 0)
     .toSorted((a, b) => (a.from ?? 0) - (b.from ?? 0));
-  const renderPrecedingWrites = ({ from }: Row): ReactNode => {
+  const renderPrecedingWrites = ({ from }: Row) => {
     const transition = precedingWrites.find(({ at }) => at === from);
     return transition?.writes.map((write, index) => (
       <p key={index} style={{ margin: 0, fontSize: 12.5 }}>

@@ -1,8 +1,7 @@
 // The page of one ClusterOperator: its findings, versions, related objects, conditions and events.
 import { EmptyState, Group, Text, Title } from '@mantine/core';
-import type { ReactNode } from 'react';
 import type { OperatorTimeline, OperatorView } from '../../../shared/api/responses';
-import { operatorKey, subjectName } from '../../../shared/domain/object-keys';
+import { operatorKey } from '../../../shared/domain/object-keys';
 import { ConditionsChart } from '../../charts/ConditionsChart';
 import { TimeFrame } from '../../charts/TimeFrame';
 import { useApi } from '../../lib/api-client';
@@ -18,18 +17,15 @@ import { Sidebar, SidebarLayout } from '../../ui/layout/SidebarLayout';
 import { EventsPanel } from '../cluster/EventsPanel';
 import { TimeBar } from '../cluster/TimeBar';
 import { FindingList } from '../findings/FindingList';
+import { ObjectLink } from '../object/ObjectLink';
 import { LatestConditionsPanel, TransitionsPanel } from './ConditionPanels';
 
-function RelatedObjectsPanel({ related }: Pick<OperatorView, 'related'>): ReactNode {
-  const { cluster, url, overview } = useCluster();
+function RelatedObjectsPanel({ related }: Pick<OperatorView, 'related'>) {
+  const { overview } = useCluster();
   if (related.length === 0) return null;
   const hasAuditLog = overview.report.signals.writeSeconds !== null;
   const columns: Columns<(typeof related)[number]> = {
-    Object: ({ object }) => (
-      <AppLink className="message" href={url.href(objectPath(cluster, object))}>
-        {subjectName(object)}
-      </AppLink>
-    ),
+    Object: ({ object }) => <ObjectLink objectKey={object} />,
     Writes: hasAuditLog && { numeric: true, cell: ({ writes }) => writes },
     '409s': hasAuditLog && { numeric: true, cell: ({ conflicts }) => conflicts },
   };
@@ -41,7 +37,7 @@ function RelatedObjectsPanel({ related }: Pick<OperatorView, 'related'>): ReactN
 }
 
 /** One value of `status.versions`: the entry named "operator", and then the versions of the operands. */
-function ReportedVersions({ version, all, from }: OperatorTimeline['versions'][number]): ReactNode {
+function ReportedVersions({ version, all, from }: OperatorTimeline['versions'][number]) {
   const operands = all.filter(({ name }) => name !== 'operator');
   return (
     <div>
@@ -62,7 +58,7 @@ function ReportedVersions({ version, all, from }: OperatorTimeline['versions'][n
   );
 }
 
-export function OperatorPage({ name }: { name: string }): ReactNode {
+export function OperatorPage({ name }: { name: string }) {
   const { cluster, overview, url, polling } = useCluster();
   const operator = overview.operators.find((candidate) => candidate.name === name);
   const query = useApi('operator', { cluster, name, ...url.window }, { ...polling, enabled: Boolean(operator) });

@@ -1,5 +1,4 @@
 import { Group, SegmentedControl, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
 import { GROUPINGS, type Grouping } from '../../../shared/api/routes';
 import { MILLISECOND } from '../../../shared/lib/time';
 import { TimeFrame } from '../../charts/TimeFrame';
@@ -24,7 +23,7 @@ const CSV_COLUMNS: CsvColumns<WriteGroup> = {
 };
 
 /** The page of all writes to a cluster's API server: filters, their rates over time, and their counts by group. */
-export function WritesPage(): ReactNode {
+export function WritesPage() {
   const { url, polling } = useCluster();
   const { by = 'manager', sort = 'writes' } = url.params;
   const query = useApi('writes', { ...useWriteParams(), by, sort }, polling);

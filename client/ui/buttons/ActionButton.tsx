@@ -1,14 +1,13 @@
 import { Button, type ButtonProps } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
 
 const SHOW_SUCCESS_MS = 2500;
 
 type Props = ButtonProps & { action: () => Promise<unknown>; successLabel: string };
 
 /** A button that runs an action and then shows whether it succeeded. */
-export function ActionButton({ action, successLabel, children, leftSection, ...rest }: Props): ReactNode {
+export function ActionButton({ action, successLabel, children, leftSection, ...rest }: Props) {
   const { mutate, reset, isPending, isSuccess, error } = useMutation({
     // The action is started by the click itself, because browsers allow copying only during a click.
     mutationFn: (startedAction: Promise<unknown>) => startedAction,

@@ -1,5 +1,4 @@
 import type { ButtonProps } from '@mantine/core';
-import type { ReactNode } from 'react';
 import { ActionButton } from './ActionButton';
 
 async function copyToClipboard(text: Promise<string>): Promise<void> {
@@ -22,6 +21,6 @@ async function copyToClipboard(text: Promise<string>): Promise<void> {
 type Props = ButtonProps & { getText: () => string | Promise<string>; successLabel?: string };
 
 /** A button that copies text to the clipboard. */
-export const CopyButton = ({ getText, ...rest }: Props): ReactNode => (
+export const CopyButton = ({ getText, ...rest }: Props) => (
   <ActionButton successLabel="Copied" action={() => copyToClipboard(Promise.resolve(getText()))} {...rest} />
 );

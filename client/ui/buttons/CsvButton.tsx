@@ -1,6 +1,5 @@
 import { Button } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
 import { toCsv, type Cell } from '../../../shared/format/csv';
 import { downloadFile } from '../../lib/download';
 
@@ -13,7 +12,7 @@ export const copyFields = <Field extends string>(fields: Field[]): CsvColumns<Re
   Object.fromEntries(fields.map((field) => [field, (row) => row[field]]));
 
 /** A button that downloads rows as a CSV file. */
-export function CsvButton<Row>({ name, rows, columns }: Props<Row>): ReactNode {
+export function CsvButton<Row>({ name, rows, columns }: Props<Row>) {
   const save = (): void => {
     const lines = rows.map((row) => Object.values(columns).map((getCell) => getCell(row) ?? null));
     downloadFile(`flapscope-${name}.csv`, new Blob([toCsv([Object.keys(columns), ...lines])], { type: 'text/csv' }));

@@ -2,16 +2,11 @@ import { Button, Modal } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 
-type Props = {
-  label: string;
-  title?: string;
-  icon?: ReactNode;
-  size: string;
-  render: (close: () => void) => ReactNode;
-};
+type Props = { label: string; title?: string; icon?: ReactNode; size: string; render: RenderContent };
+type RenderContent = (close: () => void) => ReactNode;
 
 /** A button that opens a dialog, whose title is the button's label unless another is given. */
-export function DialogButton({ label, title = label, icon, size, render }: Props): ReactNode {
+export function DialogButton({ label, title = label, icon, size, render }: Props) {
   const [isOpen, { open, close }] = useDisclosure();
   return (
     <>

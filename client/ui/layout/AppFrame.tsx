@@ -1,6 +1,6 @@
 import { ActionIcon, Box, Flex, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import { IconMoon, IconSun } from '@tabler/icons-react';
-import type { PropsWithChildren, ReactNode } from 'react';
+import type { PropsWithChildren } from 'react';
 import { offlineData } from '../../lib/environment';
 import { clusterPath } from '../../lib/page-paths';
 import { AppLink } from '../AppLink';
@@ -16,7 +16,7 @@ const SIDE_PADDING = { base: 10, xs: 20 };
 const BRAND_STYLE = { display: 'flex', alignItems: 'center', gap: 8, color: 'inherit', fontSize: 15, fontWeight: 650 };
 
 /** The bar at the top of every page, with the page below it. */
-export function AppFrame({ children }: PropsWithChildren): ReactNode {
+export function AppFrame({ children }: PropsWithChildren) {
   const { toggleColorScheme } = useMantineColorScheme();
   const isDark = useComputedColorScheme('light', { getInitialValueInEffect: false }) === 'dark';
   const toggleLabel = `Use the ${isDark ? 'light' : 'dark'} theme`;

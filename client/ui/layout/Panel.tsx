@@ -3,11 +3,13 @@ import type { PropsWithChildren, ReactNode } from 'react';
 
 export const DIVIDER = '1px solid var(--grid)';
 
+const PaddedBody = Stack.withProps({ gap: 6, px: 'sm', py: 'xs', fz: 'xs' });
+
 /** `padded` is for content that is paragraphs of text, and not a table or a chart. */
 type Props = PropsWithChildren<{ title: string; hint?: ReactNode; tools?: ReactNode; padded?: boolean }>;
 
 /** A section of a page: a card with a title, a hint beside the title, and controls on the right. */
-export const Panel = ({ title, hint, tools, padded, children }: Props): ReactNode => (
+export const Panel = ({ title, hint, tools, padded, children }: Props) => (
   <Paper component="section" aria-label={title} bd={DIVIDER} radius={8} miw={0}>
     <Group component="header" gap="4px 10px" mih={42} p="5px 12px" style={{ borderBottom: DIVIDER }}>
       <Title order={2}>{title}</Title>
@@ -16,12 +18,6 @@ export const Panel = ({ title, hint, tools, padded, children }: Props): ReactNod
       </Text>
       <Group>{tools}</Group>
     </Group>
-    {padded ? (
-      <Stack gap={6} px="sm" py="xs" fz="xs">
-        {children}
-      </Stack>
-    ) : (
-      children
-    )}
+    {padded ? <PaddedBody>{children}</PaddedBody> : children}
   </Paper>
 );
