@@ -1,4 +1,4 @@
-// The rows that time a page in Chromium.
+// The benchmarks that time a page in Chromium.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
@@ -13,24 +13,31 @@ import { HOUR } from '../shared/lib/time';
 import { START, cached, transitions } from './data';
 import { latency, run, show, withServer } from './measure';
 
-const RUNS = 2000;
+const CI_RUN_COUNT = 2000;
+/** Each figure is the median of this many measurements. */
+const ROUNDS = 5;
+const ZOOM_TIMEOUT_MS = 5000;
 
-/** The median of five visits, each with an empty cache, from the navigation until the frame after `selector` shows. */
-async function open(url: string, selector: string, then?: (page: Page) => Promise<void>): Promise<number> {
+/** The median time in milliseconds, with an empty cache, from the navigation until the frame after `selector` shows. */
+async function timePageLoad(
+  url: string,
+  selector: string,
+  afterLastLoad?: (page: Page) => Promise<void>,
+): Promise<number> {
   const executablePath = (await run('sh', ['-c', 'command -v chromium || command -v google-chrome'])).stdout.trim();
   const browser = await chromium.launch({ executablePath });
   try {
     const times: number[] = [];
-    for (let round = 1; round <= 5; round++) {
+    for (let round = 1; round <= ROUNDS; round++) {
       const page = await browser.newPage({ viewport: { width: 1440, height: 1600 } });
       await page.goto(url, { waitUntil: 'commit' });
-      const drawn = async (wanted: string): Promise<number> => {
-        while (!document.querySelector(wanted)) await new Promise(requestAnimationFrame);
+      const waitUntilDrawn = async (cssSelector: string): Promise<number> => {
+        while (!document.querySelector(cssSelector)) await new Promise(requestAnimationFrame);
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
         return performance.now();
       };
-      times.push(await page.evaluate(drawn, selector));
-      if (round === 5) await then?.(page);
+      times.push(await page.evaluate(waitUntilDrawn, selector));
+      if (round === ROUNDS) await afterLastLoad?.(page);
       await page.close();
     }
     return lowerMedian(times);
@@ -39,8 +46,8 @@ async function open(url: string, selector: string, then?: (page: Page) => Promis
   }
 }
 
-/** Drags over most of the plot, and times from the release to the frame after the plot has changed. */
-async function zoom(page: Page): Promise<number> {
+/** Drags over most of the plot, and times from letting go of the button to the frame after the plot has changed. */
+async function timeZoom(page: Page): Promise<number> {
   const row = page.locator('[data-operator]').first();
   await row.scrollIntoViewIfNeeded();
   const box = await row.boundingBox();
@@ -48,22 +55,26 @@ async function zoom(page: Page): Promise<number> {
   await page.mouse.move(box.x + 0.4 * box.width, box.y + box.height / 2);
   await page.mouse.down();
   await page.mouse.move(box.x + 0.9 * box.width, box.y + box.height / 2, { steps: 3 });
-  const watch = await row.evaluateHandle((element) => ({
-    took: new Promise<number>((resolve) => {
-      const onRelease = async ({ timeStamp }: Event): Promise<void> => {
-        const before = element.innerHTML;
-        while (element.isConnected && element.innerHTML === before && performance.now() < timeStamp + 5000)
-          await new Promise(requestAnimationFrame);
-        setTimeout(() => resolve(performance.now() - timeStamp));
-      };
-      addEventListener('pointerup', (event) => void onRelease(event), { once: true, capture: true });
+  const timer = await row.evaluateHandle(
+    (element, timeoutMs) => ({
+      elapsedMs: new Promise<number>((resolve) => {
+        const onPointerUp = async ({ timeStamp }: Event): Promise<void> => {
+          const before = element.innerHTML;
+          while (element.isConnected && element.innerHTML === before && performance.now() < timeStamp + timeoutMs)
+            await new Promise(requestAnimationFrame);
+          setTimeout(() => resolve(performance.now() - timeStamp));
+        };
+        addEventListener('pointerup', (event) => void onPointerUp(event), { once: true, capture: true });
+      }),
     }),
-  }));
+    ZOOM_TIMEOUT_MS,
+  );
   await page.mouse.up();
-  return watch.evaluate(({ took }) => took);
+  return timer.evaluate(({ elapsedMs }) => elapsedMs);
 }
 
-function transferred(): { app: number; data: number } {
+/** Runs in the page, and sums the compressed kilobytes that it has fetched. */
+function sumTransfers(): { app: number; data: number } {
   const sizes = { app: 0, data: 0 };
   for (const entry of performance.getEntries())
     if (entry instanceof PerformanceResourceTiming)
@@ -75,43 +86,44 @@ export function benchBrowser(): Promise<void> {
   return withScratchFolder(async (folder) => {
     await writeFile(join(folder, 'audit.log'), transitions());
     await withServer([join(folder, 'audit.log'), '--cluster', 'busy'], async ({ url }) => {
-      const drawn = await open(`${url}/clusters/busy`, '[data-operator]', async (page) => {
+      const loadMs = await timePageLoad(`${url}/clusters/busy`, '[data-operator]', async (page) => {
         await page.waitForLoadState('load');
-        const { app, data } = await page.evaluate(transferred);
+        const { app, data } = await page.evaluate(sumTransfers);
         show(`first load, gzipped (and ${data.toFixed(0)} kB of data)`, app, 'kB', 400);
         const times: number[] = [];
-        for (let round = 0; round < 5; round++) times.push(await zoom(page));
-        show(`zoom: median of 5 (slowest ${Math.max(...times).toFixed(0)} ms)`, lowerMedian(times), 'ms', 100);
+        for (let round = 0; round < ROUNDS; round++) times.push(await timeZoom(page));
+        show(`zoom: median of ${ROUNDS} (slowest ${Math.max(...times).toFixed(0)} ms)`, lowerMedian(times), 'ms', 100);
       });
-      show('40 operators and 20,000 transitions drawn', drawn, 'ms', 1000);
+      show('40 operators and 20,000 transitions drawn', loadMs, 'ms', 1000);
     });
   });
 }
 
-const fleetStore = (): Promise<string> =>
+/** A store with many CI runs, a few of which have a fault. It is built once and cached on disk. */
+const prepareFleetStore = (): Promise<string> =>
   cached('fleet', async (folder) => {
     const store = await EmbeddedStore.open(folder);
-    const workspace = new Evaluator(store);
-    for (let index = 0; index < RUNS; index++) {
+    const evaluator = new Evaluator(store);
+    for (let index = 0; index < CI_RUN_COUNT; index++) {
       const faults = {
         unversioned: index % 40 === 0 ? 'openshift-samples' : undefined,
         degraded: index % 7 === 0 ? OPERATOR_NAMES[index % OPERATOR_NAMES.length] : undefined,
       };
-      const data = Buffer.from(ciRun(index < RUNS / 2 ? '4.18.7' : '4.19.0', START + index * HOUR, faults));
+      const data = Buffer.from(ciRun(index < CI_RUN_COUNT / 2 ? '4.18.7' : '4.19.0', START + index * HOUR, faults));
       const labels = { job: index % 3 === 0 ? 'e2e-metal' : 'e2e-aws' };
       await importFiles(store, `run-${index}`, [{ path: 'co.json', data, size: data.length }], { labels });
-      await workspace.refreshSummary(`run-${index}`);
+      await evaluator.refreshSummary(`run-${index}`);
     }
     await store.close();
   });
 
 export async function benchFleet(): Promise<void> {
-  const store = ['--data', await fleetStore()];
-  // The store may be older than the rules; the first server then judges its runs again.
-  await withServer(store, ({ url }) => latency(url + routeUrl('fleet')));
-  await withServer(store, async ({ url }) => {
+  const storeArgs = ['--data', await prepareFleetStore()];
+  // The store may be older than the rules; the first server then evaluates its runs again.
+  await withServer(storeArgs, ({ url }) => latency(url + routeUrl('fleet')));
+  await withServer(storeArgs, async ({ url }) => {
     show('the first request after the start', await latency(url + routeUrl('fleet')), 'ms', 1000);
     show('the next', await latency(url + routeUrl('fleet')), 'ms');
-    show(`the page with ${RUNS} runs drawn`, await open(`${url}/fleet`, 'table tbody tr'), 'ms', 1000);
+    show(`the page with ${CI_RUN_COUNT} runs drawn`, await timePageLoad(`${url}/fleet`, 'table tbody tr'), 'ms', 1000);
   });
 }

@@ -1,3 +1,4 @@
+// A condition as `Type=Status`, after a swatch of its colour.
 import type { PropsWithChildren } from 'react';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
 import { Swatch } from './Swatch';
@@ -14,7 +15,6 @@ export function classifyCondition(type: string, status: string): CoreConditionTy
 
 type Props = PropsWithChildren<{ type: string; status: string; bold?: boolean }>;
 
-/** A condition as `Type=Status`, after a swatch of its colour. */
 export const ConditionLabel = ({ type, status, bold = true, children }: Props) => (
   <Swatch fill={`var(--${classifyCondition(type, status)})`}>
     {bold ? <strong>{`${type}=${status}`}</strong> : `${type}=${status}`}

@@ -40,6 +40,7 @@ const BAD_STATES = {
 const WORST_FIRST = ['Available', 'Degraded', 'Progressing'] as const;
 /** The chart of a single operator draws its row this many times as tall. */
 const SINGLE_OPERATOR_SCALE = 5;
+const UNDERLINE_PX = 2;
 
 /** The note beside a row: the operator's worst current state, or else the kind of one of its findings. */
 function summariseRow({ operator, alarms: findings }: OperatorRow): { text?: string; bold: boolean } {
@@ -105,7 +106,10 @@ function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: 
       {axis && hasTimes ? (
         <svg width={width} height={height} role="img" aria-label={compact([transitionsText, summary.text]).join('; ')}>
           {laneShapes(operator, axis, width, watchGaps, scale).map(renderShape)}
-          <path d={barsPath(underlinedSpans, axis, width, height - 2.5, 2)} fill="var(--objectFinding)" />
+          <path
+            d={barsPath(underlinedSpans, axis, width, height - UNDERLINE_PX - 0.5, UNDERLINE_PX)}
+            fill="var(--objectFinding)"
+          />
         </svg>
       ) : (
         <UndatedConditions operator={operator} />

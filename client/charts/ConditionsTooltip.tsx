@@ -1,3 +1,4 @@
+// The tooltip that gives an operator's conditions at the time under the pointer, and the findings on its objects.
 import type { TimelineInterval } from '../../shared/api/responses';
 import { timelineIntervals, type OperatorRow } from '../../shared/charts/condition-rows';
 import { CORE_CONDITIONS, intervalDuration } from '../../shared/domain/model';
@@ -32,7 +33,6 @@ function IntervalDetails({ type, interval }: { type: string; interval: TimelineI
   );
 }
 
-/** An operator's conditions in the time `near` the pointer, and the findings on its objects. */
 export function ConditionsTooltip({ row, near, watchGaps }: { row: OperatorRow; near: Span; watchGaps: Span[] }) {
   const pointerTime = (near.from + near.to) / 2;
   const details = CORE_CONDITIONS.flatMap(({ type, badStatus }) => {

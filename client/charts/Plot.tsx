@@ -1,3 +1,4 @@
+// Draws a chart's lanes under a time axis, with a grid, markers, a tooltip and drag to zoom.
 import { Group } from '@mantine/core';
 import type { PropsWithChildren } from 'react';
 import { axisTicks, createTimeScale } from '../../shared/charts/time-axis';
@@ -10,12 +11,10 @@ import classes from './charts.module.css';
 /** A tick this close to the right edge has no room for its label. */
 const TICK_MARGIN_PX = 12;
 const PLOT_STYLE = { padding: '4px 12px 10px', fontSize: 12 };
-const LEGEND_PROPS = { gap: '2px 14px', px: 'sm', pb: 'xs', c: 'dimmed', fz: 11.5 };
 
 /** The key to a chart's colours. */
-export const ChartLegend = Group.withProps(LEGEND_PROPS);
+export const ChartLegend = Group.withProps({ gap: '2px 14px', px: 'sm', pb: 'xs', c: 'dimmed', fz: 11.5 });
 
-/** Draws a chart's lanes under a time axis, with a grid, markers, a tooltip and drag to zoom. */
 export function Plot({ renderTooltip, children }: PropsWithChildren<{ renderTooltip: RenderTooltip }>) {
   const { axis } = useCluster();
   const width = useColumnWidths().plot;

@@ -1,3 +1,4 @@
+// Marks on a chart the selected finding and its evidence, the users' notes, and the end of the install.
 import { Badge, Paper } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { createTimeScale } from '../../shared/charts/time-axis';
@@ -13,11 +14,9 @@ const NOTE_LINE = '1.5px dashed var(--text)';
 
 /** The number by which a note's line in a chart is matched with its text. */
 export const NoteNumber = Badge.withProps({ circle: true, size: 'xs', fz: 10.5, bg: 'var(--text)', c: 'var(--page)' });
-
 const NUMBER_POSITION = { position: 'absolute', top: -6, left: -9 } as const;
 const InstallLabel = Paper.withProps({ className: 'nowrap', pos: 'absolute', bottom: 1, left: 3, px: 4, fz: 11 });
 
-/** Marks on a chart the selected finding and its evidence, the users' notes, and the end of the install. */
 export function PlotMarkers({ axis }: { axis: Span }) {
   const { overview, selectedFinding, url } = useCluster();
   const toX = createTimeScale(axis, useColumnWidths().plot);
@@ -35,7 +34,6 @@ export function PlotMarkers({ axis }: { axis: Span }) {
   // The end of the install is marked because bad conditions before it are expected, and cause no warning.
   const install = overview.history.at(-1);
   const installedAt = install?.completed && install.from !== null ? install.to : null;
-
   return (
     <>
       {span && spansOverlap(span, axis) && <div className={classes.findingBand} style={placeBand(span)} />}

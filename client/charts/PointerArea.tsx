@@ -19,6 +19,7 @@ type Position = { x: number; y: number; clientX: number; clientY: number };
 /** A shorter drag is a click, and the tooltip describes what is within this distance. */
 const TOLERANCE_PX = 4;
 const TOOLTIP_OFFSET_PX = 14;
+/** The shortest time that the axis can be zoomed to. */
 export const MIN_ZOOM = 10 * MILLISECOND;
 
 /** Moves the crosshairs of all the page's charts, or hides them. It bypasses React so that those need not render. */

@@ -1,3 +1,4 @@
+// Each manager's writes per minute, as stacked areas. It is memoised because recharts is slow to draw.
 import { range } from 'es-toolkit';
 import { memo } from 'react';
 import { Area, AreaChart, XAxis, YAxis } from 'recharts';
@@ -21,7 +22,6 @@ export const chooseSeriesColour = ({ other }: Rates['series'][number], index: nu
 
 const formatTick = (rate: number): string => (rate > 0 ? `${formatRate(rate)}/min` : '');
 
-/** Each manager's writes per minute, as stacked areas. It is memoised because recharts is slow to draw. */
 export const StackedRates = memo(function StackedRates({ rates, from, to }: Span & { rates: Rates }) {
   const { plot, side } = useColumnWidths();
   const bucketsPerMinute = MINUTE / rates.bucket;

@@ -1,3 +1,4 @@
+// A stack of panels that gives all the charts within it the same columns, so that their time axes line up.
 import { Stack } from '@mantine/core';
 import { createContext, use, useLayoutEffect, useMemo, useRef, useState, type PropsWithChildren } from 'react';
 
@@ -17,7 +18,6 @@ function chooseTextWidths(frameWidth: number): { label: number; side: number } {
   return frameWidth < 820 ? { label: 190, side: 0 } : { label: 280, side: 136 };
 }
 
-/** Stacks its children, and gives all the charts among them the same columns, so that their time axes line up. */
 export function TimeFrame({ children }: PropsWithChildren) {
   const frame = useRef<HTMLDivElement>(null);
   const [frameWidth, setFrameWidth] = useState(0);

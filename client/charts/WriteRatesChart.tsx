@@ -22,6 +22,8 @@ import { Swatch } from './Swatch';
 import { NO_DATA_FILL, useColumnWidths } from './TimeFrame';
 import classes from './charts.module.css';
 
+const CONFLICT_LANE = { height: 20, barTop: 6, barHeight: 8 };
+
 /** The cluster, the visible time and the write filters, as the API's routes for writes take them. */
 export function useWriteParams(): ApiParams<'rates'> {
   const { cluster, url, axis, overview } = useCluster();
@@ -64,10 +66,8 @@ function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }) {
   // After a zoom, the other charts are drawn first and this slower one follows.
   const from = useDeferredValue(axis.from);
   const to = useDeferredValue(axis.to);
-  const bucketSpan = (index: number): Span => ({
-    from: rates.from + index * rates.bucket,
-    to: rates.from + (index + 1) * rates.bucket,
-  });
+  const bucketStart = (index: number): number => rates.from + index * rates.bucket;
+  const bucketSpan = (index: number): Span => ({ from: bucketStart(index), to: bucketStart(index + 1) });
   const conflictSpans = rates.conflicts.flatMap((count, index) => (count > 0 ? [bucketSpan(index)] : []));
   // The server sends only the visible buckets, but an exported file has those of its whole window.
   const isVisible = (bucket: Span): boolean => !offlineData || (bucket.from <= axis.to && bucket.to > axis.from);
@@ -103,12 +103,15 @@ function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }) {
           </div>
         </div>
         {!rates.lowerBound && (
-          <div className={classes.lane} style={{ height: 20 }}>
+          <div className={classes.lane} style={{ height: CONFLICT_LANE.height }}>
             <Box pr={14}>
               <SeriesTotal fill="var(--Available)" total={formatTotal(rates.conflicts)} name="Refused with 409" />
             </Box>
-            <svg width={width} height={20} aria-hidden>
-              <path d={barsPath(conflictSpans, axis, width, 6, 8)} fill="var(--Available)" />
+            <svg width={width} height={CONFLICT_LANE.height} aria-hidden>
+              <path
+                d={barsPath(conflictSpans, axis, width, CONFLICT_LANE.barTop, CONFLICT_LANE.barHeight)}
+                fill="var(--Available)"
+              />
             </svg>
           </div>
         )}

@@ -7,7 +7,7 @@ export const listLabelPairs = (labels: Labels): string[] => Object.entries(label
 export const formatLabel = (key: string, value: string): string =>
   key === 'demo' ? 'Demo: made-up data' : `${key}=${value}`;
 
-export const formatLabels = (labels: Labels): string =>
+export const formatLabels = (labels: Labels, isShown: (key: string) => boolean): string =>
   Object.entries(labels)
-    .map(([key, value]) => formatLabel(key, value))
+    .flatMap(([key, value]) => (isShown(key) ? formatLabel(key, value) : []))
     .join(' · ');

@@ -35,10 +35,8 @@ export interface UrlState {
   window: Pick<PageParams, QueryParamName<'overview'>>;
   /** Changes parameters in a new history entry. An undefined value removes its parameter. */
   push: (change: PageParams) => void;
-  /** Changes parameters in the current history entry, as typing does. */
-  replace: (change: PageParams) => void;
-  /** Replaces parameters so that later data does not change the page, and returns the page's full URL. */
-  freeze: (change: PageParams) => string;
+  /** Changes parameters in the current history entry, as typing does. It returns the page's new, full URL. */
+  replace: (change: PageParams) => string;
   /** The address of another page of the cluster, with the same window, zoom and grant. */
   href: (path: string, extraParams?: PageParams) => string;
 }
@@ -81,8 +79,7 @@ export function useUrlState(): UrlState {
     params,
     window,
     push: (change) => navigate(buildChangedAddress(change)),
-    replace: (change) => navigate(buildChangedAddress(change), { replace: true }),
-    freeze(change) {
+    replace(change) {
       navigate(buildChangedAddress(change), { replace: true });
       return location.href;
     },

@@ -1,3 +1,4 @@
+// A table that starts with its first rows and shows more on request.
 import { Button, EmptyState, Table } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { formatNumber } from '../../shared/format/words';
@@ -20,7 +21,6 @@ export type Columns<Row> = Record<string, Column<Row> | Column<Row>['cell'] | fa
 
 type Props<Row> = { label: string; rows: Row[]; columns: Columns<Row>; initialRows?: number; emptyTitle?: string };
 
-/** A table that starts with its first rows and shows more on request. */
 export function DataTable<Row>({ label, rows, columns, initialRows = 50, emptyTitle }: Props<Row>) {
   const [maxRows, setMaxRows] = useState(initialRows);
   if (rows.length === 0 && emptyTitle) return <EmptyState title={emptyTitle} />;

@@ -1,3 +1,4 @@
+// The icon for a finding's severity or a cluster's verdict.
 import {
   IconAlertOctagonFilled,
   IconAlertTriangleFilled,
@@ -18,7 +19,6 @@ export const LEVEL_STYLES = {
   'no-signal': { Icon: IconHelpCircle, color: 'var(--dim)' },
 };
 
-/** The icon for a finding's severity or a cluster's verdict. */
 export function LevelIcon({ level, size = 16, mt }: { level: Level; size?: number; mt?: number }) {
   const { Icon, color } = LEVEL_STYLES[level];
   return <Icon size={size} style={{ color, flex: 'none', marginTop: mt }} role="img" aria-label={level} />;

@@ -1,12 +1,13 @@
+// Uses the pages in Chromium as a person would, against a running server.
 import { beforeAll, expect, it } from 'vitest';
-import { clipboardOf, seriousViolations, useBrowser } from '../support/browser';
+import { readClipboard, findSeriousViolations, useBrowser } from '../support/browser';
 import { describeWith, serve } from '../support/product';
 import { HOSTILE, auditOf, blipsOf } from '../support/stories';
 
-const FIGHT =
+const FIGHT_OBJECT_PATH =
   '/clusters/demo/objects/clusterserviceversions.operators.coreos.com/openshift-operator-lifecycle-manager/packageserver';
 
-async function drop(page, files) {
+async function dropFiles(page, files) {
   const dataTransfer = await page.evaluateHandle((entries) => {
     const transfer = new DataTransfer();
     for (const [name, text] of entries) transfer.items.add(new File([text], name));
@@ -15,32 +16,34 @@ async function drop(page, files) {
   await page.locator('[data-drop-zone]').dispatchEvent('drop', { dataTransfer });
 }
 
-const operatorsOn = (page) =>
+const listOperators = (page) =>
   page.locator('[data-operator]').evaluateAll((rows) => rows.map((row) => row.dataset.operator));
 
 describeWith(['chromium'], 'the dashboard', () => {
   const open = useBrowser();
   let server;
-  beforeAll(async () => void (server = await serve(['--demo'])));
+  beforeAll(async () => {
+    server = await serve(['--demo']);
+  });
 
   it.each([
     ['/clusters/demo?last=6h&operators=*', 'overview', '[data-operator]'],
     ['/fleet?labels=', 'fleet', 'table tbody tr'],
-  ])('asks once for the data of %s, before its script runs', async (path, route, drawn) => {
+  ])('asks once for the data of %s, before its script runs', async (path, route, selector) => {
     const page = await open(server.url + path);
-    await page.locator(drawn).first().waitFor();
-    const asked = await page.evaluate(() =>
+    await page.locator(selector).first().waitFor();
+    const requests = await page.evaluate(() =>
       performance.getEntriesByType('resource').map(({ name, initiatorType }) => [name, initiatorType]),
     );
-    expect(asked.filter(([name]) => name.includes(`/${route}`)).map(([, by]) => by)).toEqual(['link']);
+    expect(requests.filter(([name]) => name.includes(`/${route}`)).map(([, initiator]) => initiator)).toEqual(['link']);
   });
 
   it('shows the reader of a copied link the view of the person who dropped the files', async () => {
     const page = await open(server.url);
-    await drop(page, { 'incident.log': blipsOf(), 'other.log': auditOf({ fight: true }) });
+    await dropFiles(page, { 'incident.log': blipsOf(), 'other.log': auditOf({ fight: true }) });
     await page.locator('[data-operator="dns"]').waitFor();
     expect(await page.locator('[data-verdict]').innerText()).toContain('fight over');
-    const whole = await page.locator('[data-axis]').innerText();
+    const unzoomed = await page.locator('[data-axis]').innerText();
 
     const plot = await page.locator('[data-plot]').first().boundingBox();
     await page.mouse.move(plot.x + plot.width * 0.1, plot.y + 8);
@@ -53,7 +56,7 @@ describeWith(['chromium'], 'the dashboard', () => {
     expect(zoomed).toMatch(/10:01:\d\d – 10:07:\d\d UTC/);
     await page.getByRole('button', { name: 'Copy link' }).click();
     await page.getByText('Link copied').waitFor();
-    const link = await clipboardOf(page);
+    const link = await readClipboard(page);
     expect(link).toContain('from=2025-03-04T10:00:00Z&to=2025-03-04T10:15:00Z');
 
     // Data that arrives later lies outside the pinned window.
@@ -61,14 +64,14 @@ describeWith(['chromium'], 'the dashboard', () => {
     const reader = await open(link);
     await reader.locator('[data-operator]').first().waitFor();
     expect(await reader.locator('[data-axis]').innerText()).toBe(zoomed);
-    expect(await operatorsOn(reader)).toEqual(['console']);
+    expect(await listOperators(reader)).toEqual(['console']);
     expect(await reader.locator('[data-verdict]').innerText()).toBe(await page.locator('[data-verdict]').innerText());
-    const outages = (each) => each.locator('[data-fill="Available"]').getAttribute('d');
-    expect(await outages(reader)).toBe(await outages(page));
-    expect((await outages(reader)).match(/M/g)).toHaveLength(3);
+    const readOutagePath = (openPage) => openPage.locator('[data-fill="Available"]').getAttribute('d');
+    expect(await readOutagePath(reader)).toBe(await readOutagePath(page));
+    expect((await readOutagePath(reader)).match(/M/g)).toHaveLength(3);
 
     await page.goBack();
-    await page.getByText(whole, { exact: true }).waitFor();
+    await page.getByText(unzoomed, { exact: true }).waitFor();
     expect(await page.getByLabel('Filter operators').inputValue()).toBe('');
   });
 
@@ -131,7 +134,7 @@ describeWith(['chromium'], 'the dashboard', () => {
       downloadThroughput: -1,
       uploadThroughput: 30_000,
     });
-    await drop(page, { 'cancelled.log': auditOf({ minutes: 600 }) });
+    await dropFiles(page, { 'cancelled.log': auditOf({ minutes: 600 }) });
     await page.getByText(/uploading [1-9]\d?% of/i).waitFor();
     await page.getByRole('button', { name: 'Cancel' }).click();
     expect(await page.getByRole('alert').innerText()).toBe('Cancelled. Nothing was stored.');
@@ -181,7 +184,7 @@ describeWith(['chromium'], 'the dashboard', () => {
     await page.getByLabel(/without a login/).check();
     await page.getByRole('button', { name: 'Copy the link' }).click();
     await page.getByText('Copied').waitFor();
-    const guest = await open(await clipboardOf(page));
+    const guest = await open(await readClipboard(page));
     await guest.locator('[data-manager="olm"]').waitFor();
     expect(await guest.getByRole('button', { name: /Settings|Add/ }).count()).toBe(0);
     await guarded.stop();
@@ -192,14 +195,14 @@ describeWith(['chromium'], 'the dashboard', () => {
     async (colorScheme) => {
       const page = await open(null, { colorScheme, reducedMotion: 'reduce' });
       const { findings } = await server.get('/api/v1/clusters/demo/report');
-      const chosen = `/clusters/demo?finding=${findings[0].id}`;
+      const findingPath = `/clusters/demo?finding=${findings[0].id}`;
       const paths = [
         '/',
-        chosen,
-        `${chosen}&evidence=open`,
+        findingPath,
+        `${findingPath}&evidence=open`,
         '/clusters/demo/operators/authentication',
         '/clusters/demo/writes',
-        FIGHT,
+        FIGHT_OBJECT_PATH,
         '/fleet?base=release=4.18&sample=release=4.19',
         '/compare?before=demo&after=demo-run-113',
         '/clusters/missing',
@@ -207,7 +210,7 @@ describeWith(['chromium'], 'the dashboard', () => {
       for (const path of paths) {
         await page.goto(server.url + path, { waitUntil: 'networkidle' });
         await page.getByText('Loading…').first().waitFor({ state: 'detached' });
-        expect(await seriousViolations(page), path).toEqual([]);
+        expect(await findSeriousViolations(page), path).toEqual([]);
       }
     },
     300_000,

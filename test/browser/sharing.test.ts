@@ -1,3 +1,4 @@
+// Opens embeds and exported files in Chromium.
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -9,7 +10,7 @@ import { describeWith, flapscope, folder, serve } from '../support/product';
 import { HOSTILE, auditOf, blipsOf } from '../support/stories';
 
 /** Another site, whose one page frames the address in its query. */
-async function site() {
+async function startSite() {
   const server = createServer((request, response) => {
     const framed = new URL(request.url, 'http://localhost').searchParams.get('frame');
     response.setHeader('content-type', 'text/html').end(`<iframe src="${framed}" width="600" height="700"></iframe>`);
@@ -23,10 +24,11 @@ describeWith(['chromium'], 'embeds and exports', () => {
   const open = useBrowser();
   let server, wiki, stranger;
   beforeAll(async () => {
-    [wiki, stranger] = [await site(), await site()];
+    wiki = await startSite();
+    stranger = await startSite();
     server = await serve(['--demo', '--embed-origin', wiki.origin]);
   });
-  afterAll(() => [wiki, stranger].forEach((each) => each.server.close()));
+  afterAll(() => [wiki, stranger].forEach((site) => site.server.close()));
 
   it.each([
     ['clusters/demo/summary', '[data-verdict]', /demo[^]*2025-09-16[^]*26 operators watched/],
@@ -80,7 +82,7 @@ describeWith(['chromium'], 'embeds and exports', () => {
 
   it('downloads the export and the fleet table from buttons', async () => {
     const page = await open(`${server.url}/clusters/demo`);
-    const saved = async (button) => {
+    const downloadText = async (button) => {
       const [download] = await Promise.all([
         page.waitForEvent('download'),
         page.getByRole('button', { name: button }).click(),
@@ -89,10 +91,10 @@ describeWith(['chromium'], 'embeds and exports', () => {
     };
     await page.getByRole('button', { name: 'Share and export' }).click();
     await page.getByLabel(/^Mask/).check();
-    const html = await saved('Export HTML');
+    const html = await downloadText('Export HTML');
     expect([html.includes('id="flapscope-data"'), html.includes('demo.example.com')]).toEqual([true, false]);
     await page.goto(`${server.url}/fleet?labels=release=4.18`);
-    expect(await saved('Download findings as CSV')).toContain(
+    expect(await downloadText('Download findings as CSV')).toContain(
       '"version-missing","clusteroperator/openshift-samples",6,12,',
     );
   });

@@ -1,17 +1,20 @@
+// Helpers for the tests that drive Chromium.
 import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { findProgram } from './product';
 
-/** Starts Chromium for a suite, and returns how to open a page in a context of its own. */
+/** Starts Chromium for a suite, and returns a function that opens a page in a new context. A script error fails the test. */
 export function useBrowser() {
   let browser;
-  const faults = [];
-  beforeAll(async () => ((browser = await chromium.launch({ executablePath: findProgram('chromium') })), undefined));
+  const pageErrors = [];
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: findProgram('chromium') });
+  });
   afterAll(() => browser?.close());
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
-    expect(faults.splice(0)).toEqual([]);
+    expect(pageErrors.splice(0)).toEqual([]);
   });
   return async (url, options = {}) => {
     const context = await browser.newContext({
@@ -21,15 +24,15 @@ export function useBrowser() {
     });
     const page = await context.newPage();
     page.setDefaultTimeout(60_000);
-    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('pageerror', (error) => pageErrors.push(error.message));
     if (url) await page.goto(url);
     return page;
   };
 }
 
-export const clipboardOf = (page) => page.evaluate(() => navigator.clipboard.readText());
+export const readClipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
-export async function seriousViolations(page) {
+export async function findSeriousViolations(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -1,9 +1,9 @@
 import type { OperatorView } from '../../../shared/api/responses';
 import { subjectName } from '../../../shared/domain/object-keys';
-import { DataTable, type Columns } from '../../ui/DataTable';
+import type { Columns } from '../../ui/DataTable';
 import { SourceRef } from '../../ui/SourceRef';
+import { TablePanel } from '../../ui/TablePanel';
 import { Timestamp } from '../../ui/Timestamp';
-import { Panel } from '../../ui/layout/Panel';
 
 type EventOrLogLine = OperatorView['notes'][number];
 
@@ -20,9 +20,8 @@ const COLUMNS: Columns<EventOrLogLine> = {
 };
 
 /** The Kubernetes events and log lines about an operator or an object, if there are any. */
-export const EventsPanel = ({ events }: { events: EventOrLogLine[] }) =>
-  events.length > 0 && (
-    <Panel title="Events and log lines" hint="newest first">
-      <DataTable label="Events and log lines" rows={events.toReversed()} columns={COLUMNS} initialRows={10} />
-    </Panel>
-  );
+export function EventsPanel({ events }: { events: EventOrLogLine[] }) {
+  if (events.length === 0) return null;
+  const rows = events.toReversed();
+  return <TablePanel title="Events and log lines" hint="newest first" rows={rows} columns={COLUMNS} initialRows={10} />;
+}

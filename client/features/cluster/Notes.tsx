@@ -16,8 +16,8 @@ export function Notes({ defaultTime }: { defaultTime: number }) {
   const { runChange, error } = useServerChange('overview');
   const draftTime = parseTime(url.params.at);
   const notes = overview.pins.flatMap(({ id, at, text }) => (at === null ? [] : [{ id, at, text }]));
-  const openForm = (): void => url.replace({ at: toRfc3339(defaultTime) });
-  const closeForm = (): void => url.replace({ at: undefined });
+  const openForm = () => url.replace({ at: toRfc3339(defaultTime) });
+  const closeForm = () => url.replace({ at: undefined });
   const addNote = (form: FormData): void => {
     const body = { at: url.params.at, text: form.get('text') };
     runChange(() => callApi('pin', { cluster }, { body }).then(closeForm));

@@ -4,14 +4,12 @@ import type { Report } from '../../../shared/domain/report';
 import { listInputProblems } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/words';
 import { ConditionsChart } from '../../charts/ConditionsChart';
-import { TimeFrame } from '../../charts/TimeFrame';
 import { VersionsChart } from '../../charts/VersionsChart';
 import { useCluster } from '../../lib/cluster-context';
 import { Banner } from '../../ui/Banner';
 import { UrlInput } from '../../ui/UrlInput';
 import { Panel } from '../../ui/layout/Panel';
-import { Sidebar, SidebarLayout } from '../../ui/layout/SidebarLayout';
-import { FindingList } from '../findings/FindingList';
+import { FindingsLayout } from '../findings/FindingsLayout';
 import { VerdictBanner } from '../findings/VerdictBanner';
 import { WriteRatesPanel } from '../writes/WriteRatesPanel';
 import { AboutDataPanel } from './AboutDataPanel';
@@ -46,25 +44,17 @@ export function OverviewPage() {
     <>
       <VerdictBanner verdict={report.verdict} p="11px 14px" fz={15} />
       <InputProblemsBanner report={report} />
-      <SidebarLayout>
-        <Sidebar>
-          <Panel title="Findings" hint={findingsHint}>
-            <FindingList findings={report.findings} />
-          </Panel>
-          <AboutDataPanel report={report} />
-        </Sidebar>
-        <TimeFrame>
-          <TimeBar />
-          {hasOnlyWrites && <WriteRatesPanel title="Writes" />}
-          <Panel title="Conditions" hint={formatCount(report.operators.length, 'operator')} tools={filter}>
-            <ConditionsChart />
-          </Panel>
-          <Panel title="Versions">
-            <VersionsChart />
-          </Panel>
-          {!hasOnlyWrites && <WriteRatesPanel title="Writes" />}
-        </TimeFrame>
-      </SidebarLayout>
+      <FindingsLayout findings={report.findings} hint={findingsHint} sidePanels={<AboutDataPanel report={report} />}>
+        <TimeBar />
+        {hasOnlyWrites && <WriteRatesPanel title="Writes" />}
+        <Panel title="Conditions" hint={formatCount(report.operators.length, 'operator')} tools={filter}>
+          <ConditionsChart />
+        </Panel>
+        <Panel title="Versions">
+          <VersionsChart />
+        </Panel>
+        {!hasOnlyWrites && <WriteRatesPanel title="Writes" />}
+      </FindingsLayout>
     </>
   );
 }

@@ -1,35 +1,106 @@
 // The page that shows how often each finding occurs across many CI runs.
-import { Group } from '@mantine/core';
+import { EmptyState, Group, Text } from '@mantine/core';
 import type { Fleet } from '../../../shared/api/responses';
 import { routeUrl } from '../../../shared/api/routes';
+import { formatCount } from '../../../shared/format/words';
+import { formatLabels, listLabelPairs } from '../../lib/label-text';
+import { clusterPath } from '../../lib/page-paths';
 import { useUrlState, type TextParamName } from '../../lib/url-state';
+import { AppLink } from '../../ui/AppLink';
+import type { Columns } from '../../ui/DataTable';
 import { QueryResult } from '../../ui/QueryResult';
+import { ShellCommand } from '../../ui/ShellCommand';
+import { TablePanel } from '../../ui/TablePanel';
 import { UrlInput } from '../../ui/UrlInput';
 import { CopyButton } from '../../ui/buttons/CopyButton';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
+import { CsvButton, copyFields, type CsvColumns } from '../../ui/buttons/CsvButton';
 import { LinkButton } from '../../ui/buttons/LinkButton';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
+import { Panel } from '../../ui/layout/Panel';
 import { formatIframe } from '../share/iframe-snippet';
-import { useFleet } from './FleetFindingsTable';
-import { FleetResults } from './FleetResults';
+import { FleetFindingsTable, useFleet, type FleetFinding } from './FleetFindingsTable';
+import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
 
-const FIELD_STYLE = { size: 'sm', flex: 1, miw: 180, leftSection: null, list: 'labels' };
+const NO_RUNS_ADVICE = 'Change the filter, or import a folder with one CI run in each entry:';
+const DATE_TIME_CHARS = 'YYYY-MM-DDThh:mm:ss'.length;
+const FINDING_CSV_COLUMNS: CsvColumns<FleetFinding> = {
+  ...copyFields(['kind', 'subject']),
+  hits: (finding) => finding.share.hits,
+  runs: (finding) => finding.share.runs,
+  low: (finding) => finding.share.low,
+  high: (finding) => finding.share.high,
+  'base hits': ({ change }) => change?.base.hits,
+  'base runs': ({ change }) => change?.base.runs,
+  'sample hits': ({ change }) => change?.sample.hits,
+  'sample runs': ({ change }) => change?.sample.runs,
+  p: ({ change }) => change?.p,
+  change: ({ change }) => change?.text,
+  bug: ({ bug }) => bug,
+  ended: ({ ended }) => String(ended),
+};
+
+function RunsPanel({ fleet: { runs, operators, labels: filterableLabels } }: { fleet: Fleet }) {
+  const isFilterable = (key: string): boolean => key in filterableLabels;
+  const columns: Columns<CiRun> = {
+    Run: ({ name }) => (
+      <AppLink className="nowrap" href={clusterPath(name)}>
+        {name}
+      </AppLink>
+    ),
+    'Ended (UTC)': ({ at }) => <span className="nowrap">{at?.slice(0, DATE_TIME_CHARS).replace('T', ' ')}</span>,
+    Labels: ({ labels }) => <span className="dimmed message">{formatLabels(labels, isFilterable)}</span>,
+    'Troubled operators': (run) => operators.filter((_, index) => findResult(run, index)?.hasFinding).join(', '),
+  };
+  const csvColumns: CsvColumns<CiRun> = {
+    run: ({ name }) => name,
+    time: ({ at }) => at,
+    labels: ({ labels }) => listLabelPairs(labels).join(','),
+    ...Object.fromEntries(operators.map((name, index) => [name, (run: CiRun) => describeResult(run, index)])),
+  };
+  const tools = <CsvButton name="runs" rows={runs} columns={csvColumns} />;
+  const rows = runs.toReversed();
+  return <TablePanel title="Runs" hint="newest first" tools={tools} rows={rows} columns={columns} initialRows={10} />;
+}
+
+/** The findings, the heat map and the list of the CI runs that match the fleet page's filter. */
+function FleetResults({ fleet }: { fleet: Fleet }) {
+  if (fleet.runs.length === 0)
+    return (
+      <EmptyState title="No runs here" description={NO_RUNS_ADVICE}>
+        <ShellCommand>flapscope import --runs FOLDER</ShellCommand>
+      </EmptyState>
+    );
+  const csvButton = <CsvButton name="findings" rows={fleet.findings} columns={FINDING_CSV_COLUMNS} />;
+  return (
+    <>
+      {fleet.outdated > 0 && (
+        <Text c="dimmed">
+          {formatCount(fleet.outdated, 'run')} had other rules or thresholds than this server has. Judge them again
+          with: flapscope lake refresh
+        </Text>
+      )}
+      <Panel title="Findings" hint="each as a share of the runs that could have shown it" tools={csvButton}>
+        <FleetFindingsTable fleet={fleet} />
+      </Panel>
+      {fleet.operators.length > 0 && (
+        <Panel title="Operators against runs" hint={`${formatCount(fleet.runs.length, 'run')}, oldest first`}>
+          <HeatMap fleet={fleet} />
+        </Panel>
+      )}
+      <RunsPanel fleet={fleet} />
+    </>
+  );
+}
+
+const FIELD_PROPS = { size: 'sm', flex: 1, miw: 180, leftSection: null, list: 'labels' };
 
 /** The label selectors that choose the runs, and the two sets of them that are tested against each other. */
 function LabelFields({ labels = {} }: { labels?: Fleet['labels'] }) {
   const listPairs = (key: string): string[] => labels[key]?.map((value) => `${key}=${value}`) ?? [];
   const renderField = (param: TextParamName, label: string, example?: string) => {
     const placeholder = example ? `for example ${example}` : 'key=value, key=value';
-    return (
-      <UrlInput
-        param={param}
-        label={label}
-        description={label}
-
-        placeholder={placeholder}
-        {...FIELD_STYLE}
-      />
-    );
+    return <UrlInput {...FIELD_PROPS} param={param} label={label} description={label} placeholder={placeholder} />;
   };
   const suggestions = Object.keys(labels).flatMap(listPairs);
   return (
@@ -66,7 +137,7 @@ export function FleetPage() {
   const tools = (
     <Group>
       <CopyButton getText={buildEmbed}>Copy the embed</CopyButton>
-      <CopyLinkButton getText={() => url.freeze({ to })} />
+      <CopyLinkButton getText={() => url.replace({ to })} />
     </Group>
   );
   return (

@@ -2,17 +2,15 @@
 import { EmptyState, Group, Text, Title } from '@mantine/core';
 import { useMemo } from 'react';
 import type { ObjectView } from '../../../shared/api/responses';
-import { TimeFrame } from '../../charts/TimeFrame';
 import { useApi } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { operatorPath } from '../../lib/page-paths';
 import { AppLink } from '../../ui/AppLink';
 import { QueryResult } from '../../ui/QueryResult';
 import { Panel } from '../../ui/layout/Panel';
-import { Sidebar, SidebarLayout } from '../../ui/layout/SidebarLayout';
 import { EventsPanel } from '../cluster/EventsPanel';
 import { TimeBar } from '../cluster/TimeBar';
-import { FindingList } from '../findings/FindingList';
+import { FindingsLayout } from '../findings/FindingsLayout';
 import { SnapshotPanels } from './SnapshotPanels';
 import { WriteHistoryPanel } from './WriteHistoryPanel';
 import { WritersChart } from './WritersChart';
@@ -36,26 +34,18 @@ function ObjectDetails({ objectKey, view }: { objectKey: string; view: ObjectVie
           </Text>
         )}
       </Group>
-      <SidebarLayout>
-        <Sidebar>
-          <Panel title="Findings">
-            <FindingList findings={findings} />
-          </Panel>
-          {snapshot && <SnapshotPanels snapshot={snapshot} />}
-        </Sidebar>
-        <TimeFrame>
-          {writes.length > 0 && <TimeBar />}
-          <Panel title="Writers" hint={view.lowerBound && 'a lower bound, from the changes seen in managedFields'}>
-            {axis && writes.length > 0 ? (
-              <WritersChart writes={writes} axis={axis} />
-            ) : (
-              <EmptyState title="No write to this object is in the data" description={whyNoWrites} />
-            )}
-          </Panel>
-          {writes.length > 0 && <WriteHistoryPanel writes={writes} hasOlder={view.more} />}
-          <EventsPanel events={view.notes} />
-        </TimeFrame>
-      </SidebarLayout>
+      <FindingsLayout findings={findings} sidePanels={snapshot && <SnapshotPanels snapshot={snapshot} />}>
+        {writes.length > 0 && <TimeBar />}
+        <Panel title="Writers" hint={view.lowerBound && 'a lower bound, from the changes seen in managedFields'}>
+          {axis && writes.length > 0 ? (
+            <WritersChart writes={writes} axis={axis} />
+          ) : (
+            <EmptyState title="No write to this object is in the data" description={whyNoWrites} />
+          )}
+        </Panel>
+        {writes.length > 0 && <WriteHistoryPanel writes={writes} hasOlder={view.more} />}
+        <EventsPanel events={view.notes} />
+      </FindingsLayout>
     </>
   );
 }

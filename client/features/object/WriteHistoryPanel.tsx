@@ -3,10 +3,10 @@ import { formatDuration } from '../../../shared/format/times';
 import { formatNumber } from '../../../shared/format/words';
 import { spanContains } from '../../../shared/lib/spans';
 import { useCluster } from '../../lib/cluster-context';
-import { DataTable, type Columns } from '../../ui/DataTable';
+import type { Columns } from '../../ui/DataTable';
 import { SourceRef } from '../../ui/SourceRef';
+import { TablePanel } from '../../ui/TablePanel';
 import { Timestamp } from '../../ui/Timestamp';
-import { Panel } from '../../ui/layout/Panel';
 import { describeOutcome, isRefused, type ObjectWrite } from './object-writes';
 
 const VALUE_STYLE = { padding: '0 3px', borderRadius: 3, textDecoration: 'none' };
@@ -51,9 +51,5 @@ export function WriteHistoryPanel({ writes, hasOlder }: { writes: ObjectWrite[];
   let hint = `${formatNumber(rows.length)} on the axis`;
   if (hasOlder) hint += `, of the newest ${formatNumber(writes.length)}; judge an earlier window to see older ones`;
   if (!hasChanges) hint += '; the data shows no changed fields';
-  return (
-    <Panel title="Writes" hint={hint}>
-      <DataTable label="Writes" rows={rows} columns={columns} initialRows={25} />
-    </Panel>
-  );
+  return <TablePanel title="Writes" hint={hint} rows={rows} columns={columns} initialRows={25} />;
 }

@@ -9,10 +9,10 @@ import { ConditionLabel } from '../../charts/ConditionLabel';
 import { useCluster } from '../../lib/cluster-context';
 import { subjectPath } from '../../lib/page-paths';
 import { AppLink } from '../../ui/AppLink';
-import { DataTable, type Columns } from '../../ui/DataTable';
+import type { Columns } from '../../ui/DataTable';
 import { SourceRef } from '../../ui/SourceRef';
+import { TablePanel } from '../../ui/TablePanel';
 import { Timestamp } from '../../ui/Timestamp';
-import { Panel } from '../../ui/layout/Panel';
 
 type Row = TimelineInterval & { type: string };
 
@@ -44,13 +44,10 @@ export function LatestConditionsPanel({ operator }: { operator: OperatorTimeline
   const rows = operator.conditions
     .flatMap(({ type, runs: intervals }) => intervals.slice(-1).map((interval) => ({ type, ...interval })))
     .toSorted((a, b) => rankCondition(a) - rankCondition(b));
-  return (
-    <Panel title="Latest conditions">
-      <DataTable label="Latest conditions" rows={rows} columns={LATEST_COLUMNS} />
-    </Panel>
-  );
+  return <TablePanel title="Latest conditions" rows={rows} columns={LATEST_COLUMNS} />;
 }
 
+const NO_TRANSITIONS = 'No transition was seen';
 type Props = { operator: OperatorTimeline; precedingWrites: OperatorView['before'] };
 
 export function TransitionsPanel({ operator, precedingWrites }: Props) {
@@ -85,10 +82,7 @@ export function TransitionsPanel({ operator, precedingWrites }: Props) {
     ),
     'Writes just before': precedingWrites.length > 0 && renderPrecedingWrites,
   };
-  const caveat = precedingWrites.length > 0 ? '; a write just before one need not be its cause' : '';
-  return (
-    <Panel title="Transitions" hint={`${rows.filter(({ changed }) => changed).length} in this window${caveat}`}>
-      <DataTable label="Transitions" rows={rows} columns={columns} emptyTitle="No transition was seen" />
-    </Panel>
-  );
+  let hint = `${rows.filter(({ changed }) => changed).length} in this window`;
+  if (precedingWrites.length > 0) hint += '; a write just before one need not be its cause';
+  return <TablePanel title="Transitions" hint={hint} rows={rows} columns={columns} emptyTitle={NO_TRANSITIONS} />;
 }

@@ -3,20 +3,19 @@ import { EmptyState, Group, Text, Title } from '@mantine/core';
 import type { OperatorTimeline, OperatorView } from '../../../shared/api/responses';
 import { operatorKey } from '../../../shared/domain/object-keys';
 import { ConditionsChart } from '../../charts/ConditionsChart';
-import { TimeFrame } from '../../charts/TimeFrame';
 import { useApi } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { objectPath } from '../../lib/page-paths';
 import { AppLink } from '../../ui/AppLink';
-import { DataTable, type Columns } from '../../ui/DataTable';
+import type { Columns } from '../../ui/DataTable';
 import { QueryResult } from '../../ui/QueryResult';
 import { ShellCommand } from '../../ui/ShellCommand';
+import { TablePanel } from '../../ui/TablePanel';
 import { Timestamp } from '../../ui/Timestamp';
 import { Panel } from '../../ui/layout/Panel';
-import { Sidebar, SidebarLayout } from '../../ui/layout/SidebarLayout';
 import { EventsPanel } from '../cluster/EventsPanel';
 import { TimeBar } from '../cluster/TimeBar';
-import { FindingList } from '../findings/FindingList';
+import { FindingsLayout } from '../findings/FindingsLayout';
 import { ObjectLink } from '../object/ObjectLink';
 import { LatestConditionsPanel, TransitionsPanel } from './ConditionPanels';
 
@@ -29,18 +28,14 @@ function RelatedObjectsPanel({ related }: Pick<OperatorView, 'related'>) {
     Writes: hasAuditLog && { numeric: true, cell: ({ writes }) => writes },
     '409s': hasAuditLog && { numeric: true, cell: ({ conflicts }) => conflicts },
   };
-  return (
-    <Panel title="Related objects">
-      <DataTable label="Related objects" rows={related} columns={columns} initialRows={10} />
-    </Panel>
-  );
+  return <TablePanel title="Related objects" rows={related} columns={columns} initialRows={10} />;
 }
 
 /** One value of `status.versions`: the entry named "operator", and then the versions of the operands. */
-function ReportedVersions({ version, all, from }: OperatorTimeline['versions'][number]) {
+function renderVersions({ version, all, from }: OperatorTimeline['versions'][number], position: number) {
   const operands = all.filter(({ name }) => name !== 'operator');
   return (
-    <div>
+    <div key={position}>
       <Group justify="space-between">
         <strong className={version ? undefined : 'critical'}>{version ?? 'No version named "operator"'}</strong>
         {from !== null && (
@@ -69,6 +64,15 @@ export function OperatorPage({ name }: { name: string }) {
       </EmptyState>
     );
   const { findings, writes: writeCount } = overview.report;
+  const sidePanels = (
+    <>
+      <Panel title="Versions" hint="newest first" padded>
+        {operator.versions.length === 0 && <Text c="dimmed">No source shows this operator's versions.</Text>}
+        {operator.versions.toReversed().map(renderVersions)}
+      </Panel>
+      <QueryResult query={query}>{({ related }) => <RelatedObjectsPanel related={related} />}</QueryResult>
+    </>
+  );
   return (
     <>
       <Group>
@@ -78,29 +82,15 @@ export function OperatorPage({ name }: { name: string }) {
         </Title>
         {writeCount > 0 && <AppLink href={url.href(objectPath(cluster, operatorKey(name)))}>Writes to it</AppLink>}
       </Group>
-      <SidebarLayout>
-        <Sidebar>
-          <Panel title="Findings">
-            <FindingList findings={findings.filter((finding) => finding.operator === name)} />
-          </Panel>
-          <Panel title="Versions" hint="newest first" padded>
-            {operator.versions.length === 0 && <Text c="dimmed">No source shows this operator's versions.</Text>}
-            {operator.versions.toReversed().map((interval, index) => (
-              <ReportedVersions key={index} {...interval} />
-            ))}
-          </Panel>
-          <QueryResult query={query}>{({ related }) => <RelatedObjectsPanel related={related} />}</QueryResult>
-        </Sidebar>
-        <TimeFrame>
-          <TimeBar />
-          <Panel title="Conditions">
-            <ConditionsChart operatorName={name} />
-          </Panel>
-          <LatestConditionsPanel operator={operator} />
-          <TransitionsPanel operator={operator} precedingWrites={query.data?.before ?? []} />
-          <EventsPanel events={query.data?.notes ?? []} />
-        </TimeFrame>
-      </SidebarLayout>
+      <FindingsLayout findings={findings.filter((finding) => finding.operator === name)} sidePanels={sidePanels}>
+        <TimeBar />
+        <Panel title="Conditions">
+          <ConditionsChart operatorName={name} />
+        </Panel>
+        <LatestConditionsPanel operator={operator} />
+        <TransitionsPanel operator={operator} precedingWrites={query.data?.before ?? []} />
+        <EventsPanel events={query.data?.notes ?? []} />
+      </FindingsLayout>
     </>
   );
 }

@@ -4,9 +4,8 @@ import { ActionButton } from './ActionButton';
 async function copyToClipboard(text: Promise<string>): Promise<void> {
   try {
     // Safari allows the write only during the click, so the text is handed over as a promise.
-    const blob = text.then((content) => new Blob([content], { type: 'text/plain' }));
-    blob.catch(() => {});
-    await navigator.clipboard.write([new ClipboardItem({ 'text/plain': blob })]);
+    const toBlob = (content: string) => new Blob([content], { type: 'text/plain' });
+    await navigator.clipboard.write([new ClipboardItem({ 'text/plain': text.then(toBlob) })]);
   } catch {
     // Browsers have no clipboard API on plain HTTP, and may refuse it elsewhere.
     const textarea = Object.assign(document.createElement('textarea'), { value: await text });

@@ -1,3 +1,4 @@
+// A button that downloads rows as a CSV file.
 import { Button } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { toCsv, type Cell } from '../../../shared/format/csv';
@@ -11,7 +12,6 @@ type Props<Row> = { name: string; rows: Row[]; columns: CsvColumns<NoInfer<Row>>
 export const copyFields = <Field extends string>(fields: Field[]): CsvColumns<Record<Field, Cell>> =>
   Object.fromEntries(fields.map((field) => [field, (row) => row[field]]));
 
-/** A button that downloads rows as a CSV file. */
 export function CsvButton<Row>({ name, rows, columns }: Props<Row>) {
   const save = (): void => {
     const lines = rows.map((row) => Object.values(columns).map((getCell) => getCell(row) ?? null));

@@ -1,3 +1,4 @@
+// A section of a page: a card with a title, a hint beside the title, and controls on the right.
 import { Group, Paper, Stack, Text, Title } from '@mantine/core';
 import type { PropsWithChildren, ReactNode } from 'react';
 
@@ -8,7 +9,6 @@ const PaddedBody = Stack.withProps({ gap: 6, px: 'sm', py: 'xs', fz: 'xs' });
 /** `padded` is for content that is paragraphs of text, and not a table or a chart. */
 type Props = PropsWithChildren<{ title: string; hint?: ReactNode; tools?: ReactNode; padded?: boolean }>;
 
-/** A section of a page: a card with a title, a hint beside the title, and controls on the right. */
 export const Panel = ({ title, hint, tools, padded, children }: Props) => (
   <Paper component="section" aria-label={title} bd={DIVIDER} radius={8} miw={0}>
     <Group component="header" gap="4px 10px" mih={42} p="5px 12px" style={{ borderBottom: DIVIDER }}>
