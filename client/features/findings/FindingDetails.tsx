@@ -20,7 +20,7 @@ const MAX_LISTED_SOURCES = 3;
 const Field = ({ label, children }: PropsWithChildren<{ label: string }>) => (
   <DataList.Item>
     <DataList.ItemLabel>{label}</DataList.ItemLabel>
-    <DataList.ItemValue className="message" display="grid" flex={1}>
+    <DataList.ItemValue className="message" display="grid" flex={1} style={{ gap: 2 }}>
       {children}
     </DataList.ItemValue>
   </DataList.Item>
