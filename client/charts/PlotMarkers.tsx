@@ -10,10 +10,11 @@ import { useColumnWidths } from './TimeFrame';
 import classes from './charts.module.css';
 
 const MIN_BAND_PX = 2;
+const NUMBER_SIZE = { size: 'xs', miw: 16, w: 'max-content', px: 2 };
 const NOTE_LINE = '1.5px dashed var(--text)';
 
 /** The number by which a note's line in a chart is matched with its text. */
-export const NoteNumber = Badge.withProps({ circle: true, size: 'xs', fz: 10.5, bg: 'var(--text)', c: 'var(--page)' });
+export const NoteNumber = Badge.withProps({ ...NUMBER_SIZE, fz: 10.5, bg: 'var(--text)', c: 'var(--page)' });
 const NUMBER_POSITION = { position: 'absolute', top: -6, left: -9 } as const;
 const InstallLabel = Paper.withProps({ className: 'nowrap', pos: 'absolute', bottom: 1, left: 3, px: 4, fz: 11 });
 
