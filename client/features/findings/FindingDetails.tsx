@@ -1,0 +1,74 @@
+import { Button, DataList, Group, Stack } from '@mantine/core';
+import type { PropsWithChildren } from 'react';
+import type { SourceLocation } from '../../../shared/domain/facts';
+import { CLUSTER_VERSION_KEY, operatorKey } from '../../../shared/domain/object-keys';
+import type { Finding } from '../../../shared/domain/report';
+import { formatRange } from '../../../shared/format/report-text';
+import { useCluster } from '../../lib/cluster-context';
+import { operatorPath, subjectPath } from '../../lib/page-paths';
+import { AppLink } from '../../ui/AppLink';
+import { ExternalLink } from '../../ui/ExternalLink';
+import { ShellCommand } from '../../ui/ShellCommand';
+import { SourceRef } from '../../ui/SourceRef';
+import { CopyButton } from '../../ui/buttons/CopyButton';
+import { useSharing } from '../share/use-sharing';
+
+/** The details stay short. The full lists are in the evidence drawer and in the report. */
+const MAX_LISTED_FLIPS = 4;
+const MAX_LISTED_SOURCES = 3;
+
+const Field = ({ label, children }: PropsWithChildren<{ label: string }>) => (
+  <DataList.Item>
+    <DataList.ItemLabel>{label}</DataList.ItemLabel>
+    <DataList.ItemValue className="message" display="grid" flex={1} style={{ gap: 2 }}>
+      {children}
+    </DataList.ItemValue>
+  </DataList.Item>
+);
+
+const renderSource = (source: SourceLocation, index: number) => <SourceRef key={index} source={source} />;
+const renderCode = (text: string) => <code key={text}>{text}</code>;
+
+/** The selected finding's time, writers, sources and next step, with links to the pages that say more. */
+export function FindingDetails({ finding }: { finding: Finding }) {
+  const { cluster, overview, url } = useCluster();
+  const { buildMarkdown } = useSharing();
+  const { object, operator, actors, known: knownIssue } = finding;
+  const nextStep = overview.nextSteps[finding.id];
+  const flips = finding.flips.slice(0, MAX_LISTED_FLIPS).map(({ field, values }) => `${field}: ${values.join(' ⇄ ')}`);
+  const sources = finding.evidence.slice(0, MAX_LISTED_SOURCES);
+  const isAboutOperator = operator !== null && object === operatorKey(operator);
+  const toHref = (path: string): string => url.href(path, { finding: finding.id });
+
+  return (
+    <Stack data-finding-details gap="xs" p="2px 12px 10px" fz="xs">
+      <DataList size="xs" gap={5} labelWidth={42}>
+        {finding.from && <Field label="When">{formatRange(finding)}</Field>}
+        {actors.length > 0 && <Field label="Writers">{actors.map(renderCode)}</Field>}
+        {flips.length > 0 && <Field label="Flips">{flips.map(renderCode)}</Field>}
+        <Field label="Source">{sources.map(renderSource)}</Field>
+        {knownIssue && (
+          <Field label="Known">
+            <ExternalLink href={knownIssue.bug}>{knownIssue.bug}</ExternalLink>
+          </Field>
+        )}
+        <Field label="Next">
+          {nextStep?.advice}
+          {nextStep?.command && <ShellCommand>{nextStep.command}</ShellCommand>}
+        </Field>
+      </DataList>
+      <Group>
+        <Button size="compact-xs" variant="filled" onClick={() => url.push({ evidence: 'open' })}>
+          Evidence
+        </Button>
+        <CopyButton size="compact-xs" getText={() => buildMarkdown(finding)}>
+          Copy as Markdown
+        </CopyButton>
+        {object !== CLUSTER_VERSION_KEY && !isAboutOperator && (
+          <AppLink href={toHref(subjectPath(cluster, object))}>Object page</AppLink>
+        )}
+        {operator && <AppLink href={toHref(operatorPath(cluster, operator))}>Operator page</AppLink>}
+      </Group>
+    </Stack>
+  );
+}
