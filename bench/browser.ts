@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
-import { OPERATOR_NAMES, ciRun } from '../server/demo/story';
+import { OPERATOR_NAMES, buildCiRunArtifact } from '../server/demo/demo-clusters';
 import { Evaluator } from '../server/evaluate/evaluator';
 import { importFiles } from '../server/ingest/import-files';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
@@ -10,8 +10,8 @@ import { EmbeddedStore } from '../server/store/embedded-store';
 import { routeUrl } from '../shared/api/routes';
 import { lowerMedian } from '../shared/lib/lists';
 import { HOUR } from '../shared/lib/time';
-import { START, cached, transitions } from './data';
-import { latency, run, show, withServer } from './measure';
+import { START, generateFlappingLog, prepareCachedFolder } from './data';
+import { printResult, runCommand, timeRequest, withServer } from './measure';
 
 const CI_RUN_COUNT = 2000;
 /** Each figure is the median of this many measurements. */
@@ -24,7 +24,9 @@ async function timePageLoad(
   selector: string,
   afterLastLoad?: (page: Page) => Promise<void>,
 ): Promise<number> {
-  const executablePath = (await run('sh', ['-c', 'command -v chromium || command -v google-chrome'])).stdout.trim();
+  const executablePath = (
+    await runCommand('sh', ['-c', 'command -v chromium || command -v google-chrome'])
+  ).stdout.trim();
   const browser = await chromium.launch({ executablePath });
   try {
     const times: number[] = [];
@@ -84,24 +86,29 @@ function sumTransfers(): { app: number; data: number } {
 
 export function benchBrowser(): Promise<void> {
   return withScratchFolder(async (folder) => {
-    await writeFile(join(folder, 'audit.log'), transitions());
+    await writeFile(join(folder, 'audit.log'), generateFlappingLog());
     await withServer([join(folder, 'audit.log'), '--cluster', 'busy'], async ({ url }) => {
       const loadMs = await timePageLoad(`${url}/clusters/busy`, '[data-operator]', async (page) => {
         await page.waitForLoadState('load');
         const { app, data } = await page.evaluate(sumTransfers);
-        show(`first load, gzipped (and ${data.toFixed(0)} kB of data)`, app, 'kB', 400);
+        printResult(`first load, gzipped (and ${data.toFixed(0)} kB of data)`, app, 'kB', 400);
         const times: number[] = [];
         for (let round = 0; round < ROUNDS; round++) times.push(await timeZoom(page));
-        show(`zoom: median of ${ROUNDS} (slowest ${Math.max(...times).toFixed(0)} ms)`, lowerMedian(times), 'ms', 100);
+        printResult(
+          `zoom: median of ${ROUNDS} (slowest ${Math.max(...times).toFixed(0)} ms)`,
+          lowerMedian(times),
+          'ms',
+          100,
+        );
       });
-      show('40 operators and 20,000 transitions drawn', loadMs, 'ms', 1000);
+      printResult('40 operators and 20,000 transitions drawn', loadMs, 'ms', 1000);
     });
   });
 }
 
 /** A store with many CI runs, a few of which have a fault. It is built once and cached on disk. */
 const prepareFleetStore = (): Promise<string> =>
-  cached('fleet', async (folder) => {
+  prepareCachedFolder('fleet', async (folder) => {
     const store = await EmbeddedStore.open(folder);
     const evaluator = new Evaluator(store);
     for (let index = 0; index < CI_RUN_COUNT; index++) {
@@ -109,7 +116,9 @@ const prepareFleetStore = (): Promise<string> =>
         unversioned: index % 40 === 0 ? 'openshift-samples' : undefined,
         degraded: index % 7 === 0 ? OPERATOR_NAMES[index % OPERATOR_NAMES.length] : undefined,
       };
-      const data = Buffer.from(ciRun(index < CI_RUN_COUNT / 2 ? '4.18.7' : '4.19.0', START + index * HOUR, faults));
+      const data = Buffer.from(
+        buildCiRunArtifact(index < CI_RUN_COUNT / 2 ? '4.18.7' : '4.19.0', START + index * HOUR, faults),
+      );
       const labels = { job: index % 3 === 0 ? 'e2e-metal' : 'e2e-aws' };
       await importFiles(store, `run-${index}`, [{ path: 'co.json', data, size: data.length }], { labels });
       await evaluator.refreshSummary(`run-${index}`);
@@ -120,10 +129,15 @@ const prepareFleetStore = (): Promise<string> =>
 export async function benchFleet(): Promise<void> {
   const storeArgs = ['--data', await prepareFleetStore()];
   // The store may be older than the rules; the first server then evaluates its runs again.
-  await withServer(storeArgs, ({ url }) => latency(url + routeUrl('fleet')));
+  await withServer(storeArgs, ({ url }) => timeRequest(url + routeUrl('fleet')));
   await withServer(storeArgs, async ({ url }) => {
-    show('the first request after the start', await latency(url + routeUrl('fleet')), 'ms', 1000);
-    show('the next', await latency(url + routeUrl('fleet')), 'ms');
-    show(`the page with ${CI_RUN_COUNT} runs drawn`, await timePageLoad(`${url}/fleet`, 'table tbody tr'), 'ms', 1000);
+    printResult('the first request after the start', await timeRequest(url + routeUrl('fleet')), 'ms', 1000);
+    printResult('the next', await timeRequest(url + routeUrl('fleet')), 'ms');
+    printResult(
+      `the page with ${CI_RUN_COUNT} runs drawn`,
+      await timePageLoad(`${url}/fleet`, 'table tbody tr'),
+      'ms',
+      1000,
+    );
   });
 }

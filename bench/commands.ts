@@ -1,11 +1,11 @@
 // The benchmarks that time `flapscope report` and `flapscope import`.
 import { readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { OPERATOR_NAMES } from '../server/demo/story';
+import { OPERATOR_NAMES } from '../server/demo/demo-clusters';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
 import type { Report } from '../shared/domain/report';
 import { MILLION_EVENTS, prepareAuditLogs, prepareMustGather } from './data';
-import { FLAPSCOPE, compareCommands, measureCommand, show, type Measurement } from './measure';
+import { FLAPSCOPE, compareCommands, measureCommand, printResult, type Measurement } from './measure';
 
 /** The shell pipeline that someone without Flapscope would use to count each user's writes. */
 const COUNT_WRITES_SCRIPT = `zgrep -hE '"verb":"(create|update|patch|delete|deletecollection)"' "$@" | jq -r .user.username | sort | uniq -c`;
@@ -33,11 +33,11 @@ export async function benchReport(folder: string, options: ReportOptions = {}): 
   const flapscope = results.get('flapscope report');
   if (!zcat || !flapscope) throw new Error('The commands must run at least once.');
   for (const [name, { seconds, cpuSeconds, peakMegabytes }] of results)
-    show(`${name} (${cpuSeconds.toFixed(1)} s CPU, ${peakMegabytes.toFixed(0)} MB)`, seconds, 's');
+    printResult(`${name} (${cpuSeconds.toFixed(1)} s CPU, ${peakMegabytes.toFixed(0)} MB)`, seconds, 's');
   const { writes, findings } = JSON.parse(flapscope.stdout) as Report;
-  show(`read, with ${findings.length} findings`, writes, 'writes');
-  show('flapscope report against zcat', flapscope.seconds / zcat.seconds, '×', targets?.zcatRatio);
-  show('peak memory', flapscope.peakMegabytes, 'MB', targets?.peakMegabytes);
+  printResult(`read, with ${findings.length} findings`, writes, 'writes');
+  printResult('flapscope report against zcat', flapscope.seconds / zcat.seconds, '×', targets?.zcatRatio);
+  printResult('peak memory', flapscope.peakMegabytes, 'MB', targets?.peakMegabytes);
   return flapscope;
 }
 
@@ -47,7 +47,7 @@ export async function benchTenMillion(): Promise<void> {
   const largeLogs = await prepareAuditLogs({ ...MILLION_EVENTS, events: 1e7 });
   const baseline = await compareCommands({ small: buildReportCommand(smallLogs) }, 3);
   const { seconds } = await benchReport(largeLogs, { repeats: 1, targets: { peakMegabytes: 800 } });
-  show('against the time for 1M events', seconds / (baseline.get('small')?.seconds ?? NaN), '×', 11);
+  printResult('against the time for 1M events', seconds / (baseline.get('small')?.seconds ?? NaN), '×', 11);
 }
 
 export function benchImport(folder: string): Promise<void> {
@@ -57,9 +57,9 @@ export function benchImport(folder: string): Promise<void> {
     const writes = Number(/added ([\d,]+) writes/.exec(stdout)?.[1]?.replaceAll(',', ''));
     let storeBytes = 0;
     for (const name of await readdir(storeFolder)) storeBytes += (await stat(join(storeFolder, name))).size;
-    show(`flapscope import of ${writes.toLocaleString('en-US')} writes`, seconds, 's');
-    show('peak memory', peakMegabytes, 'MB', 600);
-    show('stored size per write', storeBytes / writes, 'B', 100);
+    printResult(`flapscope import of ${writes.toLocaleString('en-US')} writes`, seconds, 's');
+    printResult('peak memory', peakMegabytes, 'MB', 600);
+    printResult('stored size per write', storeBytes / writes, 'B', 100);
   });
 }
 
@@ -67,8 +67,8 @@ export function benchImport(folder: string): Promise<void> {
 async function benchSmallReport(label: string, path: string, repeats: number, targetSeconds: number): Promise<void> {
   const commands = { node: [process.execPath, '-e', ''], report: buildReportCommand(path) };
   const results = await compareCommands(commands, repeats);
-  show('Node alone', results.get('node')?.seconds ?? NaN, 's');
-  show(label, results.get('report')?.seconds ?? NaN, 's', targetSeconds);
+  printResult('Node alone', results.get('node')?.seconds ?? NaN, 's');
+  printResult(label, results.get('report')?.seconds ?? NaN, 's', targetSeconds);
 }
 
 export async function benchMustGather(paths: string[] = []): Promise<void> {

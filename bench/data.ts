@@ -6,8 +6,15 @@ import { dirname, join, resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { ApiServer, Random, account, auditLog, clusterOperator, type Request } from '../server/demo/simulation';
-import { OPERATOR_NAMES } from '../server/demo/story';
+import { OPERATOR_NAMES } from '../server/demo/demo-clusters';
+import {
+  ApiServer,
+  Random,
+  auditLog,
+  clusterOperator,
+  serviceAccount,
+  type SimulatedRequest,
+} from '../server/demo/simulation';
 import { objectKey, operatorKey } from '../shared/domain/object-keys';
 import { HOUR, MILLISECOND, SECOND } from '../shared/lib/time';
 
@@ -27,7 +34,7 @@ export interface AuditLogOptions {
 export const MILLION_EVENTS: AuditLogOptions = { events: 1e6, files: 3 };
 
 /** Returns the path of the named folder in the cache. If that does not exist yet, `fill` writes its content. */
-export async function cached(name: string, fill: (folder: string) => Promise<unknown>): Promise<string> {
+export async function prepareCachedFolder(name: string, fill: (folder: string) => Promise<unknown>): Promise<string> {
   const folder = resolve('.tools/bench-data', name);
   if (existsSync(folder)) return folder;
   console.error(`Making ${name}…`);
@@ -41,7 +48,7 @@ export async function cached(name: string, fill: (folder: string) => Promise<unk
 }
 
 /** Returns a body of about 4 kB, in which only the revision annotation varies. */
-const buildWorkloadBody = (name: string, revision: string): Request['body'] => ({
+const buildWorkloadBody = (name: string, revision: string): SimulatedRequest['body'] => ({
   metadata: { labels: { app: name, tier: 'control-plane' }, annotations: { 'example.com/revision': revision } },
   spec: {
     replicas: 2,
@@ -59,7 +66,7 @@ const buildWorkloadBody = (name: string, revision: string): Request['body'] => (
  * Generates the requests of a busy cluster, with one fight and one hot loop. Of the rest, 57% are gets, 18% watches,
  * 15% lease updates, 4% new events, 2% new pods and 4% other updates, of which one in a hundred is a conflict.
  */
-export function* generateRequests(count: number, withBodies = false): Generator<Request> {
+export function* generateRequests(count: number, withBodies = false): Generator<SimulatedRequest> {
   const random = new Random(1);
   const clients = OPERATOR_NAMES.flatMap((operator) =>
     ['operator', 'controller', 'agent', 'webhook', 'syncer'].map((role) => {
@@ -67,14 +74,14 @@ export function* generateRequests(count: number, withBodies = false): Generator<
       const name = `${operator}-${role}`;
       const createKey = (): string => objectKey(random.pick(RESOURCES), namespace, `${name}-${random.hex(8)}`);
       const lease = objectKey('leases.coordination.k8s.io', namespace, `${name}-lock`);
-      return { by: account(namespace, name), namespace, lease, objects: Array.from({ length: 200 }, createKey) };
+      return { by: serviceAccount(namespace, name), namespace, lease, objects: Array.from({ length: 200 }, createKey) };
     }),
   );
   // The faults repeat every ten seconds. Each key is a request's position within those ten seconds.
   const faultyWrites = new Map([
-    [0, { by: account('shop', 'deployer'), object: 'deployments.apps/shop/web' }],
-    [7, { by: account('shop', 'injector'), object: 'deployments.apps/shop/web' }],
-    [99, { by: account('shop', 'deployer'), object: 'configmaps/shop/settings', noOp: true }],
+    [0, { by: serviceAccount('shop', 'deployer'), object: 'deployments.apps/shop/web' }],
+    [7, { by: serviceAccount('shop', 'injector'), object: 'deployments.apps/shop/web' }],
+    [99, { by: serviceAccount('shop', 'deployer'), object: 'configmaps/shop/settings', noOp: true }],
   ]);
   for (let index = 0; index < count; index++) {
     const at = START + Math.floor(((index + random.next()) * SECOND) / EVENTS_PER_SECOND);
@@ -97,7 +104,7 @@ export function* generateRequests(count: number, withBodies = false): Generator<
 
 /** Returns a folder of gzipped audit logs. The requests are spread over the files as over several API servers. */
 export const prepareAuditLogs = ({ events, files, bodies }: AuditLogOptions): Promise<string> =>
-  cached(`audit-${events}-${files}${bodies ? '-bodies' : ''}`, async (folder) => {
+  prepareCachedFolder(`audit-${events}-${files}${bodies ? '-bodies' : ''}`, async (folder) => {
     const apiServer = new ApiServer(new Random(2));
     const logs = Array.from({ length: files }, (_, index) => {
       const stream = new PassThrough({ highWaterMark: 4 * FLUSH_BYTES });
@@ -119,18 +126,18 @@ export const prepareAuditLogs = ({ events, files, bodies }: AuditLogOptions): Pr
   });
 
 /** Returns an audit log in which Available changes 500 times for each of 40 operators, over about eight hours. */
-export function transitions(): string {
+export function generateFlappingLog(): string {
   const random = new Random(3);
   const requests = Array.from({ length: 40 }, (_, index) => `operator-${index}`).flatMap((name) => {
     let at = START;
-    return Array.from({ length: 501 }, (_, index): Request => {
+    return Array.from({ length: 501 }, (_, index): SimulatedRequest => {
       at += random.between(2 * SECOND, 120 * SECOND);
       const body = clusterOperator(name, {
         version: '4.19.0',
         since: START - HOUR,
         conditions: { Available: [index % 2 ? 'False' : 'True', at] },
       });
-      return { at, by: account(name, name), object: operatorKey(name), subresource: 'status', body };
+      return { at, by: serviceAccount(name, name), object: operatorKey(name), subresource: 'status', body };
     });
   });
   return auditLog(requests);
@@ -138,7 +145,7 @@ export function transitions(): string {
 
 /** Returns a folder of 90 MB with the layout and proportions of a must-gather: mostly pod logs, and some objects. */
 export const prepareMustGather = (): Promise<string> =>
-  cached('must-gather', async (folder) => {
+  prepareCachedFolder('must-gather', async (folder) => {
     const saveFile = async (path: string, content: string): Promise<void> => {
       await mkdir(dirname(join(folder, path)), { recursive: true });
       await writeFile(join(folder, path), content);

@@ -7,8 +7,8 @@ import { cp, utimes, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { loadavg } from 'node:os';
 import { join } from 'node:path';
-import { Random, account, auditLog, type Request } from '../server/demo/simulation';
-import { OPERATOR_NAMES, ciRun } from '../server/demo/story';
+import { OPERATOR_NAMES, buildCiRunArtifact } from '../server/demo/demo-clusters';
+import { Random, auditLog, serviceAccount, type SimulatedRequest } from '../server/demo/simulation';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
 import { DuckDbLakeEngine } from '../server/lake/duckdb-engine';
 import { clusterFolder, lakeRoot, tableFile } from '../server/lake/lake-layout';
@@ -19,7 +19,7 @@ import { sqlLiteral } from '../server/store/sql-text';
 import { lowerMedian } from '../shared/lib/lists';
 import { HOUR, MILLISECOND, MINUTE } from '../shared/lib/time';
 import { START } from './data';
-import { FLAPSCOPE, latency, run, show, withServer } from './measure';
+import { FLAPSCOPE, printResult, runCommand, timeRequest, withServer } from './measure';
 
 const RUNS = 1000;
 const IMPORTED_RUNS = 4;
@@ -35,21 +35,21 @@ async function measureSeconds(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** Simulates an hour of writes, mostly to leases, in which two operators fight over one ConfigMap. */
-function simulateRequests(seed: number): Request[] {
+function simulateRequests(seed: number): SimulatedRequest[] {
   const random = new Random(seed);
-  const fight = random.beat(START, START + 10 * MINUTE, 10_000 * MILLISECOND).flatMap((at) =>
+  const fight = random.periodicTimes(START, START + 10 * MINUTE, 10_000 * MILLISECOND).flatMap((at) =>
     ['dns', 'ingress'].map((name, turn) => ({
       at: at + turn * 200 * MILLISECOND,
-      by: account(`openshift-${name}`, name),
+      by: serviceAccount(`openshift-${name}`, name),
       object: 'configmaps/openshift-config/contested',
     })),
   );
-  const routine = Array.from({ length: WRITES_PER_RUN - fight.length }, (): Request => {
+  const routine = Array.from({ length: WRITES_PER_RUN - fight.length }, (): SimulatedRequest => {
     const name = random.pick(OPERATOR_NAMES);
     const lease = random.next() < 0.6;
     return {
       at: random.between(START, START + HOUR),
-      by: account(`openshift-${name}`, name),
+      by: serviceAccount(`openshift-${name}`, name),
       object: `${lease ? 'leases.coordination.k8s.io' : 'configmaps'}/openshift-${name}/${name}-${random.between(0, lease ? 3 : 100)}`,
     };
   });
@@ -64,12 +64,12 @@ async function createLake(scratch: string, lake: string): Promise<void> {
     await writeFile(log, auditLog(simulateRequests(index), index));
     await writeFile(
       objects,
-      ciRun(`4.${18 + (index % 2)}.0`, START, { degraded: index === 1 ? 'ingress' : undefined }),
+      buildCiRunArtifact(`4.${18 + (index % 2)}.0`, START, { degraded: index === 1 ? 'ingress' : undefined }),
     );
     const command = [FLAPSCOPE[1], 'import', log, objects, '--cluster', `run-${index}`, '--lake', lake];
-    times.push(await measureSeconds(() => run(FLAPSCOPE[0], command)));
+    times.push(await measureSeconds(() => runCommand(FLAPSCOPE[0], command)));
   }
-  show(`import one run of ${WRITES_PER_RUN} writes (median of ${IMPORTED_RUNS})`, lowerMedian(times), 's');
+  printResult(`import one run of ${WRITES_PER_RUN} writes (median of ${IMPORTED_RUNS})`, lowerMedian(times), 's');
   const db = new DuckDb(':memory:');
   for (let index = IMPORTED_RUNS; index < RUNS; index++) {
     const [original, name] = [`run-${index % IMPORTED_RUNS}`, `run-${index}`];
@@ -82,8 +82,8 @@ async function createLake(scratch: string, lake: string): Promise<void> {
     );
   }
   await db.close();
-  const kibibytes = parseInt((await run('du', ['-sk', lake])).stdout);
-  show(`the lake, with those runs copied until there are ${RUNS}`, (kibibytes * 1024) / 1e6, 'MB');
+  const kibibytes = parseInt((await runCommand('du', ['-sk', lake])).stdout);
+  printResult(`the lake, with those runs copied until there are ${RUNS}`, (kibibytes * 1024) / 1e6, 'MB');
 }
 
 async function withTrino(work: (url: string) => Promise<void>): Promise<void> {
@@ -107,8 +107,8 @@ async function withTrino(work: (url: string) => Promise<void>): Promise<void> {
 function measureEngine(name: string, lake: string, flags: string[], engine: SqlEngine): Promise<unknown> {
   return withServer(['--lake', lake, ...flags], async ({ url }) => {
     const time = async (label: string, work: () => Promise<unknown>): Promise<void> =>
-      show(`${name}: ${label}`, await measureSeconds(work), 's');
-    const get = (path: string): Promise<number> => latency(`${url}/api/v1/${path}`);
+      printResult(`${name}: ${label}`, await measureSeconds(work), 's');
+    const get = (path: string): Promise<number> => timeRequest(`${url}/api/v1/${path}`);
     await time('fleet page, first after the start', () => get('fleet'));
     await time('fleet page, lake unchanged', () => get('fleet'));
     await utimes(lakeRoot(lake), new Date(), new Date());
@@ -125,8 +125,8 @@ function measureEngine(name: string, lake: string, flags: string[], engine: SqlE
         `whole-lake query, ${variant}`,
         async () => (totals = await engine.query(`${WHOLE_LAKE_QUERY} -- ${variant}`)),
       );
-    show(`${name}: writes counted`, sum(totals.map(({ writes }) => writes)), 'writes');
-    show(`${name}: load average of the last minute`, loadavg()[0] ?? NaN, '');
+    printResult(`${name}: writes counted`, sum(totals.map(({ writes }) => writes)), 'writes');
+    printResult(`${name}: load average of the last minute`, loadavg()[0] ?? NaN, '');
     return totals;
   }).finally(() => engine.close());
 }
@@ -145,7 +145,8 @@ export function benchLake(): Promise<void> {
          WHERE query = ? AND physical_input_bytes > 0 GROUP BY 1 ORDER BY 1`,
         [`${WHOLE_LAKE_QUERY} -- again`],
       );
-      for (const { node, scanned } of nodes) show(`Trino: the ${node}'s share of the last query`, scanned, 'rows');
+      for (const { node, scanned } of nodes)
+        printResult(`Trino: the ${node}'s share of the last query`, scanned, 'rows');
       if (nodes.length < 2) throw new Error('One node did all the work.');
     });
   });

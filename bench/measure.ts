@@ -12,7 +12,7 @@ import { lowerMedian } from '../shared/lib/lists';
 export const FLAPSCOPE = [process.execPath, resolve('dist/server/bin.cjs')] as const;
 const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 
-export const run = promisify(execFile);
+export const runCommand = promisify(execFile);
 
 export interface Measurement {
   seconds: number;
@@ -26,7 +26,7 @@ const toMegabytes = (kibibytes: number): number => (kibibytes * 1024) / 1e6;
 /** Runs a command under GNU time, which appends its CPU time and peak memory to standard error. */
 export async function measureCommand(command: string[]): Promise<Measurement> {
   const startMs = performance.now();
-  const { stdout, stderr } = await run('time', ['-f', '%U %S %M', ...command], { maxBuffer: MAX_OUTPUT_BYTES });
+  const { stdout, stderr } = await runCommand('time', ['-f', '%U %S %M', ...command], { maxBuffer: MAX_OUTPUT_BYTES });
   const seconds = (performance.now() - startMs) / 1000;
   const [user = NaN, system = NaN, kibibytes = NaN] = stderr.trim().split(/\s/).slice(-3).map(Number);
   return { seconds, cpuSeconds: user + system, peakMegabytes: toMegabytes(kibibytes), stdout };
@@ -58,7 +58,7 @@ export const percentile95 = (numbers: readonly number[]): number =>
   numbers.toSorted((a, b) => a - b)[Math.ceil(numbers.length * 0.95) - 1] ?? NaN;
 
 /** Prints one result. If there is a target, which is an upper limit, it also prints whether that was met. */
-export function show(label: string, value: number, unit: string, target?: number): void {
+export function printResult(label: string, value: number, unit: string, target?: number): void {
   const figure = `${value.toLocaleString('en-US', { maximumFractionDigits: value < 100 ? 2 : 0 })} ${unit}`;
   let outcome = '';
   if (target !== undefined) outcome = `${value <= target ? 'met' : 'MISSED'}: at most ${target} ${unit}`;
@@ -97,7 +97,7 @@ export async function withServer<T>(args: string[], work: (server: Server) => Pr
  * Sends a GET, or a POST if there is a body, and returns the milliseconds until the whole response has arrived.
  * It avoids `fetch`, which would take much of the CPU away from the server.
  */
-export async function latency(url: string, body?: Buffer): Promise<number> {
+export async function timeRequest(url: string, body?: Buffer): Promise<number> {
   const startMs = performance.now();
   const options = body ? { method: 'POST', headers: { 'content-type': 'application/json' } } : {};
   const [response] = (await once(request(url, options).end(body), 'response')) as [IncomingMessage];

@@ -1,17 +1,23 @@
 // The benchmarks that time a server: the requests of its pages, and its audit webhook.
 import { cp } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiServer, Random, type Request } from '../server/demo/simulation';
+import { ApiServer, Random, type SimulatedRequest } from '../server/demo/simulation';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
 import { EmbeddedStore } from '../server/store/embedded-store';
-import { rollUpSql } from '../server/store/load';
+import { buildRatesUpdate } from '../server/store/load-spools';
 import { routeUrl, type RouteName, type UrlParams } from '../shared/api/routes';
 import type { Report } from '../shared/domain/report';
 import { groupBy } from '../shared/lib/lists';
-import type { Span } from '../shared/lib/spans';
-import { MINUTE, SECOND, toRfc3339, wallClock } from '../shared/lib/time';
-import { EVENTS_PER_SECOND, MILLION_EVENTS, START, cached, generateRequests, prepareAuditLogs } from './data';
-import { FLAPSCOPE, latency, percentile95, run, show, withServer } from './measure';
+import { MINUTE, SECOND, toRfc3339, wallClock, type Span } from '../shared/lib/time';
+import {
+  EVENTS_PER_SECOND,
+  MILLION_EVENTS,
+  START,
+  generateRequests,
+  prepareAuditLogs,
+  prepareCachedFolder,
+} from './data';
+import { FLAPSCOPE, percentile95, printResult, runCommand, timeRequest, withServer } from './measure';
 
 /** A quarter of the million events are writes, so this many copies make ten million writes. */
 const COPIES = 40;
@@ -21,9 +27,9 @@ const CLUSTER_PAGE_ROUTES: RouteName[] = ['overview', 'rates'];
 
 /** Returns a store with ten million writes. It imports the million events once, and copies them with SQL. */
 const prepareLargeStore = (): Promise<string> =>
-  cached('store', async (folder) => {
+  prepareCachedFolder('store', async (folder) => {
     const logs = await prepareAuditLogs(MILLION_EVENTS);
-    await run(FLAPSCOPE[0], [FLAPSCOPE[1], 'import', logs, '--cluster', 'large', '--data', folder]);
+    await runCommand(FLAPSCOPE[0], [FLAPSCOPE[1], 'import', logs, '--cluster', 'large', '--data', folder]);
     const store = await EmbeddedStore.open(folder);
     // Each copy gets new times, IDs and resource versions, and new names for the objects that it creates.
     for (let copy = 1; copy < COPIES; copy++) {
@@ -33,7 +39,7 @@ const prepareLargeStore = (): Promise<string> =>
          FROM writes WHERE ts < ${START + COPY_DURATION}`,
       );
     }
-    await store.db.query(rollUpSql(`ts >= ${START + COPY_DURATION}`, 1));
+    await store.db.query(buildRatesUpdate(`ts >= ${START + COPY_DURATION}`, 1));
     const newEnd = JSON.stringify({ to: STORED_SPAN.to });
     await store.db.query(`UPDATE facts SET body = json_merge_patch(body, '${newEnd}') WHERE kind = 'coverage'`);
     await store.db.query('DELETE FROM derived');
@@ -54,13 +60,13 @@ interface Timing {
 
 /** Sends all of a page's requests at once, as a browser does. */
 const timePage = (url: string, routes: RouteName[], params: UrlParams): Promise<Timing[]> =>
-  Promise.all(routes.map(async (route) => ({ route, milliseconds: await latency(url + routeUrl(route, params)) })));
+  Promise.all(routes.map(async (route) => ({ route, milliseconds: await timeRequest(url + routeUrl(route, params)) })));
 
 function showTimings(timings: Timing[], targetMs?: number): void {
   for (const [route, routeTimings] of groupBy(timings, (timing) => timing.route)) {
     const times = routeTimings.map(({ milliseconds }) => milliseconds);
     const label = `${route}: p95 of ${times.length} (slowest ${Math.max(...times).toFixed(0)} ms)`;
-    show(label, percentile95(times), 'ms', targetMs);
+    printResult(label, percentile95(times), 'ms', targetMs);
   }
 }
 
@@ -76,15 +82,15 @@ export async function benchPages(): Promise<void> {
       return timings;
     };
     const reportUrl = url + routeUrl('report', { cluster: 'large' });
-    show('the first request after the start', await latency(reportUrl), 'ms');
-    show('stored', ((await (await fetch(reportUrl)).json()) as Report).writes, 'writes');
+    printResult('the first request after the start', await timeRequest(reportUrl), 'ms');
+    printResult('stored', ((await (await fetch(reportUrl)).json()) as Report).writes, 'writes');
     showTimings(await timeVisits(CLUSTER_PAGE_ROUTES, 100), 200);
     console.log('  With heartbeats shown:');
     showTimings(await timeVisits(CLUSTER_PAGE_ROUTES, 40, { heartbeats: 'true' }), 200);
     console.log('  Other pages:');
     showTimings(await timeVisits(['writes'], 20));
     showTimings(await timeVisits(['object'], 20, { key: 'deployments.apps/shop/web' }));
-    show('server memory', await readMegabytes(), 'MB');
+    printResult('server memory', await readMegabytes(), 'MB');
   });
 }
 
@@ -100,7 +106,7 @@ export function benchPagesDuringImport(): Promise<void> {
       const state = { importing: true };
       const importLogs = async (): Promise<void> => {
         for (const cluster of ['one', 'two', 'three'])
-          await run(FLAPSCOPE[0], [FLAPSCOPE[1], 'import', logs, '--cluster', cluster, '--server', url]);
+          await runCommand(FLAPSCOPE[0], [FLAPSCOPE[1], 'import', logs, '--cluster', cluster, '--server', url]);
       };
       const imported = importLogs().finally(() => (state.importing = false));
       while (state.importing) {
@@ -129,7 +135,7 @@ function createBatchSource(): (index: number) => Buffer | undefined {
   // The four zeros make room for the number that is written over the start of each resource version.
   const nextEvent = (): string =>
     apiServer
-      .log(requests.next().value as Request)
+      .log(requests.next().value as SimulatedRequest)
       .replace('"kind":"Event","apiVersion":"audit.k8s.io/v1",', '')
       .replace('"resourceVersion":"', '$&0000');
   const templates = Array.from({ length: BATCH_TEMPLATES }, () => {
@@ -161,7 +167,7 @@ export function benchWebhook(seconds: number): Promise<void> {
   return withScratchFolder((storeFolder) =>
     withServer(['--data', storeFolder], async ({ url, readMegabytes }) => {
       const webhookUrl = url + routeUrl('audit', { cluster: 'live' });
-      const postBatch = (index: number): Promise<number> => latency(webhookUrl, getBatch(index));
+      const postBatch = (index: number): Promise<number> => timeRequest(webhookUrl, getBatch(index));
       // The first batch creates the cluster, and is not timed.
       await postBatch(0);
       const startMs = performance.now();
@@ -200,14 +206,18 @@ export function benchWebhook(seconds: number): Promise<void> {
 
       const { inputs } = (await (await fetch(url + routeUrl('report', { cluster: 'live' }))).json()) as Report;
       const timedEvents = ackTimesMs.length * batchSize;
-      show(`acknowledged, of ${eventsPerSecond} offered, for ${seconds} s`, timedEvents / elapsedSeconds, 'events/s');
-      show('behind at the end', elapsedSeconds - (ackTimesMs.length / batchCount) * seconds, 's', 2);
-      show('acknowledged but not stored', batchSize + timedEvents - (inputs[0]?.records ?? 0), 'events', 0);
-      show('acknowledgement: p95', percentile95(ackTimesMs), 'ms');
+      printResult(
+        `acknowledged, of ${eventsPerSecond} offered, for ${seconds} s`,
+        timedEvents / elapsedSeconds,
+        'events/s',
+      );
+      printResult('behind at the end', elapsedSeconds - (ackTimesMs.length / batchCount) * seconds, 's', 2);
+      printResult('acknowledged but not stored', batchSize + timedEvents - (inputs[0]?.records ?? 0), 'events', 0);
+      printResult('acknowledgement: p95', percentile95(ackTimesMs), 'ms');
       showTimings(pageTimings);
       const fifths = groupBy(memorySamples.entries(), ([index]) => Math.floor((index * 5) / memorySamples.length));
       for (const [fifth, samples] of fifths)
-        show(`peak memory in fifth ${fifth + 1} of the run`, Math.max(...samples.map(([, size]) => size)), 'MB');
+        printResult(`peak memory in fifth ${fifth + 1} of the run`, Math.max(...samples.map(([, size]) => size)), 'MB');
     }),
   );
 }

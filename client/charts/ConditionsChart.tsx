@@ -5,20 +5,20 @@ import { useMemo } from 'react';
 import type { OperatorTimeline } from '../../shared/api/responses';
 import {
   ROW_HEIGHT,
-  datedSpans,
+  buildOperatorRows,
+  drawLanes,
   findWatchGaps,
-  laneShapes,
-  operatorRows,
   timelineIntervals,
-  type LaneShape,
+  toDatedSpans,
+  type LanePath,
   type OperatorRow,
 } from '../../shared/charts/condition-rows';
-import { barsPath } from '../../shared/charts/time-axis';
+import { drawBars } from '../../shared/charts/time-axis';
 import { parseRange } from '../../shared/domain/findings';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
 import { formatCount } from '../../shared/format/words';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
-import type { Span } from '../../shared/lib/spans';
+import type { Span } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster-context';
 import { operatorPath } from '../lib/page-paths';
 import { ShellCommand } from '../ui/ShellCommand';
@@ -43,7 +43,7 @@ const SINGLE_OPERATOR_SCALE = 5;
 const UNDERLINE_PX = 2;
 
 /** The note beside a row: the operator's worst current state, or else the kind of one of its findings. */
-function summariseRow({ operator, alarms: findings }: OperatorRow): { text?: string; bold: boolean } {
+function summariseRow({ operator, findings }: OperatorRow): { text?: string; bold: boolean } {
   const isBadNow = (type: string): boolean =>
     classifyCondition(type, timelineIntervals(operator, type).at(-1)?.status ?? 'Unknown') === type;
   const worstType = WORST_FIRST.find(isBadNow);
@@ -84,7 +84,7 @@ const conditionNames = (
   </div>
 );
 
-const renderShape = ({ fill, path }: LaneShape) =>
+const renderShape = ({ fill, path }: LanePath) =>
   path && <path key={fill} data-fill={fill} d={path} fill={fill === 'gap' ? NO_DATA_FILL : `var(--${fill})`} />;
 
 function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: Span[]; scale: number }) {
@@ -93,11 +93,11 @@ function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: 
   const { name } = operator;
   const width = useColumnWidths().plot;
   const height = ROW_HEIGHT * scale;
-  const hasTimes = CORE_CONDITIONS.some(({ type }) => datedSpans(timelineIntervals(operator, type)).length > 0);
+  const hasTimes = CORE_CONDITIONS.some(({ type }) => toDatedSpans(timelineIntervals(operator, type)).length > 0);
   const underlinedSpans = listObjectFindings(row).flatMap((finding) => parseRange(finding) ?? []);
   const summary = summariseRow(row);
   const transitionsText = formatCount(transitions, 'transition');
-  const level = row.alarms[0]?.severity;
+  const level = row.findings[0]?.severity;
   const href = url.href(operatorPath(cluster, name));
   const isSelected = scale === 1 && selectedFinding?.operator === name;
   return (
@@ -105,9 +105,9 @@ function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: 
       {scale === 1 ? <LaneLabel text={name} title={name} level={level} bold={!!level} href={href} /> : conditionNames}
       {axis && hasTimes ? (
         <svg width={width} height={height} role="img" aria-label={compact([transitionsText, summary.text]).join('; ')}>
-          {laneShapes(operator, axis, width, watchGaps, scale).map(renderShape)}
+          {drawLanes(operator, axis, width, watchGaps, scale).map(renderShape)}
           <path
-            d={barsPath(underlinedSpans, axis, width, height - UNDERLINE_PX - 0.5, UNDERLINE_PX)}
+            d={drawBars(underlinedSpans, axis, width, height - UNDERLINE_PX - 0.5, UNDERLINE_PX)}
             fill="var(--objectFinding)"
           />
         </svg>
@@ -129,7 +129,7 @@ function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: 
 /** Shows every operator that the URL's filter matches or, with `operatorName`, that one operator enlarged. */
 export function ConditionsChart({ operatorName }: { operatorName?: string }) {
   const { overview, url, axis } = useCluster();
-  const allRows = useMemo(() => operatorRows(overview), [overview]);
+  const allRows = useMemo(() => buildOperatorRows(overview), [overview]);
   const filter = parseNameFilter(url.params.operators);
   const isShown = (name: string): boolean => (operatorName ? name === operatorName : matchesNameFilter(filter, name));
   const rows = allRows.filter(({ operator }) => isShown(operator.name));

@@ -4,10 +4,9 @@ import { timelineIntervals, type OperatorRow } from '../../shared/charts/conditi
 import { CORE_CONDITIONS, intervalDuration } from '../../shared/domain/model';
 import { operatorKey } from '../../shared/domain/object-keys';
 import type { Finding } from '../../shared/domain/report';
-import { formatDuration, formatTime } from '../../shared/format/times';
+import { formatDuration, formatTime } from '../../shared/format/time-text';
 import { truncate } from '../../shared/format/words';
-import { spanContains, spansOverlap, type Span } from '../../shared/lib/spans';
-import { SECOND } from '../../shared/lib/time';
+import { SECOND, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
 import { ConditionLabel, classifyCondition } from './ConditionLabel';
 
 const MAX_MESSAGE_CHARS = 1500;
@@ -58,5 +57,5 @@ export function ConditionsTooltip({ row, near, watchGaps }: { row: OperatorRow; 
 }
 
 /** The findings that are about objects that belong to an operator, and not about the ClusterOperator itself. */
-export const listObjectFindings = ({ operator, alarms }: OperatorRow): Finding[] =>
-  alarms.filter(({ object }) => object !== operatorKey(operator.name));
+export const listObjectFindings = ({ operator, findings }: OperatorRow): Finding[] =>
+  findings.filter(({ object }) => object !== operatorKey(operator.name));

@@ -2,9 +2,8 @@
 import { clamp } from 'es-toolkit';
 import { useState, type CSSProperties, type PointerEvent, type ReactNode } from 'react';
 import { formatZoom } from '../../shared/charts/time-axis';
-import { formatTime } from '../../shared/format/times';
-import type { Span } from '../../shared/lib/spans';
-import { MILLISECOND, toRfc3339 } from '../../shared/lib/time';
+import { formatTime } from '../../shared/format/time-text';
+import { MILLISECOND, toRfc3339, type Span } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster-context';
 import { isEmbedded } from '../lib/environment';
 import { useColumnWidths } from './TimeFrame';

@@ -4,8 +4,7 @@ import { memo } from 'react';
 import { Area, AreaChart, XAxis, YAxis } from 'recharts';
 import type { Rates } from '../../shared/api/responses';
 import { formatRate } from '../../shared/format/report-text';
-import type { Span } from '../../shared/lib/spans';
-import { MINUTE } from '../../shared/lib/time';
+import { MINUTE, type Span } from '../../shared/lib/time';
 import { useColumnWidths } from './TimeFrame';
 
 export const RATES_HEIGHT_PX = 176;

@@ -1,11 +1,11 @@
 // The timeline of the ClusterVersion's updates and of the version that each operator reports.
 import { EmptyState, Text } from '@mantine/core';
 import { ROW_HEIGHT } from '../../shared/charts/condition-rows';
-import { historyBars, placeBars, versionRows, type VersionRow } from '../../shared/charts/version-rows';
-import { formatTime } from '../../shared/format/times';
+import { buildHistoryBars, buildVersionRows, placeBars, type VersionRow } from '../../shared/charts/version-rows';
+import { formatTime } from '../../shared/format/time-text';
 import { formatCount, formatList } from '../../shared/format/words';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
-import { spansOverlap, type Span } from '../../shared/lib/spans';
+import { spansOverlap, type Span } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster-context';
 import { operatorPath } from '../lib/page-paths';
 import { LaneLabel } from './LaneLabel';
@@ -46,9 +46,9 @@ function VersionLane({ names, bars, isClusterVersion = false }: Row) {
         href={name && !isClusterVersion ? url.href(operatorPath(cluster, name)) : undefined}
       />
       <div style={{ position: 'relative', height: 16 }}>
-        {placedBars.map(({ left, width, tone, label, outside }, index) => (
+        {placedBars.map(({ left, width, tone, label, labelOutside }, index) => (
           <span key={index} className={classes.versionBar} style={{ left, width, background: `var(--${tone})` }}>
-            <span className={outside ? classes.outsideLabel : undefined}>{label}</span>
+            <span className={labelOutside ? classes.outsideLabel : undefined}>{label}</span>
           </span>
         ))}
       </div>
@@ -65,8 +65,14 @@ export function VersionsChart() {
   const { overview, url } = useCluster();
   const filter = parseNameFilter(url.params.operators);
   const operators = overview.operators.filter(({ name }) => matchesNameFilter(filter, name));
-  const clusterVersionRow: Row = { names: ['ClusterVersion'], bars: historyBars(overview), isClusterVersion: true };
-  const rows = [clusterVersionRow, ...versionRows({ ...overview, operators })].filter(({ bars }) => bars.length > 0);
+  const clusterVersionRow: Row = {
+    names: ['ClusterVersion'],
+    bars: buildHistoryBars(overview),
+    isClusterVersion: true,
+  };
+  const rows = [clusterVersionRow, ...buildVersionRows({ ...overview, operators })].filter(
+    ({ bars }) => bars.length > 0,
+  );
   const renderTooltip: RenderTooltip = (near, y) => {
     const row = rows[Math.floor(y / ROW_HEIGHT)];
     return row && <VersionTooltip row={row} near={near} />;

@@ -4,11 +4,10 @@ import { pick, sum, sumBy } from 'es-toolkit';
 import { useDeferredValue, type ReactNode } from 'react';
 import type { Rates } from '../../shared/api/responses';
 import { WRITE_FILTER_PARAMS } from '../../shared/api/routes';
-import { barsPath } from '../../shared/charts/time-axis';
-import { formatDuration } from '../../shared/format/times';
+import { drawBars } from '../../shared/charts/time-axis';
+import { formatDuration } from '../../shared/format/time-text';
 import { formatCount, formatNumber } from '../../shared/format/words';
-import { clipSpans, findGaps, type Span } from '../../shared/lib/spans';
-import { toRfc3339 } from '../../shared/lib/time';
+import { clipSpans, findGaps, toRfc3339, type Span } from '../../shared/lib/time';
 import { useApi, type ApiParams } from '../lib/api-client';
 import { useCluster } from '../lib/cluster-context';
 import { offlineData } from '../lib/environment';
@@ -97,7 +96,7 @@ function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }) {
           <Box pr={14}>{managers}</Box>
           <div style={{ alignSelf: 'end' }} aria-hidden>
             <svg width={width} height={RATES_HEIGHT_PX} style={{ position: 'absolute' }}>
-              <path d={barsPath(gaps, axis, width, 0, RATES_HEIGHT_PX, 0)} fill={NO_DATA_FILL} />
+              <path d={drawBars(gaps, axis, width, 0, RATES_HEIGHT_PX, 0)} fill={NO_DATA_FILL} />
             </svg>
             <StackedRates rates={rates} from={from} to={to} />
           </div>
@@ -109,7 +108,7 @@ function RatesPlot({ rates, axis }: { rates: Rates; axis: Span }) {
             </Box>
             <svg width={width} height={CONFLICT_LANE.height} aria-hidden>
               <path
-                d={barsPath(conflictSpans, axis, width, CONFLICT_LANE.barTop, CONFLICT_LANE.barHeight)}
+                d={drawBars(conflictSpans, axis, width, CONFLICT_LANE.barTop, CONFLICT_LANE.barHeight)}
                 fill="var(--Available)"
               />
             </svg>

@@ -42,7 +42,7 @@ export async function sendRequest<N extends RouteName>(route: N, params: ApiPara
 
 export async function callApi<N extends RouteName>(route: N, params: ApiParams<N> = {}, options?: RequestOptions) {
   const json: unknown = offlineData
-    ? offlineData.responses[offlineKey(route, params)]
+    ? offlineData.answers[offlineKey(route, params)]
     : await (await sendRequest(route, params, options)).json();
   if (json === undefined)
     throw new UserError('This view is not part of the exported file. It needs a Flapscope server.', 404);

@@ -3,9 +3,9 @@ import { pick } from 'es-toolkit';
 import { useLocation, useSearch } from 'wouter';
 import type { QueryParamName } from '../../shared/api/route-schemas';
 import {
-  FILTER_PARAMS,
   GROUPINGS,
   SORT_KEYS,
+  type FILTER_PARAMS,
   type Grouping,
   type SortKey,
   type UrlParams,

@@ -1,4 +1,4 @@
-import { formatTime } from '../../shared/format/times';
+import { formatTime } from '../../shared/format/time-text';
 
 /** A time in UTC, without the name of the zone, which a heading nearby gives. */
 export const Timestamp = ({ at }: { at: number | null }) => (

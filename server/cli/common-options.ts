@@ -2,8 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Span } from '../../shared/lib/spans';
-import { parseDuration, parseTime } from '../../shared/lib/time';
+import { parseDuration, parseTime, type Span } from '../../shared/lib/time';
 import { DEFAULT_SETTINGS, type Settings } from '../evaluate/settings';
 
 function rejectValue(expected: string): never {

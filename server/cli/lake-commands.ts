@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { copyToLake, refreshLake } from '../ingest/import-to-lake';
 import { withScratchFolder } from '../ingest/scratch-folder';
+import { DATABASE_FILE_NAME } from '../store/database-file';
 import { EmbeddedStore } from '../store/embedded-store';
 import { checkExists, saveBackup } from './backup-commands';
 import { loadSettings, resolveDataFolder, type SettingsOptions } from './common-options';
@@ -17,7 +18,7 @@ export async function runCopy(lake: string, options: LakeOptions): Promise<void>
   const settings = await loadSettings(options);
   await withScratchFolder(async (scratch) => {
     // The clusters are copied from a backup, so that a running server can continue.
-    await saveBackup(join(scratch, 'flapscope.duckdb'), options);
+    await saveBackup(join(scratch, DATABASE_FILE_NAME), options);
     const backup = await EmbeddedStore.open(scratch);
     await copyToLake(backup, lake, settings, options.replace ?? false, printLine).finally(() => backup.close());
   });

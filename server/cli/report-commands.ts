@@ -2,7 +2,7 @@
 import type { ReportFormat } from '../../shared/api/routes';
 import type { Report } from '../../shared/domain/report';
 import { UserError } from '../../shared/lib/errors';
-import type { Span } from '../../shared/lib/spans';
+import type { Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 import { renderComparisonMarkdown, renderComparisonText } from '../export/comparison-report';
 import { maskWithReport, reachesSeverity, renderDocument } from '../export/render-document';

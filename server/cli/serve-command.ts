@@ -61,9 +61,9 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
     try {
       const access = new Access({ ...authentication, grantSecret: await loadGrantSecret(folder) });
       const firstCluster = await supervisor?.start(paths, options, withProgress);
-      const owned = supervisor && { store: supervisor.store, inbox: supervisor.liveQueue };
-      const uploadLimit = options.maxUpload * 1024 * 1024;
-      const services = { workspace: evaluator, owned, access, version, temporary, uploadLimit, publicUrl };
+      const writable = supervisor && { store: supervisor.store, liveQueue: supervisor.liveQueue };
+      const maxUploadBytes = options.maxUpload * 1024 * 1024;
+      const services = { evaluator, writable, access, version, temporary, maxUploadBytes, publicUrl };
       const app = createApp(services, { allowedHosts: listAllowedHosts(options), embedOrigins, log });
       const { server, url } = await listen(app, options);
       const logWriteError = (err: unknown) => log.warn({ err }, 'commands on this store will need --server');

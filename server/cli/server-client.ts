@@ -12,8 +12,7 @@ import { ROUTES, routeUrl, type RouteName, type UrlParams } from '../../shared/a
 import { reportSchema, type Report } from '../../shared/domain/report';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { asObject, asString, tryParseJson } from '../../shared/lib/json-values';
-import type { Span } from '../../shared/lib/spans';
-import { toRfc3339, toRfc3339OrNull } from '../../shared/lib/time';
+import { toRfc3339, toRfc3339OrNull, type Span } from '../../shared/lib/time';
 import type { ImportOptions, ImportProgress, ProgressListener } from '../ingest/import-files';
 import { sumFileSizes, type InputFile } from '../ingest/input-files';
 

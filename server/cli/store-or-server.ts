@@ -2,7 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asObject, asString, tryParseJson } from '../../shared/lib/json-values';
-import { EmbeddedStore, StoreLockedError } from '../store/embedded-store';
+import { StoreLockedError } from '../store/database-file';
+import { EmbeddedStore } from '../store/embedded-store';
 import { resolveDataFolder } from './common-options';
 
 /** The store's folder, or the URL of its server. */

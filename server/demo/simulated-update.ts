@@ -2,15 +2,14 @@
 // look plausible. They come from one seeded generator, so reordering its calls changes the whole demo.
 import { CLUSTER_SERVICE_VERSIONS, CLUSTER_VERSION_KEY, objectKey, operatorKey } from '../../shared/domain/object-keys';
 import type { Labels } from '../../shared/domain/report';
-import type { Span } from '../../shared/lib/spans';
-import { DAY, HOUR, MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
+import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, type Span } from '../../shared/lib/time';
 import {
   Random,
-  account,
   clusterOperator,
   clusterVersion,
+  serviceAccount,
   type ConditionsByType,
-  type Request,
+  type SimulatedRequest,
   type VersionUpdate,
 } from './simulation';
 
@@ -52,9 +51,9 @@ const UPDATE_START = LOG_START + 4 * MINUTE;
 const INSTALLED_AT = LOG_START - 21 * DAY;
 const OLD_VERSION = '4.19.9';
 const NEW_VERSION = '4.19.11';
-const CVO = account('openshift-cluster-version', 'default', 'cluster-version-operator');
-const OLM = account('openshift-operator-lifecycle-manager', 'olm-operator-serviceaccount', 'olm');
-const DEPLOYMENT_CONTROLLER = account('kube-system', 'deployment-controller', 'kube-controller-manager');
+const CVO = serviceAccount('openshift-cluster-version', 'default', 'cluster-version-operator');
+const OLM = serviceAccount('openshift-operator-lifecycle-manager', 'olm-operator-serviceaccount', 'olm');
+const DEPLOYMENT_CONTROLLER = serviceAccount('kube-system', 'deployment-controller', 'kube-controller-manager');
 
 /** A time in which one condition does not have its healthy status. */
 type ConditionInterval = Span & { type: string; status: string; reason: string; message: string };
@@ -71,7 +70,7 @@ function simulateOutages(operator: string, random: Random): ConditionInterval[] 
   const reason = 'OAuthServerRouteEndpointUnavailable';
   const message =
     'OAuthServerRouteEndpointAccessibleControllerAvailable: Get "https://oauth-openshift.apps.demo.example.com/healthz": context deadline exceeded';
-  const starts = random.beat(LOG_START + 43 * MINUTE, LOG_START + 54 * MINUTE, 150 * SECOND, 0.3);
+  const starts = random.periodicTimes(LOG_START + 43 * MINUTE, LOG_START + 54 * MINUTE, 150 * SECOND, 0.3);
   return starts.map((from) => ({ ...unavailable, from, to: from + random.between(8, 50) * SECOND, reason, message }));
 }
 
@@ -85,11 +84,11 @@ function findConditionsAt(intervals: ConditionInterval[], at: number): Condition
 }
 
 /** One operator's status updates, and the ordinary writes in its namespace. */
-function simulateOperator(name: string, rollout: Span, random: Random): Request[] {
+function simulateOperator(name: string, rollout: Span, random: Random): SimulatedRequest[] {
   const namespace = `openshift-${name.replace(/^openshift-|-operator$/, '')}`;
   const by = name.startsWith('operator-lifecycle')
     ? OLM
-    : account(namespace, `${name.replace(/-operator$/, '')}-operator`);
+    : serviceAccount(namespace, `${name.replace(/-operator$/, '')}-operator`);
   const related = [{ group: '', resource: 'namespaces', name: namespace }];
   const progressing = {
     type: 'Progressing',
@@ -101,7 +100,7 @@ function simulateOperator(name: string, rollout: Span, random: Random): Request[
   // The samples operator has the fault that it reports no version after its update.
   const versionAfter = name === 'openshift-samples' ? null : NEW_VERSION;
   const statusTimes = [LOG_START + random.between(0, SECOND), ...intervals.flatMap(({ from, to }) => [from, to])];
-  const requests = statusTimes.map((at): Request => {
+  const requests = statusTimes.map((at): SimulatedRequest => {
     const version = at < rollout.to ? OLD_VERSION : versionAfter;
     const conditions = findConditionsAt(intervals, at);
     const body = clusterOperator(name, { version, since: INSTALLED_AT, conditions, related });
@@ -112,40 +111,42 @@ function simulateOperator(name: string, rollout: Span, random: Random): Request[
   // The Deployment's status changes just before each condition does, so that findings have a preceding write to show.
   for (const { from } of intervals)
     requests.push({ ...deploymentStatus, at: from - random.between(150, 900) * MILLISECOND });
-  for (const at of random.beat(rollout.from, rollout.to, 9 * SECOND, 0.8))
+  for (const at of random.periodicTimes(rollout.from, rollout.to, 9 * SECOND, 0.8))
     requests.push({ at, by, object: objectKey('configmaps', namespace, `revision-${random.hex(2)}`), verb: 'create' });
-  for (const at of random.beat(rollout.from, rollout.to, 14 * SECOND, 0.8))
+  for (const at of random.periodicTimes(rollout.from, rollout.to, 14 * SECOND, 0.8))
     requests.push({ ...deploymentStatus, at, code: random.next() < 0.04 ? 409 : 200 });
-  for (const at of random.beat(LOG_START + random.between(0, MINUTE), LOG_END, 4 * MINUTE, 0.6))
+  for (const at of random.periodicTimes(LOG_START + random.between(0, MINUTE), LOG_END, 4 * MINUTE, 0.6))
     requests.push({ at, by, object: objectKey('secrets', namespace, 'serving-cert'), verb: 'patch' });
-  for (const at of random.beat(LOG_START, LOG_END, 52 * SECOND))
+  for (const at of random.periodicTimes(LOG_START, LOG_END, 52 * SECOND))
     requests.push({ at, by, object: objectKey('leases.coordination.k8s.io', namespace, `${name}-lock`) });
   return requests;
 }
 
 /** Every few minutes the CVO removes a label from a ClusterServiceVersion, and OLM puts it back at once. */
-function simulateWriteFight(random: Random): Request[] {
+function simulateWriteFight(random: Random): SimulatedRequest[] {
   const object = objectKey(CLUSTER_SERVICE_VERSIONS, 'openshift-operator-lifecycle-manager', 'packageserver');
-  const buildBody = (labels: Labels): Request['body'] => ({
+  const buildBody = (labels: Labels): SimulatedRequest['body'] => ({
     apiVersion: 'operators.coreos.com/v1alpha1',
     kind: 'ClusterServiceVersion',
     metadata: { labels: { 'olm.clusteroperator.name': 'operator-lifecycle-manager-packageserver', ...labels } },
     spec: { displayName: 'Package Server' },
     status: { phase: 'Succeeded', reason: 'InstallSucceeded' },
   });
-  return random.beat(LOG_START + 70 * SECOND, LOG_END, 208 * SECOND, 0.1).flatMap((at, round): Request[] => {
-    const conflicts = round % 4 === 2 ? [{ at: at + 12 * MILLISECOND, by: OLM, object, code: 409 }] : [];
-    const revertedAt = at + random.between(21 * MILLISECOND, 32 * MILLISECOND);
-    const revert = { at: revertedAt, by: OLM, object, body: buildBody({ 'olm.api.packages': 'provided' }) };
-    return [{ at, by: CVO, object, body: buildBody({}) }, ...conflicts, revert];
-  });
+  return random
+    .periodicTimes(LOG_START + 70 * SECOND, LOG_END, 208 * SECOND, 0.1)
+    .flatMap((at, round): SimulatedRequest[] => {
+      const conflicts = round % 4 === 2 ? [{ at: at + 12 * MILLISECOND, by: OLM, object, code: 409 }] : [];
+      const revertedAt = at + random.between(21 * MILLISECOND, 32 * MILLISECOND);
+      const revert = { at: revertedAt, by: OLM, object, body: buildBody({ 'olm.api.packages': 'provided' }) };
+      return [{ at, by: CVO, object, body: buildBody({}) }, ...conflicts, revert];
+    });
 }
 
-export function simulateUpdate(): Request[] {
+export function simulateUpdate(): SimulatedRequest[] {
   const random = new Random(SEED);
   const install: VersionUpdate = [OLD_VERSION, INSTALLED_AT - HOUR, INSTALLED_AT];
   const clusterVersionStatus = { by: CVO, object: CLUSTER_VERSION_KEY, subresource: 'status' };
-  const requests: Request[] = [
+  const requests: SimulatedRequest[] = [
     { ...clusterVersionStatus, at: LOG_START, body: clusterVersion([install]) },
     { ...clusterVersionStatus, at: UPDATE_START, body: clusterVersion([[NEW_VERSION, UPDATE_START], install]) },
   ];
@@ -159,7 +160,7 @@ export function simulateUpdate(): Request[] {
     }
     levelStart += minutes * MINUTE;
   }
-  for (const at of random.beat(LOG_START, LOG_END, 7 * SECOND, 0.9)) {
+  for (const at of random.periodicTimes(LOG_START, LOG_END, 7 * SECOND, 0.9)) {
     const by = { user: `system:node:worker-${random.between(0, 3)}.demo.example.com`, agent: 'kubelet' };
     const object = objectKey('pods', 'shop', `web-${random.hex(3)}`);
     requests.push({ at, by, object, verb: 'patch', subresource: 'status' });

@@ -7,14 +7,14 @@ import { MILLISECOND, SECOND, toRfc3339 } from '../../shared/lib/time';
 /** A client of the API server. `agent` is the program's name in its user agent. */
 export type Actor = { user: string; agent: string };
 
-export function account(namespace: string, name: string, agent = name): Actor {
+export function serviceAccount(namespace: string, name: string, agent = name): Actor {
   return { user: `system:serviceaccount:${namespace}:${name}`, agent };
 }
 
 type ObjectBody = { metadata?: object; [key: string]: unknown };
 
 /** A request to the API server. Unless it says otherwise, it is a successful update. */
-export interface Request {
+export interface SimulatedRequest {
   at: number;
   by: Actor;
   /** An object key, such as `deployments.apps/NAMESPACE/NAME`. */
@@ -55,7 +55,7 @@ export class Random {
   }
 
   /** Times from `from` up to `to`, one period apart. `jitter` is the proportion by which a period may vary. */
-  beat(from: number, to: number, period: number, jitter = 0.05): number[] {
+  periodicTimes(from: number, to: number, period: number, jitter = 0.05): number[] {
     const times: number[] = [];
     for (let at = from; at < to; at += this.between(period * (1 - jitter), period * (1 + jitter) + 1)) times.push(at);
     return times;
@@ -81,7 +81,7 @@ export class ApiServer {
 
   constructor(private readonly random: Random) {}
 
-  log(request: Request): string {
+  log(request: SimulatedRequest): string {
     const { random } = this;
     const { at, by, object, verb = 'update', subresource, code = verb === 'create' ? 201 : 200, query, body } = request;
     const { resource, plural, namespace, name } = parseObjectKey(object);
@@ -139,7 +139,7 @@ export class ApiServer {
   }
 }
 
-export function auditLog(requests: readonly Request[], seed = 1): string {
+export function auditLog(requests: readonly SimulatedRequest[], seed = 1): string {
   const server = new ApiServer(new Random(seed));
   const inTimeOrder = requests.toSorted((a, b) => a.at - b.at);
   return inTimeOrder.map((request) => `${server.log(request)}\n`).join('');

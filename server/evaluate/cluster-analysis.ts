@@ -6,7 +6,7 @@ import type { ClusterModel } from '../../shared/domain/model';
 import { parseObjectKey, subjectName } from '../../shared/domain/object-keys';
 import type { InputSummary } from '../../shared/domain/report';
 import { groupBy } from '../../shared/lib/lists';
-import { spanContains } from '../../shared/lib/spans';
+import { spanContains } from '../../shared/lib/time';
 import { buildModel } from '../model/build-model';
 import { inferWrites } from '../model/inferred-writes';
 import { createOperatorLookup } from '../model/ownership';

@@ -3,16 +3,14 @@ import { pick } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import { UserError } from '../../shared/lib/errors';
-import { ALL_TIME, type Span } from '../../shared/lib/spans';
-import type { Thresholds } from '../rules/registry';
-import type { Store } from '../store/store';
-import { SUMMARY_NAME } from '../store/store';
+import { ALL_TIME, type Span } from '../../shared/lib/time';
+import { SUMMARY_NAME, type Store } from '../store/store';
 import { AnalysisCache } from './analysis-cache';
 import { analyseCluster, type ClusterAnalysis } from './cluster-analysis';
 import { judgeWindow, type Judgement } from './judge-window';
 import { markKnownIssues, todayInUtc } from './known-issues';
-import { summariseReport, type FleetRun, type ReportSummary } from './report-summary';
-import { dataVersion, rulesFingerprint, saveToCache } from './result-cache';
+import { summariseReport, type JudgedCluster, type ReportSummary } from './report-summary';
+import { dataVersion, saveToCache, summaryStamp } from './result-cache';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 import { buildVerdict } from './verdict';
 
@@ -31,10 +29,6 @@ export interface WindowReport extends Judgement {
   window: Span;
 }
 
-/** Names the rules, the thresholds and the data that a cluster's cached summary was made from. */
-export const summaryStamp = (cluster: ClusterRecord, thresholds: Thresholds): string =>
-  `${rulesFingerprint(thresholds)} ${dataVersion(cluster)}`;
-
 export class Evaluator {
   private readonly analyses: AnalysisCache;
   private readonly judgements = new WeakMap<ClusterAnalysis, LRUCache<string, Promise<Judgement>>>();
@@ -50,7 +44,7 @@ export class Evaluator {
     );
   }
 
-  async cluster(name: string): Promise<ClusterRecord> {
+  async requireCluster(name: string): Promise<ClusterRecord> {
     const cluster = await this.store.findCluster(name);
     if (!cluster) throw new UserError(`There is no cluster "${name}".`, 404);
     return cluster;
@@ -68,7 +62,7 @@ export class Evaluator {
   }
 
   async evaluate(name: string, query: WindowQuery = {}, fresh = false): Promise<WindowReport> {
-    const cluster = await this.cluster(name);
+    const cluster = await this.requireCluster(name);
     const analysis = await this.analyse(cluster, fresh);
     const window = this.resolveWindow(analysis, query);
     const judgement = await this.judgeOnce(analysis, window);
@@ -82,7 +76,7 @@ export class Evaluator {
 
   /** Judges all of a cluster's data and caches the summary, so that no page has to wait for it. */
   async refreshSummary(name: string, fresh = true): Promise<ReportSummary> {
-    const { cluster } = await this.analyse(await this.cluster(name), fresh);
+    const { cluster } = await this.analyse(await this.requireCluster(name), fresh);
     const stamp = summaryStamp(cluster, this.settings.thresholds);
     const known = this.knownSummaries.get(cluster.key);
     if (known?.stamp === stamp) return known.summary;
@@ -100,10 +94,10 @@ export class Evaluator {
   }
 
   /** Every cluster, with its verdict on all of its data. */
-  async summaries(): Promise<FleetRun[]> {
+  async listSummaries(): Promise<JudgedCluster[]> {
     const clusters = await this.store.listClusters();
     await this.loadStoredSummaries(clusters);
-    const runs: FleetRun[] = [];
+    const runs: JudgedCluster[] = [];
     for (const cluster of clusters) {
       const known = this.knownSummaries.get(cluster.key);
       const isCurrent = known?.stamp === summaryStamp(cluster, this.settings.thresholds);

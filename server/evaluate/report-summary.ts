@@ -23,7 +23,7 @@ export interface ReportSummary extends Pick<Report, 'range' | 'signals'> {
 }
 
 /** A cluster as the home and fleet pages need it. `outdated` means that other rules or thresholds judged it. */
-export type FleetRun = ClusterSummary & ReportSummary & { outdated: boolean };
+export type JudgedCluster = ClusterSummary & ReportSummary & { outdated: boolean };
 
 export const summariseReport = ({ range, signals, findings, cluster }: Report): ReportSummary => ({
   range,

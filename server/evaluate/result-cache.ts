@@ -2,8 +2,7 @@
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import { shortHash } from '../../shared/lib/hash';
 import { RULES_VERSION, type Thresholds } from '../rules/registry';
-import type { Store } from '../store/store';
-import { type CachedResult } from '../store/store';
+import type { CachedResult, Store } from '../store/store';
 
 /** Differs whenever the rules or their thresholds do. */
 export const rulesFingerprint = (thresholds: Thresholds): string =>
@@ -15,3 +14,7 @@ export const dataVersion = ({ epoch, revision }: ClusterRecord): string => `${ep
 /** The cache only saves time, so a full disk must not fail the request that made the result. */
 export const saveToCache = (store: Store, result: CachedResult): Promise<void> =>
   store.saveCachedResult(result).catch(() => undefined);
+
+/** Names the rules, the thresholds and the data that a cluster's cached summary was made from. */
+export const summaryStamp = (cluster: ClusterRecord, thresholds: Thresholds): string =>
+  `${rulesFingerprint(thresholds)} ${dataVersion(cluster)}`;

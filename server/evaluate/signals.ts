@@ -10,9 +10,8 @@ import {
   withoutCsvVersion,
 } from '../../shared/domain/object-keys';
 import type { Finding, InputSummary, Signals } from '../../shared/domain/report';
-import { formatDuration } from '../../shared/format/times';
-import { totalDuration } from '../../shared/lib/spans';
-import { SECOND } from '../../shared/lib/time';
+import { formatDuration } from '../../shared/format/time-text';
+import { SECOND, totalDuration } from '../../shared/lib/time';
 import { RULES, findRule } from '../rules/registry';
 import type { Rule } from '../rules/rule';
 

@@ -2,10 +2,9 @@
 // memory is bounded by a slice and not by the log, and new writes make only their own objects and slices stale.
 import { differenceBy, sortBy, sumBy, union, uniq } from 'es-toolkit';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import type { Episode } from '../../shared/domain/episodes';
+import type { Episode } from '../../shared/domain/model';
 import { groupBy } from '../../shared/lib/lists';
-import { spanContains, type Span } from '../../shared/lib/spans';
-import { HOUR } from '../../shared/lib/time';
+import { HOUR, spanContains, type Span } from '../../shared/lib/time';
 import { clipEpisode } from '../model/clip-to-window';
 import type { Thresholds } from '../rules/registry';
 import { listCandidateFilters, scanWrites } from '../rules/scan-writes';

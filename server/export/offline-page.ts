@@ -6,7 +6,7 @@ import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { buildOverview } from '../queries/overview';
 import { queryWriteGroups, queryWriteRates } from '../queries/write-rates';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 import { appendToHead, readClientFile, readIndexHtml } from './client-assets';
 
 /** An exported file cannot fetch more detail when it is zoomed, so its charts get more points than usual. */
@@ -44,7 +44,7 @@ export async function collectOfflineResponses(store: Store, windowReport: Window
 
 export async function renderOfflinePage(cluster: string, responses: ApiResponse[]): Promise<string> {
   const entries = responses.map(({ route, params, body }) => [offlineKey(route, { ...params, cluster }), body]);
-  const data: OfflineData = { cluster, responses: Object.fromEntries(entries) };
+  const data: OfflineData = { cluster, answers: Object.fromEntries(entries) };
   const html = await readIndexHtml();
   const script = await readClientFile(/src="([^"]+\.js)"/.exec(html)?.[1] ?? '');
   const style = await readClientFile(/href="([^"]+\.css)"/.exec(html)?.[1] ?? '');

@@ -1,16 +1,16 @@
 // Draws a cluster's panels as SVG, with the same geometry as the pages. Every length is in pixels.
 import { sumBy } from 'es-toolkit';
 import type { Overview, Rates } from '../../shared/api/responses';
-import type { Panel, WriteFilter } from '../../shared/api/routes';
+import type { PanelName, WriteFilter } from '../../shared/api/routes';
 import {
   ROW_HEIGHT,
+  buildOperatorRows,
+  drawLanes,
   findWatchGaps,
-  laneShapes,
-  operatorRows,
   timelineIntervals,
 } from '../../shared/charts/condition-rows';
-import { barsPath, chooseAxis, parseZoom } from '../../shared/charts/time-axis';
-import { historyBars, placeBars, versionRows } from '../../shared/charts/version-rows';
+import { chooseAxis, drawBars, parseZoom } from '../../shared/charts/time-axis';
+import { buildHistoryBars, buildVersionRows, placeBars } from '../../shared/charts/version-rows';
 import { needsAttention, orderBySubject } from '../../shared/domain/findings';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
 import type { Report } from '../../shared/domain/report';
@@ -21,15 +21,14 @@ import {
   formatRange,
   formatVerdict,
 } from '../../shared/format/report-text';
-import { formatSpan } from '../../shared/format/times';
+import { formatSpan } from '../../shared/format/time-text';
 import { formatCount, formatNumber, truncate } from '../../shared/format/words';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
-import { clipSpans, findGaps, type Span } from '../../shared/lib/spans';
-import { MINUTE } from '../../shared/lib/time';
+import { MINUTE, clipSpans, findGaps, type Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 import { buildOverview } from '../queries/overview';
 import { queryWriteRates } from '../queries/write-rates';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 import { CORNER_RADIUS, GAP_FILL, MARGIN, PLOT, SMALL_FONT_SIZE, SvgCanvas } from './svg-canvas';
 
 const TITLE_MARGIN_BOTTOM = 2;
@@ -75,7 +74,7 @@ function drawSummary(canvas: SvgCanvas, { verdict, findings }: Report): void {
 /** Without an axis the data has no times, so each row shows its latest statuses as text. */
 function drawConditions(canvas: SvgCanvas, overview: Overview, axis: Span | null): void {
   const { colours } = canvas;
-  const rows = operatorRows(overview);
+  const rows = buildOperatorRows(overview);
   if (rows.length === 0) return canvas.drawParagraph('No operator conditions in this window.');
   canvas.drawLegend([
     ['Unavailable (top lane)', colours.Available],
@@ -86,11 +85,11 @@ function drawConditions(canvas: SvgCanvas, overview: Overview, axis: Span | null
     ['No data', GAP_FILL],
   ]);
   if (axis) canvas.drawTimeAxis(axis);
-  for (const { operator, alarms } of rows.slice(0, MAX_ROWS)) {
-    const bold = alarms.length > 0;
+  for (const { operator, findings } of rows.slice(0, MAX_ROWS)) {
+    const bold = findings.length > 0;
     canvas.drawText(MARGIN, canvas.y + ROW_BASELINE, operator.name, { ...ROW_LABEL_STYLE, bold });
     if (axis) {
-      for (const { fill, path } of laneShapes(operator, axis, PLOT.width, findWatchGaps(overview)))
+      for (const { fill, path } of drawLanes(operator, axis, PLOT.width, findWatchGaps(overview)))
         canvas.drawPlotPath(path, fill === 'gap' ? GAP_FILL : colours[fill]);
     } else {
       const latestStatus = (type: string): string => timelineIntervals(operator, type).at(-1)?.status ?? '-';
@@ -105,19 +104,19 @@ function drawConditions(canvas: SvgCanvas, overview: Overview, axis: Span | null
 
 function drawVersions(canvas: SvgCanvas, overview: Overview, axis: Span | null): void {
   const { inset, labelOffset, labelPadding } = VERSION_BAR;
-  const clusterVersionRow = { names: ['ClusterVersion'], bars: historyBars(overview) };
-  const rows = [clusterVersionRow, ...versionRows(overview)].filter(({ bars }) => bars.length > 0);
+  const clusterVersionRow = { names: ['ClusterVersion'], bars: buildHistoryBars(overview) };
+  const rows = [clusterVersionRow, ...buildVersionRows(overview)].filter(({ bars }) => bars.length > 0);
   if (rows.length === 0) return canvas.drawParagraph('No source shows versions in this window.');
   if (axis) canvas.drawTimeAxis(axis);
   for (const { names, bars } of rows.slice(0, MAX_ROWS)) {
     const y = canvas.y + ROW_BASELINE;
     const rowLabel = names.length > 1 ? formatCount(names.length, 'operator') : (names[0] ?? '');
     canvas.drawText(MARGIN, y, rowLabel, ROW_LABEL_STYLE);
-    for (const { left, width, tone, label, outside } of placeBars(bars, axis, PLOT.width)) {
+    for (const { left, width, tone, label, labelOutside } of placeBars(bars, axis, PLOT.width)) {
       const bar = { x: PLOT.left + left, y: canvas.y + inset, width, height: ROW_HEIGHT - 2 * inset };
       canvas.addElement('rect', { ...bar, rx: CORNER_RADIUS, fill: canvas.colours[tone] });
-      const style = { size: SMALL_FONT_SIZE, maxWidth: outside ? left - labelOffset : width - labelPadding };
-      if (outside) canvas.drawText(bar.x - labelOffset, y, label, { ...style, anchor: 'end' });
+      const style = { size: SMALL_FONT_SIZE, maxWidth: labelOutside ? left - labelOffset : width - labelPadding };
+      if (labelOutside) canvas.drawText(bar.x - labelOffset, y, label, { ...style, anchor: 'end' });
       else canvas.drawText(bar.x + labelOffset, y, label, style);
     }
     canvas.y += ROW_HEIGHT;
@@ -135,16 +134,16 @@ function drawWrites(canvas: SvgCanvas, overview: Overview, axis: Span | null, ra
   const peak = Math.max(1, ...rates.conflicts.map((_, index) => sumBy(series, ({ counts }) => counts[index] ?? 0)));
   canvas.drawTimeAxis(axis);
   const auditGaps = rates.lowerBound ? [] : findGaps(overview.coverage.writes, axis);
-  canvas.drawPlotPath(barsPath(auditGaps, axis, PLOT.width, 0, height, 0), GAP_FILL);
+  canvas.drawPlotPath(drawBars(auditGaps, axis, PLOT.width, 0, height, 0), GAP_FILL);
   for (const [index, conflicts] of rates.conflicts.entries()) {
     const bucket = [{ from: rates.from + index * rates.bucket, to: rates.from + (index + 1) * rates.bucket }];
     let top = height;
     for (const { counts, fill } of series) {
       const barHeight = ((counts[index] ?? 0) / peak) * (height - headroom);
       top -= barHeight;
-      if (barHeight > 0) canvas.drawPlotPath(barsPath(bucket, axis, PLOT.width, top, barHeight, 0), fill);
+      if (barHeight > 0) canvas.drawPlotPath(drawBars(bucket, axis, PLOT.width, top, barHeight, 0), fill);
     }
-    const conflictMark = barsPath(bucket, axis, PLOT.width, CONFLICT_STRIP.top, CONFLICT_STRIP.height);
+    const conflictMark = drawBars(bucket, axis, PLOT.width, CONFLICT_STRIP.top, CONFLICT_STRIP.height);
     if (conflicts > 0) canvas.drawPlotPath(conflictMark, colours.Available);
   }
   const { x, maxWidth, peakY, zeroY, conflictsY } = SCALE_LABELS;
@@ -164,7 +163,7 @@ type PanelQuery = WriteFilter & { operators?: string; zoom?: string; theme?: str
 export async function renderPanelSvg(
   store: Store,
   windowReport: WindowReport,
-  panel: Panel,
+  panel: PanelName,
   query: PanelQuery,
 ): Promise<string> {
   const { report, analysis, window } = windowReport;

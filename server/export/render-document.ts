@@ -3,7 +3,7 @@ import type { ReportFormat } from '../../shared/api/routes';
 import type { Finding, Report } from '../../shared/domain/report';
 import { renderMarkdownReport } from '../../shared/format/markdown';
 import type { WindowReport } from '../evaluate/evaluator';
-import { Store } from '../store/store';
+import type { Store } from '../store/store';
 import { renderJunitReport } from './junit-report';
 import { mask } from './mask';
 import { collectOfflineResponses, renderOfflinePage } from './offline-page';

@@ -2,7 +2,7 @@
 import { PALETTES, type Palette } from '../../shared/charts/palette';
 import { axisTicks, createTimeScale } from '../../shared/charts/time-axis';
 import { truncate } from '../../shared/format/words';
-import type { Span } from '../../shared/lib/spans';
+import type { Span } from '../../shared/lib/time';
 import { escapeXml, xmlElement, type XmlAttributes } from './xml';
 
 export const WIDTH = 900;

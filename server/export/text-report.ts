@@ -1,6 +1,7 @@
 // Renders a report for a terminal.
 import { partition, sumBy } from 'es-toolkit';
 import { orderBySubject } from '../../shared/domain/findings';
+import { PASSED_OVER_FORMAT } from '../../shared/domain/inputs';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
 import type { Finding, InputSummary, Report } from '../../shared/domain/report';
 import { distinctWriterNames } from '../../shared/domain/writers';
@@ -16,7 +17,6 @@ import { formatCount, truncate } from '../../shared/format/words';
 import { groupBy } from '../../shared/lib/lists';
 import { formatListItem, formatSection, formatTable, toPrintable, wrapText, type Paint } from './terminal-text';
 
-const PASSED_OVER_FORMAT = 'passed over';
 /** How many items of each list are shown. */
 const MAX_SHOWN = { evidence: 3, notes: 8, writers: 8, inputs: 8, problems: 10 };
 const MAX_EVIDENCE_CHARACTERS = 300;

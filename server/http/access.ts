@@ -4,8 +4,7 @@ import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Right } from '../../shared/api/routes';
 import { UserError } from '../../shared/lib/errors';
-import type { Span } from '../../shared/lib/spans';
-import { wallClock } from '../../shared/lib/time';
+import { wallClock, type Span } from '../../shared/lib/time';
 
 const ALL_RIGHTS: Right[] = ['read', 'ingest', 'admin'];
 

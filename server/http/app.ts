@@ -41,7 +41,7 @@ function recordRequests(route: ApiRoute, metrics: Metrics, log: Logger): Request
 }
 
 export function createApp(services: Services, { allowedHosts, embedOrigins, log }: AppOptions): Express {
-  const { access, owned, version, temporary, publicUrl } = services;
+  const { access, writable, version, temporary, publicUrl } = services;
   const metrics = new Metrics();
   const handlers: Handlers = {
     ...createQueryHandlers(services),
@@ -56,7 +56,7 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
         version,
         rights: access.findRights(request),
         authenticated: access.enabled,
-        readOnly: !owned,
+        readOnly: !writable,
         temporary,
       };
     },

@@ -3,22 +3,22 @@ import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { RouteResponse, RouteSpecs } from '../../shared/api/route-schemas';
 import type { RouteName } from '../../shared/api/routes';
-import { Evaluator } from '../evaluate/evaluator';
-import { LiveQueue } from '../ingest/live-queue';
-import { EmbeddedStore } from '../store/embedded-store';
-import { Access } from './access';
+import type { Evaluator } from '../evaluate/evaluator';
+import type { LiveQueue } from '../ingest/live-queue';
+import type { EmbeddedStore } from '../store/embedded-store';
+import type { Access } from './access';
 
 /** The parts and settings of the server that all handlers use. */
 export interface Services {
-  workspace: Evaluator;
+  evaluator: Evaluator;
   /** The store that this server writes to, with its queue of live data. Null if the server only reads a lake. */
-  owned: { store: EmbeddedStore; inbox: LiveQueue } | null;
+  writable: { store: EmbeddedStore; liveQueue: LiveQueue } | null;
   access: Access;
   version: string;
   /** Whether the store is deleted when the process ends. */
   temporary: boolean;
   /** In bytes. */
-  uploadLimit: number;
+  maxUploadBytes: number;
   publicUrl?: string;
 }
 

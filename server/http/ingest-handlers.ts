@@ -29,7 +29,7 @@ function createProgressWriter(response: Response): (progress: ImportProgress) =>
 }
 
 export function createIngestHandlers(services: Services) {
-  const { workspace: evaluator, uploadLimit } = services;
+  const { evaluator, maxUploadBytes } = services;
   let runningImports = 0;
   return {
     async import({ cluster, query, request, response, signal }) {
@@ -42,7 +42,7 @@ export function createIngestHandlers(services: Services) {
       const onProgress = isStreamed ? createProgressWriter(response) : undefined;
       runningImports += 1;
       const result = await withScratchFolder(async (folder) => {
-        const inputFiles = await receiveFiles(request, folder, uploadLimit, query.name || 'upload');
+        const inputFiles = await receiveFiles(request, folder, maxUploadBytes, query.name || 'upload');
         return importFiles(store, cluster, inputFiles, { labels, at: query.at, signal, onProgress });
       }).finally(() => (runningImports -= 1));
       onProgress?.({ step: 'judging', done: 0, total: 0 });
@@ -51,7 +51,7 @@ export function createIngestHandlers(services: Services) {
     },
 
     async audit({ cluster, request }) {
-      const { store, inbox: liveQueue } = requireWritable(services);
+      const { store, liveQueue } = requireWritable(services);
       checkClusterName(cluster);
       // Space is reserved before the body is read, so that many senders at once cannot fill the memory.
       const endReservation = liveQueue.reserve(estimateAuditBatchBytes(request));

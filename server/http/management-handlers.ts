@@ -16,7 +16,7 @@ const MAX_GRANT_LIFETIME = 90 * DAY;
 const OK = { ok: true } as const;
 
 export function createManagementHandlers(services: Services) {
-  const { workspace: evaluator, access, uploadLimit } = services;
+  const { evaluator, access, maxUploadBytes } = services;
   const writableStore = () => requireWritable(services).store;
   return {
     pin: ({ cluster, body }) => addPin(writableStore(), cluster, body),
@@ -28,14 +28,14 @@ export function createManagementHandlers(services: Services) {
         throw new UserError('A grant needs "from" and "to", in that order.');
       if (expiresIn > MAX_GRANT_LIFETIME)
         throw new UserError(`A grant lasts at most ${MAX_GRANT_LIFETIME / DAY} days.`);
-      const { key, created } = await evaluator.cluster(cluster);
+      const { key, created } = await evaluator.requireCluster(cluster);
       const expires = wallClock() + expiresIn;
       return { grant: access.signGrant({ cluster: key, created, from, to, expires }), expires: toRfc3339(expires) };
     },
 
     async delete({ cluster }) {
-      const { store, inbox: liveQueue } = requireWritable(services);
-      const { key, names } = await evaluator.cluster(cluster);
+      const { store, liveQueue } = requireWritable(services);
+      const { key, names } = await evaluator.requireCluster(cluster);
       await store.deleteCluster(key);
       liveQueue.markDataRemoved(names);
       return OK;
@@ -50,8 +50,8 @@ export function createManagementHandlers(services: Services) {
 
     restore: ({ request }) =>
       withScratchFolder(async (folder) => {
-        const { store, inbox: liveQueue } = requireWritable(services);
-        const [upload] = await receiveFiles(request, folder, uploadLimit, 'backup');
+        const { store, liveQueue } = requireWritable(services);
+        const [upload] = await receiveFiles(request, folder, maxUploadBytes, 'backup');
         await restoreBackup(store, upload?.file ?? '');
         liveQueue.markDataRemoved();
         return OK;

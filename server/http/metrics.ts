@@ -35,7 +35,7 @@ export class Metrics {
     return new Gauge({ ...options, name: `flapscope_${name}`, registers: [this.registry] });
   });
 
-  async render({ workspace: evaluator, owned }: Services): Promise<string> {
+  async render({ evaluator, writable }: Services): Promise<string> {
     const { gauges } = this;
     const clusters = await evaluator.store.listClusters();
     const liveClusters = clusters.filter(({ live }) => live).slice(0, MAX_CLUSTERS);
@@ -43,7 +43,7 @@ export class Metrics {
     const windowReports = await Promise.all(liveClusters.map(({ key }) => evaluator.evaluate(key, { last: HOUR })));
     for (const gauge of Object.values(gauges)) gauge.reset();
     gauges.clusters.set(clusters.length);
-    gauges.ingest_backlog_bytes.set(owned?.inbox.backlogBytes ?? 0);
+    gauges.ingest_backlog_bytes.set(writable?.liveQueue.backlogBytes ?? 0);
     for (const { report, analysis } of windowReports) {
       const cluster = report.cluster.name;
       const { range } = analysis.model;
@@ -54,7 +54,7 @@ export class Metrics {
         for (const { type } of CORE_CONDITIONS)
           gauges.transitions.set({ cluster, operator: name, condition: type }, transitions[type] ?? 0);
       }
-      for (const { name, ok, heardAt } of owned?.inbox.collectorStatuses(analysis.cluster) ?? []) {
+      for (const { name, ok, heardAt } of writable?.liveQueue.collectorStatuses(analysis.cluster) ?? []) {
         const labels = { cluster, collector: name };
         gauges.collector_up.set(labels, Number(ok));
         if (heardAt) gauges.collector_last_success_timestamp_seconds.set(labels, heardAt / SECOND);

@@ -27,11 +27,11 @@ async function sendPanel(response: Response, extension: string, renderSvg: () =>
 }
 
 export function createQueryHandlers(services: Services) {
-  const { workspace: evaluator, owned } = services;
+  const { evaluator, writable } = services;
   const { store } = evaluator;
   return {
     async clusters() {
-      const summaries = await evaluator.summaries();
+      const summaries = await evaluator.listSummaries();
       return summaries.map((summary) => pick(summary, ['name', 'labels', 'live', 'version', 'range', 'verdict']));
     },
 
@@ -51,16 +51,16 @@ export function createQueryHandlers(services: Services) {
 
     async overview({ cluster, query }) {
       const windowReport = await evaluator.evaluate(cluster, query);
-      return buildOverview(windowReport, owned?.inbox.collectorStatuses(windowReport.analysis.cluster));
+      return buildOverview(windowReport, writable?.liveQueue.collectorStatuses(windowReport.analysis.cluster));
     },
 
     async rates({ cluster, query }) {
-      const analysis = await evaluator.analyse(await evaluator.cluster(cluster));
+      const analysis = await evaluator.analyse(await evaluator.requireCluster(cluster));
       return queryWriteRates(store, analysis, evaluator.resolveWindow(analysis, query), query, query.top);
     },
 
     async writes({ cluster, query }) {
-      const analysis = await evaluator.analyse(await evaluator.cluster(cluster));
+      const analysis = await evaluator.analyse(await evaluator.requireCluster(cluster));
       return queryWriteGroups(store, analysis, evaluator.resolveWindow(analysis, query), query, query.by, query.sort);
     },
 
@@ -75,20 +75,20 @@ export function createQueryHandlers(services: Services) {
       return compareReports(before.report, after.report);
     },
 
-    fleet: async ({ query }) => buildFleet(await evaluator.summaries(), query),
+    fleet: async ({ query }) => buildFleet(await evaluator.listSummaries(), query),
 
     async embed({ cluster, query, pathParam, response }) {
       const [name, extension = ''] = pathParam('panel').split('.');
       const panel = PANELS.find((candidate) => candidate === name);
       if (!panel) throw new UserError(`There is no such panel. There are ${PANELS.join(', ')}.`, 404);
       // An unknown cluster is a 404 for the page too, although the page needs no data from it.
-      await evaluator.cluster(cluster);
+      await evaluator.requireCluster(cluster);
       const renderSvg = async () => renderPanelSvg(store, await evaluator.evaluate(cluster, query), panel, query);
       await sendPanel(response, extension, renderSvg);
     },
 
     async embedFleet({ query, pathParam, response }) {
-      const renderSvg = async () => renderFleetSvg(buildFleet(await evaluator.summaries(), query), query);
+      const renderSvg = async () => renderFleetSvg(buildFleet(await evaluator.listSummaries(), query), query);
       await sendPanel(response, pathParam('format'), renderSvg);
     },
   } satisfies Partial<Handlers>;

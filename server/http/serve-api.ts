@@ -21,9 +21,9 @@ export const findPublicOrigin = ({ publicUrl }: Services, request: Request): str
   publicUrl?.replace(/\/+$/, '') ?? `${request.protocol}://${request.headers.host}`;
 
 /** Returns the store and its live queue, or throws if this server cannot write. */
-export function requireWritable({ owned }: Services): NonNullable<Services['owned']> {
-  if (!owned) throw new UserError('This server only reads a lake. Add to it with: flapscope import --lake', 405);
-  return owned;
+export function requireWritable({ writable }: Services): NonNullable<Services['writable']> {
+  if (!writable) throw new UserError('This server only reads a lake. Add to it with: flapscope import --lake', 405);
+  return writable;
 }
 
 function validate<T>(schema: z.ZodType<T>, value: unknown): T {
@@ -35,7 +35,7 @@ function validate<T>(schema: z.ZodType<T>, value: unknown): T {
 
 /** Throws unless the caller may use the route. Returns the validated query, narrowed to the window of any grant. */
 export async function authorizeRequest(services: Services, route: RouteSpec, request: Request): Promise<object> {
-  const { access, workspace: evaluator } = services;
+  const { access, evaluator } = services;
   const rights = access.findRights(request);
   if (route.right === 'none' || rights.includes(route.right)) return validate(route.query, request.query);
   const signedGrant = request.query.grant;

@@ -44,7 +44,7 @@ async function renderHeadTags(services: Services, route: DataRoute, request: Req
     return xmlElement('link', { rel: 'preload', as: 'fetch', crossorigin: '', href });
   }
   if (!cluster) return '';
-  const { report } = await services.workspace.evaluate(cluster, query);
+  const { report } = await services.evaluator.evaluate(cluster, query);
   return renderLinkPreviewTags(report, findPublicOrigin(services, request), search);
 }
 

@@ -1,11 +1,11 @@
-import { demoClusters } from '../demo/story';
+import { buildDemoClusters } from '../demo/demo-clusters';
 import type { Evaluator } from '../evaluate/evaluator';
 import type { EmbeddedStore } from '../store/embedded-store';
 import { importFiles } from './import-files';
 
 /** Adds the demo's made-up clusters to the store, and returns the name of the one to show first. */
 export async function importDemo(store: EmbeddedStore, evaluator: Evaluator): Promise<string> {
-  const clusters = demoClusters();
+  const clusters = buildDemoClusters();
   for (const { name, labels, files } of clusters) {
     // Made-up data must never be mixed into a user's cluster that has the same name.
     if (await store.findCluster(name)) continue;

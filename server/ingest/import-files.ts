@@ -2,6 +2,7 @@
 import { sumBy } from 'es-toolkit';
 import type { ImportResult } from '../../shared/api/responses';
 import { checkClusterName } from '../../shared/domain/cluster';
+import { PASSED_OVER_FORMAT } from '../../shared/domain/inputs';
 import type { InputSummary, Labels } from '../../shared/domain/report';
 import { listInputProblems } from '../../shared/format/report-text';
 import { formatCount } from '../../shared/format/words';
@@ -27,8 +28,6 @@ export interface ImportOptions {
   onProgress?: ProgressListener;
 }
 
-/** The format of the one input summary that counts all the files with nothing of use in them. */
-const PASSED_OVER_FORMAT = 'passed over';
 /** These hold no data, or only date and label other data. A cluster made of nothing else would look healthy. */
 const FORMATS_WITHOUT_DATA = ['unknown', PASSED_OVER_FORMAT, 'tar', 'zip', 'must-gather'];
 const MAX_LISTED_PROBLEMS = 10;

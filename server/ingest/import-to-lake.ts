@@ -2,7 +2,8 @@
 // embedded store first, and then published with its findings.
 import { UserError } from '../../shared/lib/errors';
 import { wallClock } from '../../shared/lib/time';
-import { Evaluator, summaryStamp } from '../evaluate/evaluator';
+import { Evaluator } from '../evaluate/evaluator';
+import { summaryStamp } from '../evaluate/result-cache';
 import type { Settings } from '../evaluate/settings';
 import { DuckDbLakeEngine } from '../lake/duckdb-engine';
 import { fetchCluster, publishCluster, tidyLake } from '../lake/publish';

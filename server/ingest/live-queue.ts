@@ -135,7 +135,12 @@ export class LiveQueue {
   }
 
   private async readAndCommit(cluster: string, entries: QueueEntry[], scratch: string): Promise<BatchSummary[]> {
-    const files = entries.map(({ batch }) => ({ silence: MAX_SILENCE, live: true, ...batch, size: batch.data.length }));
+    const files = entries.map(({ batch }) => ({
+      maxSilence: MAX_SILENCE,
+      live: true,
+      ...batch,
+      size: batch.data.length,
+    }));
     const { spools, fileResults } = await readInWorkers(files, scratch);
     const summaries = fileResults.map((result, index) => (files[index]?.size ? result.inputs[0] : undefined));
     const hasRows = spools.some((spool) => Object.keys(spool.files).length > 0);

@@ -34,7 +34,7 @@ async function runFilesTask({ inputFiles, scratch, chunkWorkers }: FilesTask) {
     const { chunkResult, spools } = await runTask({ kind: 'chunk', lines, path, linesBefore, scratch });
     return chunkResult && { ...chunkResult, keep: () => chunkSpools.push(...spools) };
   };
-  const helpers = chunkWorkers > 1 ? { count: chunkWorkers, chunkSize: CHUNK_BYTES, read: readChunk } : undefined;
+  const chunkReaders = chunkWorkers > 1 ? { count: chunkWorkers, chunkBytes: CHUNK_BYTES, read: readChunk } : undefined;
   let unreportedBytes = 0;
   const onBytes = (count: number): void => {
     unreportedBytes += count;
@@ -43,7 +43,7 @@ async function runFilesTask({ inputFiles, scratch, chunkWorkers }: FilesTask) {
     unreportedBytes = 0;
   };
   const fileResults: FileResult[] = [];
-  const context = { sink, scratch, onBytes, helpers };
+  const context = { sink, scratch, onBytes, chunkWorkers: chunkReaders };
   for (const inputFile of inputFiles) fileResults.push(await readInputFile(loadIfSmall(inputFile), context));
   terminateIdleWorkers();
   reply({ kind: 'progress', bytesRead: unreportedBytes });

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { EmbeddedStore } from '../store/embedded-store';
+import type { EmbeddedStore } from '../store/embedded-store';
 import { TABLES } from '../store/schema';
 import { pathLiteral, sqlLiteral } from '../store/sql-text';
 import { checkLayout, clusterFolder, ignoreErrors, lakeRoot, tableFile } from './lake-layout';

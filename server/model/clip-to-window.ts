@@ -1,9 +1,8 @@
 // Cuts a model down to what was known in one window of time.
 import { mapValues } from 'es-toolkit';
-import type { Episode } from '../../shared/domain/episodes';
 import type { SnapshotFact, StatusFact, UpdateHistoryEntry, WithSource } from '../../shared/domain/facts';
-import type { ClusterModel, ConditionInterval, Operator, VersionInterval } from '../../shared/domain/model';
-import { clipSpans, spanContains, type Span } from '../../shared/lib/spans';
+import type { ClusterModel, ConditionInterval, Episode, Operator, VersionInterval } from '../../shared/domain/model';
+import { clipSpans, spanContains, type Span } from '../../shared/lib/time';
 
 /** An interval has its last reason and message. One that outlasts the window gets those that it had at `end`. */
 function rewindMessage(interval: ConditionInterval, type: string, facts: StatusFact[], end: number): ConditionInterval {

@@ -2,8 +2,7 @@
 import { minBy } from 'es-toolkit';
 import { PLACEHOLDER_YEAR, type Fact } from '../../shared/domain/facts';
 import { groupBy, lowerMedian } from '../../shared/lib/lists';
-import { enclosingSpan } from '../../shared/lib/spans';
-import { DAY, MILLISECOND } from '../../shared/lib/time';
+import { DAY, MILLISECOND, enclosingSpan } from '../../shared/lib/time';
 
 /** A known time that the facts are assumed to be close to. It is not finite if the data has no such time. */
 interface ReferenceTime {

@@ -3,7 +3,7 @@ import { minBy, range, sortBy } from 'es-toolkit';
 import type { Fleet } from '../../shared/api/responses';
 import { withoutCsvVersion } from '../../shared/domain/object-keys';
 import { groupBy } from '../../shared/lib/lists';
-import type { FleetRun } from '../evaluate/report-summary';
+import type { JudgedCluster } from '../evaluate/report-summary';
 import { explainNotShown } from '../evaluate/signals';
 import { findRule } from '../rules/registry';
 import { fisherExactGreater, wilsonInterval } from './statistics';
@@ -19,7 +19,7 @@ const TREND_POINTS = 10;
 type FleetFinding = Fleet['findings'][number];
 /** `hits` runs showed a finding, out of `runs` that could have. The API calls this a share. */
 type Proportion = FleetFinding['share'];
-type RunFinding = FleetRun['findings'][number];
+type RunFinding = JudgedCluster['findings'][number];
 
 /** Whether the finding is about a bad condition that was over before the run ended. */
 const hasEnded = ({ kind, needs }: RunFinding): boolean =>
@@ -48,14 +48,17 @@ function testChange(base: Proportion, sample: Proportion): FleetFinding['change'
   return { base, sample, p, significant: true, mark: tooSmall ? 'none' : direction, text };
 }
 
-function divideForTrend(runs: readonly FleetRun[]): FleetRun[][] {
+function divideForTrend(runs: readonly JudgedCluster[]): JudgedCluster[][] {
   const groupCount = Math.min(TREND_POINTS, runs.length);
   const boundary = (index: number): number => Math.floor((index * runs.length) / groupCount);
   return range(groupCount).map((index) => runs.slice(boundary(index), boundary(index + 1)));
 }
 
 /** `runs` are oldest first. Regressions come first in the result, then other significant changes, then common findings. */
-export function tallyFindings(runs: FleetRun[], sets: { base: FleetRun[]; sample: FleetRun[] } | null): FleetFinding[] {
+export function tallyFindings(
+  runs: JudgedCluster[],
+  sets: { base: JudgedCluster[]; sample: JudgedCluster[] } | null,
+): FleetFinding[] {
   const trendGroups = divideForTrend(runs);
   // A snapshot can show an ongoing outage but never one that has ended, so the two are counted among different runs.
   const byFault = groupBy(
@@ -69,7 +72,7 @@ export function tallyFindings(runs: FleetRun[], sets: { base: FleetRun[]; sample
     if (!quickest || !latest) return [];
     const showed = new Set(occurrences.map(({ run }) => run));
     const couldShow = new Set(runs.filter((run) => showed.has(run) || explainNotShown(quickest, run.signals) === null));
-    const measure = (group: readonly FleetRun[]): Proportion => {
+    const measure = (group: readonly JudgedCluster[]): Proportion => {
       const hits = group.filter((run) => showed.has(run)).length;
       const total = group.filter((run) => couldShow.has(run)).length;
       return { hits, runs: total, ...wilsonInterval(hits, total) };

@@ -5,7 +5,7 @@ import { parseLabels, splitLabels } from '../../shared/domain/cluster';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { matchesGlob } from '../../shared/lib/name-filter';
 import { parseTime } from '../../shared/lib/time';
-import type { FleetRun } from '../evaluate/report-summary';
+import type { JudgedCluster } from '../evaluate/report-summary';
 import { listSeenOperators } from '../evaluate/signals';
 import { tallyFindings } from './fleet-findings';
 
@@ -25,21 +25,21 @@ export interface FleetQuery {
 }
 
 /** Several values for one key are alternatives, and different keys must all match. */
-function selectRuns(runs: readonly FleetRun[], selector: string | undefined): FleetRun[] {
+function selectRuns(runs: readonly JudgedCluster[], selector: string | undefined): JudgedCluster[] {
   const terms = splitLabels(selector).flatMap((pair) => Object.entries(parseLabels([pair])));
-  const hasLabel = ({ labels }: FleetRun, [key, pattern]: [string, string]): boolean =>
+  const hasLabel = ({ labels }: JudgedCluster, [key, pattern]: [string, string]): boolean =>
     Object.hasOwn(labels, key) && matchesGlob(pattern, labels[key] ?? '');
   const termsByKey = [...groupBy(terms, ([key]) => key).values()];
   return runs.filter((run) => termsByKey.every((alternatives) => alternatives.some((term) => hasLabel(run, term))));
 }
 
 /** A run without a `release` label gets its major and minor version as one. */
-function addReleaseLabel(run: FleetRun): FleetRun {
+function addReleaseLabel(run: JudgedCluster): JudgedCluster {
   const release = /^\d+\.\d+/.exec(run.version ?? '')?.[0];
   return release ? { ...run, labels: { release, ...run.labels } } : run;
 }
 
-function listFilterLabels(runs: readonly FleetRun[]): Fleet['labels'] {
+function listFilterLabels(runs: readonly JudgedCluster[]): Fleet['labels'] {
   const pairs = runs.flatMap(({ labels }) => Object.entries(labels));
   const entries = [...groupBy(pairs, ([key]) => key)].flatMap(([key, group]) => {
     const values = uniq(group.map(([, value]) => value)).toSorted();
@@ -49,7 +49,7 @@ function listFilterLabels(runs: readonly FleetRun[]): Fleet['labels'] {
 }
 
 /** The operators with the most findings come first. */
-function listOperators(runs: readonly FleetRun[]): string[] {
+function listOperators(runs: readonly JudgedCluster[]): string[] {
   const findings = runs.flatMap((run) => run.findings);
   const byOperator = groupBy(findings, ({ operator }) => operator);
   const countFindings = (name: string): number => byOperator.get(name)?.length ?? 0;
@@ -58,7 +58,7 @@ function listOperators(runs: readonly FleetRun[]): string[] {
 }
 
 /** One letter for each operator, for its worst finding in the run. */
-function encodeCells({ findings, signals }: FleetRun, operators: readonly string[]): string {
+function encodeCells({ findings, signals }: JudgedCluster, operators: readonly string[]): string {
   const seen = new Set(listSeenOperators(signals));
   const byOperator = groupBy(findings, ({ operator }) => operator);
   const chooseCell = (name: string): string => {
@@ -70,7 +70,10 @@ function encodeCells({ findings, signals }: FleetRun, operators: readonly string
   return operators.map(chooseCell).join('');
 }
 
-export function buildFleet(clusters: readonly FleetRun[], { labels, base, sample, to = Infinity }: FleetQuery): Fleet {
+export function buildFleet(
+  clusters: readonly JudgedCluster[],
+  { labels, base, sample, to = Infinity }: FleetQuery,
+): Fleet {
   const allRuns = clusters.filter(({ range }) => (parseTime(range.to) ?? 0) <= to).map(addReleaseLabel);
   const runs = sortBy(selectRuns(allRuns, labels), [({ range }) => range.to ?? '', 'name']);
   const operators = listOperators(runs);

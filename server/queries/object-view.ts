@@ -10,7 +10,7 @@ import {
 } from '../../shared/domain/body-shapes';
 import type { SnapshotFact, WithSource, Write } from '../../shared/domain/facts';
 import { groupBy } from '../../shared/lib/lists';
-import { spanContains } from '../../shared/lib/spans';
+import { spanContains } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 import type { Store } from '../store/store';
 import { listNoteRows, toWriteRow } from './view-rows';

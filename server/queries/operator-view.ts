@@ -4,7 +4,7 @@ import type { OperatorView } from '../../shared/api/responses';
 import type { Operator } from '../../shared/domain/model';
 import { parseObjectKey } from '../../shared/domain/object-keys';
 import { UserError } from '../../shared/lib/errors';
-import type { Span } from '../../shared/lib/spans';
+import type { Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 import { findOperatorScope, findPrecedingWrites, type OperatorScope } from '../evaluate/preceding-writes';
 import type { Store } from '../store/store';

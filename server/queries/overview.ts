@@ -1,8 +1,7 @@
 // The cluster's page: the report, with the timelines that its charts draw.
 import type { CollectorStatus, OperatorTimeline, Overview } from '../../shared/api/responses';
 import { CORE_CONDITIONS, conditionIntervals, type ClusterModel, type Operator } from '../../shared/domain/model';
-import { enclosingSpan, spanContains, spansOverlap, type Span } from '../../shared/lib/spans';
-import { DAY, HOUR, SECOND } from '../../shared/lib/time';
+import { DAY, HOUR, SECOND, enclosingSpan, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 
 /** With nothing to go by, the charts open on this much time before the end of the data. */

@@ -7,8 +7,7 @@ import type { Report } from '../../shared/domain/report';
 import { managerOrUser } from '../../shared/domain/writers';
 import { groupBy } from '../../shared/lib/lists';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
-import { clipSpans, spanContains, type Span } from '../../shared/lib/spans';
-import { MINUTE } from '../../shared/lib/time';
+import { MINUTE, clipSpans, spanContains, type Span } from '../../shared/lib/time';
 import type { ClusterAnalysis } from '../evaluate/cluster-analysis';
 import type { Store } from '../store/store';
 

@@ -1,8 +1,7 @@
 // The state of one input while it is read: where its facts go, what was counted, and what earlier lines said.
 import type { CoverageSignal, FactContent, FactSink } from '../../shared/domain/facts';
 import type { InputSummary, Labels } from '../../shared/domain/report';
-import type { Span } from '../../shared/lib/spans';
-import { MINUTE } from '../../shared/lib/time';
+import { MINUTE, type Span } from '../../shared/lib/time';
 import { LIMITS, LimitError, formatMebibytes, truncateToUtf8 } from './io/read-limits';
 
 export interface ReadOptions {
@@ -15,7 +14,7 @@ export interface ReadOptions {
   /** How many lines of a followed file came before this input. */
   linesBefore?: number;
   /** How long a log may be silent and still count as covering that time. Filtered logs are silent for minutes. */
-  silence?: number;
+  maxSilence?: number;
 }
 
 /** What the readers of single formats remember from one record to the next. */
@@ -64,7 +63,7 @@ export class ReadContext {
     readonly sink: FactSink,
     readonly options: ReadOptions = {},
   ) {
-    this.maxSilence = options.silence ?? 15 * MINUTE;
+    this.maxSilence = options.maxSilence ?? 15 * MINUTE;
   }
 
   /** Counts records that were understood, useful or not. Returns true, by which a reader says "this was my format". */

@@ -37,7 +37,7 @@ interface ReadEnvironment {
   sink: FactSink;
   scratch: string;
   onBytes: (count: number) => void;
-  helpers?: ChunkWorkers;
+  chunkWorkers?: ChunkWorkers;
 }
 
 /** A file or an archive entry, under `depth` layers of archives, compression and encodings. */
@@ -88,7 +88,7 @@ class Unpacker {
     const context = new ReadContext(path, this.environment.sink, this.source);
     // Read to the end, because a decompressor that is abandoned half way would go on pulling from its archive.
     if (binary && inFolderOrArchive && file.depth > 0) for await (const _ of bytes);
-    const lines = binary ? 0 : await readText(bytes, context, { workers: this.environment.helpers });
+    const lines = binary ? 0 : await readText(bytes, context, { workers: this.environment.chunkWorkers });
     if (damage[0])
       context.warn(lines || 1, `the file is damaged or cut off here (${damage[0]}); all before that was read`);
     const input = context.finish();

@@ -1,7 +1,6 @@
 // Runs every rule on a window's model, and completes their drafts as the findings of a report.
 import { uniqBy } from 'es-toolkit';
-import type { Evidence } from '../../shared/domain/evidence';
-import type { ClusterModel } from '../../shared/domain/model';
+import type { ClusterModel, Evidence } from '../../shared/domain/model';
 import type { Finding, NextStep } from '../../shared/domain/report';
 import { shortHash } from '../../shared/lib/hash';
 import { compareText, groupBy } from '../../shared/lib/lists';

@@ -1,10 +1,8 @@
 // What a rule is. Each rule is a pure function from a cluster's model to findings, with its thresholds beside it.
 import type { FieldLookup } from '../../shared/domain/body-shapes';
 import type { CandidateFilter } from '../../shared/domain/candidate-filter';
-import type { Episode } from '../../shared/domain/episodes';
-import type { Evidence } from '../../shared/domain/evidence';
 import type { Write } from '../../shared/domain/facts';
-import type { ClusterModel } from '../../shared/domain/model';
+import type { ClusterModel, Episode, Evidence } from '../../shared/domain/model';
 import type { Finding, NextStep } from '../../shared/domain/report';
 
 /** The numbers that users can change with `--config`. Their names appear in reports. */

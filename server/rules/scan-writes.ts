@@ -1,8 +1,8 @@
 // Runs the scans of the rules that read writes, so that no caller needs to know which rules those are.
 import { createFieldLookup } from '../../shared/domain/body-shapes';
 import type { CandidateFilter } from '../../shared/domain/candidate-filter';
-import type { Episode } from '../../shared/domain/episodes';
 import type { FieldText, Write } from '../../shared/domain/facts';
+import type { Episode } from '../../shared/domain/model';
 import { groupBy } from '../../shared/lib/lists';
 import { concatenateEpisodes, groupEpisodes } from './common/episode-building';
 import { RULES, type Thresholds } from './registry';

@@ -5,7 +5,7 @@ import { hash } from '../../shared/lib/hash';
 import { wallClock } from '../../shared/lib/time';
 import { openDatabase, readFormat } from './database-file';
 import { DuckDb, type Query } from './duckdb';
-import { EmbeddedStore, saveCluster } from './embedded-store';
+import { saveCluster, type EmbeddedStore } from './embedded-store';
 import { MIGRATIONS, TABLES } from './schema';
 import { sqlLiteral } from './sql-text';
 

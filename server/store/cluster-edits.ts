@@ -6,7 +6,7 @@ import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
 import type { Labels } from '../../shared/domain/report';
 import { UserError } from '../../shared/lib/errors';
 import { MINUTE, wallClock } from '../../shared/lib/time';
-import { EmbeddedStore } from './embedded-store';
+import type { EmbeddedStore } from './embedded-store';
 
 const MAX_PINS = 1000;
 /** A note protects this much time on each side of it, so that the data that it is about stays. */

@@ -5,6 +5,8 @@ import { UserError, errorMessage } from '../../shared/lib/errors';
 import { DuckDb } from './duckdb';
 import { MIGRATIONS } from './schema';
 
+export const DATABASE_FILE_NAME = 'flapscope.duckdb';
+
 export class StoreLockedError extends UserError {}
 
 /** The format is the number of migrations that have been applied, so it is 0 for a new database. */

@@ -6,14 +6,12 @@ import type { InputSummary, Labels } from '../../shared/domain/report';
 import { UserError } from '../../shared/lib/errors';
 import { hash } from '../../shared/lib/hash';
 import { wallClock } from '../../shared/lib/time';
-import { openDatabase } from './database-file';
-import { DuckDb, type Query } from './duckdb';
-import { loadSpools, type AddedCounts } from './load';
+import { DATABASE_FILE_NAME, openDatabase } from './database-file';
+import type { DuckDb, Query } from './duckdb';
+import { loadSpools, type AddedCounts } from './load-spools';
 import { MIGRATIONS, TABLES } from './schema';
 import type { SpoolFiles } from './spool';
 import { Store, type CachedResult } from './store';
-
-export { StoreLockedError } from './database-file';
 
 export interface CommitContents {
   spools: SpoolFiles[];
@@ -35,7 +33,7 @@ export class EmbeddedStore extends Store {
 
   static async open(folder: string, migrations = MIGRATIONS): Promise<EmbeddedStore> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    return new EmbeddedStore(await openDatabase(join(folder, 'flapscope.duckdb'), migrations));
+    return new EmbeddedStore(await openDatabase(join(folder, DATABASE_FILE_NAME), migrations));
   }
 
   /** Opens a store in memory, which spills into the folder `scratch` when it grows large. */

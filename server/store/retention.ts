@@ -3,11 +3,10 @@ import type { ClusterRecord } from '../../shared/domain/cluster';
 import type { CoverageFact, StatusFact } from '../../shared/domain/facts';
 import { hash } from '../../shared/lib/hash';
 import { groupBy } from '../../shared/lib/lists';
-import { ALL_TIME, clipSpans, mergeSpans, spanContains, type Span } from '../../shared/lib/spans';
-import { wallClock } from '../../shared/lib/time';
+import { ALL_TIME, clipSpans, mergeSpans, spanContains, wallClock, type Span } from '../../shared/lib/time';
 import type { Query } from './duckdb';
-import { EmbeddedStore, saveCluster } from './embedded-store';
-import { rollUpSql } from './load';
+import { saveCluster, type EmbeddedStore } from './embedded-store';
+import { buildRatesUpdate } from './load-spools';
 import { SUMMARY_NAME } from './store';
 
 type FactRow = { path: string; body: string };
@@ -48,7 +47,7 @@ export function applyRetention(store: EmbeddedStore, name: string, cutoff: numbe
     const retained = mergeSpans([...record.pins, { from: cutoff, to: ALL_TIME.to }]);
     await query(CREATE_RETAINED, [JSON.stringify(retained)]);
     await query(DATE_UNDATED_FACTS, { cluster, now: wallClock() });
-    await query(rollUpSql(IS_EXPIRED, -1), { cluster, cutoff });
+    await query(buildRatesUpdate(IS_EXPIRED, -1), { cluster, cutoff });
     await query(`DELETE FROM writes WHERE ${IS_EXPIRED}`, { cluster, cutoff });
     await mergeRates(query, cluster);
     const watched = await mergeCoverage(query, record, retained);

@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Fact, FactSink, FieldText, Write } from '../../shared/domain/facts';
 import { hash } from '../../shared/lib/hash';
-import type { Span } from '../../shared/lib/spans';
+import type { Span } from '../../shared/lib/time';
 import { PlainRows } from './plain-rows';
 import { visitFieldText, visitWrite } from './schema';
 

@@ -2,8 +2,7 @@
 import { GROUPINGS, type Grouping, type WriteFilter } from '../../shared/api/routes';
 import type { CandidateFilter } from '../../shared/domain/candidate-filter';
 import { parseNameFilter } from '../../shared/lib/name-filter';
-import type { Span } from '../../shared/lib/spans';
-import { MINUTE } from '../../shared/lib/time';
+import { MINUTE, type Span } from '../../shared/lib/time';
 import { Sql, joinSql, sql, sqlLiteral } from './sql-text';
 
 /** What writes can be grouped and filtered by. The column `object` holds `RESOURCE/NAMESPACE/NAME`. */

@@ -208,4 +208,3 @@ export type ObjectView = z.infer<typeof objectViewSchema>;
 export type Comparison = z.infer<typeof comparisonSchema>;
 export type Fleet = z.infer<typeof fleetSchema>;
 export type ImportResult = z.infer<typeof importResultSchema>;
-export type ServerInfo = z.infer<typeof serverInfoSchema>;

@@ -11,7 +11,7 @@ export const REPORT_FORMATS = ['text', 'json', 'markdown', 'junit', 'html'] as c
 export const SORT_KEYS = ['key', 'writes', 'conflicts', 'noOps', 'latency', 'slowest'] as const;
 
 export type Grouping = (typeof GROUPINGS)[number];
-export type Panel = (typeof PANELS)[number];
+export type PanelName = (typeof PANELS)[number];
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 export type SortKey = (typeof SORT_KEYS)[number];
 /** Each text is a name filter, such as `kube-*, !kube-proxy`. Heartbeats are left out unless they are asked for. */
@@ -64,7 +64,7 @@ export function routeUrl(name: RouteName, params: UrlParams = {}): string {
 /** The API responses inside an exported HTML file, each under its `offlineKey`. */
 export interface OfflineData {
   cluster: string;
-  responses: Record<string, unknown>;
+  answers: Record<string, unknown>;
 }
 
 /** An exported file holds one response per view, so the window, the sort order and the grant are not in the key. */

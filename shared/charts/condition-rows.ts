@@ -5,14 +5,14 @@ import { needsAttention } from '../domain/findings';
 import { CORE_CONDITIONS } from '../domain/model';
 import type { Finding } from '../domain/report';
 import { compareText, groupBy } from '../lib/lists';
-import { findGaps, type Span } from '../lib/spans';
-import { barsPath } from './time-axis';
+import { findGaps, type Span } from '../lib/time';
+import { drawBars } from './time-axis';
 
 export const ROW_HEIGHT = 18;
 const LANE_HEIGHT = 5;
 
 /** An SVG path and how to fill it. A condition's type stands for the colour of its bad status. */
-export interface LaneShape {
+export interface LanePath {
   fill: 'fine' | 'unknown' | 'gap' | (typeof CORE_CONDITIONS)[number]['type'];
   path: string;
 }
@@ -21,28 +21,28 @@ export interface LaneShape {
 export const timelineIntervals = (operator: OperatorTimeline, type: string): TimelineInterval[] =>
   operator.conditions.find((condition) => condition.type === type)?.runs ?? [];
 
-export const datedSpans = (intervals: readonly { from: number | null; to: number | null }[]): Span[] =>
+export const toDatedSpans = (intervals: readonly { from: number | null; to: number | null }[]): Span[] =>
   intervals.flatMap(({ from, to }) => (from === null || to === null ? [] : [{ from, to }]));
 
 /** Draws one operator's lanes, top to bottom in the order of `CORE_CONDITIONS`. `scale` multiplies their height. */
-export function laneShapes(
+export function drawLanes(
   operator: OperatorTimeline,
   axis: Span,
   width: number,
   watchGaps: readonly Span[],
   scale = 1,
-): LaneShape[] {
+): LanePath[] {
   const lanes = CORE_CONDITIONS.map(({ type, badStatus }, index) => {
     const intervals = timelineIntervals(operator, type);
     const draw = (spans: Span[], minBarWidth?: number): string =>
-      barsPath(spans, axis, width, (1 + index * LANE_HEIGHT) * scale, LANE_HEIGHT * scale, minBarWidth);
-    const drawStatus = (wanted: string) => draw(datedSpans(intervals.filter(({ status }) => status === wanted)));
-    const gaps = [...findGaps(datedSpans(intervals), axis), ...watchGaps].toSorted((a, b) => a.from - b.from);
+      drawBars(spans, axis, width, (1 + index * LANE_HEIGHT) * scale, LANE_HEIGHT * scale, minBarWidth);
+    const drawStatus = (wanted: string) => draw(toDatedSpans(intervals.filter(({ status }) => status === wanted)));
+    const gaps = [...findGaps(toDatedSpans(intervals), axis), ...watchGaps].toSorted((a, b) => a.from - b.from);
     return { type, gap: draw(gaps, 0), unknown: drawStatus('Unknown'), bad: drawStatus(badStatus) };
   });
   // The whole row is first drawn as healthy. Whatever is not known to be healthy is then drawn over it.
   return [
-    { fill: 'fine', path: barsPath([axis], axis, width, scale, CORE_CONDITIONS.length * LANE_HEIGHT * scale) },
+    { fill: 'fine', path: drawBars([axis], axis, width, scale, CORE_CONDITIONS.length * LANE_HEIGHT * scale) },
     { fill: 'gap', path: lanes.map(({ gap }) => gap).join('') },
     { fill: 'unknown', path: lanes.map(({ unknown }) => unknown).join('') },
     ...lanes.map(({ type, bad }) => ({ fill: type, path: bad })),
@@ -62,19 +62,23 @@ const countTransitions = (operator: OperatorTimeline): number =>
 export interface OperatorRow {
   operator: OperatorTimeline;
   /** The operator's findings that need attention. */
-  alarms: Finding[];
+  findings: Finding[];
   transitions: number;
 }
 
 /** Operators with findings come first, worst first. Then come those that changed, and then the rest, each by name. */
-export function operatorRows({ operators, report }: Overview): OperatorRow[] {
-  const alarms = groupBy(report.findings.filter(needsAttention), ({ operator }) => operator);
-  const worstFirst = [...alarms.keys()];
+export function buildOperatorRows({ operators, report }: Overview): OperatorRow[] {
+  const byOperator = groupBy(report.findings.filter(needsAttention), ({ operator }) => operator);
+  const worstFirst = [...byOperator.keys()];
   function rankRow({ operator, transitions }: OperatorRow): number {
-    if (alarms.has(operator.name)) return worstFirst.indexOf(operator.name);
+    if (byOperator.has(operator.name)) return worstFirst.indexOf(operator.name);
     return worstFirst.length + (transitions > 0 ? 0 : 1);
   }
   return operators
-    .map((operator) => ({ operator, alarms: alarms.get(operator.name) ?? [], transitions: countTransitions(operator) }))
+    .map((operator) => ({
+      operator,
+      findings: byOperator.get(operator.name) ?? [],
+      transitions: countTransitions(operator),
+    }))
     .toSorted((a, b) => rankRow(a) - rankRow(b) || compareText(a.operator.name, b.operator.name));
 }

@@ -1,7 +1,6 @@
 // The geometry of time axes, for the pages and for the pictures that are made without a browser. Sizes are pixels.
 import type { Overview } from '../api/responses';
-import { spansOverlap, type Span } from '../lib/spans';
-import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, parseTime, toRfc3339 } from '../lib/time';
+import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, parseTime, spansOverlap, toRfc3339, type Span } from '../lib/time';
 
 /** A short outage must stay visible at any zoom. */
 const MIN_BAR_WIDTH = 3;
@@ -65,7 +64,7 @@ export function axisTicks(axis: Span, width: number): { at: number; label: strin
 }
 
 /** Draws spans as one SVG path. Bars that touch are joined, so its size is bounded by the width, not the data. */
-export function barsPath(
+export function drawBars(
   spans: readonly Span[],
   axis: Span,
   width: number,

@@ -1,8 +1,7 @@
 // Lays out the versions chart, which shows as bars which version each operator reported when.
 import type { OperatorTimeline, Overview } from '../api/responses';
 import { groupBy } from '../lib/lists';
-import { spansOverlap, type Span } from '../lib/spans';
-import { MINUTE } from '../lib/time';
+import { MINUTE, spansOverlap, type Span } from '../lib/time';
 import { createTimeScale } from './time-axis';
 
 const MIN_BAR_WIDTH_PX = 6;
@@ -39,7 +38,7 @@ const compareRows = (a: VersionRow, b: VersionRow): number =>
   Number(isFaulty(b)) - Number(isFaulty(a)) || getUpdateTime(a) - getUpdateTime(b) || a.names.length - b.names.length;
 
 /** Rows with a problem come first, then operators in the order in which they were updated, and then the rest. */
-export function versionRows({ operators, report: { cluster, findings } }: Overview): VersionRow[] {
+export function buildVersionRows({ operators, report: { cluster, findings } }: Overview): VersionRow[] {
   const target = cluster.target ?? cluster.version;
   const flagged = new Set(findings.filter(({ needs }) => needs.signal === 'versions').map(({ operator }) => operator));
   const rows = operators
@@ -52,7 +51,7 @@ export function versionRows({ operators, report: { cluster, findings } }: Overvi
 }
 
 /** Turns the ClusterVersion's history into bars, oldest first: one for each update, and one for the time after it. */
-export function historyBars({ history, window }: Overview): VersionBar[] {
+export function buildHistoryBars({ history, window }: Overview): VersionBar[] {
   const newestFirst = history.flatMap(({ version, completed, from, to }, index): VersionBar[] => {
     if (!version) return [];
     const nextStart = history[index - 1]?.from ?? window?.to ?? null;
@@ -66,13 +65,13 @@ export function historyBars({ history, window }: Overview): VersionBar[] {
 }
 
 /** `outside` puts the label to the left of a lone bar that is too narrow for it, such as that of a single snapshot. */
-type PlacedBar = VersionBar & { left: number; width: number; outside: boolean };
+type PlacedBar = VersionBar & { left: number; width: number; labelOutside: boolean };
 
 /** Positions the bars in a row. If any has no times, they all get the same width. */
 export function placeBars(bars: readonly VersionBar[], axis: Span | null, rowWidth: number): PlacedBar[] {
   if (!axis || bars.some(({ from, to }) => from === null || to === null)) {
     const width = rowWidth / bars.length - 1;
-    return bars.map((bar, index) => ({ ...bar, left: (index * rowWidth) / bars.length, width, outside: false }));
+    return bars.map((bar, index) => ({ ...bar, left: (index * rowWidth) / bars.length, width, labelOutside: false }));
   }
   const toX = createTimeScale(axis, rowWidth);
   const visible = bars.filter(({ from, to }) => spansOverlap({ from: from ?? 0, to: to ?? 0 }, axis));
@@ -80,6 +79,6 @@ export function placeBars(bars: readonly VersionBar[], axis: Span | null, rowWid
     const left = Math.min(toX(bar.from ?? 0), rowWidth - MIN_BAR_WIDTH_PX);
     const width = Math.max(toX(bar.to ?? 0) - left - 1, MIN_BAR_WIDTH_PX);
     const labelFits = width >= LABEL_CHARACTER_WIDTH_PX * bar.label.length;
-    return { ...bar, left, width, outside: visible.length === 1 && !labelFits && left > width };
+    return { ...bar, left, width, labelOutside: visible.length === 1 && !labelFits && left > width };
   });
 }

@@ -4,7 +4,7 @@
 import { shortHash } from '../lib/hash';
 import { isAccepted, type FieldText, type Write } from './facts';
 
-const NAME_HASH_LENGTH = 6;
+export const NAME_HASH_LENGTH = 6;
 const VALUE_HASH_LENGTH = 5;
 /** The value hash of a field that a body lacks or that a patch removes. */
 const ABSENT = '';

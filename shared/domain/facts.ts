@@ -2,7 +2,7 @@
 // objects, the store keeps them, and timelines and findings are derived from them. Times and durations are
 // microseconds, and `object` is a key such as `configmaps/NAMESPACE/NAME` (see object-keys.ts).
 // A fact's ID is a hash of its JSON, so no property may be renamed or reordered: see docs/storage.md.
-import type { Span } from '../lib/spans';
+import type { Span } from '../lib/time';
 
 export interface SourceLocation {
   path: string;

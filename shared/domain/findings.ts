@@ -1,7 +1,6 @@
 // Helpers for the findings of a report, shared by the pages and the exports.
 import { groupBy } from '../lib/lists';
-import type { Span } from '../lib/spans';
-import { parseTime } from '../lib/time';
+import { parseTime, type Span } from '../lib/time';
 import type { Finding } from './report';
 
 /** Whether the finding is a warning or critical, and is not listed as a known issue. */

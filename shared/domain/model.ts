@@ -1,7 +1,6 @@
 // The model is what is derived from a cluster's facts, for the rules and the charts. Times are microseconds.
 import type { OperatorTimeline, TimelineInterval } from '../api/responses';
-import type { Span } from '../lib/spans';
-import type { Episode } from './episodes';
+import type { Span } from '../lib/time';
 import type {
   CoverageSignal,
   ListingFact,
@@ -12,6 +11,7 @@ import type {
   UpdateHistoryEntry,
   WithSource,
 } from './facts';
+import type { Writer } from './writers';
 
 /** A time in which a condition kept its status. `auditId` is that of the write that began it, if one is known. */
 export type ConditionInterval = TimelineInterval & { auditId?: string };
@@ -65,4 +65,29 @@ export interface ClusterModel {
   episodes: Episode[];
   /** Sentences for the report that say what had to be guessed, such as a missing year. */
   assumptions: string[];
+}
+
+/** A record that supports a finding: where it was read, when it happened, and a sentence that says what it shows. */
+export interface Evidence extends SourceLocation {
+  at: number | null;
+  text: string;
+  auditId?: string;
+}
+
+/**
+ * A repeating pattern that a rule found in one object's writes, such as the rounds of a fight. It is far smaller than
+ * the writes, so it is cached, and it can be cut to any window.
+ */
+export interface Episode<Detail = unknown> {
+  ruleKind: string;
+  object: string;
+  writers: Writer[];
+  /** When each repetition began, oldest first. */
+  times: number[];
+  /** How long each repetition lasted. Empty where a repetition is a single write. */
+  durations: number[];
+  /** The writes of the first repetitions, and a sample of the later ones. */
+  evidence: Evidence[];
+  /** Whatever else the rule needs to know. Only that rule reads it, and it must be plain JSON. */
+  detail: Detail;
 }

@@ -4,7 +4,7 @@ import { FILTER_PARAMS } from '../api/routes';
 import { parseRange } from '../domain/findings';
 import type { Finding, InputSummary, Report, Verdict } from '../domain/report';
 import { SECOND } from '../lib/time';
-import { formatDuration, formatSpan } from './times';
+import { formatDuration, formatSpan } from './time-text';
 import { formatCount, formatDecimal } from './words';
 
 export const VERDICT_LABELS: Record<Verdict['level'], string> = {

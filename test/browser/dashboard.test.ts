@@ -1,6 +1,6 @@
 // Uses the pages in Chromium as a person would, against a running server.
 import { beforeAll, expect, it } from 'vitest';
-import { readClipboard, findSeriousViolations, useBrowser } from '../support/browser';
+import { findSeriousViolations, readClipboard, useBrowser } from '../support/browser';
 import { describeWith, serve } from '../support/product';
 import { HOSTILE, auditOf, blipsOf } from '../support/stories';
 

@@ -1,8 +1,8 @@
 // Who may do what, tried on every route of the OpenAPI document.
 import { beforeAll, describe, expect, it } from 'vitest';
-import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
+import { auditLog, clusterOperator, serviceAccount } from '../../server/demo/simulation';
 import { HOUR, MINUTE, SECOND, parseTime, toRfc3339 } from '../../shared/lib/time';
-import { eventList, eventually, writesBy } from '../support/live';
+import { buildWritesLog, eventList, eventually } from '../support/live';
 import { folder, serve } from '../support/product';
 
 const TOKENS = { read: 'read-0123456789abcdef', ingest: 'ingest-0123456789abcdef', admin: 'admin:0123456789abcdef' };
@@ -39,8 +39,13 @@ function buildAuditLog() {
       const operator = clusterOperator('dns', { version: `${name}-version`, since: START, conditions });
       const side = step % 2 ? 'left' : 'right';
       return [
-        { at, by: account('lab', name), object: OPERATOR, subresource: 'status', body: operator },
-        { at, by: account('lab', `${name}-${side}`), object: OBJECT, body: { data: { [name]: `${name} ${side}` } } },
+        { at, by: serviceAccount('lab', name), object: OPERATOR, subresource: 'status', body: operator },
+        {
+          at,
+          by: serviceAccount('lab', `${name}-${side}`),
+          object: OBJECT,
+          body: { data: { [name]: `${name} ${side}` } },
+        },
       ];
     }).flat();
   return auditLog(['earlier', 'granted', 'later'].flatMap(period));
@@ -161,8 +166,8 @@ describe('a grant', () => {
       const conditions = { Available: ['False', START + HOUR, `${name}Reason`, `${name} message`] };
       const body = clusterOperator('dns', { version: '1', since: START, conditions });
       return [
-        { at, by: account('lab', 'dns'), object: OPERATOR, subresource: 'status', body },
-        { at, by: account('lab', side), object: OBJECT, body: { data: { key: `${name} ${side}` } } },
+        { at, by: serviceAccount('lab', 'dns'), object: OPERATOR, subresource: 'status', body },
+        { at, by: serviceAccount('lab', side), object: OBJECT, body: { data: { key: `${name} ${side}` } } },
       ];
     });
     await post('lasting/imports', auditLog(requests.flat()));
@@ -205,7 +210,7 @@ it('tells a link preview nothing without a right', async () => {
 
 it('keeps credentials out of its log and its backup, and grants across a restart', async () => {
   const grant = await createGrant('lab');
-  expect(await post('live/audit', eventList(writesBy('a', 1)), basic(TOKENS.admin))).toEqual({ records: 1 });
+  expect(await post('live/audit', eventList(buildWritesLog('a', 1)), basic(TOKENS.admin))).toEqual({ records: 1 });
   const backup = await (await fetch(`${server.url}/api/v1/backup`, { headers: bearer(TOKENS.admin) })).text();
   const { stdout, stderr } = await server.stop();
   for (const secret of ['0123456789abcdef', basic(TOKENS.admin).authorization.slice(6), ...secrets])

@@ -5,7 +5,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { certificate, writesBy } from '../support/live';
+import { buildWritesLog, certificate } from '../support/live';
 import { describeWith, flapscope, folder, serve } from '../support/product';
 
 /** This does not use fetch, which cannot set the Host header. */
@@ -59,7 +59,7 @@ it('answers only to its own names, and takes changes only from its own pages', a
     expect(await fetchStatus(`${url}/api/v1/clusters`, { headers: { host } }), host).toBe(status);
 
   const post = (name, headers) =>
-    fetchStatus(`${url}/api/v1/clusters/${name}/imports`, { method: 'POST', headers }, writesBy('a', 1));
+    fetchStatus(`${url}/api/v1/clusters/${name}/imports`, { method: 'POST', headers }, buildWritesLog('a', 1));
   for (const headers of [
     { origin: 'https://elsewhere.example.com' },
     { origin: 'null' },
@@ -74,7 +74,7 @@ it('answers only to its own names, and takes changes only from its own pages', a
 
 it('lets only embeds be framed, and only by the named sites', async () => {
   const { url, upload } = await serve(['--embed-origin', 'https://wiki.example.com']);
-  await upload('lab', writesBy('a', 1));
+  await upload('lab', buildWritesLog('a', 1));
   const policy = async (path) => (await sendRequest(url + path)).headers['content-security-policy'];
   expect(await policy('/clusters/lab')).toContain("frame-ancestors 'none'");
   expect(await policy('/embed/clusters/lab/summary')).toContain("frame-ancestors 'self' https://wiki.example.com");
@@ -99,7 +99,7 @@ describeWith(['openssl'], 'TLS', () => {
     expect(url).toMatch(/^https:/);
     expect(await fetchStatus(`${url}/api/v1/clusters`, { ca: readFileSync(cert) })).toBe(401);
     const send = (env) =>
-      flapscope(['import', '-', '--cluster', 'lab', '--server', url], { input: writesBy('a', 2), env });
+      flapscope(['import', '-', '--cluster', 'lab', '--server', url], { input: buildWritesLog('a', 2), env });
     expect((await send({ FLAPSCOPE_TOKEN: token })).stderr).toContain('self-signed certificate');
     expect((await send({ NODE_EXTRA_CA_CERTS: cert })).stderr).toContain('FLAPSCOPE_TOKEN');
     expect((await send({ FLAPSCOPE_TOKEN: token, NODE_EXTRA_CA_CERTS: cert })).stdout).toContain('added 2 writes');

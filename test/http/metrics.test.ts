@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
+import { auditLog, clusterOperator, serviceAccount } from '../../server/demo/simulation';
 import { HOUR, SECOND, wallClock } from '../../shared/lib/time';
-import { sendAudit, writesBy } from '../support/live';
+import { buildWritesLog, sendAudit } from '../support/live';
 import { serve } from '../support/product';
 
 it("exposes a live cluster's last hour, with labels that callers cannot multiply", async () => {
@@ -17,7 +17,7 @@ it("exposes a live cluster's last hour, with labels that callers cannot multiply
       });
       return {
         at,
-        by: account('lab', 'someone'),
+        by: serviceAccount('lab', 'someone'),
         object: 'clusteroperators.config.openshift.io/-/dns',
         subresource: 'status',
         body,
@@ -40,7 +40,7 @@ it("exposes a live cluster's last hour, with labels that callers cannot multiply
   );
   expect(text).not.toMatch(/imported|invented|someone/);
 
-  await sendAudit(server, 'lab', writesBy('quiet', 1));
+  await sendAudit(server, 'lab', buildWritesLog('quiet', 1));
   await server.get('/api/v1/clusters/lab/report');
   expect(await metrics()).not.toContain('kind="flapping"');
 });

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { Random, clusterOperator } from '../../server/demo/simulation';
-import { eventList, eventually, sendAudit, writesBy, writesOf } from '../support/live';
+import { buildWritesLog, eventList, eventually, fetchWriteCounts, sendAudit } from '../support/live';
 import { describeWith, folder, serve } from '../support/product';
 
 const ROUNDS = Number(process.env.KILL_ROUNDS ?? 4);
@@ -43,13 +43,13 @@ it(
     for (let round = 0; ; round++) {
       const server = await serve(args);
       // A batch that was cut off is there whole or not at all. Like an API server, the test then sends it again.
-      const stored = await writesOf(server, 'lab');
+      const stored = await fetchWriteCounts(server, 'lab');
       const storedAnyway = [...unanswered.keys()].filter((name) => name in stored).map((name) => [name, BATCH_SIZE]);
       expect(stored).toEqual({ ...acknowledged, ...Object.fromEntries(storedAnyway) });
       cutOff += unanswered.size;
       await Promise.all([...unanswered.keys()].map((name) => send(server, name)));
       if (round === ROUNDS) {
-        expect(await writesOf(server, 'lab')).toEqual(acknowledged);
+        expect(await fetchWriteCounts(server, 'lab')).toEqual(acknowledged);
         const { rows } = await server.get('/api/v1/clusters/lab/writes?by=resource');
         expect(rows).toMatchObject([{ writes: batches * BATCH_SIZE }]);
         return console.info(`${batches * BATCH_SIZE} events in ${batches} batches, of which ${cutOff} were cut off`);
@@ -60,7 +60,7 @@ it(
         while (true) {
           batches += 1;
           const name = `batch${batches}`;
-          unanswered.set(name, eventList(writesBy(name, BATCH_SIZE)));
+          unanswered.set(name, eventList(buildWritesLog(name, BATCH_SIZE)));
           if (!(await send(server, name))) return;
           onAcknowledged();
         }
@@ -79,44 +79,44 @@ it('answers 429 while its backlog is full, and takes the batch afterwards', asyn
   const large = Array.from({ length: 3 }, () => beginAudit(server, 30 << 20));
   await Promise.all(large.map((request) => once(request, 'continue')));
   await eventually(async () => (await fetch(`${server.url}/metrics`)).text()).toContain(`backlog_bytes ${90 << 20}`);
-  const batch = eventList(writesBy('patient', 5));
+  const batch = eventList(buildWritesLog('patient', 5));
   const refused = await sendAudit(server, 'lab', batch);
   expect([refused.status, refused.headers.get('retry-after')]).toEqual([429, '1']);
-  expect(await writesOf(server, 'lab')).toEqual({});
+  expect(await fetchWriteCounts(server, 'lab')).toEqual({});
   for (const request of large) request.destroy();
   await eventually(async () => (await sendAudit(server, 'lab', batch)).status).toBe(200);
-  expect(await writesOf(server, 'lab')).toEqual({ patient: 5 });
+  expect(await fetchWriteCounts(server, 'lab')).toEqual({ patient: 5 });
 });
 
 it('finishes a running request on SIGTERM, and takes no new one', async () => {
   const args = ['--data', folder()];
   const server = await serve(args);
-  const batch = eventList(writesBy('slow', 5));
+  const batch = eventList(buildWritesLog('slow', 5));
   const request = beginAudit(server, batch.length);
   await once(request, 'continue');
   const ended = server.stop('SIGTERM');
   await eventually(() => fetch(`${server.url}/healthz`).catch(() => 'refused')).toBe('refused');
   const [response] = await once(request.end(batch), 'response');
   expect([response.resume().statusCode, (await ended).code]).toEqual([200, 0]);
-  expect(await writesOf(await serve(args), 'lab')).toEqual({ slow: 5 });
+  expect(await fetchWriteCounts(await serve(args), 'lab')).toEqual({ slow: 5 });
 });
 
 it('takes what forwarders send, and refuses what is not an audit event', async () => {
   const server = await serve();
   const status = async (...sent) => (await sendAudit(server, ...sent)).status;
   const gzip = { 'content-encoding': 'gzip' };
-  expect(await status('lab', writesBy('lines', 2))).toBe(200);
-  expect(await status('lab', `[${writesBy('array', 2).trim().replace('\n', ',')}]`)).toBe(200);
-  expect(await status('lab', gzipSync(eventList(writesBy('packed', 2))), gzip)).toBe(200);
+  expect(await status('lab', buildWritesLog('lines', 2))).toBe(200);
+  expect(await status('lab', `[${buildWritesLog('array', 2).trim().replace('\n', ',')}]`)).toBe(200);
+  expect(await status('lab', gzipSync(eventList(buildWritesLog('packed', 2))), gzip)).toBe(200);
   expect(await status('lab', '{"kind":"EventList","apiVersion":"audit.k8s.io/v1","items":[]}')).toBe(200);
-  expect(await status('lab', writesBy('half', 2).slice(0, -50))).toBe(400);
-  expect(await writesOf(server, 'lab')).toEqual({ lines: 2, array: 2, packed: 2, half: 1 });
+  expect(await status('lab', buildWritesLog('half', 2).slice(0, -50))).toBe(400);
+  expect(await fetchWriteCounts(server, 'lab')).toEqual({ lines: 2, array: 2, packed: 2, half: 1 });
 
   const operator = JSON.stringify(clusterOperator('dns', { version: '1', since: 1e15 }));
   for (const body of ['', 'hello', '{"items":[1]}', operator]) expect(await status('other', body)).toBe(400);
   expect(await status('other', 'not packed', gzip)).toBe(400);
   expect(await status('other', gzipSync(Buffer.alloc(40 << 20)), gzip)).toBe(413);
-  expect(await status('..%2Fother', writesBy('lost', 1))).toBe(400);
+  expect(await status('..%2Fother', buildWritesLog('lost', 1))).toBe(400);
   expect(await server.get('/api/v1/clusters')).toMatchObject([{ name: 'lab' }]);
 });
 
@@ -127,7 +127,7 @@ async function survivesFullDisk(server, data, makeRoom) {
   for (let index = 0; !refused; index++) {
     expect(index).toBeLessThan(500);
     const name = `batch${index}`;
-    const batch = eventList(writesBy(name, 400));
+    const batch = eventList(buildWritesLog(name, 400));
     const response = await sendAudit(server, 'lab', batch);
     if (response.ok) acknowledged[name] = 400;
     else refused = { name, batch, status: response.status, ...(await response.json()) };
@@ -135,7 +135,7 @@ async function survivesFullDisk(server, data, makeRoom) {
   expect(refused).toMatchObject({ status: 507, error: expect.stringContaining('disk is full') });
   expect((await sendAudit(server, 'lab', refused.batch)).status).toBe(507);
   expect(Object.keys(acknowledged)).not.toEqual([]);
-  expect(await writesOf(server, 'lab')).toEqual(acknowledged);
+  expect(await fetchWriteCounts(server, 'lab')).toEqual(acknowledged);
   expect((await server.get('/api/v1/clusters/lab/overview')).collectors).toMatchObject([
     { name: 'webhook', ok: false },
   ]);
@@ -143,7 +143,7 @@ async function survivesFullDisk(server, data, makeRoom) {
   expect((await sendAudit(server, 'lab', refused.batch)).status).toBe(200);
   await server.stop('SIGKILL');
   const restarted = await serve(['--data', data]);
-  expect(await writesOf(restarted, 'lab')).toEqual({ ...acknowledged, [refused.name]: 400 });
+  expect(await fetchWriteCounts(restarted, 'lab')).toEqual({ ...acknowledged, [refused.name]: 400 });
   await restarted.stop();
 }
 

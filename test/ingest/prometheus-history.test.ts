@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { alarmsOf } from '../support/judge';
-import { eventList, freePorts, retried, sendAudit, writesBy } from '../support/live';
+import { listWarnings } from '../support/judge';
+import { buildWritesLog, eventList, freePorts, retried, sendAudit } from '../support/live';
 import { describeWith, findProgram, flapscope, folder, serve, start } from '../support/product';
 
 const promtool = (args, input?) => {
@@ -53,8 +53,8 @@ describeWith(['prometheus', 'promtool'], 'a real Prometheus', () => {
   it('gives the flapping finding, marked with its precision', async () => {
     const server = await serve(['--prometheus', `http://${address}`, '--since', '3h']);
     const report = await server.get('/api/v1/clusters/prometheus/report');
-    expect(alarmsOf(report)).toContain('flapping clusteroperator/flappy');
-    expect(alarmsOf(report).join()).not.toContain('steady');
+    expect(listWarnings(report)).toContain('flapping clusteroperator/flappy');
+    expect(listWarnings(report).join()).not.toContain('steady');
     expect(report.operators).toMatchObject([
       { name: 'flappy', version: '4.19.0', transitions: { Available: 20 } },
       { name: 'steady', version: '4.19.0' },
@@ -90,7 +90,7 @@ describeWith(['prometheus', 'promtool'], 'a real Prometheus', () => {
     expect(await promtool(['check', 'rules', 'deploy/alerts.yaml'])).toMatchObject({ code: 0 });
     expect(await promtool(['test', 'rules', 'deploy/alerts.test.yaml'])).toMatchObject({ code: 0 });
     const server = await serve();
-    await sendAudit(server, 'lab', eventList(writesBy('writer', 3)));
+    await sendAudit(server, 'lab', eventList(buildWritesLog('writer', 3)));
     const metrics = await (await fetch(`${server.url}/metrics`)).text();
     expect(await promtool(['check', 'metrics'], metrics)).toMatchObject({ code: 0 });
     for (const name of readFileSync('deploy/alerts.yaml', 'utf8').match(/flapscope_\w+/g))

@@ -2,8 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
-import { spanContains } from '../../shared/lib/spans';
-import { wallClock } from '../../shared/lib/time';
+import { spanContains, wallClock } from '../../shared/lib/time';
 import { KUBERNETES, kubeconfig, startKubernetes } from '../support/kubernetes';
 import { eventually, freePorts } from '../support/live';
 import { describeWith, findProgram, folder, serve } from '../support/product';

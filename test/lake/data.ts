@@ -1,5 +1,5 @@
 // A small cluster that gives every query something to find.
-import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
+import { auditLog, clusterOperator, serviceAccount } from '../../server/demo/simulation';
 import { MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
 
 /** It has digits down to the microsecond. */
@@ -8,7 +8,7 @@ export const HOSTILE = `o'brien"); DROP TABLE writes; -- ? $1 \\ 100%_! FROM wri
 export const CONTESTED = 'configmaps/openshift-dns/contested';
 export const OPERATOR = 'clusteroperators.config.openshift.io/-/dns';
 
-const dns = account('openshift-dns', 'dns');
+const dns = serviceAccount('openshift-dns', 'dns');
 const intruder = { user: HOSTILE, agent: 'intruder' };
 const related = [{ group: '', resource: 'namespaces', name: 'openshift-dns' }];
 

@@ -17,9 +17,8 @@ import { TABLES } from '../../server/store/schema';
 import { Store } from '../../server/store/store';
 import { ROUTE_SPECS } from '../../shared/api/route-schemas';
 import { GROUPINGS, PANELS, ROUTES, SORT_KEYS, routeUrl } from '../../shared/api/routes';
-import { ALL_TIME } from '../../shared/lib/spans';
-import { MINUTE, SECOND, toRfc3339 } from '../../shared/lib/time';
-import { alarmsOf, sourcesOf } from '../support/judge';
+import { ALL_TIME, MINUTE, SECOND, toRfc3339 } from '../../shared/lib/time';
+import { listWarnings, toInputFiles } from '../support/judge';
 import { describeWith, flapscope, folder, serve, start } from '../support/product';
 import { CONTESTED, HOSTILE, OPERATOR, START, createLog } from './data';
 
@@ -124,9 +123,9 @@ function copyLake() {
 beforeAll(async () => {
   const data = folder();
   const store = await EmbeddedStore.open(data);
-  await importFiles(store, 'One', sourcesOf({ [HOSTILE]: createLog(15) }), { labels: { job: 'b' } });
+  await importFiles(store, 'One', toInputFiles({ [HOSTILE]: createLog(15) }), { labels: { job: 'b' } });
   // A name that an engine might take for a number.
-  await importFiles(store, '007', sourcesOf(createLog(1, 2)), { labels: { job: 'a' } });
+  await importFiles(store, '007', toInputFiles(createLog(1, 2)), { labels: { job: 'a' } });
   await store.updateCluster('007', (record) => ({ ...record, names: [...record.names, 'renamed'] }));
   await copyToLake(store, lake, DEFAULT_SETTINGS, false, () => {});
   for (const [name, query] of Object.entries(QUERIES)) expected[name] = await query(store);
@@ -178,7 +177,7 @@ function storeSuite(open, flags) {
   it('reports the fight and the flapping', async () => {
     const report = await server.get(PAGES.report[0]);
     expect(report.writes).toBe(75);
-    expect(alarmsOf(report)).toEqual(
+    expect(listWarnings(report)).toEqual(
       expect.arrayContaining([`write-fight ${CONTESTED}`, 'flapping clusteroperator/dns']),
     );
     expect(report.findings.flatMap(({ actors }) => actors)).toContain(HOSTILE);

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { DuckDbLakeEngine } from '../../server/lake/duckdb-engine';
-import { alarmsOf } from '../support/judge';
+import { listWarnings } from '../support/judge';
 import { flapscope, folder, serve } from '../support/product';
 import { createLog } from './data';
 
@@ -137,8 +137,8 @@ describe('lake refresh', () => {
     expect(await refresh()).toBe('lax: judged again\n1 of 2 clusters were up to date.\n');
     expect(await state()).toEqual({ outdated: 0, flapping: 2 });
     expect(await countWrites(lake)).toEqual(['lax 75', 'strict 75']);
-    expect(alarmsOf(await server.get('/api/v1/clusters/lax/report'))).toEqual(
-      alarmsOf(await server.get('/api/v1/clusters/strict/report')),
+    expect(listWarnings(await server.get('/api/v1/clusters/lax/report'))).toEqual(
+      listWarnings(await server.get('/api/v1/clusters/strict/report')),
     );
     expect(await refresh()).toBe('2 of 2 clusters were up to date.\n');
   });

@@ -19,7 +19,7 @@ import {
   release,
   toggling,
 } from '../support/fixtures';
-import { alarmsOf, reportOn, sourcesOf } from '../support/judge';
+import { listWarnings, reportOn, toInputFiles } from '../support/judge';
 
 /** Returns lines of three formats, with many kinds of fault, two sources for one condition, and a gap. */
 function generateRecords(random) {
@@ -27,11 +27,11 @@ function generateRecords(random) {
     every(0, count)
       .map(() => random.between(0, max))
       .toSorted((a, b) => a - b);
-  const flaps = random.beat(0, 10 * MIN, 70, 0.9);
+  const flaps = random.periodicTimes(0, 10 * MIN, 70, 0.9);
   const statusAt = (index) => (index % 2 ? 'True' : 'False');
   const log = audit(
-    fight(random.beat(0, 20 * MIN, 100), { bodies: true }),
-    fight(random.beat(0, 20 * MIN, 200), { object: 'configmaps/ns/quiet' }),
+    fight(random.periodicTimes(0, 20 * MIN, 100), { bodies: true }),
+    fight(random.periodicTimes(0, 20 * MIN, 200), { object: 'configmaps/ns/quiet' }),
     times(30, 4 * MIN).map((time, index) => ({ time: time + index / 100, object: 'configmaps/ns/hot', noOp: true })),
     times(15, 4 * MIN).map((time) => ({ time, object: 'services/ns/stale', code: 409 })),
     every(30, 10, 90 * MIN).map((time) => ({ time, object: 'leases.coordination.k8s.io/ns/lock' })),
@@ -68,7 +68,7 @@ it.each(every(1, 4, 1))('shuffling, splitting and repeating change nothing (seed
   const plain = await reportOn(
     Object.fromEntries(formats.map((records, index) => [`plain-${index}`, `${records.join('\n')}\n`])),
   );
-  expect(alarmsOf(plain).length).toBeGreaterThanOrEqual(9);
+  expect(listWarnings(plain).length).toBeGreaterThanOrEqual(9);
 
   const shuffled = (items) =>
     items
@@ -88,7 +88,7 @@ it.each(every(1, 4, 1))('shuffling, splitting and repeating change nothing (seed
   expect(withoutSources(await reportOn(Object.fromEntries(files)))).toEqual(withoutSources(plain));
 
   const [first, ...later] = [...groupBy(shuffled(files), () => random.between(0, 5)).values()].map((batch) =>
-    sourcesOf(Object.fromEntries(batch)),
+    toInputFiles(Object.fromEntries(batch)),
   );
   const imported = await withTemporaryImport('test', first, DEFAULT_SETTINGS, {}, async (evaluator, store) => {
     for (const inputFiles of [...later, first]) {

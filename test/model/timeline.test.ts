@@ -13,7 +13,7 @@ import {
   stamp,
   toggling,
 } from '../support/fixtures';
-import { alarmsOf, reportOn } from '../support/judge';
+import { listWarnings, reportOn } from '../support/judge';
 
 /** The latest status of dns's Available, and its counted and unseen transitions. */
 function summariseAvailable({ operators }) {
@@ -61,7 +61,7 @@ describe('changes that no source shows', () => {
   it('are proved by a newer lastTransitionTime, and make no flap', async () => {
     const report = await reportOn(lines(every(10, 4).map((time) => dnsObject('True', time, time + 1))));
     expect(summariseAvailable(report)).toEqual(['True', 0, 6]);
-    expect(alarmsOf(report)).toEqual([]);
+    expect(listWarnings(report)).toEqual([]);
   });
 
   it("are proved by a merged event's count", async () => {
@@ -142,7 +142,7 @@ describe('a window', () => {
   it('counts only its own transitions', async () => {
     const report = await between(15, 30 * MIN);
     expect(summariseAvailable(report)).toEqual(['True', 2, 0]);
-    expect(alarmsOf(report)).toEqual(['unavailable clusteroperator/dns']);
+    expect(listWarnings(report)).toEqual(['unavailable clusteroperator/dns']);
     expect((await between(MIN, 30 * MIN)).findings).toEqual([]);
   });
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { ciRun } from '../../server/demo/story';
+import { buildCiRunArtifact } from '../../server/demo/demo-clusters';
 import { compareReports } from '../../server/queries/compare';
 import { MINUTE } from '../../shared/lib/time';
 import { reportOn } from '../support/judge';
@@ -20,7 +20,7 @@ it.each([
     auditOf({}).replaceAll('"verb":"update"', '"verb":"get"'),
     /^write-fight not-shown: .* without a single write/,
   ],
-  ['no audit data', ciRun('4.19.0', T0, {}), /^write-fight not-shown: .* no audit data/],
+  ['no audit data', buildCiRunArtifact('4.19.0', T0, {}), /^write-fight not-shown: .* no audit data/],
   ['the fight under another account', fight.replaceAll('version:default', 'version:cvo'), /^write-fight unchanged/],
 ])('compares a slow fight with %s', async (_, after, expected) => {
   expect(await statuses(fight, after)).toEqual([expect.stringMatching(expected)]);
@@ -28,16 +28,15 @@ it.each([
 
 it('says when a new finding could not have shown before', async () => {
   expect(await statuses(auditOf({}), fight)).toEqual(['write-fight new: ']);
-  expect(await statuses(ciRun('4.19.0', T0, {}), fight)).toEqual([
+  expect(await statuses(buildCiRunArtifact('4.19.0', T0, {}), fight)).toEqual([
     expect.stringContaining('may have been there before'),
   ]);
 });
 
 it('does not take one healthy snapshot as the end of flapping', async () => {
-  expect((await statuses(blipsOf(), ciRun('4.19.0', T0, {}))).map((text) => text.split(':')[0]).toSorted()).toEqual([
-    'flapping not-shown',
-    'unavailable not-shown',
-  ]);
+  expect(
+    (await statuses(blipsOf(), buildCiRunArtifact('4.19.0', T0, {}))).map((text) => text.split(':')[0]).toSorted(),
+  ).toEqual(['flapping not-shown', 'unavailable not-shown']);
   expect((await statuses(blipsOf(), blipsOf({ blips: 0 }))).map((text) => text.split(':')[0]).toSorted()).toEqual([
     'flapping fixed',
     'unavailable fixed',

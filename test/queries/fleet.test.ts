@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { ciRun } from '../../server/demo/story';
+import { buildCiRunArtifact } from '../../server/demo/demo-clusters';
 import { fisherExactGreater, wilsonInterval } from '../../server/queries/statistics';
 import { HOUR } from '../../shared/lib/time';
 import { flapscope, folder, serve } from '../support/product';
@@ -33,7 +33,7 @@ describe('a fleet of 400 runs', () => {
           : { degraded: index % 10 === 0 ? 'ingress' : undefined };
       return [
         `fix=${index < 200 ? 'before' : 'after'}/${index}/artifacts/operators.json`,
-        ciRun('4.19.0', T0 + index * HOUR, faults),
+        buildCiRunArtifact('4.19.0', T0 + index * HOUR, faults),
       ];
     });
     const data = folder();

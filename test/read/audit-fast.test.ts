@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ApiServer, Random } from '../../server/demo/simulation';
-import { readAuditLine } from '../../server/read/audit/audit-fast-path';
 import { readAuditChunk } from '../../server/read/audit/audit-chunks';
+import { readAuditLine } from '../../server/read/audit/audit-fast-path';
 import { ReadContext } from '../../server/read/read-context';
 import { readText } from '../../server/read/text/split-text';
 import { compareText } from '../../shared/lib/lists';
@@ -17,11 +17,11 @@ function recorder() {
   return { seen, context: new ReadContext('audit.log', { write: collect, fact: collect, field: collect }) };
 }
 
-async function read(text, options, chunkSize = Infinity) {
+async function read(text, options, chunkBytes = Infinity) {
   const { seen, context } = recorder();
   const bytes = Buffer.from(text);
   const chunks = [];
-  for (let start = 0; start < bytes.length; start += chunkSize) chunks.push(bytes.subarray(start, start + chunkSize));
+  for (let start = 0; start < bytes.length; start += chunkBytes) chunks.push(bytes.subarray(start, start + chunkSize));
   const lines = await readText(chunks, context, options(seen));
   return { lines, input: context.finish(), seen };
 }
@@ -128,7 +128,7 @@ describe('the fast paths for audit lines', () => {
     const withWorkers = (seen) => ({
       workers: {
         count: 3,
-        chunkSize: 3000,
+        chunkBytes: 3000,
         async read(bytes, path, linesBefore) {
           chunks.offered += 1;
           const worker = recorder();

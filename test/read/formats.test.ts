@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { compareText } from '../../shared/lib/lists';
 import { MINUTE, parseTime, toRfc3339 } from '../../shared/lib/time';
-import { alarmsOf, reportOn } from '../support/judge';
+import { listWarnings, reportOn } from '../support/judge';
 import { SAMPLES, describeStatuses, read } from './support';
 
 const notes = ({ facts }) =>
@@ -78,7 +78,7 @@ describe('terminal text', () => {
 
   it('bounds a watch with the dates around it', async () => {
     const report = await reportOn(SAMPLES['watch.txt']);
-    expect(alarmsOf(report)).toContain('flapping clusteroperator/console');
+    expect(listWarnings(report)).toContain('flapping clusteroperator/console');
     expect(report.range).toMatchObject({ to: '2025-03-04T10:05:00Z' });
   });
 

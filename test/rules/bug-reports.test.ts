@@ -1,6 +1,6 @@
 // Five OpenShift bug reports, retold with made-up data: what must be said of each, and what must not.
 import { describe, expect, it } from 'vitest';
-import { account } from '../../server/demo/simulation';
+import { serviceAccount } from '../../server/demo/simulation';
 import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
 import { withTemporaryImport } from '../../server/ingest/temporary-import';
 import { queryOperatorView } from '../../server/queries/operator-view';
@@ -20,10 +20,10 @@ import {
   savedAt,
   stamp,
 } from '../support/fixtures';
-import { alarmsOf, reportOn, sourcesOf } from '../support/judge';
+import { listWarnings, reportOn, toInputFiles } from '../support/judge';
 
-const cvo = account('openshift-cluster-version', 'default', 'cluster-version-operator');
-const olm = account(OLM_NAMESPACE, 'olm-operator-serviceaccount', 'olm');
+const cvo = serviceAccount('openshift-cluster-version', 'default', 'cluster-version-operator');
+const olm = serviceAccount(OLM_NAMESPACE, 'olm-operator-serviceaccount', 'olm');
 const OPERATOR = 'operator-lifecycle-manager-packageserver';
 const PACKAGESERVER = `clusterserviceversions/${OLM_NAMESPACE}/packageserver`;
 const object = `${CLUSTER_SERVICE_VERSIONS}/${OLM_NAMESPACE}/packageserver`;
@@ -53,7 +53,7 @@ describe('Bugzilla 1881522: a slow fight over a CSV', () => {
       return [{ time, by: cvo, object }, ...answers];
     });
     const report = await reportOn(audit(leases, rounds));
-    expect(alarmsOf(report)).toEqual([`write-fight ${PACKAGESERVER}`]);
+    expect(listWarnings(report)).toEqual([`write-fight ${PACKAGESERVER}`]);
     expect(report.findings[0]).toMatchObject({ confidence: 'likely', actors: [cvo.user, olm.user], count: 5 });
     expect(report.findings[0].summary).toContain(
       'cluster-version-operator writes about every 208 s and olm answers 4 of 5 within 21–32 ms; 8 of its 19 writes got HTTP 409.',
@@ -105,7 +105,7 @@ NAME                    DISPLAY          VERSION   REPLACES   PHASE
 packageserver.v0.10.1   Package Server   0.10.1               Failed
 `,
     });
-    expect(alarmsOf(report)).toEqual([`owner-conflict ${PACKAGESERVER}.v0.10.1`]);
+    expect(listWarnings(report)).toEqual([`owner-conflict ${PACKAGESERVER}.v0.10.1`]);
     expect(report.findings[0].summary).toContain(
       'apiservices/v1.packages.operators.coreos.com still names packageserver.v0.9.0',
     );
@@ -144,7 +144,7 @@ describe('Bugzilla 1953715: conflicts, and one blip', () => {
 
   it('tells the blip and the conflicts, and neither a flap nor a cause', async () => {
     const report = await reportOn(ticket);
-    expect(alarmsOf(report)).toEqual([`unavailable clusteroperator/${OPERATOR}`]);
+    expect(listWarnings(report)).toEqual([`unavailable clusteroperator/${OPERATOR}`]);
     expect(report.findings[0].summary).toContain('Available=False once for 19 s');
     expect(findingOf(report, 'conflict-storm')).toMatchObject({ subject: PACKAGESERVER, operator: OPERATOR, count: 2 });
     expect(report.findings.map(({ summary }) => summary).join()).not.toMatch(/flap|fight|caus/);
@@ -154,8 +154,12 @@ describe('Bugzilla 1953715: conflicts, and one blip', () => {
     expect((await reportOn(ticket)).findings[0].evidence.map(({ text }) => text)).toContainEqual(
       expect.stringMatching(/^221 ms before: update .*cluster-version/),
     );
-    const view = await withTemporaryImport('test', sourcesOf(ticket), DEFAULT_SETTINGS, {}, async (workspace, store) =>
-      queryOperatorView(store, await workspace.evaluate('test'), OPERATOR),
+    const view = await withTemporaryImport(
+      'test',
+      toInputFiles(ticket),
+      DEFAULT_SETTINGS,
+      {},
+      async (workspace, store) => queryOperatorView(store, await workspace.evaluate('test'), OPERATOR),
     );
     const [{ at, writes }] = view.before;
     expect(writes.map((write) => [write.user, (at - write.at) / 1000])).toEqual([
@@ -218,7 +222,7 @@ describe('Bugzilla 1898745: green, with no version', () => {
 
   it('has no warning after the fix', async () => {
     expect(
-      alarmsOf(await reportOn(lines(release(), operator('dns'), operator('openshift-samples', conditions)))),
+      listWarnings(await reportOn(lines(release(), operator('dns'), operator('openshift-samples', conditions)))),
     ).toEqual([]);
   });
 });

@@ -12,7 +12,7 @@ import {
   savedAt,
   toggling,
 } from '../support/fixtures';
-import { alarmsOf, reportOn } from '../support/judge';
+import { listWarnings, reportOn } from '../support/judge';
 
 const judge = (...objects) => reportOn(lines(...objects));
 const updating = (from, conditions = {}) => release([['4.19.2', from], INSTALLED], conditions);
@@ -94,7 +94,7 @@ it('calls an operator stuck after 30 min of Progressing, and machine-config afte
   const under = await judge(busy('dns', 30 * MIN), busy('machine-config', 90 * MIN), savedAt(0));
   const over = await judge(busy('dns', 30 * MIN + 1), busy('machine-config', 90 * MIN + 1), savedAt(0));
   expect(under.findings).toEqual([]);
-  expect(alarmsOf(over)).toEqual([
+  expect(listWarnings(over)).toEqual([
     'stuck-progressing clusteroperator/machine-config',
     'stuck-progressing clusteroperator/dns',
   ]);
@@ -104,8 +104,8 @@ describe('version-missing', () => {
   const bare = operator('bare', {}, { version: null });
 
   it('needs a peer or a ClusterVersion that has one', async () => {
-    expect(alarmsOf(await judge(bare))).toEqual([]);
-    expect(alarmsOf(await judge(bare, release()))).toEqual(['version-missing clusteroperator/bare']);
+    expect(listWarnings(await judge(bare))).toEqual([]);
+    expect(listWarnings(await judge(bare, release()))).toEqual(['version-missing clusteroperator/bare']);
   });
 
   it('reads the entry named operator, and passes over operators without conditions or a source of versions', async () => {
@@ -122,7 +122,7 @@ describe('version-missing', () => {
       { ...bare, status: {} },
       changeEvent(0, 'heard-of', 'Progressing', 'False'),
     );
-    expect(alarmsOf(report)).toEqual(['version-missing clusteroperator/operand-only']);
+    expect(listWarnings(report)).toEqual(['version-missing clusteroperator/operand-only']);
   });
 });
 
@@ -184,7 +184,9 @@ describe('upgrade-blocked and cluster-failing', () => {
         summary: 'The update to 4.19.2 is failing (ClusterOperatorDegraded): Cluster operator dns is degraded.',
       },
     ]);
-    expect(alarmsOf(await judge(release([INSTALLED], failing)))).toEqual(['cluster-failing clusterversion/version']);
+    expect(listWarnings(await judge(release([INSTALLED], failing)))).toEqual([
+      'cluster-failing clusterversion/version',
+    ]);
   });
 });
 
@@ -214,7 +216,7 @@ describe('the install grace', () => {
       toggling('lasting', 'Available', [MIN, 35 * MIN + 1]),
       toggling('both', 'Available', [MIN, 2 * MIN, 3 * MIN, 4 * MIN, 200 * MIN, 201 * MIN]),
     );
-    expect(alarmsOf(report)).toEqual(['unavailable clusteroperator/lasting', 'unavailable clusteroperator/both']);
+    expect(listWarnings(report)).toEqual(['unavailable clusteroperator/lasting', 'unavailable clusteroperator/both']);
     expect(report.findings[1].count).toBe(1);
     expect(findingOf(report, 'flapping').summary).toContain('during the install');
   });
@@ -225,7 +227,7 @@ describe('the install grace', () => {
       operator('bare', {}, { version: null }),
       operator('sick', { Degraded: ['True', MIN] }),
     );
-    expect(alarmsOf(report)).toEqual(['degraded clusteroperator/sick', 'version-missing clusteroperator/bare']);
+    expect(listWarnings(report)).toEqual(['degraded clusteroperator/sick', 'version-missing clusteroperator/bare']);
   });
 
   it.each([

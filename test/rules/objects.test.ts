@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { MIN, OLM_NAMESPACE, at, csv, event, findingOf, found, lines, savedAt, stamp } from '../support/fixtures';
-import { alarmsOf, reportOn } from '../support/judge';
+import { listWarnings, reportOn } from '../support/judge';
 
 const judge = (...objects) => reportOn(lines(...objects));
 const named = (report, kind) => found(report, kind).map((text) => text.replace(/ .*\//, ' '));
@@ -118,5 +118,5 @@ it('notes an event that came over 20 times', async () => {
   expect((await repeated(20)).findings).toEqual([]);
   const report = await repeated(21);
   expect(findingOf(report, 'repeating-event')).toMatchObject({ subject: 'deployments/ns/app', count: 21 });
-  expect(alarmsOf(report)).toEqual([]);
+  expect(listWarnings(report)).toEqual([]);
 });

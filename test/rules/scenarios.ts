@@ -1,11 +1,11 @@
 // Seeded controllers, innocent and faulty. Each scenario plays on an object of its own, so that many share one log.
-import { ApiServer, Random, account } from '../../server/demo/simulation';
+import { ApiServer, Random, serviceAccount } from '../../server/demo/simulation';
 import { HOUR, MILLISECOND as MS, MINUTE, SECOND, parseTime } from '../../shared/lib/time';
 
 const DAY_START = parseTime('2025-03-04T00:00:00Z');
-const [ann, bob, eve] = ['ann', 'bob', 'eve'].map((name) => account(`openshift-${name}`, `${name}-operator`));
-const autoscaler = account('kube-system', 'horizontal-pod-autoscaler', 'kube-controller-manager');
-const deployer = account('kube-system', 'deployment-controller', 'kube-controller-manager');
+const [ann, bob, eve] = ['ann', 'bob', 'eve'].map((name) => serviceAccount(`openshift-${name}`, `${name}-operator`));
+const autoscaler = serviceAccount('kube-system', 'horizontal-pod-autoscaler', 'kube-controller-manager');
+const deployer = serviceAccount('kube-system', 'deployment-controller', 'kube-controller-manager');
 
 class Dice extends Random {
   /** As likely in each order of magnitude. */

@@ -13,7 +13,7 @@ import {
   release,
   stamp,
 } from '../support/fixtures';
-import { alarmsOf, reportOn } from '../support/judge';
+import { listWarnings, reportOn } from '../support/judge';
 
 const on = (name, requests) => requests.map((request) => ({ ...request, object: `configmaps/ns/${name}` }));
 const each = (times, request) => times.map((time) => ({ time, ...request }));
@@ -66,7 +66,7 @@ describe('write-fight', () => {
         on('leaderboard', fight(times)),
       ),
     );
-    expect(alarmsOf(report)).toEqual(['write-fight configmaps/ns/leaderboard', 'conflict-storm nodes/worker']);
+    expect(listWarnings(report)).toEqual(['write-fight configmaps/ns/leaderboard', 'conflict-storm nodes/worker']);
   });
 
   it('is info during the install', async () => {
@@ -177,6 +177,6 @@ describe('conflict-storm', () => {
       some.map((time) => conflictLine(time, 'configmaps', name)),
     );
     const report = await reportOn({ log: log.join(''), audit: audit(on('nine', each(times.nine, { code: 409 }))) });
-    expect(alarmsOf(report)).toEqual(['conflict-storm configmaps/ns/storm']);
+    expect(listWarnings(report)).toEqual(['conflict-storm configmaps/ns/storm']);
   });
 });

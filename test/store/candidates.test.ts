@@ -2,8 +2,7 @@
 import { afterAll, expect, it } from 'vitest';
 import { EmbeddedStore } from '../../server/store/embedded-store';
 import { Spool } from '../../server/store/spool';
-import { ALL_TIME } from '../../shared/lib/spans';
-import { MILLISECOND } from '../../shared/lib/time';
+import { ALL_TIME, MILLISECOND } from '../../shared/lib/time';
 import { folder } from '../support/product';
 
 const START = Date.UTC(2025, 2, 4, 12) * MILLISECOND;

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { account, auditLog, clusterOperator } from '../../server/demo/simulation';
+import { auditLog, clusterOperator, serviceAccount } from '../../server/demo/simulation';
 import { Evaluator } from '../../server/evaluate/evaluator';
 import { importFiles } from '../../server/ingest/import-files';
 import { LiveQueue } from '../../server/ingest/live-queue';
@@ -10,10 +10,9 @@ import { addPin, removePin } from '../../server/store/cluster-edits';
 import { EmbeddedStore } from '../../server/store/embedded-store';
 import { applyRetention } from '../../server/store/retention';
 import { TABLES } from '../../server/store/schema';
-import { spanContains } from '../../shared/lib/spans';
-import { DAY, HOUR, MINUTE, SECOND, wallClock } from '../../shared/lib/time';
-import { sourcesOf } from '../support/judge';
-import { eventually, sendAudit, writesBy, writesOf } from '../support/live';
+import { DAY, HOUR, MINUTE, SECOND, spanContains, wallClock } from '../../shared/lib/time';
+import { toInputFiles } from '../support/judge';
+import { buildWritesLog, eventually, fetchWriteCounts, sendAudit } from '../support/live';
 import { folder, serve } from '../support/product';
 
 const START = wallClock() - 100 * DAY;
@@ -34,8 +33,8 @@ async function openStore() {
 it('drops old live data, and keeps imports and pinned windows', async () => {
   const { store, enqueue, evaluate, listManagers } = await openStore();
   for (const [day, name] of ['old', 'pinned', 'noted', 'recent'].entries())
-    await enqueue(writesBy(name, 3, START + day * DAY));
-  await importFiles(store, 'lab', sourcesOf(writesBy('imported', 3, START - DAY)));
+    await enqueue(buildWritesLog(name, 3, START + day * DAY));
+  await importFiles(store, 'lab', toInputFiles(buildWritesLog('imported', 3, START - DAY)));
   const pin = await addPin(store, 'lab', { from: START + DAY - HOUR, to: START + DAY + HOUR, text: '' });
   await addPin(store, 'lab', { at: START + 2 * DAY + MINUTE, text: 'Look here' });
   expect(await listManagers()).toHaveLength(5);
@@ -107,13 +106,13 @@ it('keeps every table and the file bounded under a steady stream', async () => {
       body.metadata.resourceVersion = String(1 + day * 100 + step);
       return {
         at,
-        by: account('lab', 'dns'),
+        by: serviceAccount('lab', 'dns'),
         object: 'clusteroperators.config.openshift.io/-/dns',
         subresource: 'status',
         body,
       };
     });
-    await enqueue(auditLog(changes, day) + writesBy(`day${day}`, 1000, start));
+    await enqueue(auditLog(changes, day) + buildWritesLog(`day${day}`, 1000, start));
     await enqueue(JSON.stringify(changes[0].body), { receivedAt: start, watched: { from: start - DAY, to: start } });
     await evaluate();
     await applyRetention(store, 'lab', start - 2 * DAY);
@@ -132,7 +131,7 @@ it('keeps every table and the file bounded under a steady stream', async () => {
 
 it('runs in the server, by --retention', async () => {
   const server = await serve(['--retention', '4s']);
-  await server.upload('lab', writesBy('imported', 2, START));
-  expect((await sendAudit(server, 'lab', writesBy('live', 2))).status).toBe(200);
-  await eventually(() => writesOf(server, 'lab')).toEqual({ imported: 2 });
+  await server.upload('lab', buildWritesLog('imported', 2, START));
+  expect((await sendAudit(server, 'lab', buildWritesLog('live', 2))).status).toBe(200);
+  await eventually(() => fetchWriteCounts(server, 'lab')).toEqual({ imported: 2 });
 });

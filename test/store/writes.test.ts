@@ -1,19 +1,18 @@
 // How writes are stored, deduplicated and counted.
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
-import { Random, account, auditLog } from '../../server/demo/simulation';
+import { Random, auditLog, serviceAccount } from '../../server/demo/simulation';
 import { Evaluator } from '../../server/evaluate/evaluator';
 import { importFiles } from '../../server/ingest/import-files';
 import { EmbeddedStore } from '../../server/store/embedded-store';
 import { Spool } from '../../server/store/spool';
-import { ALL_TIME } from '../../shared/lib/spans';
-import { HOUR, MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
-import { alarmsOf, sourcesOf } from '../support/judge';
+import { ALL_TIME, HOUR, MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
+import { listWarnings, toInputFiles } from '../support/judge';
 import { folder } from '../support/product';
 
 /** Writes are scanned in slices of six hours, and one of them begins here. */
 const NOON = Date.UTC(2025, 2, 4, 12) * MILLISECOND;
-const [LEFT, RIGHT] = [account('shop', 'left'), account('shop', 'right')];
+const [LEFT, RIGHT] = [serviceAccount('shop', 'left'), serviceAccount('shop', 'right')];
 const OBJECT = 'configmaps/shop/settings';
 
 const store = await EmbeddedStore.open(folder());
@@ -24,7 +23,7 @@ let clusterCount = 0;
 /** Returns the name of a new cluster, which has one import for each log. */
 async function createCluster(...logs) {
   const name = `c${++clusterCount}`;
-  for (const log of logs) await importFiles(store, name, sourcesOf(log));
+  for (const log of logs) await importFiles(store, name, toInputFiles(log));
   return name;
 }
 const getReport = async (name) => (await evaluator.evaluate(name, {}, true)).report;
@@ -32,7 +31,7 @@ const listWrites = (name) => store.listObjectWrites(name, [OBJECT], ALL_TIME);
 /** An audit log of one update. The same seed gives the same auditID. */
 const update = (change = {}, seed = 1) => auditLog([{ at: NOON, by: LEFT, object: OBJECT, ...change }], seed);
 const fight = (from, to, object = OBJECT) =>
-  new Random(2).beat(from, to, 200 * SECOND).flatMap((at) => [
+  new Random(2).periodicTimes(from, to, 200 * SECOND).flatMap((at) => [
     { at, by: LEFT, object },
     { at: at + 25 * MILLISECOND, by: RIGHT, object },
   ]);
@@ -76,7 +75,7 @@ describe('one write', () => {
     const name = await createCluster(auditLog(requests));
     expect((await getReport(name)).findings).toMatchObject([{ kind: 'write-fight', confidence: 'likely' }]);
     const withBodies = requests.map((request) => ({ ...request, body: { data: { mode: request.by.agent } } }));
-    await importFiles(store, name, sourcesOf(auditLog(withBodies)));
+    await importFiles(store, name, toInputFiles(auditLog(withBodies)));
     expect(await getReport(name)).toMatchObject({ writes: requests.length, findings: [{ confidence: 'proven' }] });
   });
 
@@ -146,7 +145,7 @@ describe('an import', () => {
     const name = await createCluster(log);
     const before = await dumpTables();
     for (const files of [log, { copy: log }])
-      expect((await importFiles(store, name, sourcesOf(files))).added).toEqual({ writes: 0, facts: 0 });
+      expect((await importFiles(store, name, toInputFiles(files))).added).toEqual({ writes: 0, facts: 0 });
     expect(await dumpTables()).toEqual(before);
   });
 
@@ -155,7 +154,7 @@ describe('an import', () => {
     const before = await dumpTables();
     const gone = { path: 'gone.log', file: `${folder()}/gone.log`, size: 1 };
     for (const target of [name, 'new'])
-      await expect(importFiles(store, target, [...sourcesOf(laterLog), gone])).rejects.toThrow('gone.log');
+      await expect(importFiles(store, target, [...toInputFiles(laterLog), gone])).rejects.toThrow('gone.log');
     expect(await dumpTables()).toEqual(before);
   });
 
@@ -164,11 +163,11 @@ describe('an import', () => {
     const before = await dumpTables();
     const cancel = new AbortController();
     const onProgress = ({ step }) => step === when && cancel.abort(new Error('cancelled'));
-    await expect(importFiles(store, name, sourcesOf(laterLog), { signal: cancel.signal, onProgress })).rejects.toThrow(
-      'cancelled',
-    );
+    await expect(
+      importFiles(store, name, toInputFiles(laterLog), { signal: cancel.signal, onProgress }),
+    ).rejects.toThrow('cancelled');
     expect(await dumpTables()).toEqual(before);
-    expect((await importFiles(store, name, sourcesOf(laterLog))).added.writes).toBeGreaterThan(0);
+    expect((await importFiles(store, name, toInputFiles(laterLog))).added.writes).toBeGreaterThan(0);
   });
 });
 
@@ -189,11 +188,11 @@ describe('a scan in slices', () => {
     for (const piece of [0, 2, 4, 1, 3]) {
       // Empty lines stand for the rest, so that line numbers agree.
       const pieceLines = lines.map((line, index) => (Math.floor((index * 5) / lines.length) === piece ? line : '\n'));
-      await importFiles(store, name, sourcesOf(pieceLines.join('')));
+      await importFiles(store, name, toInputFiles(pieceLines.join('')));
       await getReport(name);
     }
     const whole = await getReport(await createCluster(log));
-    expect(alarmsOf(whole)).toEqual(['write-fight services/shop/early', `write-fight ${OBJECT}`]);
+    expect(listWarnings(whole)).toEqual(['write-fight services/shop/early', `write-fight ${OBJECT}`]);
     expect((await getReport(name)).findings).toEqual(whole.findings);
   });
 });

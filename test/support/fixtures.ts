@@ -1,5 +1,5 @@
 // Small inputs in the forms that clusters and tools write. Times are seconds after `START`.
-import { account, auditLog, clusterOperator, clusterVersion } from '../../server/demo/simulation';
+import { auditLog, clusterOperator, clusterVersion, serviceAccount } from '../../server/demo/simulation';
 import { SECOND, parseTime, toRfc3339 } from '../../shared/lib/time';
 
 export const START = parseTime('2025-03-04T10:00:00Z');
@@ -95,7 +95,7 @@ export function csv(name, phases, { labels = {}, spec = {} } = {}) {
 export const conflictLine = (time, resource, name, namespace = 'ns') =>
   `time="${stamp(time)}" level=warning msg="sync failed" error="Operation cannot be fulfilled on ${resource} \\"${name}\\": the object has been modified; please apply your changes to the latest version and try again" namespace=${namespace}\n`;
 
-export const [ann, bob] = [account('left', 'ann'), account('right', 'bob')];
+export const [ann, bob] = [serviceAccount('left', 'ann'), serviceAccount('right', 'bob')];
 export const APP = 'deployments.apps/ns/app';
 
 /** Requests of `ann` to `APP`, unless they say otherwise. */

@@ -3,16 +3,16 @@ import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
 import { withTemporaryImport } from '../../server/ingest/temporary-import';
 
 /** `files` is one text or buffer, or several by name. */
-export function sourcesOf(files) {
+export function toInputFiles(files) {
   const byPath = typeof files === 'string' || Buffer.isBuffer(files) ? { input: files } : files;
   return Object.entries(byPath).map(([path, content]) => ({ path, data: Buffer.from(content), size: content.length }));
 }
 
 export function reportOn(files, { window = {}, settings = {}, ...options } = {}) {
   const use = async (evaluator) => (await evaluator.evaluate('test', window)).report;
-  return withTemporaryImport('test', sourcesOf(files), { ...DEFAULT_SETTINGS, ...settings }, options, use);
+  return withTemporaryImport('test', toInputFiles(files), { ...DEFAULT_SETTINGS, ...settings }, options, use);
 }
 
 /** The warnings and critical findings, as `kind subject`. */
-export const alarmsOf = (report) =>
+export const listWarnings = (report) =>
   report.findings.filter(({ severity }) => severity !== 'info').map(({ kind, subject }) => `${kind} ${subject}`);

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
-import { account, auditLog } from '../../server/demo/simulation';
+import { auditLog, serviceAccount } from '../../server/demo/simulation';
 import { MILLISECOND, wallClock } from '../../shared/lib/time';
 import { folder } from './product';
 
@@ -41,10 +41,10 @@ export function certificate() {
 let seed = 1000;
 
 /** An audit log of writes by one manager, a millisecond apart, which are in no other log. */
-export function writesBy(manager, count, at = wallClock()) {
+export function buildWritesLog(manager, count, at = wallClock()) {
   const request = (_, index) => ({
     at: at + index * MILLISECOND,
-    by: account('test', manager),
+    by: serviceAccount('test', manager),
     object: `configmaps/test/${manager}-${index}`,
   });
   seed += 7919;
@@ -64,7 +64,7 @@ export const sendAudit = ({ url }, cluster, body, headers = {}) =>
   fetch(`${url}/api/v1/clusters/${cluster}/audit?timeout=30s`, { method: 'POST', body, headers });
 
 /** The stored writes of each manager. */
-export async function writesOf(server, cluster) {
+export async function fetchWriteCounts(server, cluster) {
   const { writers = [] } = await server.get(`/api/v1/clusters/${cluster}/report`);
   return Object.fromEntries(writers.map(({ manager, writes }) => [manager, writes]));
 }

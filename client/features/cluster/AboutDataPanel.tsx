@@ -1,13 +1,11 @@
 import { Text } from '@mantine/core';
 import { sumBy } from 'es-toolkit';
+import { PASSED_OVER_FORMAT } from '../../../shared/domain/inputs';
 import type { InputSummary, Report } from '../../../shared/domain/report';
 import { formatCount, formatNumber } from '../../../shared/format/words';
 import { DataTable, type Columns } from '../../ui/DataTable';
 import { ShellCommand } from '../../ui/ShellCommand';
 import { Panel } from '../../ui/layout/Panel';
-
-/** The `format` that the report gives to files that were not opened. */
-const PASSED_OVER = 'passed over';
 
 const INPUT_COLUMNS: Columns<InputSummary> = {
   Input: ({ path, format, skipped, ignored }) => (
@@ -16,7 +14,7 @@ const INPUT_COLUMNS: Columns<InputSummary> = {
       <div className="dimmed">
         {format}
         {skipped > 0 && `, ${skipped} unreadable`}
-        {ignored > 0 && format !== PASSED_OVER && `, ${formatCount(ignored, 'line')} of other text`}
+        {ignored > 0 && format !== PASSED_OVER_FORMAT && `, ${formatCount(ignored, 'line')} of other text`}
       </div>
     </>
   ),
@@ -25,7 +23,7 @@ const INPUT_COLUMNS: Columns<InputSummary> = {
 
 /** The inputs and assumptions that the verdict is based on, and the data that is missing. */
 export function AboutDataPanel({ report: { verdict, assumptions, warnings, inputs } }: { report: Report }) {
-  const readInputs = inputs.filter(({ format }) => format !== PASSED_OVER);
+  const readInputs = inputs.filter(({ format }) => format !== PASSED_OVER_FORMAT);
   const recordCount = sumBy(readInputs, ({ records }) => records);
   return (
     <Panel title="About the data" padded>

@@ -1,7 +1,7 @@
 import { writerName } from '../../../shared/domain/writers';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/time-text';
 import { formatNumber } from '../../../shared/format/words';
-import { spanContains } from '../../../shared/lib/spans';
+import { spanContains } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import type { Columns } from '../../ui/DataTable';
 import { SourceRef } from '../../ui/SourceRef';

@@ -1,12 +1,12 @@
 // The chart of one object's writes, with a lane for each writer and a tick for each write.
 import { Stack } from '@mantine/core';
 import { clamp } from 'es-toolkit';
-import { barsPath, createTimeScale } from '../../../shared/charts/time-axis';
+import { createTimeScale, drawBars } from '../../../shared/charts/time-axis';
 import { distinctWriterNames, writerKey } from '../../../shared/domain/writers';
-import { formatDuration, formatTime } from '../../../shared/format/times';
+import { formatDuration, formatTime } from '../../../shared/format/time-text';
 import { formatCount } from '../../../shared/format/words';
 import { groupBy, lowerMedian } from '../../../shared/lib/lists';
-import { spanContains, type Span } from '../../../shared/lib/spans';
+import { spanContains, type Span } from '../../../shared/lib/time';
 import { ChartLegend, Plot } from '../../charts/Plot';
 import { Swatch } from '../../charts/Swatch';
 import { useColumnWidths } from '../../charts/TimeFrame';
@@ -41,7 +41,7 @@ function WriterLane({ name, colour, writes, axis }: LaneProps) {
   const delays = writes.flatMap(({ delay }) => delay ?? []);
   const drawTicks = (matches: (write: ObjectWrite) => boolean, top: number, height: number): string => {
     const instants = writes.filter(matches).map(({ at }) => ({ from: at, to: at }));
-    return barsPath(instants, axis, width, top, height);
+    return drawBars(instants, axis, width, top, height);
   };
   return (
     <div className={classes.writerLane} data-writer={name} data-selected={isSelected}>

@@ -4,7 +4,7 @@ import { useInputState } from '@mantine/hooks';
 import { IconLink, IconShare2 } from '@tabler/icons-react';
 import { pick } from 'es-toolkit';
 import { useState } from 'react';
-import { FILTER_PARAMS, PANELS, routeUrl, type Panel, type ReportFormat } from '../../../shared/api/routes';
+import { FILTER_PARAMS, PANELS, routeUrl, type PanelName, type ReportFormat } from '../../../shared/api/routes';
 import { sendRequest, useApi } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { downloadFile } from '../../lib/download';
@@ -23,7 +23,7 @@ const IFRAME_NOTICE = "The server must allow the document's site with --embed-or
 function EmbedSection({ withGrant }: { withGrant: boolean }) {
   const { cluster, url } = useCluster();
   const { pinWindow } = useSharing(withGrant);
-  const [panel, setPanel] = useInputState<Panel>('conditions');
+  const [panel, setPanel] = useInputState<PanelName>('conditions');
   const [format, setFormat] = useInputState<(typeof EMBED_FORMATS)[number]>('iframe');
   const [theme, setTheme] = useInputState<(typeof EMBED_THEMES)[number]>('light');
   const [snippet, setSnippet] = useState('');

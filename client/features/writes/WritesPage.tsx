@@ -4,7 +4,7 @@ import { upperFirst } from 'es-toolkit';
 import type { WriteGroups } from '../../../shared/api/responses';
 import { GROUPINGS, type Grouping, type SortKey } from '../../../shared/api/routes';
 import { parseObjectKey, subjectName } from '../../../shared/domain/object-keys';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/time-text';
 import { formatNumber } from '../../../shared/format/words';
 import { compareText } from '../../../shared/lib/lists';
 import { MILLISECOND } from '../../../shared/lib/time';

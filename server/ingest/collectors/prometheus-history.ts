@@ -5,8 +5,7 @@ import { join } from 'node:path';
 import { unescape } from 'node:querystring';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asObject, asString, tryParseJson } from '../../../shared/lib/json-values';
-import type { Span } from '../../../shared/lib/spans';
-import { SECOND, toRfc3339, wallClock } from '../../../shared/lib/time';
+import { SECOND, toRfc3339, wallClock, type Span } from '../../../shared/lib/time';
 import { findInputFiles, type InputFile } from '../input-files';
 import { withScratchFolder } from '../scratch-folder';
 

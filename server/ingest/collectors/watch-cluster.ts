@@ -8,8 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { toClusterName } from '../../../shared/domain/cluster';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asObject, asObjects, asString, tryParseJson } from '../../../shared/lib/json-values';
-import type { Span } from '../../../shared/lib/spans';
-import { DAY, SECOND, wallClock } from '../../../shared/lib/time';
+import { DAY, SECOND, wallClock, type Span } from '../../../shared/lib/time';
 import type { LiveQueue } from '../live-queue';
 import { createKubeClient, type KubeClient } from './kubeconfig';
 

@@ -20,7 +20,7 @@ type ChunkReply = Promise<(ChunkResult & { keep(): void }) | null>;
 
 export interface ChunkWorkers {
   count: number;
-  chunkSize: number;
+  chunkBytes: number;
   /** Runs `readAuditChunk` on another thread. Its rows are stored only if `keep` is called. */
   read(bytes: Buffer, path: string, linesBefore: number): ChunkReply;
 }
@@ -72,13 +72,13 @@ export class ChunkDispatcher {
   ) {}
 
   async push(lines: Buffer): Promise<void> {
-    const { chunkSize } = this.workers;
-    if (this.size + lines.length > chunkSize) await this.sendChunk();
-    if (this.local.fastPathLength < chunkSize || lines.length > chunkSize) {
+    const { chunkBytes } = this.workers;
+    if (this.size + lines.length > chunkBytes) await this.sendChunk();
+    if (this.local.fastPathLength < chunkBytes || lines.length > chunkBytes) {
       await this.drain();
       return this.local.push(lines);
     }
-    this.buffer ??= this.freeBuffers.pop() ?? Buffer.from(new SharedArrayBuffer(chunkSize));
+    this.buffer ??= this.freeBuffers.pop() ?? Buffer.from(new SharedArrayBuffer(chunkBytes));
     // `fill` is used because `copy` into shared memory goes byte by byte.
     if (lines.length > 0) this.buffer.fill(lines, this.size, this.size + lines.length);
     this.size += lines.length;

@@ -1,5 +1,5 @@
 // Reads audit events that jq cut down to "USER RESOURCE NAMESPACE NAME GROUP TIME STATUS", as bug reports quote them.
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { readAuditEvent } from './audit-event';
 
 /** Matches ` 2025-03-04T10:00:01Z 200`, or the same with a whole `responseStatus` object in place of the code. */

@@ -6,7 +6,7 @@ import { parseTime } from '../../../shared/lib/time';
 import { hashBody } from '../kube/object-body';
 import { emitObservation } from '../kube/object-facts';
 import { addGroup, mayHoldSecrets } from '../kube/resource-names';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 
 export const WRITE_VERBS: ReadonlySet<string> = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
 /** The bodies of other subresources, such as `eviction`, are not the object. */

@@ -2,7 +2,7 @@
 // bodies, regular expressions both check the JSON and pick out the fields. Other lines are left to the general parser.
 import { tryParseJson } from '../../../shared/lib/json-values';
 import { parseTime } from '../../../shared/lib/time';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { ParsedDocument } from '../text/parsed-document';
 import { WRITE_VERBS, readAuditEvent } from './audit-event';
 

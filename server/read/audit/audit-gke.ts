@@ -1,6 +1,6 @@
 // GKE rewrites audit events as Cloud Logging entries. This turns them back into audit events.
 import { asNumber, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { readAuditEvent } from './audit-event';
 
 /** The HTTP status for each google.rpc.Code. */

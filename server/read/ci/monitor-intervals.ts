@@ -7,7 +7,7 @@ import { MILLISECOND, SECOND, parseTime } from '../../../shared/lib/time';
 import { LIMITS, truncateToUtf8 } from '../io/read-limits';
 import { kindToResource } from '../kube/resource-names';
 import { emitNote, readMessage, type MessageOrigin } from '../logs/operator-messages';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 
 const OPERATOR_OR_VERSION_LOCATOR = /^cluster(operator|version)\/([\w.-]{1,253})/;
 /** Matches the early wording without tags: `clusteroperator/dns changed Available to False: NoPods: `. */

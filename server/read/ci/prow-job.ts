@@ -1,5 +1,5 @@
 import { asObject, asString, type JsonObject } from '../../../shared/lib/json-values';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 
 /** Takes a CI run's result from Prow's `finished.json`, and its job and build from `prowjob.json` as labels. */
 export function readProwJob(value: JsonObject, _line: number, context: ReadContext): boolean {

@@ -3,7 +3,7 @@ import { objectKey } from '../../../shared/domain/object-keys';
 import { asNumber, asObject, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
 import { emitNote, readMessage, type MessageOrigin } from '../logs/operator-messages';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { kindToResource } from './resource-names';
 
 type EventText = Record<'object' | 'type' | 'reason' | 'message', string>;

@@ -2,7 +2,7 @@
 import { CLUSTER_OPERATORS, objectKey } from '../../../shared/domain/object-keys';
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
 import { LIMITS } from '../io/read-limits';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { emitObservation, findOlmOwner } from './object-facts';
 import { findNamespaceFlag, identifyResource, isOperatorOrVersion, kindToResource } from './resource-names';
 import { parseConditions } from './status-conditions';

@@ -3,7 +3,7 @@ import { pick } from 'es-toolkit';
 import { hashLeaf } from '../../../shared/domain/body-shapes';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
 import { LIMITS, truncateToUtf8 } from '../io/read-limits';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 
 /** This is deep enough for a container's environment. Anything deeper counts as one field. */
 const MAX_FIELD_DEPTH = 9;

@@ -10,9 +10,8 @@ import {
 } from '../../../shared/domain/object-keys';
 import { truncate } from '../../../shared/format/words';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
-import { enclosingSpan } from '../../../shared/lib/spans';
-import { SECOND, parseTime } from '../../../shared/lib/time';
-import { ReadContext } from '../read-context';
+import { SECOND, enclosingSpan, parseTime } from '../../../shared/lib/time';
+import type { ReadContext } from '../read-context';
 import { hashBody } from './object-body';
 import { addGroup, isOperatorOrVersion, kindToResource, mayHoldSecrets } from './resource-names';
 import { parseConditions } from './status-conditions';

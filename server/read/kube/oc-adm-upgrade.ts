@@ -3,7 +3,7 @@ import type { Condition } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY } from '../../../shared/domain/object-keys';
 import { asConditionStatus, asString } from '../../../shared/lib/json-values';
 import { LIMITS } from '../io/read-limits';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { findIndent } from '../text/pasted-text';
 import type { TextBlock } from '../text/text-block';
 import { buildPastedStatus, type StatusContent } from './status-conditions';

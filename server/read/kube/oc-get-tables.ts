@@ -5,7 +5,7 @@ import { CLUSTER_VERSION_KEY, objectKey, operatorKey } from '../../../shared/dom
 import { shortHash } from '../../../shared/lib/hash';
 import { asConditionStatus, asNumber, asString } from '../../../shared/lib/json-values';
 import { MINUTE, SECOND, parseDuration } from '../../../shared/lib/time';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { emitEvent } from './kube-event';
 import { findNamespaceFlag, kindToResource } from './resource-names';
 import type { StatusContent } from './status-conditions';

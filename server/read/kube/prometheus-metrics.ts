@@ -4,10 +4,9 @@ import type { ConditionStatus, StatusFact } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY, operatorKey } from '../../../shared/domain/object-keys';
 import { asArray, asNumber, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
-import { ALL_TIME, mergeSpans } from '../../../shared/lib/spans';
-import { SECOND } from '../../../shared/lib/time';
+import { ALL_TIME, SECOND, mergeSpans } from '../../../shared/lib/time';
 import { truncateToUtf8 } from '../io/read-limits';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 
 /** How often the cluster-version operator is scraped. */
 const SCRAPE_INTERVAL = 30 * SECOND;

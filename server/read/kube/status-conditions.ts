@@ -6,7 +6,7 @@ import { shortHash } from '../../../shared/lib/hash';
 import { asConditionStatus, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
 import { LIMITS, truncateToUtf8 } from '../io/read-limits';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 
 const MAX_MESSAGE_LENGTH = 16_000;
 /** Matches `2025-03-04T10:00:00Z Available=True AsExpected: `, which a message follows. A `-` stands for a blank. */

@@ -3,7 +3,7 @@ import { asNumber, asObject, asString, tryParseJson, type JsonObject } from '../
 import { MILLISECOND, SECOND, parseDuration, parseTime } from '../../../shared/lib/time';
 import { emitInterval } from '../ci/monitor-intervals';
 import { findNamespaceFlag } from '../kube/resource-names';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { MONTH_PATTERN, parseDateParts } from '../text/date-lines';
 import { RELEVANT_MESSAGE, readMessage } from './operator-messages';
 

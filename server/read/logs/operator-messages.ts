@@ -7,7 +7,7 @@ import { asConditionStatus, asString, tryParseJson } from '../../../shared/lib/j
 import { SECOND } from '../../../shared/lib/time';
 import { LIMITS, formatMebibytes, truncateToUtf8 } from '../io/read-limits';
 import { kindToResource } from '../kube/resource-names';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 
 /** Where and when a message was written. A merged event occurred `count` times, from `first` up to `at`. */
 export interface MessageOrigin extends Pick<StatusFact, 'via' | 'at' | 'yearless' | 'precision' | 'order' | 'ago'> {

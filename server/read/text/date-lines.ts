@@ -1,7 +1,7 @@
 // Reads lines that hold only a time: the output of `date`, and the `timestamp` file of a must-gather.
 import { PLACEHOLDER_YEAR } from '../../../shared/domain/facts';
 import { HOUR, SECOND, parseTime, toRfc3339 } from '../../../shared/lib/time';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 export const MONTH_PATTERN = `(?:${MONTHS.join('|')})`;

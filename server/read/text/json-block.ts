@@ -3,7 +3,7 @@
 import { formatNumber } from '../../../shared/format/words';
 import { errorMessage } from '../../../shared/lib/errors';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { LIST_KEYS, ParsedDocument } from './parsed-document';
 import type { TextBlock } from './text-block';
 

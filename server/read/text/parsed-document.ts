@@ -12,7 +12,7 @@ import { readObject, readOwnerLabels } from '../kube/kube-object';
 import { readPrometheus } from '../kube/prometheus-metrics';
 import { readDetachedConditions } from '../kube/status-conditions';
 import { readJsonLog, readLogLine } from '../logs/log-lines';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 
 /** Each returns whether the value is in its format. The first that does ends the search. */
 const READERS = [readAuditEvent, readGkeEntry, readEvent, readInterval, readPrometheus, readProwJob, readOwnerLabels];

@@ -9,7 +9,7 @@ import { openUpgradeCondition, readUpgradeLine } from '../kube/oc-adm-upgrade';
 import { openDescribeBlock } from '../kube/oc-describe';
 import { readConditionLine } from '../kube/status-conditions';
 import { readLogLine, readPodLogLine } from '../logs/log-lines';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { readDateLine, readGatherTimestamp } from './date-lines';
 import { extractEmbeddedJson, openJsonBlock } from './json-block';
 import { findCommand, findIndent, stripMarkup } from './pasted-text';

@@ -1,7 +1,7 @@
 // Splits `oc get` output into cells. What the cells mean is in `oc-get-tables.ts`.
 import { LIMITS } from '../io/read-limits';
 import { OPERATOR_TABLE, TABLE_KINDS, type Cells, type TableKind, type TableRow } from '../kube/oc-get-tables';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { MAX_ROW_LENGTH, expandTabs } from './pasted-text';
 
 const HEADER_LINE = /^[\s|]*[A-Z][A-Z\s|-]+$/;

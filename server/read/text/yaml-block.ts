@@ -4,7 +4,7 @@ import { formatNumber } from '../../../shared/format/words';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asArray, asObject } from '../../../shared/lib/json-values';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
-import { ReadContext } from '../read-context';
+import type { ReadContext } from '../read-context';
 import { ParsedDocument } from './parsed-document';
 import { ATTACH_JSON, findCommand, findIndent } from './pasted-text';
 import type { TextBlock } from './text-block';

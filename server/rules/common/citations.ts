@@ -1,8 +1,7 @@
 // Turns stored records into evidence: a line of text, with the time, file and line that it came from.
 import { compact } from 'es-toolkit';
-import type { Evidence } from '../../../shared/domain/evidence';
 import type { NoteFact, SourceLocation, WithSource, Write } from '../../../shared/domain/facts';
-import type { ConditionInterval, Operator } from '../../../shared/domain/model';
+import type { ConditionInterval, Evidence, Operator } from '../../../shared/domain/model';
 import { subjectName } from '../../../shared/domain/object-keys';
 import { truncate } from '../../../shared/format/words';
 import type { Snapshot } from './latest-snapshots';

@@ -1,7 +1,6 @@
 // Makes and joins the episodes of the rules that scan writes.
-import type { Episode } from '../../../shared/domain/episodes';
-import type { Evidence } from '../../../shared/domain/evidence';
 import type { Write } from '../../../shared/domain/facts';
+import type { Episode, Evidence } from '../../../shared/domain/model';
 import { writerKey } from '../../../shared/domain/writers';
 import { groupBy } from '../../../shared/lib/lists';
 import { MINUTE } from '../../../shared/lib/time';

@@ -1,6 +1,6 @@
 import { maxBy } from 'es-toolkit';
-import type { Evidence } from '../../../shared/domain/evidence';
 import type { OwnerReference } from '../../../shared/domain/facts';
+import type { Evidence } from '../../../shared/domain/model';
 import { groupBy } from '../../../shared/lib/lists';
 import { citeSnapshot } from '../common/citations';
 import { lastSeenAt, type Snapshot } from '../common/latest-snapshots';

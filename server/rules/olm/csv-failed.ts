@@ -1,6 +1,6 @@
 import { takeRightWhile } from 'es-toolkit';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/time-text';
 import { MINUTE } from '../../../shared/lib/time';
 import { citeSnapshot } from '../common/citations';
 import { formatCsvPhase, lastSeenAt, latestSnapshots } from '../common/latest-snapshots';

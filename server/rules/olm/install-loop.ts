@@ -1,9 +1,8 @@
-import type { Evidence } from '../../../shared/domain/evidence';
 import type { CsvPhase } from '../../../shared/domain/facts';
+import type { Evidence } from '../../../shared/domain/model';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import { formatDuration } from '../../../shared/format/times';
-import { enclosingSpan } from '../../../shared/lib/spans';
-import { MINUTE } from '../../../shared/lib/time';
+import { formatDuration } from '../../../shared/format/time-text';
+import { MINUTE, enclosingSpan } from '../../../shared/lib/time';
 import { findBursts, sortByTime } from '../common/bursts';
 import { cite } from '../common/citations';
 import { judgeAfterInstall } from '../common/install-period';

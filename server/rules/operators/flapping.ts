@@ -6,10 +6,9 @@ import {
   type ConditionInterval,
   type Operator,
 } from '../../../shared/domain/model';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/time-text';
 import { formatCount, formatList } from '../../../shared/format/words';
-import { enclosingSpan, type Span } from '../../../shared/lib/spans';
-import { MINUTE, SECOND } from '../../../shared/lib/time';
+import { MINUTE, SECOND, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { findBursts, needsCoverage, type Timed } from '../common/bursts';
 import { citeCondition } from '../common/citations';
 import { judgeAfterInstall } from '../common/install-period';

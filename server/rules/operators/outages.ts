@@ -2,10 +2,9 @@
 import { maxBy, sum } from 'es-toolkit';
 import type { ConditionStatus } from '../../../shared/domain/facts';
 import { conditionIntervals, intervalDuration, type ConditionInterval } from '../../../shared/domain/model';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/time-text';
 import { formatCount } from '../../../shared/format/words';
-import { enclosingSpan, totalDuration } from '../../../shared/lib/spans';
-import { MINUTE, SECOND } from '../../../shared/lib/time';
+import { MINUTE, SECOND, enclosingSpan, totalDuration } from '../../../shared/lib/time';
 import { needsCoverage } from '../common/bursts';
 import { citeCondition } from '../common/citations';
 import { judgeAfterInstall } from '../common/install-period';

@@ -7,7 +7,7 @@ import {
   type Operator,
 } from '../../../shared/domain/model';
 import type { NextStep } from '../../../shared/domain/report';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/time-text';
 import { HOUR, SECOND } from '../../../shared/lib/time';
 import { citeCondition } from '../common/citations';
 import { ocInspect } from '../common/oc-commands';

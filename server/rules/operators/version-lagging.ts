@@ -1,9 +1,8 @@
 import coerce from 'semver/functions/coerce.js';
 import { intervalDuration, latestInterval, type Operator } from '../../../shared/domain/model';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/time-text';
 import { groupBy } from '../../../shared/lib/lists';
-import { enclosingSpan } from '../../../shared/lib/spans';
-import { HOUR } from '../../../shared/lib/time';
+import { HOUR, enclosingSpan } from '../../../shared/lib/time';
 import { cite } from '../common/citations';
 import { ocInspect } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';

@@ -1,15 +1,12 @@
 import { sortBy, uniq } from 'es-toolkit';
-import type { Episode } from '../../../shared/domain/episodes';
-import type { Evidence } from '../../../shared/domain/evidence';
 import type { NoteFact } from '../../../shared/domain/facts';
-import { conditionIntervals } from '../../../shared/domain/model';
+import { conditionIntervals, type Episode, type Evidence } from '../../../shared/domain/model';
 import { isHeartbeatObject, parseObjectKey } from '../../../shared/domain/object-keys';
 import { distinctWriterNames, writerKey, type Writer } from '../../../shared/domain/writers';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/time-text';
 import { formatCount, formatList } from '../../../shared/format/words';
 import { groupBy } from '../../../shared/lib/lists';
-import { enclosingSpan, type Span } from '../../../shared/lib/spans';
-import { MINUTE } from '../../../shared/lib/time';
+import { MINUTE, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { findBursts, needsCoverage, sortByTime, type Timed } from '../common/bursts';
 import { citeNote } from '../common/citations';
 import { createSingleWriterEpisode } from '../common/episode-building';

@@ -1,7 +1,7 @@
 // Estimates how probable it is that two writers which do not react to each other would look like a fight.
 import { mean, zip } from 'es-toolkit';
 import { differences } from '../../../shared/lib/lists';
-import { enclosingSpan } from '../../../shared/lib/spans';
+import { enclosingSpan } from '../../../shared/lib/time';
 import { gapsBetweenRounds, medianDelay, revertDelay, roundPeriod, type Round } from './fight-round';
 
 /** A round whose delay is over this multiple of the median is an outlier. */

@@ -1,13 +1,12 @@
 import { differenceBy, intersection } from 'es-toolkit';
 import { findNoOpWrites } from '../../../shared/domain/body-shapes';
-import type { Episode } from '../../../shared/domain/episodes';
 import { isAccepted, type Write } from '../../../shared/domain/facts';
+import type { Episode } from '../../../shared/domain/model';
 import { writerKey, writerName } from '../../../shared/domain/writers';
-import { formatDuration } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/time-text';
 import { formatCount } from '../../../shared/format/words';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
-import { enclosingSpan } from '../../../shared/lib/spans';
-import { MINUTE } from '../../../shared/lib/time';
+import { MINUTE, enclosingSpan } from '../../../shared/lib/time';
 import { findBursts, needsCoverage } from '../common/bursts';
 import { citeNote } from '../common/citations';
 import { createSingleWriterEpisode } from '../common/episode-building';

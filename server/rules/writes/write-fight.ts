@@ -1,12 +1,12 @@
 // Reports two writers that keep undoing each other. The rounds themselves are found in fight-scan.ts.
 import { isEqual, maxBy, median, uniq } from 'es-toolkit';
-import type { Episode } from '../../../shared/domain/episodes';
+import type { Episode } from '../../../shared/domain/model';
 import type { Finding } from '../../../shared/domain/report';
 import { distinctWriterNames, type Writer } from '../../../shared/domain/writers';
-import { formatDuration, formatDurationRange } from '../../../shared/format/times';
+import { formatDuration, formatDurationRange } from '../../../shared/format/time-text';
 import { formatCount, truncate } from '../../../shared/format/words';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
-import { enclosingSpan, spanContains, type Span } from '../../../shared/lib/spans';
+import { enclosingSpan, spanContains, type Span } from '../../../shared/lib/time';
 import { needsCoverage } from '../common/bursts';
 import { concatenateEpisodes, groupEpisodes } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';

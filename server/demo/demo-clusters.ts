@@ -14,7 +14,11 @@ export const OPERATOR_NAMES = RUN_LEVELS.flatMap(({ names }) => names);
 const FLEET = { runs: 24, firstRunNumber: 101, spacing: 6 * HOUR, lastRunAge: 18 * HOUR };
 
 /** The ClusterOperators and ClusterVersion at the end of a CI run that began `at`. Each fault names an operator. */
-export function ciRun(version: string, at: number, faults: { unversioned?: string; degraded?: string }): string {
+export function buildCiRunArtifact(
+  version: string,
+  at: number,
+  faults: { unversioned?: string; degraded?: string },
+): string {
   const degraded: ConditionsByType = {
     Degraded: ['True', at + 50 * MINUTE, 'CanaryChecksFailing', 'Canary route checks are failing'],
   };
@@ -26,14 +30,16 @@ export function ciRun(version: string, at: number, faults: { unversioned?: strin
   return JSON.stringify({ apiVersion: 'v1', items, kind: 'List' }, null, 1);
 }
 
-export function demoClusters(): DemoCluster[] {
+export function buildDemoClusters(): DemoCluster[] {
   // Half of the runs test a newer version, which fixes one intermittent fault and brings another.
   const runs = range(FLEET.runs).map((index): DemoCluster => {
     const startedAt = LOG_START - FLEET.lastRunAge - (FLEET.runs - 1 - index) * FLEET.spacing;
     const isOlder = index < FLEET.runs / 2;
     const oldFaults = index % 2 === 0 ? { unversioned: 'openshift-samples' } : {};
     const newFaults = index % 5 < 3 ? { degraded: 'ingress' } : {};
-    const artifact = isOlder ? ciRun('4.18.7', startedAt, oldFaults) : ciRun('4.19.0', startedAt, newFaults);
+    const artifact = isOlder
+      ? buildCiRunArtifact('4.18.7', startedAt, oldFaults)
+      : buildCiRunArtifact('4.19.0', startedAt, newFaults);
     const labels = { demo: 'true', job: index % 3 === 0 ? 'e2e-metal' : 'e2e-aws' };
     return { name: `demo-run-${FLEET.firstRunNumber + index}`, labels, files: { 'clusteroperators.json': artifact } };
   });

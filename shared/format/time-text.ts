@@ -1,6 +1,5 @@
 // Formats times and durations, which are microseconds, for people to read.
-import type { Span } from '../lib/spans';
-import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, toRfc3339 } from '../lib/time';
+import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, toRfc3339, type Span } from '../lib/time';
 import { formatDecimal } from './words';
 
 /** Formats a time as in `2025-03-04 10:00:01.250 UTC`. */

@@ -1,6 +1,6 @@
 // Loads spooled rows into the tables inside a transaction, and leaves out what the store already has.
-import { enclosingSpan, type Span } from '../../shared/lib/spans';
-import { DAY, HOUR, MINUTE, SECOND, wallClock } from '../../shared/lib/time';
+import { NAME_HASH_LENGTH } from '../../shared/domain/body-shapes';
+import { DAY, HOUR, MINUTE, SECOND, enclosingSpan, wallClock, type Span } from '../../shared/lib/time';
 import type { Query, QueryValues } from './duckdb';
 import { FIELD_COLUMNS, WRITE_COLUMNS, type Column } from './schema';
 import type { SpoolFileKind, SpoolFiles, SpooledTable } from './spool';
@@ -12,8 +12,6 @@ const MAX_DUPLICATE_GAP = 5 * SECOND;
 const COMPARED_WRITES_MARGIN = HOUR;
 /** For the same reason, a live batch is compared only with snapshots of at most this age. */
 const MAX_COMPARED_SNAPSHOT_AGE = DAY;
-/** The first characters of a leaf are the hash of its field's name. See `body-shapes.ts`. */
-const NAME_HASH_LENGTH = 6;
 
 const PLAIN_ROW_OPTIONS = `auto_detect = false, header = false, delim = '\t', new_line = '\\n', quote = '', escape = '',
   buffer_size = ${2 * 1024 * 1024}`;
@@ -51,7 +49,7 @@ async function countRows(query: Query, statement: string, values: QueryValues): 
 }
 
 /** Returns SQL that adds the matching writes to the per-minute counts in `rates`, or subtracts them if `sign` is -1. */
-export const rollUpSql = (where: string, sign: 1 | -1): string =>
+export const buildRatesUpdate = (where: string, sign: 1 | -1): string =>
   `INSERT INTO rates SELECT cluster, ts - ts % ${MINUTE}, username, manager, heartbeat,
      ${sign} * count(*), ${sign} * count(*) FILTER (WHERE code = 409) FROM writes WHERE ${where} GROUP BY ALL`;
 
@@ -77,10 +75,10 @@ async function loadWrites(query: Query, { cluster, batch, live }: Batch, rows: s
       await query(`DELETE FROM writes WHERE ${NEAR_BATCH} AND batch = $batch`, { ...near, batch });
       return 0;
     }
-    await query(rollUpSql(`${IS_DUPLICATE} AND batch < $batch`, -1), { ...near, batch });
+    await query(buildRatesUpdate(`${IS_DUPLICATE} AND batch < $batch`, -1), { ...near, batch });
     await query(`DELETE FROM writes WHERE ${IS_DUPLICATE}`, near);
   }
-  await query(rollUpSql(`${NEAR_BATCH} AND batch = $batch`, 1), { ...near, batch });
+  await query(buildRatesUpdate(`${NEAR_BATCH} AND batch = $batch`, 1), { ...near, batch });
   return inserted - dropped;
 }
 
