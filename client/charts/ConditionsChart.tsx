@@ -14,9 +14,9 @@ import {
   type OperatorRow,
 } from '../../shared/charts/condition-rows';
 import { drawBars } from '../../shared/charts/time-axis';
-import { parseRange } from '../../shared/domain/findings';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
-import { formatCount } from '../../shared/format/words';
+import { parseRange } from '../../shared/domain/report-helpers';
+import { formatCount } from '../../shared/format/values';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 import type { Span } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster-context';

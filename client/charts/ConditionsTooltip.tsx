@@ -4,8 +4,7 @@ import { timelineIntervals, type OperatorRow } from '../../shared/charts/conditi
 import { CORE_CONDITIONS, intervalDuration } from '../../shared/domain/model';
 import { operatorKey } from '../../shared/domain/object-keys';
 import type { Finding } from '../../shared/domain/report';
-import { formatDuration, formatTime } from '../../shared/format/time-text';
-import { truncate } from '../../shared/format/words';
+import { formatDuration, formatTime, truncate } from '../../shared/format/values';
 import { SECOND, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
 import { ConditionLabel, classifyCondition } from './ConditionLabel';
 

@@ -2,7 +2,7 @@
 import { Badge, Paper } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { createTimeScale } from '../../shared/charts/time-axis';
-import { parseRange } from '../../shared/domain/findings';
+import { parseRange } from '../../shared/domain/report-helpers';
 import { parseTime, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster-context';
 import { useColumnWidths } from './TimeFrame';

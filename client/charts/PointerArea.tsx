@@ -2,7 +2,7 @@
 import { clamp } from 'es-toolkit';
 import { useState, type CSSProperties, type PointerEvent, type ReactNode } from 'react';
 import { formatZoom } from '../../shared/charts/time-axis';
-import { formatTime } from '../../shared/format/time-text';
+import { formatTime } from '../../shared/format/values';
 import { MILLISECOND, toRfc3339, type Span } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster-context';
 import { isEmbedded } from '../lib/environment';

@@ -2,8 +2,7 @@
 import { EmptyState, Text } from '@mantine/core';
 import { ROW_HEIGHT } from '../../shared/charts/condition-rows';
 import { buildHistoryBars, buildVersionRows, placeBars, type VersionRow } from '../../shared/charts/version-rows';
-import { formatTime } from '../../shared/format/time-text';
-import { formatCount, formatList } from '../../shared/format/words';
+import { formatCount, formatList, formatTime } from '../../shared/format/values';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 import { spansOverlap, type Span } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster-context';
@@ -65,14 +64,8 @@ export function VersionsChart() {
   const { overview, url } = useCluster();
   const filter = parseNameFilter(url.params.operators);
   const operators = overview.operators.filter(({ name }) => matchesNameFilter(filter, name));
-  const clusterVersionRow: Row = {
-    names: ['ClusterVersion'],
-    bars: buildHistoryBars(overview),
-    isClusterVersion: true,
-  };
-  const rows = [clusterVersionRow, ...buildVersionRows({ ...overview, operators })].filter(
-    ({ bars }) => bars.length > 0,
-  );
+  const historyRow: Row = { names: ['ClusterVersion'], bars: buildHistoryBars(overview), isClusterVersion: true };
+  const rows = [historyRow, ...buildVersionRows({ ...overview, operators })].filter(({ bars }) => bars.length > 0);
   const renderTooltip: RenderTooltip = (near, y) => {
     const row = rows[Math.floor(y / ROW_HEIGHT)];
     return row && <VersionTooltip row={row} near={near} />;

@@ -2,23 +2,16 @@
 import { pick } from 'es-toolkit';
 import { useLocation, useSearch } from 'wouter';
 import type { QueryParamName } from '../../shared/api/route-schemas';
-import {
-  GROUPINGS,
-  SORT_KEYS,
-  type FILTER_PARAMS,
-  type Grouping,
-  type SortKey,
-  type UrlParams,
-} from '../../shared/api/routes';
+import { GROUPINGS, SORT_KEYS, type Grouping, type SortKey, type UrlParams } from '../../shared/api/routes';
 import { parseDuration, parseTime } from '../../shared/lib/time';
 import { readAddress } from './hash-routing';
 
 export type TextParamName =
-  | Exclude<(typeof FILTER_PARAMS)[number], 'heartbeats'>
+  | Grouping
   | QueryParamName<'overview'>
   | QueryParamName<'compare'>
   | QueryParamName<'fleet'>
-  | ('zoom' | 'finding' | 'at' | 'grant' | 'clusters');
+  | ('operators' | 'zoom' | 'finding' | 'at' | 'grant' | 'clusters');
 
 /** The parameters in a page's URL. */
 export type PageParams = Partial<Record<TextParamName, string>> & {

@@ -1,7 +1,7 @@
 // A table that starts with its first rows and shows more on request.
 import { Button, EmptyState, Table } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { formatNumber } from '../../shared/format/words';
+import { formatNumber } from '../../shared/format/values';
 import { HorizontalScroll } from './layout/HorizontalScroll';
 
 /** Each click on "Show more" multiplies the number of rows by this, so that a few clicks reach the end of any table. */

@@ -1,4 +1,4 @@
-import { formatTime } from '../../shared/format/time-text';
+import { formatTime } from '../../shared/format/values';
 
 /** A time in UTC, without the name of the zone, which a heading nearby gives. */
 export const Timestamp = ({ at }: { at: number | null }) => (

@@ -1,7 +1,7 @@
 // The `import` command, which adds data to a store, a running server or a lake.
 import type { ImportResult } from '../../shared/api/responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
-import { formatCount } from '../../shared/format/words';
+import { formatCount } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
 import { Evaluator } from '../evaluate/evaluator';
 import { toPrintable } from '../export/terminal-text';

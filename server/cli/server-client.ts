@@ -7,20 +7,18 @@ import https from 'node:https';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream';
 import { json, text } from 'node:stream/consumers';
-import type { ImportResult } from '../../shared/api/responses';
+import type { ImportResponseLine } from '../../shared/api/responses';
 import { ROUTES, routeUrl, type RouteName, type UrlParams } from '../../shared/api/routes';
 import { reportSchema, type Report } from '../../shared/domain/report';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { asObject, asString, tryParseJson } from '../../shared/lib/json-values';
 import { toRfc3339, toRfc3339OrNull, type Span } from '../../shared/lib/time';
-import type { ImportOptions, ImportProgress, ProgressListener } from '../ingest/import-files';
+import type { ImportOptions, ProgressListener } from '../ingest/import-files';
 import { sumFileSizes, type InputFile } from '../ingest/input-files';
 
 type RequestBody = AsyncIterable<Buffer | string>;
 /** `search` is a query string with its question mark. */
 type RequestOptions = { body?: RequestBody; headers?: Record<string, string>; search?: string; signal?: AbortSignal };
-/** One line of the server's streamed response to an import. */
-type ImportResponseLine = { progress?: ImportProgress; result?: ImportResult; error?: string };
 
 /** This does not use `fetch`, which gives up after five minutes. A large import may take longer to answer. */
 export async function callServer(serverUrl: string, route: RouteName, params: UrlParams, options: RequestOptions = {}) {

@@ -1,10 +1,11 @@
 // What commands do with the terminal. Results go to standard output, and progress and warnings to standard error.
 import { upperFirst } from 'es-toolkit';
 import { writeFile } from 'node:fs/promises';
-import { formatNumber } from '../../shared/format/words';
+import type { ImportProgress } from '../../shared/api/responses';
+import { formatNumber } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { toPrintable } from '../export/terminal-text';
-import type { ImportProgress, ProgressListener } from '../ingest/import-files';
+import type { ProgressListener } from '../ingest/import-files';
 import { STDIN_PATH } from '../ingest/input-files';
 
 const CLEAR_LINE = '\r\x1b[K';

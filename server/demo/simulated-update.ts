@@ -90,12 +90,8 @@ function simulateOperator(name: string, rollout: Span, random: Random): Simulate
     ? OLM
     : serviceAccount(namespace, `${name.replace(/-operator$/, '')}-operator`);
   const related = [{ group: '', resource: 'namespaces', name: namespace }];
-  const progressing = {
-    type: 'Progressing',
-    status: 'True',
-    reason: 'RollingOut',
-    message: `Moving to ${NEW_VERSION}`,
-  };
+  const message = `Moving to ${NEW_VERSION}`;
+  const progressing = { type: 'Progressing', status: 'True', reason: 'RollingOut', message };
   const intervals = [{ ...progressing, ...rollout }, ...simulateOutages(name, random)];
   // The samples operator has the fault that it reports no version after its update.
   const versionAfter = name === 'openshift-samples' ? null : NEW_VERSION;

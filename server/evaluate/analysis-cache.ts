@@ -14,7 +14,7 @@ const MAX_REUSE_MS = 15_000;
 const GRACE_MS = 3000;
 
 interface Entry {
-  dataVersion: string;
+  version: string;
   analysis: Promise<ClusterAnalysis>;
   /** The newest analysis that has finished: this entry's, or else that of the entry before it. */
   finished?: ClusterAnalysis;
@@ -41,8 +41,9 @@ export class AnalysisCache {
   /** An analysis of all the data that the cluster has at its given revision. */
   getCurrent(cluster: ClusterRecord): Promise<ClusterAnalysis> {
     const previous = this.entries.get(cluster.key);
+    const version = dataVersion(cluster);
     // The request that began a shared analysis may have been cancelled. This one then starts its own.
-    if (previous?.dataVersion === dataVersion(cluster)) return previous.analysis.catch(() => this.getCurrent(cluster));
+    if (previous?.version === version) return previous.analysis.catch(() => this.getCurrent(cluster));
     const run = async (): Promise<ClusterAnalysis> => {
       const previousAnalysis = await previous?.analysis.catch(() => previous.finished);
       const startMs = Date.now();
@@ -53,12 +54,7 @@ export class AnalysisCache {
     };
     // While a slow analysis is being replaced, other requests get the old one and do not wait.
     const reuseUntilMs = previous?.reuseUntilMs ? Infinity : 0;
-    const entry: Entry = {
-      dataVersion: dataVersion(cluster),
-      analysis: run(),
-      finished: previous?.finished,
-      reuseUntilMs,
-    };
+    const entry: Entry = { version, analysis: run(), finished: previous?.finished, reuseUntilMs };
     this.entries.set(cluster.key, entry);
     return entry.analysis.catch((error: unknown) => {
       if (this.entries.get(cluster.key) === entry) this.entries.delete(cluster.key);

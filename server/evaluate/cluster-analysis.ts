@@ -1,5 +1,5 @@
 // Derives from one cluster's stored facts and writes all that does not depend on a window.
-import { union, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import type { Fact, Write } from '../../shared/domain/facts';
 import type { ClusterModel } from '../../shared/domain/model';
@@ -31,15 +31,12 @@ export interface ClusterAnalysis {
 
 function createNaming(model: ClusterModel, slices: readonly SliceResult[]): ObjectNaming {
   const snapshotResources = [...model.snapshots.keys()].map((object) => parseObjectKey(object).resource);
-  const resources = union(
-    snapshotResources,
-    slices.flatMap((slice) => slice.resources),
-  );
+  const resources = uniq([...snapshotResources, ...slices.flatMap((slice) => slice.resources)]);
   // A name in a report shows the API group only where two groups in the cluster have the same plural.
   const byPlural = groupBy(resources, (resource) => parseObjectKey(resource).plural);
-  const ambiguousPlurals = new Set([...byPlural].filter(([, group]) => group.length > 1).map(([plural]) => plural));
+  const sharedPlurals = new Set([...byPlural].filter(([, group]) => group.length > 1).map(([plural]) => plural));
   return {
-    subjectName: (object) => subjectName(object, ambiguousPlurals),
+    subjectName: (object) => subjectName(object, sharedPlurals),
     owningOperator: createOperatorLookup(model),
   };
 }

@@ -67,11 +67,13 @@ export class Evaluator {
     const window = this.resolveWindow(analysis, query);
     const judgement = await this.judgeOnce(analysis, window);
     // A cluster's name, labels and pins can change without new facts, so they are not taken from the caches.
-    const report = {
-      ...judgement.report,
-      cluster: { ...judgement.report.cluster, ...pick(cluster, ['name', 'labels']) },
+    const about = { ...judgement.report.cluster, name: cluster.name, labels: cluster.labels };
+    return {
+      ...judgement,
+      analysis: { ...analysis, cluster },
+      window,
+      report: { ...judgement.report, cluster: about },
     };
-    return { ...judgement, analysis: { ...analysis, cluster }, window, report };
   }
 
   /** Judges all of a cluster's data and caches the summary, so that no page has to wait for it. */
@@ -81,12 +83,8 @@ export class Evaluator {
     const known = this.knownSummaries.get(cluster.key);
     if (known?.stamp === stamp) return known.summary;
     const summary = summariseReport((await this.evaluate(name, {}, fresh)).report);
-    const saved = saveToCache(this.store, {
-      cluster: cluster.key,
-      name: SUMMARY_NAME,
-      stamp,
-      body: JSON.stringify(summary),
-    });
+    const body = JSON.stringify(summary);
+    const saved = saveToCache(this.store, { cluster: cluster.key, name: SUMMARY_NAME, stamp, body });
     // A page does not wait for the save, which may be queued behind a long import.
     if (fresh) await saved;
     this.knownSummaries.set(cluster.key, { stamp, dataVersion: dataVersion(cluster), summary });

@@ -1,8 +1,8 @@
 // Makes the report on one window: cuts the model to it, applies the rules, and adds the verdict and the counts.
-import { maxBy, sortBy, sumBy, uniq } from 'es-toolkit';
-import { PASSED_OVER_FORMAT } from '../../shared/domain/inputs';
-import type { ClusterModel, ConditionInterval, Operator } from '../../shared/domain/model';
+import { maxBy, pick, sortBy, sumBy, uniq } from 'es-toolkit';
+import type { ClusterModel, Operator } from '../../shared/domain/model';
 import type { Report } from '../../shared/domain/report';
+import { PASSED_OVER_FORMAT } from '../../shared/domain/report-helpers';
 import { groupBy } from '../../shared/lib/lists';
 import { toRfc3339OrNull, type Span } from '../../shared/lib/time';
 import { clipModelToWindow } from '../model/clip-to-window';
@@ -22,31 +22,25 @@ export interface Judgement extends Pick<RuleResults, 'nextSteps'> {
 }
 
 function reportOperator({ name, versions, conditions }: Operator): Report['operators'][number] {
-  const byType = <T>(describe: (intervals: ConditionInterval[], latest: ConditionInterval) => T): Record<string, T> =>
-    Object.fromEntries(
-      conditions.flatMap(({ type, intervals }) =>
-        intervals.slice(-1).map((latest) => [type, describe(intervals, latest)]),
-      ),
-    );
+  const reported = conditions.flatMap(({ type, intervals }) => {
+    const latest = intervals.at(-1);
+    if (!latest) return [];
+    const state = { ...pick(latest, ['status', 'reason', 'message']), since: toRfc3339OrNull(latest.from) };
+    return { type, state, intervals };
+  });
+  const byType = <T>(describe: (condition: (typeof reported)[number]) => T): Record<string, T> =>
+    Object.fromEntries(reported.map((condition) => [condition.type, describe(condition)]));
   return {
     name,
     version: versions.at(-1)?.version ?? null,
-    conditions: byType((_, { status, reason, message, from }) => ({
-      status,
-      reason,
-      message,
-      since: toRfc3339OrNull(from),
-    })),
-    transitions: byType((intervals) => intervals.filter(({ changed }) => changed).length),
-    unseenTransitions: byType((intervals) => sumBy(intervals, ({ unseen }) => unseen)),
+    conditions: byType(({ state }) => state),
+    transitions: byType(({ intervals }) => intervals.filter(({ changed }) => changed).length),
+    unseenTransitions: byType(({ intervals }) => sumBy(intervals, ({ unseen }) => unseen)),
   };
 }
 
 /** The version is the last one that the cluster completed or, without a history, the one that most operators have. */
-function findVersionAndTarget({
-  clusterVersion,
-  operators,
-}: ClusterModel): Pick<Report['cluster'], 'version' | 'target'> {
+function findVersions({ clusterVersion, operators }: ClusterModel): Pick<Report['cluster'], 'version' | 'target'> {
   const target = clusterVersion?.versions.at(-1)?.version ?? null;
   const history = clusterVersion?.history ?? [];
   if (history.length > 0) return { version: history.find(({ completed }) => completed)?.version || null, target };
@@ -70,7 +64,7 @@ export async function judgeWindow(
   const signals = summariseSignals(model, writes, inputs);
   const report: Report = {
     schema: 1,
-    cluster: { name: cluster.name, labels: cluster.labels, ...findVersionAndTarget(model) },
+    cluster: { name: cluster.name, labels: cluster.labels, ...findVersions(model) },
     range: { from: toRfc3339OrNull(model.range?.from), to: toRfc3339OrNull(model.range?.to) },
     verdict: buildVerdict(findings, signals),
     signals,

@@ -4,7 +4,7 @@ import type { Write } from '../../shared/domain/facts';
 import { CORE_CONDITIONS, conditionIntervals, type ClusterModel, type Operator } from '../../shared/domain/model';
 import { operatorKey, parseObjectKey } from '../../shared/domain/object-keys';
 import type { Finding } from '../../shared/domain/report';
-import { formatDuration } from '../../shared/format/time-text';
+import { formatDuration } from '../../shared/format/values';
 import { SECOND, clipSpans, mergeSpans, parseTime, toRfc3339 } from '../../shared/lib/time';
 import { findRelatedObjects } from '../model/ownership';
 import { citeWrite } from '../rules/common/citations';
@@ -58,12 +58,7 @@ const hasPreciseTransition = (operator: Operator, at: number): boolean =>
   );
 
 /** Adds the writes just before a finding began to its evidence, for the rules that ask for that. */
-export function addPrecedingWrites(
-  store: Store,
-  cluster: string,
-  model: ClusterModel,
-  findings: Finding[],
-): Promise<Finding[]> {
+export function addPrecedingWrites(store: Store, cluster: string, model: ClusterModel, findings: Finding[]) {
   const eligible = findings.filter(({ kind, severity }) => severity !== 'info' && findRule(kind)?.showsPrecedingWrites);
   const chosen = new Set(eligible.slice(0, MAX_FINDINGS));
   const addWrites = async (finding: Finding): Promise<Finding> => {
@@ -74,13 +69,8 @@ export function addPrecedingWrites(
     const [preceding] = await findPrecedingWrites(store, cluster, model, scope, [start]);
     const added = (preceding?.writes ?? []).slice(0, MAX_WRITES_PER_FINDING).map((write) => {
       const { path, line, text, auditId } = citeWrite(write);
-      return {
-        path,
-        line,
-        at: toRfc3339(write.at),
-        text: `${formatDuration(start - write.at)} before: ${text}`,
-        auditId,
-      };
+      const howLong = formatDuration(start - write.at);
+      return { path, line, at: toRfc3339(write.at), text: `${howLong} before: ${text}`, auditId };
     });
     // They go right after the first record, which is the transition.
     return { ...finding, evidence: finding.evidence.toSpliced(1, 0, ...added) };

@@ -3,23 +3,13 @@ import { pick } from 'es-toolkit';
 import type { ClusterSummary } from '../../shared/api/responses';
 import type { Finding, Report } from '../../shared/domain/report';
 
-const SUMMARY_FIELDS = [
-  'id',
-  'kind',
-  'severity',
-  'subject',
-  'object',
-  'operator',
-  'reasons',
-  'summary',
-  'needs',
-] as const;
+const KEPT_KEYS = ['id', 'kind', 'severity', 'subject', 'object', 'operator', 'reasons', 'summary', 'needs'] as const;
 
 export interface ReportSummary extends Pick<Report, 'range' | 'signals'> {
   /** The version that the cluster is at, or is updating to. */
   version: string | null;
   /** Warnings and critical findings only. Known issues are marked when it is read, since their list can change. */
-  findings: Pick<Finding, (typeof SUMMARY_FIELDS)[number] | 'known'>[];
+  findings: Pick<Finding, (typeof KEPT_KEYS)[number] | 'known'>[];
 }
 
 /** A cluster as the home and fleet pages need it. `outdated` means that other rules or thresholds judged it. */
@@ -31,5 +21,5 @@ export const summariseReport = ({ range, signals, findings, cluster }: Report): 
   version: cluster.target ?? cluster.version,
   findings: findings
     .filter(({ severity }) => severity !== 'info')
-    .map((finding) => ({ ...pick(finding, SUMMARY_FIELDS), known: null })),
+    .map((finding) => ({ ...pick(finding, KEPT_KEYS), known: null })),
 });

@@ -10,7 +10,7 @@ import {
   withoutCsvVersion,
 } from '../../shared/domain/object-keys';
 import type { Finding, InputSummary, Signals } from '../../shared/domain/report';
-import { formatDuration } from '../../shared/format/time-text';
+import { formatDuration } from '../../shared/format/values';
 import { SECOND, totalDuration } from '../../shared/lib/time';
 import { RULES, findRule } from '../rules/registry';
 import type { Rule } from '../rules/rule';
@@ -72,11 +72,9 @@ function explainTooShort(coveredSeconds: number, neededSeconds: number, source: 
   return `has ${covered} of ${source}, and the fault takes ${formatDuration(neededSeconds * SECOND)} to show`;
 }
 
+type Fault = Pick<Finding, 'kind' | 'needs' | 'subject' | 'object'>;
 /** Null if data with these signals would have shown the finding. Otherwise the end of a sentence such as "The data …". */
-export function explainNotShown(
-  finding: Pick<Finding, 'kind' | 'needs' | 'subject' | 'object'>,
-  signals: Signals,
-): string | null {
+export function explainNotShown(finding: Fault, signals: Signals): string | null {
   const { needs, subject, object } = finding;
   switch (needs.signal) {
     case 'writes': {

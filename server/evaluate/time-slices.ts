@@ -57,7 +57,7 @@ export class SliceScanner {
       const body = cached.find((row) => row.name === name && row.stamp === stamp)?.body;
       let result = body ? (JSON.parse(body) as SliceResult) : earlierResults.get(span.from);
       if (result?.stamp !== stamp) {
-        result = { span, stamp, ...(await this.scanSlice(span, result, result && earlier?.revision)) };
+        result = { stamp, ...(await this.scanSlice(span, result, result && earlier?.revision)) };
         void saveToCache(store, { cluster, name, stamp, body: JSON.stringify(result) });
       }
       results.push(result);
@@ -76,11 +76,7 @@ export class SliceScanner {
   }
 
   /** With an outdated result and its revision, only the objects that were written after that are scanned again. */
-  private async scanSlice(
-    span: Span,
-    outdated?: SliceResult,
-    revision = 0,
-  ): Promise<Pick<SliceResult, 'episodes' | 'resources'>> {
+  private async scanSlice(span: Span, outdated?: SliceResult, revision = 0): Promise<Omit<SliceResult, 'stamp'>> {
     const { store, cluster, thresholds } = this;
     const [candidates, resources] = await Promise.all([
       store.findCandidateObjects(cluster, withMargin(span), listCandidateFilters(thresholds), revision),
@@ -98,7 +94,7 @@ export class SliceScanner {
       }
     }
     const nonEmpty = episodes.filter(({ times }) => times.length > 0);
-    return { episodes: sortBy(nonEmpty, ['object']), resources: union(outdated?.resources ?? [], resources) };
+    return { span, episodes: sortBy(nonEmpty, ['object']), resources: union(outdated?.resources ?? [], resources) };
   }
 }
 

@@ -1,9 +1,9 @@
 // The one sentence that leads a report: the worst finding or what was found healthy, and what the data cannot show.
-import { compact } from 'es-toolkit';
-import { needsAttention } from '../../shared/domain/findings';
+import { compact, omit } from 'es-toolkit';
 import { CLUSTER_VERSIONS } from '../../shared/domain/object-keys';
 import type { Finding, Signals, Verdict } from '../../shared/domain/report';
-import { formatCount, formatList } from '../../shared/format/words';
+import { needsAttention } from '../../shared/domain/report-helpers';
+import { formatCount, formatList } from '../../shared/format/values';
 import { findRule } from '../rules/registry';
 import { listSeenOperators } from './signals';
 
@@ -65,21 +65,16 @@ function describeFindings(findings: readonly VerdictFinding[], signals: Signals)
   const [worst, ...others] = findings.filter(needsAttention);
   if (worst) {
     const more = others.length > 0 ? ` ${formatCount(others.length, 'more finding')}.` : '';
-    return {
-      level: worst.severity === 'critical' ? 'critical' : 'warning',
-      headline: worst.summary + more + unreadSentence,
-    };
+    const level = worst.severity === 'critical' ? 'critical' : 'warning';
+    return { level, headline: worst.summary + more + unreadSentence };
   }
   const judged = formatList(listJudgedData(signals));
   const noSignal = 'No signal: the data has no condition, version, object or write to judge.';
   if (!judged) return { level: 'no-signal', headline: noSignal + unreadSentence };
   const nothing = unread ? `${unread}; in the rest, nothing` : 'Nothing';
   const knownCount = findings.filter(({ known, severity }) => known && severity !== 'info').length;
-  if (knownCount === 0) return { level: 'clear', headline: `${nothing} wrong was found in ${judged}.` };
-  return {
-    level: 'clear',
-    headline: `${nothing} new was found in ${judged}, beside ${formatCount(knownCount, 'known issue')}.`,
-  };
+  const withKnown = `${nothing} new was found in ${judged}, beside ${formatCount(knownCount, 'known issue')}.`;
+  return { level: 'clear', headline: knownCount > 0 ? withKnown : `${nothing} wrong was found in ${judged}.` };
 }
 
 /** `findings` are sorted worst first. */
@@ -91,6 +86,6 @@ export function buildVerdict(findings: readonly VerdictFinding[], signals: Signa
   return {
     level,
     headline: headline + caveat,
-    blindSpots: blindSpots.map(({ missing, command }) => ({ missing, command })),
+    blindSpots: blindSpots.map((spot) => omit(spot, ['topic'])),
   };
 }

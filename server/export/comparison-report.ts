@@ -31,11 +31,7 @@ function formatMarkdownTable(header: string[], rows: string[][]): string {
 }
 
 export function renderComparisonMarkdown({ before, after, findings, rates }: Comparison): string {
-  const rows = findings.map(({ status, kind, summary, note }) => [
-    COMPARISON_LABELS[status],
-    kind,
-    `${summary} ${note}`,
-  ]);
+  const rows = findings.map((row) => [COMPARISON_LABELS[row.status], row.kind, `${row.summary} ${row.note}`]);
   return [
     `- **Before:** ${escapeMarkdown(describeSide(before))}`,
     `- **After:** ${escapeMarkdown(describeSide(after))}\n`,

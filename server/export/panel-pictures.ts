@@ -11,9 +11,9 @@ import {
 } from '../../shared/charts/condition-rows';
 import { chooseAxis, drawBars, parseZoom } from '../../shared/charts/time-axis';
 import { buildHistoryBars, buildVersionRows, placeBars } from '../../shared/charts/version-rows';
-import { needsAttention, orderBySubject } from '../../shared/domain/findings';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
 import type { Report } from '../../shared/domain/report';
+import { needsAttention, orderBySubject } from '../../shared/domain/report-helpers';
 import {
   formatClusterVersion,
   formatCoverage,
@@ -21,8 +21,7 @@ import {
   formatRange,
   formatVerdict,
 } from '../../shared/format/report-text';
-import { formatSpan } from '../../shared/format/time-text';
-import { formatCount, formatNumber, truncate } from '../../shared/format/words';
+import { formatCount, formatNumber, formatSpan, truncate } from '../../shared/format/values';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 import { MINUTE, clipSpans, findGaps, type Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';

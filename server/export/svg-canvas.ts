@@ -1,7 +1,7 @@
 // Draws an SVG picture from top to bottom without a browser. Every length is in pixels.
 import { PALETTES, type Palette } from '../../shared/charts/palette';
 import { axisTicks, createTimeScale } from '../../shared/charts/time-axis';
-import { truncate } from '../../shared/format/words';
+import { truncate } from '../../shared/format/values';
 import type { Span } from '../../shared/lib/time';
 import { escapeXml, xmlElement, type XmlAttributes } from './xml';
 

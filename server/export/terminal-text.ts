@@ -1,5 +1,5 @@
 // Lays out text for a terminal: colours, wrapped lines, tables and sections.
-import { formatNumber } from '../../shared/format/words';
+import { formatNumber } from '../../shared/format/values';
 
 const MAX_LINE_LENGTH = 110;
 const ANSI_CODES = { bold: 1, dim: 2, critical: 31, clear: 32, warning: 33, info: 36, 'no-signal': 36 };

@@ -1,9 +1,8 @@
 // Renders a report for a terminal.
 import { partition, sumBy } from 'es-toolkit';
-import { orderBySubject } from '../../shared/domain/findings';
-import { PASSED_OVER_FORMAT } from '../../shared/domain/inputs';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
 import type { Finding, InputSummary, Report } from '../../shared/domain/report';
+import { PASSED_OVER_FORMAT, orderBySubject } from '../../shared/domain/report-helpers';
 import { distinctWriterNames } from '../../shared/domain/writers';
 import {
   formatClusterVersion,
@@ -13,7 +12,7 @@ import {
   formatVerdict,
   listInputProblems,
 } from '../../shared/format/report-text';
-import { formatCount, truncate } from '../../shared/format/words';
+import { formatCount, truncate } from '../../shared/format/values';
 import { groupBy } from '../../shared/lib/lists';
 import { formatListItem, formatSection, formatTable, toPrintable, wrapText, type Paint } from './terminal-text';
 

@@ -52,13 +52,8 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
     metrics: async ({ response }) =>
       void response.type(metrics.registry.contentType).send(await metrics.render(services)),
     async server({ request }) {
-      return {
-        version,
-        rights: access.findRights(request),
-        authenticated: access.enabled,
-        readOnly: !writable,
-        temporary,
-      };
+      const rights = access.findRights(request);
+      return { version, rights, authenticated: access.enabled, readOnly: !writable, temporary };
     },
   };
 

@@ -1,10 +1,11 @@
 // The handlers that add data: file imports, the audit webhook and the demo.
 import type { Response } from 'express';
+import type { ImportProgress } from '../../shared/api/responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
-import { formatCount } from '../../shared/format/words';
+import { formatCount } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { importDemo } from '../ingest/import-demo';
-import { importFiles, type ImportProgress } from '../ingest/import-files';
+import { importFiles } from '../ingest/import-files';
 import { findAuditBatchProblem } from '../ingest/live-queue';
 import { withScratchFolder } from '../ingest/scratch-folder';
 import type { Handlers, Services } from './handler-types';

@@ -1,11 +1,11 @@
 // Reads input files and stores their facts in one transaction, so that an import is stored whole or not at all.
 import { sumBy } from 'es-toolkit';
-import type { ImportResult } from '../../shared/api/responses';
+import type { ImportProgress, ImportResult } from '../../shared/api/responses';
 import { checkClusterName } from '../../shared/domain/cluster';
-import { PASSED_OVER_FORMAT } from '../../shared/domain/inputs';
 import type { InputSummary, Labels } from '../../shared/domain/report';
+import { PASSED_OVER_FORMAT } from '../../shared/domain/report-helpers';
 import { listInputProblems } from '../../shared/format/report-text';
-import { formatCount } from '../../shared/format/words';
+import { formatCount } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
 import { compareText } from '../../shared/lib/lists';
 import type { FileResult } from '../read/read-file';
@@ -16,8 +16,6 @@ import { TASK_BYTES, readInWorkers } from './read-in-workers';
 import { withScratchFolder } from './scratch-folder';
 import { terminateIdleWorkers } from './worker-pool';
 
-/** `done` and `total` are bytes. `total` is 0 where the size is not known. */
-export type ImportProgress = { step: 'uploading' | 'reading' | 'storing' | 'judging'; done: number; total: number };
 export type ProgressListener = (progress: ImportProgress) => void;
 
 export interface ImportOptions {

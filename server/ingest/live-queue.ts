@@ -18,7 +18,7 @@ const MAX_BACKLOG_BYTES = 64 * 1024 * 1024;
 /** A live source's summary lists only its latest problems. */
 const MAX_PROBLEMS = 20;
 /** A longer pause in a live audit log is a gap. An API server is never idle, and its webhook sends every 30 s. */
-const MAX_SILENCE = MINUTE;
+const LIVE_READ_OPTIONS = { live: true, maxSilence: MINUTE };
 
 /** `path` names the source, such as "webhook" or the path of a followed file. */
 export type LiveBatch = ReadOptions & { path: string; data: Uint8Array };
@@ -135,12 +135,7 @@ export class LiveQueue {
   }
 
   private async readAndCommit(cluster: string, entries: QueueEntry[], scratch: string): Promise<BatchSummary[]> {
-    const files = entries.map(({ batch }) => ({
-      maxSilence: MAX_SILENCE,
-      live: true,
-      ...batch,
-      size: batch.data.length,
-    }));
+    const files = entries.map(({ batch }) => ({ ...LIVE_READ_OPTIONS, ...batch, size: batch.data.length }));
     const { spools, fileResults } = await readInWorkers(files, scratch);
     const summaries = fileResults.map((result, index) => (files[index]?.size ? result.inputs[0] : undefined));
     const hasRows = spools.some((spool) => Object.keys(spool.files).length > 0);

@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import type { CoverageSignal, Fact, NoteFact, SnapshotFact, WithSource } from '../../shared/domain/facts';
 import type { ClusterModel } from '../../shared/domain/model';
 import { objectKey, parseObjectKey } from '../../shared/domain/object-keys';
-import { formatTime } from '../../shared/format/time-text';
+import { formatTime } from '../../shared/format/values';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { ALL_TIME, DAY, clipSpans, enclosingSpan, findGaps, mergeSpans, type Span } from '../../shared/lib/time';
 import { buildOperators } from './build-operators';

@@ -3,7 +3,7 @@ import { partition } from 'es-toolkit';
 import type { StatusFact, UpdateHistoryEntry, WithSource } from '../../shared/domain/facts';
 import type { Operator, VersionInterval } from '../../shared/domain/model';
 import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
-import { formatList } from '../../shared/format/words';
+import { formatList } from '../../shared/format/values';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { buildTimeline, findKnownEnd, type CollectionTimes } from './condition-timeline';
 import { estimateTime, isFromObject, isUndatedObject, sortByFact } from './observations';

@@ -19,6 +19,7 @@ const TREND_POINTS = 10;
 type FleetFinding = Fleet['findings'][number];
 /** `hits` runs showed a finding, out of `runs` that could have. The API calls this a share. */
 type Proportion = FleetFinding['share'];
+type ComparedSets = { base: JudgedCluster[]; sample: JudgedCluster[] };
 type RunFinding = JudgedCluster['findings'][number];
 
 /** Whether the finding is about a bad condition that was over before the run ended. */
@@ -55,10 +56,7 @@ function divideForTrend(runs: readonly JudgedCluster[]): JudgedCluster[][] {
 }
 
 /** `runs` are oldest first. Regressions come first in the result, then other significant changes, then common findings. */
-export function tallyFindings(
-  runs: JudgedCluster[],
-  sets: { base: JudgedCluster[]; sample: JudgedCluster[] } | null,
-): FleetFinding[] {
+export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null): FleetFinding[] {
   const trendGroups = divideForTrend(runs);
   // A snapshot can show an ongoing outage but never one that has ended, so the two are counted among different runs.
   const byFault = groupBy(

@@ -57,23 +57,20 @@ function listOperators(runs: readonly JudgedCluster[]): string[] {
   return names.toSorted((a, b) => countFindings(b) - countFindings(a) || compareText(a, b));
 }
 
-/** One letter for each operator, for its worst finding in the run. */
-function encodeCells({ findings, signals }: JudgedCluster, operators: readonly string[]): string {
-  const seen = new Set(listSeenOperators(signals));
-  const byOperator = groupBy(findings, ({ operator }) => operator);
+/** A run's `cells` are one letter for each operator, for its worst finding in that run. */
+function describeRun(run: JudgedCluster, operators: readonly string[]): Fleet['runs'][number] {
+  const seen = new Set(listSeenOperators(run.signals));
+  const byOperator = groupBy(run.findings, ({ operator }) => operator);
   const chooseCell = (name: string): string => {
     const worst = byOperator.get(name)?.find(({ known }) => !known);
     if (worst) return worst.severity === 'critical' ? CELL.critical : CELL.warning;
     if (byOperator.has(name)) return CELL.known;
     return seen.has(name) ? CELL.nothingFound : CELL.notSeen;
   };
-  return operators.map(chooseCell).join('');
+  return { name: run.name, at: run.range.to, labels: run.labels, cells: operators.map(chooseCell).join('') };
 }
 
-export function buildFleet(
-  clusters: readonly JudgedCluster[],
-  { labels, base, sample, to = Infinity }: FleetQuery,
-): Fleet {
+export function buildFleet(clusters: JudgedCluster[], { labels, base, sample, to = Infinity }: FleetQuery): Fleet {
   const allRuns = clusters.filter(({ range }) => (parseTime(range.to) ?? 0) <= to).map(addReleaseLabel);
   const runs = sortBy(selectRuns(allRuns, labels), [({ range }) => range.to ?? '', 'name']);
   const operators = listOperators(runs);
@@ -81,12 +78,7 @@ export function buildFleet(
   return {
     labels: listFilterLabels(allRuns),
     operators,
-    runs: runs.map((run) => ({
-      name: run.name,
-      at: run.range.to,
-      labels: run.labels,
-      cells: encodeCells(run, operators),
-    })),
+    runs: runs.map((run) => describeRun(run, operators)),
     findings: tallyFindings(runs, sets),
     outdated: runs.filter(({ outdated }) => outdated).length,
   };

@@ -35,14 +35,8 @@ function describeWrites(writes: readonly Write[], fields: FieldLookup): ObjectVi
 
 function describeSnapshot(snapshot: WithSource<SnapshotFact>): ObjectView['snapshot'] {
   const { generation = null, owners = [], olmOwner, managers = [], phases = [], path, line } = snapshot;
-  return {
-    generation,
-    owners: compact([...owners.map(({ object }) => object), olmOwner]),
-    managers,
-    phases,
-    path,
-    line,
-  };
+  const ownerKeys = compact([...owners.map(({ object }) => object), olmOwner]);
+  return { generation, owners: ownerKeys, managers, phases, path, line };
 }
 
 export async function queryObjectView(store: Store, windowReport: WindowReport, key: string): Promise<ObjectView> {

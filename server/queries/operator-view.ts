@@ -18,16 +18,12 @@ const MAX_OTHER_OBJECTS = 10;
 
 function listTransitionTimes({ conditions }: Operator): number[] {
   const transitions = conditions.flatMap(({ intervals }) => intervals.filter(({ changed }) => changed));
-  return uniq(transitions.flatMap(({ from }) => from ?? [])).toSorted((a, b) => a - b);
+  const times = uniq(transitions.flatMap(({ from }) => from ?? []));
+  return times.toSorted((a, b) => a - b).slice(-MAX_TRANSITIONS);
 }
 
 /** The busiest come first. */
-async function listRelatedObjects(
-  store: Store,
-  cluster: string,
-  window: Span,
-  scope: OperatorScope,
-): Promise<OperatorView['related']> {
+async function listRelatedObjects(store: Store, cluster: string, window: Span, scope: OperatorScope) {
   const { objects, namespaces } = scope;
   const filter = { namespace: namespaces.join(',') };
   const [counts, inNamespaces] = await Promise.all([
@@ -52,13 +48,7 @@ export async function queryOperatorView(store: Store, windowReport: WindowReport
   const scope = findOperatorScope(model, report.findings, name);
   const [related, preceding] = await Promise.all([
     listRelatedObjects(store, analysis.cluster.key, window, scope),
-    findPrecedingWrites(
-      store,
-      analysis.cluster.key,
-      model,
-      scope,
-      listTransitionTimes(operator).slice(-MAX_TRANSITIONS),
-    ),
+    findPrecedingWrites(store, analysis.cluster.key, model, scope, listTransitionTimes(operator)),
   ]);
   return {
     related,

@@ -50,12 +50,8 @@ export async function queryWriteRates(
     .toSorted((a, b) => b.total - a.total);
   const series = totals.slice(0, seriesCount).map((manager) => ({ ...manager, other: false, counts: emptyBuckets() }));
   const rest = totals.slice(seriesCount);
-  const others = {
-    name: `${rest.length} others`,
-    total: sumBy(rest, ({ total }) => total),
-    other: true,
-    counts: emptyBuckets(),
-  };
+  const restTotal = sumBy(rest, ({ total }) => total);
+  const others = { name: `${rest.length} others`, total: restTotal, other: true, counts: emptyBuckets() };
 
   const names = series.map(({ name }) => name);
   const conflicts = emptyBuckets();

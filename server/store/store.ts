@@ -176,13 +176,7 @@ export class Store {
   }
 
   /** Counts the writes of each listed manager in buckets of `width`. All other managers are summed under null. */
-  async countWritesPerBucket(
-    cluster: string,
-    window: Span,
-    filter: WriteFilter,
-    width: number,
-    managers: readonly string[],
-  ) {
+  async countWritesPerBucket(cluster: string, window: Span, filter: WriteFilter, width: number, managers: string[]) {
     if (managers.length === 0) return [];
     const buckets = sql`SELECT ts - ts % ${integerLiteral(width)} AS ts, ${GROUP_KEYS.manager} AS manager,
       writes, conflicts FROM (${selectCounts(cluster, window, filter, width % MINUTE === 0)}) AS counts`;

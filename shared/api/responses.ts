@@ -208,3 +208,7 @@ export type ObjectView = z.infer<typeof objectViewSchema>;
 export type Comparison = z.infer<typeof comparisonSchema>;
 export type Fleet = z.infer<typeof fleetSchema>;
 export type ImportResult = z.infer<typeof importResultSchema>;
+/** `done` and `total` are bytes. `total` is 0 where the size is not known. */
+export type ImportProgress = { step: 'uploading' | 'reading' | 'storing' | 'judging'; done: number; total: number };
+/** One line of the streamed response to an import: progress, and at the end the result or an error. */
+export type ImportResponseLine = { progress?: ImportProgress; result?: ImportResult; error?: string };

@@ -1,9 +1,9 @@
 // Lays out the conditions chart, which has a row for each operator, and in it a lane for each core condition.
 import { sumBy } from 'es-toolkit';
 import type { OperatorTimeline, Overview, TimelineInterval } from '../api/responses';
-import { needsAttention } from '../domain/findings';
 import { CORE_CONDITIONS } from '../domain/model';
 import type { Finding } from '../domain/report';
+import { needsAttention } from '../domain/report-helpers';
 import { compareText, groupBy } from '../lib/lists';
 import { findGaps, type Span } from '../lib/time';
 import { drawBars } from './time-axis';
@@ -68,16 +68,16 @@ export interface OperatorRow {
 
 /** Operators with findings come first, worst first. Then come those that changed, and then the rest, each by name. */
 export function buildOperatorRows({ operators, report }: Overview): OperatorRow[] {
-  const byOperator = groupBy(report.findings.filter(needsAttention), ({ operator }) => operator);
-  const worstFirst = [...byOperator.keys()];
+  const byName = groupBy(report.findings.filter(needsAttention), ({ operator }) => operator);
+  const worstFirst = [...byName.keys()];
   function rankRow({ operator, transitions }: OperatorRow): number {
-    if (byOperator.has(operator.name)) return worstFirst.indexOf(operator.name);
+    if (byName.has(operator.name)) return worstFirst.indexOf(operator.name);
     return worstFirst.length + (transitions > 0 ? 0 : 1);
   }
   return operators
     .map((operator) => ({
       operator,
-      findings: byOperator.get(operator.name) ?? [],
+      findings: byName.get(operator.name) ?? [],
       transitions: countTransitions(operator),
     }))
     .toSorted((a, b) => rankRow(a) - rankRow(b) || compareText(a.operator.name, b.operator.name));

@@ -1,3 +1,5 @@
+import { uniq } from 'es-toolkit';
+
 /** Who made a write: the authenticated user, and the field manager or program. Either may be empty. */
 export interface Writer {
   user: string;
@@ -22,3 +24,7 @@ export function distinctWriterNames(writers: readonly Writer[]): string[] {
 
 /** The name under which a writer's rate is shown. */
 export const managerOrUser = ({ manager, user }: Writer): string => manager || user;
+
+/** A finding's `actors`: user names where an audit log gives them, and otherwise the names of managers. */
+export const listActors = (writers: readonly Writer[]): string[] =>
+  uniq(writers.map(({ user, manager }) => user || manager));

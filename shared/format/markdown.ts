@@ -1,6 +1,6 @@
 // Renders a report as Markdown that is safe to paste into a bug tracker.
-import { orderBySubject } from '../domain/findings';
 import type { Finding, Report } from '../domain/report';
+import { orderBySubject } from '../domain/report-helpers';
 import {
   VERDICT_LABELS,
   formatClusterVersion,
@@ -9,7 +9,7 @@ import {
   formatThresholds,
   listInputProblems,
 } from './report-text';
-import { formatCount, truncate } from './words';
+import { formatCount, truncate } from './values';
 
 /** These limits keep the text short enough for a comment. */
 const MAX_EVIDENCE_LINES = 6;

@@ -1,11 +1,10 @@
 // Puts the parts of a report into words, for the pages and the exported documents alike.
 import type { Fleet } from '../api/responses';
 import { FILTER_PARAMS } from '../api/routes';
-import { parseRange } from '../domain/findings';
 import type { Finding, InputSummary, Report, Verdict } from '../domain/report';
+import { parseRange } from '../domain/report-helpers';
 import { SECOND } from '../lib/time';
-import { formatDuration, formatSpan } from './time-text';
-import { formatCount, formatDecimal } from './words';
+import { formatCount, formatDecimal, formatDuration, formatSpan } from './values';
 
 export const VERDICT_LABELS: Record<Verdict['level'], string> = {
   critical: 'Critical',

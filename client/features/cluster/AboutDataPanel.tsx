@@ -1,8 +1,8 @@
 import { Text } from '@mantine/core';
 import { sumBy } from 'es-toolkit';
-import { PASSED_OVER_FORMAT } from '../../../shared/domain/inputs';
 import type { InputSummary, Report } from '../../../shared/domain/report';
-import { formatCount, formatNumber } from '../../../shared/format/words';
+import { PASSED_OVER_FORMAT } from '../../../shared/domain/report-helpers';
+import { formatCount, formatNumber } from '../../../shared/format/values';
 import { DataTable, type Columns } from '../../ui/DataTable';
 import { ShellCommand } from '../../ui/ShellCommand';
 import { Panel } from '../../ui/layout/Panel';

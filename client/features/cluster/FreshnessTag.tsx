@@ -1,6 +1,6 @@
 import { useInterval } from '@mantine/hooks';
 import { useState } from 'react';
-import { formatDuration } from '../../../shared/format/time-text';
+import { formatDuration } from '../../../shared/format/values';
 import { SECOND, wallClock } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { Tag } from '../../ui/Tag';

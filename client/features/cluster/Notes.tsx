@@ -1,5 +1,5 @@
 import { Button, CloseButton, Flex, Group, Text, TextInput } from '@mantine/core';
-import { formatTime } from '../../../shared/format/time-text';
+import { formatTime } from '../../../shared/format/values';
 import { parseTime, toRfc3339 } from '../../../shared/lib/time';
 import { NoteNumber } from '../../charts/PlotMarkers';
 import { callApi, useCanWrite, useServerChange } from '../../lib/api-client';

@@ -1,8 +1,8 @@
 // A cluster's first page: the verdict, the findings and the three timelines.
-import { needsAttention } from '../../../shared/domain/findings';
 import type { Report } from '../../../shared/domain/report';
+import { needsAttention } from '../../../shared/domain/report-helpers';
 import { listInputProblems } from '../../../shared/format/report-text';
-import { formatCount } from '../../../shared/format/words';
+import { formatCount } from '../../../shared/format/values';
 import { ConditionsChart } from '../../charts/ConditionsChart';
 import { VersionsChart } from '../../charts/VersionsChart';
 import { useCluster } from '../../lib/cluster-context';

@@ -1,7 +1,7 @@
 import { ActionIcon, Group, Text } from '@mantine/core';
 import { IconArrowLeft, IconArrowRight, IconZoomIn, IconZoomOut } from '@tabler/icons-react';
 import { formatZoom } from '../../../shared/charts/time-axis';
-import { formatDuration, formatSpan } from '../../../shared/format/time-text';
+import { formatDuration, formatSpan } from '../../../shared/format/values';
 import { toRfc3339 } from '../../../shared/lib/time';
 import { MIN_ZOOM } from '../../charts/PointerArea';
 import { useCluster } from '../../lib/cluster-context';

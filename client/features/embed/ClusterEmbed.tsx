@@ -4,7 +4,7 @@ import {
   formatPanelCaveats,
   formatRange,
 } from '../../../shared/format/report-text';
-import { formatSpan } from '../../../shared/format/time-text';
+import { formatSpan } from '../../../shared/format/values';
 import { ConditionsChart } from '../../charts/ConditionsChart';
 import { TimeFrame } from '../../charts/TimeFrame';
 import { VersionsChart } from '../../charts/VersionsChart';

@@ -1,7 +1,7 @@
 import { compact } from 'es-toolkit';
 import type { Fleet } from '../../../shared/api/responses';
 import { formatRange } from '../../../shared/format/report-text';
-import { formatCount } from '../../../shared/format/words';
+import { formatCount } from '../../../shared/format/values';
 import { useUrlState } from '../../lib/url-state';
 import { QueryResult } from '../../ui/QueryResult';
 import { FleetFindingsTable, useFleet } from '../fleet/FleetFindingsTable';

@@ -2,10 +2,10 @@
 import { Badge, Text, Title } from '@mantine/core';
 import { partition } from 'es-toolkit';
 import { formatZoom, padSpan } from '../../../shared/charts/time-axis';
-import { parseRange } from '../../../shared/domain/findings';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import type { Finding } from '../../../shared/domain/report';
-import { formatCount } from '../../../shared/format/words';
+import { parseRange } from '../../../shared/domain/report-helpers';
+import { formatCount } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { SECOND } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';

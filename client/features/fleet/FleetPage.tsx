@@ -2,7 +2,7 @@
 import { EmptyState, Group, Text } from '@mantine/core';
 import type { Fleet } from '../../../shared/api/responses';
 import { routeUrl } from '../../../shared/api/routes';
-import { formatCount } from '../../../shared/format/words';
+import { formatCount } from '../../../shared/format/values';
 import { formatLabels, listLabelPairs } from '../../lib/label-text';
 import { clusterPath } from '../../lib/page-paths';
 import { useUrlState, type TextParamName } from '../../lib/url-state';

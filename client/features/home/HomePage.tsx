@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import type { ClusterSummary } from '../../../shared/api/responses';
 import { formatRange, formatVerdict } from '../../../shared/format/report-text';
-import { formatCount } from '../../../shared/format/words';
+import { formatCount } from '../../../shared/format/values';
 import { compareText } from '../../../shared/lib/lists';
 import { matchesNameFilter, parseNameFilter } from '../../../shared/lib/name-filter';
 import { callApi, useApi, useCanWrite } from '../../lib/api-client';

@@ -3,16 +3,16 @@ import { Button, FileButton, Progress, Stack, Text } from '@mantine/core';
 import { IconUpload } from '@tabler/icons-react';
 import { upperFirst } from 'es-toolkit';
 import { useState, type DragEvent } from 'react';
-import { formatNumber } from '../../../shared/format/words';
+import type { ImportProgress } from '../../../shared/api/responses';
+import { formatNumber } from '../../../shared/format/values';
 import { selectDroppedFiles, selectFiles, type SelectedFile } from './selected-files';
-import type { UploadProgress } from './send-import';
 
 const BYTES_PER_MB = 1e6;
 const BOX_STYLE = { align: 'center', justify: 'center', gap: 8, mih: 180, p: 'md', bdrs: 8, ta: 'center' } as const;
 const IDLE_COLOURS = { bd: '1.5px dashed var(--hatch)', bg: 'var(--page)' };
 const DRAG_COLOURS = { bd: '1.5px dashed var(--link)', bg: 'color-mix(in srgb, var(--link) 8%, var(--page))' };
 
-export function ProgressBox({ step, done, total, onCancel }: UploadProgress & { onCancel: () => void }) {
+export function ProgressBox({ step, done, total, onCancel }: ImportProgress & { onCancel: () => void }) {
   const percent = total > 0 ? Math.min(100, Math.floor((100 * done) / total)) : null;
   const amount = percent === null ? '…' : ` ${percent}% of ${formatNumber(Math.ceil(total / BYTES_PER_MB))} MB`;
   return (

@@ -3,14 +3,15 @@ import { useInputState } from '@mantine/hooks';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { useLocation } from 'wouter';
+import type { ImportProgress } from '../../../shared/api/responses';
 import { clusterPath } from '../../lib/page-paths';
 import { ErrorBanner } from '../../ui/ErrorBanner';
 import { TwoColumns } from '../../ui/layout/TwoColumns';
 import { DropZone, ProgressBox } from './DropZone';
 import { selectPaste, type SelectedFile } from './selected-files';
-import { findUnusedName, sendImport, type UploadProgress } from './send-import';
+import { findUnusedName, sendImport } from './send-import';
 
-const NO_PROGRESS: UploadProgress = { step: 'uploading', done: 0, total: 0 };
+const NO_PROGRESS: ImportProgress = { step: 'uploading', done: 0, total: 0 };
 const NAME_FIELD = {
   'aria-label': 'Cluster name',
   placeholder: 'Cluster name (optional; an existing one is added to)',

@@ -1,22 +1,18 @@
 // Uploads files to a cluster, and follows the progress of their import.
-import type { ImportResult } from '../../../shared/api/responses';
+import type { ImportProgress, ImportResponseLine, ImportResult } from '../../../shared/api/responses';
 import { routeUrl } from '../../../shared/api/routes';
 import { toClusterName } from '../../../shared/domain/cluster';
 import { callApi, getAuthHeaders } from '../../lib/api-client';
 import type { SelectedFile } from './selected-files';
 
-/** `total` is in bytes, and is 0 where the size is not known. */
-export type UploadProgress = { step: 'uploading' | 'reading' | 'storing' | 'judging'; done: number; total: number };
-/** The server streams JSON lines: progress, and then the result or an error. */
-type ResponseLine = { progress?: UploadProgress; result?: ImportResult; error?: string };
-type Options = { signal: AbortSignal; onProgress: (progress: UploadProgress) => void };
+type Options = { signal: AbortSignal; onProgress: (progress: ImportProgress) => void };
 
 const CONNECTION_LOST =
   'The connection to the server broke. An import is stored whole or not at all, so it is safe to try again.';
 
-function parseLastLine(text: string): ResponseLine {
+function parseLastLine(text: string): ImportResponseLine {
   try {
-    return JSON.parse(text.trimEnd().split('\n').at(-1) ?? '') as ResponseLine;
+    return JSON.parse(text.trimEnd().split('\n').at(-1) ?? '') as ImportResponseLine;
   } catch {
     // The line has not arrived in full.
     return {};

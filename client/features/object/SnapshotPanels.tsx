@@ -1,6 +1,6 @@
 import { Group, Text } from '@mantine/core';
 import type { ObjectView } from '../../../shared/api/responses';
-import { formatCount } from '../../../shared/format/words';
+import { formatCount } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { SourceRef } from '../../ui/SourceRef';
 import { Timestamp } from '../../ui/Timestamp';

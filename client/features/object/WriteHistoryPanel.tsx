@@ -1,6 +1,5 @@
 import { writerName } from '../../../shared/domain/writers';
-import { formatDuration } from '../../../shared/format/time-text';
-import { formatNumber } from '../../../shared/format/words';
+import { formatDuration, formatNumber } from '../../../shared/format/values';
 import { spanContains } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import type { Columns } from '../../ui/DataTable';

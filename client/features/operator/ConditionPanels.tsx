@@ -3,8 +3,7 @@ import type { OperatorTimeline, OperatorView, TimelineInterval } from '../../../
 import { CORE_CONDITIONS, intervalDuration } from '../../../shared/domain/model';
 import { subjectName } from '../../../shared/domain/object-keys';
 import { writerName } from '../../../shared/domain/writers';
-import { formatDuration } from '../../../shared/format/time-text';
-import { formatCount } from '../../../shared/format/words';
+import { formatCount, formatDuration } from '../../../shared/format/values';
 import { ConditionLabel } from '../../charts/ConditionLabel';
 import { useCluster } from '../../lib/cluster-context';
 import { subjectPath } from '../../lib/page-paths';

@@ -1,5 +1,5 @@
 // The limits that keep damaged or hostile input from exhausting memory and time.
-import { truncate } from '../../../shared/format/words';
+import { truncate } from '../../../shared/format/values';
 import { UserError } from '../../../shared/lib/errors';
 
 const MIB = 2 ** 20;

@@ -8,7 +8,7 @@ import {
   objectKey,
   resourceName,
 } from '../../../shared/domain/object-keys';
-import { truncate } from '../../../shared/format/words';
+import { truncate } from '../../../shared/format/values';
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, enclosingSpan, parseTime } from '../../../shared/lib/time';
 import type { ReadContext } from '../read-context';

@@ -1,7 +1,7 @@
 // Reads status conditions, also those that were detached from their object by jq or by hand.
 import type { Condition, StatusFact } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY, operatorKey } from '../../../shared/domain/object-keys';
-import { truncate } from '../../../shared/format/words';
+import { truncate } from '../../../shared/format/values';
 import { shortHash } from '../../../shared/lib/hash';
 import { asConditionStatus, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, parseTime } from '../../../shared/lib/time';

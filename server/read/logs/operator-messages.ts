@@ -1,7 +1,7 @@
 // Reads the messages about operators and writes that are the same in an event, a log line and a CI interval.
 import type { Condition, NoteFact, StatusFact } from '../../../shared/domain/facts';
 import { objectKey, operatorKey } from '../../../shared/domain/object-keys';
-import { truncate } from '../../../shared/format/words';
+import { truncate } from '../../../shared/format/values';
 import { shortHash } from '../../../shared/lib/hash';
 import { asConditionStatus, asString, tryParseJson } from '../../../shared/lib/json-values';
 import { SECOND } from '../../../shared/lib/time';

@@ -1,6 +1,6 @@
 // Finds where a JSON value ends without parsing it. List items are parsed one by one: memory stays small, each has
 // its own line number, and a list that is cut off still gives the items before the cut.
-import { formatNumber } from '../../../shared/format/words';
+import { formatNumber } from '../../../shared/format/values';
 import { errorMessage } from '../../../shared/lib/errors';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
 import type { ReadContext } from '../read-context';

@@ -1,6 +1,6 @@
 // Finds a YAML document among other text. As with JSON, the items of a list are parsed one by one.
 import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
-import { formatNumber } from '../../../shared/format/words';
+import { formatNumber } from '../../../shared/format/values';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asArray, asObject } from '../../../shared/lib/json-values';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';

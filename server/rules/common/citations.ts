@@ -1,19 +1,16 @@
-// Turns stored records into evidence: a line of text, with the time, file and line that it came from.
-import { compact } from 'es-toolkit';
+// Quotes the input in findings: records as evidence, with their time, file and line, and reasons in a summary.
+import { compact, uniq } from 'es-toolkit';
 import type { NoteFact, SourceLocation, WithSource, Write } from '../../../shared/domain/facts';
 import type { ConditionInterval, Evidence, Operator } from '../../../shared/domain/model';
 import { subjectName } from '../../../shared/domain/object-keys';
-import { truncate } from '../../../shared/format/words';
+import { truncate } from '../../../shared/format/values';
 import type { Snapshot } from './latest-snapshots';
 
 const MAX_MESSAGE_LENGTH = 2000;
 
-export const cite = ({ path, line }: SourceLocation, at: number | null, text: string): Evidence => ({
-  at,
-  path,
-  line,
-  text,
-});
+export function cite({ path, line }: SourceLocation, at: number | null, text: string): Evidence {
+  return { at, path, line, text };
+}
 
 export const citeSnapshot = (snapshot: Snapshot, text: string): Evidence =>
   cite(snapshot, snapshot.at ?? snapshot.latest, text);
@@ -40,4 +37,28 @@ export function citeWrite(write: Write): Evidence {
     resultVersion && `got ${resultVersion}`,
   ];
   return { ...cite(write, write.at, compact(parts).join(', ')), auditId: write.auditId || undefined };
+}
+
+/** A summary is one sentence, so it quotes no more characters than these. */
+const MAX_QUOTED = { reason: 110, message: 160 };
+/** Only this much of a message is looked at, because the pattern for its ending is slow on long text. */
+const MAX_SEARCHED_LENGTH = 500;
+
+export const distinctReasons = (records: readonly { reason: string }[]): string[] =>
+  uniq(compact(records.map(({ reason }) => reason)));
+
+/** The first line, without its closing punctuation. */
+const firstLine = (message: string): string =>
+  (message.slice(0, MAX_SEARCHED_LENGTH).split('\n', 1)[0] ?? '').replace(/[\s.;]+$/, '');
+
+/** Formats ` (Reason)`. Where there is no reason, the start of the message takes its place. */
+export function quoteReason({ reason, message }: ConditionInterval): string {
+  const cause = reason || firstLine(message);
+  return cause ? ` (${truncate(cause, MAX_QUOTED.reason)})` : '';
+}
+
+/** Formats ` (Reason): message`. The ClusterVersion's reasons are general, and its messages name the operators. */
+export function quoteReasonAndMessage(interval: ConditionInterval): string {
+  const message = interval.reason && firstLine(interval.message);
+  return quoteReason(interval) + (message && `: ${truncate(message, MAX_QUOTED.message)}`);
 }

@@ -8,7 +8,7 @@ import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding } from '../rule';
 
 /** All the `ownerReferences` that name the object's most often named owner. */
-const mostRepeatedReferences = ({ owners = [] }: Snapshot): OwnerReference[] =>
+const findDuplicates = ({ owners = [] }: Snapshot): OwnerReference[] =>
   maxBy([...groupBy(owners, ({ uid, object }) => uid || object).values()], ({ length }) => length) ?? [];
 
 function describeTrend(snapshotCount: number, firstCount: number, lastCount: number): string {
@@ -26,17 +26,14 @@ export const duplicateOwner = defineRule({
       // Tables and `oc describe` do not show owner references.
       const snapshots = allSnapshots.filter(({ via }) => via !== 'text');
       const [first, last] = [snapshots[0], snapshots.at(-1)];
-      const references = last ? mostRepeatedReferences(last) : [];
+      const references = last ? findDuplicates(last) : [];
       const [owner] = references;
       if (!first || !last || !owner || references.length < 2) return [];
       const subject = context.subjectName(object);
-      const trend = describeTrend(snapshots.length, mostRepeatedReferences(first).length, references.length);
+      const trend = describeTrend(snapshots.length, findDuplicates(first).length, references.length);
       const command = ocGet(object, '-o jsonpath={.metadata.ownerReferences}');
       const citeCount = (snapshot: Snapshot): Evidence =>
-        citeSnapshot(
-          snapshot,
-          `${subject} has ${mostRepeatedReferences(snapshot).length} references to uid ${owner.uid}`,
-        );
+        citeSnapshot(snapshot, `${subject} has ${findDuplicates(snapshot).length} references to uid ${owner.uid}`);
       return {
         object,
         from: first.at ?? first.latest,

@@ -1,10 +1,9 @@
 import { maxBy } from 'es-toolkit';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import { truncate } from '../../../shared/format/words';
+import { truncate } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
-import { cite } from '../common/citations';
+import { cite, distinctReasons } from '../common/citations';
 import { shellQuote } from '../common/oc-commands';
-import { distinctReasons } from '../common/reasons';
 import { defineRule, type DraftFinding } from '../rule';
 
 const MAX_QUOTED_LENGTH = 140;

@@ -1,11 +1,10 @@
 import { takeRightWhile } from 'es-toolkit';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import { formatDuration } from '../../../shared/format/time-text';
+import { formatDuration } from '../../../shared/format/values';
 import { MINUTE } from '../../../shared/lib/time';
-import { citeSnapshot } from '../common/citations';
+import { citeSnapshot, distinctReasons } from '../common/citations';
 import { formatCsvPhase, lastSeenAt, latestSnapshots } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
-import { distinctReasons } from '../common/reasons';
 import { defineRule, type DraftFinding } from '../rule';
 
 export const csvFailed = defineRule({

@@ -1,14 +1,13 @@
 import type { CsvPhase } from '../../../shared/domain/facts';
 import type { Evidence } from '../../../shared/domain/model';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import { formatDuration } from '../../../shared/format/time-text';
+import { formatDuration } from '../../../shared/format/values';
 import { MINUTE, enclosingSpan } from '../../../shared/lib/time';
 import { findBursts, sortByTime } from '../common/bursts';
-import { cite } from '../common/citations';
+import { cite, distinctReasons } from '../common/citations';
 import { judgeAfterInstall } from '../common/install-period';
 import { formatCsvPhase, type Snapshot } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
-import { distinctReasons } from '../common/reasons';
 import { defineRule } from '../rule';
 
 const FINISHED_PHASES = new Set(['Succeeded', 'Failed']);

@@ -1,6 +1,5 @@
 import { latestInterval } from '../../../shared/domain/model';
-import { citeCondition } from '../common/citations';
-import { distinctReasons, quoteReasonAndMessage } from '../common/reasons';
+import { citeCondition, distinctReasons, quoteReasonAndMessage } from '../common/citations';
 import { defineRule } from '../rule';
 
 export const clusterFailing = defineRule({

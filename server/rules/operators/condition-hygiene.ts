@@ -1,6 +1,6 @@
 import { compact, uniq } from 'es-toolkit';
 import { CORE_CONDITIONS, latestInterval, type Operator } from '../../../shared/domain/model';
-import { formatList } from '../../../shared/format/words';
+import { formatList } from '../../../shared/format/values';
 import { cite, citeCondition } from '../common/citations';
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding } from '../rule';

@@ -1,24 +1,17 @@
 import { intersection, maxBy, partition, sortBy, sumBy } from 'es-toolkit';
 import type { UpdateHistoryEntry } from '../../../shared/domain/facts';
-import {
-  conditionIntervals,
-  latestInterval,
-  type ConditionInterval,
-  type Operator,
-} from '../../../shared/domain/model';
-import { formatDuration } from '../../../shared/format/time-text';
-import { formatCount, formatList } from '../../../shared/format/words';
+import { conditionIntervals, type ConditionInterval, type Operator } from '../../../shared/domain/model';
+import { formatCount, formatDuration, formatList } from '../../../shared/format/values';
 import { MINUTE, SECOND, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { findBursts, needsCoverage, type Timed } from '../common/bursts';
-import { citeCondition } from '../common/citations';
+import { citeCondition, distinctReasons } from '../common/citations';
 import { judgeAfterInstall } from '../common/install-period';
 import { ocInspect } from '../common/oc-commands';
-import { distinctReasons } from '../common/reasons';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 
 /** A condition flaps at `changes` transitions within `minutes`, or at `slowChanges` within `slowMinutes`. */
 const DEFAULTS = { changes: 4, minutes: 15, slowChanges: 6, slowMinutes: 60 };
-type FlappingThresholds = typeof DEFAULTS;
+type FlapThresholds = typeof DEFAULTS;
 
 /** The interval that a transition began, with the time of that transition. */
 type Transition = ConditionInterval & Timed;
@@ -34,7 +27,7 @@ function timeByAges(undated: readonly Transition[]): Transition[] {
 }
 
 /** Dated and undated transitions cannot be ordered against each other, so each sort is searched on its own. */
-function findFlaps(transitions: readonly Transition[], thresholds: FlappingThresholds): Transition[] {
+function findFlaps(transitions: readonly Transition[], thresholds: FlapThresholds): Transition[] {
   const [dated, undated] = partition(transitions, ({ from }) => from !== null);
   return [dated, timeByAges(undated)].flatMap((sequence) => {
     const fast = findBursts(sequence, thresholds.changes, thresholds.minutes * MINUTE);
@@ -47,9 +40,10 @@ function listUpdates({ clusterVersion }: RuleContext): Omit<UpdateHistoryEntry, 
   // The oldest entry of the history is the install.
   if (clusterVersion?.history.length) return clusterVersion.history.slice(0, -1);
   // CI intervals and metrics have no history, but they show when the ClusterVersion was Progressing.
-  return conditionIntervals(clusterVersion, 'Progressing')
+  const progressing = conditionIntervals(clusterVersion, 'Progressing');
+  return progressing
     .filter(({ status }) => status === 'True')
-    .map((interval) => ({ ...interval, completed: interval !== latestInterval(clusterVersion, 'Progressing') }));
+    .map((interval) => ({ ...interval, completed: interval !== progressing.at(-1) }));
 }
 
 const isDuringUpdate = (context: RuleContext, { at }: Transition): boolean =>
@@ -66,12 +60,7 @@ function formatFlapSpan(span: Span | null, precision: number): string {
     : `in ${formatDuration(duration)}`;
 }
 
-function judgeCondition(
-  context: RuleContext,
-  operator: Operator,
-  type: string,
-  thresholds: FlappingThresholds,
-): DraftFinding[] {
+function judgeCondition(context: RuleContext, operator: Operator, type: string, thresholds: FlapThresholds) {
   const changed = conditionIntervals(operator, type).filter((interval) => interval.changed);
   const allTransitions = changed.map((interval) => ({ ...interval, at: interval.from }));
   return judgeAfterInstall(context, allTransitions, (transitions) => {
@@ -103,7 +92,7 @@ function judgeCondition(
 }
 
 /** An operator gets one finding, about its worst condition. The summary names the others of the same severity. */
-function judgeOperator(context: RuleContext, operator: Operator, thresholds: FlappingThresholds): DraftFinding | null {
+function judgeOperator(context: RuleContext, operator: Operator, thresholds: FlapThresholds): DraftFinding | null {
   const drafts = operator.conditions.flatMap(({ type }) =>
     judgeCondition(context, operator, type, thresholds).map((draft) => ({ ...draft, type })),
   );

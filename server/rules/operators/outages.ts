@@ -2,14 +2,12 @@
 import { maxBy, sum } from 'es-toolkit';
 import type { ConditionStatus } from '../../../shared/domain/facts';
 import { conditionIntervals, intervalDuration, type ConditionInterval } from '../../../shared/domain/model';
-import { formatDuration } from '../../../shared/format/time-text';
-import { formatCount } from '../../../shared/format/words';
+import { formatCount, formatDuration } from '../../../shared/format/values';
 import { MINUTE, SECOND, enclosingSpan, totalDuration } from '../../../shared/lib/time';
 import { needsCoverage } from '../common/bursts';
-import { citeCondition } from '../common/citations';
+import { citeCondition, distinctReasons, quoteReason } from '../common/citations';
 import { judgeAfterInstall } from '../common/install-period';
 import { ocInspect } from '../common/oc-commands';
-import { distinctReasons, quoteReason } from '../common/reasons';
 import type { DraftFinding, RuleContext } from '../rule';
 
 /** Data that is nearly as long as the mean time between outages would have shown one, so it need not be fully as long. */

@@ -1,5 +1,5 @@
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import { formatDuration } from '../../../shared/format/time-text';
+import { formatDuration } from '../../../shared/format/values';
 import { MINUTE } from '../../../shared/lib/time';
 import { citeSnapshot } from '../common/citations';
 import { lastSeenAt, latestSnapshots, type Snapshot } from '../common/latest-snapshots';

@@ -2,23 +2,17 @@ import { maxBy } from 'es-toolkit';
 import {
   conditionIntervals,
   intervalDuration,
-  latestInterval,
   type ConditionInterval,
   type Operator,
 } from '../../../shared/domain/model';
-import type { NextStep } from '../../../shared/domain/report';
-import { formatDuration } from '../../../shared/format/time-text';
+import { formatDuration } from '../../../shared/format/values';
 import { HOUR, SECOND } from '../../../shared/lib/time';
-import { citeCondition } from '../common/citations';
+import { citeCondition, distinctReasons, quoteReason } from '../common/citations';
 import { ocInspect } from '../common/oc-commands';
-import { distinctReasons, quoteReason } from '../common/reasons';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 import { DEFAULT_ROLLOUT_THRESHOLDS, maxRolloutTime } from './rollout-time';
 
-const inspectStep = (operator: Operator): NextStep => ({
-  advice: 'See what it waits for',
-  command: ocInspect(operator),
-});
+const ADVICE = 'See what it waits for';
 
 function judgeLongIntervals({ installEnd }: RuleContext, operator: Operator, maxDuration: number): DraftFinding | null {
   const duration = (interval: ConditionInterval): number => intervalDuration(interval) ?? 0;
@@ -37,7 +31,7 @@ function judgeLongIntervals({ installEnd }: RuleContext, operator: Operator, max
     count: tooLong.length,
     reasons: distinctReasons(tooLong),
     summary: `${operator.name} ${state} ${formatDuration(duration(worst))}${quoteReason(worst)}.`,
-    nextStep: inspectStep(operator),
+    nextStep: { advice: ADVICE, command: ocInspect(operator) },
     needs: { signal: 'conditions', seconds: isOngoing ? 0 : maxDuration / SECOND },
     evidence: tooLong.map((interval) => citeCondition(operator, 'Progressing', interval)),
   };
@@ -45,7 +39,7 @@ function judgeLongIntervals({ installEnd }: RuleContext, operator: Operator, max
 
 /** The table of `oc get co` does not say since when an operator is Progressing, so the update's age is used instead. */
 function judgeByUpdateAge({ update }: RuleContext, operator: Operator, maxUpdateAge: number): DraftFinding | null {
-  const progressing = latestInterval(operator, 'Progressing');
+  const progressing = conditionIntervals(operator, 'Progressing').at(-1);
   if (progressing?.status !== 'True' || operator.hasFullStatus) return null;
   const isUndated = progressing.from === null || progressing.from === progressing.to;
   const version = operator.versions.at(-1)?.version;
@@ -56,7 +50,7 @@ function judgeByUpdateAge({ update }: RuleContext, operator: Operator, maxUpdate
     from: progressing.from,
     to: progressing.to,
     summary: `${operator.name} is still Progressing, at ${version}, ${formatDuration(update.age)} into the update to ${update.target}.`,
-    nextStep: inspectStep(operator),
+    nextStep: { advice: ADVICE, command: ocInspect(operator) },
     evidence: [citeCondition(operator, 'Progressing', progressing)],
   };
 }

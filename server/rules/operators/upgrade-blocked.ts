@@ -1,8 +1,7 @@
 import { compact } from 'es-toolkit';
 import { latestInterval, type Operator } from '../../../shared/domain/model';
-import { citeCondition } from '../common/citations';
+import { citeCondition, distinctReasons, quoteReason, quoteReasonAndMessage } from '../common/citations';
 import { ocGet } from '../common/oc-commands';
-import { distinctReasons, quoteReason, quoteReasonAndMessage } from '../common/reasons';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 
 function judgeUpgradeable({ update, clusterVersion }: RuleContext, operator: Operator): DraftFinding | null {

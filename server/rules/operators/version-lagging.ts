@@ -1,6 +1,6 @@
 import coerce from 'semver/functions/coerce.js';
 import { intervalDuration, latestInterval, type Operator } from '../../../shared/domain/model';
-import { formatDuration } from '../../../shared/format/time-text';
+import { formatDuration } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { HOUR, enclosingSpan } from '../../../shared/lib/time';
 import { cite } from '../common/citations';
@@ -69,12 +69,7 @@ const isAwaited = ({ clusterVersion }: RuleContext, { name }: Operator): boolean
       .includes(name),
   );
 
-function findDelayInUpdate(
-  context: RuleContext,
-  operator: Operator,
-  target: Target,
-  maxUpdateAge: number,
-): Delay | null {
+function findDelayInUpdate(context: RuleContext, operator: Operator, target: Target, maxAge: number): Delay | null {
   const updateAge = context.update?.age ?? null;
   if (updateAge === null) return null;
   const theUpdate = `the update to ${target.version}`;
@@ -90,7 +85,7 @@ function findDelayInUpdate(
     return { duration, since: `${theUpdate}, which waits on it, last moved`, confidence: 'likely' };
   }
   // A table has no transition times, so only the age of the whole update can be judged.
-  if (operator.hasFullStatus || updateAge <= maxUpdateAge) return null;
+  if (operator.hasFullStatus || updateAge <= maxAge) return null;
   return { duration: updateAge, since: `${theUpdate} began`, confidence: 'likely' };
 }
 

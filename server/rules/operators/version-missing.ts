@@ -1,5 +1,5 @@
 import { latestInterval } from '../../../shared/domain/model';
-import { formatCount } from '../../../shared/format/words';
+import { formatCount } from '../../../shared/format/values';
 import { cite } from '../common/citations';
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding } from '../rule';

@@ -2,9 +2,8 @@ import { sortBy, uniq } from 'es-toolkit';
 import type { NoteFact } from '../../../shared/domain/facts';
 import { conditionIntervals, type Episode, type Evidence } from '../../../shared/domain/model';
 import { isHeartbeatObject, parseObjectKey } from '../../../shared/domain/object-keys';
-import { distinctWriterNames, writerKey, type Writer } from '../../../shared/domain/writers';
-import { formatDuration } from '../../../shared/format/time-text';
-import { formatCount, formatList } from '../../../shared/format/words';
+import { distinctWriterNames, listActors, writerKey, type Writer } from '../../../shared/domain/writers';
+import { formatCount, formatDuration, formatList } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { MINUTE, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { findBursts, needsCoverage, sortByTime, type Timed } from '../common/bursts';
@@ -66,7 +65,7 @@ function judgeStorm(context: RuleContext, found: ObjectConflicts, thresholds: St
       object,
       severity: staleUpdates.length > 0 && !isSetup ? 'warning' : 'info',
       confidence: span ? 'proven' : 'likely',
-      actors: uniq(writers.map(({ user, manager }) => user || manager)),
+      actors: listActors(writers),
       from,
       to,
       count: storm.length,
@@ -79,10 +78,7 @@ function judgeStorm(context: RuleContext, found: ObjectConflicts, thresholds: St
 }
 
 /** People who see a few conflicts beside an outage take them for its cause, so a finding says that they are too few. */
-function judgeBesideOutage(
-  context: RuleContext,
-  { object, conflicts, evidence }: ObjectConflicts,
-): DraftFinding | null {
+function judgeNearOutage(context: RuleContext, { object, conflicts, evidence }: ObjectConflicts): DraftFinding | null {
   const operator = context.operators.find(({ name }) => name === context.owningOperator(object)) ?? null;
   const outages = conditionIntervals(operator, 'Available').filter(({ status }) => status === 'False');
   if (!operator || !outages.some(({ to }) => (to ?? Number.MAX_VALUE) > context.installEnd)) return null;
@@ -147,7 +143,7 @@ export const conflictStorm = defineRule({
     // A conflict shows both in the audit log and in the writer's log, so the two are never added up.
     const logged = listLoggedConflicts(context).flatMap((found) => {
       if (audited.some(({ object }) => object === found.object)) return [];
-      return judgeStorm(context, found, thresholds)[0] ?? judgeBesideOutage(context, found) ?? [];
+      return judgeStorm(context, found, thresholds)[0] ?? judgeNearOutage(context, found) ?? [];
     });
     return [...audited, ...logged];
   },

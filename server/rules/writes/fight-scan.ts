@@ -36,10 +36,11 @@ const SPEC_REACTION_TIME = 2 * SECOND;
 interface UpdateHistory {
   /** The writes that were accepted, and that are not known to have changed nothing. */
   effective: readonly Write[];
-  changes: readonly FieldChange[];
+  changes: FieldChange[];
   specReactions: ReadonlySet<Write>;
 }
 
+type FightEpisode = DraftEpisode<FightDetail>;
 type Fight = Pick<RoundsDetail, 'confidence' | 'flips'> & { rounds: Round[] };
 
 /** Either writer could be the initiator. It is the one whose writes are reverted at once, or else the earlier one. */
@@ -59,12 +60,7 @@ function findSpecReactions(writes: readonly Write[]): Set<Write> {
   return reactions;
 }
 
-function findProvenFight(
-  pair: string[],
-  { changes }: UpdateHistory,
-  minRounds: number,
-  fields: FieldLookup,
-): Fight | null {
+function findProvenFight(pair: string[], changes: FieldChange[], minRounds: number, fields: FieldLookup): Fight | null {
   const alternatives = [pair, pair.toReversed()].flatMap((roles) => {
     const reverted = findRevertedFields(changes, roles, minRounds);
     const mostReverted = maxBy(reverted, ({ rounds }) => rounds.length);
@@ -96,27 +92,25 @@ function findUnprovenFight(pair: string[], history: UpdateHistory, minRounds: nu
 }
 
 /** `writes` are all those of the two writers, since the refused attempts before a revert belong to its round. */
-function createFightEpisodes(fight: Fight, writes: readonly Write[]): DraftEpisode<FightDetail>[] {
+function createFightEpisodes(fight: Fight, writes: readonly Write[]): FightEpisode[] {
   const { rounds, confidence, flips } = fight;
   if (!rounds[0]) return [];
-  const [initiator, reverter] = [
-    pick(rounds[0].write, ['user', 'manager']),
-    pick(rounds[0].revert, ['user', 'manager']),
-  ];
+  const initiator = pick(rounds[0].write, ['user', 'manager']);
+  const reverter = pick(rounds[0].revert, ['user', 'manager']);
   const positions = new Map(writes.map((write, index) => [write, index]));
   const writesPerRound = rounds.map(({ write, revert }) => {
     const beforeRevert = writes.slice(positions.get(write), positions.get(revert));
     return [...beforeRevert.slice(0, MAX_WRITES_BEFORE_REVERT), revert];
   });
   const sent = writes.filter((write) => writerKey(write) === writerKey(reverter));
-  const listWrites = (type: 'sent' | 'refused', listed: Write[]): DraftEpisode<FightDetail> => ({
+  const listWrites = (type: 'sent' | 'refused', listed: Write[]): FightEpisode => ({
     writers: [reverter],
     times: listed.map(({ at }) => at),
     durations: [],
     evidence: [],
     detail: { type },
   });
-  const roundsEpisode: DraftEpisode<FightDetail> = {
+  const roundsEpisode: FightEpisode = {
     writers: [initiator, reverter],
     times: rounds.map(({ write }) => write.at),
     durations: rounds.map(revertDelay),
@@ -135,11 +129,7 @@ function pairBusiestWriters(writes: readonly Write[]): string[][] {
   return combinations(writers.toSorted(), 2);
 }
 
-export function scanFights(
-  writes: readonly Write[],
-  minRounds: number,
-  fields: FieldLookup,
-): DraftEpisode<FightDetail>[] {
+export function scanFights(writes: readonly Write[], minRounds: number, fields: FieldLookup): FightEpisode[] {
   const noOps = findNoOpWrites(writes);
   const specReactions = findSpecReactions(writes);
   // The status has other writers than the rest of the object, so the two are scanned apart.
@@ -150,9 +140,10 @@ export function scanFights(
     const effective = all.filter((write) => isAccepted(write) && !noOps.has(write));
     const pairs = pairBusiestWriters(effective);
     if (pairs.length === 0) return [];
-    const history = { effective, changes: findFieldChanges(all), specReactions };
+    const changes = findFieldChanges(all);
+    const history = { effective, changes, specReactions };
     return pairs.flatMap((pair) => {
-      const fight = findProvenFight(pair, history, minRounds, fields) ?? findUnprovenFight(pair, history, minRounds);
+      const fight = findProvenFight(pair, changes, minRounds, fields) ?? findUnprovenFight(pair, history, minRounds);
       if (!fight) return [];
       const pairWrites = all.filter((write) => pair.includes(writerKey(write)));
       return createFightEpisodes(fight, pairWrites);

@@ -2,9 +2,8 @@ import { differenceBy, intersection } from 'es-toolkit';
 import { findNoOpWrites } from '../../../shared/domain/body-shapes';
 import { isAccepted, type Write } from '../../../shared/domain/facts';
 import type { Episode } from '../../../shared/domain/model';
-import { writerKey, writerName } from '../../../shared/domain/writers';
-import { formatDuration } from '../../../shared/format/time-text';
-import { formatCount } from '../../../shared/format/words';
+import { listActors, writerKey, writerName } from '../../../shared/domain/writers';
+import { formatCount, formatDuration } from '../../../shared/format/values';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
 import { MINUTE, enclosingSpan } from '../../../shared/lib/time';
 import { findBursts, needsCoverage } from '../common/bursts';
@@ -50,7 +49,7 @@ function judgeWastedWrites(context: RuleContext, episode: Episode<null>, thresho
     return {
       object,
       severity: burst.length > 0 ? 'warning' : 'info',
-      actors: [writer.user || writer.manager],
+      actors: listActors([writer]),
       from,
       to,
       count: times.length,

@@ -2,9 +2,8 @@
 import { isEqual, maxBy, median, uniq } from 'es-toolkit';
 import type { Episode } from '../../../shared/domain/model';
 import type { Finding } from '../../../shared/domain/report';
-import { distinctWriterNames, type Writer } from '../../../shared/domain/writers';
-import { formatDuration, formatDurationRange } from '../../../shared/format/time-text';
-import { formatCount, truncate } from '../../../shared/format/words';
+import { distinctWriterNames, listActors, type Writer } from '../../../shared/domain/writers';
+import { formatCount, formatDuration, formatDurationRange, truncate } from '../../../shared/format/values';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
 import { enclosingSpan, spanContains, type Span } from '../../../shared/lib/time';
 import { needsCoverage } from '../common/bursts';
@@ -95,7 +94,7 @@ function judgeFight(
       object,
       confidence,
       severity: confidence === 'suspected' ? 'info' : 'warning',
-      actors: uniq(writers.map(({ user, manager }) => user || manager)),
+      actors: listActors(writers),
       ...span,
       count: rounds.length,
       flips,

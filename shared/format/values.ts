@@ -1,6 +1,23 @@
-// Formats times and durations, which are microseconds, for people to read.
+// Formats numbers, lists, times and durations for people to read. Times and durations are microseconds.
 import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, toRfc3339, type Span } from '../lib/time';
-import { formatDecimal } from './words';
+
+/** Separates the thousands of a whole number. `toLocaleString` is avoided because its first call takes 25 ms. */
+export const formatNumber = (value: number): string => String(value).replace(/\B(?=(?:\d{3})+$)/g, ',');
+
+/** Rounds a number and leaves out trailing zeros. */
+export const formatDecimal = (value: number, maxDecimals: number): string => String(Number(value.toFixed(maxDecimals)));
+
+export const formatCount = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${formatNumber(count)} ${count === 1 ? noun : plural}`;
+
+export const truncate = (text: string, maxLength: number): string =>
+  text.length > maxLength ? `${text.slice(0, maxLength - 1).toWellFormed()}…` : text;
+
+/** Formats names as `a, b and c`, or as `a, b, c and 4 more`. */
+export function formatList(names: readonly string[], maxNames = 3, conjunction = 'and'): string {
+  const parts = names.length > maxNames ? [...names.slice(0, maxNames), `${names.length - maxNames} more`] : names;
+  return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} ${conjunction} ${parts.at(-1)}` : (parts[0] ?? '');
+}
 
 /** Formats a time as in `2025-03-04 10:00:01.250 UTC`. */
 export function formatTime(at: number): string {
@@ -23,10 +40,8 @@ function splitDuration(duration: number): [amount: string, unit: string] {
   function inTwoUnits(large: number, largeName: string, small: number, smallName: string): [string, string] {
     const smallCount = Math.round(duration / small);
     const remainder = smallCount % (large / small);
-    return [
-      `${Math.floor((smallCount * small) / large)}`,
-      remainder ? `${largeName} ${remainder} ${smallName}` : largeName,
-    ];
+    const largeCount = Math.floor((smallCount * small) / large);
+    return [String(largeCount), remainder ? `${largeName} ${remainder} ${smallName}` : largeName];
   }
   // A duration that would round to 1000 ms is shown in seconds.
   if (duration < SECOND - MILLISECOND / 2) return [inUnit(MILLISECOND), 'ms'];

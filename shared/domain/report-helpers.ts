@@ -1,4 +1,5 @@
-// Helpers for the findings of a report, shared by the pages and the exports.
+// Helpers for a report's findings and inputs. They are apart from its schema, so that the pages can load them.
+
 import { groupBy } from '../lib/lists';
 import { parseTime, type Span } from '../lib/time';
 import type { Finding } from './report';
@@ -17,3 +18,5 @@ export function parseRange(range: Pick<Finding, 'from' | 'to'>): Span | null {
   const to = parseTime(range.to ?? range.from);
   return from === null || to === null ? null : { from, to };
 }
+/** The `format` of the one `InputSummary` that counts all files in which there was nothing to read. */
+export const PASSED_OVER_FORMAT = 'passed over';
