@@ -24,7 +24,7 @@ import { AppFrame } from './ui/layout/AppFrame';
 
 const notFound = <EmptyState title="There is no page at this address" />;
 
-/** The page that the rest of the path, after `/clusters/NAME`, names. */
+/** Chooses a cluster's page by the part of the path after `/clusters/NAME`. */
 function ClusterSubpage() {
   const [path] = useLocation();
   const [page = '', ...nameSegments] = path.split('/').slice(3).map(decodePathSegment);

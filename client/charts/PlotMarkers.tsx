@@ -31,9 +31,10 @@ export function PlotMarkers({ axis }: { axis: Span }) {
   const span = selectedFinding && parseRange(selectedFinding);
   const evidenceTimes = selectedFinding?.evidence.map(({ at }) => parseTime(at)).filter(isVisible);
   const notes = overview.pins.filter(({ at }) => at !== null);
-  // The end of the install is marked because bad conditions before it are expected, and cause no warning.
-  const install = overview.history.at(-1);
-  const installedAt = install?.completed && install.from !== null ? install.to : null;
+  // The oldest entry of the update history is the install, if it is dated. Until its end, bad conditions are normal.
+  const oldestEntry = overview.history.at(-1);
+  const installedAt = oldestEntry?.completed && oldestEntry.from !== null ? oldestEntry.to : null;
+  const draftNoteTime = parseTime(url.params.at);
   return (
     <>
       {span && spansOverlap(span, axis) && <div className={classes.findingBand} style={placeBand(span)} />}
@@ -44,7 +45,7 @@ export function PlotMarkers({ axis }: { axis: Span }) {
         <div key={index}>{drawLine(at, NOTE_LINE, <NoteNumber style={NUMBER_POSITION}>{index + 1}</NoteNumber>)}</div>
       ))}
       {drawLine(installedAt, '1px dotted var(--dim)', <InstallLabel>install done</InstallLabel>)}
-      {drawLine(parseTime(url.params.at), NOTE_LINE)}
+      {drawLine(draftNoteTime, NOTE_LINE)}
     </>
   );
 }

@@ -12,7 +12,7 @@ export type ApiParams<N extends RouteName> = Partial<Record<PathParamName | (Que
 type RequestOptions = { body?: object; signal?: AbortSignal };
 
 const TOKEN_STORAGE_KEY = 'flapscope-token';
-/** The parameters that say what a response is about, as opposed to its window and filters. */
+/** What a response is about, apart from its window: a cluster, an operator's name, an object's key, a grouping. */
 const IDENTITY_PARAMS = ['cluster', 'name', 'key', 'by'];
 
 export const saveToken = (token: string): void => sessionStorage.setItem(TOKEN_STORAGE_KEY, token);
@@ -27,7 +27,7 @@ export function getAuthHeaders(): Record<string, string> {
   }
 }
 
-/** Sends a request, with the page's grant if it has one. A failure is thrown as a UserError. */
+/** Sends a request, with the signed permission (`grant`) of a shared link if any. A failure is thrown as a UserError. */
 export async function sendRequest<N extends RouteName>(route: N, params: ApiParams<N>, options?: RequestOptions) {
   const { body, signal } = options ?? {};
   const headers = { ...getAuthHeaders(), ...(body && { 'content-type': 'application/json' }) };
@@ -70,7 +70,7 @@ export function useApi<N extends RouteName>(route: N, params: ApiParams<N> = {},
 }
 
 /** Runs calls that change data on the server, and then reloads one route's queries, or else all of them. */
-export function useServerChange(staleRoute?: RouteName) {
+export function useApiMutation(staleRoute?: RouteName) {
   const queryClient = useQueryClient();
   const { mutate, error } = useMutation({
     mutationFn: (change: () => Promise<unknown>) => change(),
@@ -80,7 +80,7 @@ export function useServerChange(staleRoute?: RouteName) {
 }
 
 /** Whether the user has this right and the server is not read-only. */
-export function useCanWrite(right: Right): boolean {
+export function useMayChangeData({ needs }: { needs: Right }): boolean {
   const server = useApi('server', {}, { enabled: !offlineData }).data;
-  return Boolean(server && !server.readOnly && server.rights.includes(right));
+  return Boolean(server && !server.readOnly && server.rights.includes(needs));
 }

@@ -3,6 +3,7 @@ import { createTheme } from '@mantine/core';
 import { mapValues } from 'es-toolkit';
 import { PALETTES } from '../../shared/charts/palette';
 
+/** Mantine's dark scheme takes its greys from this list, the lightest (text) first. */
 const DARK_GREYS = ['#e6e8eb', '#c4c9d0', '#a4acb6', '#7b838e', '#4a515b', '#31363e', '#23272e', '#1b1e23'] as const;
 const LINE_HEIGHT = '1.45';
 const heading = (fontSize: string) => ({ fontSize, lineHeight: LINE_HEIGHT });
@@ -27,7 +28,7 @@ const theme = createTheme({
     ModalTitle: { defaultProps: { fw: 600 } },
     Stack: { defaultProps: { gap: 'sm' } },
     Table: {
-      defaultProps: { verticalSpacing: 6, borderColor: 'var(--grid)', highlightOnHoverColor: 'var(--ground)' },
+      defaultProps: { verticalSpacing: 6, borderColor: 'var(--grid)', highlightOnHoverColor: 'var(--backdrop)' },
       styles: { th: { color: 'var(--dim)', fontSize: 12, whiteSpace: 'nowrap' }, td: { verticalAlign: 'top' } },
     },
     Text: { defaultProps: { inherit: true } },
@@ -36,14 +37,14 @@ const theme = createTheme({
   },
 });
 
-/** The colours that only the pages use. The rest are in PALETTES, which the server's pictures use too. */
+/** The colours that only pages use. `backdrop` lies behind the panels; `clearCell` is a paler `clear` for the heat map. */
 const PAGE_COLOURS = {
-  ground: { light: '#f4f5f7', dark: '#121418' },
+  backdrop: { light: '#f4f5f7', dark: '#121418' },
   link: { light: '#1560a8', dark: '#74b6f7' },
   critical: { light: '#c22525', dark: '#ff8787' },
   warning: { light: '#b35900', dark: '#ffb057' },
   clear: { light: '#237a37', dark: '#69db7c' },
-  good: { light: '#69b981', dark: '#3f8a57' },
+  clearCell: { light: '#69b981', dark: '#3f8a57' },
   objectFinding: { light: '#862e9c', dark: '#e599f7' },
 };
 

@@ -35,7 +35,7 @@ export async function runBackup(file: string, options: StoreOptions): Promise<vo
 
 export async function runRestore(file: string, options: StoreOptions): Promise<void> {
   checkExists(file);
-  // An older backup is migrated in place, and the user's file must not change.
+  // Opening a backup of an older format migrates it, so a copy is opened and the user's file stays as it is.
   const restoreFromCopy = (store: EmbeddedStore) =>
     withScratchFolder(async (scratch) => {
       await copyFile(file, join(scratch, 'backup'));

@@ -27,9 +27,9 @@ export async function callServer(serverUrl: string, route: RouteName, params: Ur
   const headers = { ...options.headers };
   if (process.env.FLAPSCOPE_TOKEN) headers.authorization = `Bearer ${process.env.FLAPSCOPE_TOKEN}`;
   const transport = url.protocol === 'https:' ? https : http;
-  const request = transport
-    .request(url, { method: ROUTES[route].method, signal, headers })
-    .on('error', () => undefined);
+  const request = transport.request(url, { method: ROUTES[route].method, signal, headers });
+  // Errors are reported where the response is awaited or read. Without a listener, a late one would end the process.
+  request.on('error', () => undefined);
   if (body) pipeline(body, request, () => undefined);
   else request.end();
   const [response] = (await once(request, 'response').catch((error: unknown) => {
@@ -56,7 +56,7 @@ async function* encodeForm(inputFiles: InputFile[], boundary: string, onProgress
     const name = encodeURIComponent(path).replace(/['()*]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
     const disposition = `form-data; name="${foundInFolder ? 'found' : 'file'}"; filename*=UTF-8''${name}`;
     yield `--${boundary}\r\nContent-Disposition: ${disposition}\r\nContent-Type: application/octet-stream\r\n\r\n`;
-    // Only a link in a folder has `data`, and that is empty.
+    // A symbolic link is sent as an empty file, so that it is counted. Only it has `data`; standard input has no `file`.
     if (!data) {
       for await (const chunk of (file ? createReadStream(file) : process.stdin) as AsyncIterable<Buffer>) {
         done += chunk.length;

@@ -30,6 +30,7 @@ export function markKnownIssues<F extends MarkableFinding>(
   const current = issues.filter(({ expires }) => !expires || expires >= todayInUtc());
   const used = new Set<KnownIssue>();
   const marked = findings.map((finding) => {
+    // A finding without a reason is matched once, as if its reason were empty.
     const reasons = finding.reasons.length > 0 ? finding.reasons : [''];
     const matches = reasons.flatMap((reason) => current.find((issue) => covers(issue, finding, reason)) ?? []);
     for (const issue of matches) used.add(issue);

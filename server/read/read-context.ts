@@ -2,7 +2,10 @@
 import type { CoverageSignal, FactContent, FactSink } from '../../shared/domain/facts';
 import type { InputSummary, Labels } from '../../shared/domain/report';
 import { MINUTE, type Span } from '../../shared/lib/time';
-import { LIMITS, LimitError, formatMebibytes, truncateToUtf8 } from './io/read-limits';
+import { LIMITS, LimitError, formatMebibytes, truncateWellFormed } from './io/read-limits';
+
+/** What a reader returns: true if the input was in its format, and false if the next reader should try. */
+export type Recognized = boolean;
 
 export interface ReadOptions {
   /** The input comes from a running cluster, not from a saved file. */
@@ -42,13 +45,13 @@ export class ReadContext {
   inCommandOutput = false;
   /** The number of the last line, if it has no line feed and so may be cut off. */
   unterminatedLine = 0;
-  /** The time that the last `date` in the text printed. */
+  /** The time that the shell's `date` command last printed in the text. */
   lastDate: number | null = null;
   /** Each is called once: with the time of the next `date`, or with null at the end of the input. */
-  readonly onNextDate: ((at: number | null) => void)[] = [];
+  readonly onNextDateOrEnd: ((at: number | null) => void)[] = [];
   readonly onEnd: (() => void)[] = [];
   records = 0;
-  facts = 0;
+  factCount = 0;
   skipped = 0;
   private ignored = 0;
   private readonly ignoredLines: number[] = [];
@@ -66,14 +69,14 @@ export class ReadContext {
     this.maxSilence = options.maxSilence ?? 15 * MINUTE;
   }
 
-  /** Counts records that were understood, useful or not. Returns true, by which a reader says "this was my format". */
-  countRecords(format: string, count = 1): true {
+  /** Counts records that were understood, useful or not. Returns true, for the reader to return as `Recognized`. */
+  acceptRecords(format: string, count = 1): true {
     this.records += count;
     this.formats.add(format);
     return true;
   }
 
-  /** Counts a record of a known format that cannot be read, and says why. Returns true, like `countRecords`. */
+  /** Counts a record of a known format that cannot be read, and says why. Returns true, like `acceptRecords`. */
   skip(line: number, cause: string): true {
     this.skipped += 1;
     this.warn(line, cause);
@@ -90,7 +93,7 @@ export class ReadContext {
 
   warn(line: number, cause: string): void {
     if (this.problems.length >= LIMITS.listedProblems) return;
-    this.problems.push({ line, message: truncateToUtf8(cause, LIMITS.problemLength) });
+    this.problems.push({ line, message: truncateWellFormed(cause, LIMITS.problemLength) });
   }
 
   /** Adds a sentence to the report that says what the reader had to guess. */
@@ -112,7 +115,7 @@ export class ReadContext {
       this.warn(line, `only the first ${LIMITS.conditions} conditions were read`);
       return this.emit(line, { ...fact, conditions: fact.conditions.slice(0, LIMITS.conditions) });
     }
-    this.facts += 1;
+    this.factCount += 1;
     this.sink.fact({ ...fact, path: this.path, line });
   }
 
@@ -133,8 +136,8 @@ export class ReadContext {
 
   setDate(at: number | null): void {
     // A callback may add another, which this loop then calls too.
-    for (const callback of this.onNextDate) callback(at);
-    this.onNextDate.length = 0;
+    for (const callback of this.onNextDateOrEnd) callback(at);
+    this.onNextDateOrEnd.length = 0;
     this.lastDate = at;
   }
 

@@ -93,7 +93,9 @@ class Unpacker {
       context.warn(lines || 1, `the file is damaged or cut off here (${damage[0]}); all before that was read`);
     const input = context.finish();
     const isUnknown = input.format === 'unknown';
-    const isUseless = isPodLog(path) ? context.facts === 0 : isUnknown && !(input.skipped && looksLikeDataFile(path));
+    const isUseless = isPodLog(path)
+      ? context.factCount === 0
+      : isUnknown && !(input.skipped && looksLikeDataFile(path));
     if (inFolderOrArchive && isUseless && !damage[0]) return this.passOver();
     if (isUnknown && input.problems.length === 0) {
       const textProblem = lines === 0 ? 'the file is empty' : 'no line is in a format that Flapscope reads';

@@ -3,7 +3,7 @@ import { Badge, Group, NativeSelect, Text, Title } from '@mantine/core';
 import { compact, uniq } from 'es-toolkit';
 import { useMemo, type ChangeEventHandler, type PropsWithChildren, type ReactNode } from 'react';
 import { formatClusterVersion, formatCoverage, formatRange } from '../../../shared/format/report-text';
-import { useApi, useCanWrite } from '../../lib/api-client';
+import { useApi, useMayChangeData } from '../../lib/api-client';
 import { ClusterContext, chooseRefreshMs, useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
 import { formatLabel } from '../../lib/label-text';
@@ -58,8 +58,8 @@ function LabelBadge({ name, value }: { name: string; value: string }) {
 function ClusterHeader() {
   const { cluster, overview, url } = useCluster();
   const { report } = overview;
-  const canImport = useCanWrite('ingest');
-  const canAdminister = useCanWrite('admin');
+  const canImport = useMayChangeData({ needs: 'ingest' });
+  const canAdminister = useMayChangeData({ needs: 'admin' });
   const tabs = [
     { path: clusterPath(cluster), title: 'Overview' },
     { path: writesPath(cluster), title: 'Writes' },

@@ -2,7 +2,7 @@ import { Button, CloseButton, Flex, Group, Text, TextInput } from '@mantine/core
 import { formatTime } from '../../../shared/format/values';
 import { parseTime, toRfc3339 } from '../../../shared/lib/time';
 import { NoteNumber } from '../../charts/PlotMarkers';
-import { callApi, useCanWrite, useServerChange } from '../../lib/api-client';
+import { callApi, useMayChangeData, useApiMutation } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { CompactButton } from '../../ui/buttons/CompactButton';
 
@@ -11,9 +11,10 @@ const NOTE_FIELD = { name: 'text', 'aria-label': 'Note', maxLength: 280, require
 /** The notes that users have pinned to moments, and the form for a new one. Its moment is the URL's `at`. */
 export function Notes({ defaultTime }: { defaultTime: number }) {
   const { cluster, overview, url } = useCluster();
-  const canAdd = useCanWrite('read');
-  const canRemove = useCanWrite('admin');
-  const { runChange, error } = useServerChange('overview');
+  // Whoever may read a cluster may add a note to it.
+  const canAdd = useMayChangeData({ needs: 'read' });
+  const canRemove = useMayChangeData({ needs: 'admin' });
+  const { runChange, error } = useApiMutation('overview');
   const draftTime = parseTime(url.params.at);
   const notes = overview.pins.flatMap(({ id, at, text }) => (at === null ? [] : [{ id, at, text }]));
   const openForm = () => url.replace({ at: toRfc3339(defaultTime) });

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { parseLabels, splitLabels } from '../../../shared/domain/cluster';
 import { formatSpan } from '../../../shared/format/values';
-import { callApi, useServerChange } from '../../lib/api-client';
+import { callApi, useApiMutation } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { listLabelPairs } from '../../lib/label-text';
 import { clusterPath } from '../../lib/page-paths';
@@ -18,7 +18,7 @@ export function SettingsForm({ onDone }: { onDone: () => void }) {
   const { name, labels } = overview.report.cluster;
   const [, navigate] = useLocation();
   const [isConfirming, setIsConfirming] = useState(false);
-  const { runChange, error } = useServerChange();
+  const { runChange, error } = useApiMutation();
   const leaveTo = (path: string): void => {
     onDone();
     navigate(path);

@@ -42,7 +42,7 @@ export function TimeBar() {
   );
   const axisAsWindow = { from: toRfc3339(axis.from), to: toRfc3339(axis.to), last: undefined, zoom: undefined };
   return (
-    <Group data-time-bar pos="sticky" top={0} my={-6} p="6px 2px" bg="var(--ground)" fz="sm" style={{ zIndex: 5 }}>
+    <Group data-time-bar pos="sticky" top={0} my={-6} p="6px 2px" bg="var(--backdrop)" fz="sm" style={{ zIndex: 5 }}>
       <strong data-axis>{formatSpan(axis)}</strong>
       <Text c="dimmed" fz="xs" flex={1}>
         {formatDuration(length) + (isZoomed ? '' : ' · drag to zoom')}

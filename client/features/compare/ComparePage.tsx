@@ -13,7 +13,7 @@ import { QueryResult } from '../../ui/QueryResult';
 import { Tag } from '../../ui/Tag';
 import { UrlInput } from '../../ui/UrlInput';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
-import { CsvButton, copyFields } from '../../ui/buttons/CsvButton';
+import { CsvButton, csvColumnsFromFields } from '../../ui/buttons/CsvButton';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
 import { TwoColumns } from '../../ui/layout/TwoColumns';
@@ -23,8 +23,8 @@ type ComparedFinding = Comparison['findings'][number];
 type ComparedRate = Comparison['rates'][number];
 
 const STATUS_LEVELS = { new: 'critical', unchanged: 'warning', 'not-shown': 'no-signal', fixed: 'clear' } as const;
-const FINDING_CSV_COLUMNS = copyFields(['status', 'kind', 'subject', 'summary', 'note']);
-const RATE_CSV_COLUMNS = copyFields(['manager', 'before', 'after']);
+const FINDING_CSV_COLUMNS = csvColumnsFromFields(['status', 'kind', 'subject', 'summary', 'note']);
+const RATE_CSV_COLUMNS = csvColumnsFromFields(['manager', 'before', 'after']);
 const RATE_COLUMNS: Columns<ComparedRate> = {
   Manager: ({ manager }) => manager,
   Before: { numeric: true, cell: ({ before }) => formatRate(before) },
@@ -129,8 +129,8 @@ export function ComparePage() {
   const result = hasBothSides ? query.data : undefined;
   // A link names both windows, so that later data does not change what it shows.
   const freezeSide = (side: Side) => toWindowParams(side, result?.[side].range);
-  const getLink = (): string => url.replace({ ...freezeSide('before'), ...freezeSide('after') });
-  const linkButton = result && <CopyLinkButton getText={getLink} />;
+  const freezeWindowsInUrl = (): string => url.replace({ ...freezeSide('before'), ...freezeSide('after') });
+  const linkButton = result && <CopyLinkButton getText={freezeWindowsInUrl} />;
   return (
     <CenteredPage name="Compare" heading="Did the fix work?" description={DESCRIPTION} tools={linkButton}>
       <QueryResult query={clustersQuery}>

@@ -14,7 +14,7 @@ import { TablePanel } from '../../ui/TablePanel';
 import { UrlInput } from '../../ui/UrlInput';
 import { CopyButton } from '../../ui/buttons/CopyButton';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
-import { CsvButton, copyFields, type CsvColumns } from '../../ui/buttons/CsvButton';
+import { CsvButton, csvColumnsFromFields, type CsvColumns } from '../../ui/buttons/CsvButton';
 import { LinkButton } from '../../ui/buttons/LinkButton';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
@@ -25,7 +25,7 @@ import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
 const NO_RUNS_ADVICE = 'Change the filter, or import a folder with one CI run in each entry:';
 const DATE_TIME_CHARS = 'YYYY-MM-DDThh:mm:ss'.length;
 const FINDING_CSV_COLUMNS: CsvColumns<FleetFinding> = {
-  ...copyFields(['kind', 'subject']),
+  ...csvColumnsFromFields(['kind', 'subject']),
   hits: (finding) => finding.share.hits,
   runs: (finding) => finding.share.runs,
   low: (finding) => finding.share.low,

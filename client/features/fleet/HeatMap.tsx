@@ -14,7 +14,7 @@ import { HorizontalScroll } from '../../ui/layout/HorizontalScroll';
 
 /** The API gives each run one letter per operator. Worse results are taller, so that colour is not the only signal. */
 const RESULTS = [
-  { letter: 'o', name: 'Nothing found', fill: 'var(--good)', height: 4, hasFinding: false },
+  { letter: 'o', name: 'Nothing found', fill: 'var(--clearCell)', height: 4, hasFinding: false },
   { letter: 'k', name: 'Known issue', fill: 'var(--Progressing)', height: 8, hasFinding: true },
   { letter: 'w', name: 'Warning', fill: 'var(--Degraded)', height: 12, hasFinding: true },
   { letter: 'c', name: 'Critical', fill: 'var(--Available)', height: 16, hasFinding: true },

@@ -7,7 +7,7 @@ import { formatRange, formatVerdict } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/values';
 import { compareText } from '../../../shared/lib/lists';
 import { matchesNameFilter, parseNameFilter } from '../../../shared/lib/name-filter';
-import { callApi, useApi, useCanWrite } from '../../lib/api-client';
+import { callApi, useApi, useMayChangeData } from '../../lib/api-client';
 import { formatLabels, listLabelPairs } from '../../lib/label-text';
 import { clusterPath } from '../../lib/page-paths';
 import { useUrlState } from '../../lib/url-state';
@@ -98,7 +98,7 @@ function DemoOffer() {
 export function HomePage() {
   const query = useApi('clusters', {}, { refreshMs: (data = []) => data.some(({ live }) => live) && LIVE_REFRESH_MS });
   const description = INTRODUCTION + (useApi('server').data?.temporary ? TEMPORARY_NOTICE : '');
-  const canImport = useCanWrite('ingest');
+  const canImport = useMayChangeData({ needs: 'ingest' });
   const filter = <UrlInput param="clusters" label="Filter clusters" placeholder="Name or label" />;
   const noClusters = <EmptyState title="No clusters yet">{canImport && <DemoOffer />}</EmptyState>;
   return (

@@ -14,12 +14,12 @@ import { FindingsLayout } from '../findings/FindingsLayout';
 import { SnapshotPanels } from './SnapshotPanels';
 import { WriteHistoryPanel } from './WriteHistoryPanel';
 import { WritersChart } from './WritersChart';
-import { addDelays } from './object-writes';
+import { addTimeSinceOtherWriter } from './object-writes';
 
 function ObjectDetails({ objectKey, view }: { objectKey: string; view: ObjectView }) {
   const { cluster, overview, url, axis } = useCluster();
   const { operator, snapshot } = view;
-  const writes = useMemo(() => addDelays(view.writes), [view.writes]);
+  const writes = useMemo(() => addTimeSinceOtherWriter(view.writes), [view.writes]);
   const findings = overview.report.findings.filter(({ object }) => object === objectKey);
   const whyNoWrites = overview.coverage.writes.length === 0 ? 'There is no audit log in this window.' : undefined;
   return (

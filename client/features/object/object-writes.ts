@@ -5,7 +5,7 @@ import { writerKey } from '../../../shared/domain/writers';
 /** `delay` is the time since the previous write, if that came from another writer. */
 export type ObjectWrite = ObjectView['writes'][number] & { delay?: number };
 
-export const addDelays = (writes: ObjectView['writes']): ObjectWrite[] =>
+export const addTimeSinceOtherWriter = (writes: ObjectView['writes']): ObjectWrite[] =>
   writes.map((write, index) => {
     const previous = writes[index - 1];
     return previous && writerKey(previous) !== writerKey(write) ? { ...write, delay: write.at - previous.at } : write;

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../shared/domain/report';
 import { renderMarkdownReport } from '../../../shared/format/markdown';
 import { toRfc3339, wallClock } from '../../../shared/lib/time';
-import { callApi, useCanWrite } from '../../lib/api-client';
+import { callApi, useMayChangeData } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
 import { buildChangedAddress, type PageParams } from '../../lib/url-state';
@@ -12,7 +12,7 @@ import { buildChangedAddress, type PageParams } from '../../lib/url-state';
  */
 export function useSharing(withGrant = false) {
   const { cluster, overview, url } = useCluster();
-  const canPin = useCanWrite('read');
+  const canPin = useMayChangeData({ needs: 'read' });
   /** Fixes the page's window at absolute times, keeps its data from expiring, and returns the URL parameters for it. */
   const pinWindow = async (): Promise<PageParams> => {
     const { range } = overview.report;

@@ -9,7 +9,7 @@ export type CsvColumns<Row> = Record<string, (row: Row) => Cell | undefined>;
 type Props<Row> = { name: string; rows: Row[]; columns: CsvColumns<NoInfer<Row>> };
 
 /** Columns that each hold the field of the same name. */
-export const copyFields = <Field extends string>(fields: Field[]): CsvColumns<Record<Field, Cell>> =>
+export const csvColumnsFromFields = <Field extends string>(fields: Field[]): CsvColumns<Record<Field, Cell>> =>
   Object.fromEntries(fields.map((field) => [field, (row) => row[field]]));
 
 export function CsvButton<Row>({ name, rows, columns }: Props<Row>) {

@@ -19,7 +19,7 @@ interface OpenLog {
   head: Buffer;
 }
 
-/** Returns the whole lines after the log's offset, and a last unfinished line if the file will not grow any more. */
+/** Returns the next whole lines, or the unfinished last one of a complete file. It rewinds a log that was truncated. */
 async function readNewLines(log: OpenLog, buffer: Buffer, isComplete: boolean): Promise<Buffer> {
   const readBytes = async (offset: number, length: number): Promise<Buffer> =>
     buffer.subarray(0, (await log.handle.read(buffer, 0, length, offset)).bytesRead);
@@ -33,8 +33,8 @@ async function readNewLines(log: OpenLog, buffer: Buffer, isComplete: boolean): 
   return Buffer.from(takeUnfinishedLine ? bytes : bytes.subarray(0, wholeLinesEnd));
 }
 
-/** Refused lines would be refused again, so they are reported and skipped. After other errors they are retried. */
-function describeRefusal(error: unknown): string {
+/** Lines that the store refused would be refused again, so they are skipped. Any other error leads to a retry. */
+function describeRefusalOrRethrow(error: unknown): string {
   if (error instanceof UserError) return error.message;
   throw error;
 }
@@ -53,7 +53,7 @@ export async function followAuditLog(path: string, cluster: string, liveQueue: L
       const data = await readNewLines(log, buffer, wasRotated);
       if (data.length > 0) {
         const stored = liveQueue.enqueue(cluster, { path, data, linesBefore: log.lineCount });
-        problem = await stored.then(findAuditBatchProblem, describeRefusal);
+        problem = await stored.then(findAuditBatchProblem, describeRefusalOrRethrow);
         // The offset advances only now that the lines are durable.
         log.offset += data.length;
         for (let end = data.indexOf(LINE_FEED); end >= 0; end = data.indexOf(LINE_FEED, end + 1)) log.lineCount += 1;

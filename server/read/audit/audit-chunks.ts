@@ -10,7 +10,7 @@ import { readAuditLine } from './audit-fast-path';
 /** What reading a chunk would have added to the `ReadContext` of its file. */
 export interface ChunkResult {
   records: number;
-  facts: number;
+  factCount: number;
   labels: Labels;
   /** The time and the line of each event, in turn. Coverage depends on their order, so the file's thread builds it. */
   timesAndLines: Float64Array;
@@ -46,8 +46,8 @@ export function readAuditChunk(bytes: Buffer, path: string, linesBefore: number,
   }
   const { format, records, ignored, problems, assumptions } = context.finish();
   if (format !== 'audit' || ignored + problems.length + assumptions.length > 0) return null;
-  const { facts, labels, timesAndLines } = context;
-  return { records, facts, labels, timesAndLines: Float64Array.from(timesAndLines) };
+  const { factCount, labels, timesAndLines } = context;
+  return { records, factCount, labels, timesAndLines: Float64Array.from(timesAndLines) };
 }
 
 /** What reads lines on the file's own thread. */
@@ -111,8 +111,8 @@ export class ChunkDispatcher {
     const result = await chunk.reply;
     if (result && local.fastPathLength > 0) {
       result.keep();
-      context.countRecords('audit', result.records);
-      context.facts += result.facts;
+      context.acceptRecords('audit', result.records);
+      context.factCount += result.factCount;
       Object.assign(context.labels, result.labels);
       for (let index = 0; index < result.timesAndLines.length; index += 2)
         context.extendCoverage('writes', result.timesAndLines[index] ?? 0, result.timesAndLines[index + 1] ?? 0);

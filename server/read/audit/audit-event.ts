@@ -5,8 +5,8 @@ import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from
 import { parseTime } from '../../../shared/lib/time';
 import { hashBody } from '../kube/object-body';
 import { emitObservation } from '../kube/object-facts';
-import { addGroup, mayHoldSecrets } from '../kube/resource-names';
-import type { ReadContext } from '../read-context';
+import { toFullResourceName, mayHoldSecrets } from '../kube/resource-names';
+import type { ReadContext, Recognized } from '../read-context';
 
 export const WRITE_VERBS: ReadonlySet<string> = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
 /** The bodies of other subresources, such as `eviction`, are not the object. */
@@ -39,7 +39,8 @@ function readWrite(event: JsonObject, user: string, at: number, line: number, co
   const isDryRun = getQueryParameter(uri, 'dryRun') !== '' || asArray(asObject(event.requestObject).dryRun).length > 0;
   if (isDryRun || !(plural || name)) return;
 
-  const resource = ref.apiGroup || uri ? resourceName(plural, asString(ref.apiGroup)) : addGroup(plural || 'unknown');
+  const resource =
+    ref.apiGroup || uri ? resourceName(plural, asString(ref.apiGroup)) : toFullResourceName(plural || 'unknown');
   const object = objectKey(resource, resource === 'namespaces' ? '' : asString(ref.namespace), name);
   // An HTTP status has three digits, and a huge number in damaged input would not fit the store's column.
   const code = Math.trunc(asNumber(asObject(event.responseStatus).code ?? event.code) ?? 0) % 1000;
@@ -83,7 +84,7 @@ function readWrite(event: JsonObject, user: string, at: number, line: number, co
   emitObservation(body, observation, line, context);
 }
 
-export function readAuditEvent(event: JsonObject, line: number, context: ReadContext): boolean {
+export function readAuditEvent(event: JsonObject, line: number, context: ReadContext): Recognized {
   const user = asObject(event.user).username ?? event.username ?? event.user;
   const verb = asString(event.verb);
   if (!verb || (user === undefined && !event.auditID))
@@ -96,5 +97,5 @@ export function readAuditEvent(event: JsonObject, line: number, context: ReadCon
   context.extendCoverage('writes', at, line);
   const isComplete = (event.stage ?? 'ResponseComplete') === 'ResponseComplete';
   if (isComplete && WRITE_VERBS.has(verb)) readWrite(event, asString(user), at, line, context);
-  return context.countRecords('audit');
+  return context.acceptRecords('audit');
 }

@@ -77,7 +77,7 @@ function matchEvent(text: string, start: number): MatchedEvent | null {
 function readMatchedEvent({ at, stageTimestamp, write }: MatchedEvent, line: number, context: ReadContext): void {
   if (!write) {
     context.extendCoverage('writes', at, line);
-    return void context.countRecords('audit');
+    return void context.acceptRecords('audit');
   }
   // The captures are numbered and not named, because named groups cost an object for each match.
   const { 1: auditID, 2: stage, 3: uri = '', 4: verb, 5: username, 6: userAgent, 13: code } = write;

@@ -1,15 +1,16 @@
-// GKE rewrites audit events as Cloud Logging entries. This turns them back into audit events.
+// GKE rewrites audit events as Cloud Logging entries. This gives them the flat form that `readAuditEvent` takes.
 import { asNumber, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
-import type { ReadContext } from '../read-context';
+import type { ReadContext, Recognized } from '../read-context';
 import { readAuditEvent } from './audit-event';
 
 /** The HTTP status for each google.rpc.Code. */
 const HTTP_CODES = [200, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401];
 
-export function readGkeEntry(entry: JsonObject, line: number, context: ReadContext): boolean {
+export function readGkeEntry(entry: JsonObject, line: number, context: ReadContext): Recognized {
   const payload = entry.protoPayload;
   if (!isObject(payload)) return false;
-  if (payload.serviceName !== 'k8s.io') return context.countRecords('audit');
+  // An entry of another Google service is a valid record, but says nothing about the cluster.
+  if (payload.serviceName !== 'k8s.io') return context.acceptRecords('audit');
   // A resource name looks like `apps/v1/namespaces/shop/deployments/cart/status`.
   const [group, , ...path] = asString(payload.resourceName).split('/');
   const isNamespaced = path[0] === 'namespaces' && path.length > 2;

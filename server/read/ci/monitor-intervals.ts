@@ -4,10 +4,10 @@ import type { Condition, StatusFact } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY, objectKey, operatorKey } from '../../../shared/domain/object-keys';
 import { asConditionStatus, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
 import { MILLISECOND, SECOND, parseTime } from '../../../shared/lib/time';
-import { LIMITS, truncateToUtf8 } from '../io/read-limits';
+import { LIMITS, truncateWellFormed } from '../io/read-limits';
 import { kindToResource } from '../kube/resource-names';
 import { emitNote, readMessage, type MessageOrigin } from '../logs/operator-messages';
-import type { ReadContext } from '../read-context';
+import type { ReadContext, Recognized } from '../read-context';
 
 const OPERATOR_OR_VERSION_LOCATOR = /^cluster(operator|version)\/([\w.-]{1,253})/;
 /** Matches the early wording without tags: `clusteroperator/dns changed Available to False: NoPods: `. */
@@ -39,7 +39,7 @@ function parseCondition(text: string): Condition | null {
   const status = asConditionStatus(untagged?.[2] ?? findTag(text, 'status'));
   if (!type || !status) return null;
   const prefix = (untagged ?? CONDITION_TAGS.exec(text))?.[0] ?? '';
-  const message = truncateToUtf8(text.slice(prefix.length).trim(), LIMITS.conditionMessageLength);
+  const message = truncateWellFormed(text.slice(prefix.length).trim(), LIMITS.conditionMessageLength);
   return { type, status, reason: untagged?.[3] ?? findTag(text, 'reason'), message, change: {} };
 }
 
@@ -79,7 +79,7 @@ export function emitInterval(interval: MonitorInterval, line: number, context: R
     const version = kind === 'operator' && VERSION_CHANGE.exec(text)?.[1];
     if (version) context.emit(line, { ...fact, versions: [{ name: 'operator', version: asString(version) }] });
     else readEventInterval(interval, line, context);
-    return context.countRecords('intervals');
+    return context.acceptRecords('intervals');
   }
   context.emit(line, { ...fact, conditions: [condition], until: to ?? undefined });
   if (to !== null && to >= from && via === 'span') {
@@ -92,7 +92,7 @@ export function emitInterval(interval: MonitorInterval, line: number, context: R
     // The monitor closes all open spans when it stops, and that is no recovery.
     context.onEnd.push(() => to !== context.state.monitorSpan?.to && context.emit(line, ending));
   }
-  return context.countRecords('intervals');
+  return context.acceptRecords('intervals');
 }
 
 function formatTags(tags: unknown): string {
@@ -113,7 +113,7 @@ function preferStructured(plain: unknown, structured: unknown): unknown {
   return Object.keys(asObject(keys ?? annotations)).length > 0 ? structured : plain;
 }
 
-export function readInterval(value: JsonObject, line: number, context: ReadContext): boolean {
+export function readInterval(value: JsonObject, line: number, context: ReadContext): Recognized {
   if (!('locator' in value || 'tempStructuredLocator' in value) || !('from' in value)) return false;
   const from = parseTime(value.from);
   if (from === null) return context.skip(line, 'the interval has no valid "from" time');

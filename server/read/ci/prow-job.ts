@@ -1,8 +1,8 @@
 import { asObject, asString, type JsonObject } from '../../../shared/lib/json-values';
-import type { ReadContext } from '../read-context';
+import type { ReadContext, Recognized } from '../read-context';
 
 /** Takes a CI run's result from Prow's `finished.json`, and its job and build from `prowjob.json` as labels. */
-export function readProwJob(value: JsonObject, _line: number, context: ReadContext): boolean {
+export function readProwJob(value: JsonObject, _line: number, context: ReadContext): Recognized {
   const hasResult = typeof value.passed === 'boolean' || typeof value.result === 'string';
   const isFinishedJson = hasResult && value.timestamp !== undefined;
   if (!isFinishedJson && value.kind !== 'ProwJob') return false;
@@ -10,5 +10,5 @@ export function readProwJob(value: JsonObject, _line: number, context: ReadConte
     ? { result: asString(value.result).toLowerCase() || (value.passed ? 'success' : 'failure') }
     : { job: asString(asObject(value.spec).job), build: asString(asObject(value.status).build_id) };
   for (const [key, label] of Object.entries(labels)) if (label) context.labels[key] = label;
-  return context.countRecords('prow');
+  return context.acceptRecords('prow');
 }

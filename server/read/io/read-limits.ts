@@ -17,8 +17,8 @@ export const LIMITS = {
   objectValues: 300_000,
   /** Values that the aliases of one YAML document may expand to. */
   aliasValues: 1_000_000,
-  /** How much of one log message is searched. */
-  logMessageBytes: MIB,
+  /** How many characters of one log message are searched. */
+  logMessageLength: MIB,
   /** How much is stored of a condition's message that comes from plain text. */
   conditionMessageLength: 4000,
   /** Conditions of one operator at one time. */
@@ -38,7 +38,7 @@ export const TOO_DEEP = `nested over ${LIMITS.nesting} deep`;
 export const formatMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;
 
 /** Also replaces half a surrogate pair, which a cut can leave, because the store takes only valid UTF-8. */
-export const truncateToUtf8 = (text: string, maxLength: number): string => truncate(text, maxLength).toWellFormed();
+export const truncateWellFormed = (text: string, maxLength: number): string => truncate(text, maxLength).toWellFormed();
 
 /** Unlike a bad line, this ends the whole import. */
 export class LimitError extends UserError {

@@ -3,7 +3,7 @@ import { objectKey } from '../../../shared/domain/object-keys';
 import { asNumber, asObject, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
 import { emitNote, readMessage, type MessageOrigin } from '../logs/operator-messages';
-import type { ReadContext } from '../read-context';
+import type { ReadContext, Recognized } from '../read-context';
 import { kindToResource } from './resource-names';
 
 type EventText = Record<'object' | 'type' | 'reason' | 'message', string>;
@@ -15,7 +15,7 @@ export function emitEvent({ object, type, reason, message }: EventText, origin: 
   if (isNotable) emitNote({ object, topic: 'event', reason, message }, origin, context);
 }
 
-export function readEvent(event: JsonObject, line: number, context: ReadContext): boolean {
+export function readEvent(event: JsonObject, line: number, context: ReadContext): Recognized {
   if (!(event.involvedObject ?? event.regarding ?? (event.lastTimestamp && event.reason))) return false;
   const involved = asObject(event.involvedObject ?? event.regarding);
   const [metadata, series] = [asObject(event.metadata), asObject(event.series)];
@@ -36,5 +36,5 @@ export function readEvent(event: JsonObject, line: number, context: ReadContext)
   const isSavedStatusEvent = message.startsWith('Status for') && !context.options.live;
   if (isSavedStatusEvent && at !== null) context.extendCoverage('conditions', at, line);
   emitEvent({ object, type: asString(event.type), reason: asString(event.reason), message }, origin, context);
-  return context.countRecords('events');
+  return context.acceptRecords('events');
 }

@@ -2,7 +2,7 @@
 import { CLUSTER_OPERATORS, objectKey } from '../../../shared/domain/object-keys';
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
 import { LIMITS } from '../io/read-limits';
-import type { ReadContext } from '../read-context';
+import type { ReadContext, Recognized } from '../read-context';
 import { emitObservation, findOlmOwner } from './object-facts';
 import { findNamespaceFlag, identifyResource, isOperatorOrVersion, kindToResource } from './resource-names';
 import { parseConditions } from './status-conditions';
@@ -38,7 +38,7 @@ export function readObject(value: JsonObject, line: number, context: ReadContext
   }
   const lost = isOperatorOrVersion(resource) ? asArray(status.conditions).length - parseConditions(status).length : 0;
   if (lost) context.warn(line, `${object}: ${lost} of its conditions lack a type or a valid status and were left out`);
-  context.countRecords('objects');
+  context.acceptRecords('objects');
   const at = context.options.receivedAt ?? context.lastDate;
   const via = context.options.live ? 'watch' : 'object';
   const order = asNumber(metadata.resourceVersion) ?? 0;
@@ -49,12 +49,12 @@ export function readObject(value: JsonObject, line: number, context: ReadContext
 }
 
 /** Reads the output of `oc get … | jq .metadata.labels`. Only the command says whose labels they are. */
-export function readOwnerLabels(value: JsonObject, line: number, context: ReadContext): boolean {
+export function readOwnerLabels(value: JsonObject, line: number, context: ReadContext): Recognized {
   const namespace = findNamespaceFlag(context.command);
   const olmOwner = findOlmOwner(isObject(value.labels) ? value.labels : value, namespace);
   if (!olmOwner) return false;
   const [, kind = '', name = ''] = GET_COMMAND.exec(context.command) ?? [];
   const object = objectKey(kindToResource(kind), namespace, name);
   context.emit(line, { kind: 'snapshot', object, via: 'text', at: null, order: 0, latest: null, olmOwner });
-  return context.countRecords('labels');
+  return context.acceptRecords('labels');
 }

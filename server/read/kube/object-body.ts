@@ -2,7 +2,7 @@
 import { pick } from 'es-toolkit';
 import { hashLeaf } from '../../../shared/domain/body-shapes';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
-import { LIMITS, truncateToUtf8 } from '../io/read-limits';
+import { LIMITS, truncateWellFormed } from '../io/read-limits';
 import type { ReadContext } from '../read-context';
 
 /** This is deep enough for a container's environment. Anything deeper counts as one field. */
@@ -78,8 +78,8 @@ export function hashBody(object: string, body: unknown, subresource: string | un
     hashes.add(leaf);
     if (sentHashes?.has(leaf)) continue;
     const isSecret = SECRET_FIELD_NAME.test(path) || value?.includes('PRIVATE KEY');
-    const shownValue = isSecret ? `(hidden ${leaf.slice(-4)})` : truncateToUtf8(value ?? '', MAX_VALUE_LENGTH);
-    context.sink.field({ object, leaf, name: truncateToUtf8(path, MAX_NAME_LENGTH), value: shownValue });
+    const shownValue = isSecret ? `(hidden ${leaf.slice(-4)})` : truncateWellFormed(value ?? '', MAX_VALUE_LENGTH);
+    context.sink.field({ object, leaf, name: truncateWellFormed(path, MAX_NAME_LENGTH), value: shownValue });
   }
   sentFields.set(object, hashes);
   return [...hashes].toSorted().join(' ');

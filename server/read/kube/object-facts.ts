@@ -13,7 +13,7 @@ import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../
 import { SECOND, enclosingSpan, parseTime } from '../../../shared/lib/time';
 import type { ReadContext } from '../read-context';
 import { hashBody } from './object-body';
-import { addGroup, isOperatorOrVersion, kindToResource, mayHoldSecrets } from './resource-names';
+import { toFullResourceName, isOperatorOrVersion, kindToResource, mayHoldSecrets } from './resource-names';
 import { parseConditions } from './status-conditions';
 
 const MAX_PHASE_MESSAGE_LENGTH = 1000;
@@ -80,7 +80,7 @@ function listRelatedObjects({ spec, status }: JsonObject): string[] {
     objectKey(resourceName(asString(resource), asString(group)), asString(namespace), asString(name)),
   );
   const apiServices = asObjects(asObject(asObject(spec).apiservicedefinitions).owned).map(({ version, group }) =>
-    objectKey(addGroup('apiservices'), '', `${asString(version)}.${asString(group)}`),
+    objectKey(toFullResourceName('apiservices'), '', `${asString(version)}.${asString(group)}`),
   );
   return [...related, ...apiServices];
 }

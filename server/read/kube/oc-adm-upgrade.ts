@@ -3,7 +3,7 @@ import type { Condition } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY } from '../../../shared/domain/object-keys';
 import { asConditionStatus, asString } from '../../../shared/lib/json-values';
 import { LIMITS } from '../io/read-limits';
-import type { ReadContext } from '../read-context';
+import type { ReadContext, Recognized } from '../read-context';
 import { findIndent } from '../text/pasted-text';
 import type { TextBlock } from '../text/text-block';
 import { buildPastedStatus, type StatusContent } from './status-conditions';
@@ -15,7 +15,7 @@ const IN_PROGRESS = /^\s*info: An upgrade is in progress\. ((?:Working towards|U
 
 function emitStatus(status: StatusContent, line: number, context: ReadContext): true {
   context.emit(line, { ...buildPastedStatus(CLUSTER_VERSION_KEY, status, line, context), ...status });
-  return context.countRecords('upgrade');
+  return context.acceptRecords('upgrade');
 }
 
 /** Opens a block for a heading such as `Failing=True:` and the reason and message that are indented below it. */
@@ -41,7 +41,7 @@ export function openUpgradeCondition(heading: string, context: ReadContext): Tex
   };
 }
 
-export function readUpgradeLine(text: string, line: number, context: ReadContext): boolean {
+export function readUpgradeLine(text: string, line: number, context: ReadContext): Recognized {
   const currentVersion = CURRENT_VERSION.exec(text)?.[1];
   const [, message, targetVersion] = IN_PROGRESS.exec(text) ?? [];
   const version = currentVersion ?? targetVersion;

@@ -83,6 +83,6 @@ function readDescription(description: JsonObject, line: number, context: ReadCon
   const incomplete = !('events' in rest);
   if (!metadata || !readObject(object, line, context, { incomplete }))
     return void context.skip(line, `this description has lost its indentation or its end. ${ATTACH_JSON}`);
-  context.countRecords('describe', 0);
+  context.acceptRecords('describe', 0);
   if (incomplete) context.warn(line, 'this description does not end in "Events:", so it may be cut off');
 }

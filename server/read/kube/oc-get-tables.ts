@@ -30,7 +30,8 @@ export interface TableKind {
   headerlessRow?: RegExp;
   /** The command to suggest when the table cannot be read. */
   jsonCommand: string;
-  read(rows: TableRow[], context: ReadContext, hasAllRows: boolean): void;
+  /** `isWholeTable` is false if the header is missing or a row could not be read. */
+  read(rows: TableRow[], context: ReadContext, isWholeTable: boolean): void;
 }
 
 const STATUS = '(?:True|False|Unknown)';
@@ -38,6 +39,8 @@ const AGE = String.raw`(?:\d{1,4}[smhdy]){1,2}`;
 const VERSION = String.raw`v?\d[\w.+-]{0,100}`;
 const NAME = String.raw`(?:[a-z.]{1,60}/)?[a-z0-9][a-z0-9.-]{0,252}`;
 const GAP = String.raw`\s{1,200}`;
+/** Without a header, only so wide a gap shows that the VERSION cell is blank. */
+const BLANK_VERSION = String.raw` {8,200}|\t{2,30}`;
 const requiredCell = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`);
 const optionalCell = (pattern: string): RegExp => new RegExp(`^(?:${pattern})?$`);
 const STATUS_CELL = optionalCell(STATUS);
@@ -91,32 +94,34 @@ function parseClusterVersionRow(cells: Cells): RowStatus {
   return { object: CLUSTER_VERSION_KEY, conditions, versions, history };
 }
 
-/** Rows have an order but no times. A `date` before them dates a listing. A watch needs one before and one after. */
+/** Rows have no times. The shell's `date` output before a table dates it; `oc get --watch` needs one after it too. */
 function emitStatusRows(rows: TableRow[], context: ReadContext, parseRow: (cells: Cells) => RowStatus): void {
   const from = context.lastDate;
   const allCells = rows.map(({ cells }) => cells);
-  const batch = shortHash(JSON.stringify(allCells), 8);
+  const tableHash = shortHash(JSON.stringify(allCells), 8);
   // A watch first lists each object once. From the first repeated name on, its rows are changes.
   const uniqueNames = uniq(allCells.map(getName));
   const firstChange = allCells.findIndex((cells, index) => getName(cells) !== uniqueNames[index]);
   const isWatch = firstChange >= 0;
-  context.onNextDate.push((to) => {
+  context.onNextDateOrEnd.push((to) => {
     const duration = isWatch && from !== null && to !== null && to > from ? to - from : 0;
-    if (duration)
+    const isDatedWatch = duration > 0;
+    if (isDatedWatch)
       context.assume('Rows of a watch have no times; they are spread evenly between the date lines around them.');
     for (const [index, { cells, line }] of rows.entries()) {
-      const changeNumber = duration ? Math.max(0, index - firstChange + 1) : 0;
+      const changeNumber = isDatedWatch ? Math.max(0, index - firstChange + 1) : 0;
       const offset = Math.round((duration * changeNumber) / (rows.length - firstChange + 1));
-      const at = from === null || (isWatch && !duration) ? null : from + offset;
-      const until = duration && at !== null ? at : undefined;
+      const at = from === null || (isWatch && !isDatedWatch) ? null : from + offset;
+      const until = isDatedWatch && at !== null ? at : undefined;
       const precision = changeNumber > 0 ? duration : SECOND;
-      context.emit(line, { kind: 'status', via: 'text', at, until, precision, order: line, batch, ...parseRow(cells) });
+      const timing = { at, until, precision, order: line };
+      context.emit(line, { kind: 'status', via: 'text', ...timing, batch: tableHash, ...parseRow(cells) });
     }
-    if (duration && from && to) context.emitCoverage(rows[0]?.line ?? 1, 'conditions', { from, to });
+    if (isDatedWatch && from && to) context.emitCoverage(rows[0]?.line ?? 1, 'conditions', { from, to });
   });
 }
 
-function readCsvRows(rows: TableRow[], context: ReadContext, hasAllRows: boolean): void {
+function readCsvRows(rows: TableRow[], context: ReadContext, isWholeTable: boolean): void {
   const resource = kindToResource('ClusterServiceVersion');
   const namespace = findNamespaceFlag(context.command);
   for (const { cells, line } of rows) {
@@ -124,7 +129,7 @@ function readCsvRows(rows: TableRow[], context: ReadContext, hasAllRows: boolean
     const object = objectKey(resource, asString(cells.NAMESPACE ?? namespace), getName(cells));
     context.emit(line, { kind: 'snapshot', object, via: 'text', at: null, order: 0, latest: null, phases });
   }
-  if (!hasAllRows || !namespace || !LISTS_ALL_CSVS.test(context.command) || !rows[0]) return;
+  if (!isWholeTable || !namespace || !LISTS_ALL_CSVS.test(context.command) || !rows[0]) return;
   const names = rows.map(({ cells }) => getName(cells));
   context.emit(rows[0].line, { kind: 'listing', at: null, resource, namespace, names });
 }
@@ -152,7 +157,7 @@ export const OPERATOR_TABLE: TableKind = {
   lastNeededColumn: 'SINCE',
   damagedRow: DAMAGED_STATUS_ROW,
   headerlessRow: new RegExp(
-    String.raw`(?<![\w./-])(?:clusteroperator[a-z.]{0,30}/)?(?<NAME>[a-z][a-z0-9-]{0,100})(?:${GAP}(?<VERSION>${VERSION})${GAP}| {8,200}|\t{2,30})` +
+    String.raw`(?<![\w./-])(?:clusteroperator[a-z.]{0,30}/)?(?<NAME>[a-z][a-z0-9-]{0,100})(?:${GAP}(?<VERSION>${VERSION})${GAP}|${BLANK_VERSION})` +
       String.raw`(?<AVAILABLE>${STATUS})${GAP}(?<PROGRESSING>${STATUS})${GAP}(?<DEGRADED>${STATUS})${GAP}(?<SINCE>${AGE})\b`,
     'g',
   ),

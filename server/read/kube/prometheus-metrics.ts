@@ -5,8 +5,8 @@ import { CLUSTER_VERSION_KEY, operatorKey } from '../../../shared/domain/object-
 import { asArray, asNumber, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
 import { ALL_TIME, SECOND, mergeSpans } from '../../../shared/lib/time';
-import { truncateToUtf8 } from '../io/read-limits';
-import type { ReadContext } from '../read-context';
+import { truncateWellFormed } from '../io/read-limits';
+import type { ReadContext, Recognized } from '../read-context';
 
 /** How often the cluster-version operator is scraped. */
 const SCRAPE_INTERVAL = 30 * SECOND;
@@ -23,7 +23,7 @@ type Series = { labels: MetricLabels; samples: Sample[] };
 type SampleInterval = Sample & { until: number };
 
 function parseSeries(result: JsonObject): Series {
-  const labels = mapValues(asObject(result.metric), (text) => truncateToUtf8(asString(text), MAX_LABEL_LENGTH));
+  const labels = mapValues(asObject(result.metric), (text) => truncateWellFormed(asString(text), MAX_LABEL_LENGTH));
   const samples = (result.value ? [result.value] : asArray(result.values)).flatMap((pair) => {
     const [seconds = 0, value] = asArray(pair).map(asNumber);
     const at = Math.round(seconds * SECOND);
@@ -54,7 +54,7 @@ function findIntervals(allSeries: Series[], step: number, getState: (sample: Sam
 const getMetricName = ({ labels }: Series) =>
   labels.__name__ || (labels.condition ? 'cluster_operator_conditions' : '');
 
-export function readPrometheus(answer: JsonObject, line: number, context: ReadContext): boolean {
+export function readPrometheus(answer: JsonObject, line: number, context: ReadContext): Recognized {
   if (answer.status === 'error' && answer.errorType)
     return context.skip(line, `Prometheus answered with an error: ${asString(answer.error)}`);
   const data = asObject(answer.data ?? answer);
@@ -101,5 +101,5 @@ export function readPrometheus(answer: JsonObject, line: number, context: ReadCo
   for (const span of spans) context.emitCoverage(line, 'conditions', span, slack);
   const caveat = 'shorter changes may be missing, and times may be that much late';
   if (times.length > 0) context.assume(`Prometheus samples lie ${step / SECOND} s apart: ${caveat}.`);
-  return context.countRecords('prometheus', allSeries.length);
+  return context.acceptRecords('prometheus', allSeries.length);
 }

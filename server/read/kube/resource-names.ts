@@ -9,7 +9,7 @@ import { asObject, asObjects, asString, type JsonObject } from '../../../shared/
 
 const inGroup = (group: string, ...plurals: string[]) => plurals.map((name) => [name, `${name}.${group}`] as const);
 
-/** Tables and log lines leave out the group, and abbreviate. Abbreviations are listed in the plural too. */
+/** Tables and log lines leave out the group. The keys are plurals, also of short names: `co` is listed as `cos`. */
 const FULL_NAMES = new Map([
   ...inGroup('config.openshift.io', 'clusteroperators', 'clusterversions'),
   ...inGroup('operators.coreos.com', 'clusterserviceversions', 'operatorgroups'),
@@ -38,22 +38,22 @@ function pluralize(kind: string): string {
   return PLURAL_IN_ES.test(name) ? `${name}es` : `${name}s`;
 }
 
-export const addGroup = (plural: string): string => FULL_NAMES.get(plural) ?? plural;
+export const toFullResourceName = (plural: string): string => FULL_NAMES.get(plural) ?? plural;
 
 /** `Deployment` and `apps/v1` give `deployments.apps`. */
 export function kindToResource(kind: string, apiVersion = ''): string {
   if (!kind) return 'unknown';
-  if (!apiVersion) return addGroup(pluralize(kind));
+  if (!apiVersion) return toFullResourceName(pluralize(kind));
   return resourceName(pluralize(kind), apiVersion.includes('/') ? (apiVersion.split('/')[0] ?? '') : '');
 }
 
-/** Typed lists and Insights archives leave `kind` out, so the kinds that matter are also known by their fields. */
-export function identifyResource(value: JsonObject, itemKind: string): string {
+/** Without a `kind`, as in Insights archives, the enclosing list's kind or the object's own fields tell the resource. */
+export function identifyResource(value: JsonObject, kindFromList: string): string {
   const [metadata, spec, status] = [asObject(value.metadata), asObject(value.spec), asObject(value.status)];
   if (asString(value.kind)) return kindToResource(asString(value.kind), asString(value.apiVersion));
   const [, group, plural] = SELF_LINK.exec(asString(metadata.selfLink)) ?? [];
   if (group && plural) return resourceName(plural, group);
-  if (itemKind) return kindToResource(itemKind);
+  if (kindFromList) return kindToResource(kindFromList);
   if (spec.clusterID || (status.desired && status.history)) return CLUSTER_VERSIONS;
   if (asObjects(status.conditions).some((condition) => condition.phase)) return CLUSTER_SERVICE_VERSIONS;
   const hasOperatorFields = 'extension' in status || status.relatedObjects || asObjects(status.versions).length > 0;

@@ -5,8 +5,8 @@ import { truncate } from '../../../shared/format/values';
 import { shortHash } from '../../../shared/lib/hash';
 import { asConditionStatus, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
-import { LIMITS, truncateToUtf8 } from '../io/read-limits';
-import type { ReadContext } from '../read-context';
+import { LIMITS, truncateWellFormed } from '../io/read-limits';
+import type { ReadContext, Recognized } from '../read-context';
 
 const MAX_MESSAGE_LENGTH = 16_000;
 /** Matches `2025-03-04T10:00:00Z Available=True AsExpected: `, which a message follows. A `-` stands for a blank. */
@@ -51,21 +51,22 @@ function emitDetachedConditions(conditions: Condition[], line: number, context: 
   if (!object)
     return context.skip(line, 'nothing says whose condition this is. Attach the whole object: oc get … -o json');
   context.emit(line, { ...buildPastedStatus(object, conditions, line, context), conditions });
-  return context.countRecords('conditions');
+  return context.acceptRecords('conditions');
 }
 
 /** Reads one condition, a status, or an object that has only its status left. */
-export function readDetachedConditions(value: JsonObject, line: number, context: ReadContext): boolean {
+export function readDetachedConditions(value: JsonObject, line: number, context: ReadContext): Recognized {
   const status = value.conditions ? value : asObject(value.status);
   const conditions = parseConditions(value.lastTransitionTime ? { conditions: [value] } : status);
   return conditions.length > 0 && emitDetachedConditions(conditions, line, context);
 }
 
-export function readConditionLine(text: string, line: number, context: ReadContext): boolean {
+export function readConditionLine(text: string, line: number, context: ReadContext): Recognized {
   const [prefix = '', time, type = '', statusText, reason = ''] = CONDITION_LINE.exec(text) ?? [];
   const [since, status] = [parseTime(time), asConditionStatus(statusText)];
   if (since === null || !status) return false;
-  const parseCell = (cell: string): string => (cell === '-' ? '' : truncateToUtf8(cell, LIMITS.conditionMessageLength));
+  const parseCell = (cell: string): string =>
+    cell === '-' ? '' : truncateWellFormed(cell, LIMITS.conditionMessageLength);
   const message = parseCell(text.slice(prefix.length).trim());
   return emitDetachedConditions([{ type, status, since, reason: parseCell(reason), message }], line, context);
 }

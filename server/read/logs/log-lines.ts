@@ -3,7 +3,7 @@ import { asNumber, asObject, asString, tryParseJson, type JsonObject } from '../
 import { MILLISECOND, SECOND, parseDuration, parseTime } from '../../../shared/lib/time';
 import { emitInterval } from '../ci/monitor-intervals';
 import { findNamespaceFlag } from '../kube/resource-names';
-import type { ReadContext } from '../read-context';
+import type { ReadContext, Recognized } from '../read-context';
 import { MONTH_PATTERN, parseDateParts } from '../text/date-lines';
 import { RELEVANT_MESSAGE, readMessage } from './operator-messages';
 
@@ -46,7 +46,13 @@ function findConflictNamespace(record: string, context: ReadContext): string {
   return NAMESPACE_FIELD.exec(record)?.[1] ?? queueKey?.[1] ?? findNamespaceFlag(context.command);
 }
 
-function readRecord(record: string, at: number | null, line: number, context: ReadContext, yearless?: true): boolean {
+function readRecord(
+  record: string,
+  at: number | null,
+  line: number,
+  context: ReadContext,
+  yearless?: true,
+): Recognized {
   const namespace = record.includes('has been modified') ? findConflictNamespace(record, context) : '';
   const precision = at !== null && at % SECOND ? MILLISECOND : SECOND;
   return readMessage(record, { via: 'log', at, yearless, precision, order: line, line, namespace }, context);
@@ -66,23 +72,23 @@ function readTimedRecord(record: string, start: RegExpExecArray, line: number, c
   if (logrusTime && at !== null && !context.state.hasDatedLogLine) {
     // klog prints no year, so the first full date is stored for the lines around it, if any of them gave a fact.
     context.state.hasDatedLogLine = true;
-    context.onEnd.push(() => context.facts > 0 && context.emit(line, { kind: 'clock', basis: 'nearby', at }));
+    context.onEnd.push(() => context.factCount > 0 && context.emit(line, { kind: 'clock', basis: 'nearby', at }));
   }
   if (logrusTime) readRecord(record.replaceAll('\\"', '"'), at, line, context);
   else readRecord(record, at, line, context, at === null ? undefined : true);
-  context.countRecords('log');
+  context.acceptRecords('log');
 }
 
-export function readLogLine(text: string, line: number, context: ReadContext): boolean {
+export function readLogLine(text: string, line: number, context: ReadContext): Recognized {
   const at = parseTime(POD_LOG_PREFIX.exec(text)?.[1]);
   if (at !== null) {
     if (!isDuplicateConflict(text, at, line, context)) readRecord(text, at, line, context);
-    return context.countRecords('log');
+    return context.acceptRecords('log');
   }
   const starts = text.matchAll(RECORD_START);
   let start = starts.next().value;
   if (!start)
-    return (readRecord(text, null, line, context) || INSTALLER_PREFIX.test(text)) && context.countRecords('log');
+    return (readRecord(text, null, line, context) || INSTALLER_PREFIX.test(text)) && context.acceptRecords('log');
   while (start) {
     const nextStart = starts.next().value;
     readTimedRecord(text.slice(start.index, nextStart?.index).replace(CODE_FENCE_AND_REST, ''), start, line, context);
@@ -92,9 +98,9 @@ export function readLogLine(text: string, line: number, context: ReadContext): b
 }
 
 /** Programs print all sorts of JSON and YAML into their logs, and none of it may be taken for cluster state. */
-export function readPodLogLine(text: string, line: number, context: ReadContext): boolean {
+export function readPodLogLine(text: string, line: number, context: ReadContext): Recognized {
   // The first line is always read, since it may give the year to the others.
-  if (line > 1 && !RELEVANT_MESSAGE.test(text)) return context.countRecords('log');
+  if (line > 1 && !RELEVANT_MESSAGE.test(text)) return context.acceptRecords('log');
   const jsonStart = text.indexOf('{"');
   const json = jsonStart >= 0 && jsonStart < MAX_JSON_OFFSET ? tryParseJson(text.slice(jsonStart)) : undefined;
   return readJsonLog(asObject(json), line, context) || readLogLine(text, line, context);
@@ -107,7 +113,7 @@ function parseJsonLogTime(time: unknown): number | null {
   return Math.round(unixTime * (unixTime > MAX_UNIX_SECONDS ? MILLISECOND : SECOND));
 }
 
-export function readJsonLog(record: JsonObject, line: number, context: ReadContext): boolean {
+export function readJsonLog(record: JsonObject, line: number, context: ReadContext): Recognized {
   const time = record.ts ?? record.time ?? record.timestamp;
   const text = record.msg ?? record.message;
   if (time === undefined || typeof text !== 'string') return false;
@@ -117,5 +123,5 @@ export function readJsonLog(record: JsonObject, line: number, context: ReadConte
   const namespace = asString(record.namespace) || asString(asObject(reconciled).namespace);
   const at = parseJsonLogTime(time);
   readMessage(message, { via: 'log', at, precision: SECOND, order: line, line, namespace }, context);
-  return context.countRecords('log');
+  return context.acceptRecords('log');
 }

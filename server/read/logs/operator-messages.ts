@@ -1,15 +1,15 @@
-// Reads the messages about operators and writes that are the same in an event, a log line and a CI interval.
+// Reads what a message says about operators and writes. Events, log lines and CI intervals word these alike.
 import type { Condition, NoteFact, StatusFact } from '../../../shared/domain/facts';
 import { objectKey, operatorKey } from '../../../shared/domain/object-keys';
 import { truncate } from '../../../shared/format/values';
 import { shortHash } from '../../../shared/lib/hash';
 import { asConditionStatus, asString, tryParseJson } from '../../../shared/lib/json-values';
 import { SECOND } from '../../../shared/lib/time';
-import { LIMITS, formatMebibytes, truncateToUtf8 } from '../io/read-limits';
+import { LIMITS, formatMebibytes, truncateWellFormed } from '../io/read-limits';
 import { kindToResource } from '../kube/resource-names';
 import type { ReadContext } from '../read-context';
 
-/** Where and when a message was written. A merged event occurred `count` times, from `first` up to `at`. */
+/** Where and when a message was written (see `StatusFact`). A merged event occurred `count` times since `first`. */
 export interface MessageOrigin extends Pick<StatusFact, 'via' | 'at' | 'yearless' | 'precision' | 'order' | 'ago'> {
   line: number;
   namespace: string;
@@ -42,6 +42,7 @@ const MAX_COUNTED_NOTES = 10_000;
 function buildStatusFact(operator: string, message: string, origin: MessageOrigin): StatusFact {
   const { via, at, yearless, precision, order, ago } = origin;
   const object = operatorKey(operator);
+  // Where there is no time, only a hash of the message keeps two observations from being stored as one.
   const batch = at === null ? shortHash(message, 8) : undefined;
   return { kind: 'status', object, via, at, yearless, precision, order, ago, batch, conditions: [] };
 }
@@ -73,12 +74,13 @@ function readVersionChange(message: string, origin: MessageOrigin, context: Read
   context.emit(origin.line, { ...buildStatusFact(operator, message, origin), versions });
 }
 
+/** The installer prints a status that it saw, as a table does, so its facts come `via` text whatever quotes them. */
 function readInstallerConditions(text: string, origin: MessageOrigin, context: ReadContext): void {
   const matches = [...text.matchAll(INSTALLER_CONDITION)];
   for (const [index, match] of matches.entries()) {
     const [prefix, operator = '', type = '', status, reason = ''] = match;
     const fullMessage = text.slice(match.index + prefix.length, matches[index + 1]?.index).trim();
-    const message = truncateToUtf8(fullMessage, LIMITS.conditionMessageLength);
+    const message = truncateWellFormed(fullMessage, LIMITS.conditionMessageLength);
     const conditions = [{ type, status: asConditionStatus(status) ?? 'Unknown', reason, message }];
     context.emit(origin.line, { ...buildStatusFact(operator, prefix + fullMessage, origin), via: 'text', conditions });
   }
@@ -102,29 +104,30 @@ function readRewrite(text: string, origin: MessageOrigin, context: ReadContext):
 
 export function emitNote(note: NoteText, origin: MessageOrigin, context: ReadContext): void {
   const { via, at, yearless, precision, line, first, count = 1 } = origin;
-  const message = truncateToUtf8(note.message, MAX_NOTE_LENGTH);
-  let order = 0;
+  const message = truncateWellFormed(note.message, MAX_NOTE_LENGTH);
+  const hasOnlyWholeSeconds = precision >= SECOND;
+  let occurrence = 0;
   // Equal log lines within one second are numbered. Unlike line numbers, this is the same in two excerpts of one log.
-  if (via !== 'event' && precision >= SECOND) {
+  if (via !== 'event' && hasOnlyWholeSeconds) {
     const { noteCounts } = context.state;
     if (noteCounts.size > MAX_COUNTED_NOTES) noteCounts.clear();
     const key = `${at} ${note.object} ${shortHash(message, 8)}`;
-    order = (noteCounts.get(key) ?? 0) + 1;
-    noteCounts.set(key, order);
+    occurrence = (noteCounts.get(key) ?? 0) + 1;
+    noteCounts.set(key, occurrence);
   }
-  context.emit(line, { kind: 'note', ...note, message, at, yearless, order, first, count });
+  context.emit(line, { kind: 'note', ...note, message, at, yearless, order: occurrence, first, count });
 }
 
 /** Emits what the message says about operators and writes, and returns whether it says anything about them. */
 export function readMessage(fullMessage: string, origin: MessageOrigin, context: ReadContext): boolean {
   if (!RELEVANT_MESSAGE.test(fullMessage)) return false;
-  const message = truncate(fullMessage, LIMITS.logMessageBytes);
+  const message = truncate(fullMessage, LIMITS.logMessageLength);
   if (message !== fullMessage)
-    context.warn(origin.line, `only the first ${formatMebibytes(LIMITS.logMessageBytes)} of this message was read`);
-  const factsBefore = context.facts;
+    context.warn(origin.line, `only the first ${formatMebibytes(LIMITS.logMessageLength)} of this message was read`);
+  const factsBefore = context.factCount;
   const readers = [readStatusChange, readVersionChange];
-  // A status update quotes old and new messages, and a log repeats events, so one conflict would be counted twice.
+  // A status update and a logged event only quote what happened elsewhere, which these readers would count twice.
   if (!STATUS_UPDATE_OR_LOGGED_EVENT.test(message)) readers.push(readInstallerConditions, readConflicts, readRewrite);
   for (const read of readers) read(message, origin, context);
-  return context.facts > factsBefore;
+  return context.factCount > factsBefore;
 }

@@ -1,7 +1,7 @@
 // Reads lines that hold only a time: the output of `date`, and the `timestamp` file of a must-gather.
 import { PLACEHOLDER_YEAR } from '../../../shared/domain/facts';
 import { HOUR, SECOND, parseTime, toRfc3339 } from '../../../shared/lib/time';
-import type { ReadContext } from '../read-context';
+import type { ReadContext, Recognized } from '../read-context';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 export const MONTH_PATTERN = `(?:${MONTHS.join('|')})`;
@@ -48,7 +48,7 @@ function parseDateLine(text: string, context: ReadContext): number | null {
 }
 
 /** The output of `date` gives a time to the tables after it, and an end to the `oc get --watch` before it. */
-export function readDateLine(text: string, line: number, context: ReadContext): boolean {
+export function readDateLine(text: string, line: number, context: ReadContext): Recognized {
   const at = text.length < MAX_DATE_LINE_LENGTH ? parseDateLine(text.trim(), context) : null;
   if (at === null) return false;
   context.setDate(at);
@@ -57,12 +57,12 @@ export function readDateLine(text: string, line: number, context: ReadContext): 
 }
 
 /** The first line of a must-gather's `timestamp` file says when gathering began, and the second when it ended. */
-export function readGatherTimestamp(text: string, line: number, context: ReadContext): boolean {
+export function readGatherTimestamp(text: string, line: number, context: ReadContext): Recognized {
   const at = TIMESTAMP_FILE.test(context.path) ? parseTime(GO_TIME.exec(text)?.[0]) : null;
   if (at === null) return false;
   if (line === 1) {
     context.emit(line, { kind: 'clock', basis: 'capture', at });
     context.labels.captured = toRfc3339(at - (at % SECOND));
   }
-  return context.countRecords('must-gather');
+  return context.acceptRecords('must-gather');
 }

@@ -60,14 +60,14 @@ export class ParsedDocument {
     if (typeof value === 'string' && readLogLine(value, line, context)) return;
     if (!isObject(value)) return context.ignore(line);
     if (READERS.some((read) => read(value, line, context))) return;
-    if (value.type === 'BOOKMARK') return void context.countRecords('objects', 0);
+    if (value.type === 'BOOKMARK') return void context.acceptRecords('objects', 0);
     const status = value.type === 'ERROR' ? asObject(value.object) : value;
     if (status.kind === 'Status')
       return void context.skip(line, `the API server answered with an error: ${asString(status.message)}`);
     const unwrapped = unwrapRecords(value);
     if (unwrapped?.includes(undefined)) context.skip(line, 'a record inside this one is not whole JSON');
     const records = unwrapped?.filter(Boolean) ?? LIST_KEYS.map((key) => value[key]).find(Array.isArray);
-    if (records?.length === 0 && Array.isArray(value.items)) context.countRecords('objects', 0);
+    if (records?.length === 0 && Array.isArray(value.items)) context.acceptRecords('objects', 0);
     if (records) return this.readItem(records, line, depth + 1);
     const objectKey = readObject(value, line, context, this);
     if (objectKey) this.objectKeys.add(objectKey);
@@ -83,7 +83,7 @@ export class ParsedDocument {
     this.itemKind = kind.slice(0, -'List'.length);
     this.readItem(asArray(list.items), line);
     const format = kind === 'EventList' ? 'events' : 'objects';
-    context.countRecords(asString(list.apiVersion).startsWith('audit.') ? 'audit' : format, 0);
+    context.acceptRecords(asString(list.apiVersion).startsWith('audit.') ? 'audit' : format, 0);
     if (this.incomplete || asObject(list.metadata).continue || FILTERED_COMMAND.test(context.command)) return;
     // A whole list also shows which objects do not exist.
     const objects = [...this.objectKeys].map(parseObjectKey);

@@ -42,7 +42,7 @@ class TextSplitter {
     this.line = context.options.linesBefore ?? 0;
     this.isPodLog = isPodLog(context.path);
     this.tables = new TableSplitter(context);
-    if (this.isPodLog) context.countRecords('log', 0);
+    if (this.isPodLog) context.acceptRecords('log', 0);
   }
 
   push(lines: Buffer): void {
@@ -92,7 +92,7 @@ class TextSplitter {
     const text = untrimmed.trimEnd();
     if (YAML_SEPARATOR.test(text) || tables.readHeaderOrRow(untrimmed, line)) return;
     if (WHOLE_LINE_READERS.some((read) => read(text, line, context))) return;
-    if (text.startsWith('No resources found')) return void context.countRecords('objects', 0);
+    if (text.startsWith('No resources found')) return void context.acceptRecords('objects', 0);
     const command = findCommand(text);
     if (command !== undefined) {
       tables.close();

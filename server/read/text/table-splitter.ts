@@ -118,8 +118,8 @@ export class TableSplitter {
     this.hasLostRows = this.hasTextSinceLastRow = this.hasTextBetweenRows = false;
     this.lastRowLine = line;
     this.rowSpacing = 2;
-    this.context.onNextDate.push(() => this.flush());
-    return this.context.countRecords(kind.format, 0);
+    this.context.onNextDateOrEnd.push(() => this.flush());
+    return this.context.acceptRecords(kind.format, 0);
   }
 
   private readRow(header: Header, text: string, line: number): boolean {
@@ -173,12 +173,12 @@ export class TableSplitter {
 
   private addRow(kind: TableKind, row: TableRow, text: string): void {
     const { context, pendingRows } = this;
-    if (pendingRows.size === 0) context.onNextDate.push(() => this.flush());
+    if (pendingRows.size === 0) context.onNextDateOrEnd.push(() => this.flush());
     this.pendingBytes += text.length + ROW_OVERHEAD_BYTES;
     context.checkSize(row.line, 'a table', this.pendingBytes, LIMITS.documentBytes);
     if (!pendingRows.has(kind)) pendingRows.set(kind, []);
     pendingRows.get(kind)?.push(row);
-    context.countRecords(kind.format);
+    context.acceptRecords(kind.format);
   }
 
   private flush(): void {

@@ -4,7 +4,7 @@ import { formatNumber } from '../../../shared/format/values';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asArray, asObject } from '../../../shared/lib/json-values';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
-import type { ReadContext } from '../read-context';
+import type { ReadContext, Recognized } from '../read-context';
 import { ParsedDocument } from './parsed-document';
 import { ATTACH_JSON, findCommand, findIndent } from './pasted-text';
 import type { TextBlock } from './text-block';
@@ -162,6 +162,6 @@ export function openYamlBlock(text: string, context: ReadContext): TextBlock | n
   return match && !FLATTENED.test(text) ? new YamlBlock(context, match[1]?.length ?? 0, Boolean(match[2])) : null;
 }
 
-export function skipFlattenedYaml(text: string, line: number, context: ReadContext): boolean {
+export function skipFlattenedYaml(text: string, line: number, context: ReadContext): Recognized {
   return FLATTENED.test(text) && context.skip(line, describeLoss('line breaks'));
 }
