@@ -35,10 +35,7 @@ function createNaming(model: ClusterModel, slices: readonly SliceResult[]): Obje
   // A name in a report shows the API group only where two groups in the cluster have the same plural.
   const byPlural = groupBy(resources, (resource) => parseObjectKey(resource).plural);
   const sharedPlurals = new Set([...byPlural].filter(([, group]) => group.length > 1).map(([plural]) => plural));
-  return {
-    subjectName: (object) => subjectName(object, sharedPlurals),
-    owningOperator: createOperatorLookup(model),
-  };
+  return { subjectName: (object) => subjectName(object, sharedPlurals), owningOperator: createOperatorLookup(model) };
 }
 
 /** `previous` is an earlier analysis of the same cluster. It is built on if facts have only been added since. */

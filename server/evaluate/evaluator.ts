@@ -67,13 +67,9 @@ export class Evaluator {
     const window = this.resolveWindow(analysis, query);
     const judgement = await this.judgeOnce(analysis, window);
     // A cluster's name, labels and pins can change without new facts, so they are not taken from the caches.
-    const about = { ...judgement.report.cluster, name: cluster.name, labels: cluster.labels };
-    return {
-      ...judgement,
-      analysis: { ...analysis, cluster },
-      window,
-      report: { ...judgement.report, cluster: about },
-    };
+    const currentCluster = { ...judgement.report.cluster, name: cluster.name, labels: cluster.labels };
+    const report = { ...judgement.report, cluster: currentCluster };
+    return { ...judgement, analysis: { ...analysis, cluster }, window, report };
   }
 
   /** Judges all of a cluster's data and caches the summary, so that no page has to wait for it. */

@@ -18,7 +18,7 @@ const MAX_WRITES_PER_TRANSITION = 3;
 const MAX_FINDINGS = 5;
 const MAX_WRITES_PER_FINDING = 2;
 
-/** The objects that belong to an operator, and the namespaces of which all objects do. */
+/** What belongs to an operator: single objects, and namespaces with everything in them. */
 export interface OperatorScope {
   objects: string[];
   namespaces: string[];
@@ -27,15 +27,15 @@ export interface OperatorScope {
 /** The ClusterOperator itself is left out, because the write that set a condition is the transition. */
 export function findOperatorScope(model: ClusterModel, findings: readonly Finding[], name: string): OperatorScope {
   const related = findRelatedObjects(model, name).map((key) => ({ key, ...parseObjectKey(key) }));
-  const withFindings = findings.filter(({ operator }) => operator === name).map(({ object }) => object);
+  const objectsWithFindings = findings.filter(({ operator }) => operator === name).map(({ object }) => object);
   const named = related.filter((object) => object.name).map(({ key }) => key);
   return {
-    objects: without(union(withFindings, named), operatorKey(name)).slice(0, MAX_SCOPE_OBJECTS),
+    objects: without(union(objectsWithFindings, named), operatorKey(name)).slice(0, MAX_SCOPE_OBJECTS),
     namespaces: related.filter(({ resource }) => resource === 'namespaces').map((namespace) => namespace.name),
   };
 }
 
-/** Gives each of the times that has such writes, with the nearest write first. */
+/** For each time, finds the writes in the scope just before it, nearest first. Times without any are left out. */
 export async function findPrecedingWrites(
   store: Store,
   cluster: string,

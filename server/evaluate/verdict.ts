@@ -83,9 +83,5 @@ export function buildVerdict(findings: readonly VerdictFinding[], signals: Signa
   const blindSpots = findBlindSpots(findings, signals);
   const topics = blindSpots.map(({ topic }) => topic);
   const caveat = topics.length > 0 ? ` The data cannot show ${formatList(topics, topics.length, 'or')}.` : '';
-  return {
-    level,
-    headline: headline + caveat,
-    blindSpots: blindSpots.map((spot) => omit(spot, ['topic'])),
-  };
+  return { level, headline: headline + caveat, blindSpots: blindSpots.map((spot) => omit(spot, ['topic'])) };
 }

@@ -14,14 +14,8 @@ import { buildHistoryBars, buildVersionRows, placeBars } from '../../shared/char
 import { CORE_CONDITIONS } from '../../shared/domain/model';
 import type { Report } from '../../shared/domain/report';
 import { needsAttention, orderBySubject } from '../../shared/domain/report-helpers';
-import {
-  formatClusterVersion,
-  formatCoverage,
-  formatPanelCaveats,
-  formatRange,
-  formatVerdict,
-} from '../../shared/format/report-text';
-import { formatCount, formatNumber, formatSpan, truncate } from '../../shared/format/values';
+import { formatPanelHeading, formatVerdict } from '../../shared/format/report-text';
+import { formatCount, formatNumber, truncate } from '../../shared/format/values';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 import { MINUTE, clipSpans, findGaps, type Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
@@ -170,14 +164,11 @@ export async function renderPanelSvg(
   const operatorFilter = parseNameFilter(query.operators);
   const operators = overview.operators.filter(({ name }) => matchesNameFilter(operatorFilter, name));
   const axis = chooseAxis(overview, query.zoom);
-  const title = `${report.cluster.name} · ${panel}`;
-  const time = panel !== 'summary' && axis ? formatSpan(axis) : formatRange(report.range);
-  const subtitle = `${formatPanelCaveats(report.cluster, query)}${formatClusterVersion(report.cluster)} · ${time}`;
+  const { title, captions } = formatPanelHeading(report, panel, axis, query);
   const canvas = new SvgCanvas(query.theme);
   canvas.drawTitle(title);
   canvas.y += TITLE_MARGIN_BOTTOM;
-  canvas.drawParagraph(subtitle, canvas.captionStyle);
-  canvas.drawParagraph(formatCoverage(report), canvas.captionStyle);
+  for (const caption of captions) canvas.drawParagraph(caption, canvas.captionStyle);
   if (panel === 'summary') drawSummary(canvas, report);
   if (panel === 'conditions') drawConditions(canvas, { ...overview, operators }, axis);
   if (panel === 'versions') drawVersions(canvas, { ...overview, operators }, axis);

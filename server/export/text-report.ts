@@ -5,9 +5,8 @@ import type { Finding, InputSummary, Report } from '../../shared/domain/report';
 import { PASSED_OVER_FORMAT, orderBySubject } from '../../shared/domain/report-helpers';
 import { distinctWriterNames } from '../../shared/domain/writers';
 import {
-  formatClusterVersion,
-  formatCoverage,
   formatRange,
+  formatReportScope,
   formatThresholds,
   formatVerdict,
   listInputProblems,
@@ -17,7 +16,7 @@ import { groupBy } from '../../shared/lib/lists';
 import { formatListItem, formatSection, formatTable, toPrintable, wrapText, type Paint } from './terminal-text';
 
 /** How many items of each list are shown. */
-const MAX_SHOWN = { evidence: 3, notes: 8, writers: 8, inputs: 8, problems: 10 };
+const MAX_SHOWN = { evidence: 3, infos: 8, writers: 8, inputs: 8, problems: 10 };
 const MAX_EVIDENCE_CHARACTERS = 300;
 
 const formatOmitted = (count: number, noun: string): string[] =>
@@ -74,7 +73,7 @@ function formatInputTotals(label: string, inputs: readonly InputSummary[]): stri
   return toPrintable(`  ${label} (${inputs[0]?.format}): ${parts.join(', ')}`);
 }
 
-/** One line per file, or per format if there are many files. */
+/** One line per file, or per format if there are many. Files in a folder that hold nothing of use are "passed over". */
 export function formatInputLines(inputs: readonly InputSummary[]): string[] {
   const [passedOver, files] = partition(inputs, ({ format }) => format === PASSED_OVER_FORMAT);
   const byFormat = [...groupBy(files, ({ format }) => format).values()];
@@ -92,23 +91,22 @@ export function formatProblemLines(inputs: readonly InputSummary[]): string[] {
 }
 
 export function renderTextReport(report: Report, paint: Paint): string {
-  const { verdict, cluster, range, inputs } = report;
-  const [notes, warningsAndWorse] = partition(report.findings, ({ severity }) => severity === 'info');
+  const { verdict, inputs, warnings: knownIssueProblems } = report;
+  const [infos, warningsAndWorse] = partition(report.findings, ({ severity }) => severity === 'info');
   const headline = paint(verdict.level, paint('bold', wrapText(formatVerdict(verdict).join(''), '')));
-  const scope = toPrintable(`${formatClusterVersion(cluster)} · ${formatRange(range)} · ${formatCoverage(report)}`);
-  let text = `${headline}\n${paint('dim', scope)}\n`;
+  let text = `${headline}\n${paint('dim', formatReportScope(report, toPrintable))}\n`;
   for (const [subject, findings] of groupBy(orderBySubject(warningsAndWorse), (finding) => finding.subject)) {
     const lines = findings.flatMap((finding) => formatFindingLines(finding, paint));
     text += formatSection(paint, toPrintable(subject), lines);
   }
-  const noteLines = notes.slice(0, MAX_SHOWN.notes).map(({ kind, summary }) => formatListItem(`${kind}: ${summary}`));
+  const infoLines = infos.slice(0, MAX_SHOWN.infos).map(({ kind, summary }) => formatListItem(`${kind}: ${summary}`));
   const sections = {
-    'For information': [...noteLines, ...formatOmitted(notes.length - noteLines.length, 'note')],
+    'For information': [...infoLines, ...formatOmitted(infos.length - infoLines.length, 'note')],
     Operators: formatOperatorLines(report),
     Writers: formatWriterLines(report),
     'What the data cannot show': verdict.blindSpots.map(({ missing, command }) => `  ${missing}\n    ${command}`),
     Assumptions: report.assumptions.map((assumption) => wrapText(assumption, '  ')),
-    'Known issues': report.warnings.map((warning) => wrapText(warning, '  ')),
+    'Known issues': knownIssueProblems.map((problem) => wrapText(problem, '  ')),
     Inputs: formatInputLines(inputs),
     'Not read': formatProblemLines(inputs),
   };

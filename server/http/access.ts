@@ -26,7 +26,7 @@ export interface Grant extends Span {
 const sha256 = (text: string): Buffer => createHash('sha256').update(text).digest();
 const equalInConstantTime = (a: string, b: string): boolean => timingSafeEqual(sha256(a), sha256(b));
 
-/** An API server sends a bearer token only over TLS, so the token may also come as a Basic password. */
+/** The kube-apiserver's audit webhook sends no bearer token over plain HTTP, so a Basic password is accepted too. */
 function readToken({ headers }: IncomingMessage): string | undefined {
   const [scheme = '', value = ''] = headers.authorization?.split(' ') ?? [];
   if (scheme.toLowerCase() === 'bearer') return value;

@@ -8,7 +8,7 @@ import type { WindowReport } from '../evaluate/evaluator';
 const DEFAULT_FOCUS = HOUR;
 /** Without any watched time or transition, only what began this recently is brought into view. */
 const RECENT = DAY;
-/** A first transition is not drawn at the very edge: the axis starts this fraction of its length before it. */
+/** The axis starts a twentieth of its length before the first transition, so that this is not at the very edge. */
 const MARGIN_DIVISOR = 20;
 
 /** The start of the update, of the first event, and of each bad status. */
@@ -58,6 +58,7 @@ export function buildOverview(windowReport: WindowReport, collectors: CollectorS
     operators: model.operators.map(toTimeline),
     history: model.clusterVersion?.history ?? [],
     coverage: model.coverage,
+    // Users pin notes to moments, and time windows that they have shared and that retention must therefore keep.
     pins: pins.filter((pin) => (pin.at === null ? spansOverlap(pin, window) : spanContains(window, pin.at))),
     live,
     collectors,

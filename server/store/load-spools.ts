@@ -1,4 +1,5 @@
-// Loads spooled rows into the tables inside a transaction, and leaves out what the store already has.
+// Loads the rows that readers left in temporary files (spools), and leaves out what the store already has.
+// Writes, heartbeats and facts (everything else that an input shows) are described in shared/domain/facts.ts.
 import { NAME_HASH_LENGTH } from '../../shared/domain/body-shapes';
 import { DAY, HOUR, MINUTE, SECOND, enclosingSpan, wallClock, type Span } from '../../shared/lib/time';
 import type { Query, QueryValues } from './duckdb';
@@ -92,7 +93,8 @@ function loadFacts(query: Query, batch: Batch, rows: string): Promise<number> {
 /** Retention never deletes imported data, so an imported fact that first came from a live source stops being live. */
 async function markFactsImported(query: Query, { cluster, batch, live }: Batch, rows: string): Promise<number> {
   const update = `UPDATE facts SET live = false WHERE cluster = ? AND live AND id IN (SELECT id FROM (${rows}))`;
-  return !live && batch > 1 ? countRows(query, update, [cluster]) : 0;
+  const hasEarlierData = batch > 1;
+  return !live && hasEarlierData ? countRows(query, update, [cluster]) : 0;
 }
 
 /**

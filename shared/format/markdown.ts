@@ -1,14 +1,7 @@
 // Renders a report as Markdown that is safe to paste into a bug tracker.
 import type { Finding, Report } from '../domain/report';
 import { orderBySubject } from '../domain/report-helpers';
-import {
-  VERDICT_LABELS,
-  formatClusterVersion,
-  formatCoverage,
-  formatRange,
-  formatThresholds,
-  listInputProblems,
-} from './report-text';
+import { VERDICT_LABELS, formatRange, formatReportScope, formatThresholds, listInputProblems } from './report-text';
 import { formatCount, truncate } from './values';
 
 /** These limits keep the text short enough for a comment. */
@@ -58,14 +51,14 @@ function listCaveats({ verdict: { blindSpots }, assumptions, warnings, inputs }:
 
 /** Renders the whole report or, with `only`, one of its findings. `url` adds a link to the dashboard. */
 export function renderMarkdownReport(report: Report, { url, only }: { url?: string; only?: Finding } = {}): string {
-  const { cluster, verdict, findings, range } = report;
+  const { cluster, verdict, findings } = report;
   const shown = only ? [only] : orderBySubject(findings.filter(({ severity }) => severity !== 'info'));
   const leftOut = only ? 0 : findings.length - shown.length;
   const caveats = listCaveats(report);
   const paragraphs = [
     `### ${escapeMarkdown(cluster.name)}: ${VERDICT_LABELS[verdict.level]}`,
     !only && `**Verdict:** ${escapeMarkdown(verdict.headline)}`,
-    `Cluster: ${escapeMarkdown(formatClusterVersion(cluster))} · ${formatRange(range)} · ${formatCoverage(report)}`,
+    `Cluster: ${formatReportScope(report, escapeMarkdown)}`,
     ...shown.map(renderFinding),
     leftOut > 0 && `Left out: ${formatCount(leftOut, 'finding')} of severity info.`,
     caveats.length > 0 && `#### Limits of the data\n\n${caveats.join('\n')}`,

@@ -3,7 +3,7 @@ import type { Fleet } from '../api/responses';
 import { FILTER_PARAMS } from '../api/routes';
 import type { Finding, InputSummary, Report, Verdict } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
-import { SECOND } from '../lib/time';
+import { SECOND, type Span } from '../lib/time';
 import { formatCount, formatDecimal, formatDuration, formatSpan } from './values';
 
 export const VERDICT_LABELS: Record<Verdict['level'], string> = {
@@ -75,7 +75,18 @@ export function formatVerdict({ level, headline }: Verdict): [prefix: string, he
 }
 
 /** An embedded panel has no page around it, so it must say itself that its data is made up or filtered. */
-export function formatPanelCaveats({ labels }: Report['cluster'], params: object): string {
+function formatPanelCaveats({ labels }: Report['cluster'], params: object): string {
   const filters = Object.entries(params).filter(([key, value]) => FILTER_PARAMS.some((name) => name === key) && value);
   return ('demo' in labels ? 'Made-up data · ' : '') + filters.map((filter) => `${filter.join('=')} · `).join('');
 }
+
+/** The title and captions of a panel that is shown on its own, as an embed or as a picture. */
+export function formatPanelHeading(report: Report, panel: string, axis: Span | null, params: object) {
+  const time = panel !== 'summary' && axis ? formatSpan(axis) : formatRange(report.range);
+  const subtitle = `${formatPanelCaveats(report.cluster, params)}${formatClusterVersion(report.cluster)} · ${time}`;
+  return { title: `${report.cluster.name} · ${panel}`, captions: [subtitle, formatCoverage(report)] };
+}
+
+/** One line on what a report is about. `escape` is applied to the version, which comes from the input. */
+export const formatReportScope = (report: Report, escape: (text: string) => string): string =>
+  `${escape(formatClusterVersion(report.cluster))} · ${formatRange(report.range)} · ${formatCoverage(report)}`;

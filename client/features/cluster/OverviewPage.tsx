@@ -7,7 +7,7 @@ import { ConditionsChart } from '../../charts/ConditionsChart';
 import { VersionsChart } from '../../charts/VersionsChart';
 import { useCluster } from '../../lib/cluster-context';
 import { Banner } from '../../ui/Banner';
-import { UrlInput } from '../../ui/UrlInput';
+import { UrlParamInput } from '../../ui/UrlParamInput';
 import { Panel } from '../../ui/layout/Panel';
 import { FindingsLayout } from '../findings/FindingsLayout';
 import { VerdictBanner } from '../findings/VerdictBanner';
@@ -38,7 +38,7 @@ export function OverviewPage() {
   const { report } = useCluster().overview;
   // With only an audit log, the one chart that has data comes first.
   const hasOnlyWrites = report.operators.length === 0 && report.writes > 0;
-  const filter = <UrlInput param="operators" label="Filter operators" placeholder={FILTER_PLACEHOLDER} w={210} />;
+  const filter = <UrlParamInput param="operators" label="Filter operators" placeholder={FILTER_PLACEHOLDER} w={210} />;
   const findingsHint = report.findings.some(needsAttention) && 'worst first; choose one to zoom to it';
   return (
     <>

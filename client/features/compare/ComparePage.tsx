@@ -11,7 +11,7 @@ import { AppLink } from '../../ui/AppLink';
 import { DataTable, type Columns } from '../../ui/DataTable';
 import { QueryResult } from '../../ui/QueryResult';
 import { Tag } from '../../ui/Tag';
-import { UrlInput } from '../../ui/UrlInput';
+import { UrlParamInput } from '../../ui/UrlParamInput';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { CsvButton, csvColumnsFromFields } from '../../ui/buttons/CsvButton';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
@@ -91,7 +91,7 @@ function SidePicker({ side, clusters, result }: PickerProps) {
   const dataRange = clusters.find(({ name }) => name === selectedName)?.range;
   const names = uniq(compact([selectedName, ...clusters.map(({ name }) => name)]));
   const renderTimeField = (edge: 'from' | 'to') => (
-    <UrlInput
+    <UrlParamInput
       param={WINDOW_PARAMS[side][edge]}
       label={`${upperFirst(edge)}, ${side}`}
       leftSection={<Text fz="xs">{upperFirst(edge)}</Text>}

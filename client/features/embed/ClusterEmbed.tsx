@@ -1,10 +1,4 @@
-import {
-  formatClusterVersion,
-  formatCoverage,
-  formatPanelCaveats,
-  formatRange,
-} from '../../../shared/format/report-text';
-import { formatSpan } from '../../../shared/format/values';
+import { formatPanelHeading } from '../../../shared/format/report-text';
 import { ConditionsChart } from '../../charts/ConditionsChart';
 import { TimeFrame } from '../../charts/TimeFrame';
 import { VersionsChart } from '../../charts/VersionsChart';
@@ -20,10 +14,7 @@ import { EmbedHeader } from './EmbedHeader';
 function ClusterPanel({ panel }: { panel: string }) {
   const { cluster, overview, url, axis } = useCluster();
   const { report } = overview;
-  const caveats = formatPanelCaveats(report.cluster, url.params);
-  const time = panel !== 'summary' && axis ? formatSpan(axis) : formatRange(report.range);
-  const captions = [`${caveats}${formatClusterVersion(report.cluster)} · ${time}`, formatCoverage(report)];
-  const title = `${report.cluster.name} · ${panel}`;
+  const { title, captions } = formatPanelHeading(report, panel, axis, url.params);
   const tag = overview.live && <FreshnessTag />;
   return (
     <>

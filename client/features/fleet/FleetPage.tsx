@@ -11,7 +11,7 @@ import type { Columns } from '../../ui/DataTable';
 import { QueryResult } from '../../ui/QueryResult';
 import { ShellCommand } from '../../ui/ShellCommand';
 import { TablePanel } from '../../ui/TablePanel';
-import { UrlInput } from '../../ui/UrlInput';
+import { UrlParamInput } from '../../ui/UrlParamInput';
 import { CopyButton } from '../../ui/buttons/CopyButton';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { CsvButton, csvColumnsFromFields, type CsvColumns } from '../../ui/buttons/CsvButton';
@@ -100,7 +100,7 @@ function LabelFields({ labels = {} }: { labels?: Fleet['labels'] }) {
   const listPairs = (key: string): string[] => labels[key]?.map((value) => `${key}=${value}`) ?? [];
   const renderField = (param: TextParamName, label: string, example?: string) => {
     const placeholder = example ? `for example ${example}` : 'key=value, key=value';
-    return <UrlInput {...FIELD_PROPS} param={param} label={label} description={label} placeholder={placeholder} />;
+    return <UrlParamInput {...FIELD_PROPS} param={param} label={label} description={label} placeholder={placeholder} />;
   };
   const suggestions = Object.keys(labels).flatMap(listPairs);
   return (

@@ -17,7 +17,7 @@ import { ErrorBanner } from '../../ui/ErrorBanner';
 import { LevelIcon } from '../../ui/LevelIcon';
 import { QueryResult } from '../../ui/QueryResult';
 import { Tag } from '../../ui/Tag';
-import { UrlInput } from '../../ui/UrlInput';
+import { UrlParamInput } from '../../ui/UrlParamInput';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
 import { ImportForm } from '../import/ImportForm';
@@ -99,7 +99,7 @@ export function HomePage() {
   const query = useApi('clusters', {}, { refreshMs: (data = []) => data.some(({ live }) => live) && LIVE_REFRESH_MS });
   const description = INTRODUCTION + (useApi('server').data?.temporary ? TEMPORARY_NOTICE : '');
   const canImport = useMayChangeData({ needs: 'ingest' });
-  const filter = <UrlInput param="clusters" label="Filter clusters" placeholder="Name or label" />;
+  const filter = <UrlParamInput param="clusters" label="Filter clusters" placeholder="Name or label" />;
   const noClusters = <EmptyState title="No clusters yet">{canImport && <DemoOffer />}</EmptyState>;
   return (
     <CenteredPage heading="What is wrong with this cluster?" description={description}>

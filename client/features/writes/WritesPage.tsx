@@ -15,7 +15,7 @@ import { offlineData } from '../../lib/environment';
 import { useUrlState } from '../../lib/url-state';
 import { DataTable, type Column } from '../../ui/DataTable';
 import { QueryResult } from '../../ui/QueryResult';
-import { UrlInput } from '../../ui/UrlInput';
+import { UrlParamInput } from '../../ui/UrlParamInput';
 import { CsvButton, type CsvColumns } from '../../ui/buttons/CsvButton';
 import { LinkButton } from '../../ui/buttons/LinkButton';
 import { Panel } from '../../ui/layout/Panel';
@@ -111,7 +111,7 @@ export function WritesPage() {
       {!offlineData && (
         <Group>
           {GROUPINGS.map((name) => (
-            <UrlInput key={name} param={name} label={`Filter by ${name}`} placeholder={name} flex={1} miw={140} />
+            <UrlParamInput key={name} param={name} label={`Filter by ${name}`} placeholder={name} flex={1} miw={140} />
           ))}
           <Text c="dimmed" fz="xs">
             * matches anything, ! leaves out

@@ -9,7 +9,7 @@ const TYPING_PAUSE_MS = 200;
 type Props = TextInputProps & { param: TextParamName; label: string; list?: string };
 
 /** A text field whose value is a URL parameter. Its label is for screen readers only. */
-export function UrlInput({ param, label, ...rest }: Props) {
+export function UrlParamInput({ param, label, ...rest }: Props) {
   const url = useUrlState();
   const value = url.params[param] ?? '';
   const input = useRef<HTMLInputElement>(null);
