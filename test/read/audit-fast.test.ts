@@ -21,7 +21,7 @@ async function read(text, options, chunkBytes = Infinity) {
   const { seen, context } = recorder();
   const bytes = Buffer.from(text);
   const chunks = [];
-  for (let start = 0; start < bytes.length; start += chunkBytes) chunks.push(bytes.subarray(start, start + chunkSize));
+  for (let start = 0; start < bytes.length; start += chunkBytes) chunks.push(bytes.subarray(start, start + chunkBytes));
   const lines = await readText(chunks, context, options(seen));
   return { lines, input: context.finish(), seen };
 }
