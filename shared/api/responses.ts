@@ -1,6 +1,7 @@
 // The schemas of the API's responses, apart from the report. Times and durations here are microseconds.
 import { z } from 'zod';
 import {
+  captureSummarySchema,
   findingSchema,
   inputSchema,
   labelsSchema,
@@ -18,6 +19,10 @@ const spanOrNullFields = { from: instantOrNull, to: instantOrNull };
 const reasonFields = { reason: z.string(), message: z.string() };
 const writeCountFields = { writes: z.number(), conflicts: z.number().describe('Writes refused with HTTP 409') };
 const lowerBound = z.boolean().describe('There is no audit log, so writes were inferred from successive snapshots');
+
+const revision = z.number().describe('The state of the data. Pass it as `revision` to get the same answer later');
+
+export const capturesSchema = z.array(captureSummarySchema);
 
 /** A pin is a user's comment on the moment `at` or, without one, a window that retention must keep. */
 export const pinSchema = spanSchema.extend({ id: z.string(), at: instantOrNull, text: z.string() });
@@ -38,6 +43,7 @@ const intervalSchema = z.object({
   age: z.number().nullable().describe('How long the status held, if that is known without a clock'),
   precision: z.number().describe('How far `from` may be off'),
   changed: z.boolean().describe('The interval began with a transition that is counted'),
+  assumed: z.literal(true).optional().describe('It has no time, and is only assumed to follow the dated intervals'),
   unseen: z.number().describe('Changes before it that must have happened, though no source shows them'),
   ...locationFields,
 });
@@ -58,8 +64,17 @@ const operatorSchema = z.object({
 /** A collector is a live source, such as a watch. `heardAt` is when it last received something. */
 const collectorSchema = z.object({ name: z.string(), ok: z.boolean(), message: z.string(), heardAt: instantOrNull });
 
+/** How a cluster's data has changed since the revision that was asked for. */
+const changesSchema = z.object({
+  hasNewerData: z.boolean().describe('Data was added or a time was corrected, and this answer leaves that out'),
+  removed: z.array(z.string()).describe('The names of the captures that the revision had and that are gone'),
+  isUnknownRevision: z.boolean().describe('The cluster never had that revision, so this is its current data'),
+});
+
 export const overviewSchema = z.object({
   report: reportSchema,
+  revision,
+  changes: changesSchema,
   nextSteps: z.record(z.string(), nextStepSchema).describe("Each finding's next step in its two parts, by finding ID"),
   window: spanSchema.nullable().describe('The part of the requested window that has data'),
   focus: spanSchema.nullable().describe('The part of the window in which something was watched or happened'),
@@ -78,6 +93,7 @@ export const ratesSchema = z.object({
     .array(z.object({ name: z.string(), other: z.boolean(), total: z.number(), counts: z.array(z.number()) }))
     .describe('One for each top writer, and one marked `other` for all the rest'),
   conflicts: z.array(z.number()),
+  covered: z.array(z.number()).describe('For each bucket, the time that an audit log covers. Divide by it for a rate'),
   lowerBound,
 });
 
@@ -133,7 +149,9 @@ export const objectViewSchema = z.object({
   notes: notesSchema,
 });
 
-const sideSchema = reportSchema.pick({ cluster: true, range: true, verdict: true, signals: true });
+const sideSchema = reportSchema
+  .pick({ cluster: true, range: true, verdict: true, signals: true })
+  .extend({ revision: revision.optional() });
 const outcomeSchema = z
   .enum(['new', 'unchanged', 'not-shown', 'fixed'])
   .describe('not-shown: the later data lacks the finding, but could not have shown it');
@@ -170,21 +188,44 @@ const fleetFindingSchema = z.object({
   change: proportionChangeSchema.nullable(),
 });
 
-const cells = z.string().describe('A letter per operator: c critical, w warning, k known, o nothing found, - not seen');
+const runSchema = z.object({
+  name: z.string(),
+  at: z.string().nullable(),
+  labels: labelsSchema,
+  cells: z
+    .string()
+    .describe(
+      'A letter per operator: c critical, w warning, k known, o nothing found, q no change was recorded, - not seen',
+    ),
+  showed: z.string().describe('A letter per finding: y the run showed it, n it would have, - it could not have'),
+});
 
 /** The fleet is all stored clusters, each taken as one CI run. */
 export const fleetSchema = z.object({
   labels: z.record(z.string(), z.array(z.string())),
   operators: z.array(z.string()),
-  runs: z.array(z.object({ name: z.string(), at: z.string().nullable(), labels: labelsSchema, cells })),
+  runs: z.array(runSchema),
   findings: z.array(fleetFindingSchema),
   outdated: z.number().describe('Runs that were evaluated with other rules or thresholds than this server has'),
 });
 
+const addedSchema = z.object({ writes: z.number(), facts: z.number() });
+
 export const importResultSchema = z.object({
-  cluster: z.string(),
-  added: z.object({ writes: z.number(), facts: z.number() }),
+  cluster: z.string().describe('The first of `clusters`'),
+  added: addedSchema.describe('What was added to all of `clusters`'),
   inputs: z.array(inputSchema),
+  clusters: z
+    .array(
+      z.object({
+        name: z.string(),
+        clusterId: z.string().nullable(),
+        added: addedSchema,
+        captures: z.array(z.string()),
+      }),
+    )
+    .describe('Data with different cluster IDs is stored apart. `captures` are the names of the new captures'),
+  notice: z.string().nullable().describe('Says why, if any data was not stored in the cluster that was named'),
 });
 
 export const serverInfoSchema = z.object({
@@ -201,6 +242,7 @@ export type OperatorTimeline = z.infer<typeof operatorSchema>;
 export type TimelineInterval = z.infer<typeof intervalSchema>;
 export type CollectorStatus = z.infer<typeof collectorSchema>;
 export type Overview = z.infer<typeof overviewSchema>;
+export type DataChanges = z.infer<typeof changesSchema>;
 export type Rates = z.infer<typeof ratesSchema>;
 export type WriteGroups = z.infer<typeof writeGroupsSchema>;
 export type OperatorView = z.infer<typeof operatorViewSchema>;

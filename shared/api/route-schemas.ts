@@ -17,18 +17,25 @@ export interface RouteSpec {
   response: z.ZodType | string;
 }
 
-/** An optional parameter that `parse` turns into a number. An empty value counts as absent. */
-function parsedParam(parse: (text: string) => number | null, expected: string) {
+/** A text that `parse` turns into a number. */
+function parsedText(parse: (text: string) => number | null, expected: string) {
   const parsed = z.string().transform((text, context) => {
     const value = parse(text);
     if (value === null) context.addIssue(`expected ${expected}`);
     return value ?? z.NEVER;
   });
-  return z.preprocess((value) => (value === '' ? undefined : value), parsed.describe(expected).optional());
+  return parsed.describe(expected);
 }
 
-const timeParam = parsedParam(parseTime, 'an RFC 3339 time such as 2025-03-04T10:00:00Z');
-const durationParam = parsedParam(parseDuration, 'a duration such as 30m, 6h or 7d');
+/** An empty value counts as absent. */
+const optionalParam = (schema: ReturnType<typeof parsedText>) =>
+  z.preprocess((value) => (value === '' ? undefined : value), schema.optional());
+const parseWholeNumber = (text: string): number | null => (/^\d{1,15}$/.test(text) ? Number(text) : null);
+
+const requiredTime = parsedText(parseTime, 'an RFC 3339 time such as 2025-03-04T10:00:00Z');
+const timeParam = optionalParam(requiredTime);
+const durationParam = optionalParam(parsedText(parseDuration, 'a duration such as 30m, 6h or 7d'));
+const revisionParam = optionalParam(parsedText(parseWholeNumber, 'a whole number, the revision of an overview'));
 const flagParam = z.stringbool().optional();
 const textParam = z.string().max(2000).optional();
 const themeParam = z.enum(['light', 'dark', 'auto']).optional();
@@ -36,7 +43,7 @@ const nameFilterFields = Object.fromEntries(GROUPINGS.map((name) => [name, textP
 const writeFilterFields = { ...(nameFilterFields as Record<Grouping, typeof textParam>), heartbeats: flagParam };
 
 const noQuery = z.object({});
-const windowQuery = z.object({ from: timeParam, to: timeParam, last: durationParam });
+const windowQuery = z.object({ from: timeParam, to: timeParam, last: durationParam, revision: revisionParam });
 const writesQuery = windowQuery.extend(writeFilterFields);
 const fleetQuery = z.object({ labels: textParam, base: textParam, sample: textParam, to: timeParam });
 const okResponse = z.object({ ok: z.literal(true) });
@@ -89,12 +96,14 @@ export const ROUTE_SPECS = {
     query: windowQuery.extend({ key: z.string().max(1000) }),
     response: responses.objectViewSchema,
   },
+  captures: { ...forReaders, summary: "All of a cluster's captures, oldest first", response: responses.capturesSchema },
   compare: {
     ...forReaders,
     summary: 'Two clusters, or two windows of one',
     query: z
       .object({ before: z.string(), after: z.string() })
-      .extend({ beforeFrom: timeParam, beforeTo: timeParam, afterFrom: timeParam, afterTo: timeParam }),
+      .extend({ beforeFrom: timeParam, beforeTo: timeParam, afterFrom: timeParam, afterTo: timeParam })
+      .extend({ beforeRevision: revisionParam, afterRevision: revisionParam }),
     response: responses.comparisonSchema,
   },
   fleet: {
@@ -107,7 +116,12 @@ export const ROUTE_SPECS = {
     ...forImporters,
     summary:
       'Imports files, and creates the cluster. With "Accept: application/x-ndjson" progress is streamed before the result',
-    query: z.object({ name: textParam, label: z.union([z.string(), z.array(z.string())]).optional(), at: timeParam }),
+    query: z.object({
+      name: textParam,
+      label: z.union([z.string(), z.array(z.string())]).optional(),
+      at: timeParam,
+      capturedAt: timeParam,
+    }),
     body: ['multipart/form-data', BINARY],
     response: responses.importResultSchema,
   },
@@ -131,6 +145,13 @@ export const ROUTE_SPECS = {
     response: z.object({ grant: z.string(), expires: z.string() }),
   },
   unpin: { ...forAdmins, summary: 'Removes a pin', response: okResponse },
+  setCaptureTime: {
+    ...forAdmins,
+    summary: 'Corrects the time at which a capture was taken; null takes the correction back',
+    body: z.object({ time: requiredTime.nullable() }),
+    response: okResponse,
+  },
+  removeCapture: { ...forAdmins, summary: 'Removes a capture and all that came with it', response: okResponse },
   update: {
     ...forAdmins,
     summary: 'Renames a cluster or replaces its labels',

@@ -1,6 +1,8 @@
 // The address of every route, and the values that its parameters take. The schemas are in route-schemas.ts, so that the
 // pages can build URLs without loading them.
 
+import { omit } from 'es-toolkit';
+
 /** What writes can be grouped by. Each is also the name of a URL parameter that filters writes. */
 export const GROUPINGS = ['manager', 'user', 'resource', 'namespace', 'object'] as const;
 export const WRITE_FILTER_PARAMS = [...GROUPINGS, 'heartbeats'] as const;
@@ -32,6 +34,7 @@ export const ROUTES = {
   writes: { method: 'get', path: `${CLUSTER_PATH}/writes` },
   operator: { method: 'get', path: `${CLUSTER_PATH}/operators/:name` },
   object: { method: 'get', path: `${CLUSTER_PATH}/object` },
+  captures: { method: 'get', path: `${CLUSTER_PATH}/captures` },
   compare: { method: 'get', path: '/api/v1/compare' },
   fleet: { method: 'get', path: '/api/v1/fleet' },
   import: { method: 'post', path: `${CLUSTER_PATH}/imports` },
@@ -40,6 +43,8 @@ export const ROUTES = {
   pin: { method: 'post', path: `${CLUSTER_PATH}/pins` },
   grant: { method: 'post', path: `${CLUSTER_PATH}/grants` },
   unpin: { method: 'delete', path: `${CLUSTER_PATH}/pins/:id` },
+  setCaptureTime: { method: 'patch', path: `${CLUSTER_PATH}/captures/:id` },
+  removeCapture: { method: 'delete', path: `${CLUSTER_PATH}/captures/:id` },
   update: { method: 'patch', path: CLUSTER_PATH },
   delete: { method: 'delete', path: CLUSTER_PATH },
   backup: { method: 'get', path: '/api/v1/backup' },
@@ -69,4 +74,4 @@ export interface OfflineData {
 
 /** An exported file holds one response per view, so the window, the sort order and the grant are not in the key. */
 export const offlineKey = (name: RouteName, params: UrlParams): string =>
-  routeUrl(name, { ...params, from: undefined, to: undefined, last: undefined, sort: undefined, grant: undefined });
+  routeUrl(name, omit(params, ['from', 'to', 'last', 'revision', 'sort', 'grant']));

@@ -1,6 +1,7 @@
 // A cluster is one named body of imported or live data. This file has its record, and checks names and labels.
 import type { Pin } from '../api/responses';
 import { UserError } from '../lib/errors';
+import type { Capture } from './capture';
 import type { Labels } from './report';
 
 export interface ClusterRecord {
@@ -13,11 +14,13 @@ export interface ClusterRecord {
   created: number;
   /** Changes when facts are removed or replaced, which invalidates all cached facts. */
   epoch: number;
-  /** Grows by one with each batch of facts that is stored. */
+  /** Grows with each batch of facts that is stored, and with each change to a capture. A link names the one it shows. */
   revision: number;
   /** The cluster has received data from a live source, such as a watch or the audit webhook. */
   live: boolean;
   pins: Pin[];
+  /** Oldest first. A record in format 1 has none, and `Store.listCaptures` then works them out from its rows. */
+  captures?: Capture[];
 }
 
 /** Names go into URLs and folder names without escaping. */

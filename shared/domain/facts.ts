@@ -201,6 +201,15 @@ export interface ListingFact extends Dated {
   names: string[];
 }
 
+/** A watch reported that the object was deleted. `order` is its last `resourceVersion`, or 0 if that is unknown. */
+export interface DeletionFact extends Dated {
+  kind: 'deletion';
+  object: string;
+  order: number;
+  /** The `deletionTimestamp` or the newest other time in the object, which was therefore deleted no earlier. */
+  latest: number | null;
+}
+
 /** A time that helps to date other facts. */
 export interface ClockFact extends Dated {
   kind: 'clock';
@@ -208,7 +217,7 @@ export interface ClockFact extends Dated {
   basis: 'capture' | 'nearby' | 'given' | 'import';
 }
 
-export type FactContent = StatusFact | SnapshotFact | NoteFact | CoverageFact | ListingFact | ClockFact;
+export type FactContent = StatusFact | SnapshotFact | NoteFact | CoverageFact | ListingFact | DeletionFact | ClockFact;
 export type WithSource<F> = F & SourceLocation;
 export type Fact = WithSource<FactContent>;
 

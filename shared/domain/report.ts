@@ -18,6 +18,33 @@ export const inputSchema = z.object({
   ignored: z.number().describe('Lines of other text, such as prose and prompts'),
   problems: z.array(z.object({ line: z.number(), message: z.string() })),
   assumptions: strings,
+  capture: z.number().optional().describe('The ID of the capture that it belongs to'),
+  damaged: z.literal(true).optional().describe('The file or archive is cut off, so its end could not be read'),
+  setAside: z.number().optional().describe('Live records that were not stored, because their time is in the future'),
+});
+
+const TIME_BASES = ['stated', 'given', 'estimated', 'records', 'assumed', 'unknown'] as const;
+
+/** A capture is what was collected together at one time, such as one must-gather, one paste or one live source. */
+export const captureSummarySchema = z.object({
+  id: z.number(),
+  name: z.string(),
+  live: z.boolean(),
+  time: time.describe('When it was taken, or the time of its last record; null if that is not known'),
+  timeBasis: z.enum(TIME_BASES).describe('assumed: it has no time, and is taken to follow the captures before it'),
+  covers: z.object({
+    from: time.describe('The time of its first dated record'),
+    to: time,
+    operators: z.number().describe('How many ClusterOperators it shows'),
+    conditionSeconds: z.number().describe('The time in which it recorded changes of conditions'),
+    resources: z.number().describe('Of how many other resources it has objects'),
+    notes: z.number().describe('How many events and log lines it has'),
+    apiServers: strings.describe('The API servers whose audit log it has'),
+  }),
+  unread: unreadRecords,
+  damaged: strings.describe('The files and archives in it that are cut off'),
+  replacedBy: z.number().nullable().describe('The ID of a more complete copy, which is used in its place'),
+  otherClusters: strings.describe('Clusters that got the files of the same import that had another cluster ID'),
 });
 
 export const findingSchema = z.object({
@@ -33,6 +60,7 @@ export const findingSchema = z.object({
   to: time,
   count: z.number(),
   reasons: strings,
+  conditions: strings.optional().describe('The types of the conditions that it is about, if its kind does not say'),
   summary: z.string(),
   nextStep: z.string(),
   flips: z.array(z.object({ field: z.string(), values: strings })).describe('Fields that writers set back and forth'),
@@ -54,14 +82,27 @@ export const verdictSchema = z.object({
 const signalsSchema = z.object({
   writeSeconds: z.number().nullable().describe('The time that audit logs cover; null if there is none'),
   writes: z.number(),
+  writeSecondsByServer: numbersByName.optional().describe('By API server, the time in which its resources were logged'),
   conditionSeconds: z.number().describe('The time in which a change of a condition would have been recorded'),
+  conditionSecondsBySubject: numbersByName.optional().describe('The subjects that were watched for less than that'),
+  unnamedOperatorSeconds: z.number().optional().describe('The same for an operator that the data never names'),
   operators: strings.describe('Subjects whose conditions are known'),
   versioned: strings.describe('Subjects of which a source shows the version field'),
   unsure: strings.describe('"SUBJECT TYPE" of those conditions that are Unknown or that no source shows'),
+  silent: strings.optional().describe('"SUBJECT TYPE" of those of which it is known only that they did not change'),
   resources: strings.describe('Resources of which objects were read'),
   places: strings.describe('Where they were read from: RESOURCE/NAMESPACE, or for a CSV its key without the version'),
   notes: z.boolean().describe('Whether the data has events or log lines about objects'),
   unread: unreadRecords,
+  damaged: strings.optional().describe('The files and archives that are cut off'),
+});
+
+const writerSchema = z.object({
+  user: z.string(),
+  manager: z.string(),
+  writes: z.number(),
+  conflicts: z.number(),
+  perMinute: z.number().optional().describe('Writes per minute of the time in which they would have been logged'),
 });
 
 const operatorSummarySchema = z.object({
@@ -85,14 +126,16 @@ export const reportSchema = z.object({
   signals: signalsSchema,
   assumptions: strings,
   warnings: strings.describe('Known-issue entries that have expired or match nothing'),
+  captures: z.array(captureSummarySchema).default([]).describe('The captures that this window was judged from'),
   inputs: z.array(inputSchema),
   operators: z.array(operatorSummarySchema),
   writes: z.number(),
-  writers: z.array(z.object({ user: z.string(), manager: z.string(), writes: z.number(), conflicts: z.number() })),
+  writers: z.array(writerSchema),
   findings: z.array(findingSchema),
 });
 
 export type InputSummary = z.infer<typeof inputSchema>;
+export type CaptureSummary = z.infer<typeof captureSummarySchema>;
 export type Labels = z.infer<typeof labelsSchema>;
 export type NextStep = z.infer<typeof nextStepSchema>;
 export type Finding = z.infer<typeof findingSchema>;
