@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiServer, Random, type SimulatedRequest } from '../server/demo/simulation';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
 import { EmbeddedStore } from '../server/store/embedded-store';
-import { buildRatesUpdate } from '../server/store/load-spools';
+import { buildRatesUpdate } from '../server/store/duplicate-writes';
 import { routeUrl, type RouteName, type UrlParams } from '../shared/api/routes';
 import type { Report } from '../shared/domain/report';
 import { groupBy } from '../shared/lib/lists';

@@ -12,6 +12,8 @@ function rejectValue(expected: string): never {
 /** A date without a time means noon UTC. */
 export const parseTimeValue = (text: string): number =>
   parseTime(text) ?? parseTime(`${text}T12:00:00Z`) ?? rejectValue('a time such as 2025-03-04T10:00:00Z, or a date');
+export const parseExactTime = (text: string): number =>
+  parseTime(text) ?? rejectValue('a time such as 2025-03-04T10:00:00Z');
 const parseDurationValue = (text: string) => parseDuration(text) || rejectValue('a duration such as 6h or 30d');
 export const parseUrl = (text: string): string =>
   /^https?:\/\//.test(text) && URL.canParse(text) ? text : rejectValue('an http or https URL');
@@ -36,6 +38,8 @@ export const knownIssuesOption = () =>
   new Option('--known-issues <file>', 'YAML file of findings that have a bug already');
 export const atOption = () =>
   new Option('--at <time>', 'about when the data was taken, for times that have no year').argParser(parseTimeValue);
+export const capturedAtOption = () =>
+  new Option('--captured-at <time>', 'exactly when the objects or tables were saved').argParser(parseExactTime);
 export const dataOption = () =>
   new Option('--data <dir>', 'folder of the store (default: ~/.local/share/flapscope)').env('FLAPSCOPE_DATA');
 export const serverOption = () =>

@@ -1,7 +1,7 @@
 // The `import` command, which adds data to a store, a running server or a lake.
 import type { ImportResult } from '../../shared/api/responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
-import { formatCount } from '../../shared/format/values';
+import { formatAdded } from '../../shared/format/capture-text';
 import { UserError } from '../../shared/lib/errors';
 import { Evaluator } from '../evaluate/evaluator';
 import { toPrintable } from '../export/terminal-text';
@@ -23,6 +23,7 @@ export interface ImportFlags extends StoreOptions, SettingsOptions, HistoryOptio
   lake?: string;
   replace?: boolean;
   at?: number;
+  capturedAt?: number;
 }
 
 type Importer = (clusterName: string, inputFiles: InputFile[], options: ImportOptions) => Promise<ImportResult>;
@@ -35,22 +36,22 @@ async function listClustersToImport(paths: string[], options: ImportFlags): Prom
   return [{ name: checkClusterName(options.cluster), paths, labels }];
 }
 
-async function printResult({ cluster, added, inputs }: ImportResult, listInputs: boolean): Promise<void> {
-  const counts = `${formatCount(added.writes, 'write')} and ${formatCount(added.facts, 'other fact')}`;
-  const headline = toPrintable(`${cluster}: ${added.writes + added.facts > 0 ? `added ${counts}` : 'nothing new'}`);
-  await print([headline, ...(listInputs ? formatInputLines(inputs) : []), ''].join('\n'));
+async function printResult({ clusters, notice, inputs }: ImportResult, listInputs: boolean): Promise<void> {
+  const headlines = clusters.map(({ name, added }) => toPrintable(`${name}: ${formatAdded(added)}`));
+  await print([...headlines, ...(listInputs ? formatInputLines(inputs) : []), ''].join('\n'));
+  if (notice) warn(`warning: ${notice}`);
   for (const line of formatProblemLines(inputs)) warn(`warning: ${line.trim()}`);
 }
 
 export async function runImport(paths: string[], options: ImportFlags): Promise<void> {
-  const { lake, replace = false, at } = options;
+  const { lake, replace = false, at, capturedAt } = options;
   const [clusters, settings] = await Promise.all([listClustersToImport(paths, options), loadSettings(options)]);
   const signal = trapInterruptUnlessStdin(paths);
   const importAll = async (importer: Importer): Promise<void> => {
     for (const { name, paths: clusterPaths, labels } of clusters) {
       try {
         const result = await withFilesAndHistory(clusterPaths, options, (inputFiles) =>
-          withProgress((onProgress) => importer(name, inputFiles, { labels, at, signal, onProgress })),
+          withProgress((onProgress) => importer(name, inputFiles, { labels, at, capturedAt, signal, onProgress })),
         );
         await printResult(result, !options.runs);
       } catch (error) {
@@ -66,7 +67,7 @@ export async function runImport(paths: string[], options: ImportFlags): Promise<
     importAll(async (name, inputFiles, importOptions) => {
       const result = await importFiles(store, name, inputFiles, importOptions);
       importOptions.onProgress?.({ step: 'judging', done: 0, total: 0 });
-      await new Evaluator(store, settings).refreshSummary(name);
+      for (const cluster of result.clusters) await new Evaluator(store, settings).refreshSummary(cluster.name);
       return result;
     });
   await withStoreOrServer(options, importIntoStore, (url) => importAll((...args) => uploadFiles(url, ...args)));

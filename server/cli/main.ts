@@ -3,6 +3,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { UserError, errorMessage } from '../../shared/lib/errors';
+import type { CaptureOptions } from './capture-commands';
 import * as common from './common-options';
 import type { ImportFlags } from './import-command';
 import type { LakeOptions } from './lake-commands';
@@ -42,6 +43,7 @@ program
   .option('--from <time>', 'judge from this time on', common.parseTimeValue)
   .option('--to <time>', 'judge up to this time', common.parseTimeValue)
   .addOption(common.atOption())
+  .addOption(common.capturedAtOption())
   .addOption(common.maskOption())
   .addOption(common.knownIssuesOption())
   .addOption(common.configOption())
@@ -59,6 +61,7 @@ program
   .option('--demo', 'add the demo if the store is empty')
   .option('--max-upload <MiB>', 'largest upload', common.parseIntegerUpTo(1e7), 16_384)
   .addOption(common.atOption())
+  .addOption(common.capturedAtOption())
   .addOption(common.knownIssuesOption())
   .addOption(common.configOption())
   .optionsGroup('Live data:')
@@ -101,6 +104,7 @@ program
   .addOption(new Option('--prometheus <url>', PROMETHEUS_HELP).conflicts('runs'))
   .addOption(common.sinceOption())
   .addOption(common.atOption())
+  .addOption(common.capturedAtOption())
   .addOption(common.configOption())
   .addHelpText('after', IMPORT_EXAMPLES)
   .action(async (paths: string[], options: ImportFlags) =>
@@ -132,6 +136,27 @@ addStoreCommand(program, 'backup <file>')
 addStoreCommand(program, 'restore <file>')
   .description('Replace all that the store holds by a backup.')
   .action(async (file: string, options: StoreOptions) => (await import('./backup-commands')).runRestore(file, options));
+
+const captureCommand = program
+  .command('capture')
+  .description("List, date or remove what a stored cluster's data came from.");
+const addCaptureCommand = (usage: string, description: string): Command =>
+  addStoreCommand(captureCommand, usage).description(description).requiredOption('--cluster <name>', 'the cluster');
+const loadCaptureCommands = () => import('./capture-commands');
+addCaptureCommand('list', 'List the captures, with their IDs, their times and what they cover.')
+  .addOption(common.formatOption('text', 'json'))
+  .action(async (options: CaptureOptions) => (await loadCaptureCommands()).runListCaptures(options));
+addCaptureCommand('set-time <id>', 'Correct the time at which a capture was taken.')
+  .argument('<time>', 'such as 2025-03-04T10:00:00Z', common.parseExactTime)
+  .action(async (id: string, at: number, options: CaptureOptions) =>
+    (await loadCaptureCommands()).runSetCaptureTime(id, at, options),
+  );
+addCaptureCommand('reset-time <id>', 'Take a correction back.').action(async (id: string, options: CaptureOptions) =>
+  (await loadCaptureCommands()).runSetCaptureTime(id, null, options),
+);
+addCaptureCommand('remove <id>', 'Remove a capture and all that came with it.').action(
+  async (id: string, options: CaptureOptions) => (await loadCaptureCommands()).runRemoveCapture(id, options),
+);
 
 const lakeCommand = program.command('lake').description('Look after a lake.');
 addStoreCommand(lakeCommand, 'copy <lake>')

@@ -1,6 +1,8 @@
 // The `report` and `compare` commands. They read their paths, print the result, and store nothing.
+import { pick } from 'es-toolkit';
 import type { ReportFormat } from '../../shared/api/routes';
 import type { Report } from '../../shared/domain/report';
+import { formatVerdict } from '../../shared/format/report-text';
 import { UserError } from '../../shared/lib/errors';
 import type { Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
@@ -11,12 +13,12 @@ import { formatProblemLines } from '../export/text-report';
 import { STDIN_PATH, deriveClusterName, findInputFiles } from '../ingest/input-files';
 import { withTemporaryImport } from '../ingest/temporary-import';
 import { compareReports } from '../queries/compare';
-import type { Store } from '../store/store';
 import { loadSettings, type SettingsOptions } from './common-options';
 import { print, shouldUseColour, trapInterruptUnlessStdin, warn, withProgress } from './terminal-output';
 
 /** `from` and `to` limit the report to a window of time. */
-type CommonOptions = SettingsOptions & Partial<Span> & { output?: string; at?: number; mask?: boolean };
+type CommonOptions = SettingsOptions &
+  Partial<Span> & { output?: string; at?: number; capturedAt?: number; mask?: boolean };
 type ReportOptions = CommonOptions & { format: ReportFormat; failOn?: 'critical' | 'warning' };
 
 interface CompareOptions extends CommonOptions {
@@ -26,14 +28,50 @@ interface CompareOptions extends CommonOptions {
   server?: string;
 }
 
+/** A report is about one cluster. If the files are from several, it is about the first, and begins by saying so. */
+function mentionOtherClusters(
+  windowReport: WindowReport,
+  others: readonly Report[],
+  notice: string | null,
+): WindowReport {
+  if (!notice) return windowReport;
+  const { report } = windowReport;
+  const lead = `The files are from different clusters, and this report is only about ${report.captures.map(({ name }) => name).join(' and ')}.`;
+  const aboutOthers = others.map(
+    ({ captures, verdict }) =>
+      `Judged apart, ${captures.map(({ name }) => name).join(' and ')} gives: ${formatVerdict(verdict).join('')}`,
+  );
+  const verdict = { ...report.verdict, headline: `${lead} ${report.verdict.headline}` };
+  return {
+    ...windowReport,
+    report: { ...report, verdict, assumptions: [notice, ...aboutOthers, ...report.assumptions] },
+  };
+}
+
 /** Imports the paths into a temporary store, and calls `use` with their report while that store is open. */
-async function withReport<T>(paths: string[], options: CommonOptions, use: (report: WindowReport, store: Store) => T) {
+async function withReport<T>(
+  paths: string[],
+  options: CommonOptions,
+  use: (report: WindowReport, others: Report[]) => T,
+) {
   const [settings, inputFiles] = await Promise.all([loadSettings(options), findInputFiles(paths)]);
   const name = deriveClusterName(paths[0]);
-  const signal = trapInterruptUnlessStdin(paths);
+  const importOptions = { ...pick(options, ['at', 'capturedAt']), signal: trapInterruptUnlessStdin(paths) };
   return withProgress((onProgress) =>
-    withTemporaryImport(name, inputFiles, settings, { at: options.at, onProgress, signal }, async (evaluator, store) =>
-      use(await evaluator.evaluate(name, options), store),
+    withTemporaryImport(
+      name,
+      inputFiles,
+      settings,
+      { ...importOptions, onProgress },
+      async (evaluator, _store, result) => {
+        const others = await Promise.all(
+          result.clusters.slice(1).map(async (other) => (await evaluator.evaluate(other.name, options)).report),
+        );
+        return use(
+          mentionOtherClusters(await evaluator.evaluate(result.cluster, options), others, result.notice),
+          others,
+        );
+      },
     ),
   );
 }
@@ -44,9 +82,11 @@ function printWarnings({ inputs, warnings }: Report): void {
 
 export async function runReport(paths: string[], options: ReportOptions): Promise<void> {
   const { format, output, failOn } = options;
-  const { report, document } = await withReport(paths, options, async (windowReport, store) => ({
+  const { report, findings, document } = await withReport(paths, options, async (windowReport, others) => ({
     report: windowReport.report,
-    document: await renderDocument(store, windowReport, { ...options, colour: shouldUseColour(output) }),
+    // The gate covers every cluster in the files.
+    findings: [windowReport.report, ...others].flatMap((own) => own.findings),
+    document: await renderDocument(windowReport, { ...options, colour: shouldUseColour(output) }),
   }));
   await print(document, output);
   // The text report includes the warnings, so they are not repeated below it in a terminal.
@@ -55,7 +95,7 @@ export async function runReport(paths: string[], options: ReportOptions): Promis
   if (!failOn) return;
   if (report.verdict.level === 'no-signal')
     warn('warning: the gate passes only because the data has nothing to judge.');
-  if (report.findings.some((finding) => !finding.known && reachesSeverity(failOn)(finding))) process.exitCode = 1;
+  if (findings.some((finding) => !finding.known && reachesSeverity(failOn)(finding))) process.exitCode = 1;
 }
 
 /** Each side is a path or, with `--server`, the name of a cluster. */

@@ -70,9 +70,10 @@ async function* encodeForm(inputFiles: InputFile[], boundary: string, onProgress
 }
 
 export async function uploadFiles(serverUrl: string, cluster: string, inputFiles: InputFile[], options: ImportOptions) {
-  const { labels = {}, at, signal, onProgress } = options;
+  const { labels = {}, at, capturedAt, signal, onProgress } = options;
   const query = new URLSearchParams(Object.entries(labels).map(([key, value]) => ['label', `${key}=${value}`]));
   query.set('at', toRfc3339OrNull(at) ?? '');
+  query.set('capturedAt', toRfc3339OrNull(capturedAt) ?? '');
   const boundary = randomUUID();
   const body = encodeForm(inputFiles, boundary, onProgress);
   const headers = { accept: 'application/x-ndjson', 'content-type': `multipart/form-data; boundary=${boundary}` };
@@ -80,7 +81,19 @@ export async function uploadFiles(serverUrl: string, cluster: string, inputFiles
   try {
     for await (const line of createInterface({ input: response })) {
       const { progress, result, error } = JSON.parse(line) as ImportResponseLine;
-      if (result) return result;
+      // A server of the first release does not list `clusters`.
+      if (result)
+        return {
+          clusters: [
+            {
+              name: result.cluster,
+              clusterId: null,
+              added: result.added,
+              captures: [],
+            },
+          ],
+          ...result,
+        };
       if (error) throw new UserError(error);
       if (progress) onProgress?.(progress);
     }

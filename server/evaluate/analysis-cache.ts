@@ -1,4 +1,5 @@
 // Keeps the analyses of recently viewed clusters in memory, and spares a live cluster a new one for every batch.
+import { isEqual } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import type { ClusterAnalysis } from './cluster-analysis';
@@ -21,6 +22,10 @@ interface Entry {
   reuseUntilMs: number;
 }
 
+/** After an import or a correction, the person who made it must see it at once. */
+const hasOnlyGrown = (before: ClusterRecord, now: ClusterRecord): boolean =>
+  before.epoch === now.epoch && isEqual(before.captures, now.captures);
+
 export class AnalysisCache {
   private readonly entries = new LRUCache<string, Entry>({ max: MAX_CLUSTERS });
 
@@ -32,7 +37,7 @@ export class AnalysisCache {
   getRecent(cluster: ClusterRecord): Promise<ClusterAnalysis> {
     const { finished, reuseUntilMs = 0 } = this.entries.get(cluster.key) ?? {};
     const overdueMs = Date.now() - reuseUntilMs;
-    if (!cluster.live || finished?.cluster.epoch !== cluster.epoch || overdueMs > GRACE_MS)
+    if (!cluster.live || !finished || !hasOnlyGrown(finished.cluster, cluster) || overdueMs > GRACE_MS)
       return this.getCurrent(cluster);
     if (overdueMs >= 0) this.getCurrent(cluster).catch(() => undefined);
     return Promise.resolve(finished);

@@ -1,41 +1,102 @@
 // Derives from one cluster's stored facts and writes all that does not depend on a window.
-import { uniq } from 'es-toolkit';
+import { partition, sortBy, uniq, memoize } from 'es-toolkit';
+import { findServingApiServer, identifyAuditLog } from '../../shared/domain/api-servers';
+import { findReplacement, isLive, listCapturesAt, type Capture } from '../../shared/domain/capture';
 import type { ClusterRecord } from '../../shared/domain/cluster';
-import type { Fact, Write } from '../../shared/domain/facts';
-import type { ClusterModel } from '../../shared/domain/model';
+import type { StoredFact, Write } from '../../shared/domain/facts';
+import type { CapturedFact, ClusterModel } from '../../shared/domain/model';
 import { parseObjectKey, subjectName } from '../../shared/domain/object-keys';
-import type { InputSummary } from '../../shared/domain/report';
+import type { CaptureSummary, InputSummary } from '../../shared/domain/report';
 import { groupBy } from '../../shared/lib/lists';
 import { spanContains } from '../../shared/lib/time';
 import { buildModel } from '../model/build-model';
+import { dateCaptures, type DatedCapture } from '../model/captures/date-captures';
+import type { AuditLogLookup } from '../model/coverage';
 import { inferWrites } from '../model/inferred-writes';
 import { createOperatorLookup } from '../model/ownership';
 import type { Thresholds } from '../rules/registry';
 import type { ObjectNaming } from '../rules/rule';
 import { mergeEpisodes, scanWrites } from '../rules/scan-writes';
 import type { Store } from '../store/store';
+import { summariseCaptures } from './capture-summaries';
 import { SliceScanner, type SliceResult } from './time-slices';
 
-export interface ClusterAnalysis {
-  /** The cluster as it was when the analysis began. */
-  cluster: ClusterRecord;
+/** What is derived from a set of captures. */
+export interface DerivedModel {
   model: ClusterModel;
   naming: ObjectNaming;
-  inputs: InputSummary[];
   /** Writes that are known only from successive snapshots of objects, in time that no audit log covers. */
   inferredWrites: Write[];
+}
+
+export interface ClusterAnalysis extends DerivedModel {
+  /** The cluster as it was when the analysis began, with the revision that was asked for. */
+  cluster: ClusterRecord;
+  /** Sees only the writes of that revision. */
+  store: Store;
+  /** The captures that count. A damaged one that a more complete copy replaces is only among the summaries. */
+  captures: DatedCapture[];
+  captureSummaries: CaptureSummary[];
+  inputs: InputSummary[];
+  findApiServer: AuditLogLookup;
   /** These two are kept so that the next analysis loads and scans only what is new. */
-  facts: Fact[];
+  facts: CapturedFact[];
   slices: SliceResult[];
 }
 
 function createNaming(model: ClusterModel, slices: readonly SliceResult[]): ObjectNaming {
   const snapshotResources = [...model.snapshots.keys()].map((object) => parseObjectKey(object).resource);
-  const resources = uniq([...snapshotResources, ...slices.flatMap((slice) => slice.resources)]);
+  const writtenResources = slices.flatMap(({ written }) => written.map(({ resource }) => resource));
   // A name in a report shows the API group only where two groups in the cluster have the same plural.
-  const byPlural = groupBy(resources, (resource) => parseObjectKey(resource).plural);
+  const byPlural = groupBy(
+    uniq([...snapshotResources, ...writtenResources]),
+    (resource) => parseObjectKey(resource).plural,
+  );
   const sharedPlurals = new Set([...byPlural].filter(([, group]) => group.length > 1).map(([plural]) => plural));
   return { subjectName: (object) => subjectName(object, sharedPlurals), owningOperator: createOperatorLookup(model) };
+}
+
+function createAuditLogLookup(captures: readonly Capture[], slices: readonly SliceResult[]): AuditLogLookup {
+  const byPath = groupBy(
+    slices.flatMap(({ written }) => written),
+    ({ path }) => path,
+  );
+  const lookups = new Map(
+    captures.map(({ id, batch }) => {
+      const listResources = (path: string) =>
+        (byPath.get(path) ?? []).flatMap((row) => (row.batch === batch ? row.resource : []));
+      return [id, memoize((path: string) => identifyAuditLog(path, listResources(path)))];
+    }),
+  );
+  return (capture, path) => lookups.get(capture)?.(path) ?? 'kube-apiserver';
+}
+
+/** A live batch that was an archive has other paths than its source, and then goes with the first live capture. */
+function assignCaptures(facts: readonly StoredFact[], captures: readonly Capture[]): CapturedFact[] {
+  const [liveCaptures, imported] = partition(captures, isLive);
+  const byBatch = new Map(imported.map(({ batch, id }) => [batch, id]));
+  const byName = new Map(liveCaptures.map(({ name, id }) => [name, id]));
+  return facts.map(({ batch, live, ...fact }) => {
+    const capture = live ? (byName.get(fact.path) ?? liveCaptures[0]?.id) : byBatch.get(batch);
+    return Object.assign(fact, { capture: capture ?? 0 });
+  });
+}
+
+/** `slices` are the scans of the writes of these captures. */
+export async function deriveModel(
+  { store, cluster, findApiServer }: Pick<ClusterAnalysis, 'store' | 'cluster' | 'findApiServer'>,
+  captures: readonly DatedCapture[],
+  slices: readonly SliceResult[],
+  thresholds: Thresholds,
+): Promise<DerivedModel> {
+  const model = buildModel(captures, findApiServer);
+  const isAudited = ({ at, object }: Write): boolean =>
+    model.writeCoverage[findServingApiServer(object)].some((span) => spanContains(span, at));
+  const inferredWrites = [...model.snapshots.values()].flatMap(inferWrites).filter((write) => !isAudited(write));
+  const fieldTexts = await store.listFieldTexts(cluster.key, uniq(inferredWrites.map(({ object }) => object)));
+  const inferredEpisodes = [...scanWrites(inferredWrites, 'inferred', fieldTexts, thresholds)].flat();
+  model.episodes = mergeEpisodes([...slices.flatMap(({ episodes }) => episodes), ...inferredEpisodes]);
+  return { model, naming: createNaming(model, slices), inferredWrites };
 }
 
 /** `previous` is an earlier analysis of the same cluster. It is built on if facts have only been added since. */
@@ -47,20 +108,23 @@ export async function analyseCluster(
 ): Promise<ClusterAnalysis> {
   const onlyAdded = previous?.cluster.epoch === cluster.epoch && previous.cluster.revision <= cluster.revision;
   const base = onlyAdded ? { ...previous, revision: previous.cluster.revision } : undefined;
-  const [newFacts, inputs, slices] = await Promise.all([
+  const [newFacts, stored, slices] = await Promise.all([
     store.listFacts(cluster.key, base?.revision ?? 0, cluster.revision),
-    store.listInputs(cluster.key),
+    store.listCaptures(cluster),
     new SliceScanner(store, cluster.key, thresholds).scanAll(base),
   ]);
-  // Where nothing else gives the year of a log line, the time of the first import does.
-  const importTime: Fact = { kind: 'clock', basis: 'import', at: cluster.created, path: '', line: 1 };
-  const facts = [...(base?.facts ?? [importTime]), ...newFacts];
-  const model = buildModel(facts);
-
-  const isAudited = ({ at }: Write): boolean => model.coverage.writes.some((span) => spanContains(span, at));
-  const inferredWrites = [...model.snapshots.values()].flatMap(inferWrites).filter((write) => !isAudited(write));
-  const fieldTexts = await store.listFieldTexts(cluster.key, uniq(inferredWrites.map(({ object }) => object)));
-  const inferredEpisodes = [...scanWrites(inferredWrites, 'inferred', fieldTexts, thresholds)].flat();
-  model.episodes = mergeEpisodes([...slices.flatMap(({ episodes }) => episodes), ...inferredEpisodes]);
-  return { cluster, model, naming: createNaming(model, slices), inputs, inferredWrites, facts, slices };
+  const records = listCapturesAt(stored.captures, cluster.revision);
+  const facts = [...(base?.facts ?? []), ...assignCaptures(newFacts, records)];
+  const findApiServer = createAuditLogLookup(records, slices);
+  const [replaced, counted] = partition(records, (capture) => findReplacement(capture, records) !== undefined);
+  const captures = dateCaptures(counted, facts, cluster.revision);
+  const allCaptures = sortBy(
+    [...captures, ...dateCaptures(replaced, facts, cluster.revision)],
+    [({ capture }) => capture.id],
+  );
+  const captureSummaries = summariseCaptures(allCaptures, stored.inputs, findApiServer);
+  const inputs = stored.inputs.filter((input) => counted.some(({ id }) => id === input.capture));
+  const sources = { store, cluster, findApiServer };
+  const derived = await deriveModel(sources, captures, slices, thresholds);
+  return { ...sources, ...derived, captures, captureSummaries, inputs, facts, slices };
 }

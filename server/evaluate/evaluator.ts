@@ -1,9 +1,10 @@
 // Judges the clusters of one store, for the command line and the server alike, and caches what is slow to make.
 import { pick } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
+import type { DataChanges } from '../../shared/api/responses';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import { UserError } from '../../shared/lib/errors';
-import { ALL_TIME, type Span } from '../../shared/lib/time';
+import type { Span } from '../../shared/lib/time';
 import { SUMMARY_NAME, type Store } from '../store/store';
 import { AnalysisCache } from './analysis-cache';
 import { analyseCluster, type ClusterAnalysis } from './cluster-analysis';
@@ -13,24 +14,21 @@ import { summariseReport, type JudgedCluster, type ReportSummary } from './repor
 import { dataVersion, saveToCache, summaryStamp } from './result-cache';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 import { buildVerdict } from './verdict';
+import { describeChanges, resolveWindow, type WindowQuery } from './window-query';
 
 const MAX_WINDOWS_PER_CLUSTER = 16;
-
-export interface WindowQuery {
-  from?: number;
-  to?: number;
-  /** Without `from`: a window of this duration that ends at `to`, or at the data's last observation. */
-  last?: number;
-}
+const MAX_EARLIER_REVISIONS = 12;
 
 /** The report on one window of one cluster, with what it was made from. */
 export interface WindowReport extends Judgement {
   analysis: ClusterAnalysis;
   window: Span;
+  changes: DataChanges;
 }
 
 export class Evaluator {
   private readonly analyses: AnalysisCache;
+  private readonly earlierAnalyses = new LRUCache<string, Promise<ClusterAnalysis>>({ max: MAX_EARLIER_REVISIONS });
   private readonly judgements = new WeakMap<ClusterAnalysis, LRUCache<string, Promise<Judgement>>>();
   /** By cluster key. `dataVersion` is that of the cluster when the summary was made or read from the store. */
   private readonly knownSummaries = new Map<string, { stamp: string; dataVersion: string; summary: ReportSummary }>();
@@ -51,30 +49,25 @@ export class Evaluator {
   }
 
   /** Unless `fresh` is set, the analysis of a live cluster may be a few seconds old. */
-  analyse(cluster: ClusterRecord, fresh = false): Promise<ClusterAnalysis> {
-    return fresh ? this.analyses.getCurrent(cluster) : this.analyses.getRecent(cluster);
-  }
-
-  resolveWindow({ model }: ClusterAnalysis, { from, to = ALL_TIME.to, last }: WindowQuery): Span {
-    const start = from ?? (last === undefined ? ALL_TIME.from : Math.max(0, Math.min(to, model.range?.to ?? 0) - last));
-    if (start > to) throw new UserError('"from" lies after "to".');
-    return { from: start, to };
+  async analyse(name: string, query: WindowQuery = {}, fresh = false): Promise<ClusterAnalysis> {
+    return this.analyseRevision(await this.requireCluster(name), query, fresh);
   }
 
   async evaluate(name: string, query: WindowQuery = {}, fresh = false): Promise<WindowReport> {
     const cluster = await this.requireCluster(name);
-    const analysis = await this.analyse(cluster, fresh);
-    const window = this.resolveWindow(analysis, query);
+    const analysis = await this.analyseRevision(cluster, query, fresh);
+    const window = resolveWindow(analysis, query);
     const judgement = await this.judgeOnce(analysis, window);
     // A cluster's name, labels and pins can change without new facts, so they are not taken from the caches.
     const currentCluster = { ...judgement.report.cluster, name: cluster.name, labels: cluster.labels };
     const report = { ...judgement.report, cluster: currentCluster };
-    return { ...judgement, analysis: { ...analysis, cluster }, window, report };
+    const shown = { ...analysis, cluster: { ...cluster, revision: analysis.cluster.revision } };
+    return { ...judgement, analysis: shown, window, report, changes: describeChanges(cluster, query.revision) };
   }
 
   /** Judges all of a cluster's data and caches the summary, so that no page has to wait for it. */
   async refreshSummary(name: string, fresh = true): Promise<ReportSummary> {
-    const { cluster } = await this.analyse(await this.requireCluster(name), fresh);
+    const { cluster } = await this.analyse(name, {}, fresh);
     const stamp = summaryStamp(cluster, this.settings.thresholds);
     const known = this.knownSummaries.get(cluster.key);
     if (known?.stamp === stamp) return known.summary;
@@ -120,12 +113,28 @@ export class Evaluator {
     }
   }
 
+  private analyseRevision(
+    cluster: ClusterRecord,
+    { revision = Infinity }: WindowQuery,
+    fresh: boolean,
+  ): Promise<ClusterAnalysis> {
+    if (revision === Infinity && !fresh) return this.analyses.getRecent(cluster);
+    if (revision >= cluster.revision) return this.analyses.getCurrent(cluster);
+    const earlier = { ...cluster, revision };
+    const key = `${cluster.key} ${dataVersion(earlier)}`;
+    const analyse = () => analyseCluster(this.store.narrowTo({ revision }), earlier, this.settings.thresholds);
+    // The request that began a shared analysis may have been cancelled. This one then starts its own.
+    const analysis = this.earlierAnalyses.get(key)?.catch(analyse) ?? analyse();
+    this.earlierAnalyses.set(key, analysis);
+    return analysis;
+  }
+
   private judgeOnce(analysis: ClusterAnalysis, window: Span): Promise<Judgement> {
     const cache = this.judgements.get(analysis) ?? new LRUCache({ max: MAX_WINDOWS_PER_CLUSTER });
     this.judgements.set(analysis, cache);
     // Known issues expire by date, so the date is part of the key.
     const key = `${window.from} ${window.to} ${todayInUtc()}`;
-    const judge = (): Promise<Judgement> => judgeWindow(this.store, analysis, window, this.settings);
+    const judge = (): Promise<Judgement> => judgeWindow(analysis, window, this.settings);
     // The request that began a shared judgement may have been cancelled. This one then starts its own.
     const judgement = cache.get(key)?.catch(judge) ?? judge();
     cache.set(key, judgement);

@@ -1,19 +1,19 @@
 // Makes the report on one window: cuts the model to it, applies the rules, and adds the verdict and the counts.
 import { maxBy, pick, sortBy, sumBy, uniq } from 'es-toolkit';
 import type { ClusterModel, Operator } from '../../shared/domain/model';
-import type { Report } from '../../shared/domain/report';
+import type { InputSummary, Report } from '../../shared/domain/report';
 import { PASSED_OVER_FORMAT } from '../../shared/domain/report-helpers';
+import { formatCount } from '../../shared/format/values';
 import { groupBy } from '../../shared/lib/lists';
 import { toRfc3339OrNull, type Span } from '../../shared/lib/time';
-import { clipModelToWindow } from '../model/clip-to-window';
-import { applyRules, type RuleResults } from '../rules/apply-rules';
-import type { Store } from '../store/store';
+import type { RuleResults } from '../rules/apply-rules';
 import type { ClusterAnalysis } from './cluster-analysis';
 import { markKnownIssues } from './known-issues';
-import { addPrecedingWrites } from './preceding-writes';
 import type { Settings } from './settings';
 import { summariseSignals } from './signals';
 import { buildVerdict } from './verdict';
+import { findWindowFindings } from './window-findings';
+import { countWriters } from './writer-rates';
 
 export interface Judgement extends Pick<RuleResults, 'nextSteps'> {
   /** The cluster's model, cut to the window. */
@@ -49,18 +49,25 @@ function findVersions({ clusterVersion, operators }: ClusterModel): Pick<Report[
   return { version: commonest ?? target, target };
 }
 
-export async function judgeWindow(
-  store: Store,
-  { cluster, inputs, naming, model: wholeModel }: ClusterAnalysis,
-  window: Span,
-  { thresholds, knownIssues }: Settings,
-): Promise<Judgement> {
-  const writers = await store.countWritesPerWriter(cluster.key, window, { heartbeats: true });
+function listAssumptions({ assumptions, path, setAside }: InputSummary): string[] {
+  if (!setAside) return assumptions;
+  return [
+    ...assumptions,
+    `${formatCount(setAside, 'event')} from ${path} had a time in the future, and did not count.`,
+  ];
+}
+
+export async function judgeWindow(analysis: ClusterAnalysis, window: Span, settings: Settings): Promise<Judgement> {
+  const { cluster } = analysis;
+  const { model, captureIds, nextSteps, ...fromRules } = await findWindowFindings(
+    analysis,
+    window,
+    settings.thresholds,
+  );
+  const { findings, warnings } = markKnownIssues(fromRules.findings, settings.knownIssues);
+  const inputs = analysis.inputs.filter(({ capture = 0 }) => captureIds.includes(capture));
+  const writers = await countWriters(analysis, model, window);
   const writes = sumBy(writers, (writer) => writer.writes);
-  const model = clipModelToWindow(wholeModel, window);
-  const { findings: fromRules, nextSteps } = applyRules(model, thresholds, naming);
-  const withWrites = await addPrecedingWrites(store, cluster.key, model, fromRules);
-  const { findings, warnings } = markKnownIssues(withWrites, knownIssues);
   const signals = summariseSignals(model, writes, inputs);
   const report: Report = {
     schema: 1,
@@ -68,8 +75,9 @@ export async function judgeWindow(
     range: { from: toRfc3339OrNull(model.range?.from), to: toRfc3339OrNull(model.range?.to) },
     verdict: buildVerdict(findings, signals),
     signals,
-    assumptions: uniq([...model.assumptions, ...inputs.flatMap(({ assumptions }) => assumptions)]).toSorted(),
+    assumptions: uniq([...model.assumptions, ...inputs.flatMap(listAssumptions)]).toSorted(),
     warnings,
+    captures: analysis.captureSummaries.filter(({ id, replacedBy }) => captureIds.includes(replacedBy ?? id)),
     inputs: sortBy(inputs, [({ format }) => format === PASSED_OVER_FORMAT, 'path']),
     operators: model.operators.map(reportOperator),
     writes,

@@ -1,6 +1,6 @@
 // Runs the rules' scans over a cluster's stored writes, one slice of time after another, and caches each result. So
 // memory is bounded by a slice and not by the log, and new writes make only their own objects and slices stale.
-import { differenceBy, sortBy, sumBy, union, uniq } from 'es-toolkit';
+import { differenceBy, sortBy, sumBy, uniq, unionBy } from 'es-toolkit';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Episode } from '../../shared/domain/model';
 import { groupBy } from '../../shared/lib/lists';
@@ -8,7 +8,7 @@ import { HOUR, spanContains, type Span } from '../../shared/lib/time';
 import { clipEpisode } from '../model/clip-to-window';
 import type { Thresholds } from '../rules/registry';
 import { listCandidateFilters, scanWrites } from '../rules/scan-writes';
-import type { Store } from '../store/store';
+import type { Store, WrittenResource } from '../store/store';
 import { rulesFingerprint, saveToCache } from './result-cache';
 
 const SLICE_DURATION = 6 * HOUR;
@@ -18,16 +18,16 @@ const SLICE_MARGIN = HOUR;
 const WRITES_PER_QUERY = 20_000;
 const WRITES_PER_OBJECT_OVERHEAD = 20;
 /** Raise it when the JSON of a `SliceResult` changes, so that cached ones are made again. */
-const RESULT_FORMAT = 2;
+const RESULT_FORMAT = 3;
 
 export interface SliceResult {
   /** Retention reads this from the cached JSON, to drop the results of time that it has pruned. */
   span: Span;
-  /** Names the rules, the thresholds and the writes that it was made from. */
-  stamp: string;
+  /** Names the rules, the thresholds and the writes that it was made from. Null if those were only some of the writes. */
+  stamp: string | null;
   episodes: Episode[];
-  /** Every resource that was written in the slice. */
-  resources: string[];
+  /** Every resource that was written in the slice, for each log. */
+  written: WrittenResource[];
 }
 
 /** The slices of an earlier analysis, and the cluster's revision at that time. */
@@ -56,7 +56,8 @@ export class SliceScanner {
       const name = `slice ${span.from}`;
       const body = cached.find((row) => row.name === name && row.stamp === stamp)?.body;
       let result = body ? (JSON.parse(body) as SliceResult) : earlierResults.get(span.from);
-      if (result?.stamp !== stamp) {
+      if (stamp === null) result = { stamp, ...(await this.scanSlice(span)) };
+      else if (result?.stamp !== stamp) {
         result = { stamp, ...(await this.scanSlice(span, result, result && earlier?.revision)) };
         void saveToCache(store, { cluster, name, stamp, body: JSON.stringify(result) });
       }
@@ -66,10 +67,15 @@ export class SliceScanner {
   }
 
   private async listSlices(): Promise<Pick<SliceResult, 'span' | 'stamp'>[]> {
-    const hours = await this.store.countWritesPerHour(this.cluster);
+    const { store, cluster } = this;
+    const [hours, partialHours] = await Promise.all([
+      store.countWritesPerHour(cluster),
+      store.listHoursOutsideScope(cluster),
+    ]);
     const starts = uniq(hours.filter(({ writes }) => writes > 0).map(({ ts }) => ts - (ts % SLICE_DURATION)));
     return starts.map((from) => {
       const span = { from, to: from + SLICE_DURATION - 1 };
+      if (partialHours.some((hour) => spanContains(withMargin(span), hour))) return { span, stamp: null };
       const changes = sumBy(hours, (hour) => (spanContains(withMargin(span), hour.ts) ? hour.changes : 0));
       return { span, stamp: `${rulesFingerprint(this.thresholds)} ${RESULT_FORMAT} ${changes}` };
     });
@@ -78,7 +84,7 @@ export class SliceScanner {
   /** With an outdated result and its revision, only the objects that were written after that are scanned again. */
   private async scanSlice(span: Span, outdated?: SliceResult, revision = 0): Promise<Omit<SliceResult, 'stamp'>> {
     const { store, cluster, thresholds } = this;
-    const [candidates, resources] = await Promise.all([
+    const [candidates, newlyWritten] = await Promise.all([
       store.findCandidateObjects(cluster, withMargin(span), listCandidateFilters(thresholds), revision),
       store.listWrittenResources(cluster, span, revision),
     ]);
@@ -94,7 +100,8 @@ export class SliceScanner {
       }
     }
     const nonEmpty = episodes.filter(({ times }) => times.length > 0);
-    return { span, episodes: sortBy(nonEmpty, ['object']), resources: union(outdated?.resources ?? [], resources) };
+    const written = unionBy(outdated?.written ?? [], newlyWritten, (row) => JSON.stringify(row));
+    return { span, episodes: sortBy(nonEmpty, ['object']), written };
   }
 }
 

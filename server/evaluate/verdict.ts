@@ -34,6 +34,12 @@ const NO_AUDIT_LOG: BlindSpot = {
   command: 'oc adm must-gather -- /usr/bin/gather_audit_logs',
 };
 
+const NO_MAIN_AUDIT_LOG: BlindSpot = {
+  ...NO_AUDIT_LOG,
+  topic: 'most writes',
+  missing: "There is no audit log of the kube-apiserver, and the other API servers log only OpenShift's own resources.",
+};
+
 function findBlindSpots(findings: readonly VerdictFinding[], signals: Signals): BlindSpot[] {
   const hasOperators = listSeenOperators(signals).length > 0;
   const isWatched = signals.conditionSeconds > 0;
@@ -44,6 +50,10 @@ function findBlindSpots(findings: readonly VerdictFinding[], signals: Signals): 
     hasOperators && !isWatched && !showsTransitions && NOT_WATCHED,
     (hasOperators || isWatched) && signals.versioned.length === 0 && NO_VERSIONS,
     signals.writeSeconds === null && NO_AUDIT_LOG,
+    signals.writeSeconds !== null &&
+      signals.writeSecondsByServer &&
+      !('kube-apiserver' in signals.writeSecondsByServer) &&
+      NO_MAIN_AUDIT_LOG,
   ]);
 }
 
@@ -60,7 +70,10 @@ function listJudgedData(signals: Signals): string[] {
 }
 
 function describeFindings(findings: readonly VerdictFinding[], signals: Signals): Pick<Verdict, 'level' | 'headline'> {
-  const unread = signals.unread > 0 ? `${formatCount(signals.unread, 'record')} could not be read` : '';
+  // The notice of damage comes first, and already says that something is missing.
+  const isDamaged = Boolean(signals.damaged?.length);
+  const unread =
+    signals.unread > (signals.damaged?.length ?? 0) ? `${formatCount(signals.unread, 'record')} could not be read` : '';
   const unreadSentence = unread && ` ${unread}.`;
   const [worst, ...others] = findings.filter(needsAttention);
   if (worst) {
@@ -71,10 +84,18 @@ function describeFindings(findings: readonly VerdictFinding[], signals: Signals)
   const judged = formatList(listJudgedData(signals));
   const noSignal = 'No signal: the data has no condition, version, object or write to judge.';
   if (!judged) return { level: 'no-signal', headline: noSignal + unreadSentence };
-  const nothing = unread ? `${unread}; in the rest, nothing` : 'Nothing';
+  const nothingInTheRest = unread ? `${unread}; in the rest, nothing` : 'In the rest, nothing';
+  const nothing = unread || isDamaged ? nothingInTheRest : 'Nothing';
   const knownCount = findings.filter(({ known, severity }) => known && severity !== 'info').length;
   const withKnown = `${nothing} new was found in ${judged}, beside ${formatCount(knownCount, 'known issue')}.`;
   return { level: 'clear', headline: knownCount > 0 ? withKnown : `${nothing} wrong was found in ${judged}.` };
+}
+
+/** A file's name is enough to recognise it, and the report lists its whole path. */
+function describeDamage({ damaged = [] }: Signals): string {
+  if (damaged.length === 0) return '';
+  const names = formatList(damaged.map((path) => path.slice(path.lastIndexOf('/') + 1)));
+  return `${names} ${damaged.length === 1 ? 'is' : 'are'} cut off or damaged, so part of the data is missing. `;
 }
 
 /** `findings` are sorted worst first. */
@@ -83,5 +104,9 @@ export function buildVerdict(findings: readonly VerdictFinding[], signals: Signa
   const blindSpots = findBlindSpots(findings, signals);
   const topics = blindSpots.map(({ topic }) => topic);
   const caveat = topics.length > 0 ? ` The data cannot show ${formatList(topics, topics.length, 'or')}.` : '';
-  return { level, headline: headline + caveat, blindSpots: blindSpots.map((spot) => omit(spot, ['topic'])) };
+  return {
+    level,
+    headline: describeDamage(signals) + headline + caveat,
+    blindSpots: blindSpots.map((spot) => omit(spot, ['topic'])),
+  };
 }

@@ -2,7 +2,7 @@
 import { partition } from 'es-toolkit';
 import type { Finding, Report } from '../../shared/domain/report';
 import { formatRange } from '../../shared/format/report-text';
-import { explainMissingSignal } from '../evaluate/signals';
+import { explainMissingSignal } from '../evaluate/could-have-shown';
 import { RULES } from '../rules/registry';
 import { escapeXml, xmlElement } from './xml';
 

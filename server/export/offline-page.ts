@@ -6,7 +6,6 @@ import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { buildOverview } from '../queries/overview';
 import { queryWriteGroups, queryWriteRates } from '../queries/write-rates';
-import type { Store } from '../store/store';
 import { appendToHead, readClientFile, readIndexHtml } from './client-assets';
 
 /** An exported file cannot fetch more detail when it is zoomed, so its charts get more points than usual. */
@@ -17,28 +16,28 @@ const MAX_BUSIEST_OBJECTS = 40;
 
 type ApiResponse = { route: RouteName; params: UrlParams; body: unknown };
 
-export async function collectOfflineResponses(store: Store, windowReport: WindowReport): Promise<ApiResponse[]> {
+export async function collectOfflineResponses(windowReport: WindowReport): Promise<ApiResponse[]> {
   const { analysis, window, model, report } = windowReport;
   const responses: ApiResponse[] = [];
   const add = (route: RouteName, params: UrlParams, body: unknown) => responses.push({ route, params, body });
   add('overview', {}, { ...buildOverview(windowReport), live: false });
   for (const heartbeats of [false, true]) {
     const params = { heartbeats: heartbeats ? 'true' : undefined };
-    add('rates', params, await queryWriteRates(store, analysis, window, { heartbeats }, undefined, CHART_POINTS));
+    add('rates', params, await queryWriteRates(analysis, window, { heartbeats }, undefined, CHART_POINTS));
     for (const by of GROUPINGS)
-      add('writes', { ...params, by }, await queryWriteGroups(store, analysis, window, { heartbeats }, by));
+      add('writes', { ...params, by }, await queryWriteGroups(analysis, window, { heartbeats }, by));
   }
   // Objects with findings come first, then the busiest, then those that belong to an operator and were written.
   const objects = report.findings.map(({ object }) => object).filter((key) => !key.startsWith('clusteroperators.'));
-  const busiest = await queryWriteGroups(store, analysis, window, {}, 'object');
+  const busiest = await queryWriteGroups(analysis, window, {}, 'object');
   objects.push(...busiest.rows.slice(0, MAX_BUSIEST_OBJECTS).map(({ key }) => key));
   for (const { name } of model.operators) {
-    const view = await queryOperatorView(store, windowReport, name);
+    const view = await queryOperatorView(windowReport, name);
     add('operator', { name }, view);
     objects.push(...view.related.filter(({ writes }) => writes > 0).map(({ object }) => object));
   }
   for (const key of uniq(objects).slice(0, MAX_OBJECTS))
-    add('object', { key }, await queryObjectView(store, windowReport, key));
+    add('object', { key }, await queryObjectView(windowReport, key));
   return responses;
 }
 

@@ -21,7 +21,6 @@ import { MINUTE, clipSpans, findGaps, type Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 import { buildOverview } from '../queries/overview';
 import { queryWriteRates } from '../queries/write-rates';
-import type { Store } from '../store/store';
 import { CORNER_RADIUS, GAP_FILL, MARGIN, PLOT, SMALL_FONT_SIZE, SvgCanvas } from './svg-canvas';
 
 const TITLE_MARGIN_BOTTOM = 2;
@@ -124,7 +123,10 @@ function drawWrites(canvas: SvgCanvas, overview: Overview, axis: Span | null, ra
   const series = rates.series.map((entry, index) => {
     return { ...entry, fill: entry.other ? colours.other : (colours.series[index] ?? colours.other) };
   });
-  const peak = Math.max(1, ...rates.conflicts.map((_, index) => sumBy(series, ({ counts }) => counts[index] ?? 0)));
+  const toRate = (counts: number[], index: number): number =>
+    ((counts[index] ?? 0) * MINUTE) / (rates.covered[index] || Infinity);
+  const peak =
+    Math.max(...rates.conflicts.map((_, index) => sumBy(series, ({ counts }) => toRate(counts, index)))) || 1;
   canvas.drawTimeAxis(axis);
   const auditGaps = rates.lowerBound ? [] : findGaps(overview.coverage.writes, axis);
   canvas.drawPlotPath(drawBars(auditGaps, axis, PLOT.width, 0, height, 0), GAP_FILL);
@@ -132,7 +134,7 @@ function drawWrites(canvas: SvgCanvas, overview: Overview, axis: Span | null, ra
     const bucket = [{ from: rates.from + index * rates.bucket, to: rates.from + (index + 1) * rates.bucket }];
     let top = height;
     for (const { counts, fill } of series) {
-      const barHeight = ((counts[index] ?? 0) / peak) * (height - headroom);
+      const barHeight = (toRate(counts, index) / peak) * (height - headroom);
       top -= barHeight;
       if (barHeight > 0) canvas.drawPlotPath(drawBars(bucket, axis, PLOT.width, top, barHeight, 0), fill);
     }
@@ -141,7 +143,7 @@ function drawWrites(canvas: SvgCanvas, overview: Overview, axis: Span | null, ra
   }
   const { x, maxWidth, peakY, zeroY, conflictsY } = SCALE_LABELS;
   const style = { ...canvas.captionStyle, anchor: 'end', maxWidth };
-  const peakPerMinute = Number(((peak * MINUTE) / rates.bucket).toPrecision(3));
+  const peakPerMinute = Number(peak.toPrecision(3));
   canvas.drawText(x, canvas.y + peakY, `${rates.lowerBound ? 'at least ' : ''}${peakPerMinute} writes/min`, style);
   canvas.drawText(x, canvas.y + height + zeroY, '0', style);
   canvas.drawText(x, canvas.y + height + conflictsY, '409s', style);
@@ -153,12 +155,7 @@ function drawWrites(canvas: SvgCanvas, overview: Overview, axis: Span | null, ra
 
 type PanelQuery = WriteFilter & { operators?: string; zoom?: string; theme?: string };
 
-export async function renderPanelSvg(
-  store: Store,
-  windowReport: WindowReport,
-  panel: PanelName,
-  query: PanelQuery,
-): Promise<string> {
+export async function renderPanelSvg(windowReport: WindowReport, panel: PanelName, query: PanelQuery): Promise<string> {
   const { report, analysis, window } = windowReport;
   const overview = buildOverview(windowReport);
   const operatorFilter = parseNameFilter(query.operators);
@@ -175,7 +172,7 @@ export async function renderPanelSvg(
   if (panel === 'writes') {
     // The zoom is clipped to the window, because a share link must not show writes outside it.
     const [span = { from: 0, to: 0 }] = clipSpans([parseZoom(query.zoom) ?? overview.focus ?? window], window);
-    drawWrites(canvas, overview, axis, await queryWriteRates(store, analysis, span, query));
+    drawWrites(canvas, overview, axis, await queryWriteRates(analysis, span, query));
   }
   return canvas.toSvg(title);
 }

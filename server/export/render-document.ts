@@ -3,7 +3,6 @@ import type { ReportFormat } from '../../shared/api/routes';
 import type { Finding, Report } from '../../shared/domain/report';
 import { renderMarkdownReport } from '../../shared/format/markdown';
 import type { WindowReport } from '../evaluate/evaluator';
-import type { Store } from '../store/store';
 import { renderJunitReport } from './junit-report';
 import { mask } from './mask';
 import { collectOfflineResponses, renderOfflinePage } from './offline-page';
@@ -31,15 +30,11 @@ export function maskWithReport<T>(value: T, { findings, writers }: Pick<Report, 
   return mask(value, new Set(managers));
 }
 
-export async function renderDocument(
-  store: Store,
-  windowReport: WindowReport,
-  options: DocumentOptions,
-): Promise<string> {
+export async function renderDocument(windowReport: WindowReport, options: DocumentOptions): Promise<string> {
   const { format, url, colour = false, failOn = 'warning' } = options;
   const maskIfAsked = <T>(value: T): T => (options.mask ? maskWithReport(value, windowReport.report) : value);
   if (format === 'html') {
-    const responses = await collectOfflineResponses(store, windowReport);
+    const responses = await collectOfflineResponses(windowReport);
     // The report is masked first, so that its placeholders get the same numbers as in the other formats.
     const content = maskIfAsked({ report: windowReport.report, responses });
     return renderOfflinePage(content.report.cluster.name, content.responses);

@@ -1,4 +1,5 @@
 // The handlers that add data: file imports, the audit webhook and the demo.
+import { pick } from 'es-toolkit';
 import type { Response } from 'express';
 import type { ImportProgress } from '../../shared/api/responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
@@ -6,7 +7,7 @@ import { formatCount } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { importDemo } from '../ingest/import-demo';
 import { importFiles } from '../ingest/import-files';
-import { findAuditBatchProblem } from '../ingest/live-queue';
+import { findAuditBatchProblem, hasOnlySetAside } from '../ingest/live-queue';
 import { withScratchFolder } from '../ingest/scratch-folder';
 import type { Handlers, Services } from './handler-types';
 import { estimateAuditBatchBytes, receiveAuditBatch, receiveFiles } from './request-bodies';
@@ -44,10 +45,15 @@ export function createIngestHandlers(services: Services) {
       runningImports += 1;
       const result = await withScratchFolder(async (folder) => {
         const inputFiles = await receiveFiles(request, folder, maxUploadBytes, query.name || 'upload');
-        return importFiles(store, cluster, inputFiles, { labels, at: query.at, signal, onProgress });
+        return importFiles(store, cluster, inputFiles, {
+          labels,
+          ...pick(query, ['at', 'capturedAt']),
+          signal,
+          onProgress,
+        });
       }).finally(() => (runningImports -= 1));
       onProgress?.({ step: 'judging', done: 0, total: 0 });
-      await evaluator.refreshSummary(cluster);
+      for (const { name } of result.clusters) await evaluator.refreshSummary(name);
       return isStreamed ? void response.end(`${JSON.stringify({ result })}\n`) : result;
     },
 
@@ -64,7 +70,9 @@ export function createIngestHandlers(services: Services) {
       const records = summary?.records ?? 0;
       const problem = findAuditBatchProblem(summary);
       if (!problem || (await store.findCluster(cluster))) liveQueue.reportStatus(cluster, 'webhook', problem);
-      if (problem) throw new UserError(`${problem}. ${formatCount(records, 'readable event')} stored.`);
+      // A sender would send a refused batch again, and its events from the future would only be set aside again.
+      if (problem && !hasOnlySetAside(summary))
+        throw new UserError(`${problem}. ${formatCount(records, 'readable event')} stored.`);
       return { records };
     },
 

@@ -1,4 +1,4 @@
-// The handlers that manage stored clusters: pins, grants, renaming, deletion, backup and restore.
+// The handlers that manage stored clusters: pins, grants, captures, renaming, deletion, backup and restore.
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -6,6 +6,7 @@ import { UserError } from '../../shared/lib/errors';
 import { DAY, toRfc3339, wallClock } from '../../shared/lib/time';
 import { withScratchFolder } from '../ingest/scratch-folder';
 import { restoreBackup, writeBackup } from '../store/backup';
+import { removeCapture, setCaptureTime } from '../store/captures/capture-edits';
 import { addPin, removePin, updateNameAndLabels } from '../store/cluster-edits';
 import type { Handlers, Services } from './handler-types';
 import { receiveFiles } from './request-bodies';
@@ -22,6 +23,16 @@ export function createManagementHandlers(services: Services) {
     pin: ({ cluster, body }) => addPin(writableStore(), cluster, body),
     unpin: ({ cluster, pathParam }) => removePin(writableStore(), cluster, pathParam('id')).then(() => OK),
     update: ({ cluster, body }) => updateNameAndLabels(writableStore(), cluster, body).then(() => OK),
+
+    setCaptureTime: ({ cluster, pathParam, body }) =>
+      setCaptureTime(writableStore(), cluster, pathParam('id'), body.time).then(() => OK),
+
+    async removeCapture({ cluster, pathParam }) {
+      const { store, liveQueue } = requireWritable(services);
+      await removeCapture(store, cluster, pathParam('id'));
+      liveQueue.markDataRemoved();
+      return OK;
+    },
 
     async grant({ cluster, body: { from, to, expiresIn = DEFAULT_GRANT_LIFETIME } }) {
       if (from === undefined || to === undefined || from > to)

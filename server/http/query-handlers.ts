@@ -3,6 +3,7 @@ import { pick } from 'es-toolkit';
 import type { Response } from 'express';
 import { PANELS } from '../../shared/api/routes';
 import { UserError } from '../../shared/lib/errors';
+import { resolveWindow } from '../evaluate/window-query';
 import { readIndexHtml } from '../export/client-assets';
 import { renderFleetSvg } from '../export/fleet-picture';
 import { renderPanelSvg } from '../export/panel-pictures';
@@ -28,7 +29,7 @@ async function sendPanel(response: Response, extension: string, renderSvg: () =>
 
 export function createQueryHandlers(services: Services) {
   const { evaluator, writable } = services;
-  const { store } = evaluator;
+
   return {
     async clusters() {
       const summaries = await evaluator.listSummaries();
@@ -42,9 +43,9 @@ export function createQueryHandlers(services: Services) {
       const { format = 'json', mask } = query;
       if (format === 'json') return mask ? maskWithReport(report, report) : report;
       const { from, to } = report.range;
-      const search = from && to ? `?from=${from}&to=${to}` : '';
+      const search = `?${from && to ? `from=${from}&to=${to}&` : ''}revision=${windowReport.analysis.cluster.revision}`;
       const url = `${findPublicOrigin(services, request)}/clusters/${report.cluster.name}${search}`;
-      const document = await renderDocument(store, windowReport, { format, mask, url });
+      const document = await renderDocument(windowReport, { format, mask, url });
       const fileName = `flapscope-${mask ? 'masked' : report.cluster.name}.${FILE_EXTENSIONS[format]}`;
       return void response.attachment(fileName).send(document);
     },
@@ -55,24 +56,37 @@ export function createQueryHandlers(services: Services) {
     },
 
     async rates({ cluster, query }) {
-      const analysis = await evaluator.analyse(await evaluator.requireCluster(cluster));
-      return queryWriteRates(store, analysis, evaluator.resolveWindow(analysis, query), query, query.top);
+      const analysis = await evaluator.analyse(cluster, query);
+      return queryWriteRates(analysis, resolveWindow(analysis, query), query, query.top);
     },
 
     async writes({ cluster, query }) {
-      const analysis = await evaluator.analyse(await evaluator.requireCluster(cluster));
-      return queryWriteGroups(store, analysis, evaluator.resolveWindow(analysis, query), query, query.by, query.sort);
+      const analysis = await evaluator.analyse(cluster, query);
+      return queryWriteGroups(analysis, resolveWindow(analysis, query), query, query.by, query.sort);
     },
 
     operator: async ({ cluster, query, pathParam }) =>
-      queryOperatorView(store, await evaluator.evaluate(cluster, query), pathParam('name')),
+      queryOperatorView(await evaluator.evaluate(cluster, query), pathParam('name')),
 
-    object: async ({ cluster, query }) => queryObjectView(store, await evaluator.evaluate(cluster, query), query.key),
+    object: async ({ cluster, query }) => queryObjectView(await evaluator.evaluate(cluster, query), query.key),
+
+    captures: async ({ cluster }) => (await evaluator.analyse(cluster)).captureSummaries,
 
     async compare({ query }) {
-      const before = await evaluator.evaluate(query.before, { from: query.beforeFrom, to: query.beforeTo });
-      const after = await evaluator.evaluate(query.after, { from: query.afterFrom, to: query.afterTo });
-      return compareReports(before.report, after.report);
+      const before = await evaluator.evaluate(query.before, {
+        from: query.beforeFrom,
+        to: query.beforeTo,
+        revision: query.beforeRevision,
+      });
+      const after = await evaluator.evaluate(query.after, {
+        from: query.afterFrom,
+        to: query.afterTo,
+        revision: query.afterRevision,
+      });
+      const comparison = compareReports(before.report, after.report);
+      comparison.before.revision = before.analysis.cluster.revision;
+      comparison.after.revision = after.analysis.cluster.revision;
+      return comparison;
     },
 
     fleet: async ({ query }) => buildFleet(await evaluator.listSummaries(), query),
@@ -83,7 +97,7 @@ export function createQueryHandlers(services: Services) {
       if (!panel) throw new UserError(`There is no such panel. There are ${PANELS.join(', ')}.`, 404);
       // An unknown cluster is a 404 for the page too, although the page needs no data from it.
       await evaluator.requireCluster(cluster);
-      const renderSvg = async () => renderPanelSvg(store, await evaluator.evaluate(cluster, query), panel, query);
+      const renderSvg = async () => renderPanelSvg(await evaluator.evaluate(cluster, query), panel, query);
       await sendPanel(response, extension, renderSvg);
     },
 

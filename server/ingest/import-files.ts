@@ -1,19 +1,20 @@
 // Reads input files and stores their facts in one transaction, so that an import is stored whole or not at all.
-import { sumBy } from 'es-toolkit';
+import { sumBy, uniqBy } from 'es-toolkit';
 import type { ImportProgress, ImportResult } from '../../shared/api/responses';
 import { checkClusterName } from '../../shared/domain/cluster';
 import type { InputSummary, Labels } from '../../shared/domain/report';
 import { PASSED_OVER_FORMAT } from '../../shared/domain/report-helpers';
 import { listInputProblems } from '../../shared/format/report-text';
-import { formatCount } from '../../shared/format/values';
+import { formatCount, formatList } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
-import { compareText } from '../../shared/lib/lists';
+import { groupBy } from '../../shared/lib/lists';
 import type { FileResult } from '../read/read-file';
 import type { EmbeddedStore } from '../store/embedded-store';
 import { Spool } from '../store/spool';
 import { sumFileSizes, type InputFile } from './input-files';
 import { TASK_BYTES, readInWorkers } from './read-in-workers';
 import { withScratchFolder } from './scratch-folder';
+import { AT_OPTION_PATH, splitImport } from './split-import';
 import { terminateIdleWorkers } from './worker-pool';
 
 export type ProgressListener = (progress: ImportProgress) => void;
@@ -22,6 +23,8 @@ export interface ImportOptions {
   labels?: Labels;
   /** Roughly when the data was collected. It supplies the year of times that have none, if the data itself does not. */
   at?: number;
+  /** Exactly when the data was taken. It becomes the time of each capture. */
+  capturedAt?: number;
   signal?: AbortSignal;
   onProgress?: ProgressListener;
 }
@@ -53,12 +56,28 @@ function summarizeInputs(fileResults: readonly FileResult[]): InputSummary[] {
   return inputs;
 }
 
-/** The least deeply nested file wins, so that a CI job's result overrides the results of its steps. */
-function mergeFoundLabels(fileResults: readonly FileResult[]): Labels {
-  const deepestFirst = fileResults
-    .flatMap((result) => result.labels)
-    .toSorted((a, b) => b.path.split('/').length - a.path.split('/').length || compareText(a.path, b.path));
-  return Object.fromEntries(deepestFirst.flatMap(({ labels }) => Object.entries(labels)));
+/** Captures are told apart by their paths, and a browser sends two files from different folders under one name. */
+function numberRepeatedPaths(inputFiles: readonly InputFile[]): InputFile[] {
+  const byPath = groupBy(
+    uniqBy(inputFiles, (inputFile) => inputFile.file ?? inputFile),
+    ({ path }) => path,
+  );
+  return [...byPath].flatMap(([path, same]) =>
+    same.map((inputFile, index) => (index === 0 ? inputFile : { ...inputFile, path: `${path} (${index + 1})` })),
+  );
+}
+
+/** Says why data went to another cluster than the one that was named. */
+function describeSplit(name: string, clusters: ImportResult['clusters']): string | null {
+  const parts = clusters.map(
+    ({ name: own, clusterId }) =>
+      `${own} (${clusterId ? `cluster ID ${clusterId}` : 'the files that fit none of them'})`,
+  );
+  if (clusters.length > 1)
+    return `The files are from different clusters, which are kept apart: ${formatList(parts, parts.length)}.`;
+  return clusters[0]?.name === name
+    ? null
+    : `The files are from another cluster than ${name}, and were stored as ${parts[0]}.`;
 }
 
 /** Adds the files to a cluster, which is created if need be. The store may still be opening while they are read. */
@@ -66,7 +85,7 @@ export function importFiles(
   store: EmbeddedStore | Promise<EmbeddedStore>,
   clusterName: string,
   inputFiles: readonly InputFile[],
-  { labels = {}, at, signal, onProgress }: ImportOptions = {},
+  { labels = {}, at, capturedAt, signal, onProgress }: ImportOptions = {},
 ): Promise<ImportResult> {
   checkClusterName(clusterName);
   const total = sumFileSizes(inputFiles);
@@ -76,18 +95,28 @@ export function importFiles(
     onProgress?.({ step: 'reading', done, total });
   };
   return withScratchFolder(async (scratch) => {
-    const { spools, fileResults } = await readInWorkers(inputFiles, scratch, signal, onBytesRead);
+    const { spools, fileResults } = await readInWorkers(numberRepeatedPaths(inputFiles), scratch, signal, onBytesRead);
     // After a large file, the database needs the memory that the workers hold.
     if (inputFiles.some(({ size }) => size > TASK_BYTES)) terminateIdleWorkers();
     const inputs = summarizeInputs(fileResults);
     if (at !== undefined) {
       const clockSpool = new Spool(scratch);
-      clockSpool.fact({ kind: 'clock', basis: 'given', at, path: '--at', line: 1 });
+      clockSpool.fact({ kind: 'clock', basis: 'given', at, path: AT_OPTION_PATH, line: 1 });
       spools.push(clockSpool.close());
     }
     onProgress?.({ step: 'storing', done: 0, total: 0 });
-    const contents = { spools, inputs, foundLabels: mergeFoundLabels(fileResults), labels, live: false, signal };
-    const { cluster, ...added } = await (await store).commit(clusterName, contents);
-    return { cluster: cluster.name, added, inputs };
+    const target = await store;
+    const clusters = await target.commitImport(
+      clusterName,
+      splitImport(inputs, fileResults),
+      { spools, labels, capturedAt },
+      signal,
+    );
+    const added = {
+      writes: sumBy(clusters, (own) => own.added.writes),
+      facts: sumBy(clusters, (own) => own.added.facts),
+    };
+    const notice = describeSplit((await target.findCluster(clusterName))?.name ?? clusterName, clusters);
+    return { cluster: clusters[0]?.name ?? clusterName, added, inputs, clusters, notice };
   });
 }

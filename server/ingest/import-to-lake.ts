@@ -1,5 +1,6 @@
 // Adds clusters to a lake, which is a shared folder of Parquet files. A cluster is always read and evaluated in an
 // embedded store first, and then published with its findings.
+import type { Labels } from '../../shared/domain/report';
 import { UserError } from '../../shared/lib/errors';
 import { wallClock } from '../../shared/lib/time';
 import { Evaluator } from '../evaluate/evaluator';
@@ -30,18 +31,30 @@ function withLakeStore<T>(lake: string, use: (lakeStore: Store) => Promise<T>): 
   return use(lakeStore).finally(() => lakeStore.close());
 }
 
+/** A repeated import finds the same cluster there, and succeeds. Other data or labels must not be dropped silently. */
+async function checkSameInLake(store: EmbeddedStore, lake: string, name: string, labels: Labels = {}): Promise<void> {
+  const difference = await withLakeStore(lake, async (lakeStore) => {
+    if ((await lakeStore.contentChecksum(name)) !== (await store.contentChecksum(name))) return 'data';
+    const lakeLabels = (await lakeStore.findCluster(name))?.labels ?? {};
+    return Object.entries(labels).some(([key, value]) => lakeLabels[key] !== value) ? 'labels' : null;
+  });
+  const advice = 'Choose another name, or give --replace.';
+  if (difference)
+    throw new UserError(`The lake already has a cluster "${name}" with other ${difference}. ${advice}`, 409);
+}
+
 export function importToLake(target: LakeTarget, name: string, inputFiles: InputFile[], options: ImportOptions) {
   return withTemporaryImport(name, inputFiles, target.settings, options, async (_evaluator, store, result) => {
-    if (await evaluateAndPublish(store, name, target)) return result;
-    // A repeated import finds the same cluster there, and succeeds. Other data or labels must not be dropped silently.
-    const difference = await withLakeStore(target.lake, async (lakeStore) => {
-      if ((await lakeStore.contentChecksum(name)) !== (await store.contentChecksum(name))) return 'data';
-      const lakeLabels = (await lakeStore.findCluster(name))?.labels ?? {};
-      return Object.entries(options.labels ?? {}).some(([key, value]) => lakeLabels[key] !== value) ? 'labels' : null;
-    });
-    if (!difference) return { ...result, added: { writes: 0, facts: 0 } };
-    const advice = 'Choose another name, or give --replace.';
-    throw new UserError(`The lake already has a cluster "${name}" with other ${difference}. ${advice}`, 409);
+    for (const cluster of result.clusters) {
+      if (await evaluateAndPublish(store, cluster.name, target)) continue;
+      await checkSameInLake(store, target.lake, cluster.name, options.labels);
+      result.added = {
+        writes: result.added.writes - cluster.added.writes,
+        facts: result.added.facts - cluster.added.facts,
+      };
+      Object.assign(cluster, { added: { writes: 0, facts: 0 }, captures: [] });
+    }
+    return result;
   });
 }
 

@@ -1,13 +1,14 @@
 // Queues live data for the store, and tracks the status of the collectors that send it. Batches that arrive during one
 // commit all go into the next, so that one disk flush makes many of them durable.
-import { compact } from 'es-toolkit';
+import { compact, uniq } from 'es-toolkit';
 import type { CollectorStatus } from '../../shared/api/responses';
+import { isLive } from '../../shared/domain/capture';
 import { checkClusterName, type ClusterRecord } from '../../shared/domain/cluster';
 import type { InputSummary } from '../../shared/domain/report';
 import { listInputProblems } from '../../shared/format/report-text';
 import { UserError } from '../../shared/lib/errors';
 import { compareText, groupBy } from '../../shared/lib/lists';
-import { MINUTE, wallClock } from '../../shared/lib/time';
+import { DAY, MINUTE, wallClock } from '../../shared/lib/time';
 import type { ReadOptions } from '../read/read-context';
 import type { EmbeddedStore } from '../store/embedded-store';
 import { readInWorkers } from './read-in-workers';
@@ -19,6 +20,8 @@ const MAX_BACKLOG_BYTES = 64 * 1024 * 1024;
 const MAX_PROBLEMS = 20;
 /** A longer pause in a live audit log is a gap. An API server is never idle, and its webhook sends every 30 s. */
 const LIVE_READ_OPTIONS = { live: true, maxSilence: MINUTE };
+/** A wrong time zone puts a clock less than this far ahead, and such events are kept. */
+const MAX_TIME_AHEAD = DAY;
 
 /** `path` names the source, such as "webhook" or the path of a followed file. */
 export type LiveBatch = ReadOptions & { path: string; data: Uint8Array };
@@ -41,6 +44,7 @@ function addToTotal(total: InputSummary | undefined, latest: InputSummary): Inpu
     records: total.records + latest.records,
     skipped: total.skipped + latest.skipped,
     ignored: total.ignored + latest.ignored,
+    setAside: (total.setAside ?? 0) + (latest.setAside ?? 0) || undefined,
   };
 }
 
@@ -89,8 +93,7 @@ export class LiveQueue {
 
   /** Creates the cluster before any data arrives, so that its page can say why none does. */
   async createCluster(name: string): Promise<void> {
-    const noData = { spools: [], inputs: [], foundLabels: {}, labels: {}, live: true };
-    await this.store.commit(checkClusterName(name), noData);
+    await this.store.commitLive(checkClusterName(name), { spools: [], sources: [], inputs: [], foundLabels: {} });
   }
 
   /** Records a collector's problem or, without one, that it works. */
@@ -135,27 +138,37 @@ export class LiveQueue {
   }
 
   private async readAndCommit(cluster: string, entries: QueueEntry[], scratch: string): Promise<BatchSummary[]> {
-    const files = entries.map(({ batch }) => ({ ...LIVE_READ_OPTIONS, ...batch, size: batch.data.length }));
+    const notAfter = wallClock() + MAX_TIME_AHEAD;
+    const files = entries.map(({ batch }) => ({ ...LIVE_READ_OPTIONS, notAfter, ...batch, size: batch.data.length }));
     const { spools, fileResults } = await readInWorkers(files, scratch);
     const summaries = fileResults.map((result, index) => (files[index]?.size ? result.inputs[0] : undefined));
     const hasRows = spools.some((spool) => Object.keys(spool.files).length > 0);
-    if (!hasRows) return summaries;
+    if (!hasRows && !summaries.some((summary) => summary?.setAside)) return summaries;
+
     const inputs = await this.computeSourceTotals(cluster, compact(summaries));
     const labelsByFile = fileResults.flatMap((result) => result.labels);
     const foundLabels = Object.fromEntries(labelsByFile.flatMap(({ labels }) => Object.entries(labels)));
-    await this.store.commit(cluster, { spools, inputs, foundLabels, labels: {}, live: true });
+    await this.store.commitLive(cluster, { spools, inputs, foundLabels, sources: uniq(files.map(({ path }) => path)) });
     return summaries;
   }
 
   /** The store has one running total for each live source. Returns those that the new summaries change. */
   private async computeSourceTotals(clusterName: string, summaries: InputSummary[]): Promise<InputSummary[]> {
     const cluster = await this.store.findCluster(clusterName);
-    const storedTotals = cluster ? await this.store.listInputs(cluster.key) : [];
+    const liveIds = cluster?.captures?.filter(isLive).map(({ id }) => id);
+    const stored = cluster ? await this.store.listInputs(cluster.key) : [];
+    const storedTotals = stored.filter(({ capture = 0 }) => liveIds?.includes(capture) ?? true);
     const storedByPath = new Map(storedTotals.map((total) => [total.path, total]));
     const summariesByPath = groupBy(summaries, ({ path }) => path);
     return compact([...summariesByPath].map(([path, group]) => group.reduce(addToTotal, storedByPath.get(path))));
   }
 }
+
+/** Whether the batch's only problem is that it had events from the future. */
+export const hasOnlySetAside = (summary: BatchSummary): boolean =>
+  summary?.format === 'audit' &&
+  summary.skipped + summary.ignored === 0 &&
+  summary.problems.length <= (summary.setAside ?? 0);
 
 /** Says what was wrong with a batch that should hold only audit events. It is empty if nothing was. */
 export function findAuditBatchProblem(summary: BatchSummary): string {

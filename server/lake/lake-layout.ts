@@ -4,9 +4,13 @@ import { join, resolve } from 'node:path';
 import { CLUSTER_NAME_PATTERN } from '../../shared/domain/cluster';
 import { UserError } from '../../shared/lib/errors';
 
-const LAYOUT_VERSION = 1;
+/** Layout 2 only adds columns and JSON properties, so it keeps the folder of layout 1, and no file has to move. */
+export const LAYOUT_VERSION = 2;
+const ROOT_FOLDER = 'v1';
 
-export const lakeRoot = (lake: string): string => resolve(lake, `v${LAYOUT_VERSION}`);
+export const lakeRoot = (lake: string): string => resolve(lake, ROOT_FOLDER);
+/** This empty folder makes a Flapscope that knows only layout 1 refuse the lake, which it would otherwise misread. */
+export const layoutMarker = (lake: string): string => resolve(lake, `v${LAYOUT_VERSION}`);
 export const clusterFolder = (lake: string, key: string): string => join(lakeRoot(lake), `cluster=${key}`);
 export const tableFile = (folder: string, table: string): string => join(folder, `part=${table}`, 'data.parquet');
 

@@ -1,11 +1,12 @@
 // Copies a cluster from an embedded store into a lake and back. Many processes may publish to one lake at once.
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { EmbeddedStore } from '../store/embedded-store';
 import { TABLES } from '../store/schema';
 import { pathLiteral, sqlLiteral } from '../store/sql-text';
-import { checkLayout, clusterFolder, ignoreErrors, lakeRoot, tableFile } from './lake-layout';
+import { checkLayout, clusterFolder, ignoreErrors, lakeRoot, layoutMarker, tableFile } from './lake-layout';
 
 /** An unfinished folder that is older than a day must have been left by an importer that was killed. */
 const MAX_STAGING_AGE_MS = 24 * 60 * 60 * 1000;
@@ -69,6 +70,7 @@ export async function publishCluster({ db }: EmbeddedStore, key: string, lake: s
       await Promise.all([syncToDisk(file), syncToDisk(dirname(file))]);
     }
     await syncToDisk(staged);
+    if (replace || !existsSync(target)) await mkdir(layoutMarker(lake), { recursive: true });
     const replaced: string[] = [];
     while (!(await moveIfAbsent(staged, target))) {
       if (!replace) return false;

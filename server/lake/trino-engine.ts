@@ -7,7 +7,7 @@ import { DuckDb } from '../store/duckdb';
 import { MIGRATIONS, TABLES } from '../store/schema';
 import { sqlLiteral } from '../store/sql-text';
 import { LakeEngine, type LakeQuery } from './lake-engine';
-import { lakeRoot, listLake, type LakeListing } from './lake-layout';
+import { LAYOUT_VERSION, lakeRoot, listLake, type LakeListing } from './lake-layout';
 import { requestCancellation } from './request-cancellation';
 import { TrinoClient, bindValues, createTimeoutError, type TrinoOptions } from './trino-client';
 
@@ -33,7 +33,7 @@ async function listColumns(): Promise<{ table: string; name: string; type: strin
 /** Runs the store's queries on Trino over the lake's files, and creates the Hive tables that Trino needs for that. */
 export class TrinoLakeEngine extends LakeEngine {
   private readonly client: TrinoClient;
-  /** Each lake has its own schema, so that several lakes can use one Trino. */
+  /** Each lake and each layout has its own schema, so that they can share one Trino. */
   readonly schema: string;
   /** The lake as it was when its folders were last registered as partitions in Trino's metastore. */
   private synced: LakeListing | null = null;
@@ -46,7 +46,7 @@ export class TrinoLakeEngine extends LakeEngine {
     private readonly options: TrinoOptions,
   ) {
     super(lake);
-    this.schema = `flapscope_${shortHash(lakeRoot(lake), 8)}`;
+    this.schema = `flapscope_v${LAYOUT_VERSION}_${shortHash(lakeRoot(lake), 8)}`;
     this.client = new TrinoClient(options);
   }
 

@@ -1,44 +1,48 @@
 // Builds each ClusterOperator and the ClusterVersion, with their conditions and versions over time, from status facts.
 import { partition } from 'es-toolkit';
-import type { StatusFact, UpdateHistoryEntry, WithSource } from '../../shared/domain/facts';
-import type { Operator, VersionInterval } from '../../shared/domain/model';
+import type { StatusFact, UpdateHistoryEntry } from '../../shared/domain/facts';
+import type { Captured, Operator, VersionInterval } from '../../shared/domain/model';
 import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
 import { formatList } from '../../shared/format/values';
 import { compareText, groupBy } from '../../shared/lib/lists';
-import { buildTimeline, findKnownEnd, type CollectionTimes } from './condition-timeline';
-import { estimateTime, isFromObject, isUndatedObject, sortByFact } from './observations';
+import { buildTimeline, findKnownEnd } from './condition-timeline';
+import type { Coverage, StatusCoverage } from './coverage';
+import { estimateTime, isFromObject, sortByFact } from './observations';
 
-type StatusFacts = readonly WithSource<StatusFact>[];
+type StatusFacts = readonly Captured<StatusFact>[];
 
 /** If the data has the full status of this many operators, it is taken to list every operator of the cluster. */
 const MIN_OPERATORS_IN_FULL_LIST = 10;
 
 /**
  * Sorts facts oldest first, trusting the object itself over other sources. Other facts are kept only if they are older
- * or newer than all facts from the object, and an object with no time counts as the newest.
+ * or newer than all facts from the object. A saved object counts as the newest fact of its own capture.
  */
 function sortPreferringObjects(facts: StatusFacts): StatusFacts {
   const sort = (unsorted: StatusFacts) => sortByFact(unsorted, (fact) => fact);
   const objects = sort(facts.filter(isFromObject));
   const others = sort(facts.filter((fact) => !isFromObject(fact)));
   const firstTime = objects[0]?.at ?? Infinity;
-  const lastTime = objects.at(-1)?.at ?? Infinity;
-  const [later, rest] = partition(others, ({ at }) => (at ?? 0) > lastTime);
+  const last = objects.at(-1);
+  const [later, rest] = partition(others, ({ at, assumedAt, capture }) => {
+    const lastTime = last?.at ?? (capture === last?.capture ? undefined : last?.saved?.to);
+    return (at ?? assumedAt ?? 0) > (lastTime ?? Infinity);
+  });
   return [...rest.filter(({ at }) => (at ?? 0) < firstTime), ...objects, ...later];
 }
 
-function buildVersionIntervals(facts: StatusFacts, times: CollectionTimes): VersionInterval[] {
+function buildVersionIntervals(facts: StatusFacts, coverage: StatusCoverage): VersionInterval[] {
   const intervals: VersionInterval[] = [];
   const sorted = sortPreferringObjects(facts.filter(({ versions }) => versions));
   for (const fact of sorted) {
     const { versions: all = [], path, line } = fact;
     const version = all.find(({ name }) => name === 'operator')?.version || null;
     const previous = intervals.at(-1);
-    const isLatest = fact === sorted.at(-1);
+
     // A version has no `lastTransitionTime`, so a saved object proves it only for the time at which it was saved.
-    const time = (isLatest && isUndatedObject(fact) ? times.savedAt : null) ?? estimateTime(fact);
+    const time = (fact.saved && Math.min(fact.saved.to, fact.deletedAt ?? Infinity)) ?? estimateTime(fact);
     const from = time === null ? null : Math.max(time, previous?.from ?? 0);
-    const to = from === null ? null : findKnownEnd(Math.max(from, fact.until ?? 0), fact, isLatest, times);
+    const to = from === null ? null : findKnownEnd(Math.max(from, fact.until ?? 0), fact, coverage);
     if (previous?.version === version) {
       Object.assign(previous, { from: previous.from ?? from, to: to ?? previous.to, all });
       continue;
@@ -49,17 +53,18 @@ function buildVersionIntervals(facts: StatusFacts, times: CollectionTimes): Vers
   return intervals;
 }
 
-function buildOperator(object: string, facts: StatusFacts, times: CollectionTimes): Operator {
+function buildOperator(object: string, facts: StatusFacts, coverage: StatusCoverage): Operator {
   const observed = facts.flatMap((fact) => fact.conditions.map((condition) => ({ fact, condition })));
   const conditions = [...groupBy(observed, ({ condition }) => condition.type)]
-    .map(([type, sameType]) => ({ type, intervals: buildTimeline(sameType, times) }))
+    .map(([type, sameType]) => ({ type, intervals: buildTimeline(sameType, coverage) }))
     .toSorted((a, b) => compareText(a.type, b.type));
-  const versions = buildVersionIntervals(facts, times);
+  const versions = buildVersionIntervals(facts, coverage);
   const hasFullStatus = facts.some((fact) => isFromObject(fact) || fact.conditions.some(({ since }) => since));
   const datedFacts = facts.filter(({ at }) => at !== null);
   const observations = datedFacts.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0) || a.order - b.order);
-  const { path = '', line = 1 } = sortPreferringObjects(facts).at(-1) ?? {};
-  return { name: parseObjectKey(object).name, object, conditions, versions, hasFullStatus, observations, path, line };
+  const { path = '', line = 1, deletedAt } = sortPreferringObjects(facts).at(-1) ?? {};
+  const timelines = { conditions, versions, observations, watched: coverage.watched, deletedAt };
+  return { name: parseObjectKey(object).name, object, ...timelines, hasFullStatus, path, line };
 }
 
 function findUpdateHistory(facts: StatusFacts = []): UpdateHistoryEntry[] {
@@ -77,10 +82,10 @@ function findMistakenNames(subjects: readonly Operator[], factsByObject: Map<str
     .filter((name) => isFullList || deploymentNames.has(name));
 }
 
-export function buildOperators(facts: StatusFacts, times: CollectionTimes, assumptions: Set<string>) {
+export function buildOperators(facts: StatusFacts, findCoverage: Coverage['forOperator'], assumptions: Set<string>) {
   const factsByObject = groupBy(facts, ({ object }) => object);
   const subjects = [...factsByObject]
-    .map(([object, objectFacts]) => buildOperator(object, objectFacts, times))
+    .map(([object, objectFacts]) => buildOperator(object, objectFacts, findCoverage(object)))
     .toSorted((a, b) => compareText(a.object, b.object));
   const mistakenNames = findMistakenNames(subjects, factsByObject);
   if (mistakenNames.length > 0) {

@@ -1,7 +1,15 @@
 // Cuts a model down to what was known in one window of time.
-import { mapValues } from 'es-toolkit';
-import type { SnapshotFact, StatusFact, UpdateHistoryEntry, WithSource } from '../../shared/domain/facts';
-import type { ClusterModel, ConditionInterval, Episode, Operator, VersionInterval } from '../../shared/domain/model';
+import { mapValues, pick } from 'es-toolkit';
+import type { SnapshotFact, StatusFact, UpdateHistoryEntry } from '../../shared/domain/facts';
+import type {
+  Captured,
+  ClusterModel,
+  ConditionInterval,
+  Episode,
+  Operator,
+  VersionInterval,
+} from '../../shared/domain/model';
+import { parseObjectKey } from '../../shared/domain/object-keys';
 import { clipSpans, spanContains, type Span } from '../../shared/lib/time';
 
 /** An interval has its last reason and message. One that outlasts the window gets those that it had at `end`. */
@@ -29,9 +37,16 @@ function clipIntervals<I extends ConditionInterval | VersionInterval>(intervals:
     .map((interval) => (interval.to !== null && interval.to > window.to ? { ...interval, to: window.to } : interval));
 }
 
+const clipDeletion = (deletedAt: number | undefined, window: Span): number | undefined =>
+  deletedAt !== undefined && deletedAt <= window.to ? deletedAt : undefined;
+
+const existsIn = (window: Span, { deletedAt = Infinity }: { deletedAt?: number } = {}): boolean =>
+  deletedAt >= window.from;
+
 function clipOperator<O extends Operator>(operator: O, window: Span): O {
   // The last full status before the window is the latest one known in it, even if it is not known to have lasted.
   const keepLast = operator.hasFullStatus;
+  const deletedAt = clipDeletion(operator.deletedAt, window);
   const dropEarlierChange = (interval: ConditionInterval): ConditionInterval =>
     interval.from !== null && interval.from < window.from ? { ...interval, changed: false, unseen: 0 } : interval;
   const conditions = operator.conditions.map(({ type, intervals }) => {
@@ -41,7 +56,13 @@ function clipOperator<O extends Operator>(operator: O, window: Span): O {
   // A condition that is first seen after the window stays, with no intervals, so that it does not count as missing.
   const hasIntervals = conditions.some(({ intervals }) => intervals.length > 0);
   const versions = clipIntervals(operator.versions, window, keepLast);
-  return { ...operator, conditions: hasIntervals ? conditions : [], versions };
+  return {
+    ...operator,
+    conditions: hasIntervals ? conditions : [],
+    versions,
+    watched: clipSpans(operator.watched, window),
+    deletedAt,
+  };
 }
 
 /** An update that completed after `end` was still in progress then. */
@@ -62,32 +83,51 @@ export function clipEpisode(episode: Episode, window: Span): Episode {
 }
 
 /** Keeps an object's snapshots up to `end`. If all are later, a ClusterServiceVersion still shows earlier phases. */
-function clipSnapshots(snapshots: readonly WithSource<SnapshotFact>[], end: number): WithSource<SnapshotFact>[] {
+function clipSnapshots(snapshots: readonly Captured<SnapshotFact>[], window: Span): Captured<SnapshotFact>[] {
+  const end = window.to;
+  const clipTimes = (snapshot: Captured<SnapshotFact>): Captured<SnapshotFact> => {
+    const saved = snapshot.saved && { ...snapshot.saved, to: Math.min(snapshot.saved.to, end) };
+    return { ...snapshot, saved, deletedAt: clipDeletion(snapshot.deletedAt, window) };
+  };
   const earlier = snapshots.filter(({ at, latest }) => (at ?? latest ?? 0) <= end);
-  if (earlier.length > 0 || !snapshots[0]) return earlier;
-  const { kind, object, via, order, path, line, phases = [] } = snapshots[0];
+  if (earlier.length > 0 || !snapshots[0]) return existsIn(window, earlier.at(-1)) ? earlier.map(clipTimes) : [];
+  const { phases = [], ...first } = clipTimes(snapshots[0]);
+  const source = pick(first, ['kind', 'id', 'capture', 'object', 'via', 'order', 'path', 'line', 'saved']);
   const pastPhases = phases.filter(({ at }) => at !== null && at <= end);
   const latest = pastPhases.at(-1)?.at ?? null;
-  return latest === null ? [] : [{ kind, object, via, order, path, line, at: null, latest, phases: pastPhases }];
+  return latest === null ? [] : [{ ...source, at: null, latest, phases: pastPhases }];
+}
+
+/** An object that was saved before the window no longer counts if the window has newer ones of its resource. */
+function dropOutdatedObjects(snapshots: ClusterModel['snapshots'], window: Span): ClusterModel['snapshots'] {
+  const isOld = (own: Captured<SnapshotFact>[]): boolean => (own.at(-1)?.saved?.to ?? Infinity) < window.from;
+  const entries = [...snapshots].filter(([, own]) => own.length > 0);
+  const currentResources = new Set(
+    entries.filter(([, own]) => !isOld(own)).map(([key]) => parseObjectKey(key).resource),
+  );
+  return new Map(entries.filter(([key, own]) => !isOld(own) || !currentResources.has(parseObjectKey(key).resource)));
 }
 
 /** Data that has no time belongs to every window. */
 export function clipModelToWindow(model: ClusterModel, window: Span): ClusterModel {
   if (!model.range || (window.from <= model.range.from && window.to >= model.range.to)) return model;
   const range = clipSpans([model.range], window)[0] ?? null;
-  const snapshots = range
-    ? [...model.snapshots].map(([key, all]) => [key, clipSnapshots(all, window.to)] as const)
-    : [];
+  const snapshots = range ? [...model.snapshots].map(([key, all]) => [key, clipSnapshots(all, window)] as const) : [];
   const history = clipHistory(model.clusterVersion?.history ?? [], window.to);
   return {
     ...model,
     range,
-    operators: range ? model.operators.map((operator) => clipOperator(operator, window)) : [],
+    operators: range
+      ? model.operators
+          .filter((operator) => existsIn(window, operator))
+          .map((operator) => clipOperator(operator, window))
+      : [],
     clusterVersion: model.clusterVersion && range && { ...clipOperator(model.clusterVersion, window), history },
-    snapshots: new Map(snapshots.filter(([, clipped]) => clipped.length > 0)),
-    savedAt: model.savedAt && Math.min(model.savedAt, window.to),
+    snapshots: dropOutdatedObjects(new Map(snapshots), window),
     notes: model.notes.filter(({ at }) => at === null || spanContains(window, at)),
     coverage: mapValues(model.coverage, (spans) => clipSpans(spans, window)),
+    writeCoverage: mapValues(model.writeCoverage, (spans) => clipSpans(spans, window)),
+    unnamedOperatorCoverage: clipSpans(model.unnamedOperatorCoverage, window),
     episodes: model.episodes.map((episode) => clipEpisode(episode, window)).filter(({ times }) => times.length > 0),
   };
 }

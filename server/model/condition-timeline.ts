@@ -1,38 +1,35 @@
 // Builds one condition's intervals from all sources, and works out how long each status is known to have held.
 import { partition } from 'es-toolkit';
 import type { SourceKind, StatusFact } from '../../shared/domain/facts';
-import type { ClusterModel, ConditionInterval } from '../../shared/domain/model';
+import type { Captured, ConditionInterval } from '../../shared/domain/model';
 import { groupBy } from '../../shared/lib/lists';
-import { SECOND } from '../../shared/lib/time';
+import { HOUR, SECOND } from '../../shared/lib/time';
+import type { StatusCoverage } from './coverage';
 import { mergeSources } from './merge-sources';
 import { estimateTime, isFromObject, isUndatedObject, sortByFact, type Observation } from './observations';
 import { buildSourceIntervals, type SourceInterval } from './source-intervals';
 
-/** When the data was collected. */
-export interface CollectionTimes extends Pick<ClusterModel, 'coverage' | 'savedAt'> {
-  /** When the first must-gather began. Its objects were saved no earlier. */
-  captureStart: number | null;
-}
+/** Between two captures, a status is taken to have lasted until the next only if no more than this went unobserved. */
+const MAX_UNOBSERVED_GAP = HOUR;
 
 /** The most trusted source comes first. Here `object` includes the objects in audit logs and watches. */
 const SOURCES_BY_TRUST: SourceKind[] = ['object', 'monitor', 'log', 'event', 'span', 'metric', 'text'];
 
 /** A status that `fact` showed at `lastSeen` is known to have held for as long as the fact's source kept recording. */
-export function findKnownEnd(lastSeen: number, fact: StatusFact, isLatest: boolean, times: CollectionTimes): number {
-  if (isLatest && isUndatedObject(fact)) return Math.max(lastSeen, times.savedAt ?? 0);
-  if (fact.via === 'metric' || fact.via === 'object') return lastSeen;
-  let spans = times.coverage.conditions;
-  if (fact.via === 'audit') spans = times.coverage.writes;
-  if (fact.via === 'watch') spans = times.coverage.watch;
-  return spans.find(({ from, to }) => from <= lastSeen + SECOND && to >= lastSeen)?.to ?? lastSeen;
+export function findKnownEnd(lastSeen: number, fact: Captured<StatusFact>, coverage: StatusCoverage): number {
+  const findRecordingEnd = (): number | undefined => {
+    if (fact.via === 'metric' || fact.via === 'object') return fact.saved?.to;
+    let spans = coverage.conditions;
+    if (fact.via === 'audit') spans = coverage.writes;
+    if (fact.via === 'watch') spans = coverage.watch;
+    return spans.find(({ from, to }) => from <= lastSeen + SECOND && to >= lastSeen)?.to;
+  };
+  return Math.min(Math.max(lastSeen, findRecordingEnd() ?? 0), fact.deletedAt ?? Infinity);
 }
 
-function mergeAllSources(observations: readonly Observation[], { captureStart }: CollectionTimes): SourceInterval[] {
+function mergeAllSources(observations: readonly Observation[]): SourceInterval[] {
   const bySource = groupBy(observations, ({ fact }) => (isFromObject(fact) ? 'object' : fact.via));
   const sources = SOURCES_BY_TRUST.map((via) => buildSourceIntervals(bySource.get(via) ?? []));
-  // An object in a must-gather proves its status up to the capture, whatever an earlier event says.
-  const newest = sources[0]?.at(-1);
-  if (newest && isUndatedObject(newest.lastFact)) newest.lastSeen = Math.max(newest.lastSeen, captureStart ?? 0);
   const intervals = sources.filter((source) => source.length > 0).reduce(mergeSources);
   // A coarser source may have dated a change later than one that is known to follow it.
   let nextStart = Infinity;
@@ -50,15 +47,22 @@ function countMissedChanges(previous: SourceInterval | undefined, interval: Sour
   return previous && interval.inferred ? 1 : 0;
 }
 
-function buildDatedIntervals(observations: readonly Observation[], times: CollectionTimes): ConditionInterval[] {
-  return mergeAllSources(observations, times).map((interval, index, intervals) => {
-    const { status, reason, message, start: from, precision, lastFact, path, line, auditId } = interval;
+/** Between saved objects, the next status says when this one ended. Other sources may have stopped recording. */
+function findEnd(interval: SourceInterval, next: SourceInterval | undefined, coverage: StatusCoverage): number {
+  const { lastFact, lastSeen, status, endObserved } = interval;
+  const knownEnd = findKnownEnd(lastSeen, lastFact, coverage);
+  if (!next) return knownEnd;
+  const isNear =
+    !lastFact.saved || lastFact.capture === next.lastFact.capture || next.start - knownEnd <= MAX_UNOBSERVED_GAP;
+  const lastsUntilNext = endObserved || (isUndatedObject(lastFact) && next.status !== status && isNear);
+  return Math.min(lastsUntilNext ? (lastFact.deletedAt ?? Infinity) : knownEnd, next.start);
+}
+
+function buildDatedIntervals(observations: readonly Observation[], coverage: StatusCoverage): ConditionInterval[] {
+  return mergeAllSources(observations).map((interval, index, intervals) => {
+    const { status, reason, message, start: from, precision, path, line, auditId } = interval;
     const previous = intervals[index - 1];
-    const next = intervals[index + 1];
-    // Between saved objects, the next status says when this one ended. Other sources may have stopped recording.
-    const lastsUntilNext = interval.endObserved || (isUndatedObject(lastFact) && next?.status !== status);
-    const knownEnd = next && lastsUntilNext ? next.start : findKnownEnd(interval.lastSeen, lastFact, !next, times);
-    const to = Math.max(from, Math.min(knownEnd, next?.start ?? Infinity));
+    const to = Math.max(from, findEnd(interval, intervals[index + 1], coverage));
     const differsFromPrevious = previous !== undefined && previous.status !== status;
     const changed = interval.startReported || (differsFromPrevious && !interval.inferred);
     const unseen = interval.unseen + countMissedChanges(previous, interval);
@@ -89,11 +93,24 @@ function buildUndatedIntervals(observations: readonly Observation[]): ConditionI
 }
 
 /** Returns the intervals oldest first, so the last one has the latest status. */
-export function buildTimeline(observations: readonly Observation[], times: CollectionTimes): ConditionInterval[] {
+export function buildTimeline(observations: readonly Observation[], coverage: StatusCoverage): ConditionInterval[] {
   const [withTime, withoutTime] = partition(observations, ({ fact }) => estimateTime(fact) !== null);
-  const dated = withTime.length > 0 ? buildDatedIntervals(withTime, times) : [];
-  const undated = buildUndatedIntervals(withoutTime);
-  if (undated.length === 1 && undated[0]?.status === dated.at(-1)?.status) return dated;
-  // The two lists cannot be ordered, so no transition is counted between them. An object is trusted to be the latest.
-  return withTime.some(({ fact }) => isFromObject(fact)) ? [...undated, ...dated] : [...dated, ...undated];
+  if (withTime.length === 0) return buildUndatedIntervals(withoutTime);
+  const dated = buildDatedIntervals(withTime, coverage);
+  const { status, to } = dated.at(-1) ?? {};
+  // A paste that was added after the dated data follows it. Otherwise an object is trusted to be the latest.
+  const hasObject = withTime.some(({ fact }) => isFromObject(fact));
+  const [newer, older] = partition(withoutTime, ({ fact }) =>
+    fact.assumedAt === undefined ? !hasObject : fact.assumedAt >= (to ?? 0),
+  );
+  const buildIfDifferent = (undated: Observation[]): ConditionInterval[] => {
+    const intervals = buildUndatedIntervals(undated);
+    return intervals.length === 1 && intervals[0]?.status === status ? [] : intervals;
+  };
+  const isAssumed = newer.some(({ fact }) => fact.assumedAt !== undefined);
+  const after = buildIfDifferent(newer).map((interval) =>
+    isAssumed ? { ...interval, assumed: true as const } : interval,
+  );
+  // The order of these lists is not known for certain, so no transition is counted between them.
+  return [...buildIfDifferent(older), ...dated, ...after];
 }

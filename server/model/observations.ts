@@ -1,10 +1,11 @@
 // Dates and orders status facts, many of which have no time, or only a time in whole seconds.
-import type { Condition, ConditionStatus, StatusFact, WithSource } from '../../shared/domain/facts';
+import type { Condition, ConditionStatus, StatusFact } from '../../shared/domain/facts';
+import type { Captured } from '../../shared/domain/model';
 import { compareText, groupBy } from '../../shared/lib/lists';
 
 /** One condition of a ClusterOperator or the ClusterVersion, and the fact that shows it. */
 export interface Observation {
-  fact: WithSource<StatusFact>;
+  fact: Captured<StatusFact>;
   condition: Condition;
 }
 
@@ -19,16 +20,22 @@ export const isUndatedObject = ({ via, at }: Pick<StatusFact, 'via' | 'at'>): bo
 export const estimateTime = ({ at, conditions }: StatusFact): number | null =>
   at ?? (conditions.some(({ since }) => since) ? Math.max(...conditions.map(({ since = 0 }) => since)) : null);
 
+/** An object in a must-gather was observed no earlier than the gathering began. */
+export const findEarliestTime = (fact: Captured<StatusFact>): number =>
+  Math.max(estimateTime(fact) ?? 0, fact.saved?.from ?? 0);
+
 /** Sorts oldest first. If all facts have a `resourceVersion`, it decides, since an object's times are whole seconds. */
-export function sortByFact<T>(items: readonly T[], getFact: (item: T) => WithSource<StatusFact>): T[] {
+export function sortByFact<T>(items: readonly T[], getFact: (item: T) => Captured<StatusFact>): T[] {
   const haveResourceVersions = items.map(getFact).every((fact) => isFromObject(fact) && fact.order > 0);
   return items.toSorted((left, right) => {
     const a = getFact(left);
     const b = getFact(right);
-    const byTime = (estimateTime(a) ?? 0) - (estimateTime(b) ?? 0);
-    if (haveResourceVersions) return a.order - b.order || byTime || compareText(a.via, b.via);
+    const byTime = findEarliestTime(a) - findEarliestTime(b);
+    if (haveResourceVersions)
+      return a.order - b.order || byTime || (a.saved?.to ?? 0) - (b.saved?.to ?? 0) || compareText(a.via, b.via);
     if (a.at !== null || b.at !== null) return byTime || a.order - b.order;
-    return byTime || (b.ago ?? 0) - (a.ago ?? 0) || compareText(a.path, b.path) || a.order - b.order;
+    const byCapture = (a.saved && b.saved ? a.saved.to - b.saved.to : 0) || a.capture - b.capture;
+    return byTime || byCapture || (b.ago ?? 0) - (a.ago ?? 0) || compareText(a.path, b.path) || a.order - b.order;
   });
 }
 

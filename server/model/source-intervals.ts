@@ -1,7 +1,8 @@
 // Turns what one kind of source, such as events or metrics, shows of one condition into intervals of unchanged status.
 import type { Condition, SourceLocation, StatusFact } from '../../shared/domain/facts';
+import type { Captured } from '../../shared/domain/model';
 import { SECOND } from '../../shared/lib/time';
-import { estimateTime, sortObservations, type Observation } from './observations';
+import { estimateTime, findEarliestTime, sortObservations, type Observation } from './observations';
 
 export interface SourceInterval extends SourceLocation, Pick<Condition, 'status' | 'reason' | 'message' | 'since'> {
   start: number;
@@ -9,7 +10,7 @@ export interface SourceInterval extends SourceLocation, Pick<Condition, 'status'
   precision: number;
   /** The last time at which the status is known to have held, and the fact that showed it last. */
   lastSeen: number;
-  lastFact: StatusFact;
+  lastFact: Captured<StatusFact>;
   /** The source reported the change that began the interval, and not just the status. */
   startReported: boolean;
   /** The source was still watching when the next interval began. */
@@ -34,7 +35,7 @@ function estimateStart({ fact, condition: { since, age } }: Observation, previou
     return { start: Math.max(earliest, at), precision: 1 };
   // Some operators change a status without updating its `lastTransitionTime`.
   const sinceIsStale = previous && since < earliest - SECOND;
-  return { start: Math.max(earliest, sinceIsStale ? at : since), precision: SECOND };
+  return { start: Math.max(earliest, sinceIsStale ? findEarliestTime(fact) : since), precision: SECOND };
 }
 
 /** Whether a metric skipped a sample. A metric's precision is the time between its samples. */
@@ -45,7 +46,14 @@ function continuesInterval({ fact, condition }: Observation, interval: SourceInt
   const { status, since, change } = condition;
   // The same status with a newer `lastTransitionTime` has changed and changed back.
   const changedBack = since !== undefined && interval.since !== undefined && since > interval.since;
-  return status === interval.status && !changedBack && !change?.before && !followsMissingSample(fact, interval);
+  const wasCreatedAgain = interval.lastFact.deletedAt !== undefined && interval.lastFact.deletedAt !== fact.deletedAt;
+  return (
+    status === interval.status &&
+    !changedBack &&
+    !wasCreatedAgain &&
+    !change?.before &&
+    !followsMissingSample(fact, interval)
+  );
 }
 
 /** Whether the source missed nothing between the previous interval and this observation. */
@@ -61,7 +69,7 @@ export function buildSourceIntervals(observations: readonly Observation[]): Sour
   for (const observation of sortObservations(observations)) {
     const { fact, condition } = observation;
     const { status, reason, message, since, change } = condition;
-    const seenUntil = fact.until ?? estimateTime(fact) ?? 0;
+    const seenUntil = fact.until ?? findEarliestTime(fact);
     const previous = intervals.at(-1);
     if (previous && continuesInterval(observation, previous)) {
       previous.lastSeen = Math.max(previous.lastSeen, seenUntil);

@@ -3,8 +3,8 @@ import { minBy, range, sortBy } from 'es-toolkit';
 import type { Fleet } from '../../shared/api/responses';
 import { withoutCsvVersion } from '../../shared/domain/object-keys';
 import { groupBy } from '../../shared/lib/lists';
+import { explainNotShown } from '../evaluate/could-have-shown';
 import type { JudgedCluster } from '../evaluate/report-summary';
-import { explainNotShown } from '../evaluate/signals';
 import { findRule } from '../rules/registry';
 import { fisherExactGreater, wilsonInterval } from './statistics';
 
@@ -21,6 +21,9 @@ type FleetFinding = Fleet['findings'][number];
 type Proportion = FleetFinding['share'];
 type ComparedSets = { base: JudgedCluster[]; sample: JudgedCluster[] };
 type RunFinding = JudgedCluster['findings'][number];
+
+/** A finding's row in the table, with the runs that its proportion counts. */
+export type Tally = { row: FleetFinding; showed: Set<JudgedCluster>; couldShow: Set<JudgedCluster> };
 
 /** Whether the finding is about a bad condition that was over before the run ended. */
 const hasEnded = ({ kind, needs }: RunFinding): boolean =>
@@ -56,14 +59,14 @@ function divideForTrend(runs: readonly JudgedCluster[]): JudgedCluster[][] {
 }
 
 /** `runs` are oldest first. Regressions come first in the result, then other significant changes, then common findings. */
-export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null): FleetFinding[] {
+export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null): Tally[] {
   const trendGroups = divideForTrend(runs);
   // A snapshot can show an ongoing outage but never one that has ended, so the two are counted among different runs.
   const byFault = groupBy(
     runs.flatMap((run) => run.findings.map((finding) => ({ run, finding }))),
     ({ finding }) => `${finding.kind} ${withoutCsvVersion(finding.object)} ${hasEnded(finding)}`,
   );
-  const rows = [...byFault.values()].flatMap((occurrences): FleetFinding | [] => {
+  const tallies = [...byFault.values()].flatMap((occurrences): Tally | [] => {
     // The shortest time in which the fault has ever shown decides which runs were long enough to show it.
     const quickest = minBy(occurrences, ({ finding }) => finding.needs.seconds)?.finding;
     const latest = occurrences.at(-1);
@@ -75,7 +78,7 @@ export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null):
       const total = group.filter((run) => couldShow.has(run)).length;
       return { hits, runs: total, ...wilsonInterval(hits, total) };
     };
-    return {
+    const row = {
       kind: quickest.kind,
       subject: latest.finding.subject,
       ended: hasEnded(quickest),
@@ -85,11 +88,12 @@ export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null):
       trend: trendGroups.map(measure).map((point) => (point.runs > 0 ? point.hits / point.runs : null)),
       change: sets && testChange(measure(sets.base), measure(sets.sample)),
     };
+    return { row, showed, couldShow };
   });
-  return sortBy(rows, [
-    ({ change }) => change?.mark !== 'regression',
-    ({ change }) => !change?.significant,
-    ({ share }) => -share.low,
-    ({ subject, kind }) => subject + kind,
+  return sortBy(tallies, [
+    ({ row }) => row.change?.mark !== 'regression',
+    ({ row }) => !row.change?.significant,
+    ({ row }) => -row.share.low,
+    ({ row }) => row.subject + row.kind,
   ]);
 }

@@ -5,15 +5,19 @@ import { parseLabels, splitLabels } from '../../shared/domain/cluster';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { matchesGlob } from '../../shared/lib/name-filter';
 import { parseTime } from '../../shared/lib/time';
+import { findUnnamedOperatorSeconds } from '../evaluate/could-have-shown';
 import type { JudgedCluster } from '../evaluate/report-summary';
 import { listSeenOperators } from '../evaluate/signals';
-import { tallyFindings } from './fleet-findings';
+import { tallyFindings, type Tally } from './fleet-findings';
 
 /** A label that differs for nearly every run, such as a build number, is of no use as a filter. */
 const MAX_LABEL_VALUES = 40;
 const IDENTIFYING_LABELS = ['cluster-id', 'captured'];
 /** The letters in a run's `cells`, as the API documents them. */
-const CELL = { critical: 'c', warning: 'w', known: 'k', nothingFound: 'o', notSeen: '-' };
+const CELL = { critical: 'c', warning: 'w', known: 'k', nothingFound: 'o', noChange: 'q', notSeen: '-' };
+
+/** The letters in a run's `showed`. */
+const RESULT = { showed: 'y', didNotShow: 'n', couldNotShow: '-' };
 
 export interface FleetQuery {
   /** These three are label selectors, such as `release=4.19,job=e2e-*`. The last two choose sets of runs to compare. */
@@ -58,16 +62,26 @@ function listOperators(runs: readonly JudgedCluster[]): string[] {
 }
 
 /** A run's `cells` are one letter for each operator, for its worst finding in that run. */
-function describeRun(run: JudgedCluster, operators: readonly string[]): Fleet['runs'][number] {
+function describeRun(
+  run: JudgedCluster,
+  operators: readonly string[],
+  tallies: readonly Tally[],
+): Fleet['runs'][number] {
   const seen = new Set(listSeenOperators(run.signals));
   const byOperator = groupBy(run.findings, ({ operator }) => operator);
   const chooseCell = (name: string): string => {
     const worst = byOperator.get(name)?.find(({ known }) => !known);
     if (worst) return worst.severity === 'critical' ? CELL.critical : CELL.warning;
     if (byOperator.has(name)) return CELL.known;
-    return seen.has(name) ? CELL.nothingFound : CELL.notSeen;
+    if (seen.has(name)) return CELL.nothingFound;
+    return findUnnamedOperatorSeconds(run.signals) > 0 ? CELL.noChange : CELL.notSeen;
   };
-  return { name: run.name, at: run.range.to, labels: run.labels, cells: operators.map(chooseCell).join('') };
+  const chooseResult = ({ showed, couldShow }: Tally): string => {
+    if (showed.has(run)) return RESULT.showed;
+    return couldShow.has(run) ? RESULT.didNotShow : RESULT.couldNotShow;
+  };
+  const letters = { cells: operators.map(chooseCell).join(''), showed: tallies.map(chooseResult).join('') };
+  return { name: run.name, at: run.range.to, labels: run.labels, ...letters };
 }
 
 export function buildFleet(clusters: JudgedCluster[], { labels, base, sample, to = Infinity }: FleetQuery): Fleet {
@@ -75,11 +89,12 @@ export function buildFleet(clusters: JudgedCluster[], { labels, base, sample, to
   const runs = sortBy(selectRuns(allRuns, labels), [({ range }) => range.to ?? '', 'name']);
   const operators = listOperators(runs);
   const sets = base && sample ? { base: selectRuns(runs, base), sample: selectRuns(runs, sample) } : null;
+  const tallies = tallyFindings(runs, sets);
   return {
     labels: listFilterLabels(allRuns),
     operators,
-    runs: runs.map((run) => describeRun(run, operators)),
-    findings: tallyFindings(runs, sets),
+    runs: runs.map((run) => describeRun(run, operators, tallies)),
+    findings: tallies.map(({ row }) => row),
     outdated: runs.filter(({ outdated }) => outdated).length,
   };
 }

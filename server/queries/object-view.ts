@@ -12,7 +12,6 @@ import type { SnapshotFact, WithSource, Write } from '../../shared/domain/facts'
 import { groupBy } from '../../shared/lib/lists';
 import { spanContains } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
-import type { Store } from '../store/store';
 import { listNoteRows, toWriteRow } from './view-rows';
 
 const MAX_WRITES = 3000;
@@ -39,9 +38,9 @@ function describeSnapshot(snapshot: WithSource<SnapshotFact>): ObjectView['snaps
   return { generation, owners: ownerKeys, managers, phases, path, line };
 }
 
-export async function queryObjectView(store: Store, windowReport: WindowReport, key: string): Promise<ObjectView> {
+export async function queryObjectView(windowReport: WindowReport, key: string): Promise<ObjectView> {
   const { analysis, window, model } = windowReport;
-  const { cluster, naming, inferredWrites } = analysis;
+  const { store, cluster, naming, inferredWrites } = analysis;
   const [audited, fieldTexts] = await Promise.all([
     // One more than is shown, to learn whether any were left out.
     store.listObjectWrites(cluster.key, [key], window, MAX_WRITES + 1),

@@ -41,14 +41,14 @@ async function listRelatedObjects(store: Store, cluster: string, window: Span, s
   return [...named, ...others.slice(0, MAX_OTHER_OBJECTS)].toSorted((a, b) => b.writes - a.writes);
 }
 
-export async function queryOperatorView(store: Store, windowReport: WindowReport, name: string): Promise<OperatorView> {
+export async function queryOperatorView(windowReport: WindowReport, name: string): Promise<OperatorView> {
   const { analysis, window, model, report } = windowReport;
   const operator = model.operators.find((candidate) => candidate.name === name);
   if (!operator) throw new UserError(`There is no operator "${name}" in this window.`, 404);
   const scope = findOperatorScope(model, report.findings, name);
   const [related, preceding] = await Promise.all([
-    listRelatedObjects(store, analysis.cluster.key, window, scope),
-    findPrecedingWrites(store, analysis.cluster.key, model, scope, listTransitionTimes(operator)),
+    listRelatedObjects(analysis.store, analysis.cluster.key, window, scope),
+    findPrecedingWrites(analysis.store, analysis.cluster.key, model, scope, listTransitionTimes(operator)),
   ]);
   return {
     related,

@@ -1,13 +1,25 @@
 // The cluster's page: the report, with the timelines that its charts draw.
+import { compact } from 'es-toolkit';
 import type { CollectorStatus, OperatorTimeline, Overview } from '../../shared/api/responses';
 import { CORE_CONDITIONS, conditionIntervals, type ClusterModel, type Operator } from '../../shared/domain/model';
-import { DAY, HOUR, SECOND, enclosingSpan, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
+import {
+  DAY,
+  HOUR,
+  SECOND,
+  enclosingSpan,
+  mergeSpans,
+  spanContains,
+  spansOverlap,
+  type Span,
+} from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 
 /** With nothing to go by, the charts open on this much time before the end of the data. */
 const DEFAULT_FOCUS = HOUR;
 /** Without any watched time or transition, only what began this recently is brought into view. */
 const RECENT = DAY;
+/** After a longer pause between captures, showing both would leave too little room to read either. */
+const MAX_PAUSE = 30 * DAY;
 /** The axis starts a twentieth of its length before the first transition, so that this is not at the very edge. */
 const MARGIN_DIVISOR = 20;
 
@@ -21,19 +33,30 @@ function listTroubleStarts({ operators, clusterVersion, notes }: ClusterModel): 
   return [clusterVersion?.history[0]?.from, notes[0]?.at, ...badIntervals.map(({ from }) => from)];
 }
 
+/** The earliest of the times, leaving out all that a long pause separates from the newest data. */
+function findStartOfLastPeriod(times: number[], watchedSpans: readonly Span[]): number | undefined {
+  if (times.length === 0) return undefined;
+  const spans = [...times.map((at) => ({ from: at, to: at })), ...watchedSpans];
+  const lastPeriod = mergeSpans(spans.map((span) => ({ ...span, slack: MAX_PAUSE }))).at(-1);
+  return Math.max(enclosingSpan(times)?.from ?? 0, lastPeriod?.from ?? 0);
+}
+
 /** The time that the charts open on. A snapshot's conditions reach back to the install, and most of that is empty. */
 function chooseFocus(model: ClusterModel): Span | null {
   const { range, coverage, operators } = model;
   if (!range) return null;
-  const watched = enclosingSpan([...coverage.writes, ...coverage.conditions].flatMap(({ from, to }) => [from, to]));
+  const watchedSpans = mergeSpans([...coverage.writes, ...coverage.conditions]);
+  const watched = enclosingSpan(watchedSpans.flatMap(({ from, to }) => [from, to]));
   const intervals = operators.flatMap((operator) =>
     CORE_CONDITIONS.flatMap(({ type }) => conditionIntervals(operator, type)),
   );
   const starts = intervals.filter(({ changed }) => changed).map(({ from }) => from);
   if (watched && watched.to > watched.from) starts.push(watched.from);
   const candidates = starts.length > 0 ? starts : listTroubleStarts(model).filter((at) => at && at > range.to - RECENT);
-  const from = enclosingSpan(candidates)?.from ?? range.to - DEFAULT_FOCUS;
-  const margin = watched?.from === from ? 0 : Math.max(Math.round((range.to - from) / MARGIN_DIVISOR), SECOND);
+  const from = findStartOfLastPeriod(compact(candidates), watchedSpans) ?? range.to - DEFAULT_FOCUS;
+  const margin = watchedSpans.some((span) => span.from === from)
+    ? 0
+    : Math.max(Math.round((range.to - from) / MARGIN_DIVISOR), SECOND);
   return { from: Math.max(range.from, from - margin), to: range.to };
 }
 
@@ -48,10 +71,12 @@ const toTimeline = ({ name, conditions, versions }: Operator): OperatorTimeline 
 });
 
 export function buildOverview(windowReport: WindowReport, collectors: CollectorStatus[] = []): Overview {
-  const { analysis, window, model, report, nextSteps } = windowReport;
-  const { pins, live } = analysis.cluster;
+  const { analysis, window, model, report, nextSteps, changes } = windowReport;
+  const { pins, live, revision } = analysis.cluster;
   return {
     report,
+    revision,
+    changes,
     nextSteps,
     window: model.range,
     focus: chooseFocus(model),

@@ -7,9 +7,17 @@ import type { Report } from '../../shared/domain/report';
 import { managerOrUser } from '../../shared/domain/writers';
 import { groupBy } from '../../shared/lib/lists';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
-import { MINUTE, clipSpans, spanContains, type Span } from '../../shared/lib/time';
+import {
+  ALL_TIME,
+  MINUTE,
+  SECOND,
+  clipSpans,
+  enclosingSpan,
+  spanContains,
+  totalDuration,
+  type Span,
+} from '../../shared/lib/time';
 import type { ClusterAnalysis } from '../evaluate/cluster-analysis';
-import type { Store } from '../store/store';
 
 export const MAX_WRITE_GROUPS = 200;
 const DEFAULT_SERIES_COUNT = 7;
@@ -25,19 +33,28 @@ function countInferredWrites({ inferredWrites }: ClusterAnalysis, span: Span, fi
 
 type InferredCount = Report['writers'][number] & { ts: number };
 
+/** A log that only touches a bucket counts as a minute of it, so that one write in a moment is not shown as a flood. */
+function measureCoverage(logged: readonly Span[], bucket: Span): number {
+  const inside = clipSpans(logged, { from: bucket.from, to: bucket.to - 1 });
+  const minDuration = Math.min(MINUTE, bucket.to - bucket.from);
+  return inside.length > 0 ? Math.max(minDuration, Math.ceil(totalDuration(inside) / SECOND) * SECOND) : 0;
+}
+
 /** The busiest `seriesCount` managers get a series each, and all others are added up in one more. */
 export async function queryWriteRates(
-  store: Store,
   analysis: ClusterAnalysis,
   window: Span,
   filter: WriteFilter,
   seriesCount = DEFAULT_SERIES_COUNT,
   maxBuckets = DEFAULT_BUCKET_COUNT,
 ): Promise<Rates> {
-  const { cluster, model } = analysis;
-  const lowerBound = clipSpans(model.coverage.writes, window).length === 0;
-  const [span] = clipSpans(compact([model.range]), window);
-  if (!span) return { from: 0, bucket: MINUTE, series: [], conflicts: [], lowerBound };
+  const { store, cluster, model } = analysis;
+  const logged = clipSpans(model.coverage.writes, window);
+  const lowerBound = logged.length === 0;
+  // Unless a start was asked for, the buckets begin with the audit logs, and not with objects that may be years older.
+  const loggedSpan = window.from === ALL_TIME.from ? enclosingSpan(logged.flatMap(({ from, to }) => [from, to])) : null;
+  const [span] = clipSpans(compact([loggedSpan ?? model.range]), window);
+  if (!span) return { from: 0, bucket: MINUTE, series: [], conflicts: [], covered: [], lowerBound };
   const bucket = chooseTimeStep(span, maxBuckets);
   const from = span.from - (span.from % bucket);
   const bucketIndex = (at: number): number => Math.floor((at - from) / bucket);
@@ -61,12 +78,15 @@ export async function queryWriteRates(
     counts[index] = (counts[index] ?? 0) + row.writes;
     conflicts[index] = (conflicts[index] ?? 0) + row.conflicts;
   }
-  return { from, bucket, series: others.total > 0 ? [...series, others] : series, conflicts, lowerBound };
+  const covered = conflicts.map((_, index) => {
+    const start = from + index * bucket;
+    return lowerBound ? bucket : measureCoverage(model.coverage.writes, { from: start, to: start + bucket });
+  });
+  return { from, bucket, series: others.total > 0 ? [...series, others] : series, conflicts, covered, lowerBound };
 }
 
 export async function queryWriteGroups(
-  store: Store,
-  { cluster }: ClusterAnalysis,
+  { store, cluster }: ClusterAnalysis,
   window: Span,
   filter: WriteFilter,
   by: Grouping = 'manager',

@@ -1,6 +1,7 @@
 // The state of one input while it is read: where its facts go, what was counted, and what earlier lines said.
 import type { CoverageSignal, FactContent, FactSink } from '../../shared/domain/facts';
 import type { InputSummary, Labels } from '../../shared/domain/report';
+import { formatTime } from '../../shared/format/values';
 import { MINUTE, type Span } from '../../shared/lib/time';
 import { LIMITS, LimitError, formatMebibytes, truncateWellFormed } from './io/read-limits';
 
@@ -14,6 +15,8 @@ export interface ReadOptions {
   receivedAt?: number;
   /** The time that a watch has covered since its last delivery. */
   watched?: Span;
+  /** A live audit event with a later time is set aside. */
+  notAfter?: number;
   /** How many lines of a followed file came before this input. */
   linesBefore?: number;
   /** How long a log may be silent and still count as covering that time. Filtered logs are silent for minutes. */
@@ -54,6 +57,7 @@ export class ReadContext {
   factCount = 0;
   skipped = 0;
   private ignored = 0;
+  private setAside = 0;
   private readonly ignoredLines: number[] = [];
   private readonly formats = new Set<string>();
   private readonly assumptions = new Set<string>();
@@ -80,6 +84,15 @@ export class ReadContext {
   skip(line: number, cause: string): true {
     this.skipped += 1;
     this.warn(line, cause);
+    return true;
+  }
+
+  /** A live record from the future would become the end of the cluster's data, so it is counted and not stored. */
+  setAsideIfFuture(at: number, line: number): boolean {
+    if (at <= (this.options.notAfter ?? Infinity)) return false;
+    this.setAside += 1;
+    this.acceptRecords('audit', 0);
+    this.warn(line, `the event is dated ${formatTime(at)}, which is in the future, so it was set aside`);
     return true;
   }
 
@@ -154,6 +167,7 @@ export class ReadContext {
     }
     const { path, records, skipped, ignored } = this;
     const problems = this.problems.toSorted((a, b) => a.line - b.line);
-    return { path, format, records, skipped, ignored, problems, assumptions: [...this.assumptions] };
+    const summary = { path, format, records, skipped, ignored, problems, assumptions: [...this.assumptions] };
+    return this.setAside > 0 ? { ...summary, setAside: this.setAside } : summary;
   }
 }

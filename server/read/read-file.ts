@@ -28,6 +28,8 @@ export interface FileSource extends ReadOptions {
 export interface FileResult {
   inputs: InputSummary[];
   labels: { path: string; labels: Labels }[];
+  /** The file's path, if the user named it and it is an archive. */
+  archive?: string;
   /** How many files and archive entries were of no use. */
   passedOver: number;
 }
@@ -88,10 +90,13 @@ class Unpacker {
     const context = new ReadContext(path, this.environment.sink, this.source);
     // Read to the end, because a decompressor that is abandoned half way would go on pulling from its archive.
     if (binary && inFolderOrArchive && file.depth > 0) for await (const _ of bytes);
-    const lines = binary ? 0 : await readText(bytes, context, { workers: this.environment.chunkWorkers });
+    // Chunk workers do not know the options of a live source.
+    const workers = this.source.live ? undefined : this.environment.chunkWorkers;
+    const lines = binary ? 0 : await readText(bytes, context, { workers });
     if (damage[0])
       context.warn(lines || 1, `the file is damaged or cut off here (${damage[0]}); all before that was read`);
     const input = context.finish();
+    if (damage[0]) input.damaged = true;
     const isUnknown = input.format === 'unknown';
     const isUseless = isPodLog(path)
       ? context.factCount === 0
@@ -107,6 +112,7 @@ class Unpacker {
 
   private async readArchive(format: string, entries: AsyncIterable<ArchiveEntry>, archive: NestedFile): Promise<void> {
     const { path, damage } = archive;
+    if (!archive.inFolderOrArchive) this.result.archive = path;
     try {
       for await (const { name, content, isCompressed } of entries) {
         const entryPath = `${path}/${name}`.toWellFormed();
@@ -122,7 +128,16 @@ class Unpacker {
     if (!damage[0]) return;
     const message = `the archive is damaged or cut off (${damage[0]}); the entries before that were read`;
     const problems = [{ line: 1, message }];
-    this.result.inputs.push({ path, format, records: 0, skipped: 1, ignored: 0, problems, assumptions: [] });
+    this.result.inputs.push({
+      path,
+      format,
+      records: 0,
+      skipped: 1,
+      ignored: 0,
+      problems,
+      assumptions: [],
+      damaged: true,
+    });
   }
 
   /** Stops a decompression bomb. At damage it ends without an error, so that all before the damage is read. */

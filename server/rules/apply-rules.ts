@@ -4,7 +4,7 @@ import type { ClusterModel, Evidence } from '../../shared/domain/model';
 import type { Finding, NextStep } from '../../shared/domain/report';
 import { shortHash } from '../../shared/lib/hash';
 import { compareText, groupBy } from '../../shared/lib/lists';
-import { MINUTE, toRfc3339OrNull } from '../../shared/lib/time';
+import { MINUTE, parseTime, toRfc3339OrNull } from '../../shared/lib/time';
 import { sortByTime } from './common/bursts';
 import { excuseIfDuringInstall } from './common/install-period';
 import { RULES, type Thresholds } from './registry';
@@ -45,6 +45,7 @@ function completeFinding(draft: DraftFinding, rule: Rule, thresholds: RuleThresh
     to: toRfc3339OrNull(draft.to),
     count: draft.count ?? 1,
     reasons: draft.reasons ?? [],
+    conditions: draft.conditions,
     summary: draft.summary,
     nextStep: `${draft.nextStep.advice}: ${draft.nextStep.command}`,
     flips: draft.flips ?? [],
@@ -55,9 +56,18 @@ function completeFinding(draft: DraftFinding, rule: Rule, thresholds: RuleThresh
   };
 }
 
-function compareDrafts(a: DraftFinding, b: DraftFinding): number {
-  const rank = ({ severity = 'warning' }: DraftFinding): number => SEVERITIES_WORST_FIRST.indexOf(severity);
-  const start = ({ from }: DraftFinding): number => from ?? Number.MAX_VALUE;
+/** What an object was doing when it was deleted is over, so it is never critical. */
+function endAtDeletion({ operators, snapshots }: ClusterModel, draft: DraftFinding): DraftFinding {
+  const { deletedAt } =
+    operators.find(({ object }) => object === draft.object) ?? snapshots.get(draft.object)?.at(-1) ?? {};
+  if (deletedAt === undefined) return draft;
+  const severity = draft.severity === 'critical' ? 'warning' : draft.severity;
+  return { ...draft, severity, summary: `${draft.summary} It has since been deleted.` };
+}
+
+export function compareFindings(a: Finding, b: Finding): number {
+  const rank = ({ severity }: Finding): number => SEVERITIES_WORST_FIRST.indexOf(severity);
+  const start = ({ from }: Finding): number => parseTime(from) ?? Number.MAX_VALUE;
   return rank(a) - rank(b) || start(a) - start(b) || compareText(a.object, b.object);
 }
 
@@ -67,9 +77,9 @@ export function applyRules(model: ClusterModel, thresholds: Thresholds, naming: 
   const results = RULES.flatMap((rule) =>
     rule
       .judge(context, thresholds[rule.kind], episodesByRule.get(rule.kind) ?? [])
-      .map((draft) => excuseIfDuringInstall(context, draft))
+      .map((draft) => endAtDeletion(model, excuseIfDuringInstall(context, draft)))
       .map((draft) => ({ draft, finding: completeFinding(draft, rule, thresholds[rule.kind], naming) })),
-  ).toSorted((a, b) => compareDrafts(a.draft, b.draft));
+  ).toSorted((a, b) => compareFindings(a.finding, b.finding));
   // Two managers behind one user can give the same ID twice. Only the worse finding is kept.
   const distinct = uniqBy(results, ({ finding }) => finding.id);
   return {

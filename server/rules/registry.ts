@@ -43,7 +43,7 @@ const DEFINITIONS = [
 ];
 
 /** Raise it when an existing rule changes what it finds, so that cached results are made again. */
-export const RULES_VERSION = 2;
+export const RULES_VERSION = 3;
 
 export type RuleKind = (typeof DEFINITIONS)[number]['kind'];
 

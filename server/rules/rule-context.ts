@@ -1,6 +1,6 @@
 // Works out from the ClusterVersion's history when the install ended, and whether an update is running.
 import type { UpdateHistoryEntry } from '../../shared/domain/facts';
-import { intervalDuration, latestInterval, type ClusterModel } from '../../shared/domain/model';
+import { findLastSeen, intervalDuration, latestInterval, type ClusterModel } from '../../shared/domain/model';
 import type { ObjectNaming, RuleContext } from './rule';
 
 /** An install that was never completed may hide weeks of trouble, so only its grace period is excused. */
@@ -20,7 +20,9 @@ export function createRuleContext(model: ClusterModel, gracePeriod: number, nami
 
   const progressing = latestInterval(model.clusterVersion, 'Progressing');
   const progressingFor = progressing?.status === 'True' ? intervalDuration(progressing) : null;
-  const age = newest.from !== null && now !== null ? now - newest.from : progressingFor;
+  // Later data about other objects does not show that the update still runs.
+  const seenAt = findLastSeen(model.clusterVersion) ?? now;
+  const age = newest.from !== null && seenAt !== null ? Math.max(0, seenAt - newest.from) : progressingFor;
   const isInstalling = history.length === 1;
   if (isInstalling) return age !== null && age <= gracePeriod ? { ...context, installEnd: Infinity } : context;
   return { ...context, update: { target: newest.version, from: newest.from ?? progressing?.from ?? null, age } };

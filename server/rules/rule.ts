@@ -26,7 +26,8 @@ export interface RuleContext extends ClusterModel, ObjectNaming {
   update: { target: string; from: number | null; age: number | null } | null;
 }
 
-type OptionalFindingField = 'severity' | 'confidence' | 'actors' | 'count' | 'reasons' | 'flips' | 'needs';
+type OptionalFindingField =
+  'severity' | 'confidence' | 'actors' | 'count' | 'reasons' | 'conditions' | 'flips' | 'needs';
 
 /** A finding as a rule gives it. Unless it says otherwise, it is a proven warning about one occurrence. */
 export interface DraftFinding

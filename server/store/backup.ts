@@ -3,9 +3,10 @@ import type { ClusterRecord } from '../../shared/domain/cluster';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { hash } from '../../shared/lib/hash';
 import { wallClock } from '../../shared/lib/time';
+import { saveCluster } from './cluster-rows';
 import { openDatabase, readFormat } from './database-file';
 import { DuckDb, type Query } from './duckdb';
-import { saveCluster, type EmbeddedStore } from './embedded-store';
+import type { EmbeddedStore } from './embedded-store';
 import { MIGRATIONS, TABLES } from './schema';
 import { sqlLiteral } from './sql-text';
 

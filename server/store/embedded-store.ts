@@ -1,28 +1,26 @@
 // The store that one process owns and may change, kept in an embedded DuckDB.
+import { isEqual, partition, without } from 'es-toolkit';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ClusterRecord } from '../../shared/domain/cluster';
-import type { InputSummary, Labels } from '../../shared/domain/report';
+import type { ImportResult } from '../../shared/api/responses';
+import { isLive } from '../../shared/domain/capture';
 import { UserError } from '../../shared/lib/errors';
-import { hash } from '../../shared/lib/hash';
-import { wallClock } from '../../shared/lib/time';
+import {
+  addImportedCaptures,
+  addLiveBatch,
+  type ImportContents,
+  type LiveContents,
+  type NewCapture,
+} from './captures/add-captures';
+import { chooseClusterNames } from './captures/cluster-names';
+import { createClusterRecord, saveCluster, saveInputs, type EditableCluster } from './cluster-rows';
 import { DATABASE_FILE_NAME, openDatabase } from './database-file';
 import type { DuckDb, Query } from './duckdb';
-import { loadSpools, type AddedCounts } from './load-spools';
 import { MIGRATIONS, TABLES } from './schema';
-import type { SpoolFiles } from './spool';
 import { Store, type CachedResult } from './store';
 
-export interface CommitContents {
-  spools: SpoolFiles[];
-  inputs: InputSummary[];
-  /** Labels that were found in the data. Unlike `labels`, they never replace one that the cluster has. */
-  foundLabels: Labels;
-  labels: Labels;
-  /** The data comes from a watch, a webhook or a followed log, so retention may delete it. */
-  live: boolean;
-  signal?: AbortSignal;
-}
+/** The captures of one import that belong to one cluster. `clusterId` is null if no ClusterVersion says which. */
+export type CaptureGroup = { clusterId: string | null; captures: NewCapture[] };
 
 export class EmbeddedStore extends Store {
   override readonly readOnly = false;
@@ -41,35 +39,69 @@ export class EmbeddedStore extends Store {
     return new EmbeddedStore(await openDatabase(':memory:', MIGRATIONS, { temp_directory: join(scratch, 'spill') }));
   }
 
-  /** Adds one batch to a cluster, which is created if necessary. It is atomic, and durable once it returns. */
-  commit(name: string, contents: CommitContents): Promise<{ cluster: ClusterRecord } & AddedCounts> {
-    const { spools, inputs, live } = contents;
-    return this.db.transaction(async (query, discard) => {
-      const existing = await this.findCluster(name);
-      const before = existing ?? createClusterRecord(name, live);
-      const revision = before.revision + 1;
-      const added = await loadSpools(query, { cluster: before.key, batch: revision, live }, spools);
-      const labels = { ...contents.foundLabels, ...before.labels, ...contents.labels };
-      contents.signal?.throwIfAborted();
-      const hasNewData = added.writes + added.facts > 0 || !existing;
-      if (!hasNewData && Object.entries(labels).every(([key, value]) => before.labels[key] === value)) {
-        discard();
-        return { cluster: before, ...added };
+  /**
+   * Stores an import, atomically and durably, and creates the cluster if necessary. Captures with another cluster ID
+   * than the cluster's go to clusters of their own.
+   */
+  commitImport(name: string, groups: readonly CaptureGroup[], contents: ImportContents, signal?: AbortSignal) {
+    return this.db.transaction(async (query, discard): Promise<ImportResult['clusters']> => {
+      const names = await chooseClusterNames(
+        this,
+        name,
+        groups.map(({ clusterId }) => clusterId),
+      );
+      const results: ImportResult['clusters'] = [];
+      let hasChanged = false;
+      for (const [index, { clusterId, captures: newCaptures }] of groups.entries()) {
+        const clusterName = names[index] ?? name;
+        const existing = await this.findForEditing(query, clusterName);
+        const before = existing ?? createClusterRecord(clusterName, false);
+        const { cluster, added, captures } = await addImportedCaptures(query, before, newCaptures, contents);
+        for (const capture of captures) capture.otherClusters = without(names, clusterName);
+        hasChanged ||= !isEqual(cluster, existing);
+        await saveCluster(query, cluster);
+        results.push({ name: cluster.name, clusterId, added, captures: captures.map((capture) => capture.name) });
       }
-      const cluster = { ...before, labels, live: before.live || live, revision };
-      if (hasNewData && inputs.length > 0) await saveInputs(query, cluster.key, contents);
-      await saveCluster(query, cluster);
-      return { cluster, ...added };
+      signal?.throwIfAborted();
+      if (!hasChanged) discard();
+      return results;
     });
   }
 
-  /** Replaces a cluster's record, which holds its name, labels and pins, by what `change` returns. */
-  updateCluster(name: string, change: (old: ClusterRecord) => ClusterRecord | Promise<ClusterRecord>): Promise<void> {
-    return this.db.transaction(async (query) => {
-      const cluster = await this.findCluster(name);
-      if (!cluster) throw new UserError(`There is no cluster "${name}".`, 404);
-      await saveCluster(query, await change(cluster));
+  /** Stores data from a watch, a webhook or a followed log in the same way. Retention may later delete it. */
+  commitLive(name: string, contents: LiveContents): Promise<void> {
+    return this.db.transaction(async (query, discard) => {
+      const existing = await this.findForEditing(query, name);
+      const before = existing ?? createClusterRecord(name, true);
+      const cluster = await addLiveBatch(query, before, contents);
+      if (cluster || !existing) await saveCluster(query, cluster ?? before);
+      else discard();
     });
+  }
+
+  /** Replaces a cluster's record by what `change` returns. It may change the cluster's rows in the same transaction. */
+  updateCluster(
+    name: string,
+    change: (old: EditableCluster, query: Query) => EditableCluster | Promise<EditableCluster>,
+  ) {
+    return this.db.transaction(async (query): Promise<void> => {
+      const cluster = await this.findForEditing(query, name);
+      if (!cluster) throw new UserError(`There is no cluster "${name}".`, 404);
+      await saveCluster(query, await change(cluster, query));
+    });
+  }
+
+  /** A cluster in format 1 gets its captures here, before its first change. The caller must save its record. */
+  private async findForEditing(query: Query, name: string): Promise<EditableCluster | undefined> {
+    const cluster = await this.findCluster(name);
+    if (!cluster || cluster.captures) return cluster as EditableCluster | undefined;
+    const { captures, inputs } = await this.listCaptures(cluster);
+    const liveIds = new Set(captures.filter(isLive).map(({ id }) => id));
+    const [liveInputs, importedInputs] = partition(inputs, ({ capture = 0 }) => liveIds.has(capture));
+    await query('DELETE FROM inputs WHERE cluster = ?', [cluster.key]);
+    await saveInputs(query, cluster.key, liveInputs, true);
+    await saveInputs(query, cluster.key, importedInputs);
+    return { ...cluster, captures };
   }
 
   deleteCluster(cluster: string): Promise<void> {
@@ -86,27 +118,4 @@ export class EmbeddedStore extends Store {
       await query(insert, { cluster, name, stamp, body });
     });
   }
-}
-
-function createClusterRecord(name: string, live: boolean): ClusterRecord {
-  const now = wallClock();
-  return { key: name, name, names: [name], labels: {}, created: now, epoch: now, revision: 0, live, pins: [] };
-}
-
-async function saveInputs(query: Query, cluster: string, { inputs, live }: CommitContents): Promise<void> {
-  const rows = inputs.map((input) => {
-    const body = JSON.stringify(input);
-    // A live source is identified by its path, so that it has one row, which each batch replaces.
-    return { id: hash(live ? input.path : body), body };
-  });
-  const newRows = `(SELECT DISTINCT ON (id) *
-    FROM (SELECT unnest(from_json($rows, '[{"id":"BIGINT","body":"VARCHAR"}]'), recursive := true)))`;
-  const values = { cluster, rows: JSON.stringify(rows) };
-  await query(`DELETE FROM inputs WHERE cluster = $cluster AND id IN (SELECT id FROM ${newRows})`, values);
-  await query(`INSERT INTO inputs SELECT $cluster, id, body FROM ${newRows}`, values);
-}
-
-export async function saveCluster(query: Query, cluster: ClusterRecord): Promise<void> {
-  await query('DELETE FROM clusters WHERE cluster = ?', [cluster.key]);
-  await query('INSERT INTO clusters VALUES (?, ?)', [cluster.key, JSON.stringify(cluster)]);
 }

@@ -1,15 +1,24 @@
 // Deletes old data that came from live sources, and merges the many small rows that those sources leave.
+import { minBy } from 'es-toolkit';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import type { CoverageFact, StatusFact } from '../../shared/domain/facts';
 import { hash } from '../../shared/lib/hash';
 import { groupBy } from '../../shared/lib/lists';
-import { ALL_TIME, clipSpans, mergeSpans, spanContains, wallClock, type Span } from '../../shared/lib/time';
+import {
+  ALL_TIME,
+  clipSpans,
+  mergeSpans,
+  spanContains,
+  spansOverlap,
+  wallClock,
+  type Span,
+} from '../../shared/lib/time';
 import type { Query } from './duckdb';
-import { saveCluster, type EmbeddedStore } from './embedded-store';
-import { buildRatesUpdate } from './load-spools';
+import { buildRatesUpdate, restoreReplacedWrites } from './duplicate-writes';
+import type { EmbeddedStore } from './embedded-store';
 import { SUMMARY_NAME } from './store';
 
-type FactRow = { path: string; body: string };
+type FactRow = { batch: number; path: string; body: string };
 
 /** The temporary table `retained` holds the windows whose data stays: the pins, and all time from the cutoff on. */
 const CREATE_RETAINED = `CREATE TEMP TABLE retained AS
@@ -17,9 +26,9 @@ const CREATE_RETAINED = `CREATE TEMP TABLE retained AS
 const IS_EXPIRED = `cluster = $cluster AND live AND ts < $cutoff
   AND NOT EXISTS (FROM retained WHERE ts BETWEEN "from" AND "to")`;
 
-/** An operator that does not change is rarely observed, so its last observation before each window stays too. */
+/** An operator that does not change is rarely observed, so its last status or deletion before a window stays. */
 const LAST_OBSERVATIONS = `SELECT arg_max(id, ts) AS id, "from" FROM facts JOIN retained ON ts <= "from"
-  WHERE cluster = $cluster AND kind = 'status' GROUP BY object, "from"`;
+  WHERE cluster = $cluster AND kind IN ('status', 'deletion') GROUP BY object, kind, "from"`;
 const DELETE_EXPIRED_FACTS = `DELETE FROM facts
   WHERE ${IS_EXPIRED} AND kind <> 'coverage' AND id NOT IN (SELECT id FROM (${LAST_OBSERVATIONS}))`;
 
@@ -29,7 +38,7 @@ const DATE_UNDATED_FACTS = `UPDATE facts SET ts = coalesce(
   WHERE cluster = $cluster AND live AND ts IS NULL`;
 
 /** Deletes the text of the fields that no remaining body or snapshot has. */
-const DELETE_UNUSED_FIELDS = `DELETE FROM fields WHERE cluster = $cluster AND (object, leaf) NOT IN (
+export const DELETE_UNUSED_FIELDS = `DELETE FROM fields WHERE cluster = $cluster AND (object, leaf) NOT IN (
   SELECT (object, unnest(string_split(shape, ' '))) FROM (
     SELECT object, shape FROM writes WHERE cluster = $cluster AND shape IS NOT NULL
     UNION SELECT object, shape FROM facts WHERE cluster = $cluster AND shape IS NOT NULL))`;
@@ -40,22 +49,21 @@ const DELETE_OLD_RESULTS = `DELETE FROM derived WHERE cluster = $cluster AND nam
 
 /** Deletes what live sources sent before `cutoff`, except in pinned windows. */
 export function applyRetention(store: EmbeddedStore, name: string, cutoff: number): Promise<void> {
-  return store.db.transaction(async (query) => {
-    const record = await store.findCluster(name);
-    if (!record) return;
+  return store.updateCluster(name, async (record, query) => {
     const cluster = record.key;
     const retained = mergeSpans([...record.pins, { from: cutoff, to: ALL_TIME.to }]);
     await query(CREATE_RETAINED, [JSON.stringify(retained)]);
     await query(DATE_UNDATED_FACTS, { cluster, now: wallClock() });
     await query(buildRatesUpdate(IS_EXPIRED, -1), { cluster, cutoff });
     await query(`DELETE FROM writes WHERE ${IS_EXPIRED}`, { cluster, cutoff });
+    await restoreReplacedWrites(query, cluster);
     await mergeRates(query, cluster);
     const watched = await mergeCoverage(query, record, retained);
     await copyLastObservations(query, record, watched);
     await query(DELETE_EXPIRED_FACTS, { cluster, cutoff });
     await query(DELETE_UNUSED_FIELDS, { cluster });
     await query(DELETE_OLD_RESULTS, { cluster, cutoff });
-    await saveCluster(query, { ...record, epoch: wallClock(), revision: record.revision + 1 });
+    return { ...record, epoch: wallClock() };
   });
 }
 
@@ -70,13 +78,20 @@ async function mergeRates(query: Query, cluster: string): Promise<void> {
 
 /** Merges the coverage that arrived batch by batch, and clips it to `retained`. Returns what the watch had covered. */
 async function mergeCoverage(query: Query, cluster: ClusterRecord, retained: Span[]): Promise<Span[]> {
-  const takeCoverage = `DELETE FROM facts WHERE cluster = ? AND live AND kind = 'coverage' RETURNING path, body`;
+  const takeCoverage = `DELETE FROM facts WHERE cluster = ? AND live AND kind = 'coverage' RETURNING batch, path, body`;
   const rows = await query<FactRow>(takeCoverage, [cluster.key]);
-  const facts = rows.map(({ path, body }) => ({ ...(JSON.parse(body) as CoverageFact), path }));
+  const facts = rows.map(({ batch, path, body }) => ({ ...(JSON.parse(body) as CoverageFact), batch, path }));
   for (const group of groupBy(facts, ({ signal, path }) => signal + path).values()) {
     const { path, signal, slack } = group[0] as (typeof facts)[number];
-    for (const span of mergeSpans(group).flatMap((merged) => clipSpans(retained, merged)))
-      await insertFact(query, cluster, path, { kind: 'coverage', signal, at: span.to, ...span, slack });
+    for (const span of mergeSpans(group).flatMap((merged) => clipSpans(retained, merged))) {
+      // The span keeps the batch of its first part, so that a link to an earlier revision still has it.
+      const batch =
+        minBy(
+          group.filter((part) => spansOverlap(part, span)),
+          (part) => part.batch,
+        )?.batch ?? cluster.revision;
+      await insertFact(query, cluster, { batch, path }, { kind: 'coverage', signal, at: span.to, ...span, slack });
+    }
   }
   return mergeSpans(facts.filter(({ signal }) => signal === 'watch'));
 }
@@ -87,21 +102,26 @@ async function mergeCoverage(query: Query, cluster: ClusterRecord, retained: Spa
  * follows is not copied, because its operator has been deleted.
  */
 async function copyLastObservations(query: Query, cluster: ClusterRecord, watched: Span[]): Promise<void> {
-  const select = `SELECT path, body, ts, "from" FROM facts JOIN (${LAST_OBSERVATIONS}) USING (id)
+  const select = `SELECT batch, path, body, ts, "from" FROM facts JOIN (${LAST_OBSERVATIONS}) USING (id)
     WHERE cluster = $cluster AND live AND ts < "from" AND EXISTS (
       FROM facts AS later WHERE later.cluster = $cluster AND later.object = facts.object AND later.ts > facts.ts)`;
   const rows = await query<FactRow & { ts: number; from: number }>(select, { cluster: cluster.key });
-  for (const { path, body, ts, from } of rows) {
+  for (const { body, ts, from, ...source } of rows) {
     const observation = JSON.parse(body) as StatusFact;
     if (observation.via === 'watch' && watched.some((span) => spanContains(span, ts) && spanContains(span, from)))
-      await insertFact(query, cluster, path, { ...observation, at: from });
+      await insertFact(query, cluster, source, { ...observation, at: from });
   }
 }
 
-async function insertFact(query: Query, cluster: ClusterRecord, path: string, fact: CoverageFact | StatusFact) {
+async function insertFact(
+  query: Query,
+  cluster: ClusterRecord,
+  { batch, path }: Omit<FactRow, 'body'>,
+  fact: CoverageFact | StatusFact,
+) {
   const body = JSON.stringify(fact);
   const object = 'object' in fact ? fact.object : null;
   const insert = `INSERT INTO facts (cluster, batch, id, kind, ts, object, path, body, live, line)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, true, 1)`;
-  await query(insert, [cluster.key, cluster.revision, hash(body), fact.kind, fact.at, object, path, body]);
+  await query(insert, [cluster.key, batch, hash(body), fact.kind, fact.at, object, path, body]);
 }

@@ -2,6 +2,13 @@
 import type { FieldText, Write } from '../../shared/domain/facts';
 import type { SqlValue } from './sql-text';
 
+/** The columns that format 2 added. They are null in older rows, and a lake's older files lack them. */
+export const ADDED_COLUMNS = [
+  { table: 'writes', name: 'replaced_in', type: 'BIGINT' },
+  { table: 'fields', name: 'batch', type: 'BIGINT' },
+  { table: 'fields', name: 'live', type: 'BOOLEAN' },
+];
+
 /**
  * Entry N takes a store from format N to N + 1. Add entries, and never change one that has been released.
  * Columns of the same name must have the same type in all tables, because Trino reads a lake as one wide table.
@@ -21,6 +28,8 @@ export const MIGRATIONS: readonly string[] = [
    CREATE TABLE rates (
      cluster VARCHAR, ts BIGINT, username VARCHAR, manager VARCHAR, heartbeat BOOLEAN, writes BIGINT, conflicts BIGINT);
    CREATE TABLE derived (cluster VARCHAR, name VARCHAR, stamp VARCHAR, body VARCHAR);`,
+  // The rest of format 2 is in JSON: see format-1-captures.ts.
+  ADDED_COLUMNS.map(({ table, name, type }) => `ALTER TABLE ${table} ADD COLUMN ${name} ${type}`).join(';'),
 ];
 
 export const TABLES = ['clusters', 'inputs', 'writes', 'facts', 'fields', 'rates', 'derived'] as const;

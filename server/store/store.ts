@@ -3,12 +3,23 @@
 import type { Grouping, SortKey, WriteFilter } from '../../shared/api/routes';
 import type { CandidateFilter } from '../../shared/domain/candidate-filter';
 import type { ClusterRecord } from '../../shared/domain/cluster';
-import type { Fact, FieldText, SourceLocation, Write } from '../../shared/domain/facts';
+import type { Fact, FieldText, StoredFact, Write } from '../../shared/domain/facts';
 import type { InputSummary, Report } from '../../shared/domain/report';
-import { HOUR, MINUTE, type Span } from '../../shared/lib/time';
+import type { Writer } from '../../shared/domain/writers';
+import { ALL_TIME, HOUR, MINUTE, type Span } from '../../shared/lib/time';
+import { deriveCaptures, type CapturesAndInputs, type RowSource } from './captures/format-1-captures';
 import { WRITE_COLUMNS, type SqlEngine } from './schema';
 import { Sql, integerLiteral, joinSql, sql } from './sql-text';
-import { GROUP_KEYS, fromWrites, matchCandidateFilter, matchWriteFilter, selectCounts } from './write-sql';
+import {
+  GROUP_KEYS,
+  fromWrites,
+  matchCandidateFilter,
+  matchScope,
+  matchWriteFilter,
+  selectCounts,
+  type DataScope,
+  type WriteSource,
+} from './write-sql';
 
 /** These bound the memory that one query can take. */
 const MAX_OBJECT_WRITES = 5_000_000;
@@ -33,7 +44,10 @@ export interface CachedResult {
   body: string;
 }
 
+/** `batch` is null for a live source, as in its capture. */
+export type WrittenResource = { batch: number | null; path: string; resource: string };
 type JsonRow = { body: string };
+type FactRow = Pick<StoredFact, 'id' | 'batch' | 'live' | 'path' | 'line'>;
 type WriteCounts = { writes: number; conflicts: number };
 
 export interface WriteGroup extends WriteCounts {
@@ -48,7 +62,15 @@ export interface WriteGroup extends WriteCounts {
 export class Store {
   readonly readOnly: boolean = true;
 
-  constructor(protected readonly engine: SqlEngine) {}
+  constructor(
+    protected readonly engine: SqlEngine,
+    private readonly scope?: DataScope,
+  ) {}
+
+  /** A read-only store whose queries about writes and fields see only the data up to `revision`, less `excluded`. */
+  narrowTo(scope: Partial<DataScope>): Store {
+    return new Store(this.engine, { revision: Number.MAX_SAFE_INTEGER, excluded: [], ...this.scope, ...scope });
+  }
 
   close(): Promise<void> {
     return this.engine.close();
@@ -71,18 +93,32 @@ export class Store {
     return (await this.query<JsonRow>(cluster, select)).map(({ body }) => JSON.parse(body) as InputSummary);
   }
 
+  /** Lists all captures that the cluster has ever had, and the inputs of those that it still has. */
+  async listCaptures(record: ClusterRecord): Promise<CapturesAndInputs> {
+    const { key, captures } = record;
+    if (captures) return { captures, inputs: await this.listInputs(key) };
+    const selectSources = (table: string): Sql => sql`SELECT min(batch) AS batch, live, path FROM ${new Sql(table)}
+      WHERE cluster = ${key} GROUP BY live, path, CASE WHEN live THEN 0 ELSE batch END`;
+    const select = sql`${selectSources('facts')} UNION ${selectSources('writes')}`;
+    const [sources, inputs] = await Promise.all([this.query<RowSource>(key, select), this.listInputs(key)]);
+    return deriveCaptures(record, sources, inputs);
+  }
+
   /** Lists the facts, other than writes, of the batches after `afterBatch` up to and including `lastBatch`. */
-  async listFacts(cluster: string, afterBatch: number, lastBatch: number): Promise<Fact[]> {
-    const select = sql`SELECT path, line, body FROM facts
-      WHERE cluster = ${cluster} AND batch > ${afterBatch} AND batch <= ${lastBatch} ORDER BY id`;
-    const rows = await this.query<SourceLocation & JsonRow>(cluster, select);
-    return rows.map(({ path, line, body }) => Object.assign(JSON.parse(body) as Fact, { path, line }));
+  async listFacts(cluster: string, afterBatch: number, lastBatch: number): Promise<StoredFact[]> {
+    const select = sql`SELECT id, batch, live, path, line, body FROM facts
+      WHERE cluster = ${cluster} AND batch > ${afterBatch} AND batch <= ${lastBatch} ORDER BY id, batch`;
+    const rows = await this.query<FactRow & JsonRow>(cluster, select);
+    return rows.map(({ body, ...columns }) => Object.assign(JSON.parse(body) as Fact, columns));
   }
 
   async listFieldTexts(cluster: string, objects: readonly string[]): Promise<FieldText[]> {
     if (objects.length === 0) return [];
-    const select = sql`SELECT object, leaf, name, value FROM fields
-      WHERE cluster = ${cluster} AND object IN (${joinSql(objects)})`;
+    const { revision = Number.MAX_SAFE_INTEGER, excluded = [] } = this.scope ?? {};
+    const excludedBatches = joinSql([-1, ...excluded.flatMap(({ batch }) => batch ?? [])]);
+    const select = sql`SELECT DISTINCT object, leaf, name, value FROM fields
+      WHERE cluster = ${cluster} AND object IN (${joinSql(objects)})
+        AND (batch IS NULL OR batch <= ${revision} AND batch NOT IN (${excludedBatches}))`;
     return this.query(cluster, select);
   }
 
@@ -102,8 +138,9 @@ export class Store {
   /** The checksum is equal for two clusters that hold the same writes and facts, whatever files those came from. */
   async contentChecksum(cluster: string): Promise<string> {
     const sumIds = (column: string): Sql => integerSum(`${column} % ${CHECKSUM_MODULUS}`);
-    const select = sql`SELECT count(*) AS n, ${sumIds('request')} AS ids FROM writes WHERE cluster = ${cluster}
-      UNION ALL SELECT count(*), ${sumIds('id')} FROM facts WHERE cluster = ${cluster} ORDER BY 1, 2`;
+    const select = sql`SELECT count(*) AS n, ${sumIds('request')} AS ids ${fromWrites({ cluster }, ALL_TIME)}
+      UNION ALL SELECT count(*), ${sumIds('id')} FROM (SELECT DISTINCT id FROM facts WHERE cluster = ${cluster}) AS distinct_facts
+      ORDER BY 1, 2`;
     return JSON.stringify(await this.query(cluster, select));
   }
 
@@ -115,11 +152,19 @@ export class Store {
     return this.query(cluster, select);
   }
 
-  /** Lists the resources that were written to, other than by heartbeats, in the batches after `afterBatch`. */
-  async listWrittenResources(cluster: string, window: Span, afterBatch = 0): Promise<string[]> {
-    const select = sql`SELECT DISTINCT ${GROUP_KEYS.resource} AS resource
-      ${fromWrites(cluster, window)} AND NOT heartbeat AND batch > ${afterBatch} ORDER BY 1`;
-    return (await this.query<{ resource: string }>(cluster, select)).map(({ resource }) => resource);
+  /** Lists the hours in which this store's scope has other writes than the whole cluster has. */
+  async listHoursOutsideScope(cluster: string): Promise<number[]> {
+    if (!this.scope) return [];
+    const select = sql`SELECT DISTINCT ts - ts % ${integerLiteral(HOUR)} AS ts FROM writes
+      WHERE cluster = ${cluster} AND (${matchScope(this.scope)}) <> (${matchScope(undefined)})`;
+    return (await this.query<{ ts: number }>(cluster, select)).map(({ ts }) => ts);
+  }
+
+  /** Lists the resources that each log shows writes to, other than heartbeats, in the batches after `afterBatch`. */
+  listWrittenResources(cluster: string, window: Span, afterBatch = 0): Promise<WrittenResource[]> {
+    const select = sql`SELECT DISTINCT CASE WHEN NOT live THEN batch END AS batch, path, ${GROUP_KEYS.resource} AS resource
+      ${fromWrites(this.source(cluster), window)} AND NOT heartbeat AND batch > ${afterBatch} ORDER BY 2, 3, 1`;
+    return this.query(cluster, select);
   }
 
   /**
@@ -128,7 +173,7 @@ export class Store {
    */
   async findCandidateObjects(cluster: string, window: Span, filters: readonly CandidateFilter[], afterBatch = 0) {
     if (filters.length === 0) return [];
-    const writes = sql`${fromWrites(cluster, window)} AND NOT heartbeat`;
+    const writes = sql`${fromWrites(this.source(cluster), window)} AND NOT heartbeat`;
     const minWrites = Math.min(...filters.map((filter) => filter.minWrites));
     // The filters are costly to evaluate, so a cheap query first rules out most objects.
     const recentObjects = sql`SELECT object ${writes} AND batch > ${afterBatch}`;
@@ -143,7 +188,7 @@ export class Store {
   /** Lists the newest `limit` writes to the objects, oldest first. */
   async listObjectWrites(cluster: string, objects: readonly string[], window: Span, limit = MAX_OBJECT_WRITES) {
     if (objects.length === 0) return [];
-    const select = sql`SELECT ${WRITE_FIELDS} ${fromWrites(cluster, window)} AND object IN (${joinSql(objects)})
+    const select = sql`SELECT ${WRITE_FIELDS} ${fromWrites(this.source(cluster), window)} AND object IN (${joinSql(objects)})
       ORDER BY ts DESC, request DESC LIMIT ${integerLiteral(limit)}`;
     return (await this.query<Write>(cluster, select)).toReversed();
   }
@@ -155,7 +200,7 @@ export class Store {
     const inSpan = spans.map(({ from, to }) => sql`ts BETWEEN ${from} AND ${to}`);
     const inScope = [sql`object IN (${joinSql(scope.objects)})`];
     if (scope.namespaces.length > 0) inScope.push(sql`${GROUP_KEYS.namespace} IN (${joinSql(scope.namespaces)})`);
-    const select = sql`SELECT ${WRITE_FIELDS} ${fromWrites(cluster, { from: first.from, to: last.to })}
+    const select = sql`SELECT ${WRITE_FIELDS} ${fromWrites(this.source(cluster), { from: first.from, to: last.to })}
         AND NOT heartbeat AND (${joinSql(inSpan, ' OR ')}) AND (${joinSql(inScope, ' OR ')})
       ORDER BY ts DESC, request LIMIT ${integerLiteral(MAX_WRITES_IN_SPANS)}`;
     return this.query<Write>(cluster, select);
@@ -164,22 +209,28 @@ export class Store {
   async countWritesPerObject(cluster: string, window: Span, objects: readonly string[]) {
     if (objects.length === 0) return [];
     const select = sql`SELECT object, ${COUNT_WRITES}
-      ${fromWrites(cluster, window)} AND object IN (${joinSql(objects)}) GROUP BY object`;
+      ${fromWrites(this.source(cluster), window)} AND object IN (${joinSql(objects)}) GROUP BY object`;
     return this.query<WriteCounts & { object: string }>(cluster, select);
   }
 
   countWritesPerWriter(cluster: string, window: Span, filter: WriteFilter): Promise<Report['writers']> {
     const select = sql`SELECT username AS "user", manager, ${SUM_COUNTS}
-      FROM (${selectCounts(cluster, window, filter, true)}) AS counts
+      FROM (${selectCounts(this.source(cluster), window, filter, true)}) AS counts
       GROUP BY 1, 2 HAVING sum(writes) > 0 ORDER BY 3 DESC, 1, 2`;
     return this.query(cluster, select);
+  }
+
+  countWritesPerResource(cluster: string, window: Span) {
+    const select = sql`SELECT username AS "user", manager, ${GROUP_KEYS.resource} AS resource, count(*) AS writes
+      ${fromWrites(this.source(cluster), window)} GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`;
+    return this.query<Writer & { resource: string; writes: number }>(cluster, select);
   }
 
   /** Counts the writes of each listed manager in buckets of `width`. All other managers are summed under null. */
   async countWritesPerBucket(cluster: string, window: Span, filter: WriteFilter, width: number, managers: string[]) {
     if (managers.length === 0) return [];
     const buckets = sql`SELECT ts - ts % ${integerLiteral(width)} AS ts, ${GROUP_KEYS.manager} AS manager,
-      writes, conflicts FROM (${selectCounts(cluster, window, filter, width % MINUTE === 0)}) AS counts`;
+      writes, conflicts FROM (${selectCounts(this.source(cluster), window, filter, width % MINUTE === 0)}) AS counts`;
     const select = sql`SELECT ts, CASE WHEN manager IN (${joinSql(managers)}) THEN manager END AS manager, ${SUM_COUNTS}
       FROM (${buckets}) AS buckets GROUP BY 1, 2`;
     return this.query<WriteCounts & { ts: number; manager: string | null }>(cluster, select);
@@ -187,7 +238,7 @@ export class Store {
 
   /** Groups the writes that pass the filter, and returns the first `limit` groups in the order of `sortKey`. */
   groupWrites(cluster: string, window: Span, filter: WriteFilter, by: Grouping, sortKey: SortKey, limit: number) {
-    const writes = sql`${fromWrites(cluster, window)} AND ${matchWriteFilter(filter)}`;
+    const writes = sql`${fromWrites(this.source(cluster), window)} AND ${matchWriteFilter(filter)}`;
     const totals = sql`SELECT ${GROUP_KEYS[by]} AS name, ${COUNT_WRITES},
       CAST(round(avg(latency)) AS BIGINT) AS latency, max(latency) AS slowest ${writes} GROUP BY 1`;
     // Of the accepted updates that have the same resourceVersion, at most one can have changed the object.
@@ -202,6 +253,10 @@ export class Store {
       FROM (${totals}) AS totals LEFT JOIN (${noOps}) AS no_ops ON totals.name = no_ops.name
       ORDER BY ${order}, 1 LIMIT ${integerLiteral(limit)}`;
     return this.query<WriteGroup>(cluster, select);
+  }
+
+  private source(cluster: string): WriteSource {
+    return { cluster, scope: this.scope };
   }
 
   private query<Row>(cluster: string, { text, values }: Sql): Promise<Row[]> {

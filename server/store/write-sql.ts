@@ -1,6 +1,7 @@
 // The parts from which the store builds its queries about writes, in SQL that both DuckDB and Trino run.
 import { GROUPINGS, type Grouping, type WriteFilter } from '../../shared/api/routes';
 import type { CandidateFilter } from '../../shared/domain/candidate-filter';
+import type { Capture } from '../../shared/domain/capture';
 import { parseNameFilter } from '../../shared/lib/name-filter';
 import { MINUTE, type Span } from '../../shared/lib/time';
 import { Sql, joinSql, sql, sqlLiteral } from './sql-text';
@@ -14,9 +15,29 @@ export const GROUP_KEYS: Record<Grouping, Sql> = {
   object: sql`object`,
 };
 
-/** A FROM and a WHERE clause for a cluster's writes in a window. More conditions can follow with AND. */
-export const fromWrites = (cluster: string, { from, to }: Span): Sql =>
-  sql`FROM writes WHERE cluster = ${cluster} AND ts BETWEEN ${from} AND ${to}`;
+/** A part of a cluster's data: what it had at an earlier revision, less some of its captures. */
+export interface DataScope {
+  revision: number;
+  excluded: readonly Pick<Capture, 'batch' | 'name'>[];
+}
+
+/** The writes that a query is about. Without a scope, they are all that the cluster has. */
+export type WriteSource = { cluster: string; scope?: DataScope };
+
+/** Returns the condition that a write is in the scope, and that no better record of its request is. */
+export function matchScope(scope: DataScope | undefined): Sql {
+  if (!scope) return sql`replaced_in IS NULL`;
+  const { revision, excluded } = scope;
+  const notExcluded = excluded.map(({ batch, name }) =>
+    batch === null ? sql`NOT (live AND path = ${name})` : sql`(live OR batch <> ${batch})`,
+  );
+  const atRevision = sql`batch <= ${revision} AND (replaced_in IS NULL OR replaced_in > ${revision})`;
+  return joinSql([atRevision, ...notExcluded], ' AND ');
+}
+
+/** A FROM and a WHERE clause for the writes in a window. More conditions can follow with AND. */
+export const fromWrites = ({ cluster, scope }: WriteSource, { from, to }: Span): Sql =>
+  sql`FROM writes WHERE cluster = ${cluster} AND ts BETWEEN ${from} AND ${to} AND ${matchScope(scope)}`;
 
 function matchAnyGlob(expression: Sql, globs: string[]): Sql {
   const patterns = globs.map((glob) => glob.replace(/[%_!]/g, '!$&').replaceAll('*', '%'));
@@ -39,17 +60,18 @@ export function matchWriteFilter(filter: WriteFilter): Sql {
  * Selects rows whose `writes` and `conflicts` sum to the counts in a window. If `allowRates` is set, the window's whole
  * minutes come from the per-minute counts in `rates`, and only its two ends from the much larger table `writes`.
  */
-export function selectCounts(cluster: string, window: Span, filter: WriteFilter, allowRates: boolean): Sql {
+export function selectCounts({ cluster, scope }: WriteSource, window: Span, filter: WriteFilter, allowRates: boolean) {
   const end = Math.min(window.to, Number.MAX_SAFE_INTEGER - 1) + 1;
   const minutesStart = Math.ceil(window.from / MINUTE) * MINUTE;
   const minutesEnd = end - (end % MINUTE);
-  // The table `rates` does not record objects, so it cannot be filtered by them.
-  const useRates = allowRates && minutesStart < minutesEnd && !filter.resource && !filter.namespace && !filter.object;
+  // The table `rates` records neither objects nor batches, so it cannot be filtered by them.
+  const needsWrites = scope ?? (filter.resource || filter.namespace || filter.object);
+  const useRates = allowRates && minutesStart < minutesEnd && !needsWrites;
   const matchRange = (from: number, before: number): Sql =>
     sql`cluster = ${cluster} AND ts >= ${from} AND ts < ${before} AND ${matchWriteFilter(filter)}`;
   const selectWrites = (from: number, before: number): Sql =>
     sql`SELECT ts, username, manager, 1 AS writes, CASE WHEN code = 409 THEN 1 ELSE 0 END AS conflicts
-      FROM writes WHERE ${matchRange(from, before)}`;
+      FROM writes WHERE ${matchRange(from, before)} AND ${matchScope(scope)}`;
   if (!useRates) return selectWrites(window.from, end);
   const rates = sql`SELECT ts, username, manager, writes, conflicts FROM rates`;
   const parts = [sql`${rates} WHERE ${matchRange(minutesStart, minutesEnd)}`];

@@ -1,5 +1,6 @@
 // OpenShift has three API servers, each with its own audit log. The kube-apiserver logs every request, also those that
 // it forwards. The other two log only their own resources, so their logs show nothing about, say, a Deployment.
+import { maxBy } from 'es-toolkit';
 import { parseObjectKey } from './object-keys';
 
 export const API_SERVERS = ['kube-apiserver', 'openshift-apiserver', 'oauth-apiserver'] as const;
@@ -18,9 +19,13 @@ export function findServingApiServer(object: string): ApiServer {
   return OPENSHIFT_RESOURCE.test(resource) && !CUSTOM_RESOURCES.has(plural) ? 'openshift-apiserver' : 'kube-apiserver';
 }
 
-/** Tells whose audit log a file is: from the resources that are written in it, or without any from its path. */
+/** Tells whose audit log a file is, from its path and from the resources that are written in it. */
 export function identifyAuditLog(path: string, writtenResources: readonly string[]): ApiServer {
+  const named = maxBy(
+    API_SERVERS.filter((name) => path.includes(name)),
+    (name) => path.lastIndexOf(name),
+  );
   const [server, ...otherServers] = new Set(writtenResources.map(findServingApiServer));
-  if (server) return otherServers.length === 0 ? server : 'kube-apiserver';
-  return API_SERVERS.find((name) => path.includes(name)) ?? 'kube-apiserver';
+  if (named === 'kube-apiserver' || otherServers.length > 0) return 'kube-apiserver';
+  return server ?? named ?? 'kube-apiserver';
 }

@@ -1,4 +1,6 @@
 // A capture is what was collected together at one time: one must-gather, one paste, one folder or one live source.
+import { uniq, takeWhile } from 'es-toolkit';
+import { formatList } from '../format/values';
 import type { Labels } from './report';
 
 export interface Capture {
@@ -43,3 +45,13 @@ export const findGivenTime = ({ givenTimes }: Capture, revision = Infinity): num
 /** The capture among `captures` that is a more complete copy of this damaged one. */
 export const findReplacement = ({ id }: Capture, captures: readonly Capture[]): Capture | undefined =>
   captures.find(({ replaces }) => replaces.includes(id));
+
+const MAX_NAMED_FILES = 2;
+
+/** Names a capture after its only file, or the folder or archive that holds all of its files, or its first files. */
+export function nameCapture(paths: readonly string[]): string {
+  const segments = paths.map((path) => path.split('/'));
+  const shared = takeWhile(segments[0] ?? [], (name, index) => segments.every((other) => other[index] === name));
+  const entries = uniq(segments.map((names) => names[shared.length] ?? '')).toSorted();
+  return shared.join('/') || formatList(entries, MAX_NAMED_FILES);
+}

@@ -213,13 +213,16 @@ export interface DeletionFact extends Dated {
 /** A time that helps to date other facts. */
 export interface ClockFact extends Dated {
   kind: 'clock';
-  /** The time is of a `capture` such as a must-gather, of a line `nearby`, `given` with `--at`, or of the `import`. */
-  basis: 'capture' | 'nearby' | 'given' | 'import';
+  /** The time is of a `capture` such as a must-gather, of a line `nearby`, or `given` with `--at`. */
+  basis: 'capture' | 'nearby' | 'given';
 }
 
 export type FactContent = StatusFact | SnapshotFact | NoteFact | CoverageFact | ListingFact | DeletionFact | ClockFact;
 export type WithSource<F> = F & SourceLocation;
 export type Fact = WithSource<FactContent>;
+
+/** Equal facts have the same `id`. `batch` and `live` say which capture this one belongs to. */
+export type StoredFact = Fact & { id: number; batch: number; live: boolean };
 
 /** Receives what a reader finds. */
 export interface FactSink {

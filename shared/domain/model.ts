@@ -1,8 +1,10 @@
 // The model is what is derived from a cluster's facts, for the rules and the charts. Times are microseconds.
 import type { OperatorTimeline, TimelineInterval } from '../api/responses';
-import type { Span } from '../lib/time';
+import { enclosingSpan, type Span } from '../lib/time';
+import type { ApiServer } from './api-servers';
 import type {
   CoverageSignal,
+  FactContent,
   ListingFact,
   NoteFact,
   SnapshotFact,
@@ -12,6 +14,19 @@ import type {
   WithSource,
 } from './facts';
 import type { Writer } from './writers';
+
+/** A fact with its ID and its capture's ID, and with the times that it gets from that capture. */
+export type Captured<F> = WithSource<F> & {
+  id: number;
+  capture: number;
+  /** For an object without a time: it was saved no earlier than `from`, which may be 0, and is read as of `to`. */
+  saved?: Span;
+  /** Nothing in its capture has a time, and this is the capture's assumed place among the others. */
+  assumedAt?: number;
+  /** When a watch reported that this object was deleted. */
+  deletedAt?: number;
+};
+export type CapturedFact = Captured<FactContent>;
 
 /** A time in which a condition kept its status. `auditId` is that of the write that began it, if one is known. */
 export type ConditionInterval = TimelineInterval & { auditId?: string };
@@ -27,6 +42,9 @@ export interface Operator extends SourceLocation {
   versions: VersionInterval[];
   /** The dated facts, oldest first. An interval has only its last message, and a window may need an earlier one. */
   observations: StatusFact[];
+  /** When a change of its conditions would have been recorded. */
+  watched: Span[];
+  deletedAt?: number;
   /** At least one source shows all of its conditions, with their reasons. */
   hasFullStatus: boolean;
 }
@@ -38,6 +56,11 @@ export const conditionIntervals = (operator: WithConditions | null, type: string
 
 export const latestInterval = (operator: WithConditions | null, type: string): ConditionInterval | undefined =>
   conditionIntervals(operator, type).at(-1);
+
+/** The last time at which any of its conditions is known, or null if no source of them has a clock. */
+export const findLastSeen = (operator: WithConditions | null): number | null =>
+  enclosingSpan(operator?.conditions.map(({ intervals }) => intervals.findLast(({ to }) => to !== null)?.to) ?? [])
+    ?.to ?? null;
 
 export const intervalDuration = ({ from, to, age }: Pick<ConditionInterval, 'from' | 'to' | 'age'>): number | null =>
   from === null || to === null ? age : to - from;
@@ -55,13 +78,17 @@ export interface ClusterModel {
   operators: Operator[];
   clusterVersion: (Operator & { history: UpdateHistoryEntry[] }) | null;
   /** Each object's snapshots, oldest first, by object key. */
-  snapshots: Map<string, WithSource<SnapshotFact>[]>;
-  /** When the objects that have no time of their own are assumed to have been saved. */
-  savedAt: number | null;
+  snapshots: Map<string, Captured<SnapshotFact>[]>;
+  /** The times as of which the objects that have no time of their own are read. */
+  saveTimes: number[];
   listings: WithSource<ListingFact>[];
   notes: WithSource<NoteFact>[];
   /** When an audit log recorded `writes`, when any source recorded `conditions`, and when a live `watch` ran. */
   coverage: Record<CoverageSignal, Span[]>;
+  /** By API server, when an audit log recorded the writes to its resources. */
+  writeCoverage: Record<ApiServer, Span[]>;
+  /** When a change would have been recorded even for an operator that the data never names. */
+  unnamedOperatorCoverage: Span[];
   episodes: Episode[];
   /** Sentences for the report that say what had to be guessed, such as a missing year. */
   assumptions: string[];

@@ -154,12 +154,8 @@ describe('Bugzilla 1953715: conflicts, and one blip', () => {
     expect((await reportOn(ticket)).findings[0].evidence.map(({ text }) => text)).toContainEqual(
       expect.stringMatching(/^221 ms before: update .*cluster-version/),
     );
-    const view = await withTemporaryImport(
-      'test',
-      toInputFiles(ticket),
-      DEFAULT_SETTINGS,
-      {},
-      async (workspace, store) => queryOperatorView(store, await workspace.evaluate('test'), OPERATOR),
+    const view = await withTemporaryImport('test', toInputFiles(ticket), DEFAULT_SETTINGS, {}, async (evaluator) =>
+      queryOperatorView(await evaluator.evaluate('test'), OPERATOR),
     );
     const [{ at, writes }] = view.before;
     expect(writes.map((write) => [write.user, (at - write.at) / 1000])).toEqual([

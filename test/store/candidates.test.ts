@@ -4,6 +4,7 @@ import { EmbeddedStore } from '../../server/store/embedded-store';
 import { Spool } from '../../server/store/spool';
 import { ALL_TIME, MILLISECOND } from '../../shared/lib/time';
 import { folder } from '../support/product';
+import { commitSpool } from '../support/judge';
 
 const START = Date.UTC(2025, 2, 4, 12) * MILLISECOND;
 const OBJECT = 'configmaps/shop/settings';
@@ -36,7 +37,7 @@ async function commit(cluster, changes) {
     writeCount += 1;
     spool.write({ ...UPDATE, at: START + writeCount, request: writeCount, ...change });
   }
-  await store.commit(cluster, { spools: [spool.close()], inputs: [], foundLabels: {}, labels: {}, live: false });
+  await commitSpool(store, cluster, spool);
 }
 
 async function findCandidates(filters, changes) {

@@ -7,7 +7,7 @@ import { importFiles } from '../../server/ingest/import-files';
 import { EmbeddedStore } from '../../server/store/embedded-store';
 import { Spool } from '../../server/store/spool';
 import { ALL_TIME, HOUR, MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
-import { listWarnings, toInputFiles } from '../support/judge';
+import { commitSpool, listWarnings, toInputFiles } from '../support/judge';
 import { folder } from '../support/product';
 
 /** Writes are scanned in slices of six hours, and one of them begins here. */
@@ -35,8 +35,7 @@ const fight = (from, to, object = OBJECT) =>
     { at, by: LEFT, object },
     { at: at + 25 * MILLISECOND, by: RIGHT, object },
   ]);
-const commit = (name, spool) =>
-  store.commit(name, { spools: [spool.close()], inputs: [], foundLabels: {}, labels: {}, live: false });
+const commit = (name, spool) => commitSpool(store, name, spool);
 
 describe('one write', () => {
   it.each([

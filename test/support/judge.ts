@@ -16,3 +16,9 @@ export function reportOn(files, { window = {}, settings = {}, ...options } = {})
 /** The warnings and critical findings, as `kind subject`. */
 export const listWarnings = (report) =>
   report.findings.filter(({ severity }) => severity !== 'info').map(({ kind, subject }) => `${kind} ${subject}`);
+
+/** Stores the rows of a spool as one capture. */
+export function commitSpool(store, cluster, spool) {
+  const groups = [{ clusterId: null, captures: [{ name: 'spool', inputs: [], foundLabels: {} }] }];
+  return store.commitImport(cluster, groups, { spools: [spool.close()], labels: {} });
+}

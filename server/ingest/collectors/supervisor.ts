@@ -20,6 +20,7 @@ import { watchClusters } from './watch-cluster';
 export interface CollectorOptions extends HistoryOptions {
   cluster?: string;
   at?: number;
+  capturedAt?: number;
   demo?: boolean;
   kubeconfig?: string;
   context?: string[];
@@ -56,17 +57,18 @@ export class CollectorSupervisor {
   /** Starts the collectors and imports the initial data. Returns the cluster to show first, if a source was given. */
   async start(paths: string[], options: CollectorOptions, withProgress: ProgressDisplay): Promise<string | undefined> {
     const { store, evaluator, liveQueue, signal } = this;
-    const { follow = [], prometheus, at } = options;
+    const { follow = [], prometheus, at, capturedAt } = options;
     const [watchedCluster] = await this.startWatches(options);
     const firstPath = paths[0] ?? follow[0];
     const fallbackName = firstPath === undefined ? 'prometheus' : deriveClusterName(firstPath);
     const cluster = checkClusterName(options.cluster ?? watchedCluster ?? fallbackName);
     if (paths.length > 0 || prometheus) {
-      const { inputs } = await withFilesAndHistory(paths, { ...options, signal }, (inputFiles) =>
-        withProgress((onProgress) => importFiles(store, cluster, inputFiles, { at, signal, onProgress })),
+      const { inputs, notice, clusters } = await withFilesAndHistory(paths, { ...options, signal }, (inputFiles) =>
+        withProgress((onProgress) => importFiles(store, cluster, inputFiles, { at, capturedAt, signal, onProgress })),
       );
       for (const problem of listInputProblems(inputs).slice(0, MAX_LOGGED_PROBLEMS)) this.log.warn(problem);
-      await evaluator.refreshSummary(cluster);
+      if (notice) this.log.warn(notice);
+      for (const { name } of clusters) await evaluator.refreshSummary(name);
     }
     if (follow.length > 0) await liveQueue.createCluster(cluster);
     const hasSource = Boolean(options.kubeconfig || prometheus) || firstPath !== undefined;

@@ -5,7 +5,7 @@ import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from
 import { parseTime } from '../../../shared/lib/time';
 import { hashBody } from '../kube/object-body';
 import { emitObservation } from '../kube/object-facts';
-import { toFullResourceName, mayHoldSecrets } from '../kube/resource-names';
+import { mayHoldSecrets, toFullResourceName } from '../kube/resource-names';
 import type { ReadContext, Recognized } from '../read-context';
 
 export const WRITE_VERBS: ReadonlySet<string> = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
@@ -94,6 +94,7 @@ export function readAuditEvent(event: JsonObject, line: number, context: ReadCon
   if (!time) return context.skip(line, 'the audit event has no time');
   const at = parseTime(time);
   if (at === null) return context.skip(line, `"${asString(time)}" is no RFC 3339 time`);
+  if (context.setAsideIfFuture(at, line)) return true;
   context.extendCoverage('writes', at, line);
   const isComplete = (event.stage ?? 'ResponseComplete') === 'ResponseComplete';
   if (isComplete && WRITE_VERBS.has(verb)) readWrite(event, asString(user), at, line, context);

@@ -76,6 +76,7 @@ function matchEvent(text: string, start: number): MatchedEvent | null {
 
 function readMatchedEvent({ at, stageTimestamp, write }: MatchedEvent, line: number, context: ReadContext): void {
   if (!write) {
+    if (context.setAsideIfFuture(at, line)) return;
     context.extendCoverage('writes', at, line);
     return void context.acceptRecords('audit');
   }

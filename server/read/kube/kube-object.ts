@@ -1,10 +1,17 @@
 // Reads any Kubernetes object that was saved or watched.
-import { CLUSTER_OPERATORS, objectKey } from '../../../shared/domain/object-keys';
+import { CLUSTER_OPERATORS, isHeartbeatObject, objectKey } from '../../../shared/domain/object-keys';
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
+import { enclosingSpan, parseTime } from '../../../shared/lib/time';
 import { LIMITS } from '../io/read-limits';
 import type { ReadContext, Recognized } from '../read-context';
-import { emitObservation, findOlmOwner } from './object-facts';
-import { findNamespaceFlag, identifyResource, isOperatorOrVersion, kindToResource } from './resource-names';
+import { emitObservation, findNewestTime, findOlmOwner } from './object-facts';
+import {
+  findNamespaceFlag,
+  identifyResource,
+  isOperatorOrVersion,
+  kindToResource,
+  mayHoldSecrets,
+} from './resource-names';
 import { parseConditions } from './status-conditions';
 
 const INVALID_KIND = /\W/;
@@ -46,6 +53,18 @@ export function readObject(value: JsonObject, line: number, context: ReadContext
   const partial = around.incomplete && resource === CLUSTER_OPERATORS;
   emitObservation(value, { resource, object, via, at, order, partial }, line, context);
   return object;
+}
+
+/** Records that a watch reported the object as DELETED. An event that has expired is no news. */
+export function emitDeletion(value: JsonObject, line: number, context: ReadContext): void {
+  const metadata = asObject(value.metadata);
+  const [resource, name] = [identifyResource(value, ''), asString(metadata.name)];
+  const object = objectKey(resource, asString(metadata.namespace), name);
+  if (!name || object.length > MAX_KEY_LENGTH || isHeartbeatObject(resource, name) || mayHoldSecrets(resource)) return;
+  const at = context.options.receivedAt ?? null;
+  const order = asNumber(metadata.resourceVersion) ?? 0;
+  const latest = enclosingSpan([findNewestTime(value), parseTime(metadata.deletionTimestamp)])?.to ?? null;
+  context.emit(line, { kind: 'deletion', object, at, order, latest });
 }
 
 /** Reads the output of `oc get … | jq .metadata.labels`. Only the command says whose labels they are. */

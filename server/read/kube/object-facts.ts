@@ -13,7 +13,7 @@ import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../
 import { SECOND, enclosingSpan, parseTime } from '../../../shared/lib/time';
 import type { ReadContext } from '../read-context';
 import { hashBody } from './object-body';
-import { toFullResourceName, isOperatorOrVersion, kindToResource, mayHoldSecrets } from './resource-names';
+import { isOperatorOrVersion, kindToResource, mayHoldSecrets, toFullResourceName } from './resource-names';
 import { parseConditions } from './status-conditions';
 
 const MAX_PHASE_MESSAGE_LENGTH = 1000;
@@ -92,12 +92,18 @@ export function findOlmOwner(labels: JsonObject, namespace: string): string | un
   return objectKey(CLUSTER_SERVICE_VERSIONS, asString(labels['olm.owner.namespace']) || namespace, name);
 }
 
+export function findNewestTime(body: JsonObject): number | null {
+  const [metadata, status] = [asObject(body.metadata), asObject(body.status)];
+  const listItems = [status.conditions, status.history, metadata.managedFields].flatMap(asObjects);
+  const times = [metadata, status, ...listItems].flatMap((part) => TIMES.map((key) => parseTime(part[key])));
+  return enclosingSpan(times)?.to ?? null;
+}
+
 function buildSnapshotFact(body: JsonObject, { resource, object, via, at, order }: Observation): SnapshotFact {
   const [metadata, status] = [asObject(body.metadata), asObject(body.status)];
   const labels = asObject(metadata.labels);
   const namespace = truncate(asString(metadata.namespace), MAX_NAMESPACE_LENGTH);
-  const listItems = [status.conditions, status.history, metadata.managedFields].flatMap(asObjects);
-  const times = [metadata, status, ...listItems].flatMap((part) => TIMES.map((key) => parseTime(part[key])));
+
   const owners = asObjects(metadata.ownerReferences).map(({ kind, apiVersion, name, uid }) => ({
     object: objectKey(kindToResource(asString(kind), asString(apiVersion)), namespace, asString(name)),
     uid: asString(uid),
@@ -118,7 +124,7 @@ function buildSnapshotFact(body: JsonObject, { resource, object, via, at, order 
     // The write has the time of an audited body. Without one here, a body that is sent again is the same fact.
     at: via === 'audit' ? null : at,
     order,
-    latest: enclosingSpan(times)?.to ?? null,
+    latest: findNewestTime(body),
     created: parseTime(metadata.creationTimestamp) ?? undefined,
     generation: asNumber(metadata.generation),
     owners: omitIfEmpty(owners),
@@ -139,6 +145,10 @@ export function emitObservation(body: JsonObject, observation: Observation, line
   if (isCopiedCsv || mayHoldSecrets(resource) || isHeartbeatObject(resource, asString(metadata.name))) return;
   if (isOperatorOrVersion(resource)) context.emit(line, buildStatusFact(status, observation));
   const clusterId = resource === CLUSTER_VERSIONS && asString(asObject(body.spec).clusterID);
+  if (clusterId && clusterId !== (context.labels['cluster-id'] ?? clusterId))
+    context.assume(
+      `${context.path} has ClusterVersions with different cluster IDs, and is judged as one cluster. Give each cluster a file of its own.`,
+    );
   if (clusterId) context.labels['cluster-id'] = clusterId;
   if (partial) return;
   if (via !== 'audit') {

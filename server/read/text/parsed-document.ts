@@ -8,7 +8,7 @@ import { readInterval } from '../ci/monitor-intervals';
 import { readProwJob } from '../ci/prow-job';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
 import { readEvent } from '../kube/kube-event';
-import { readObject, readOwnerLabels } from '../kube/kube-object';
+import { emitDeletion, readObject, readOwnerLabels } from '../kube/kube-object';
 import { readPrometheus } from '../kube/prometheus-metrics';
 import { readDetachedConditions } from '../kube/status-conditions';
 import { readJsonLog, readLogLine } from '../logs/log-lines';
@@ -68,7 +68,11 @@ export class ParsedDocument {
     if (unwrapped?.includes(undefined)) context.skip(line, 'a record inside this one is not whole JSON');
     const records = unwrapped?.filter(Boolean) ?? LIST_KEYS.map((key) => value[key]).find(Array.isArray);
     if (records?.length === 0 && Array.isArray(value.items)) context.acceptRecords('objects', 0);
-    if (records) return this.readItem(records, line, depth + 1);
+    if (records) {
+      this.readItem(records, line, depth + 1);
+      if (value.type === 'DELETED' && isObject(value.object)) emitDeletion(value.object, line, context);
+      return;
+    }
     const objectKey = readObject(value, line, context, this);
     if (objectKey) this.objectKeys.add(objectKey);
     else if (!readJsonLog(value, line, context)) this.readUnrecognised(value, line);

@@ -8,10 +8,13 @@ const markAsDuringInstall = (draft: DraftFinding): DraftFinding => ({
   summary: `${draft.summary} This was during the install.`,
 });
 
-export function excuseIfDuringInstall({ installEnd, now }: RuleContext, draft: DraftFinding): DraftFinding {
-  // The end of the install is often the newest time in saved objects. A fault that they still show has outlasted it.
-  const end = draft.to === null || draft.to === now ? Number.MAX_VALUE : draft.to;
-  return end <= installEnd && draft.severity !== 'info' ? markAsDuringInstall(draft) : draft;
+/** The end of the install is often the newest time in saved objects. A fault that they still show has outlasted it. */
+export const isEndOfData = ({ now, saveTimes }: RuleContext, at: number | null): boolean =>
+  at === null || at === now || saveTimes.includes(at);
+
+export function excuseIfDuringInstall(context: RuleContext, draft: DraftFinding): DraftFinding {
+  const end = isEndOfData(context, draft.to) ? Number.MAX_VALUE : (draft.to ?? 0);
+  return end <= context.installEnd && draft.severity !== 'info' ? markAsDuringInstall(draft) : draft;
 }
 
 /**

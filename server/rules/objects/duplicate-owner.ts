@@ -37,7 +37,7 @@ export const duplicateOwner = defineRule({
       return {
         object,
         from: first.at ?? first.latest,
-        to: lastSeenAt(context, last),
+        to: lastSeenAt(last),
         count: references.length,
         summary: `${subject} lists its owner ${context.subjectName(owner.object)} ${references.length} times. ${trend}.`,
         nextStep: { advice: "Report it against the owner's controller, and watch the count", command },

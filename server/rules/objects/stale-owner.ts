@@ -30,7 +30,7 @@ function judgeObject(context: RuleContext, snapshot: Snapshot, listings: Map<str
       severity: 'info',
       confidence: 'likely',
       from: null,
-      to: lastSeenAt(context, snapshot),
+      to: lastSeenAt(snapshot),
       summary: `${subject} is left over from ${context.subjectName(ownerKey)}, which the listing of its namespace lacks.`,
       nextStep: { advice, command: ocGet(ownerKey, '-o name') },
       evidence: [citeSnapshot(snapshot, `${subject} is owned by ${owner.name}`), cite(listing, null, listed)],

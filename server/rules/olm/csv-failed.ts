@@ -19,7 +19,7 @@ export const csvFailed = defineRule({
       // An owner conflict has a rule of its own.
       if (current?.phase !== 'Failed' || current.reason === 'OwnerConflict') return [];
       const from = takeRightWhile(phases, ({ phase }) => phase === 'Failed')[0]?.at ?? null;
-      const to = from === null ? null : lastSeenAt(context, csv);
+      const to = from === null ? null : lastSeenAt(csv);
       const duration = from === null || to === null ? 0 : to - from;
       const state = duration > 0 ? `has been Failed for at least ${formatDuration(duration)}` : 'is Failed';
       return {

@@ -24,7 +24,7 @@ function findDisputedObject(csv: Snapshot, message: string, snapshots: readonly 
 function judgeCsv(context: RuleContext, csv: Snapshot, snapshots: readonly Snapshot[]): DraftFinding | null {
   const phase = csv.phases?.at(-1);
   if (phase?.phase !== 'Failed' || phase.reason !== 'OwnerConflict') return null;
-  const draft = { object: csv.object, from: phase.at, to: lastSeenAt(context, csv), reasons: [phase.reason] };
+  const draft = { object: csv.object, from: phase.at, to: lastSeenAt(csv), reasons: [phase.reason] };
   const failure = `CSV ${parseObjectKey(csv.object).name} is Failed with OwnerConflict`;
   const phaseEvidence = citeSnapshot(csv, `${context.subjectName(csv.object)} is in ${formatCsvPhase(phase)}`);
   const disputed = findDisputedObject(csv, phase.message, snapshots);

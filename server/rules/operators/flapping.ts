@@ -104,7 +104,8 @@ function judgeOperator(context: RuleContext, operator: Operator, thresholds: Fla
   ]);
   if (!worst) return null;
   const others = drafts.filter((draft) => draft !== worst && draft.severity === worst.severity).map(({ type }) => type);
-  return others.length > 0 ? { ...worst, summary: `${worst.summary} ${formatList(others)} flapped too.` } : worst;
+  const summary = others.length > 0 ? `${worst.summary} ${formatList(others)} flapped too.` : worst.summary;
+  return { ...worst, summary, conditions: [worst.type, ...others] };
 }
 
 export const flapping = defineRule({

@@ -6,12 +6,14 @@ import { formatCount, formatDuration } from '../../../shared/format/values';
 import { MINUTE, SECOND, enclosingSpan, totalDuration } from '../../../shared/lib/time';
 import { needsCoverage } from '../common/bursts';
 import { citeCondition, distinctReasons, quoteReason } from '../common/citations';
-import { judgeAfterInstall } from '../common/install-period';
+import { isEndOfData, judgeAfterInstall } from '../common/install-period';
 import { ocInspect } from '../common/oc-commands';
 import type { DraftFinding, RuleContext } from '../rule';
 
 /** Data that is nearly as long as the mean time between outages would have shown one, so it need not be fully as long. */
 const ENOUGH_OF_MEAN_TIME_BETWEEN = 0.9;
+
+const ASSUMED_ORDER = ' The paste that shows it has no time, and is assumed to be the newest data.';
 
 /** An interval in which the condition had its bad status. */
 interface Outage extends ConditionInterval {
@@ -25,12 +27,12 @@ interface Outage extends ConditionInterval {
   isContinuation: boolean;
 }
 
-function listOutages(intervals: ConditionInterval[], badStatus: ConditionStatus, now: number | null): Outage[] {
+function listOutages(context: RuleContext, intervals: ConditionInterval[], badStatus: ConditionStatus): Outage[] {
   return intervals.flatMap((interval, index) => {
     if (interval.status !== badStatus) return [];
     const next = intervals[index + 1];
     const isContinuation = intervals[index - 1]?.status === badStatus && !interval.unseen;
-    const at = !next && interval.to === now ? null : interval.to;
+    const at = !next && isEndOfData(context, interval.to) ? null : interval.to;
     return [{ ...interval, at, isLatest: !next, isOpenEnded: !next || next.from !== interval.to, isContinuation }];
   });
 }
@@ -69,7 +71,7 @@ function summariseOutages(state: string, outages: readonly Outage[], last: Outag
   const length = formatLength(last);
   if (last.isLatest) {
     const earlier = count > 1 ? `, after ${formatCount(count - 1, 'earlier spell')}` : '';
-    return `${length ? 'has been' : 'is'} ${state}${length}${quoteReason(last)}${earlier}.`;
+    return `${length ? 'has been' : 'is'} ${state}${length}${quoteReason(last)}${earlier}.${last.assumed ? ASSUMED_ORDER : ''}`;
   }
   const longest = maxBy(outages, (outage) => intervalDuration(outage) ?? 0) ?? last;
   const howOften = count === 1 ? 'once' : `${count} times`;
@@ -87,17 +89,17 @@ export function judgeOutages(
   badStatus: ConditionStatus,
   criticalDuration: number,
 ): DraftFinding[] {
-  const watchedDuration = totalDuration(context.coverage.conditions);
   return context.operators.flatMap((operator) =>
-    judgeAfterInstall(context, listOutages(conditionIntervals(operator, type), badStatus, context.now), (outages) => {
+    judgeAfterInstall(context, listOutages(context, conditionIntervals(operator, type), badStatus), (outages) => {
       const last = outages.at(-1);
       if (!last) return null;
       const count = Math.max(1, outages.filter(({ isContinuation }) => !isContinuation).length);
       const isCritical = last.isLatest && durationAfterInstall(last, context.installEnd) >= criticalDuration;
-      const timeToRecur = (ENOUGH_OF_MEAN_TIME_BETWEEN * watchedDuration) / count;
+      const timeToRecur = (ENOUGH_OF_MEAN_TIME_BETWEEN * totalDuration(operator.watched)) / count;
       return {
         object: operator.object,
         severity: isCritical ? 'critical' : 'warning',
+        confidence: last.assumed ? 'likely' : 'proven',
         ...(enclosingSpan(outages.flatMap(({ from, to }) => [from, to])) ?? { from: null, to: null }),
         count,
         reasons: distinctReasons(outages),

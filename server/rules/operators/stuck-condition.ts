@@ -12,7 +12,7 @@ const isWorkload = (resource: string): boolean =>
 
 function judgeResource(context: RuleContext, snapshot: Snapshot, maxDuration: number): DraftFinding | null {
   const { object, conditions = [] } = snapshot;
-  const seenAt = lastSeenAt(context, snapshot);
+  const seenAt = lastSeenAt(snapshot);
   if (seenAt === null) return null;
   // Of such resources, a snapshot keeps only the conditions that say that something is in progress.
   const stuck = conditions.find(({ status, since }) => status === 'True' && since && seenAt - since > maxDuration);

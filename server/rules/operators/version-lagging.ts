@@ -1,5 +1,5 @@
 import coerce from 'semver/functions/coerce.js';
-import { intervalDuration, latestInterval, type Operator } from '../../../shared/domain/model';
+import { findLastSeen, intervalDuration, latestInterval, type Operator } from '../../../shared/domain/model';
 import { formatDuration } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { HOUR, enclosingSpan } from '../../../shared/lib/time';
@@ -95,9 +95,12 @@ export const versionLagging = defineRule({
     'The operator is still at an old version although its turn has come. Operators that wait their turn in a moving update are fine.',
   signal: 'versions',
   thresholds: DEFAULT_ROLLOUT_THRESHOLDS,
-  judge(context, thresholds) {
-    const target = findTarget(context);
-    return context.operators.flatMap((operator): DraftFinding | [] => {
+  judge(clusterContext, thresholds) {
+    const target = findTarget(clusterContext);
+    return clusterContext.operators.flatMap((operator): DraftFinding | [] => {
+      // A delay counts only up to the last time at which the operator was seen with its old version.
+      const now = operator.versions.at(-1)?.to ?? findLastSeen(clusterContext.clusterVersion) ?? clusterContext.now;
+      const context = { ...clusterContext, now };
       const current = operator.versions.at(-1);
       if (!target || !current?.version || !isBehind(context, current.version, target.version)) return [];
       const delay = context.update

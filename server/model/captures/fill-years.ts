@@ -1,8 +1,9 @@
 // Gives a year to facts from logs whose timestamps have none, such as klog's `I0304 10:00:00.000000`.
-import { minBy } from 'es-toolkit';
-import { PLACEHOLDER_YEAR, type Fact } from '../../shared/domain/facts';
-import { groupBy, lowerMedian } from '../../shared/lib/lists';
-import { DAY, MILLISECOND, enclosingSpan } from '../../shared/lib/time';
+import { minBy, partition } from 'es-toolkit';
+import { PLACEHOLDER_YEAR, type Fact } from '../../../shared/domain/facts';
+import type { CapturedFact } from '../../../shared/domain/model';
+import { groupBy, lowerMedian } from '../../../shared/lib/lists';
+import { DAY, MILLISECOND, enclosingSpan } from '../../../shared/lib/time';
 
 /** A known time that the facts are assumed to be close to. It is not finite if the data has no such time. */
 interface ReferenceTime {
@@ -19,7 +20,7 @@ function setYear(at: number, year: number): number {
 
 const getKnownTime = (fact: Fact): number | null => fact.at ?? (fact.kind === 'snapshot' ? fact.latest : null);
 
-function findTypicalTime(facts: readonly Fact[] = []): number {
+function findTypicalTime(facts: readonly Fact[]): number {
   const times = facts.flatMap(({ at }) => at ?? []);
   // An object may be unchanged for years, so only the newest time in saved objects says when they were saved.
   return times.length > 0 ? lowerMedian(times) : (enclosingSpan(facts.map(getKnownTime))?.to ?? NaN);
@@ -32,20 +33,26 @@ function chooseYear(at: number, reference: ReferenceTime): number {
   return minBy(possible, (year) => Math.abs(setYear(at, year) - reference.at)) ?? PLACEHOLDER_YEAR;
 }
 
-/** Moves each yearless fact to the year that puts it nearest to the data around it, and records the assumption. */
-export function fillYears(facts: readonly Fact[], assumptions: Set<string>): readonly Fact[] {
+/** The times that a capture has from outside its own facts. */
+type OuterTimes = { givenTime: number | null; earlierTime: number | null; importedAt: number };
+
+/** Moves each yearless fact of one capture to the year that puts it nearest to the data around it, and says so. */
+export function fillYears(
+  facts: readonly CapturedFact[],
+  outer: OuterTimes,
+  assumptions: Set<string>,
+): readonly CapturedFact[] {
   if (!facts.some((fact) => fact.yearless)) return facts;
   const dated = facts.filter((fact) => !fact.yearless && getKnownTime(fact) !== null);
-  const byOrigin = groupBy(dated, (fact) =>
-    fact.kind === 'clock' && (fact.basis === 'given' || fact.basis === 'import') ? fact.basis : 'inputs',
-  );
-  const byPath = groupBy(byOrigin.get('inputs') ?? [], ({ path }) => path);
+  const [fromOption, fromInputs] = partition(dated, (fact) => fact.kind === 'clock' && fact.basis === 'given');
+  const byPath = groupBy(fromInputs, ({ path }) => path);
   const timeByPath = new Map([...byPath].map(([path, fileFacts]) => [path, findTypicalTime(fileFacts)]));
-  const importedAt = enclosingSpan(byOrigin.get('import')?.map(getKnownTime) ?? [])?.from ?? NaN;
   const fallbacks: ReferenceTime[] = [
-    { at: findTypicalTime(byOrigin.get('inputs')), description: 'the other inputs' },
-    { at: findTypicalTime(byOrigin.get('given')), description: '--at' },
-    { at: importedAt, description: 'the day of the import; give --at if that is wrong', isUpperBound: true },
+    { at: outer.givenTime ?? NaN, description: "the capture's given time" },
+    { at: findTypicalTime(fromInputs), description: 'the other inputs' },
+    { at: findTypicalTime(fromOption), description: '--at' },
+    { at: outer.earlierTime ?? NaN, description: 'the other inputs' },
+    { at: outer.importedAt, description: 'the day of the import; give --at if that is wrong', isUpperBound: true },
   ];
   return facts.map((fact) => {
     if (!fact.yearless || fact.at === null) return fact;

@@ -1,0 +1,83 @@
+// The `capture` commands, which list a stored cluster's captures, correct the time of one, and remove one.
+import { compact } from 'es-toolkit';
+import { Readable } from 'node:stream';
+import { json, text } from 'node:stream/consumers';
+import { capturesSchema } from '../../shared/api/responses';
+import type { CaptureSummary } from '../../shared/domain/report';
+import {
+  TIME_BASIS_TEXT,
+  formatCaptureCoverage,
+  formatCaptureProblems,
+  formatCaptureTime,
+} from '../../shared/format/capture-text';
+import { formatTime } from '../../shared/format/values';
+import { toRfc3339OrNull } from '../../shared/lib/time';
+import { Evaluator } from '../evaluate/evaluator';
+import { toPrintable } from '../export/terminal-text';
+import { removeCapture, setCaptureTime } from '../store/captures/capture-edits';
+import { checkExists } from './backup-commands';
+import { resolveDataFolder } from './common-options';
+import { callServer } from './server-client';
+import { withStoreOrServer, type StoreOptions } from './store-or-server';
+import { print } from './terminal-output';
+
+export type CaptureOptions = StoreOptions & { cluster: string; format?: 'text' | 'json' };
+
+function formatCapture(capture: CaptureSummary): string {
+  const details = [
+    `${formatCaptureTime(capture)} (${TIME_BASIS_TEXT[capture.timeBasis]})`,
+    formatCaptureCoverage(capture),
+    formatCaptureProblems(capture),
+  ];
+  const lines = [`${capture.id}: ${capture.name}`, ...compact(details).map((detail) => `  ${detail}`)];
+  return `${lines.map((line) => toPrintable(line)).join('\n')}\n`;
+}
+
+/** Opening a store would create it, which a mistyped `--data` must not do. */
+function withExistingStore(...args: Parameters<typeof withStoreOrServer>): Promise<unknown> {
+  const [options] = args;
+  if (!options.server) checkExists(resolveDataFolder(options.data));
+  return withStoreOrServer(...args);
+}
+
+export async function runListCaptures(options: CaptureOptions): Promise<void> {
+  const { cluster, format } = options;
+  const printCaptures = (captures: CaptureSummary[]) =>
+    print(
+      format === 'json'
+        ? `${JSON.stringify(captures, null, 2)}\n`
+        : captures.map(formatCapture).join('') || 'There are no captures.\n',
+    );
+  await withExistingStore(
+    options,
+    async (store) => printCaptures((await new Evaluator(store).analyse(cluster, {}, true)).captureSummaries),
+    async (url) => printCaptures(capturesSchema.parse(await json(await callServer(url, 'captures', { cluster })))),
+  );
+}
+
+/** A null time takes a correction back. */
+export async function runSetCaptureTime(id: string, at: number | null, options: CaptureOptions): Promise<void> {
+  const { cluster } = options;
+  const request = {
+    body: Readable.from([JSON.stringify({ time: toRfc3339OrNull(at) })]),
+    headers: { 'content-type': 'application/json' },
+  };
+  await withExistingStore(
+    options,
+    (store) => setCaptureTime(store, cluster, id, at),
+    async (url) => text(await callServer(url, 'setCaptureTime', { cluster, id }, request)),
+  );
+  await print(
+    `Capture ${id} of ${cluster} ${at === null ? 'has its own time again' : `is now dated ${formatTime(at)}`}.\n`,
+  );
+}
+
+export async function runRemoveCapture(id: string, options: CaptureOptions): Promise<void> {
+  const { cluster } = options;
+  await withExistingStore(
+    options,
+    (store) => removeCapture(store, cluster, id),
+    async (url) => text(await callServer(url, 'removeCapture', { cluster, id })),
+  );
+  await print(`Removed capture ${id} from ${cluster}.\n`);
+}

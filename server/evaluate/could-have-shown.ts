@@ -1,0 +1,79 @@
+// Says whether data would have shown a finding. "Fixed" and a fleet's "could have shown it" both come from here.
+import { findServingApiServer } from '../../shared/domain/api-servers';
+import { parseObjectKey } from '../../shared/domain/object-keys';
+import type { Finding, Signals } from '../../shared/domain/report';
+import { formatDuration } from '../../shared/format/values';
+import { SECOND } from '../../shared/lib/time';
+import { findRule } from '../rules/registry';
+import { findConditionType, placeEntry, unsureEntry } from './signals';
+
+/** How long an operator that the data never names was watched. A summary of an older release has no such figure. */
+export const findUnnamedOperatorSeconds = ({ unnamedOperatorSeconds, conditionSeconds, versioned }: Signals): number =>
+  unnamedOperatorSeconds ?? (versioned.length === 0 ? conditionSeconds : 0);
+
+function explainTooShort(coveredSeconds: number, neededSeconds: number, source: string): string | null {
+  if (coveredSeconds >= neededSeconds) return null;
+  const covered = coveredSeconds ? formatDuration(coveredSeconds * SECOND) : 'no stretch';
+  return `has ${covered} of ${source}, and the fault takes ${formatDuration(neededSeconds * SECOND)} to show`;
+}
+
+type Fault = Pick<Finding, 'kind' | 'needs' | 'subject' | 'object'>;
+
+function explainWritesNotShown({ needs, object }: Fault, signals: Signals): string | null {
+  const { writeSeconds, writeSecondsByServer, writes } = signals;
+  if (writeSeconds === null) return 'has no audit data';
+  const server = findServingApiServer(object);
+  const seconds = writeSecondsByServer ? writeSecondsByServer[server] : writeSeconds;
+  if (seconds === undefined) return `has no audit log of the ${server}, which serves ${parseObjectKey(object).plural}`;
+  const tooShort = explainTooShort(
+    seconds,
+    needs.seconds,
+    seconds < writeSeconds ? `the ${server}'s audit log` : 'audit log',
+  );
+  return tooShort ?? (writes > 0 ? null : 'has an audit log without a single write');
+}
+
+/** Silence shows that a blip did not recur. It shows nothing about a state that lasts, which needs no time to show. */
+function explainConditionsNotShown({ kind, needs, subject, object }: Fault, signals: Signals): string | null {
+  const isNamed = signals.operators.includes(subject);
+  const isLasting = needs.seconds === 0;
+  if (!isNamed && (isLasting || findUnnamedOperatorSeconds(signals) === 0)) return `has no conditions of ${subject}`;
+  const type = findConditionType(findRule(kind), object);
+  const unknown = [...signals.unsure, ...(isLasting ? (signals.silent ?? []) : [])];
+  if (type && unknown.includes(unsureEntry(subject, type))) return `does not show whether ${subject} is ${type}`;
+  const ownSeconds = signals.conditionSecondsBySubject?.[subject] ?? signals.conditionSeconds;
+  return explainTooShort(
+    isNamed ? ownSeconds : findUnnamedOperatorSeconds(signals),
+    needs.seconds,
+    'watched conditions',
+  );
+}
+
+/** Null if data with these signals would have shown the finding. Otherwise the end of a sentence such as "The data …". */
+export function explainNotShown(finding: Fault, signals: Signals): string | null {
+  const { needs, subject, object } = finding;
+  switch (needs.signal) {
+    case 'writes':
+      return explainWritesNotShown(finding, signals);
+    case 'versions':
+      return signals.versioned.includes(subject) ? null : `shows no version field of ${subject}`;
+    case 'objects':
+      return signals.places.includes(placeEntry(object)) ? null : `does not show ${subject}`;
+    case 'notes':
+      return signals.notes ? null : 'has no events or log lines';
+    case 'conditions':
+      return explainConditionsNotShown(finding, signals);
+  }
+}
+
+/** Null if a rule that reads this signal had anything to read. Otherwise the end of a sentence such as "The data …". */
+export function explainMissingSignal(signal: Finding['needs']['signal'], signals: Signals): string | null {
+  const { isPresent, name } = {
+    writes: { isPresent: signals.writes > 0, name: 'audited writes' },
+    conditions: { isPresent: signals.operators.length > 0 || signals.conditionSeconds > 0, name: 'conditions' },
+    versions: { isPresent: signals.versioned.length > 0, name: 'versions' },
+    objects: { isPresent: signals.resources.length > 0, name: 'objects' },
+    notes: { isPresent: signals.notes, name: 'events' },
+  }[signal];
+  return isPresent ? null : `has no ${name}`;
+}

@@ -1,0 +1,75 @@
+// Joins the facts of several captures into one set: a record that two captures share counts once, and a deleted object
+// ends at its deletion.
+import type { DeletionFact, SnapshotFact, StatusFact } from '../../../shared/domain/facts';
+import type { Captured, CapturedFact } from '../../../shared/domain/model';
+import { groupBy } from '../../../shared/lib/lists';
+import { enclosingSpan } from '../../../shared/lib/time';
+import { isTimeless, type DatedCapture } from './date-captures';
+
+export type ObjectFact = Captured<StatusFact> | Captured<SnapshotFact>;
+
+export const isObjectFact = (fact: CapturedFact): fact is ObjectFact =>
+  fact.kind === 'status' || fact.kind === 'snapshot';
+
+/** The same status in two must-gathers is two observations. Any other fact is the same record wherever it is. */
+const getRecordKey = (fact: CapturedFact): number | string =>
+  fact.kind === 'status' && fact.saved ? `${fact.id} ${fact.saved.to}` : fact.id;
+
+/** A paste that repeats the previous observation of its object adds nothing. After a different one, it counts again. */
+function listNewTimelessFacts(captures: readonly DatedCapture[]): CapturedFact[] {
+  const previousIds = new Map<string, Set<number>>();
+  return captures.flatMap(({ facts }) =>
+    [...groupBy(facts.filter(isObjectFact), ({ kind, object }) => `${kind} ${object}`)].flatMap(([key, own]) => {
+      const fresh = own.filter((fact) => isTimeless(fact) && !previousIds.get(key)?.has(fact.id));
+      previousIds.set(key, new Set(own.map(({ id }) => id)));
+      return fresh;
+    }),
+  );
+}
+
+function dropRepeatedFacts(captures: readonly DatedCapture[]): readonly CapturedFact[] {
+  if (captures.length === 1) return captures[0]?.facts ?? [];
+  const byKey = new Map<number | string, CapturedFact>();
+  let hasTimelessFacts = false;
+  for (const fact of captures.flatMap(({ facts }) => facts)) {
+    const key = getRecordKey(fact);
+    const first = byKey.get(key);
+    if (isTimeless(fact)) hasTimelessFacts = true;
+    else if (!first) byKey.set(key, fact);
+    else if (fact.saved && fact.saved.to > (first.saved?.to ?? 0)) byKey.set(key, { ...first, saved: fact.saved });
+  }
+  return [...byKey.values(), ...(hasTimelessFacts ? listNewTimelessFacts(captures) : [])];
+}
+
+/** Without a `resourceVersion`, a time or the place in one file tells which came first. */
+function precedes(fact: ObjectFact, deletion: Captured<DeletionFact>): boolean {
+  const hasResourceVersion = fact.order > 0 && ['object', 'watch', 'audit'].includes(fact.via);
+  if (hasResourceVersion && deletion.order > 0) return fact.order <= deletion.order;
+  if (fact.at !== null && deletion.at !== null) return fact.at <= deletion.at;
+  return fact.capture === deletion.capture && fact.path === deletion.path && fact.line <= deletion.line;
+}
+
+/** A saved watch has no times, so the deletion is put at the last time at which the object is known to have existed. */
+function estimateDeletionTime(deletion: Captured<DeletionFact>, before: readonly ObjectFact[]): number | undefined {
+  const seenAt = before.map(({ at, saved, capture }) => at ?? (capture === deletion.capture ? null : saved?.to));
+  return deletion.at ?? enclosingSpan([deletion.latest, ...seenAt])?.to;
+}
+
+function markDeletions(facts: readonly CapturedFact[]): readonly CapturedFact[] {
+  const deletions = facts.filter((fact) => fact.kind === 'deletion');
+  if (deletions.length === 0) return facts;
+  const byObject = groupBy(facts.filter(isObjectFact), ({ object }) => object);
+  const deletedAt = new Map<CapturedFact, number | undefined>();
+  // An object can be created again, so each observation belongs to the first deletion that follows it.
+  for (const deletion of deletions.toSorted((a, b) => a.order - b.order || a.line - b.line)) {
+    const before =
+      byObject.get(deletion.object)?.filter((fact) => !deletedAt.has(fact) && precedes(fact, deletion)) ?? [];
+    const at = estimateDeletionTime(deletion, before);
+    for (const fact of before) deletedAt.set(fact, at);
+  }
+  return facts.map((fact) => (deletedAt.has(fact) ? { ...fact, deletedAt: deletedAt.get(fact) } : fact));
+}
+
+/** Of equal facts, that of the capture that was added first is kept, so evidence keeps pointing at the same file. */
+export const combineCaptures = (captures: readonly DatedCapture[]): readonly CapturedFact[] =>
+  markDeletions(dropRepeatedFacts(captures));

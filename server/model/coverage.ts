@@ -1,0 +1,81 @@
+// Works out who was recorded when: which API server's writes, and which operator's changes of condition.
+import { union } from 'es-toolkit';
+import { API_SERVERS, type ApiServer } from '../../shared/domain/api-servers';
+import type { CoverageFact, CoverageSignal, SourceKind } from '../../shared/domain/facts';
+import type { Captured, ClusterModel } from '../../shared/domain/model';
+import { groupBy } from '../../shared/lib/lists';
+import { ALL_TIME, clipSpans, findGaps, mergeSpans, type Span } from '../../shared/lib/time';
+import type { DatedCapture } from './captures/date-captures';
+
+/** Says whose audit log a file of a capture is. */
+export type AuditLogLookup = (capture: number, path: string) => ApiServer;
+
+/** When each sort of source would have shown a change of one operator's status. */
+export interface StatusCoverage extends Record<CoverageSignal, Span[]> {
+  /** When any of them would have. */
+  watched: Span[];
+}
+
+export interface Coverage extends Pick<ClusterModel, 'coverage' | 'writeCoverage' | 'unnamedOperatorCoverage'> {
+  forOperator: (object: string) => StatusCoverage;
+}
+
+/** A source of condition changes, with the keys of the operators that it is about. Null stands for all of them. */
+type ConditionRecording = { fact: Captured<CoverageFact>; objects: Set<string> | null };
+
+const CI_MONITOR: SourceKind[] = ['monitor', 'span'];
+
+const selectCoverage = ({ facts }: DatedCapture, signal: CoverageSignal): Captured<CoverageFact>[] =>
+  facts.filter((fact) => fact.kind === 'coverage').filter((fact) => fact.signal === signal);
+
+function listConditionRecordings(dated: DatedCapture): ConditionRecording[] {
+  const coverageFacts = selectCoverage(dated, 'conditions');
+  const statuses = coverageFacts.length > 0 ? dated.facts.filter((fact) => fact.kind === 'status') : [];
+  const byPath = groupBy(statuses, ({ path }) => path);
+  const inCapture = new Set(statuses.map(({ object }) => object));
+  return coverageFacts.map((fact) => {
+    const own = byPath.get(fact.path) ?? [];
+    // The CI monitor watches every operator, and names only those that change.
+    if (own.length === 0 || own.some(({ via }) => CI_MONITOR.includes(via))) return { fact, objects: null };
+    // Events are saved for the whole cluster, in a file for each namespace. A table or a metric shows only its own rows.
+    return {
+      fact,
+      objects: own.some(({ via }) => via === 'event') ? inCapture : new Set(own.map(({ object }) => object)),
+    };
+  });
+}
+
+/** A log's coverage extends over quiet periods, so it must not fill a gap in which a watch is known to have been down. */
+function clipToOutsideWatch(spans: readonly Span[], watch: readonly Span[]): Span[] {
+  const [first, last] = [watch[0], watch.at(-1)];
+  const outsideWatch = findGaps(first && last ? [{ from: first.from, to: last.to }] : [], ALL_TIME);
+  return outsideWatch.flatMap((span) => clipSpans(spans, span));
+}
+
+export function buildCoverage(captures: readonly DatedCapture[], findApiServer: AuditLogLookup): Coverage {
+  const logs = captures.flatMap((dated) => selectCoverage(dated, 'writes'));
+  const logsByServer = groupBy(logs, ({ capture, path }) => findApiServer(capture, path));
+  const mainLogs = logsByServer.get('kube-apiserver') ?? [];
+  const mergeLogs = (server: ApiServer) => mergeSpans(union(mainLogs, logsByServer.get(server) ?? []));
+  // Only an audit log with bodies shows what a write did to an operator's status.
+  const withBodies = captures.filter(({ facts }) =>
+    facts.some((fact) => fact.kind === 'status' && fact.via === 'audit'),
+  );
+  const idsWithBodies = new Set(withBodies.map(({ capture }) => capture.id));
+  const writes = mergeSpans(mainLogs.filter(({ capture }) => idsWithBodies.has(capture)));
+  const watch = mergeSpans(captures.flatMap((dated) => selectCoverage(dated, 'watch')));
+  const forEveryOperator = [...watch, ...clipToOutsideWatch(writes, watch)];
+  const recordings = captures.flatMap(listConditionRecordings);
+  const coverWith = (isIncluded: (recording: ConditionRecording) => boolean): StatusCoverage => {
+    const conditions = mergeSpans(recordings.filter(isIncluded).map(({ fact }) => fact));
+    return { writes, watch, conditions, watched: mergeSpans([...conditions, ...forEveryOperator]) };
+  };
+  return {
+    coverage: { writes: mergeSpans(logs), conditions: coverWith(() => true).watched, watch },
+    writeCoverage: Object.fromEntries(
+      API_SERVERS.map((server) => [server, mergeLogs(server)]),
+    ) as Coverage['writeCoverage'],
+    unnamedOperatorCoverage: coverWith(({ objects }) => objects === null).watched,
+    forOperator: (object) => coverWith(({ objects }) => objects?.has(object) ?? true),
+  };
+}
