@@ -82,18 +82,7 @@ export async function uploadFiles(serverUrl: string, cluster: string, inputFiles
     for await (const line of createInterface({ input: response })) {
       const { progress, result, error } = JSON.parse(line) as ImportResponseLine;
       // A server of the first release does not list `clusters`.
-      if (result)
-        return {
-          clusters: [
-            {
-              name: result.cluster,
-              clusterId: null,
-              added: result.added,
-              captures: [],
-            },
-          ],
-          ...result,
-        };
+      if (result) return { ...result, clusters: result.clusters ?? [{ name: result.cluster, added: result.added }] };
       if (error) throw new UserError(error);
       if (progress) onProgress?.(progress);
     }

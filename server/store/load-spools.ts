@@ -23,11 +23,13 @@ const FACT_TYPES = `{id: 'BIGINT', kind: 'VARCHAR', ts: 'BIGINT', object: 'VARCH
 export type Batch = { cluster: string; batch: number; live: boolean };
 export type AddedCounts = { writes: number; facts: number };
 
+export type BatchContents = { hasRecords: boolean; hasNewRecords: boolean };
+
 interface LoadOptions {
   /** Only the writes and facts from these paths are loaded. */
   paths?: readonly string[];
   /** Is asked while the batch's rows are in the tables. */
-  isWorthKeeping(hasNewRecords: boolean): Promise<boolean>;
+  isWorthKeeping(contents: BatchContents): Promise<boolean>;
 }
 
 /** Returns a SELECT over all spooled files of one kind, or null if there are none. */
@@ -124,7 +126,8 @@ export async function loadSpools(query: Query, batch: Batch, spools: readonly Sp
   const writes = inserted ? writeCount - (await findDuplicates(query, inserted)) : 0;
   const factCount = factRows ? await insertFacts(query, batch, factRows) : 0;
   const facts = batch.live ? factCount : factCount - (await countAlreadyImported(query, batch));
-  if (!(await options.isWorthKeeping(writes + facts > 0))) {
+  const contents = { hasRecords: writeCount + factCount > 0, hasNewRecords: writes + facts > 0 };
+  if (!(await options.isWorthKeeping(contents))) {
     if (inserted) await query(`DELETE FROM writes WHERE ${IN_SPAN} AND batch = $batch`, inserted);
     if (factCount > 0) await query('DELETE FROM facts WHERE cluster = $cluster AND batch = $batch', own);
     return null;

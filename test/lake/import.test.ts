@@ -89,8 +89,8 @@ describe('import --lake', () => {
     const lake = folder();
     expect((await flapscope(['import', '-', '--cluster', 'a', '--lake', lake], { input: 'words' })).code).toBe(2);
     expect(await countWrites(lake)).toEqual([]);
-    mkdirSync(join(lake, 'v2'));
-    expect(await importInto(lake, 'a', 1)).toMatchObject({ code: 2, stderr: expect.stringMatching(/has layout v2/) });
+    mkdirSync(join(lake, 'v3'));
+    expect(await importInto(lake, 'a', 1)).toMatchObject({ code: 2, stderr: expect.stringMatching(/has layout v3/) });
     expect(existsSync(join(lake, 'v1'))).toBe(false);
   });
 });

@@ -8,6 +8,7 @@ import { operatorKey } from '../../shared/domain/object-keys';
 import { groupBy } from '../../shared/lib/lists';
 import {
   MIN,
+  at,
   audit,
   changeEvent,
   conflictLine,
@@ -20,6 +21,9 @@ import {
   toggling,
 } from '../support/fixtures';
 import { listWarnings, reportOn, toInputFiles } from '../support/judge';
+
+/** Without a given time, a file of saved objects would be dated by its own content. */
+const SAVED = { capturedAt: at(95 * MIN) };
 
 /** Returns lines of three formats, with many kinds of fault, two sources for one condition, and a gap. */
 function generateRecords(random) {
@@ -54,7 +58,7 @@ function generateRecords(random) {
   return [log, objects, conflicts.join('')].map((text) => text.trim().split('\n'));
 }
 
-const withoutSources = ({ inputs: _inputs, findings, ...report }) => ({
+const withoutSources = ({ inputs: _inputs, captures: _captures, findings, ...report }) => ({
   ...report,
   findings: findings.map((finding) => ({
     ...finding,
@@ -67,6 +71,7 @@ it.each(every(1, 4, 1))('shuffling, splitting and repeating change nothing (seed
   const formats = generateRecords(random);
   const plain = await reportOn(
     Object.fromEntries(formats.map((records, index) => [`plain-${index}`, `${records.join('\n')}\n`])),
+    SAVED,
   );
   expect(listWarnings(plain).length).toBeGreaterThanOrEqual(9);
 
@@ -83,18 +88,20 @@ it.each(every(1, 4, 1))('shuffling, splitting and repeating change nothing (seed
     ];
     return parts
       .filter((part) => part.length > 0)
-      .map((part) => [`${random.hex(6)}`, `${(format === 2 ? part : [...part, part[0]]).join('\n')}\n`]);
+      .map((part) => [`${random.hex(6)}.${format}`, `${(format === 2 ? part : [...part, part[0]]).join('\n')}\n`]);
   });
-  expect(withoutSources(await reportOn(Object.fromEntries(files)))).toEqual(withoutSources(plain));
+  expect(withoutSources(await reportOn(Object.fromEntries(files), SAVED))).toEqual(withoutSources(plain));
 
-  const [first, ...later] = [...groupBy(shuffled(files), () => random.between(0, 5)).values()].map((batch) =>
+  // Saved objects take their time from their capture, so they stay in one import.
+  const chooseImport = ([path]) => (path.endsWith('.1') ? 0 : random.between(0, 5));
+  const [first, ...later] = [...groupBy(shuffled(files), chooseImport).values()].map((batch) =>
     toInputFiles(Object.fromEntries(batch)),
   );
-  const imported = await withTemporaryImport('test', first, DEFAULT_SETTINGS, {}, async (evaluator, store) => {
+  const imported = await withTemporaryImport('test', first, DEFAULT_SETTINGS, SAVED, async (evaluator, store) => {
     for (const inputFiles of [...later, first]) {
       // Results that are cached from a part of the data must not affect the final report.
       await evaluator.evaluate('test');
-      await importFiles(store, 'test', inputFiles);
+      await importFiles(store, 'test', inputFiles, SAVED);
     }
     return (await evaluator.evaluate('test')).report;
   });

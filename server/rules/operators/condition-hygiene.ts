@@ -1,5 +1,5 @@
 import { compact, uniq } from 'es-toolkit';
-import { CORE_CONDITIONS, latestInterval, type Operator } from '../../../shared/domain/model';
+import { CORE_CONDITIONS, conditionIntervals, type Operator } from '../../../shared/domain/model';
 import { formatList } from '../../../shared/format/values';
 import { cite, citeCondition } from '../common/citations';
 import { ocGet } from '../common/oc-commands';
@@ -14,7 +14,8 @@ function judgeOperator(operator: Operator): DraftFinding | null {
   const coreTypes = CORE_CONDITIONS.map(({ type }) => type);
   const absentTypes = coreTypes.filter((type) => !operator.conditions.some((condition) => condition.type === type));
   const present = coreTypes.flatMap((type) => {
-    const interval = latestInterval(operator, type);
+    // A pasted table has no reasons, which is no fault of the operator.
+    const interval = conditionIntervals(operator, type).findLast(({ assumed }) => !assumed);
     return interval ? [{ type, interval }] : [];
   });
   const withoutReason = present.filter(({ interval }) => !interval.reason);

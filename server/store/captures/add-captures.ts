@@ -5,7 +5,7 @@ import type { InputSummary, Labels } from '../../../shared/domain/report';
 import { wallClock } from '../../../shared/lib/time';
 import { saveInputs, type EditableCluster } from '../cluster-rows';
 import type { Query } from '../duckdb';
-import { loadSpools, type AddedCounts, type Batch } from '../load-spools';
+import { loadSpools, type AddedCounts, type Batch, type BatchContents } from '../load-spools';
 import type { SpoolFiles } from '../spool';
 
 /** A capture that has been read, and is not stored yet. */
@@ -91,7 +91,7 @@ async function loadCapture(
   const damagedPaths = listDamagedPaths(added.inputs);
   const candidates = earlier.filter((old) => !isLive(old) && !findReplacement(old, earlier));
   const replaces: number[] = [];
-  const isWorthKeeping = async (hasNewRecords: boolean): Promise<boolean> => {
+  const isWorthKeeping = async ({ hasRecords, hasNewRecords }: BatchContents): Promise<boolean> => {
     for (const old of candidates) {
       const isWhole = old.damagedPaths.length === 0;
       if (isWhole && (await isPartOf(query, batch.cluster, { batch: batch.batch, damagedPaths }, old.batch)))
@@ -100,7 +100,17 @@ async function loadCapture(
       if (canReplace && (await isPartOf(query, batch.cluster, old, batch.batch))) replaces.push(old.id);
     }
     const hasNewTime = capturedAt !== undefined && earlier.every((old) => findGivenTime(old) !== capturedAt);
-    return hasNewRecords || hasNewTime || replaces.length > 0 || followsOtherObservation(query, batch, earlier);
+    // A cluster must list what it was made from, and what could not be read, even where that gave no record.
+    const isUnread =
+      added.inputs.some(({ skipped }) => skipped > 0) && earlier.every(({ name }) => name !== added.name);
+    const mustBeListed = earlier.length === 0 || (isUnread && !hasRecords);
+    return (
+      hasNewRecords ||
+      hasNewTime ||
+      mustBeListed ||
+      replaces.length > 0 ||
+      followsOtherObservation(query, batch, earlier)
+    );
   };
   const counts = await loadSpools(query, batch, spools, { paths: added.paths, isWorthKeeping });
   return counts && { counts, damagedPaths, replaces };
@@ -150,7 +160,7 @@ export async function addImportedCaptures(
 export async function addLiveBatch(query: Query, cluster: EditableCluster, contents: LiveContents) {
   const revision = cluster.revision + 1;
   const hasSetAside = contents.inputs.some(({ setAside }) => setAside);
-  const isWorthKeeping = (hasNewRecords: boolean) => Promise.resolve(hasNewRecords || hasSetAside);
+  const isWorthKeeping = ({ hasNewRecords }: BatchContents) => Promise.resolve(hasNewRecords || hasSetAside);
   const batch = { cluster: cluster.key, batch: revision, live: true };
   if (!(await loadSpools(query, batch, contents.spools, { isWorthKeeping }))) return null;
   const captures = [...cluster.captures];

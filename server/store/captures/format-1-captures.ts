@@ -21,8 +21,11 @@ export function deriveCaptures(
   sources: RowSource[],
   oldInputs: InputSummary[],
 ): CapturesAndInputs {
+  // An import may have had inputs and no rows.
+  const withFirstImport =
+    sources.length === 0 && oldInputs.length > 0 ? [{ batch: 1, live: false, path: '' }] : sources;
   const groups = [
-    ...groupBy(sortBy(sources, ['batch', 'path']), ({ live, batch, path }) => (live ? path : batch)).values(),
+    ...groupBy(sortBy(withFirstImport, ['batch', 'path']), ({ live, batch, path }) => (live ? path : batch)).values(),
   ];
   /** An input without rows goes with the capture whose paths begin with its own, or else with the first. */
   const findCaptureId = ({ path }: InputSummary): number => {
