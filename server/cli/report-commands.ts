@@ -2,7 +2,9 @@
 import { pick } from 'es-toolkit';
 import type { ReportFormat } from '../../shared/api/routes';
 import type { Report } from '../../shared/domain/report';
+import { needsAttention } from '../../shared/domain/report-helpers';
 import { formatVerdict } from '../../shared/format/report-text';
+import { formatList } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
 import type { Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
@@ -36,10 +38,12 @@ function mentionOtherClusters(
 ): WindowReport {
   if (!notice) return windowReport;
   const { report } = windowReport;
-  const lead = `The files are from different clusters, and this report is only about ${report.captures.map(({ name }) => name).join(' and ')}.`;
+  const nameSources = ({ captures }: Report): string => formatList(captures.map(({ name }) => name));
+  const troubled = others.filter(({ findings }) => findings.some(needsAttention));
+  const elsewhere = troubled.length > 0 ? ` There are findings in ${formatList(troubled.map(nameSources))}.` : '';
+  const lead = `The files are from different clusters.${elsewhere} This report is only about ${nameSources(report)}:`;
   const aboutOthers = others.map(
-    ({ captures, verdict }) =>
-      `Judged apart, ${captures.map(({ name }) => name).join(' and ')} gives: ${formatVerdict(verdict).join('')}`,
+    (other) => `Judged apart, ${nameSources(other)} gives: ${formatVerdict(other.verdict).join('')}`,
   );
   const verdict = { ...report.verdict, headline: `${lead} ${report.verdict.headline}` };
   return {

@@ -78,7 +78,7 @@ it('says in `report` that the files are from two clusters, and gates on both', a
   const report = JSON.parse(stdout);
   expect([code, listWarnings(report)]).toEqual([1, []]);
   expect(report.verdict.headline).toMatch(
-    /^The files are from different clusters, and this report is only about east\./,
+    /^The files are from different clusters\. There are findings in west\. .* about east: Nothing/,
   );
   expect(report.assumptions).toContainEqual(
     expect.stringMatching(/^Judged apart, west gives: Critical: dns has been Available=False/),

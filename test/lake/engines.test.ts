@@ -20,6 +20,7 @@ import { GROUPINGS, PANELS, ROUTES, SORT_KEYS, routeUrl } from '../../shared/api
 import { ALL_TIME, MINUTE, SECOND, toRfc3339 } from '../../shared/lib/time';
 import { listWarnings, toInputFiles } from '../support/judge';
 import { describeWith, flapscope, folder, serve, start } from '../support/product';
+import { expectOneCapturePerImport, expectReleasedReports, unpackReleasedData } from '../support/released';
 import { CONTESTED, HOSTILE, OPERATOR, START, createLog } from './data';
 
 const POLLING = { timeout: 100_000, interval: 250 };
@@ -44,6 +45,13 @@ const QUERIES = {
     await store.findCluster('one'),
   ],
   listInputs: (store) => store.listInputs('One'),
+  listCaptures: async (store) => Object.values(await store.listCaptures(await store.findCluster('One'))),
+  narrowTo: (store) =>
+    store
+      .narrowTo({ revision: 1, excluded: [{ batch: 9 }, { batch: null, name: HOSTILE }] })
+      .countWritesPerWriter('One', WINDOW, ALL),
+  listHoursOutsideScope: (store) => store.narrowTo({ revision: 0 }).listHoursOutsideScope('One'),
+  countWritesPerResource: (store) => store.countWritesPerResource('One', WINDOW),
   listFacts: (store) => store.listFacts('One', 0, 1),
   listFieldTexts: (store) => sortRows(store.listFieldTexts('One', [CONTESTED, HOSTILE])),
   listCachedResults: (store) => sortRows(store.listCachedResults('One')),
@@ -91,6 +99,7 @@ const PAGES = {
   writes: [routeUrl('writes', { cluster, by: 'user', user: `*o'brien*` })],
   operator: [routeUrl('operator', { cluster, name: 'dns' })],
   object: [routeUrl('object', { cluster, key: CONTESTED })],
+  captures: [routeUrl('captures', { cluster })],
   compare: [routeUrl('compare', { before: '007', after: cluster })],
   fleet: [routeUrl('fleet', { base: 'job=a', sample: 'job=b' })],
   embed: PANELS.map((panel) => routeUrl('embed', { cluster, panel: `${panel}.svg` })),
@@ -134,7 +143,7 @@ beforeAll(async () => {
 });
 
 it('leaves no query and no page out of the suite', () => {
-  const others = ['constructor', 'close', 'saveCachedResult', 'query'];
+  const others = ['constructor', 'close', 'saveCachedResult', 'query', 'source'];
   const queries = Object.getOwnPropertyNames(Store.prototype).filter((name) => !others.includes(name));
   expect(Object.keys(QUERIES).toSorted()).toEqual(queries.toSorted());
   const pages = Object.entries(ROUTES).filter(
@@ -174,6 +183,20 @@ function storeSuite(open, flags) {
       expect(await fetchText(server, path), path).toEqual({ ...(await fetchText(reference, path)), status: 200 });
   });
 
+  it('opens the lakes of the first release whole, also once a cluster has been added in the new layout', async () => {
+    const root = unpackReleasedData();
+    const released = await serveLake(join(root, 'lake'));
+    await expectReleasedReports(released, root);
+    await released.stop();
+    const path = join(unpackReleasedData('format-1-imports'), 'lake');
+    await flapscope(['import', '-', '--cluster', 'new', '--lake', path], { input: createLog(15) });
+    const mixed = await serveLake(path);
+    await expectOneCapturePerImport(mixed);
+    expect((await mixed.get('/api/v1/fleet')).runs).toHaveLength(4);
+    expect((await mixed.get('/api/v1/clusters/new/report')).writes).toBe(75);
+    await mixed.stop();
+  });
+
   it('reports the fight and the flapping', async () => {
     const report = await server.get(PAGES.report[0]);
     expect(report.writes).toBe(75);
@@ -208,10 +231,13 @@ function storeSuite(open, flags) {
   it('refuses every change', async () => {
     const changes = Object.entries(ROUTES).filter(([name, { method }]) => method !== 'get' && name !== 'grant');
     for (const [name, { method }] of [...changes, ['backup', ROUTES.backup]]) {
-      const response = await fetch(server.url + routeUrl(name, { cluster, id: name === 'unpin' ? 'x' : undefined }), {
-        method: method.toUpperCase(),
-        ...(method === 'get' ? {} : { headers: { 'Content-Type': 'application/json' }, body: '{}' }),
-      });
+      const response = await fetch(
+        server.url + routeUrl(name, { cluster, id: ROUTES[name].path.includes(':id') ? 'x' : undefined }),
+        {
+          method: method.toUpperCase(),
+          ...(method === 'get' ? {} : { headers: { 'Content-Type': 'application/json' }, body: '{"time":null}' }),
+        },
+      );
       expect([response.status, (await response.json()).error], name).toEqual([
         405,
         expect.stringMatching(/only reads/),

@@ -76,13 +76,11 @@ const dated = fc.oneof(
     });
     return { 'audit.log': audit(every(70, count, time).map(write)) };
   }),
-  fc
-    .tuple(name, fc.integer({ min: 1, max: 6 }))
-    .map(([own, count]) => (time) => ({
-      'events.json': lines(
-        every(70, count, time).map((seconds, index) => changeEvent(seconds, own, 'Available', alternate(index))),
-      ),
-    })),
+  fc.tuple(name, fc.integer({ min: 1, max: 6 })).map(([own, count]) => (time) => ({
+    'events.json': lines(
+      every(70, count, time).map((seconds, index) => changeEvent(seconds, own, 'Available', alternate(index))),
+    ),
+  })),
   name.map((own) => (time) => ({
     'intervals.json': intervals(time, time + 20 * MIN, [own, 'Available', 'False', time + MIN]),
   })),

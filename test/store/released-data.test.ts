@@ -1,10 +1,10 @@
 // What a released version stored must open whole. A fact's ID is a hash of its JSON, so importing the same files again
 // also shows whether a stored property was renamed or reordered.
-import { execFileSync } from 'node:child_process';
-import { readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { flapscope, folder, serve } from '../support/product';
+import { expectOneCapturePerImport, expectReleasedReports, unpackReleasedData } from '../support/released';
 
 const IMPORTS = [
   ...['bodies', 'formats', 'gathered', 'metadata', 'olm', 'watch'].map((name) => [`input/${name}`, '--cluster', name]),
@@ -12,25 +12,6 @@ const IMPORTS = [
 ];
 /** The webhook's events are older than the default retention. */
 const KEEP_LIVE_DATA = ['--retention', '50y'];
-
-function unpackReleasedData() {
-  const root = folder();
-  execFileSync('tar', ['-xJf', 'test/fixtures/released/format-1.tar.xz', '-C', root]);
-  return root;
-}
-
-async function expectReleasedReports(server, root) {
-  const files = readdirSync(join(root, 'reports')).toSorted();
-  const listed = await server.get('/api/v1/clusters');
-  expect(listed.map(({ name }) => `${name}.json`).toSorted()).toEqual(files);
-  for (const file of files) {
-    const released = JSON.parse(readFileSync(join(root, 'reports', file), 'utf8'));
-    expect(await server.get(`/api/v1/clusters/${released.cluster.name}/report`), file).toMatchObject(released);
-    expect(listed.find(({ name }) => name === released.cluster.name).verdict).toEqual(released.verdict);
-  }
-  expect((await server.get('/api/v1/clusters/olm/report')).cluster.name).toBe('renamed');
-  expect((await server.get('/api/v1/clusters/bodies/overview')).pins).toMatchObject([{ text: 'The fight begins.' }]);
-}
 
 async function expectNothingNew(root, destination) {
   for (const args of IMPORTS) {
@@ -64,5 +45,31 @@ describe('data written by the first release', () => {
     const root = unpackReleasedData();
     await expectNothingNew(root, ['--lake', join(root, 'lake')]);
     await expectReleasedReports(await serve(['--lake', join(root, 'lake')]), root);
+    expect(existsSync(join(root, 'lake/v2'))).toBe(false);
+  });
+});
+
+describe('clusters to which the first release added several imports', () => {
+  it('have one capture for each, which can be removed or replaced', async () => {
+    const root = unpackReleasedData('format-1-imports');
+    const server = await serve(['--data', join(root, 'store'), ...KEEP_LIVE_DATA]);
+    await expectOneCapturePerImport(server);
+    await server.get('/api/v1/clusters/logs/captures/2', { method: 'DELETE' });
+    expect(await server.get('/api/v1/clusters/logs/report')).toMatchObject({
+      writes: 20,
+      inputs: [{ path: 'input/early.log' }, { path: 'webhook' }],
+    });
+    await server.upload('cut', readFileSync(join(root, 'input/whole.tar.gz')));
+    expect((await server.get('/api/v1/clusters/cut/report')).verdict.headline).toMatch(/^Nothing wrong/);
+  });
+
+  it('have them in a restored backup, and in a lake that has been judged again', async () => {
+    const [root, data] = [unpackReleasedData('format-1-imports'), folder()];
+    await flapscope(['restore', join(root, 'backup.duckdb'), '--data', data]);
+    await expectOneCapturePerImport(await serve(['--data', data, ...KEEP_LIVE_DATA]));
+    expect((await flapscope(['lake', 'refresh', join(root, 'lake')])).stdout).toContain(
+      '0 of 3 clusters were up to date',
+    );
+    await expectOneCapturePerImport(await serve(['--lake', join(root, 'lake')]));
   });
 });

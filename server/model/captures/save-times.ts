@@ -65,7 +65,7 @@ export function findSaveTimes(
     assumptions.add(
       index === 0
         ? `Saved objects carry no capture time. They are read as of ${formatTime(savedAt)}, the last time in the data around them, so durations are lower bounds.`
-        : `The newest time in ${formatList(paths.toSorted())} is over a day before that of the other files, so it is read as of ${formatTime(savedAt)}. If all were saved together, give their time with --captured-at, or correct the capture's time.`,
+        : `The newest time in ${formatList(paths.toSorted())} is over a day before that of the other files, so those objects are read as of ${formatTime(savedAt)}. If all were saved together, give their time with --captured-at, or correct the capture's time.`,
     );
   }
   return saveTimes;

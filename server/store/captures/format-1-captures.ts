@@ -13,8 +13,9 @@ export type CapturesAndInputs = { captures: Capture[]; inputs: InputSummary[] };
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
-/** Format 1 listed an archive as an input of its own only if it was cut off. */
-const isDamagedArchive = ({ format }: InputSummary): boolean => format === 'tar' || format === 'zip';
+/** Format 1 recorded damage only in the message of a problem. */
+const isDamaged = ({ problems }: InputSummary): boolean =>
+  problems.some(({ message }) => /^the (?:file|archive) is damaged or cut off/.test(message));
 
 export function deriveCaptures(
   cluster: ClusterRecord,
@@ -33,7 +34,7 @@ export function deriveCaptures(
     return Math.max(0, index) + 1;
   };
   const inputs = oldInputs.map((input) => {
-    return { ...input, capture: findCaptureId(input), ...(isDamagedArchive(input) && { damaged: true as const }) };
+    return { ...input, capture: findCaptureId(input), ...(isDamaged(input) && { damaged: true as const }) };
   });
   const label = cluster.labels['cluster-id'] ?? '';
   const captures = groups.map((group, index): Capture => {

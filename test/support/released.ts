@@ -1,0 +1,57 @@
+// Data that a released version wrote, and what it must still say. See test/fixtures/released/README.md.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { DAY_S, listOutcomes } from './captures';
+import { stamp } from './fixtures';
+import { folder } from './product';
+
+export function unpackReleasedData(archive = 'format-1') {
+  const root = folder();
+  execFileSync('tar', ['-xJf', `test/fixtures/released/${archive}.tar.xz`, '-C', root]);
+  return root;
+}
+
+/** The release read the files of `renamed`, which were saved months apart, as of the newest. Each now keeps its time. */
+function correct(report) {
+  if (report.cluster.name !== 'renamed') return report;
+  const findings = report.findings.map((finding) =>
+    finding.kind === 'owner-conflict' ? { ...finding, to: '2019-07-09T22:48:31Z' } : finding,
+  );
+  return { ...report, findings, assumptions: expect.arrayContaining(report.assumptions) };
+}
+
+export async function expectReleasedReports(server, root) {
+  const files = readdirSync(join(root, 'reports')).toSorted();
+  const listed = await server.get('/api/v1/clusters');
+  expect(listed.map(({ name }) => `${name}.json`).toSorted()).toEqual(files);
+  for (const file of files) {
+    const released = correct(JSON.parse(readFileSync(join(root, 'reports', file), 'utf8')));
+    expect(await server.get(`/api/v1/clusters/${released.cluster.name}/report`), file).toMatchObject(released);
+    expect(listed.find(({ name }) => name === released.cluster.name).verdict).toEqual(released.verdict);
+  }
+  expect((await server.get('/api/v1/clusters/olm/report')).cluster.name).toBe('renamed');
+  expect((await server.get('/api/v1/clusters/bodies/overview')).pins).toMatchObject([{ text: 'The fight begins.' }]);
+}
+
+/** For the archive `format-1-imports`. */
+export async function expectOneCapturePerImport(server) {
+  const listCaptures = (cluster) => server.get(`/api/v1/clusters/${cluster}/captures`);
+  expect(await listCaptures('gathers')).toMatchObject([
+    { name: 'input/monday', time: stamp(0), timeBasis: 'stated' },
+    { name: 'input/wednesday', time: stamp(2 * DAY_S), timeBasis: 'stated' },
+  ]);
+  const windows = `beforeTo=${stamp(DAY_S)}&afterFrom=${stamp(DAY_S)}`;
+  expect(listOutcomes(await server.get(`/api/v1/compare?before=gathers&after=gathers&${windows}`))).toEqual([
+    'fixed unavailable',
+  ]);
+  expect((await listCaptures('logs')).map(({ name }) => name)).toEqual([
+    'input/early.log',
+    'input/late.log',
+    'webhook',
+  ]);
+  const countWrites = async (query) => (await server.get(`/api/v1/clusters/logs/report${query}`)).writes;
+  expect([await countWrites(''), await countWrites('?revision=1')]).toEqual([24, 16]);
+  expect((await server.get('/api/v1/clusters/cut/report')).verdict.headline).toMatch(/^cut\.tar\.gz is cut off/);
+}
