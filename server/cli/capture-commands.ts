@@ -1,19 +1,12 @@
 // The `capture` commands, which list a stored cluster's captures, correct the time of one, and remove one.
-import { compact } from 'es-toolkit';
 import { Readable } from 'node:stream';
 import { json, text } from 'node:stream/consumers';
 import { capturesSchema } from '../../shared/api/responses';
 import type { CaptureSummary } from '../../shared/domain/report';
-import {
-  TIME_BASIS_TEXT,
-  formatCaptureCoverage,
-  formatCaptureProblems,
-  formatCaptureTime,
-} from '../../shared/format/capture-text';
 import { formatTime } from '../../shared/format/values';
 import { toRfc3339OrNull } from '../../shared/lib/time';
 import { Evaluator } from '../evaluate/evaluator';
-import { toPrintable } from '../export/terminal-text';
+import { formatCaptureLines } from '../export/text-report';
 import { removeCapture, setCaptureTime } from '../store/captures/capture-edits';
 import { checkExists } from './backup-commands';
 import { resolveDataFolder } from './common-options';
@@ -22,16 +15,6 @@ import { withStoreOrServer, type StoreOptions } from './store-or-server';
 import { print } from './terminal-output';
 
 export type CaptureOptions = StoreOptions & { cluster: string; format?: 'text' | 'json' };
-
-function formatCapture(capture: CaptureSummary): string {
-  const details = [
-    `${formatCaptureTime(capture)} (${TIME_BASIS_TEXT[capture.timeBasis]})`,
-    formatCaptureCoverage(capture),
-    formatCaptureProblems(capture),
-  ];
-  const lines = [`${capture.id}: ${capture.name}`, ...compact(details).map((detail) => `  ${detail}`)];
-  return `${lines.map((line) => toPrintable(line)).join('\n')}\n`;
-}
 
 /** Opening a store would create it, which a mistyped `--data` must not do. */
 function withExistingStore(...args: Parameters<typeof withStoreOrServer>): Promise<unknown> {
@@ -46,7 +29,7 @@ export async function runListCaptures(options: CaptureOptions): Promise<void> {
     print(
       format === 'json'
         ? `${JSON.stringify(captures, null, 2)}\n`
-        : captures.map(formatCapture).join('') || 'There are no captures.\n',
+        : `${formatCaptureLines(captures).join('\n') || 'There are no captures.'}\n`,
     );
   await withExistingStore(
     options,

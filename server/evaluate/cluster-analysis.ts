@@ -1,5 +1,5 @@
 // Derives from one cluster's stored facts and writes all that does not depend on a window.
-import { partition, sortBy, uniq, memoize } from 'es-toolkit';
+import { memoize, partition, sortBy, uniq } from 'es-toolkit';
 import { findServingApiServer, identifyAuditLog } from '../../shared/domain/api-servers';
 import { findReplacement, isLive, listCapturesAt, type Capture } from '../../shared/domain/capture';
 import type { ClusterRecord } from '../../shared/domain/cluster';

@@ -1,6 +1,6 @@
 // A signal is a sort of data that rules read: writes, conditions, versions, objects or notes (events and log lines).
 // This file measures how much of each a window holds, and of whom.
-import { compact, mapValues, sumBy, uniq, pickBy } from 'es-toolkit';
+import { compact, mapValues, pickBy, sumBy, uniq } from 'es-toolkit';
 import { CORE_CONDITIONS, latestInterval, type ClusterModel, type Operator } from '../../shared/domain/model';
 import {
   CLUSTER_SERVICE_VERSIONS,

@@ -1,6 +1,6 @@
 // Runs the rules' scans over a cluster's stored writes, one slice of time after another, and caches each result. So
 // memory is bounded by a slice and not by the log, and new writes make only their own objects and slices stale.
-import { differenceBy, sortBy, sumBy, uniq, unionBy } from 'es-toolkit';
+import { differenceBy, sortBy, sumBy, unionBy, uniq } from 'es-toolkit';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Episode } from '../../shared/domain/model';
 import { groupBy } from '../../shared/lib/lists';

@@ -54,7 +54,8 @@ export async function findWindowFindings(
     const withWrites = await addPrecedingWrites(analysis.store, analysis.cluster.key, model, findings);
     return { model, captureIds, nextSteps, findings: limitConfidenceOfDamaged(withWrites, model, inputs) };
   };
-  const selection = selectForWindow(analysis.captures, window.to);
+  const endsEarly = window.to < (analysis.model.range?.to ?? 0);
+  const selection = endsEarly ? selectForWindow(analysis.captures, window.to) : null;
   if (!selection) return judge(analysis, analysis.captures);
 
   const slices = await scanOnly(analysis, selection.base, thresholds);

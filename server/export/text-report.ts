@@ -1,9 +1,15 @@
 // Renders a report for a terminal.
-import { partition, sumBy } from 'es-toolkit';
+import { compact, partition, sumBy } from 'es-toolkit';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
-import type { Finding, InputSummary, Report } from '../../shared/domain/report';
+import type { CaptureSummary, Finding, InputSummary, Report } from '../../shared/domain/report';
 import { PASSED_OVER_FORMAT, orderBySubject } from '../../shared/domain/report-helpers';
 import { distinctWriterNames } from '../../shared/domain/writers';
+import {
+  TIME_BASIS_TEXT,
+  formatCaptureCoverage,
+  formatCaptureProblems,
+  formatCaptureTime,
+} from '../../shared/format/capture-text';
 import {
   formatRange,
   formatReportScope,
@@ -81,8 +87,17 @@ export function formatInputLines(inputs: readonly InputSummary[]): string[] {
     files.length > MAX_SHOWN.inputs
       ? byFormat.map((group) => formatInputTotals(formatCount(group.length, 'file'), group))
       : files.map((file) => formatInputTotals(file.path, [file]));
-  return [...lines, ...passedOver.map(({ path }) => `  Passed over: ${path}`)];
+  return [...lines, ...passedOver.map(({ path }) => `  Passed over: ${toPrintable(path)}`)];
 }
+
+export const formatCaptureLines = (captures: readonly CaptureSummary[]): string[] =>
+  captures.flatMap((capture) => {
+    const time = `${formatCaptureTime(capture)} (${TIME_BASIS_TEXT[capture.timeBasis]})`;
+    const details = compact([time, formatCaptureCoverage(capture), formatCaptureProblems(capture)]);
+    return [`${capture.id}: ${capture.name}`, ...details.map((detail) => `  ${detail}`)].map((line) =>
+      toPrintable(line),
+    );
+  });
 
 export function formatProblemLines(inputs: readonly InputSummary[]): string[] {
   const problems = listInputProblems(inputs);
@@ -107,6 +122,7 @@ export function renderTextReport(report: Report, paint: Paint): string {
     'What the data cannot show': verdict.blindSpots.map(({ missing, command }) => `  ${missing}\n    ${command}`),
     Assumptions: report.assumptions.map((assumption) => wrapText(assumption, '  ')),
     'Known issues': knownIssueProblems.map((problem) => wrapText(problem, '  ')),
+    Captures: report.captures.length > 1 ? formatCaptureLines(report.captures).map((line) => `  ${line}`) : [],
     Inputs: formatInputLines(inputs),
     'Not read': formatProblemLines(inputs),
   };

@@ -1,6 +1,6 @@
 // Adds clusters to a lake, which is a shared folder of Parquet files. A cluster is always read and evaluated in an
 // embedded store first, and then published with its findings.
-import type { Labels } from '../../shared/domain/report';
+import { findGivenTime } from '../../shared/domain/capture';
 import { UserError } from '../../shared/lib/errors';
 import { wallClock } from '../../shared/lib/time';
 import { Evaluator } from '../evaluate/evaluator';
@@ -32,10 +32,16 @@ function withLakeStore<T>(lake: string, use: (lakeStore: Store) => Promise<T>): 
 }
 
 /** A repeated import finds the same cluster there, and succeeds. Other data or labels must not be dropped silently. */
-async function checkSameInLake(store: EmbeddedStore, lake: string, name: string, labels: Labels = {}): Promise<void> {
+async function checkSameInLake(
+  store: EmbeddedStore,
+  lake: string,
+  name: string,
+  { labels = {}, capturedAt }: ImportOptions,
+): Promise<void> {
   const difference = await withLakeStore(lake, async (lakeStore) => {
     if ((await lakeStore.contentChecksum(name)) !== (await store.contentChecksum(name))) return 'data';
-    const lakeLabels = (await lakeStore.findCluster(name))?.labels ?? {};
+    const { labels: lakeLabels = {}, captures = [] } = (await lakeStore.findCluster(name)) ?? {};
+    if (capturedAt !== undefined && !captures.some((capture) => findGivenTime(capture) === capturedAt)) return 'times';
     return Object.entries(labels).some(([key, value]) => lakeLabels[key] !== value) ? 'labels' : null;
   });
   const advice = 'Choose another name, or give --replace.';
@@ -47,7 +53,7 @@ export function importToLake(target: LakeTarget, name: string, inputFiles: Input
   return withTemporaryImport(name, inputFiles, target.settings, options, async (_evaluator, store, result) => {
     for (const cluster of result.clusters) {
       if (await evaluateAndPublish(store, cluster.name, target)) continue;
-      await checkSameInLake(store, target.lake, cluster.name, options.labels);
+      await checkSameInLake(store, target.lake, cluster.name, options);
       result.added = {
         writes: result.added.writes - cluster.added.writes,
         facts: result.added.facts - cluster.added.facts,

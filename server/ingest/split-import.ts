@@ -82,10 +82,13 @@ export function splitImport(allInputs: readonly InputSummary[], fileResults: rea
   const [passedOver, inputs] = partition(allInputs, ({ format }) => format === PASSED_OVER_FORMAT);
   const units = listUnits(inputs, fileResults);
   const identified = units.filter((unit) => listClusterIds([unit]).length > 0);
-  const groups = [...groupBy(units, (unit) => findClusterId(unit, identified))].map(([clusterId, own]) => {
-    const byRoot = sortBy([...groupBy(own, ({ root }) => root)], [([root]) => root === null]);
-    return { clusterId, captures: byRoot.map(([, sameRoot]) => buildCapture(sameRoot)) };
-  });
+  const [firstId = null, secondId] = listClusterIds(identified);
+  const groups = [...groupBy(units, (unit) => (secondId ? findClusterId(unit, identified) : firstId))].map(
+    ([clusterId, own]) => {
+      const byRoot = sortBy([...groupBy(own, ({ root }) => root)], [([root]) => root === null]);
+      return { clusterId, captures: byRoot.map(([, sameRoot]) => buildCapture(sameRoot)) };
+    },
+  );
   const sorted = sortBy(groups, [({ clusterId }) => clusterId === null]);
   const [first, second] = sorted.flatMap(({ captures }) => captures);
   first?.inputs.push(...passedOver);

@@ -3,9 +3,10 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { CLUSTER_NAME_PATTERN } from '../../shared/domain/cluster';
 import { UserError } from '../../shared/lib/errors';
+import { STORE_ONLY_COLUMNS } from '../store/schema';
 
-/** Layout 2 only adds columns and JSON properties, so it keeps the folder of layout 1, and no file has to move. */
-export const LAYOUT_VERSION = 2;
+/** Layout 2 only adds to the JSON in the files, so it keeps the folder of layout 1, and no file has to move. */
+const LAYOUT_VERSION = 2;
 const ROOT_FOLDER = 'v1';
 
 export const lakeRoot = (lake: string): string => resolve(lake, ROOT_FOLDER);
@@ -13,6 +14,12 @@ export const lakeRoot = (lake: string): string => resolve(lake, ROOT_FOLDER);
 export const layoutMarker = (lake: string): string => resolve(lake, `v${LAYOUT_VERSION}`);
 export const clusterFolder = (lake: string, key: string): string => join(lakeRoot(lake), `cluster=${key}`);
 export const tableFile = (folder: string, table: string): string => join(folder, `part=${table}`, 'data.parquet');
+
+export const listStoreOnlyColumns = (table: string) => STORE_ONLY_COLUMNS.filter((column) => column.table === table);
+
+/** The store's queries name these columns, so an engine supplies them as nulls. */
+export const selectStoreOnlyColumns = (table: string): string[] =>
+  listStoreOnlyColumns(table).map(({ name, type }) => `CAST(NULL AS ${type}) AS ${name}`);
 
 /** Returns a handler for `catch` that ignores file system errors with the given codes, and rethrows all others. */
 export function ignoreErrors(...codes: string[]) {

@@ -6,7 +6,15 @@ import { dirname, join, resolve } from 'node:path';
 import type { EmbeddedStore } from '../store/embedded-store';
 import { TABLES } from '../store/schema';
 import { pathLiteral, sqlLiteral } from '../store/sql-text';
-import { checkLayout, clusterFolder, ignoreErrors, lakeRoot, layoutMarker, tableFile } from './lake-layout';
+import {
+  checkLayout,
+  clusterFolder,
+  ignoreErrors,
+  lakeRoot,
+  layoutMarker,
+  listStoreOnlyColumns,
+  tableFile,
+} from './lake-layout';
 
 /** An unfinished folder that is older than a day must have been left by an importer that was killed. */
 const MAX_STAGING_AGE_MS = 24 * 60 * 60 * 1000;
@@ -64,8 +72,10 @@ export async function publishCluster({ db }: EmbeddedStore, key: string, lake: s
     for (const table of TABLES) {
       const file = tableFile(staged, table);
       await mkdir(dirname(file), { recursive: true });
-      const order = table === 'writes' ? 'ORDER BY ts' : '';
-      const rows = `SELECT * EXCLUDE (cluster) FROM ${table} WHERE cluster = ? ${order}`;
+      const excluded = ['cluster', ...listStoreOnlyColumns(table).map(({ name }) => name)].join(', ');
+      // People query these files themselves, so a request that two captures have is written once.
+      const onlyCounted = table === 'writes' ? 'AND replaced_in IS NULL ORDER BY ts' : '';
+      const rows = `SELECT * EXCLUDE (${excluded}) FROM ${table} WHERE cluster = ? ${onlyCounted}`;
       await db.query(`COPY (${rows}) TO ${sqlLiteral(file)} (FORMAT parquet, COMPRESSION zstd)`, [key]);
       await Promise.all([syncToDisk(file), syncToDisk(dirname(file))]);
     }

@@ -1,4 +1,4 @@
-import { difference, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError, errorMessage } from '../../shared/lib/errors';
@@ -7,7 +7,7 @@ import { DuckDb } from '../store/duckdb';
 import { MIGRATIONS, TABLES } from '../store/schema';
 import { sqlLiteral } from '../store/sql-text';
 import { LakeEngine, type LakeQuery } from './lake-engine';
-import { LAYOUT_VERSION, lakeRoot, listLake, type LakeListing } from './lake-layout';
+import { lakeRoot, listLake, listStoreOnlyColumns, selectStoreOnlyColumns, type LakeListing } from './lake-layout';
 import { requestCancellation } from './request-cancellation';
 import { TrinoClient, bindValues, createTimeoutError, type TrinoOptions } from './trino-client';
 
@@ -33,7 +33,7 @@ async function listColumns(): Promise<{ table: string; name: string; type: strin
 /** Runs the store's queries on Trino over the lake's files, and creates the Hive tables that Trino needs for that. */
 export class TrinoLakeEngine extends LakeEngine {
   private readonly client: TrinoClient;
-  /** Each lake and each layout has its own schema, so that they can share one Trino. */
+  /** Each lake has its own schema, so that several lakes can use one Trino. */
   readonly schema: string;
   /** The lake as it was when its folders were last registered as partitions in Trino's metastore. */
   private synced: LakeListing | null = null;
@@ -46,7 +46,7 @@ export class TrinoLakeEngine extends LakeEngine {
     private readonly options: TrinoOptions,
   ) {
     super(lake);
-    this.schema = `flapscope_v${LAYOUT_VERSION}_${shortHash(lakeRoot(lake), 8)}`;
+    this.schema = `flapscope_${shortHash(lakeRoot(lake), 8)}`;
     this.client = new TrinoClient(options);
   }
 
@@ -131,18 +131,25 @@ export class TrinoLakeEngine extends LakeEngine {
    * their own: one wide table, `files`, covers the whole lake, and each of the store's tables is a view of it.
    */
   private async createTables(schema: string, partitionColumns: string, properties = ''): Promise<void> {
-    const columns = await listColumns();
+    const columns = (await listColumns()).filter(
+      ({ table, name }) => !listStoreOnlyColumns(table).some((own) => `"${own.name}"` === name),
+    );
     const definitions = uniq(columns.map(({ name, type }) => `${name} ${type}`));
     // Trino takes the path as it is written, and does not decode a URL's escapes.
     const location = sqlLiteral(`file://${lakeRoot(this.lake)}`);
     await this.run(`CREATE SCHEMA IF NOT EXISTS ${schema}`);
     await this.run(`CREATE TABLE IF NOT EXISTS ${schema}.files (${definitions.join(', ')}, ${partitionColumns}) WITH (
       format = 'PARQUET', external_location = ${location}, partitioned_by = ARRAY['cluster', 'part']${properties})`);
-    const existing = (await this.run<{ Table: string }>(`SHOW TABLES FROM ${schema}`)).map((row) => row.Table);
-    for (const table of difference(TABLES, existing)) {
+    const selectColumns = `SELECT table_name, count(*) AS columns FROM information_schema.columns
+      WHERE table_schema = '${schema}' GROUP BY 1`;
+    const existing = await this.run<{ table_name: string; columns: number }>(selectColumns);
+    for (const table of TABLES) {
       const names = columns.filter((column) => column.table === table).map(({ name }) => name);
+      const selected = ['cluster', ...names, ...selectStoreOnlyColumns(table)];
+      // A view that an earlier release created has fewer columns.
+      if (existing.some((view) => view.table_name === table && view.columns >= selected.length)) continue;
       await this.run(`CREATE OR REPLACE VIEW ${schema}.${table} AS
-        SELECT cluster, ${names.join(', ')} FROM ${schema}.files WHERE part = '${table}'`);
+        SELECT ${selected.join(', ')} FROM ${schema}.files WHERE part = '${table}'`);
     }
   }
 

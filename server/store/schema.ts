@@ -2,8 +2,8 @@
 import type { FieldText, Write } from '../../shared/domain/facts';
 import type { SqlValue } from './sql-text';
 
-/** The columns that format 2 added. They are null in older rows, and a lake's older files lack them. */
-export const ADDED_COLUMNS = [
+/** Format 2 added these so that a capture can be removed. A lake's clusters never change, so its files lack them. */
+export const STORE_ONLY_COLUMNS = [
   { table: 'writes', name: 'replaced_in', type: 'BIGINT' },
   { table: 'fields', name: 'batch', type: 'BIGINT' },
   { table: 'fields', name: 'live', type: 'BOOLEAN' },
@@ -29,7 +29,7 @@ export const MIGRATIONS: readonly string[] = [
      cluster VARCHAR, ts BIGINT, username VARCHAR, manager VARCHAR, heartbeat BOOLEAN, writes BIGINT, conflicts BIGINT);
    CREATE TABLE derived (cluster VARCHAR, name VARCHAR, stamp VARCHAR, body VARCHAR);`,
   // The rest of format 2 is in JSON: see format-1-captures.ts.
-  ADDED_COLUMNS.map(({ table, name, type }) => `ALTER TABLE ${table} ADD COLUMN ${name} ${type}`).join(';'),
+  STORE_ONLY_COLUMNS.map(({ table, name, type }) => `ALTER TABLE ${table} ADD COLUMN ${name} ${type}`).join(';'),
 ];
 
 export const TABLES = ['clusters', 'inputs', 'writes', 'facts', 'fields', 'rates', 'derived'] as const;

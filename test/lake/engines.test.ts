@@ -354,6 +354,14 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
     expect(answers.flat()).toEqual(Array.from({ length: 4 }, () => ({ n: 2 * TABLES.length })));
   });
 
+  it('replaces a view that the first release created', async () => {
+    const fresh = copyLake();
+    await open(fresh).query(
+      `CREATE OR REPLACE VIEW fields AS SELECT cluster, object, leaf, name, value FROM files WHERE part = 'fields'`,
+    );
+    expect(await open(fresh).query('SELECT count(batch) AS n FROM fields')).toEqual([{ n: 0 }]);
+  });
+
   it('has given work to both nodes', async () => {
     const nodes = await open(lake).query(
       'SELECT DISTINCT node_id FROM system.runtime.tasks WHERE physical_input_bytes > 0 ORDER BY 1',

@@ -1,5 +1,6 @@
 // Each capture has its own time, and no other capture moves it.
 import { describe, expect, it } from 'vitest';
+import { LiveQueue } from '../../server/ingest/live-queue';
 import { queryWriteRates } from '../../server/queries/write-rates';
 import { buildOverview } from '../../server/queries/overview';
 import { ALL_TIME, MINUTE, parseTime } from '../../shared/lib/time';
@@ -249,6 +250,27 @@ describe('a watch that reports DELETED', () => {
       { to: stamp(10 * MIN), summary: expect.stringMatching(/10 min.*deleted/) },
     ]);
     expect((await judge(10 * MIN, { from: at(HOUR_S) })).findings).toEqual([]);
+  });
+
+  it('ends them when a live watch received it, although the watch goes on', async () => {
+    const cluster = await openCluster();
+    const queue = new LiveQueue(cluster.store);
+    const objects = [down('dns', 0), csv('widget.v1.0.0', [[0, 'Failed', 'Broken']])];
+    const receive = (from, to, events) =>
+      queue.enqueue('test', {
+        path: 'watch',
+        data: Buffer.from(events),
+        receivedAt: at(to),
+        watched: { from: at(from), to: at(to) },
+      });
+    await receive(0, 0, lines(objects.map((object) => watchEvent('ADDED', object, '10'))));
+    await receive(0, 10 * MIN, lines(objects.map((object) => watchEvent('DELETED', object, '11'))));
+    await receive(10 * MIN, 3 * HOUR_S, '');
+    expect((await cluster.report()).findings.map(({ severity, to }) => [severity, to])).toEqual([
+      ['warning', stamp(10 * MIN)],
+      ['warning', stamp(10 * MIN)],
+    ]);
+    expect((await cluster.report({ last: 60 * MINUTE })).findings).toEqual([]);
   });
 
   it('ends an outage of an operator there, and does not end that of its successor', async () => {
