@@ -19,16 +19,22 @@ const AREA_STYLE = { stroke: 'none', fillOpacity: 0.9, isAnimationActive: false,
 export const chooseSeriesColour = ({ other }: Rates['series'][number], index: number): string =>
   other ? 'var(--other)' : `var(--series${index})`;
 
+/** A rate counts only the part of its bucket that is covered. A bucket that nothing covers has no rate. */
+export function toWritesPerMinute({ covered }: Rates, bucket: number, count = 0): number | null {
+  const duration = covered[bucket];
+  return duration ? (count * MINUTE) / duration : null;
+}
+
 const formatTick = (rate: number): string => (rate > 0 ? `${formatRate(rate)}/min` : '');
 
 export const StackedRates = memo(function StackedRates({ rates, from, to }: Span & { rates: Rates }) {
   const { plot, side } = useColumnWidths();
-  const bucketsPerMinute = MINUTE / rates.bucket;
   // There is one point more than there are buckets, so that the last step has a width.
-  const allPoints = range(rates.conflicts.length + 1).map((index) => ({
-    at: rates.from + index * rates.bucket,
-    perMinute: rates.series.map(({ counts }) => (counts[index] ?? counts.at(-1) ?? 0) * bucketsPerMinute),
-  }));
+  const allPoints = range(rates.covered.length + 1).map((index) => {
+    const bucket = Math.min(index, rates.covered.length - 1);
+    const perMinute = rates.series.map(({ counts }) => toWritesPerMinute(rates, bucket, counts[bucket]) ?? 0);
+    return { at: rates.from + index * rates.bucket, perMinute };
+  });
   const points = allPoints.filter(({ at }) => at >= from - rates.bucket && at <= to + rates.bucket);
   return (
     <AreaChart width={plot + side} height={RATES_HEIGHT_PX} data={points} margin={MARGIN} accessibilityLayer={false}>

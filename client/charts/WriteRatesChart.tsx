@@ -5,6 +5,7 @@ import { useDeferredValue, type ReactNode } from 'react';
 import type { Rates } from '../../shared/api/responses';
 import { WRITE_FILTER_PARAMS } from '../../shared/api/routes';
 import { drawBars } from '../../shared/charts/time-axis';
+import { formatRate } from '../../shared/format/report-text';
 import { formatCount, formatDuration, formatNumber } from '../../shared/format/values';
 import { clipSpans, findGaps, toRfc3339, type Span } from '../../shared/lib/time';
 import { useApi, type ApiParams } from '../lib/api-client';
@@ -15,20 +16,25 @@ import { AppLink } from '../ui/AppLink';
 import { QueryResult } from '../ui/QueryResult';
 import { ShellCommand } from '../ui/ShellCommand';
 import { ChartLegend, Plot } from './Plot';
-import { RATES_HEIGHT_PX, StackedRates, chooseSeriesColour } from './StackedRates';
+import { RATES_HEIGHT_PX, StackedRates, chooseSeriesColour, toWritesPerMinute } from './StackedRates';
 import { Swatch } from './Swatch';
 import { NO_DATA_FILL, useColumnWidths } from './TimeFrame';
 import classes from './charts.module.css';
 
 const CONFLICT_LANE = { height: 20, barTop: 6, barHeight: 8 };
 
-/** The cluster, the visible time and the write filters, as the API's routes for writes take them. */
+/** The cluster, its revision, the visible time and the write filters, as the API's routes for writes take them. */
 export function useWriteParams(): ApiParams<'rates'> {
   const { cluster, url, axis, overview } = useCluster();
   const span = axis && overview.window && (clipSpans([axis], overview.window)[0] ?? axis);
   // Without a zoom the end is left open, so that a live cluster's query stays the same while its data grows.
   const to = span && url.params.zoom ? toRfc3339(span.to) : url.window.to;
-  return { cluster, from: span ? toRfc3339(span.from) : undefined, to, ...pick(url.params, WRITE_FILTER_PARAMS) };
+  return {
+    cluster,
+    from: span ? toRfc3339(span.from) : undefined,
+    to,
+    ...pick(url.params, ['revision', ...WRITE_FILTER_PARAMS]),
+  };
 }
 
 const SeriesTotal = ({ fill, name, total }: { fill: string; name: ReactNode; total: ReactNode }) => (
@@ -45,12 +51,20 @@ function BucketTooltip({ rates, near }: { rates: Rates; near: Span }) {
     .filter(({ count }) => count > 0);
   const total = sumBy(entries, ({ count }) => count);
   const conflicts = rates.conflicts[bucket];
+  const rate = toWritesPerMinute(rates, bucket, total);
+  const covered = formatDuration(rates.covered[bucket] ?? 0);
+  const source = rates.lowerBound ? 'watching' : 'audit log';
+  if (rate === null && total === 0) return <div>No audit log covers this time.</div>;
   return (
     <div>
       <strong>
-        {formatCount(total, 'write')} in {formatDuration(rates.bucket)}
+        {formatCount(total, 'write')}
+        {rate !== null && ` in ${covered} of ${source}`}
         {conflicts ? `, ${conflicts} refused with 409` : ''}
       </strong>
+      <div className="dimmed">
+        {rate === null ? 'No audit log covers this time, so there is no rate.' : `${formatRate(rate)} a minute`}
+      </div>
       {entries.map(({ name, count, fill }) => (
         <SeriesTotal key={fill} fill={fill} total={count} name={name} />
       ))}
