@@ -4,10 +4,13 @@ import { compact } from 'es-toolkit';
 import { useMemo } from 'react';
 import type { OperatorTimeline } from '../../shared/api/responses';
 import {
+  ASSUMED_STATUS_LEGEND,
   ROW_HEIGHT,
   buildOperatorRows,
+  drawArrows,
   drawLanes,
   findWatchGaps,
+  listAssumedLanes,
   timelineIntervals,
   toDatedSpans,
   type LanePath,
@@ -41,6 +44,7 @@ const WORST_FIRST = ['Available', 'Degraded', 'Progressing'] as const;
 /** The chart of a single operator draws its row this many times as tall. */
 const SINGLE_OPERATOR_SCALE = 5;
 const UNDERLINE_PX = 2;
+const LEGEND_ARROWS = { width: 21, height: 10 };
 
 /** The note beside a row: the operator's worst current state, or else the kind of one of its findings. */
 function summariseRow({ operator, findings }: OperatorRow): { text?: string; bold: boolean } {
@@ -84,8 +88,25 @@ const conditionNames = (
   </div>
 );
 
-const renderShape = ({ fill, path }: LanePath) =>
-  path && <path key={fill} data-fill={fill} d={path} fill={fill === 'gap' ? NO_DATA_FILL : `var(--${fill})`} />;
+const renderShape = ({ fill, path, assumed }: LanePath, index: number) =>
+  path && (
+    <path
+      key={index}
+      data-fill={fill}
+      data-assumed={assumed}
+      d={path}
+      fill={fill === 'gap' ? NO_DATA_FILL : `var(--${fill})`}
+    />
+  );
+
+const assumedLegend = (
+  <span style={{ display: 'inline-flex', alignItems: 'center', gap: 6 }}>
+    <svg {...LEGEND_ARROWS} aria-hidden>
+      <path d={drawArrows(LEGEND_ARROWS.width, 0, LEGEND_ARROWS.height, 2)} fill="var(--dim)" />
+    </svg>
+    {ASSUMED_STATUS_LEGEND}
+  </span>
+);
 
 function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: Span[]; scale: number }) {
   const { cluster, url, axis, selectedFinding } = useCluster();
@@ -97,6 +118,7 @@ function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: 
   const underlinedSpans = listObjectFindings(row).flatMap((finding) => parseRange(finding) ?? []);
   const summary = summariseRow(row);
   const transitionsText = formatCount(transitions, 'transition');
+  const assumedText = listAssumedLanes(operator).length > 0 && 'its latest status has no time';
   const level = row.findings[0]?.severity;
   const href = url.href(operatorPath(cluster, name));
   const isSelected = scale === 1 && selectedFinding?.operator === name;
@@ -104,7 +126,12 @@ function OperatorLane({ row, watchGaps, scale }: { row: OperatorRow; watchGaps: 
     <div className={classes.lane} data-operator={name} data-selected={isSelected} style={{ height }}>
       {scale === 1 ? <LaneLabel text={name} title={name} level={level} bold={!!level} href={href} /> : conditionNames}
       {axis && hasTimes ? (
-        <svg width={width} height={height} role="img" aria-label={compact([transitionsText, summary.text]).join('; ')}>
+        <svg
+          width={width}
+          height={height}
+          role="img"
+          aria-label={compact([transitionsText, summary.text, assumedText]).join('; ')}
+        >
           {drawLanes(operator, axis, width, watchGaps, scale).map(renderShape)}
           <path
             d={drawBars(underlinedSpans, axis, width, height - UNDERLINE_PX - 0.5, UNDERLINE_PX)}
@@ -163,6 +190,7 @@ export function ConditionsChart({ operatorName }: { operatorName?: string }) {
           <Swatch fill="var(--unknown)">Unknown</Swatch>
           <Swatch fill="var(--fine)">Fine</Swatch>
           <Swatch fill={NO_DATA_FILL}>No data</Swatch>
+          {rows.some(({ operator }) => listAssumedLanes(operator).length > 0) && assumedLegend}
           {rows.some((row) => listObjectFindings(row).length > 0) && (
             <Swatch fill="var(--objectFinding)">Finding on its objects (underline)</Swatch>
           )}

@@ -1,14 +1,16 @@
 // The tooltip that gives an operator's conditions at the time under the pointer, and the findings on its objects.
 import type { TimelineInterval } from '../../shared/api/responses';
-import { timelineIntervals, type OperatorRow } from '../../shared/charts/condition-rows';
+import { findAssumedInterval, timelineIntervals, type OperatorRow } from '../../shared/charts/condition-rows';
 import { CORE_CONDITIONS, intervalDuration } from '../../shared/domain/model';
 import { operatorKey } from '../../shared/domain/object-keys';
 import type { Finding } from '../../shared/domain/report';
 import { formatDuration, formatTime, truncate } from '../../shared/format/values';
 import { SECOND, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
+import { DIVIDER } from '../ui/layout/Panel';
 import { ConditionLabel, classifyCondition } from './ConditionLabel';
 
 const MAX_MESSAGE_CHARS = 1500;
+const ASSUMED_HEADING = 'Latest status. It has no time, and its order is assumed:';
 
 function IntervalDetails({ type, interval }: { type: string; interval: TimelineInterval }) {
   const { status, reason, message, from, to, precision } = interval;
@@ -42,12 +44,22 @@ export function ConditionsTooltip({ row, near, watchGaps }: { row: OperatorRow; 
     const interval = badInterval ?? nearby.findLast(({ from }) => (from ?? 0) <= pointerTime);
     return interval ? [<IntervalDetails key={type} type={type} interval={interval} />] : [];
   });
+  const assumedDetails = CORE_CONDITIONS.flatMap(({ type }) => {
+    const interval = findAssumedInterval(row.operator, type);
+    return interval ? [<IntervalDetails key={type} type={type} interval={interval} />] : [];
+  });
   const isInWatchGap = watchGaps.some((gap) => spanContains(gap, pointerTime));
   return (
     <>
       <strong>{row.operator.name}</strong>
       {isInWatchGap ? <div>The watch did not see this time.</div> : details}
       {!isInWatchGap && details.length === 0 && <div>No input covers this time.</div>}
+      {assumedDetails.length > 0 && (
+        <div className="dimmed" style={{ borderTop: DIVIDER, paddingTop: 5 }}>
+          {ASSUMED_HEADING}
+        </div>
+      )}
+      {assumedDetails}
       {listObjectFindings(row).map(({ id, kind, subject }) => (
         <div key={id}>{`${kind} on ${subject}`}</div>
       ))}

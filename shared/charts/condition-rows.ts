@@ -1,5 +1,5 @@
 // Lays out the conditions chart, which has a row for each operator, and in it a lane for each core condition.
-import { sumBy } from 'es-toolkit';
+import { range, sumBy } from 'es-toolkit';
 import type { OperatorTimeline, Overview, TimelineInterval } from '../api/responses';
 import { CORE_CONDITIONS } from '../domain/model';
 import type { Finding } from '../domain/report';
@@ -10,11 +10,16 @@ import { drawBars } from './time-axis';
 
 export const ROW_HEIGHT = 18;
 const LANE_HEIGHT = 5;
+/** The arrows at the end of a row that stand for a status without a time. `step` is from one to the next. */
+const ARROWS = { count: 4, step: 10, thickness: 6, tip: 5 };
+const ARROWS_WIDTH = ARROWS.count * ARROWS.step + ARROWS.tip;
+export const ASSUMED_STATUS_LEGEND = 'Latest status, without a time (arrows)';
 
 /** An SVG path and how to fill it. A condition's type stands for the colour of its bad status. */
 export interface LanePath {
-  fill: 'fine' | 'unknown' | 'gap' | (typeof CORE_CONDITIONS)[number]['type'];
+  fill: 'fine' | 'unknown' | 'gap' | 'page' | (typeof CORE_CONDITIONS)[number]['type'];
   path: string;
+  assumed?: true;
 }
 
 /** The intervals of one condition, oldest first. The API calls them `runs`. */
@@ -23,6 +28,48 @@ export const timelineIntervals = (operator: OperatorTimeline, type: string): Tim
 
 export const toDatedSpans = (intervals: readonly { from: number | null; to: number | null }[]): Span[] =>
   intervals.flatMap(({ from, to }) => (from === null || to === null ? [] : [{ from, to }]));
+
+/** A condition's current interval, if that has no time and is only assumed to follow the dated ones. */
+export function findAssumedInterval(operator: OperatorTimeline, type: string): TimelineInterval | undefined {
+  const last = timelineIntervals(operator, type).at(-1);
+  return last?.assumed ? last : undefined;
+}
+
+/** The lanes that end in an assumed status. One that was fine and is assumed to be fine still needs no mark. */
+export function listAssumedLanes(operator: OperatorTimeline): { lane: number; fill: LanePath['fill'] }[] {
+  return CORE_CONDITIONS.flatMap(({ type, badStatus }, lane) => {
+    const toFill = (status?: string): LanePath['fill'] => {
+      if (status === badStatus) return type;
+      return status === 'Unknown' ? 'unknown' : 'fine';
+    };
+    const current = findAssumedInterval(operator, type);
+    const lastDated = timelineIntervals(operator, type).findLast(({ assumed }) => !assumed);
+    const fill = toFill(current?.status);
+    return current && (fill !== 'fine' || toFill(lastDated?.status) !== 'fine') ? [{ lane, fill }] : [];
+  });
+}
+
+/** Arrows that point past the end of the axis. */
+export function drawArrows(right: number, top: number, height: number, count = ARROWS.count): string {
+  const { step, thickness, tip } = ARROWS;
+  const half = height / 2;
+  const shape = `h${thickness}l${tip} ${half}l${-tip} ${half}h${-thickness}l${tip} ${-half}z`;
+  return range(count)
+    .map((index) => `M${right - tip - thickness - index * step} ${top}${shape}`)
+    .join('');
+}
+
+/** A lane of a small row is too thin for an arrow, so there the assumed statuses share the row's whole height. */
+function drawAssumedLanes(operator: OperatorTimeline, width: number, scale: number): LanePath[] {
+  const lanes = listAssumedLanes(operator);
+  const troubled = lanes.filter(({ fill }) => fill !== 'fine');
+  const drawn = scale === 1 && troubled.length > 0 ? troubled : lanes;
+  const height = scale === 1 ? (CORE_CONDITIONS.length * LANE_HEIGHT) / drawn.length : LANE_HEIGHT * scale;
+  return drawn.map(({ lane, fill }, index) => {
+    const top = scale + (scale === 1 ? index : lane) * height;
+    return { fill, path: drawArrows(width, top, height), assumed: true };
+  });
+}
 
 /** Draws one operator's lanes, top to bottom in the order of `CORE_CONDITIONS`. `scale` multiplies their height. */
 export function drawLanes(
@@ -40,12 +87,17 @@ export function drawLanes(
     const gaps = [...findGaps(toDatedSpans(intervals), axis), ...watchGaps].toSorted((a, b) => a.from - b.from);
     return { type, gap: draw(gaps, 0), unknown: drawStatus('Unknown'), bad: drawStatus(badStatus) };
   });
+  const assumed = drawAssumedLanes(operator, width, scale);
+  const rowHeight = CORE_CONDITIONS.length * LANE_HEIGHT * scale;
+  const behindArrows = `M${width} ${scale}h${-ARROWS_WIDTH}v${rowHeight}H${width}z`;
   // The whole row is first drawn as healthy. Whatever is not known to be healthy is then drawn over it.
   return [
-    { fill: 'fine', path: drawBars([axis], axis, width, scale, CORE_CONDITIONS.length * LANE_HEIGHT * scale) },
+    { fill: 'fine', path: drawBars([axis], axis, width, scale, rowHeight) },
     { fill: 'gap', path: lanes.map(({ gap }) => gap).join('') },
+    ...(assumed.length > 0 ? [{ fill: 'page', path: behindArrows } as const] : []),
     { fill: 'unknown', path: lanes.map(({ unknown }) => unknown).join('') },
     ...lanes.map(({ type, bad }) => ({ fill: type, path: bad })),
+    ...assumed,
   ];
 }
 

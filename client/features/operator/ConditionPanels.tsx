@@ -28,13 +28,34 @@ function renderDuration(row: Row) {
   return duration >= row.precision && <span className="nowrap">{formatDuration(duration)}</span>;
 }
 
+const assumedTime = (
+  <>
+    <Timestamp at={null} />
+    <div className="dimmed nowrap">its order is assumed</div>
+  </>
+);
+
+function renderSince({ from, age, assumed }: Row) {
+  const heldFor = from === null && age !== null && formatDuration(age);
+  if (!assumed) return heldFor ? `${heldFor} before` : <Timestamp at={from} />;
+  return (
+    <>
+      {assumedTime}
+      {heldFor && <div className="dimmed nowrap">it had held for {heldFor}</div>}
+    </>
+  );
+}
+
+/** An assumed interval follows all that are dated. */
+const compareStarts = (a: Row, b: Row): number =>
+  Number(a.assumed ?? false) - Number(b.assumed ?? false) || (a.from ?? 0) - (b.from ?? 0);
+
 /** The three core conditions come first, in their usual order. */
 const rankCondition = ({ type }: Row): number => [...CORE_CONDITIONS.map((core) => core.type), type].indexOf(type);
 
 const LATEST_COLUMNS: Columns<Row> = {
   Condition: ({ type, status }) => <ConditionLabel type={type} status={status} />,
-  'Since (UTC)': ({ from, age }) =>
-    from === null && age !== null ? `${formatDuration(age)} before` : <Timestamp at={from} />,
+  'Since (UTC)': renderSince,
   'Reason and message': renderMessage,
   Source: (row) => <SourceRef source={row} />,
 };
@@ -54,7 +75,7 @@ export function TransitionsPanel({ operator, precedingWrites }: Props) {
   const rows = operator.conditions
     .flatMap(({ type, runs: intervals }) => intervals.map((interval) => ({ type, ...interval })))
     .filter(({ changed, unseen }) => changed || unseen > 0)
-    .toSorted((a, b) => (a.from ?? 0) - (b.from ?? 0));
+    .toSorted(compareStarts);
   const renderPrecedingWrites = ({ from }: Row) => {
     const transition = precedingWrites.find(({ at }) => at === from);
     return transition?.writes.map((write, index) => (
@@ -65,7 +86,7 @@ export function TransitionsPanel({ operator, precedingWrites }: Props) {
     ));
   };
   const columns: Columns<Row> = {
-    'Time (UTC)': ({ from }) => <Timestamp at={from} />,
+    'Time (UTC)': ({ from, assumed }) => (assumed ? assumedTime : <Timestamp at={from} />),
     Became: ({ type, status, unseen }) => (
       <>
         <ConditionLabel type={type} status={status} />
