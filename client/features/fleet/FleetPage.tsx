@@ -40,7 +40,19 @@ const FINDING_CSV_COLUMNS: CsvColumns<FleetFinding> = {
   ended: ({ ended }) => String(ended),
 };
 
-function RunsPanel({ fleet: { runs, operators, labels: filterableLabels } }: { fleet: Fleet }) {
+/** The API gives each run one letter per finding. Any other letter means that the run could not have shown it. */
+const SHOWED_TEXT: Partial<Record<string, string>> = { y: 'Showed it', n: 'Did not show it' };
+
+/** A column for each row of the findings table, from which that row's hits and runs can be counted. */
+function buildShowedColumns(findings: FleetFinding[]): CsvColumns<CiRun> {
+  const columns = findings.map(({ kind, subject, ended }, index) => {
+    const describe = ({ showed }: CiRun): string => SHOWED_TEXT[showed.charAt(index)] ?? 'Could not show it';
+    return [`${kind} ${subject}${ended ? ' (ended)' : ''}`, describe] as const;
+  });
+  return Object.fromEntries(columns);
+}
+
+function RunsPanel({ fleet: { runs, operators, findings, labels: filterableLabels } }: { fleet: Fleet }) {
   const isFilterable = (key: string): boolean => key in filterableLabels;
   const columns: Columns<CiRun> = {
     Run: ({ name }) => (
@@ -57,6 +69,7 @@ function RunsPanel({ fleet: { runs, operators, labels: filterableLabels } }: { f
     time: ({ at }) => at,
     labels: ({ labels }) => listLabelPairs(labels).join(','),
     ...Object.fromEntries(operators.map((name, index) => [name, (run: CiRun) => describeResult(run, index)])),
+    ...buildShowedColumns(findings),
   };
   const tools = <CsvButton name="runs" rows={runs} columns={csvColumns} />;
   const rows = runs.toReversed();

@@ -12,8 +12,11 @@ import { clusterPath } from '../../lib/page-paths';
 import { encodeUrlParams } from '../../lib/url-state';
 import { HorizontalScroll } from '../../ui/layout/HorizontalScroll';
 
+/** The run recorded changes of conditions, and never named this operator. */
+const UNNAMED = 'q';
 /** The API gives each run one letter per operator. Worse results are taller, so that colour is not the only signal. */
 const RESULTS = [
+  { letter: UNNAMED, name: 'No change recorded', fill: 'var(--other)', height: 2, hasFinding: false },
   { letter: 'o', name: 'Nothing found', fill: 'var(--clearCell)', height: 4, hasFinding: false },
   { letter: 'k', name: 'Known issue', fill: 'var(--Progressing)', height: 8, hasFinding: true },
   { letter: 'w', name: 'Warning', fill: 'var(--Degraded)', height: 12, hasFinding: true },
@@ -65,7 +68,8 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }) {
   const hover = (event: MouseEvent): void => setHovered(locateCell(event));
   const openRun = (event: MouseEvent): void => {
     const { column, row } = locateCell(event);
-    const params = findResult(runs[column], row) ? { operators: operators[row] } : {};
+    const result = findResult(runs[column], row);
+    const params = result && result.letter !== UNNAMED ? { operators: operators[row] } : {};
     navigate(clusterPath(runs[column]?.name ?? '') + encodeUrlParams(params));
   };
   const run = runs[hovered.column];
