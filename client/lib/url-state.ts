@@ -24,16 +24,28 @@ export type PageParams = Partial<Record<TextParamName, string>> & {
 
 export interface UrlState {
   params: PageParams;
-  /** The time window that the rules are evaluated in. The zoom is apart from it, and only moves the time axis. */
+  /** The time window and the revision of the data that are judged. The zoom is apart, and only moves the time axis. */
   window: Pick<PageParams, QueryParamName<'overview'>>;
   /** Changes parameters in a new history entry. An undefined value removes its parameter. */
   push: (change: PageParams) => void;
   /** Changes parameters in the current history entry, as typing does. It returns the page's new, full URL. */
   replace: (change: PageParams) => string;
-  /** The address of another page of the cluster, with the same window, zoom and grant. */
+  /** The address of another page of the cluster, with the same window, revision, zoom and grant. */
   href: (path: string, extraParams?: PageParams) => string;
 }
 
+/** The change that leaves a link's window and revision for all the data that the cluster has now. */
+export const ALL_CURRENT_DATA: PageParams = {
+  revision: undefined,
+  from: undefined,
+  to: undefined,
+  last: undefined,
+  zoom: undefined,
+};
+
+const WHOLE_NUMBER = /^\d{1,15}$/;
+
+const keepWholeNumber = (text = ''): string | undefined => (WHOLE_NUMBER.test(text) ? text : undefined);
 const readRawParams = (): UrlParams => Object.fromEntries(new URLSearchParams(readAddress().search));
 
 /** Decodes the current URL. An invalid value is dropped, so that a damaged link still opens. */
@@ -44,6 +56,9 @@ export function readUrlParams(): PageParams {
     from: parseTime(raw.from) === null ? undefined : raw.from,
     to: parseTime(raw.to) === null ? undefined : raw.to,
     last: parseDuration(raw.last ?? '') === null ? undefined : raw.last,
+    revision: keepWholeNumber(raw.revision),
+    beforeRevision: keepWholeNumber(raw.beforeRevision),
+    afterRevision: keepWholeNumber(raw.afterRevision),
     by: GROUPINGS.find((grouping) => grouping === raw.by),
     sort: SORT_KEYS.find((key) => key === raw.sort),
     heartbeats: raw.heartbeats === 'true' ? 'true' : undefined,
@@ -67,7 +82,7 @@ export function useUrlState(): UrlState {
   // This only subscribes to changes. The router's value is not used because it is already partly decoded.
   useSearch();
   const params = readUrlParams();
-  const window = pick(params, ['from', 'to', 'last']);
+  const window = pick(params, ['from', 'to', 'last', 'revision']);
   return {
     params,
     window,

@@ -2,7 +2,6 @@
 import { Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { compact, pick, uniq, upperFirst } from 'es-toolkit';
 import type { ClusterSummary, Comparison } from '../../../shared/api/responses';
-import type { Report } from '../../../shared/domain/report';
 import { COMPARISON_LABELS, formatClusterVersion, formatRange, formatRate } from '../../../shared/format/report-text';
 import { useApi } from '../../lib/api-client';
 import { clusterPath } from '../../lib/page-paths';
@@ -14,6 +13,7 @@ import { Tag } from '../../ui/Tag';
 import { UrlParamInput } from '../../ui/UrlParamInput';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { CsvButton, csvColumnsFromFields } from '../../ui/buttons/CsvButton';
+import { LinkButton } from '../../ui/buttons/LinkButton';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
 import { TwoColumns } from '../../ui/layout/TwoColumns';
@@ -35,8 +35,13 @@ const RATE_COLUMNS: Columns<ComparedRate> = {
 function ComparisonResults({ findings, rates, before, after }: Comparison) {
   const buildHref = ({ status, id }: ComparedFinding): string => {
     // The link goes to the side that has the finding, and to the later one if both have it.
-    const { cluster, range } = status === 'new' || status === 'unchanged' ? after : before;
-    const params = { from: range.from ?? undefined, to: range.to ?? undefined, finding: id };
+    const { cluster, range, revision } = status === 'new' || status === 'unchanged' ? after : before;
+    const params = {
+      from: range.from ?? undefined,
+      to: range.to ?? undefined,
+      revision: revision?.toString(),
+      finding: id,
+    };
     return clusterPath(cluster.name) + encodeUrlParams(params);
   };
   const columns: Columns<ComparedFinding> = {
@@ -73,16 +78,18 @@ type Side = 'before' | 'after';
 type PickerProps = { side: Side; clusters: ClusterSummary[]; result?: Comparison[Side] };
 
 const DESCRIPTION = 'Two clusters, or two windows of one.';
-/** The names of the URL parameters that hold each side's window. */
+/** The names of the URL parameters that hold each side's window and revision. */
 const WINDOW_PARAMS = {
-  before: { from: 'beforeFrom', to: 'beforeTo' },
-  after: { from: 'afterFrom', to: 'afterTo' },
+  before: { from: 'beforeFrom', to: 'beforeTo', revision: 'beforeRevision' },
+  after: { from: 'afterFrom', to: 'afterTo', revision: 'afterRevision' },
 } as const;
+const listSideParams = (side: Side) => [side, ...Object.values(WINDOW_PARAMS[side])];
 
-/** The URL parameters that set one side's window to a range, or that clear it. */
-function toWindowParams(side: Side, range?: Report['range']): PageParams {
-  const { from, to } = WINDOW_PARAMS[side];
-  return { [from]: range?.from ?? undefined, [to]: range?.to ?? undefined };
+/** The URL parameters that fix one side at the window and revision of a result, or that clear them. */
+function toWindowParams(side: Side, result?: Comparison[Side]): PageParams {
+  const { from, to, revision } = WINDOW_PARAMS[side];
+  const range = result?.range;
+  return { [from]: range?.from ?? undefined, [to]: range?.to ?? undefined, [revision]: result?.revision?.toString() };
 }
 
 function SidePicker({ side, clusters, result }: PickerProps) {
@@ -90,9 +97,11 @@ function SidePicker({ side, clusters, result }: PickerProps) {
   const selectedName = url.params[side] ?? '';
   const dataRange = clusters.find(({ name }) => name === selectedName)?.range;
   const names = uniq(compact([selectedName, ...clusters.map(({ name }) => name)]));
+  const revisionParam = WINDOW_PARAMS[side].revision;
   const renderTimeField = (edge: 'from' | 'to') => (
     <UrlParamInput
       param={WINDOW_PARAMS[side][edge]}
+      clears={revisionParam}
       label={`${upperFirst(edge)}, ${side}`}
       leftSection={<Text fz="xs">{upperFirst(edge)}</Text>}
       leftSectionWidth={44}
@@ -114,6 +123,12 @@ function SidePicker({ side, clusters, result }: PickerProps) {
           {renderTimeField('from')}
           {renderTimeField('to')}
         </Group>
+        {url.params[revisionParam] && (
+          <Text c="dimmed" fz="xs">
+            This side leaves out any data that was added after the link was made.{' '}
+            <LinkButton onClick={() => url.push({ [revisionParam]: undefined })}>Include it</LinkButton>
+          </Text>
+        )}
         {result && <VerdictBanner verdict={result.verdict} />}
       </Stack>
     </Panel>
@@ -122,13 +137,13 @@ function SidePicker({ side, clusters, result }: PickerProps) {
 
 export function ComparePage() {
   const url = useUrlState();
-  const params = pick(url.params, ['before', 'beforeFrom', 'beforeTo', 'after', 'afterFrom', 'afterTo']);
+  const params = pick(url.params, [...listSideParams('before'), ...listSideParams('after')]);
   const hasBothSides = Boolean(params.before && params.after);
   const clustersQuery = useApi('clusters');
   const query = useApi('compare', params, { enabled: hasBothSides });
   const result = hasBothSides ? query.data : undefined;
-  // A link names both windows, so that later data does not change what it shows.
-  const freezeSide = (side: Side) => toWindowParams(side, result?.[side].range);
+  // A link names both windows and revisions, so that later data does not change what it shows.
+  const freezeSide = (side: Side) => toWindowParams(side, result?.[side]);
   const freezeWindowsInUrl = (): string => url.replace({ ...freezeSide('before'), ...freezeSide('after') });
   const linkButton = result && <CopyLinkButton getText={freezeWindowsInUrl} />;
   return (

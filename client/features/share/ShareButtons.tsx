@@ -52,11 +52,12 @@ function EmbedSection({ withGrant }: { withGrant: boolean }) {
 }
 
 function FileSection() {
-  const { cluster, url } = useCluster();
+  const { cluster, overview, url } = useCluster();
   const [isMasked, setIsMasked] = useInputState(false);
   const renderButton = (label: string, format: ReportFormat, extension: string) => {
     const save = async (): Promise<void> => {
-      const response = await sendRequest('report', { cluster, ...url.window, format, mask: isMasked ? 'true' : '' });
+      const window = { ...url.window, revision: String(overview.revision) };
+      const response = await sendRequest('report', { cluster, ...window, format, mask: isMasked ? 'true' : '' });
       downloadFile(`flapscope-${isMasked ? 'masked' : cluster}.${extension}`, await response.blob());
     };
     return (

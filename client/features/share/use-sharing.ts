@@ -13,14 +13,14 @@ import { buildChangedAddress, type PageParams } from '../../lib/url-state';
 export function useSharing(withGrant = false) {
   const { cluster, overview, url } = useCluster();
   const canPin = useMayChangeData({ needs: 'read' });
-  /** Fixes the page's window at absolute times, keeps its data from expiring, and returns the URL parameters for it. */
+  /** Fixes the page's times and revision, keeps its data from expiring, and returns the URL parameters for it. */
   const pinWindow = async (): Promise<PageParams> => {
     const { range } = overview.report;
     const from = url.window.from ?? range.from ?? undefined;
     const to = url.window.to ?? range.to ?? undefined;
-    const window = { from, to, last: undefined };
+    const window = { from, to, last: undefined, revision: String(overview.revision) };
     url.replace(window);
-    if (overview.live && canPin && from) await callApi('pin', { cluster }, { body: window });
+    if (overview.live && canPin && from) await callApi('pin', { cluster }, { body: { from, to } });
     if (!withGrant) return { ...window, grant: url.params.grant };
     // A grant needs both ends, so for data without times it covers everything up to now.
     const body = { from: from ?? toRfc3339(1), to: to ?? toRfc3339(wallClock()) };
