@@ -12,6 +12,7 @@ import { ClusterEmbed } from './features/embed/ClusterEmbed';
 import { FleetEmbed } from './features/embed/FleetEmbed';
 import { FleetPage } from './features/fleet/FleetPage';
 import { HomePage } from './features/home/HomePage';
+import { LastImportProvider } from './features/import/last-import';
 import { ObjectPage } from './features/object/ObjectPage';
 import { OperatorPage } from './features/operator/OperatorPage';
 import { WritesPage } from './features/writes/WritesPage';
@@ -44,15 +45,17 @@ const embedRoutes = (
 
 const appRoutes = (
   <AppFrame>
-    <Switch>
-      <Route path="/" component={HomePage} />
-      <Route path="/fleet" component={FleetPage} />
-      <Route path="/compare" component={ComparePage} />
-      <Route path="/clusters/:cluster/*?">
-        {({ cluster }) => <ClusterFrame cluster={cluster} page={<ClusterSubpage />} />}
-      </Route>
-      <Route>{notFound}</Route>
-    </Switch>
+    <LastImportProvider>
+      <Switch>
+        <Route path="/" component={HomePage} />
+        <Route path="/fleet" component={FleetPage} />
+        <Route path="/compare" component={ComparePage} />
+        <Route path="/clusters/:cluster/*?">
+          {({ cluster }) => <ClusterFrame cluster={cluster} page={<ClusterSubpage />} />}
+        </Route>
+        <Route>{notFound}</Route>
+      </Switch>
+    </LastImportProvider>
   </AppFrame>
 );
 

@@ -72,11 +72,11 @@ export function useApi<N extends RouteName>(route: N, params: ApiParams<N> = {},
 /** Runs calls that change data on the server, and then reloads one route's queries, or else all of them. */
 export function useApiMutation(staleRoute?: RouteName) {
   const queryClient = useQueryClient();
-  const { mutate, error } = useMutation({
+  const { mutate, isPending, error } = useMutation({
     mutationFn: (change: () => Promise<unknown>) => change(),
     onSuccess: () => void queryClient.invalidateQueries({ queryKey: staleRoute && [staleRoute] }),
   });
-  return { runChange: mutate, error };
+  return { runChange: mutate, isPending, error };
 }
 
 /** Whether the user has this right and the server is not read-only. */

@@ -8,14 +8,17 @@ import { ClusterContext, chooseRefreshMs, useCluster } from '../../lib/cluster-c
 import { offlineData } from '../../lib/environment';
 import { formatLabel } from '../../lib/label-text';
 import { clusterPath, writesPath } from '../../lib/page-paths';
-import { useUrlState } from '../../lib/url-state';
+import { ALL_CURRENT_DATA, useUrlState } from '../../lib/url-state';
 import { Banner } from '../../ui/Banner';
 import { QueryResult } from '../../ui/QueryResult';
 import { Tag } from '../../ui/Tag';
 import { DialogButton } from '../../ui/buttons/DialogButton';
 import { NavTabs } from '../../ui/layout/NavTabs';
+import { LinkNotices } from '../captures/LinkNotices';
+import { useShowCurrentData } from '../captures/use-current-data';
 import { EvidenceDrawer } from '../findings/EvidenceDrawer';
 import { ImportForm } from '../import/ImportForm';
+import { LastImportBanner } from '../import/LastImportBanner';
 import { ShareButtons } from '../share/ShareButtons';
 import { FreshnessTag } from './FreshnessTag';
 import { SettingsForm } from './SettingsForm';
@@ -32,8 +35,8 @@ const RECENT_WINDOWS = ['15m', '1h', '6h', '24h', '7d'];
 
 function WindowSelect() {
   const { overview, url } = useCluster();
-  const { from, to, last = '' } = url.window;
-  const isPinned = Boolean(from || to);
+  const { from, to, revision, last = '' } = url.window;
+  const isPinned = Boolean(from || to || revision);
   const options = compact([
     isPinned && { value: 'pinned', label: 'Pinned window' },
     { value: '', label: overview.live ? 'All data, live' : 'All data' },
@@ -41,7 +44,7 @@ function WindowSelect() {
   ]);
   const value = isPinned ? 'pinned' : last;
   const select: ChangeEventHandler<HTMLSelectElement> = ({ target }) =>
-    url.push({ from: undefined, to: undefined, zoom: undefined, last: target.value });
+    url.push({ ...ALL_CURRENT_DATA, last: target.value });
   return <NativeSelect size="xs" aria-label="Window that is judged" data={options} value={value} onChange={select} />;
 }
 
@@ -60,11 +63,14 @@ function ClusterHeader() {
   const { report } = overview;
   const canImport = useMayChangeData({ needs: 'ingest' });
   const canAdminister = useMayChangeData({ needs: 'admin' });
+  const showAllData = useShowCurrentData(['revision', 'from', 'to', 'zoom']);
   const tabs = [
     { path: clusterPath(cluster), title: 'Overview' },
     { path: writesPath(cluster), title: 'Writes' },
   ];
-  const renderImportForm = (close: () => void) => <ImportForm cluster={cluster} onDone={close} />;
+  const renderImportForm = (close: () => void) => (
+    <ImportForm cluster={cluster} onStored={showAllData} onDone={close} />
+  );
   const renderSettingsForm = (close: () => void) => <SettingsForm onDone={close} />;
   const failedCollectors = overview.collectors.filter(({ ok }) => !ok);
   return (
@@ -100,6 +106,8 @@ function ClusterHeader() {
 export const ClusterFrame = ({ cluster, page }: { cluster: string; page: ReactNode }) => (
   <ClusterProvider cluster={cluster}>
     <ClusterHeader />
+    <LastImportBanner />
+    <LinkNotices />
     {page}
     <EvidenceDrawer />
   </ClusterProvider>

@@ -9,6 +9,7 @@ import { useCluster } from '../../lib/cluster-context';
 import { Banner } from '../../ui/Banner';
 import { UrlParamInput } from '../../ui/UrlParamInput';
 import { Panel } from '../../ui/layout/Panel';
+import { CapturesPanel } from '../captures/CapturesPanel';
 import { FindingsLayout } from '../findings/FindingsLayout';
 import { VerdictBanner } from '../findings/VerdictBanner';
 import { WriteRatesPanel } from '../writes/WriteRatesPanel';
@@ -40,11 +41,17 @@ export function OverviewPage() {
   const hasOnlyWrites = report.operators.length === 0 && report.writes > 0;
   const filter = <UrlParamInput param="operators" label="Filter operators" placeholder={FILTER_PLACEHOLDER} w={210} />;
   const findingsHint = report.findings.some(needsAttention) && 'worst first; choose one to zoom to it';
+  const sidePanels = (
+    <>
+      <CapturesPanel />
+      <AboutDataPanel report={report} />
+    </>
+  );
   return (
     <>
       <VerdictBanner verdict={report.verdict} p="11px 14px" fz={15} />
       <InputProblemsBanner report={report} />
-      <FindingsLayout findings={report.findings} hint={findingsHint} sidePanels={<AboutDataPanel report={report} />}>
+      <FindingsLayout findings={report.findings} hint={findingsHint} sidePanels={sidePanels}>
         <TimeBar />
         {hasOnlyWrites && <WriteRatesPanel title="Writes" />}
         <Panel title="Conditions" hint={formatCount(report.operators.length, 'operator')} tools={filter}>

@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit';
 import { formatPanelHeading } from '../../../shared/format/report-text';
 import { ConditionsChart } from '../../charts/ConditionsChart';
 import { TimeFrame } from '../../charts/TimeFrame';
@@ -5,6 +6,7 @@ import { VersionsChart } from '../../charts/VersionsChart';
 import { WriteRatesChart } from '../../charts/WriteRatesChart';
 import { useCluster } from '../../lib/cluster-context';
 import { clusterPath } from '../../lib/page-paths';
+import { formatChangesCaption } from '../captures/link-changes';
 import { ClusterProvider } from '../cluster/ClusterFrame';
 import { FreshnessTag } from '../cluster/FreshnessTag';
 import { FindingList } from '../findings/FindingList';
@@ -15,10 +17,11 @@ function ClusterPanel({ panel }: { panel: string }) {
   const { cluster, overview, url, axis } = useCluster();
   const { report } = overview;
   const { title, captions } = formatPanelHeading(report, panel, axis, url.params);
+  const allCaptions = compact([...captions, formatChangesCaption(overview.changes)]);
   const tag = overview.live && <FreshnessTag />;
   return (
     <>
-      <EmbedHeader title={title} href={url.href(clusterPath(cluster))} tag={tag} captions={captions} />
+      <EmbedHeader title={title} href={url.href(clusterPath(cluster))} tag={tag} captions={allCaptions} />
       <TimeFrame>
         {panel === 'summary' && <VerdictBanner verdict={report.verdict} mx="sm" p="11px 14px" />}
         {panel === 'summary' && <FindingList findings={report.findings} />}

@@ -8,6 +8,8 @@ import { clusterPath } from '../../lib/page-paths';
 import { ErrorBanner } from '../../ui/ErrorBanner';
 import { TwoColumns } from '../../ui/layout/TwoColumns';
 import { DropZone, ProgressBox } from './DropZone';
+import { ImportSummary } from './ImportSummary';
+import { useLastImport } from './last-import';
 import { selectPaste, type SelectedFile } from './selected-files';
 import { findUnusedName, sendImport } from './send-import';
 
@@ -23,15 +25,21 @@ $ oc get co
 NAME      VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE
 console   4.19.3    False       True          False      47m`;
 
-/** Imports dropped files or pasted text. Without `cluster` it asks for a name, and without `onDone` it opens the result. */
-export function ImportForm({ cluster, onDone }: { cluster?: string; onDone?: () => void }) {
+type Props = { cluster?: string; onStored?: () => void; onDone?: () => void };
+
+/**
+ * Imports dropped files or pasted text. Without `cluster` it asks for a name, and without `onDone` it opens the result.
+ * If the data went to other clusters than the one that was named, it stays and offers them.
+ */
+export function ImportForm({ cluster, onStored, onDone }: Props) {
+  const { setLastImport } = useLastImport();
   const [, navigate] = useLocation();
   const queryClient = useQueryClient();
   const [name, setName] = useInputState('');
   const [paste, setPaste] = useInputState('');
   const [progress, setProgress] = useState(NO_PROGRESS);
   const abortController = useRef<AbortController>(null);
-  const { mutate, isPending, error } = useMutation({
+  const { mutate, isPending, error, data } = useMutation({
     async mutationFn(selection: SelectedFile[] | Promise<SelectedFile[]>) {
       abortController.current = new AbortController();
       const { signal } = abortController.current;
@@ -43,6 +51,9 @@ export function ImportForm({ cluster, onDone }: { cluster?: string; onDone?: () 
     },
     onSuccess(result) {
       void queryClient.invalidateQueries();
+      onStored?.();
+      if (cluster || !result.notice) setLastImport({ cluster: cluster ?? result.cluster, result });
+      if (result.notice) return;
       if (onDone) onDone();
       else navigate(clusterPath(result.cluster));
     },
@@ -63,6 +74,7 @@ export function ImportForm({ cluster, onDone }: { cluster?: string; onDone?: () 
         </Stack>
       </TwoColumns>
       <ErrorBanner error={error} />
+      {data?.notice && <ImportSummary result={data} onOpenCluster={onDone} />}
     </Stack>
   );
 }

@@ -1,0 +1,49 @@
+import { useCluster } from '../../lib/cluster-context';
+import { offlineData } from '../../lib/environment';
+import { ALL_CURRENT_DATA } from '../../lib/url-state';
+import { Banner } from '../../ui/Banner';
+import { CompactButton } from '../../ui/buttons/CompactButton';
+import { NEWER_DATA, UNKNOWN_REVISION, describeRemoved } from './link-changes';
+
+const FINDING_GONE = 'The linked finding is not in this data or window.';
+
+/** Says what has changed since the page's link was made, and whether the finding that it names is gone. */
+export function LinkNotices() {
+  const { overview, url, selectedFinding } = useCluster();
+  const { hasNewerData, removed, isUnknownRevision } = overview.changes;
+  // The previous response stays on the screen while the current data loads, but its changes no longer apply.
+  const hasRevision = Boolean(url.window.revision);
+  const isNewerOffered = hasRevision && hasNewerData;
+  const isNarrowed = !offlineData && Object.values(url.window).some(Boolean);
+  const offer = <CompactButton onClick={() => url.push(ALL_CURRENT_DATA)}>Show all current data</CompactButton>;
+  const forgetFinding = (): void => void url.replace({ finding: undefined, evidence: undefined });
+  return (
+    <>
+      {hasRevision && isUnknownRevision && (
+        <Banner level="warning" component="output">
+          {UNKNOWN_REVISION}
+        </Banner>
+      )}
+      {hasRevision && removed.length > 0 && (
+        <Banner level="warning" component="output">
+          {describeRemoved(removed)}
+        </Banner>
+      )}
+      {isNewerOffered && (
+        <Banner level="info" component="output" action={offer}>
+          {NEWER_DATA}
+        </Banner>
+      )}
+      {url.params.finding && !selectedFinding && (
+        <Banner
+          level="warning"
+          component="output"
+          action={isNarrowed && !isNewerOffered && offer}
+          onDismiss={forgetFinding}
+        >
+          {FINDING_GONE}
+        </Banner>
+      )}
+    </>
+  );
+}
