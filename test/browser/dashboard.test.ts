@@ -3,18 +3,10 @@ import { beforeAll, expect, it } from 'vitest';
 import { findSeriousViolations, readClipboard, useBrowser } from '../support/browser';
 import { describeWith, serve } from '../support/product';
 import { HOSTILE, auditOf, blipsOf } from '../support/stories';
+import { dropFiles } from './drop-files';
 
 const FIGHT_OBJECT_PATH =
   '/clusters/demo/objects/clusterserviceversions.operators.coreos.com/openshift-operator-lifecycle-manager/packageserver';
-
-async function dropFiles(page, files) {
-  const dataTransfer = await page.evaluateHandle((entries) => {
-    const transfer = new DataTransfer();
-    for (const [name, text] of entries) transfer.items.add(new File([text], name));
-    return transfer;
-  }, Object.entries(files));
-  await page.locator('[data-drop-zone]').dispatchEvent('drop', { dataTransfer });
-}
 
 const listOperators = (page) =>
   page.locator('[data-operator]').evaluateAll((rows) => rows.map((row) => row.dataset.operator));
