@@ -13,10 +13,15 @@ export function classifyCondition(type: string, status: string): CoreConditionTy
   return status === coreCondition.badStatus ? coreCondition.type : 'good';
 }
 
+function chooseColour(type: string, status: string): string {
+  const name = classifyCondition(type, status);
+  return name === 'good' ? 'var(--clearCell)' : `var(--${name})`;
+}
+
 type Props = PropsWithChildren<{ type: string; status: string; bold?: boolean }>;
 
 export const ConditionLabel = ({ type, status, bold = true, children }: Props) => (
-  <Swatch fill={`var(--${classifyCondition(type, status)})`}>
+  <Swatch fill={chooseColour(type, status)}>
     {bold ? <strong>{`${type}=${status}`}</strong> : `${type}=${status}`}
     {children}
   </Swatch>

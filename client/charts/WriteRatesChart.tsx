@@ -53,17 +53,19 @@ function BucketTooltip({ rates, near }: { rates: Rates; near: Span }) {
   const conflicts = rates.conflicts[bucket];
   const rate = toWritesPerMinute(rates, bucket, total);
   const covered = formatDuration(rates.covered[bucket] ?? 0);
-  const source = rates.lowerBound ? 'watching' : 'audit log';
+  const [prefix, source] = rates.lowerBound ? ['At least ', ''] : ['', ' of audit log'];
   if (rate === null && total === 0) return <div>No audit log covers this time.</div>;
   return (
     <div>
       <strong>
-        {formatCount(total, 'write')}
-        {rate !== null && ` in ${covered} of ${source}`}
+        {prefix + formatCount(total, 'write')}
+        {rate !== null && ` in ${covered}${source}`}
         {conflicts ? `, ${conflicts} refused with 409` : ''}
       </strong>
       <div className="dimmed">
-        {rate === null ? 'No audit log covers this time, so there is no rate.' : `${formatRate(rate)} a minute`}
+        {rate === null
+          ? 'No audit log covers this time, so there is no rate.'
+          : `${prefix}${formatRate(rate)} a minute`}
       </div>
       {entries.map(({ name, count, fill }) => (
         <SeriesTotal key={fill} fill={fill} total={count} name={name} />

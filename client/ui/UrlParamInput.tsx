@@ -26,7 +26,8 @@ export function UrlParamInput({ param, label, clears, ...rest }: Props) {
       aria-label={label}
       leftSection={<IconSearch size={14} />}
       defaultValue={value}
-      onChange={(event) => save(event.target.value)}
+      // React would not call onChange when a field that the URL had filled is emptied again.
+      onInput={(event) => save(event.currentTarget.value)}
       onBlur={() => save.flush()}
       {...rest}
     />

@@ -60,14 +60,15 @@ export function drawArrows(right: number, top: number, height: number, count = A
 }
 
 /** A lane of a small row is too thin for an arrow, so there the assumed statuses share the row's whole height. */
-function drawAssumedLanes(operator: OperatorTimeline, width: number, scale: number): LanePath[] {
+function drawAssumedLanes(operator: OperatorTimeline, width: number, scale: number) {
   const lanes = listAssumedLanes(operator);
   const troubled = lanes.filter(({ fill }) => fill !== 'fine');
   const drawn = scale === 1 && troubled.length > 0 ? troubled : lanes;
   const height = scale === 1 ? (CORE_CONDITIONS.length * LANE_HEIGHT) / drawn.length : LANE_HEIGHT * scale;
   return drawn.map(({ lane, fill }, index) => {
     const top = scale + (scale === 1 ? index : lane) * height;
-    return { fill, path: drawArrows(width, top, height), assumed: true };
+    const arrows: LanePath = { fill, path: drawArrows(width, top, height), assumed: true };
+    return { arrows, background: `M${width} ${top}h${-ARROWS_WIDTH}v${height}H${width}z` };
   });
 }
 
@@ -88,16 +89,14 @@ export function drawLanes(
     return { type, gap: draw(gaps, 0), unknown: drawStatus('Unknown'), bad: drawStatus(badStatus) };
   });
   const assumed = drawAssumedLanes(operator, width, scale);
-  const rowHeight = CORE_CONDITIONS.length * LANE_HEIGHT * scale;
-  const behindArrows = `M${width} ${scale}h${-ARROWS_WIDTH}v${rowHeight}H${width}z`;
   // The whole row is first drawn as healthy. Whatever is not known to be healthy is then drawn over it.
   return [
-    { fill: 'fine', path: drawBars([axis], axis, width, scale, rowHeight) },
+    { fill: 'fine', path: drawBars([axis], axis, width, scale, CORE_CONDITIONS.length * LANE_HEIGHT * scale) },
     { fill: 'gap', path: lanes.map(({ gap }) => gap).join('') },
-    ...(assumed.length > 0 ? [{ fill: 'page', path: behindArrows } as const] : []),
+    ...assumed.map(({ background }): LanePath => ({ fill: 'page', path: background })),
     { fill: 'unknown', path: lanes.map(({ unknown }) => unknown).join('') },
     ...lanes.map(({ type, bad }) => ({ fill: type, path: bad })),
-    ...assumed,
+    ...assumed.map(({ arrows }) => arrows),
   ];
 }
 

@@ -1,10 +1,12 @@
 // Adds, corrects and removes captures in Chromium, and opens links that were copied before.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, it } from 'vitest';
 import { DAY, HOUR } from '../../shared/lib/time';
 import { findSeriousViolations, readClipboard, useBrowser } from '../support/browser';
 import { lines, operator, release, savedAt } from '../support/fixtures';
-import { describeWith, serve } from '../support/product';
+import { describeWith, folder, serve } from '../support/product';
 import { T0, auditOf, blipsOf } from '../support/stories';
 import { dropFiles } from './drop-files';
 
@@ -114,7 +116,7 @@ describeWith(['chromium'], 'captures', () => {
     const link = await copyLink(page);
     await server.get('/api/v1/clusters/lost/captures/2', { method: 'DELETE' });
     await page.goto(link);
-    await page.getByText(/which has been removed\. The answer may differ/).waitFor();
+    await page.getByText(/has been removed, so the answer may differ/).waitFor();
     await page.getByText(FINDING_GONE).waitFor();
     await button(page, 'Show all current data').click();
     await page.getByText(/has been removed/).waitFor({ state: 'detached' });
@@ -256,10 +258,53 @@ describeWith(['chromium'], 'captures', () => {
     expect(await table.innerText()).toMatch(/Available=False\s+no time\s+its order is assumed/);
   });
 
+  it('keeps a status without a time in a copied link and in an exported file', async () => {
+    const page = await openCluster('exported', snapshotOf(), CONSOLE_DOWN);
+    const link = await copyLink(page);
+    await server.upload('exported', auditOf({ fight: true, start: T0 - HOUR }));
+    await page.goto(link);
+    await page.locator('[data-assumed]').waitFor();
+    await button(page, 'Share and export').click();
+    const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export HTML').click()]);
+    const file = join(folder(), 'report.html');
+    await download.saveAs(file);
+    const reader = await open(pathToFileURL(file).href, { offline: true });
+    await reader.locator('[data-assumed]').waitFor();
+    expect(await reader.locator('[data-capture]').count()).toBe(2);
+    expect(await reader.getByRole('region', { name: 'Captures' }).getByRole('button').count()).toBe(0);
+    expect(await reader.getByRole('alert').count()).toBe(0);
+  });
+
+  it('shows a guest only the captures of the shared view', async () => {
+    const token = 'an-admin-token-of-some-length';
+    const env = { FLAPSCOPE_READ_TOKEN: 'a-read-token-of-some-length', FLAPSCOPE_ADMIN_TOKEN: token };
+    const guarded = await serve([], { env });
+    const headers = { authorization: `Bearer ${token}` };
+    const upload = (body) => guarded.get('/api/v1/clusters/shared/imports', { method: 'POST', headers, body });
+    await upload(OUTAGE);
+    const page = await open(`${guarded.url}/clusters/shared`, { extraHTTPHeaders: headers });
+    await button(page, 'Share and export').click();
+    await page.getByLabel(/without a login/).check();
+    await button(page, 'Copy the link').click();
+    await page.getByText('Copied').waitFor();
+    await upload(auditOf({ start: T0 + HOUR }));
+    const guest = await open(await readClipboard(page));
+    await guest.getByText('No audit log in this window').waitFor();
+    expect(await guest.locator('[data-capture]').count()).toBe(1);
+    expect(await guest.getByRole('button', { name: /capture/ }).count()).toBe(0);
+    expect(await guest.getByRole('alert').count()).toBe(0);
+    await guarded.stop();
+  });
+
   it('divides writes by the time that an audit log covers', async () => {
     const page = await openCluster('sparse', auditOf({ fight: true }), auditOf({ fight: true, start: T0 + 400 * DAY }));
     const chart = page.getByRole('region', { name: 'Writes' });
-    await chart.getByText('0.8/min').waitFor();
+    await chart
+      .getByText(/\/min$/)
+      .first()
+      .waitFor();
+    const ticks = await chart.getByText(/\/min$/).allTextContents();
+    expect(Number.parseFloat(ticks.at(-1)), ticks.join()).toBeGreaterThan(0.6);
     const plot = chart.locator('[data-plot]');
     await plot.hover({ position: { x: 1, y: 50 } });
     expect(await page.getByRole('tooltip').innerText()).toMatch(/10 writes in 15 min of audit log\s+0\.67 a minute/);

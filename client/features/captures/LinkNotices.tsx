@@ -15,7 +15,11 @@ export function LinkNotices() {
   const hasRevision = Boolean(url.window.revision);
   const isNewerOffered = hasRevision && hasNewerData;
   const isNarrowed = !offlineData && Object.values(url.window).some(Boolean);
-  const offer = <CompactButton onClick={() => url.push(ALL_CURRENT_DATA)}>Show all current data</CompactButton>;
+  const offer = (
+    <CompactButton my={-2} onClick={() => url.push(ALL_CURRENT_DATA)}>
+      Show all current data
+    </CompactButton>
+  );
   const forgetFinding = (): void => void url.replace({ finding: undefined, evidence: undefined });
   return (
     <>

@@ -9,8 +9,8 @@ export const UNKNOWN_REVISION =
   'This link was made from data that this cluster never had. This page shows its current data, so the answer may differ.';
 
 export function describeRemoved(names: string[]): string {
-  const [noun, verb] = names.length === 1 ? ['capture', 'has'] : ['captures', 'have'];
-  return `This link was made from the ${noun} ${formatList(names)}, which ${verb} been removed. The answer may differ.`;
+  const [subject, verb] = names.length === 1 ? ['A capture', 'has'] : ['Captures', 'have'];
+  return `${subject} that this link was made from ${verb} been removed, so the answer may differ: ${formatList(names)}.`;
 }
 
 /** The same in one short line for an embed, or an empty string if nothing has changed. */

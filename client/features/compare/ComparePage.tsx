@@ -125,7 +125,7 @@ function SidePicker({ side, clusters, result }: PickerProps) {
         </Group>
         {url.params[revisionParam] && (
           <Text c="dimmed" fz="xs">
-            This side leaves out any data that was added after the link was made.{' '}
+            Any data that was added to this window after the link was made is left out.{' '}
             <LinkButton onClick={() => url.push({ [revisionParam]: undefined })}>Include it</LinkButton>
           </Text>
         )}
