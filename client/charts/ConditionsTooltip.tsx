@@ -54,11 +54,7 @@ export function ConditionsTooltip({ row, near, watchGaps }: { row: OperatorRow; 
       <strong>{row.operator.name}</strong>
       {isInWatchGap ? <div>The watch did not see this time.</div> : details}
       {!isInWatchGap && details.length === 0 && <div>No input covers this time.</div>}
-      {assumedDetails.length > 0 && (
-        <div className="dimmed" style={{ borderTop: DIVIDER, paddingTop: 5 }}>
-          {ASSUMED_HEADING}
-        </div>
-      )}
+      {assumedDetails.length > 0 && <div style={{ borderTop: DIVIDER, paddingTop: 5 }}>{ASSUMED_HEADING}</div>}
       {assumedDetails}
       {listObjectFindings(row).map(({ id, kind, subject }) => (
         <div key={id}>{`${kind} on ${subject}`}</div>

@@ -256,6 +256,8 @@ describeWith(['chromium'], 'captures', () => {
     await page.locator('[data-operator="console"] a').click();
     const table = page.getByRole('table', { name: 'Latest conditions' });
     expect(await table.innerText()).toMatch(/Available=False\s+no time\s+its order is assumed/);
+    const lastTransition = page.getByRole('table', { name: 'Transitions' }).locator('tbody tr').last();
+    expect(await lastTransition.innerText()).toMatch(/no time\s+its order is assumed\s+Available=False/);
   });
 
   it('keeps a status without a time in a copied link and in an exported file', async () => {
@@ -298,13 +300,9 @@ describeWith(['chromium'], 'captures', () => {
 
   it('divides writes by the time that an audit log covers', async () => {
     const page = await openCluster('sparse', auditOf({ fight: true }), auditOf({ fight: true, start: T0 + 400 * DAY }));
+    await button(page, 'Show all').click();
     const chart = page.getByRole('region', { name: 'Writes' });
-    await chart
-      .getByText(/\/min$/)
-      .first()
-      .waitFor();
-    const ticks = await chart.getByText(/\/min$/).allTextContents();
-    expect(Number.parseFloat(ticks.at(-1)), ticks.join()).toBeGreaterThan(0.6);
+    await chart.getByText('0.8/min').waitFor();
     const plot = chart.locator('[data-plot]');
     await plot.hover({ position: { x: 1, y: 50 } });
     expect(await page.getByRole('tooltip').innerText()).toMatch(/10 writes in 15 min of audit log\s+0\.67 a minute/);

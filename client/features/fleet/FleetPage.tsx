@@ -23,6 +23,7 @@ import { FleetFindingsTable, useFleet, type FleetFinding } from './FleetFindings
 import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
 
 const NO_RUNS_ADVICE = 'Change the filter, or import a folder with one CI run in each entry:';
+const MIN_LABELS_WIDTH_PX = 200;
 const DATE_TIME_CHARS = 'YYYY-MM-DDThh:mm:ss'.length;
 const FINDING_CSV_COLUMNS: CsvColumns<FleetFinding> = {
   ...csvColumnsFromFields(['kind', 'subject']),
@@ -61,7 +62,11 @@ function RunsPanel({ fleet: { runs, operators, findings, labels: filterableLabel
       </AppLink>
     ),
     'Ended (UTC)': ({ at }) => <span className="nowrap">{at?.slice(0, DATE_TIME_CHARS).replace('T', ' ')}</span>,
-    Labels: ({ labels }) => <span className="dimmed message">{formatLabels(labels, isFilterable)}</span>,
+    Labels: ({ labels }) => (
+      <div className="dimmed message" style={{ minWidth: MIN_LABELS_WIDTH_PX }}>
+        {formatLabels(labels, isFilterable)}
+      </div>
+    ),
     'Troubled operators': (run) => operators.filter((_, index) => findResult(run, index)?.hasFinding).join(', '),
   };
   const csvColumns: CsvColumns<CiRun> = {

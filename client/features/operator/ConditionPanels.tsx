@@ -67,14 +67,24 @@ export function LatestConditionsPanel({ operator }: { operator: OperatorTimeline
   return <TablePanel title="Latest conditions" rows={rows} columns={LATEST_COLUMNS} />;
 }
 
+/** A change to an assumed status is not counted as a transition, but without it the table would end in the wrong status. */
+function beginsWithChange(
+  { changed, unseen, assumed, status }: TimelineInterval,
+  index: number,
+  all: TimelineInterval[],
+): boolean {
+  return changed || unseen > 0 || Boolean(assumed && index > 0 && all[index - 1]?.status !== status);
+}
+
 const NO_TRANSITIONS = 'No transition was seen';
 type Props = { operator: OperatorTimeline; precedingWrites: OperatorView['before'] };
 
 export function TransitionsPanel({ operator, precedingWrites }: Props) {
   const { cluster, url } = useCluster();
   const rows = operator.conditions
-    .flatMap(({ type, runs: intervals }) => intervals.map((interval) => ({ type, ...interval })))
-    .filter(({ changed, unseen }) => changed || unseen > 0)
+    .flatMap(({ type, runs: intervals }) =>
+      intervals.filter(beginsWithChange).map((interval) => ({ type, ...interval })),
+    )
     .toSorted(compareStarts);
   const renderPrecedingWrites = ({ from }: Row) => {
     const transition = precedingWrites.find(({ at }) => at === from);
@@ -103,6 +113,8 @@ export function TransitionsPanel({ operator, precedingWrites }: Props) {
     'Writes just before': precedingWrites.length > 0 && renderPrecedingWrites,
   };
   let hint = `${rows.filter(({ changed }) => changed).length} in this window`;
+  const assumedCount = rows.filter(({ changed, assumed }) => assumed && !changed).length;
+  if (assumedCount > 0) hint += `, and ${assumedCount} without a time`;
   if (precedingWrites.length > 0) hint += '; a write just before one need not be its cause';
   return <TablePanel title="Transitions" hint={hint} rows={rows} columns={columns} emptyTitle={NO_TRANSITIONS} />;
 }
