@@ -13,16 +13,20 @@ export type CapturesAndInputs = { captures: Capture[]; inputs: InputSummary[] };
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
-/** Format 1 listed an archive as an input of its own only if it was cut off. */
-const isDamagedArchive = ({ format }: InputSummary): boolean => format === 'tar' || format === 'zip';
+/** Format 1 recorded damage only in the message of a problem. */
+const isDamaged = ({ problems }: InputSummary): boolean =>
+  problems.some(({ message }) => /^the (?:file|archive) is damaged or cut off/.test(message));
 
 export function deriveCaptures(
   cluster: ClusterRecord,
   sources: RowSource[],
   oldInputs: InputSummary[],
 ): CapturesAndInputs {
+  // An import may have had inputs and no rows.
+  const withFirstImport =
+    sources.length === 0 && oldInputs.length > 0 ? [{ batch: 1, live: false, path: '' }] : sources;
   const groups = [
-    ...groupBy(sortBy(sources, ['batch', 'path']), ({ live, batch, path }) => (live ? path : batch)).values(),
+    ...groupBy(sortBy(withFirstImport, ['batch', 'path']), ({ live, batch, path }) => (live ? path : batch)).values(),
   ];
   /** An input without rows goes with the capture whose paths begin with its own, or else with the first. */
   const findCaptureId = ({ path }: InputSummary): number => {
@@ -30,7 +34,7 @@ export function deriveCaptures(
     return Math.max(0, index) + 1;
   };
   const inputs = oldInputs.map((input) => {
-    return { ...input, capture: findCaptureId(input), ...(isDamagedArchive(input) && { damaged: true as const }) };
+    return { ...input, capture: findCaptureId(input), ...(isDamaged(input) && { damaged: true as const }) };
   });
   const label = cluster.labels['cluster-id'] ?? '';
   const captures = groups.map((group, index): Capture => {
