@@ -3,6 +3,7 @@ import { sumBy } from 'es-toolkit';
 import type { Overview, Rates } from '../../shared/api/responses';
 import type { PanelName, WriteFilter } from '../../shared/api/routes';
 import {
+  ASSUMED_STATUS_LEGEND,
   ROW_HEIGHT,
   buildOperatorRows,
   drawLanes,
@@ -76,6 +77,8 @@ function drawConditions(canvas: SvgCanvas, overview: Overview, axis: Span | null
     ['Fine', colours.fine],
     ['No data', GAP_FILL],
   ]);
+  const intervals = overview.operators.flatMap(({ conditions }) => conditions.flatMap(({ runs }) => runs));
+  if (intervals.some(({ assumed }) => assumed)) canvas.drawLegend([[ASSUMED_STATUS_LEGEND, colours.dim]]);
   if (axis) canvas.drawTimeAxis(axis);
   for (const { operator, findings } of rows.slice(0, MAX_ROWS)) {
     const bold = findings.length > 0;
@@ -161,7 +164,7 @@ export async function renderPanelSvg(windowReport: WindowReport, panel: PanelNam
   const operatorFilter = parseNameFilter(query.operators);
   const operators = overview.operators.filter(({ name }) => matchesNameFilter(operatorFilter, name));
   const axis = chooseAxis(overview, query.zoom);
-  const { title, captions } = formatPanelHeading(report, panel, axis, query);
+  const { title, captions } = formatPanelHeading(overview, panel, axis, query);
   const canvas = new SvgCanvas(query.theme);
   canvas.drawTitle(title);
   canvas.y += TITLE_MARGIN_BOTTOM;

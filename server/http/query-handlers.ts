@@ -3,6 +3,7 @@ import { pick } from 'es-toolkit';
 import type { Response } from 'express';
 import { PANELS } from '../../shared/api/routes';
 import { UserError } from '../../shared/lib/errors';
+import type { WindowReport } from '../evaluate/evaluator';
 import { resolveWindow } from '../evaluate/window-query';
 import { readIndexHtml } from '../export/client-assets';
 import { renderFleetSvg } from '../export/fleet-picture';
@@ -84,9 +85,12 @@ export function createQueryHandlers(services: Services) {
         revision: query.afterRevision,
       });
       const comparison = compareReports(before.report, after.report);
-      comparison.before.revision = before.analysis.cluster.revision;
-      comparison.after.revision = after.analysis.cluster.revision;
-      return comparison;
+      const describeData = ({ analysis, changes }: WindowReport) => ({ revision: analysis.cluster.revision, changes });
+      return {
+        ...comparison,
+        before: { ...comparison.before, ...describeData(before) },
+        after: { ...comparison.after, ...describeData(after) },
+      };
     },
 
     fleet: async ({ query }) => buildFleet(await evaluator.listSummaries(), query),

@@ -151,7 +151,7 @@ export const objectViewSchema = z.object({
 
 const sideSchema = reportSchema
   .pick({ cluster: true, range: true, verdict: true, signals: true })
-  .extend({ revision: revision.optional() });
+  .extend({ revision: revision.optional(), changes: changesSchema.optional() });
 const outcomeSchema = z
   .enum(['new', 'unchanged', 'not-shown', 'fixed'])
   .describe('not-shown: the later data lacks the finding, but could not have shown it');

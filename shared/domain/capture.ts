@@ -1,5 +1,5 @@
 // A capture is what was collected together at one time: one must-gather, one paste, one folder or one live source.
-import { uniq, takeWhile } from 'es-toolkit';
+import { takeWhile, uniq } from 'es-toolkit';
 import { formatList } from '../format/values';
 import type { Labels } from './report';
 

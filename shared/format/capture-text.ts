@@ -44,9 +44,8 @@ export function formatCaptureProblems({ damaged, unread, replacedBy }: CaptureSu
   return unread > 0 ? `${formatCount(unread, 'record')} could not be read.` : '';
 }
 
-/** Such as "added 120 writes and 3 other facts", or "nothing new". */
+/** Such as "added 120 writes and 3 other facts", "added 3 facts" or "nothing new". */
 export function formatAdded({ writes, facts }: ImportResult['added']): string {
-  return writes + facts > 0
-    ? `added ${formatCount(writes, 'write')} and ${formatCount(facts, 'other fact')}`
-    : 'nothing new';
+  if (writes > 0) return `added ${formatCount(writes, 'write')} and ${formatCount(facts, 'other fact')}`;
+  return facts > 0 ? `added ${formatCount(facts, 'fact')}` : 'nothing new';
 }

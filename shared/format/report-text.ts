@@ -1,10 +1,11 @@
 // Puts the parts of a report into words, for the pages and the exported documents alike.
-import type { Fleet } from '../api/responses';
+import { compact } from 'es-toolkit';
+import type { DataChanges, Fleet, Overview } from '../api/responses';
 import { FILTER_PARAMS } from '../api/routes';
 import type { Finding, InputSummary, Report, Verdict } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
 import { SECOND, type Span } from '../lib/time';
-import { formatCount, formatDecimal, formatDuration, formatSpan } from './values';
+import { formatCount, formatDecimal, formatDuration, formatList, formatSpan } from './values';
 
 export const VERDICT_LABELS: Record<Verdict['level'], string> = {
   critical: 'Critical',
@@ -81,12 +82,23 @@ function formatPanelCaveats({ labels }: Report['cluster'], params: object): stri
 }
 
 /** The title and captions of a panel that is shown on its own, as an embed or as a picture. */
-export function formatPanelHeading(report: Report, panel: string, axis: Span | null, params: object) {
+export function formatPanelHeading({ report, changes }: Overview, panel: string, axis: Span | null, params: object) {
   const time = panel !== 'summary' && axis ? formatSpan(axis) : formatRange(report.range);
   const subtitle = `${formatPanelCaveats(report.cluster, params)}${formatClusterVersion(report.cluster)} · ${time}`;
-  return { title: `${report.cluster.name} · ${panel}`, captions: [subtitle, formatCoverage(report)] };
+  return {
+    title: `${report.cluster.name} · ${panel}`,
+    captions: compact([subtitle, formatCoverage(report), formatChangesCaption(changes)]),
+  };
 }
 
 /** One line on what a report is about. `escape` is applied to the version, which comes from the input. */
 export const formatReportScope = (report: Report, escape: (text: string) => string): string =>
   `${escape(formatClusterVersion(report.cluster))} · ${formatRange(report.range)} · ${formatCoverage(report)}`;
+
+/** Says in one short line how the data has changed since a link was made, or is empty if it has not. */
+export const formatChangesCaption = ({ hasNewerData, removed, isUnknownRevision }: DataChanges): string =>
+  compact([
+    isUnknownRevision && 'The linked data is unknown, so this is the current data.',
+    removed.length > 0 && `Removed since this was shared: ${formatList(removed)}.`,
+    hasNewerData && 'Newer data is not shown.',
+  ]).join(' ');

@@ -51,7 +51,10 @@ it('imports into a free store, and through the server that holds it', async () =
   expect(await server.get('/api/v1/clusters/prod/report')).toEqual(report);
 
   const direct = JSON.parse((await flapscope(['report', input, '-f', 'json'])).stdout);
-  expect(report).toEqual({ ...direct, cluster: { ...direct.cluster, name: 'prod', labels: { release: '4.20' } } });
+  // The two imports are two captures, and the folder is one.
+  const inputs = direct.inputs.map((own) => ({ ...own, capture: own.path.endsWith('fight.log') ? 1 : 2 }));
+  const cluster = { ...direct.cluster, name: 'prod', labels: { release: '4.20' } };
+  expect(report).toEqual({ ...direct, cluster, inputs, captures: [expect.anything(), expect.anything()] });
 });
 
 it('answers a window of the report, and refuses a time that it cannot read', async () => {

@@ -19,9 +19,9 @@ const basic = (token) => ({ authorization: `Basic ${btoa(`anyone:${token}`)}` })
 const ROUTES_BY_RIGHT = {
   none: ['health', 'openApi', 'server'],
   grant: ['report', 'overview', 'rates', 'writes', 'operator', 'object', 'embed'],
-  read: ['metrics', 'clusters', 'compare', 'fleet', 'embedFleet', 'pin', 'grant'],
+  read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'embedFleet', 'pin', 'grant'],
   ingest: ['import', 'audit', 'demo'],
-  admin: ['unpin', 'update', 'delete', 'backup', 'restore'],
+  admin: ['unpin', 'setCaptureTime', 'removeCapture', 'update', 'delete', 'backup', 'restore'],
 };
 
 const START = parseTime('2025-03-04T10:00:00Z');

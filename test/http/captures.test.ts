@@ -48,7 +48,7 @@ it.each(['store', 'server'])('lists, dates and removes captures from the command
   const where = ['--cluster', 'prod', ...(target === 'store' ? ['--data', data] : ['--server', (await serve()).url])];
   const run = (args, input = '') => flapscope([...args, ...where], { input });
   const list = async () => JSON.parse((await run(['capture', 'list', '-f', 'json'])).stdout);
-  expect((await run(['import', '-'], outage)).stdout).toMatch(/^prod: added 0 writes and 3 other facts/);
+  expect((await run(['import', '-'], outage)).stdout).toMatch(/^prod: added 3 facts/);
   expect((await run(['import', '-'], outage)).stdout).toMatch(/^prod: nothing new/);
   await run(['import', '-'], auditOf({}));
   expect((await run(['capture', 'list'])).stdout).toMatch(

@@ -403,7 +403,7 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
       admin = open((slow = copyLake()));
       const endless = ['a', 'b', 'c'].map((name) => `UNNEST(sequence(1, 10000)) AS ${name} (n)`).join(', ');
       await runSql(
-        `CREATE OR REPLACE VIEW writes AS SELECT * FROM files WHERE part = 'writes' AND ts > (SELECT max(a.n * b.n % c.n) FROM ${endless})`,
+        `CREATE OR REPLACE VIEW writes AS SELECT *, CAST(NULL AS BIGINT) AS replaced_in FROM files WHERE part = 'writes' AND ts > (SELECT max(a.n * b.n % c.n) FROM ${endless})`,
       );
       server = await serve(['--lake', slow, '--trino', url]);
     });
@@ -428,7 +428,10 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
         new Store(admin).listObjectWrites('One', ['early'], ALL_TIME),
       );
       await expect(query).rejects.toThrow(/abort/);
-      await expect.poll(() => listStates('early'), POLLING).toEqual(['USER_CANCELED']);
+      // If the cancellation interrupts its planning, Trino records the query's end as an internal error.
+      await expect
+        .poll(() => listStates('early'), POLLING)
+        .toEqual([expect.toBeOneOf(['USER_CANCELED', 'GENERIC_INTERNAL_ERROR'])]);
     });
 
     it('cancels a query when its time is up', async () => {

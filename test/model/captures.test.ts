@@ -84,7 +84,7 @@ describe('saved objects without a time', () => {
 describe('two must-gathers of one cluster, two days apart', () => {
   const first = mustGather('monday', 0, release(), down('console', -20 * MIN, 10), operator('dns'));
   const windows = [{ to: at(DAY_S) }, { from: at(DAY_S) }];
-  const cases = [
+  const cases: [string, object][] = [
     ['fixed', operator('console', { Available: ['True', 10 * MIN] }, { revision: 20 })],
     ['fixed', operator('console', { Available: ['True', 1.5 * DAY_S] }, { revision: 20 })],
     ['unchanged', down('console', -20 * MIN, 10)],
@@ -125,7 +125,8 @@ describe('a paste without a time', () => {
 
   it('is a current outage on top of a must-gather, with the order marked as assumed', async () => {
     const cluster = await openCluster();
-    await cluster.add(mustGather('gather', 0, release(), operator('console'), operator('dns')));
+    // Gathering takes a while, so an object can be newer than the must-gather's own time.
+    await cluster.add(mustGather('gather', -MIN, release(), operator('console'), operator('dns'), savedAt(0)));
     await cluster.add(broken);
     const { report, model } = await cluster.evaluate();
     expect(report.findings).toMatchObject([{ kind: 'unavailable', severity: 'critical', confidence: 'likely' }]);

@@ -55,7 +55,7 @@ describe('CI intervals that never name the operator', () => {
     const countRuns = (index, letters) => fleet.runs.filter(({ showed }) => letters.includes(showed[index])).length;
     const counted = fleet.findings.map((_, index) => [countRuns(index, 'y'), countRuns(index, 'yn')]);
     expect(counted).toEqual(fleet.findings.map(({ share }) => [share.hits, share.runs]));
-    expect(counted.toSorted()).toEqual([
+    expect(counted.toSorted(([a], [b]) => a - b)).toEqual([
       [1, 3],
       [2, 5],
     ]);

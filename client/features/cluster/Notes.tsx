@@ -2,7 +2,7 @@ import { Button, CloseButton, Flex, Group, Text, TextInput } from '@mantine/core
 import { formatTime } from '../../../shared/format/values';
 import { parseTime, toRfc3339 } from '../../../shared/lib/time';
 import { NoteNumber } from '../../charts/PlotMarkers';
-import { callApi, useMayChangeData, useApiMutation } from '../../lib/api-client';
+import { callApi, useApiMutation, useMayChangeData } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { CompactButton } from '../../ui/buttons/CompactButton';
 

@@ -2,7 +2,13 @@
 import { Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { compact, pick, uniq, upperFirst } from 'es-toolkit';
 import type { ClusterSummary, Comparison } from '../../../shared/api/responses';
-import { COMPARISON_LABELS, formatClusterVersion, formatRange, formatRate } from '../../../shared/format/report-text';
+import {
+  COMPARISON_LABELS,
+  formatChangesCaption,
+  formatClusterVersion,
+  formatRange,
+  formatRate,
+} from '../../../shared/format/report-text';
 import { useApi } from '../../lib/api-client';
 import { clusterPath } from '../../lib/page-paths';
 import { encodeUrlParams, useUrlState, type PageParams } from '../../lib/url-state';
@@ -109,6 +115,7 @@ function SidePicker({ side, clusters, result }: PickerProps) {
       placeholder={dataRange?.[edge] ?? 'all the data'}
     />
   );
+  const changesCaption = result?.changes && formatChangesCaption(result.changes);
   const hint = result && `${formatClusterVersion(result.cluster)} · ${formatRange(result.range)}`;
   return (
     <Panel title={upperFirst(side)} hint={hint}>
@@ -123,10 +130,10 @@ function SidePicker({ side, clusters, result }: PickerProps) {
           {renderTimeField('from')}
           {renderTimeField('to')}
         </Group>
-        {url.params[revisionParam] && (
+        {changesCaption && (
           <Text c="dimmed" fz="xs">
-            Any data that was added to this window after the link was made is left out.{' '}
-            <LinkButton onClick={() => url.push({ [revisionParam]: undefined })}>Include it</LinkButton>
+            {changesCaption}{' '}
+            <LinkButton onClick={() => url.push({ [revisionParam]: undefined })}>Use the current data</LinkButton>
           </Text>
         )}
         {result && <VerdictBanner verdict={result.verdict} />}

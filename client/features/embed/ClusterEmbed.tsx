@@ -1,4 +1,3 @@
-import { compact } from 'es-toolkit';
 import { formatPanelHeading } from '../../../shared/format/report-text';
 import { ConditionsChart } from '../../charts/ConditionsChart';
 import { TimeFrame } from '../../charts/TimeFrame';
@@ -6,7 +5,6 @@ import { VersionsChart } from '../../charts/VersionsChart';
 import { WriteRatesChart } from '../../charts/WriteRatesChart';
 import { useCluster } from '../../lib/cluster-context';
 import { clusterPath } from '../../lib/page-paths';
-import { formatChangesCaption } from '../captures/link-changes';
 import { ClusterProvider } from '../cluster/ClusterFrame';
 import { FreshnessTag } from '../cluster/FreshnessTag';
 import { FindingList } from '../findings/FindingList';
@@ -16,12 +14,12 @@ import { EmbedHeader } from './EmbedHeader';
 function ClusterPanel({ panel }: { panel: string }) {
   const { cluster, overview, url, axis } = useCluster();
   const { report } = overview;
-  const { title, captions } = formatPanelHeading(report, panel, axis, url.params);
-  const allCaptions = compact([...captions, formatChangesCaption(overview.changes)]);
+  const { title, captions } = formatPanelHeading(overview, panel, axis, url.params);
+
   const tag = overview.live && <FreshnessTag />;
   return (
     <>
-      <EmbedHeader title={title} href={url.href(clusterPath(cluster))} tag={tag} captions={allCaptions} />
+      <EmbedHeader title={title} href={url.href(clusterPath(cluster))} tag={tag} captions={captions} />
       <TimeFrame>
         {panel === 'summary' && <VerdictBanner verdict={report.verdict} mx="sm" p="11px 14px" />}
         {panel === 'summary' && <FindingList findings={report.findings} />}

@@ -17,6 +17,8 @@ export interface DatedCapture extends Pick<CaptureSummary, 'timeBasis'> {
   time: number | null;
   /** From its first to its last record that has a time of its own. */
   records: Span | null;
+  /** The last time at which it shows anything. */
+  end: number | null;
   assumptions: string[];
 }
 
@@ -64,8 +66,8 @@ function addSaveTimes(facts: readonly CapturedFact[], saveTimes: SaveTimes, reco
 
 /** A live source goes on growing, so it counts only as far as it can have come when `capture` was added. */
 function findAssumedTime(capture: Capture, earlier: readonly DatedCapture[]): number | null {
-  const times = earlier.map(({ time, capture: other }) =>
-    time !== null && isLive(other) ? Math.min(time, capture.added) : time,
+  const times = earlier.map(({ end, capture: other }) =>
+    end !== null && isLive(other) ? Math.min(end, capture.added) : end,
   );
   const end = enclosingSpan(times)?.to;
   return end === undefined ? null : end + ASSUMED_DELAY;
@@ -100,8 +102,9 @@ function dateCapture(
       `${capture.name} has objects from after its given time, so it is read as of ${formatTime(savedAt)}.`,
     );
   const estimated = savedAt ?? (records ? undefined : enclosingSpan(facts.filter(isStatus).map(estimateTime))?.to);
-  const common = { capture, facts, records, assumptions: [...assumptions] };
-  if (known) return { ...common, time: known.to, timeBasis: givenTime === null ? 'stated' : 'given' };
+  const end = enclosingSpan([known?.to, estimated, records?.to])?.to ?? null;
+  const common = { capture, facts, records, end, assumptions: [...assumptions] };
+  if (known) return { ...common, time: known.from, timeBasis: givenTime === null ? 'stated' : 'given' };
   if (estimated !== undefined) return { ...common, time: estimated, timeBasis: 'estimated' };
   if (records) return { ...common, time: records.to, timeBasis: 'records' };
   if (!facts.some(isTimeless) || earlier.length === 0) return { ...common, time: null, timeBasis: 'unknown' };
@@ -111,7 +114,7 @@ function dateCapture(
     `Capture ${capture.id} (${capture.name}) has no time. It is assumed to be newer than the data that was added before it.`,
   );
   const placed = assumedAt === null ? facts : facts.map((fact) => ({ ...fact, assumedAt }));
-  return { ...common, facts: placed, time: assumedAt, timeBasis: 'assumed' };
+  return { ...common, facts: placed, time: assumedAt, end: assumedAt, timeBasis: 'assumed' };
 }
 
 /** `captures` are in the order in which they were added. Times that were given after `revision` are ignored. */

@@ -1,6 +1,6 @@
 // Works out the captures of a cluster that was stored in format 1, which had none. Each import was one batch of rows,
 // so each becomes one capture. A lake's files are never rewritten, so this is code and not an SQL migration.
-import { sortBy } from 'es-toolkit';
+import { sortBy, takeWhile } from 'es-toolkit';
 import { isLive, nameCapture, type Capture } from '../../../shared/domain/capture';
 import type { ClusterRecord } from '../../../shared/domain/cluster';
 import type { InputSummary } from '../../../shared/domain/report';
@@ -28,10 +28,15 @@ export function deriveCaptures(
   const groups = [
     ...groupBy(sortBy(withFirstImport, ['batch', 'path']), ({ live, batch, path }) => (live ? path : batch)).values(),
   ];
-  /** An input without rows goes with the capture whose paths begin with its own, or else with the first. */
+  const indexByPath = new Map(
+    groups.toReversed().flatMap((group) => group.map(({ path }) => [path, groups.indexOf(group)] as const)),
+  );
+  const firstPaths = groups.map((group) => group[0]?.path.split('/') ?? []);
+  /** A file whose records were all known already has no rows. It goes with the capture from the most similar folder. */
   const findCaptureId = ({ path }: InputSummary): number => {
-    const index = groups.findIndex((group) => group.some((source) => `${source.path}/`.startsWith(`${path}/`)));
-    return Math.max(0, index) + 1;
+    const folders = path.split('/');
+    const likeness = firstPaths.map((other) => takeWhile(folders, (name, depth) => other[depth] === name).length);
+    return (indexByPath.get(path) ?? likeness.indexOf(Math.max(...likeness))) + 1;
   };
   const inputs = oldInputs.map((input) => {
     return { ...input, capture: findCaptureId(input), ...(isDamaged(input) && { damaged: true as const }) };
