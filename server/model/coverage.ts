@@ -35,12 +35,16 @@ function listConditionRecordings(dated: DatedCapture): ConditionRecording[] {
   const inCapture = new Set(statuses.map(({ object }) => object));
   return coverageFacts.map((fact) => {
     const own = byPath.get(fact.path) ?? [];
-    // The CI monitor watches every operator, and names only those that change.
-    if (own.length === 0 || own.some(({ via }) => CI_MONITOR.includes(via))) return { fact, objects: null };
+    const [hasEvents, hasIntervals] = [
+      own.some(({ via }) => via === 'event'),
+      own.some(({ via }) => CI_MONITOR.includes(via)),
+    ];
+    // The CI monitor watches every operator, and may name none. Unlike events, it says exactly when it ran.
+    if (hasIntervals || (own.length === 0 && fact.slack === 0)) return { fact, objects: null };
     // Events are saved for the whole cluster, in a file for each namespace. A table or a metric shows only its own rows.
     return {
       fact,
-      objects: own.some(({ via }) => via === 'event') ? inCapture : new Set(own.map(({ object }) => object)),
+      objects: hasEvents || own.length === 0 ? inCapture : new Set(own.map(({ object }) => object)),
     };
   });
 }
@@ -75,7 +79,7 @@ export function buildCoverage(captures: readonly DatedCapture[], findApiServer: 
     writeCoverage: Object.fromEntries(
       API_SERVERS.map((server) => [server, mergeLogs(server)]),
     ) as Coverage['writeCoverage'],
-    unnamedOperatorCoverage: coverWith(({ objects }) => objects === null).watched,
+    unnamedOperatorCoverage: coverWith(({ objects }) => objects === null).conditions,
     forOperator: (object) => coverWith(({ objects }) => objects?.has(object) ?? true),
   };
 }

@@ -10,7 +10,6 @@ import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter
 import {
   ALL_TIME,
   MINUTE,
-  SECOND,
   clipSpans,
   enclosingSpan,
   spanContains,
@@ -35,9 +34,9 @@ type InferredCount = Report['writers'][number] & { ts: number };
 
 /** A log that only touches a bucket counts as a minute of it, so that one write in a moment is not shown as a flood. */
 function measureCoverage(logged: readonly Span[], bucket: Span): number {
-  const inside = clipSpans(logged, { from: bucket.from, to: bucket.to - 1 });
+  const inside = clipSpans(logged, bucket).filter(({ from }) => from < bucket.to);
   const minDuration = Math.min(MINUTE, bucket.to - bucket.from);
-  return inside.length > 0 ? Math.max(minDuration, Math.ceil(totalDuration(inside) / SECOND) * SECOND) : 0;
+  return inside.length > 0 ? Math.max(minDuration, totalDuration(inside)) : 0;
 }
 
 /** The busiest `seriesCount` managers get a series each, and all others are added up in one more. */

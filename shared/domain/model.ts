@@ -87,7 +87,7 @@ export interface ClusterModel {
   coverage: Record<CoverageSignal, Span[]>;
   /** By API server, when an audit log recorded the writes to its resources. */
   writeCoverage: Record<ApiServer, Span[]>;
-  /** When a change would have been recorded even for an operator that the data never names. */
+  /** When CI intervals would have recorded a change even of an operator that the data never names. */
   unnamedOperatorCoverage: Span[];
   episodes: Episode[];
   /** Sentences for the report that say what had to be guessed, such as a missing year. */

@@ -232,6 +232,15 @@ it('gives a log its own write rate beside a must-gather that is four years older
   }
 });
 
+it('never takes a bucket of write rates to be covered for longer than it lasts', async () => {
+  const cluster = await openCluster();
+  await cluster.add(leases(0, 20, 0.1));
+  const { bucket, covered } = await queryWriteRates((await cluster.evaluate()).analysis, ALL_TIME, {
+    heartbeats: true,
+  });
+  expect(new Set(covered)).toEqual(new Set([bucket]));
+});
+
 describe('a watch that reports DELETED', () => {
   const watchEvent = (type, object, resourceVersion, deletedAt?) => {
     const deletionTimestamp = deletedAt === undefined ? undefined : stamp(deletedAt);

@@ -3,7 +3,19 @@ import { describe, expect, it } from 'vitest';
 import { compareReports } from '../../server/queries/compare';
 import { buildFleet } from '../../server/queries/fleet';
 import { HOUR_S, intervals, listOutcomes, mustGather, openCluster, useCluster } from '../support/captures';
-import { MIN, at, audit, every, fight, lines, operator, savedAt, toggling } from '../support/fixtures';
+import {
+  MIN,
+  at,
+  audit,
+  changeEvent,
+  event,
+  every,
+  fight,
+  lines,
+  operator,
+  savedAt,
+  toggling,
+} from '../support/fixtures';
 import { reportOn } from '../support/judge';
 
 const compare = async (before, after) => compareReports(await reportOn(before), await reportOn(after));
@@ -66,6 +78,13 @@ describe('CI intervals that never name the operator', () => {
         .join(''),
     ).toBe('cqqqww');
   });
+});
+
+it("does not take another operator's events for a watch of all operators", async () => {
+  const blip = lines(changeEvent(0, 'console', 'Available', 'False'), changeEvent(MIN, 'console', 'Available', 'True'));
+  const message = 'Status for clusteroperator/dns changed: Degraded message changed from "a" to "b"';
+  const after = lines(every(5 * MIN, 12, HOUR_S).map((time) => event(time, message)));
+  expect(listOutcomes(await compare(blip, after))).toEqual(['not-shown unavailable']);
 });
 
 it('calls one flapping condition fixed and another new', async () => {
