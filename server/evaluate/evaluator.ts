@@ -8,13 +8,13 @@ import type { Span } from '../../shared/lib/time';
 import { SUMMARY_NAME, type Store } from '../store/store';
 import { AnalysisCache } from './analysis-cache';
 import { analyseCluster, type ClusterAnalysis } from './cluster-analysis';
-import { judgeWindow, type Judgement } from './judge-window';
 import { markKnownIssues, todayInUtc } from './known-issues';
 import { summariseReport, type JudgedCluster, type ReportSummary } from './report-summary';
 import { dataVersion, saveToCache, summaryStamp } from './result-cache';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 import { buildVerdict } from './verdict';
-import { describeChanges, resolveWindow, type WindowQuery } from './window-query';
+import { judgeWindow, type Judgement } from './window/judge-window';
+import { describeChanges, resolveWindow, type WindowQuery } from './window/window-query';
 
 const MAX_WINDOWS_PER_CLUSTER = 16;
 const MAX_EARLIER_REVISIONS = 12;

@@ -4,7 +4,7 @@ import type { Response } from 'express';
 import { PANELS } from '../../shared/api/routes';
 import { UserError } from '../../shared/lib/errors';
 import type { WindowReport } from '../evaluate/evaluator';
-import { resolveWindow } from '../evaluate/window-query';
+import { resolveWindow } from '../evaluate/window/window-query';
 import { readIndexHtml } from '../export/client-assets';
 import { renderFleetSvg } from '../export/fleet-picture';
 import { renderPanelSvg } from '../export/panel-pictures';

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { ROUTE_SPECS, type RouteSpec } from '../../shared/api/route-schemas';
 import { ROUTES, type RouteName } from '../../shared/api/routes';
 import { UserError } from '../../shared/lib/errors';
-import type { WindowQuery } from '../evaluate/window-query';
+import type { WindowQuery } from '../evaluate/window/window-query';
 import { requestCancellation } from '../lake/request-cancellation';
 import type { HandlerInput, Handlers, Services } from './handler-types';
 import { receiveJson } from './request-bodies';

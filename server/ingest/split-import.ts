@@ -5,7 +5,7 @@ import type { InputSummary, Labels } from '../../shared/domain/report';
 import { PASSED_OVER_FORMAT } from '../../shared/domain/report-helpers';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import type { FileResult } from '../read/read-file';
-import type { NewCapture } from '../store/captures/add-captures';
+import type { NewCapture } from '../store/captures/load-capture';
 import type { CaptureGroup } from '../store/embedded-store';
 
 /** The path of the fact that records `--at`. Every capture of the import gets it. */

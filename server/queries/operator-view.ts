@@ -6,7 +6,7 @@ import { parseObjectKey } from '../../shared/domain/object-keys';
 import { UserError } from '../../shared/lib/errors';
 import type { Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
-import { findOperatorScope, findPrecedingWrites, type OperatorScope } from '../evaluate/preceding-writes';
+import { findOperatorScope, findPrecedingWrites, type OperatorScope } from '../evaluate/window/preceding-writes';
 import type { Store } from '../store/store';
 import { listNoteRows, toWriteRow } from './view-rows';
 import { MAX_WRITE_GROUPS } from './write-rates';

@@ -5,14 +5,9 @@ import { join } from 'node:path';
 import type { ImportResult } from '../../shared/api/responses';
 import { isLive } from '../../shared/domain/capture';
 import { UserError } from '../../shared/lib/errors';
-import {
-  addImportedCaptures,
-  addLiveBatch,
-  type ImportContents,
-  type LiveContents,
-  type NewCapture,
-} from './captures/add-captures';
+import { addImportedCaptures, addLiveBatch, type LiveContents } from './captures/add-captures';
 import { chooseClusterNames } from './captures/cluster-names';
+import type { ImportContents, NewCapture } from './captures/load-capture';
 import { createClusterRecord, saveCluster, saveInputs, type EditableCluster } from './cluster-rows';
 import { DATABASE_FILE_NAME, openDatabase } from './database-file';
 import type { DuckDb, Query } from './duckdb';

@@ -1,7 +1,7 @@
 // Captures through the API and the command line.
 
 import { expect, it } from 'vitest';
-import { DAY, parseTime, wallClock, MINUTE } from '../../shared/lib/time';
+import { DAY, MINUTE, parseTime, wallClock } from '../../shared/lib/time';
 import { mustGather, withClusterId } from '../support/captures';
 import { MIN, lines, operator, release, savedAt, stamp } from '../support/fixtures';
 import { listWarnings } from '../support/judge';

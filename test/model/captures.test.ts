@@ -1,8 +1,8 @@
 // Each capture has its own time, and no other capture moves it.
 import { describe, expect, it } from 'vitest';
 import { LiveQueue } from '../../server/ingest/live-queue';
-import { queryWriteRates } from '../../server/queries/write-rates';
 import { buildOverview } from '../../server/queries/overview';
+import { queryWriteRates } from '../../server/queries/write-rates';
 import { ALL_TIME, MINUTE, parseTime } from '../../shared/lib/time';
 import {
   DAY_S,

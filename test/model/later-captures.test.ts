@@ -1,8 +1,8 @@
 // Properties that hold for any captures: later data changes no earlier finding, and removal undoes an addition.
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { buildOverview } from '../../server/queries/overview';
 import { queryObjectView } from '../../server/queries/object-view';
+import { buildOverview } from '../../server/queries/overview';
 import { queryWriteRates } from '../../server/queries/write-rates';
 import { EmbeddedStore } from '../../server/store/embedded-store';
 import { operatorKey } from '../../shared/domain/object-keys';

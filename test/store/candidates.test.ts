@@ -3,8 +3,8 @@ import { afterAll, expect, it } from 'vitest';
 import { EmbeddedStore } from '../../server/store/embedded-store';
 import { Spool } from '../../server/store/spool';
 import { ALL_TIME, MILLISECOND } from '../../shared/lib/time';
-import { folder } from '../support/product';
 import { commitSpool } from '../support/judge';
+import { folder } from '../support/product';
 
 const START = Date.UTC(2025, 2, 4, 12) * MILLISECOND;
 const OBJECT = 'configmaps/shop/settings';

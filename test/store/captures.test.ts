@@ -109,6 +109,23 @@ describe('a must-gather that is cut off', () => {
   });
 });
 
+it.each(['\n', ''])(
+  'takes no list that is cut off for a part of another with one operator changed (separator %j)',
+  async (separator) => {
+    const list = (status) => {
+      const items = [
+        operator('console', { Available: [status, 0] }),
+        ...['a', 'b', 'c', 'd', 'e'].map((name) => operator(name)),
+      ];
+      return `{"kind":"List","items":[${items.map((item) => JSON.stringify(item)).join(`,${separator}`)}]}`;
+    };
+    const cluster = await openCluster();
+    await cluster.add({ 'old.json': list('True') });
+    await cluster.add({ 'new.json.gz': gzipSync(list('False'), { level: 0 }).subarray(0, -200) });
+    expect((await cluster.report()).captures).toMatchObject([{ id: 1 }, { id: 2, replacedBy: null }]);
+  },
+);
+
 it('counts each write of a log once when the whole file follows its first half', async () => {
   const cluster = await openCluster();
   const whole = gzipSync(log.join(''), { level: 0 });

@@ -1,15 +1,15 @@
 // Finds the writes to an operator's objects just before its transitions. They came before, which is no proof of cause.
 import { union, without } from 'es-toolkit';
-import type { Write } from '../../shared/domain/facts';
-import { CORE_CONDITIONS, conditionIntervals, type ClusterModel, type Operator } from '../../shared/domain/model';
-import { operatorKey, parseObjectKey } from '../../shared/domain/object-keys';
-import type { Finding } from '../../shared/domain/report';
-import { formatDuration } from '../../shared/format/values';
-import { SECOND, clipSpans, mergeSpans, parseTime, toRfc3339 } from '../../shared/lib/time';
-import { findRelatedObjects } from '../model/ownership';
-import { citeWrite } from '../rules/common/citations';
-import { findRule } from '../rules/registry';
-import type { Store } from '../store/store';
+import type { Write } from '../../../shared/domain/facts';
+import { CORE_CONDITIONS, conditionIntervals, type ClusterModel, type Operator } from '../../../shared/domain/model';
+import { operatorKey, parseObjectKey } from '../../../shared/domain/object-keys';
+import type { Finding } from '../../../shared/domain/report';
+import { formatDuration } from '../../../shared/format/values';
+import { SECOND, clipSpans, mergeSpans, parseTime, toRfc3339 } from '../../../shared/lib/time';
+import { findRelatedObjects } from '../../model/ownership';
+import { citeWrite } from '../../rules/common/citations';
+import { findRule } from '../../rules/registry';
+import type { Store } from '../../store/store';
 
 const LOOKBACK = 5 * SECOND;
 const MAX_SCOPE_OBJECTS = 300;

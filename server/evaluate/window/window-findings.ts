@@ -1,17 +1,17 @@
 // Applies the rules to one window, with the data that `selectForWindow` chooses for it.
 import { differenceBy, pick, uniq } from 'es-toolkit';
-import type { ClusterModel } from '../../shared/domain/model';
-import type { Span } from '../../shared/lib/time';
-import { isObjectFact } from '../model/captures/combine-captures';
-import type { DatedCapture } from '../model/captures/date-captures';
-import { selectForWindow } from '../model/captures/select-for-window';
-import { clipModelToWindow } from '../model/clip-to-window';
-import { applyRules, compareFindings, type RuleResults } from '../rules/apply-rules';
-import type { Thresholds } from '../rules/registry';
-import { deriveModel, type ClusterAnalysis, type DerivedModel } from './cluster-analysis';
+import type { ClusterModel } from '../../../shared/domain/model';
+import type { Span } from '../../../shared/lib/time';
+import { isObjectFact } from '../../model/captures/combine-captures';
+import type { DatedCapture } from '../../model/captures/date-captures';
+import { selectForWindow } from '../../model/captures/select-for-window';
+import { clipModelToWindow } from '../../model/clip-to-window';
+import { applyRules, compareFindings, type RuleResults } from '../../rules/apply-rules';
+import type { Thresholds } from '../../rules/registry';
+import { deriveModel, type ClusterAnalysis, type DerivedModel } from '../cluster-analysis';
+import { SliceScanner, type SliceResult } from '../time-slices';
 import { limitConfidenceOfDamaged } from './damaged-inputs';
 import { addPrecedingWrites } from './preceding-writes';
-import { SliceScanner, type SliceResult } from './time-slices';
 
 export interface WindowFindings extends RuleResults {
   /** The cluster's model, cut to the window. */

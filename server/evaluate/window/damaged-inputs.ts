@@ -1,6 +1,6 @@
 // A finding is not proven if the part of its file or archive that is missing could have explained it.
-import type { ClusterModel } from '../../shared/domain/model';
-import type { Finding, InputSummary } from '../../shared/domain/report';
+import type { ClusterModel } from '../../../shared/domain/model';
+import type { Finding, InputSummary } from '../../../shared/domain/report';
 
 const isInside = (path: string, archive: InputSummary): boolean => path.startsWith(`${archive.path}/`);
 

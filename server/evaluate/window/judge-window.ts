@@ -1,17 +1,17 @@
 // Makes the report on one window: cuts the model to it, applies the rules, and adds the verdict and the counts.
 import { maxBy, pick, sortBy, sumBy, uniq } from 'es-toolkit';
-import type { ClusterModel, Operator } from '../../shared/domain/model';
-import type { InputSummary, Report } from '../../shared/domain/report';
-import { PASSED_OVER_FORMAT } from '../../shared/domain/report-helpers';
-import { formatCount } from '../../shared/format/values';
-import { groupBy } from '../../shared/lib/lists';
-import { toRfc3339OrNull, type Span } from '../../shared/lib/time';
-import type { RuleResults } from '../rules/apply-rules';
-import type { ClusterAnalysis } from './cluster-analysis';
-import { markKnownIssues } from './known-issues';
-import type { Settings } from './settings';
-import { summariseSignals } from './signals';
-import { buildVerdict } from './verdict';
+import type { ClusterModel, Operator } from '../../../shared/domain/model';
+import type { InputSummary, Report } from '../../../shared/domain/report';
+import { PASSED_OVER_FORMAT } from '../../../shared/domain/report-helpers';
+import { formatCount } from '../../../shared/format/values';
+import { groupBy } from '../../../shared/lib/lists';
+import { toRfc3339OrNull, type Span } from '../../../shared/lib/time';
+import type { RuleResults } from '../../rules/apply-rules';
+import type { ClusterAnalysis } from '../cluster-analysis';
+import { markKnownIssues } from '../known-issues';
+import type { Settings } from '../settings';
+import { summariseSignals } from '../signals';
+import { buildVerdict } from '../verdict';
 import { findWindowFindings } from './window-findings';
 import { countWriters } from './writer-rates';
 

@@ -1,10 +1,10 @@
 // What a request asks about: a window of time, and a revision of the cluster's data.
-import type { DataChanges } from '../../shared/api/responses';
-import { isLive, listCapturesAt } from '../../shared/domain/capture';
-import type { ClusterRecord } from '../../shared/domain/cluster';
-import { UserError } from '../../shared/lib/errors';
-import { ALL_TIME, MINUTE, enclosingSpan, wallClock, type Span } from '../../shared/lib/time';
-import type { ClusterAnalysis } from './cluster-analysis';
+import type { DataChanges } from '../../../shared/api/responses';
+import { isLive, listCapturesAt } from '../../../shared/domain/capture';
+import type { ClusterRecord } from '../../../shared/domain/cluster';
+import { UserError } from '../../../shared/lib/errors';
+import { ALL_TIME, MINUTE, enclosingSpan, wallClock, type Span } from '../../../shared/lib/time';
+import type { ClusterAnalysis } from '../cluster-analysis';
 
 export interface WindowQuery {
   from?: number;
