@@ -17,6 +17,7 @@ import { createOperatorLookup } from '../model/ownership';
 import type { Thresholds } from '../rules/registry';
 import type { ObjectNaming } from '../rules/rule';
 import { mergeEpisodes, scanWrites } from '../rules/scan-writes';
+import { listSharedFacts } from '../store/captures/format-1-facts';
 import type { Store } from '../store/store';
 import { summariseCaptures } from './capture-summaries';
 import { SliceScanner, type SliceResult } from './time-slices';
@@ -76,8 +77,8 @@ function assignCaptures(facts: readonly StoredFact[], captures: readonly Capture
   const [liveCaptures, imported] = partition(captures, isLive);
   const byBatch = new Map(imported.map(({ batch, id }) => [batch, id]));
   const byName = new Map(liveCaptures.map(({ name, id }) => [name, id]));
-  return facts.map(({ batch, live, ...fact }) => {
-    const capture = live ? (byName.get(fact.path) ?? liveCaptures[0]?.id) : byBatch.get(batch);
+  return facts.map(({ storedIn, live, ...fact }) => {
+    const capture = live ? (byName.get(fact.path) ?? liveCaptures[0]?.id) : byBatch.get(storedIn);
     return Object.assign(fact, { capture: capture ?? 0 });
   });
 }
@@ -114,7 +115,8 @@ export async function analyseCluster(
     new SliceScanner(store, cluster.key, thresholds).scanAll(base),
   ]);
   const records = listCapturesAt(stored.captures, cluster.revision);
-  const facts = [...(base?.facts ?? []), ...assignCaptures(newFacts, records)];
+  const sharedFacts = cluster.captures ? [] : listSharedFacts(newFacts, { ...stored, captures: records });
+  const facts = [...(base?.facts ?? []), ...assignCaptures([...newFacts, ...sharedFacts], records)];
   const findApiServer = createAuditLogLookup(records, slices);
   const [replaced, counted] = partition(records, (capture) => findReplacement(capture, records) !== undefined);
   const captures = dateCaptures(counted, facts, cluster.revision);

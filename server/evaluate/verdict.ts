@@ -3,6 +3,7 @@ import { compact, omit } from 'es-toolkit';
 import { CLUSTER_VERSIONS } from '../../shared/domain/object-keys';
 import type { Finding, Signals, Verdict } from '../../shared/domain/report';
 import { needsAttention } from '../../shared/domain/report-helpers';
+import { formatDamage } from '../../shared/format/report-text';
 import { formatCount, formatList } from '../../shared/format/values';
 import { findRule } from '../rules/registry';
 import { listSeenOperators } from './signals';
@@ -91,13 +92,6 @@ function describeFindings(findings: readonly VerdictFinding[], signals: Signals)
   return { level: 'clear', headline: knownCount > 0 ? withKnown : `${nothing} wrong was found in ${judged}.` };
 }
 
-/** A file's name is enough to recognise it, and the report lists its whole path. */
-function describeDamage({ damaged = [] }: Signals): string {
-  if (damaged.length === 0) return '';
-  const names = formatList(damaged.map((path) => path.slice(path.lastIndexOf('/') + 1)));
-  return `${names} ${damaged.length === 1 ? 'is' : 'are'} cut off or damaged, so part of the data is missing. `;
-}
-
 /** `findings` are sorted worst first. */
 export function buildVerdict(findings: readonly VerdictFinding[], signals: Signals): Verdict {
   const { level, headline } = describeFindings(findings, signals);
@@ -106,7 +100,7 @@ export function buildVerdict(findings: readonly VerdictFinding[], signals: Signa
   const caveat = topics.length > 0 ? ` The data cannot show ${formatList(topics, topics.length, 'or')}.` : '';
   return {
     level,
-    headline: describeDamage(signals) + headline + caveat,
+    headline: compact([formatDamage(signals), headline]).join(' ') + caveat,
     blindSpots: blindSpots.map((spot) => omit(spot, ['topic'])),
   };
 }

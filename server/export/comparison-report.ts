@@ -1,15 +1,24 @@
 // Renders the comparison of two reports, for a terminal or as Markdown.
+import { compact } from 'es-toolkit';
 import type { Comparison } from '../../shared/api/responses';
 import { escapeMarkdown } from '../../shared/format/markdown';
-import { COMPARISON_LABELS, formatClusterVersion, formatRange, formatRate } from '../../shared/format/report-text';
+import {
+  COMPARISON_LABELS,
+  formatClusterVersion,
+  formatDamage,
+  formatRange,
+  formatRate,
+} from '../../shared/format/report-text';
 import { groupBy } from '../../shared/lib/lists';
 import { formatListItem, formatSection, formatTable, toPrintable, type Paint } from './terminal-text';
 
 const MAX_RATES = 10;
 const NO_FINDINGS = 'Neither side has a finding of severity warning or critical.';
 
-const describeSide = ({ cluster, range }: Comparison['before']): string =>
-  `${cluster.name} (${formatClusterVersion(cluster)}, ${formatRange(range)})`;
+const describeSide = ({ cluster, range, signals }: Comparison['before']): string =>
+  compact([`${cluster.name} (${formatClusterVersion(cluster)}, ${formatRange(range)})`, formatDamage(signals)]).join(
+    '. ',
+  );
 
 const buildRateRows = (rates: Comparison['rates']): string[][] =>
   rates.slice(0, MAX_RATES).map(({ manager, before, after }) => [manager, formatRate(before), formatRate(after)]);

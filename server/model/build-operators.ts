@@ -60,7 +60,9 @@ function buildOperator(object: string, facts: StatusFacts, coverage: StatusCover
     .toSorted((a, b) => compareText(a.type, b.type));
   const versions = buildVersionIntervals(facts, coverage);
   const hasFullStatus = facts.some((fact) => isFromObject(fact) || fact.conditions.some(({ since }) => since));
-  const datedFacts = facts.filter(({ at }) => at !== null);
+  const datedFacts = facts
+    .map((fact) => (fact.saved ? { ...fact, at: fact.saved.to } : fact))
+    .filter(({ at }) => at !== null);
   const observations = datedFacts.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0) || a.order - b.order);
   const { path = '', line = 1, deletedAt } = sortPreferringObjects(facts).at(-1) ?? {};
   const timelines = { conditions, versions, observations, watched: coverage.watched, deletedAt };

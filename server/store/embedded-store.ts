@@ -7,6 +7,7 @@ import { isLive } from '../../shared/domain/capture';
 import { UserError } from '../../shared/lib/errors';
 import { addImportedCaptures, addLiveBatch, type LiveContents } from './captures/add-captures';
 import { chooseClusterNames } from './captures/cluster-names';
+import { listSharedFacts } from './captures/format-1-facts';
 import type { ImportContents, NewCapture } from './captures/load-capture';
 import { createClusterRecord, saveCluster, saveInputs, type EditableCluster } from './cluster-rows';
 import { DATABASE_FILE_NAME, openDatabase } from './database-file';
@@ -16,6 +17,10 @@ import { Store, type CachedResult } from './store';
 
 /** The captures of one import that belong to one cluster. `clusterId` is null if no ClusterVersion says which. */
 export type CaptureGroup = { clusterId: string | null; captures: NewCapture[] };
+
+const COPY_SHARED_FACTS = `INSERT INTO facts SELECT facts.* REPLACE (shared.batch AS batch) FROM facts
+  JOIN (SELECT unnest(from_json($shared, '[{"id":"BIGINT","batch":"BIGINT"}]'), recursive := true)) AS shared
+  ON facts.id = shared.id WHERE cluster = $cluster`;
 
 export class EmbeddedStore extends Store {
   override readonly readOnly = false;
@@ -91,6 +96,11 @@ export class EmbeddedStore extends Store {
     const cluster = await this.findCluster(name);
     if (!cluster || cluster.captures) return cluster as EditableCluster | undefined;
     const { captures, inputs } = await this.listCaptures(cluster);
+    const shared = listSharedFacts(await this.listFacts(cluster.key, 0, cluster.revision), { captures, inputs });
+    await query(COPY_SHARED_FACTS, {
+      cluster: cluster.key,
+      shared: JSON.stringify(shared.map(({ id, storedIn }) => ({ id, batch: storedIn }))),
+    });
     const liveIds = new Set(captures.filter(isLive).map(({ id }) => id));
     const [liveInputs, importedInputs] = partition(inputs, ({ capture = 0 }) => liveIds.has(capture));
     await query('DELETE FROM inputs WHERE cluster = ?', [cluster.key]);

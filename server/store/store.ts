@@ -47,7 +47,7 @@ export interface CachedResult {
 /** `batch` is null for a live source, as in its capture. */
 export type WrittenResource = { batch: number | null; path: string; resource: string };
 type JsonRow = { body: string };
-type FactRow = Pick<StoredFact, 'id' | 'batch' | 'live' | 'path' | 'line'>;
+type FactRow = Pick<StoredFact, 'id' | 'storedIn' | 'live' | 'path' | 'line'>;
 type WriteCounts = { writes: number; conflicts: number };
 
 export interface WriteGroup extends WriteCounts {
@@ -106,8 +106,8 @@ export class Store {
 
   /** Lists the facts, other than writes, of the batches after `afterBatch` up to and including `lastBatch`. */
   async listFacts(cluster: string, afterBatch: number, lastBatch: number): Promise<StoredFact[]> {
-    const select = sql`SELECT id, batch, live, path, line, body FROM facts
-      WHERE cluster = ${cluster} AND batch > ${afterBatch} AND batch <= ${lastBatch} ORDER BY id, batch`;
+    const select = sql`SELECT id, batch AS "storedIn", live, path, line, body FROM facts
+      WHERE cluster = ${cluster} AND batch > ${afterBatch} AND batch <= ${lastBatch} ORDER BY 1, 2`;
     const rows = await this.query<FactRow & JsonRow>(cluster, select);
     return rows.map(({ body, ...columns }) => Object.assign(JSON.parse(body) as Fact, columns));
   }

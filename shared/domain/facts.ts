@@ -221,8 +221,8 @@ export type FactContent = StatusFact | SnapshotFact | NoteFact | CoverageFact | 
 export type WithSource<F> = F & SourceLocation;
 export type Fact = WithSource<FactContent>;
 
-/** Equal facts have the same `id`. `batch` and `live` say which capture this one belongs to. */
-export type StoredFact = Fact & { id: number; batch: number; live: boolean };
+/** Equal facts have the same `id`. `storedIn` is the batch of its row, which with `live` says which capture it is in. */
+export type StoredFact = Fact & { id: number; storedIn: number; live: boolean };
 
 /** Receives what a reader finds. */
 export interface FactSink {

@@ -40,7 +40,7 @@ export interface Operator extends SourceLocation {
   conditions: { type: string; intervals: ConditionInterval[] }[];
   /** Empty if no source shows versions. */
   versions: VersionInterval[];
-  /** The dated facts, oldest first. An interval has only its last message, and a window may need an earlier one. */
+  /** The dated and saved facts, oldest first. An interval has only its last message, and a window may need an earlier one. */
   observations: StatusFact[];
   /** When a change of its conditions would have been recorded. */
   watched: Span[];

@@ -2,7 +2,7 @@
 import { compact } from 'es-toolkit';
 import type { DataChanges, Fleet, Overview } from '../api/responses';
 import { FILTER_PARAMS } from '../api/routes';
-import type { Finding, InputSummary, Report, Verdict } from '../domain/report';
+import type { Finding, InputSummary, Report, Signals, Verdict } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
 import { SECOND, type Span } from '../lib/time';
 import { formatCount, formatDecimal, formatDuration, formatList, formatSpan } from './values';
@@ -102,3 +102,10 @@ export const formatChangesCaption = ({ hasNewerData, removed, isUnknownRevision 
     removed.length > 0 && `Removed since this was shared: ${formatList(removed)}.`,
     hasNewerData && 'Newer data is not shown.',
   ]).join(' ');
+
+/** The notice that leads a verdict, or an empty string. A file's name is enough; the report lists its whole path. */
+export function formatDamage({ damaged = [] }: Signals): string {
+  if (damaged.length === 0) return '';
+  const names = formatList(damaged.map((path) => path.slice(path.lastIndexOf('/') + 1)));
+  return `${names} ${damaged.length === 1 ? 'is' : 'are'} cut off or damaged, so part of the data is missing.`;
+}

@@ -18,6 +18,7 @@ import {
   MIN,
   at,
   audit,
+  changeEvent,
   csv,
   every,
   findingOf,
@@ -110,6 +111,15 @@ describe('two must-gathers of one cluster, two days apart', () => {
     expect(listWarnings(await cluster.report({ to: at(1.5 * DAY_S) }))).toEqual(['unavailable clusteroperator/dns']);
   });
 
+  it("keep the first one's reasons in a window that ends between them", async () => {
+    const cluster = await openCluster();
+    const objects = [operator('dns', { Available: ['True', -MIN] }), changeEvent(-MIN, 'dns', 'Available', 'True')];
+    await cluster.add(mustGather('monday', 0, objects));
+    const { findings } = await cluster.report({ to: at(HOUR_S) });
+    await cluster.add(mustGather('wednesday', 2 * DAY_S, objects[0]));
+    expect((await cluster.report({ to: at(HOUR_S) })).findings).toEqual(findings);
+  });
+
   it('do not carry a CSV that has been replaced into the later window', async () => {
     const cluster = await openCluster();
     await cluster.add(mustGather('monday', 0, csv('app.v1.0.0', [[-HOUR_S, 'Failed', 'Broken']])));
@@ -142,6 +152,26 @@ describe('a paste without a time', () => {
     expect((await cluster.report()).operators[0].conditions.Available.status).toBe('True');
   });
 
+  it('ends an outage only as an assumption', async () => {
+    const cluster = await openCluster();
+    await cluster.add(mustGather('gather', 0, down('console', -20 * MIN)));
+    await cluster.add(healthy);
+    expect(findingOf(await cluster.report(), 'unavailable')).toMatchObject({
+      confidence: 'likely',
+      summary: expect.stringMatching(/was Available=False.*its end has no time/),
+    });
+  });
+
+  it('is another observation at each time that it is given', async () => {
+    const cluster = await openCluster();
+    for (const [hour, files] of [broken, healthy, broken].entries())
+      await cluster.add(files, { capturedAt: at(hour * HOUR_S) });
+    expect(findingOf(await cluster.report(), 'unavailable')).toMatchObject({ severity: 'critical', count: 2 });
+    expect(listOutcomes(await cluster.compare({ to: at(MIN) }, { from: at(45 * MIN) }))).toEqual([
+      'unchanged unavailable',
+    ]);
+  });
+
   it('counts again after a different one, and no other repeat adds anything', async () => {
     const cluster = await openCluster();
     const isNew = async (files) => (await cluster.add(files)).added.facts > 0;
@@ -153,6 +183,13 @@ describe('a paste without a time', () => {
     expect(findingOf(await cluster.report(), 'unavailable').summary).toMatch(
       /^console has been Available=False.*after 1 earlier spell/,
     );
+  });
+
+  it('leaves the time between two dated watches unobserved', async () => {
+    const watch = (from, ...statuses) =>
+      `${stamp(from)}\n${operatorTable(...statuses.map((status) => ['dns', status]))}${stamp(from + 10 * MIN)}\n`;
+    const report = await reportOn({ 'a.txt': watch(0, 'True', 'False'), 'b.txt': watch(5 * HOUR_S, 'True', 'True') });
+    expect(findingOf(report, 'unavailable').to).toBe(stamp(10 * MIN));
   });
 
   it('adds nothing when a folder of two tables is imported again', async () => {

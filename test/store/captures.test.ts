@@ -1,6 +1,8 @@
 // Captures that overlap, that are cut off, and that are removed.
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { renderComparisonMarkdown } from '../../server/export/comparison-report';
+import { compareReports } from '../../server/queries/compare';
 import { importFiles } from '../../server/ingest/import-files';
 import { mustGather, openCluster, wholeAndCutArchive } from '../support/captures';
 import { MIN, audit, changeEvent, every, fight, findingOf, lines, operator, release } from '../support/fixtures';
@@ -99,6 +101,16 @@ describe('a must-gather that is cut off', () => {
     expect((await alone.add({ 'gather.tar.gz': cut })).added).toEqual({ writes: 0, facts: 0 });
     await cluster.remove(2);
     expect(await cluster.report()).toEqual(damaged);
+  });
+
+  it('proves no more because an earlier must-gather has a ClusterVersion', async () => {
+    const cluster = await openCluster();
+    await cluster.add(mustGather('earlier', -600 * MIN, release(), operator('dns')));
+    await cluster.add({ 'gather.tar.gz': (await pack()).cut });
+    const report = await cluster.report();
+    expect(new Set(report.findings.map(({ confidence }) => confidence))).toEqual(new Set(['likely']));
+    const comparison = renderComparisonMarkdown(compareReports(report, report));
+    expect(comparison).toMatch(/After:.*is cut off or damaged/);
   });
 
   it('is not replaced by another must-gather of the same cluster', async () => {

@@ -54,6 +54,8 @@ describe('clusters to which the first release added several imports', () => {
     const root = unpackReleasedData('format-1-imports');
     const server = await serve(['--data', join(root, 'store'), ...KEEP_LIVE_DATA]);
     await expectOneCapturePerImport(server);
+    await server.get('/api/v1/clusters/gathers/captures/1', { method: 'DELETE' });
+    expect((await server.get('/api/v1/clusters/gathers/report')).signals.operators).toHaveLength(2);
     await server.get('/api/v1/clusters/logs/captures/2', { method: 'DELETE' });
     expect(await server.get('/api/v1/clusters/logs/report')).toMatchObject({
       writes: 20,

@@ -42,6 +42,9 @@ export async function expectOneCapturePerImport(server) {
     { name: 'input/monday', time: stamp(0), timeBasis: 'stated' },
     { name: 'input/wednesday', time: stamp(2 * DAY_S), timeBasis: 'stated' },
   ]);
+  // Format 1 stored the unchanged ClusterVersion only for the first of the two.
+  const wednesday = await server.get(`/api/v1/clusters/gathers/report?from=${stamp(2 * DAY_S)}`);
+  expect(wednesday.signals.operators).toEqual(['clusteroperator/console', 'clusterversion/version']);
   const windows = `beforeTo=${stamp(DAY_S)}&afterFrom=${stamp(DAY_S)}`;
   expect(listOutcomes(await server.get(`/api/v1/compare?before=gathers&after=gathers&${windows}`))).toEqual([
     'fixed unavailable',

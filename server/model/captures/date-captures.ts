@@ -4,6 +4,7 @@ import type { StatusFact } from '../../../shared/domain/facts';
 import type { Captured, CapturedFact } from '../../../shared/domain/model';
 import type { CaptureSummary } from '../../../shared/domain/report';
 import { formatTime } from '../../../shared/format/values';
+import { hash } from '../../../shared/lib/hash';
 import { groupBy } from '../../../shared/lib/lists';
 import { SECOND, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { estimateTime, isUndatedObject, sortByFact } from '../observations';
@@ -46,8 +47,10 @@ function applyGivenTime(facts: readonly CapturedFact[], givenTime: number): read
   const isWatch = new Set(shown).size < shown.length;
   return facts.map((fact) => {
     if (!isStatus(fact) || fact.at !== null) return fact;
-    if (fact.ago !== undefined) return { ...fact, at: givenTime - fact.ago, ago: undefined };
-    return fact.via === 'text' && !isWatch ? { ...fact, at: givenTime } : fact;
+    if (fact.ago === undefined && (fact.via !== 'text' || isWatch)) return fact;
+    const at = givenTime - (fact.ago ?? 0);
+    // The same table at another time is another observation.
+    return { ...fact, id: hash(`${fact.id} ${at}`), at, ago: undefined };
   });
 }
 

@@ -13,7 +13,10 @@ import type { DraftFinding, RuleContext } from '../rule';
 /** Data that is nearly as long as the mean time between outages would have shown one, so it need not be fully as long. */
 const ENOUGH_OF_MEAN_TIME_BETWEEN = 0.9;
 
-const ASSUMED_ORDER = ' The paste that shows it has no time, and is assumed to be the newest data.';
+function describeAssumedOrder({ assumed, hasAssumedEnd }: Outage): string {
+  if (!assumed && !hasAssumedEnd) return '';
+  return ` The paste that shows ${assumed ? 'it' : 'its end'} has no time, and is assumed to be the newest data.`;
+}
 
 /** An interval in which the condition had its bad status. */
 interface Outage extends ConditionInterval {
@@ -25,6 +28,8 @@ interface Outage extends ConditionInterval {
   isOpenEnded: boolean;
   /** Only a gap in the samples lies between it and the outage before, so it does not count as another. */
   isContinuation: boolean;
+  /** Only a paste without a time shows that it is over. */
+  hasAssumedEnd: boolean;
 }
 
 function listOutages(context: RuleContext, intervals: ConditionInterval[], badStatus: ConditionStatus): Outage[] {
@@ -33,7 +38,12 @@ function listOutages(context: RuleContext, intervals: ConditionInterval[], badSt
     const next = intervals[index + 1];
     const isContinuation = intervals[index - 1]?.status === badStatus && !interval.unseen;
     const at = !next && isEndOfData(context, interval.to) ? null : interval.to;
-    return [{ ...interval, at, isLatest: !next, isOpenEnded: !next || next.from !== interval.to, isContinuation }];
+    const end = {
+      isLatest: !next,
+      isOpenEnded: !next || next.from !== interval.to,
+      hasAssumedEnd: Boolean(next?.assumed),
+    };
+    return [{ ...interval, ...end, at, isContinuation }];
   });
 }
 
@@ -71,7 +81,7 @@ function summariseOutages(state: string, outages: readonly Outage[], last: Outag
   const length = formatLength(last);
   if (last.isLatest) {
     const earlier = count > 1 ? `, after ${formatCount(count - 1, 'earlier spell')}` : '';
-    return `${length ? 'has been' : 'is'} ${state}${length}${quoteReason(last)}${earlier}.${last.assumed ? ASSUMED_ORDER : ''}`;
+    return `${length ? 'has been' : 'is'} ${state}${length}${quoteReason(last)}${earlier}.`;
   }
   const longest = maxBy(outages, (outage) => intervalDuration(outage) ?? 0) ?? last;
   const howOften = count === 1 ? 'once' : `${count} times`;
@@ -99,11 +109,11 @@ export function judgeOutages(
       return {
         object: operator.object,
         severity: isCritical ? 'critical' : 'warning',
-        confidence: last.assumed ? 'likely' : 'proven',
+        confidence: last.assumed || last.hasAssumedEnd ? 'likely' : 'proven',
         ...(enclosingSpan(outages.flatMap(({ from, to }) => [from, to])) ?? { from: null, to: null }),
         count,
         reasons: distinctReasons(outages),
-        summary: `${operator.name} ${summariseOutages(`${type}=${badStatus}`, outages, last, count)}`,
+        summary: `${operator.name} ${summariseOutages(`${type}=${badStatus}`, outages, last, count)}${describeAssumedOrder(last)}`,
         nextStep: { advice: "Read the condition's message, then the operator's logs", command: ocInspect(operator) },
         needs: last.isLatest ? undefined : needsCoverage('conditions', timeToRecur),
         evidence: outages.map((outage) => citeCondition(operator, type, outage)),
