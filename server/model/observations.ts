@@ -10,7 +10,8 @@ export interface Observation {
 }
 
 /** Whether the fact was read from the object's own JSON or YAML, and not from a message or metric about it. */
-export const isFromObject = ({ via }: StatusFact): boolean => via === 'object' || via === 'audit' || via === 'watch';
+export const isFromObject = ({ via }: Pick<StatusFact, 'via'>): boolean =>
+  via === 'object' || via === 'audit' || via === 'watch';
 
 /** Whether the fact is from an object in a file that does not say when it was saved. */
 export const isUndatedObject = ({ via, at }: Pick<StatusFact, 'via' | 'at'>): boolean =>

@@ -41,19 +41,23 @@ const selectRanked = (where: string): string => `rowid IN (SELECT id FROM ranked
 /** The writes of one batch that has just been inserted. */
 export type InsertedWrites = { cluster: string; batch: number; from: number; to: number };
 
+/** The values for `IN_SPAN` that take in every record that may be a duplicate of one in the batch. */
+function widenForDuplicates({ cluster, from, to }: InsertedWrites) {
+  return { cluster, from: from - MAX_DUPLICATE_GAP, to: to + MAX_DUPLICATE_GAP };
+}
+
 /** Ranks the records around the batch for `countBestRecords`, and returns how many of the batch's are not the best. */
-export async function findDuplicates(query: Query, { cluster, batch, from, to }: InsertedWrites): Promise<number> {
-  const near = { cluster, from: from - MAX_DUPLICATE_GAP, to: to + MAX_DUPLICATE_GAP };
-  await query(buildRanking(IN_SPAN, REPEATED_REQUESTS), near);
+export async function findDuplicates(query: Query, inserted: InsertedWrites): Promise<number> {
+  await query(buildRanking(IN_SPAN, REPEATED_REQUESTS), widenForDuplicates(inserted));
   const count = 'SELECT count(replaced_in) AS duplicates FROM ranked WHERE batch = ?';
-  return (await query<{ duplicates: number }>(count, [batch]))[0]?.duplicates ?? 0;
+  return (await query<{ duplicates: number }>(count, [inserted.batch]))[0]?.duplicates ?? 0;
 }
 
 /** Marks the duplicates that `findDuplicates` found, and brings `rates` up to date with the batch. */
 export async function countBestRecords(query: Query, inserted: InsertedWrites): Promise<void> {
   if ((await query('FROM ranked LIMIT 1')).length > 0) {
-    const { cluster, batch, from, to } = inserted;
-    const near = { cluster, from: from - MAX_DUPLICATE_GAP, to: to + MAX_DUPLICATE_GAP };
+    const { batch } = inserted;
+    const near = widenForDuplicates(inserted);
     const olderAndReplaced = selectRanked(`batch < $batch AND ${IS_NEWLY_REPLACED}`);
     await query(buildRatesUpdate(`${IN_SPAN} AND ${olderAndReplaced}`, -1), { ...near, batch });
     await query(`DELETE FROM writes WHERE ${IN_SPAN} AND ${selectRanked('batch = $batch AND is_repeat')}`, {

@@ -59,13 +59,12 @@ function listAssumptions({ assumptions, path, setAside }: InputSummary): string[
 
 export async function judgeWindow(analysis: ClusterAnalysis, window: Span, settings: Settings): Promise<Judgement> {
   const { cluster } = analysis;
-  const { model, captureIds, nextSteps, ...fromRules } = await findWindowFindings(
+  const { model, captureIds, inputs, nextSteps, ...fromRules } = await findWindowFindings(
     analysis,
     window,
     settings.thresholds,
   );
   const { findings, warnings } = markKnownIssues(fromRules.findings, settings.knownIssues);
-  const inputs = analysis.inputs.filter(({ capture = 0 }) => captureIds.includes(capture));
   const writers = await countWriters(analysis, model, window);
   const writes = sumBy(writers, (writer) => writer.writes);
   const signals = summariseSignals(model, writes, inputs);

@@ -1,6 +1,7 @@
 // Applies the rules to one window, with the data that `selectForWindow` chooses for it.
 import { differenceBy, pick, uniq } from 'es-toolkit';
 import type { ClusterModel } from '../../../shared/domain/model';
+import type { InputSummary } from '../../../shared/domain/report';
 import type { Span } from '../../../shared/lib/time';
 import { isObjectFact } from '../../model/captures/combine-captures';
 import type { DatedCapture } from '../../model/captures/date-captures';
@@ -18,6 +19,8 @@ export interface WindowFindings extends RuleResults {
   model: ClusterModel;
   /** The IDs of the captures that it was made from. */
   captureIds: number[];
+  /** The inputs of those captures. */
+  inputs: InputSummary[];
 }
 
 const listIds = (captures: readonly DatedCapture[]): number[] => uniq(captures.map(({ capture }) => capture.id));
@@ -52,7 +55,7 @@ export async function findWindowFindings(
     const { findings, nextSteps } = applyRules(model, thresholds, naming);
     const inputs = analysis.inputs.filter(({ capture = 0 }) => captureIds.includes(capture));
     const withWrites = await addPrecedingWrites(analysis.store, analysis.cluster.key, model, findings);
-    return { model, captureIds, nextSteps, findings: limitConfidenceOfDamaged(withWrites, model, inputs) };
+    return { model, captureIds, inputs, nextSteps, findings: limitConfidenceOfDamaged(withWrites, model, inputs) };
   };
   const endsEarly = window.to < (analysis.model.range?.to ?? 0);
   const selection = endsEarly ? selectForWindow(analysis.captures, window.to) : null;

@@ -4,6 +4,7 @@ import type { DeletionFact, SnapshotFact, StatusFact } from '../../../shared/dom
 import type { Captured, CapturedFact } from '../../../shared/domain/model';
 import { groupBy } from '../../../shared/lib/lists';
 import { enclosingSpan } from '../../../shared/lib/time';
+import { isFromObject } from '../observations';
 import { isTimeless, type DatedCapture } from './date-captures';
 
 export type ObjectFact = Captured<StatusFact> | Captured<SnapshotFact>;
@@ -43,7 +44,7 @@ function dropRepeatedFacts(captures: readonly DatedCapture[]): readonly Captured
 
 /** Without a `resourceVersion`, a time or the place in one file tells which came first. */
 function precedes(fact: ObjectFact, deletion: Captured<DeletionFact>): boolean {
-  const hasResourceVersion = fact.order > 0 && ['object', 'watch', 'audit'].includes(fact.via);
+  const hasResourceVersion = fact.order > 0 && isFromObject(fact);
   if (hasResourceVersion && deletion.order > 0) return fact.order <= deletion.order;
   if (fact.at !== null && deletion.at !== null) return fact.at <= deletion.at;
   return fact.capture === deletion.capture && fact.path === deletion.path && fact.line <= deletion.line;

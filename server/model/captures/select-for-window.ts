@@ -2,6 +2,7 @@
 import { partition } from 'es-toolkit';
 import { groupBy } from '../../../shared/lib/lists';
 import { enclosingSpan } from '../../../shared/lib/time';
+import { isFromObject, isUndatedObject } from '../observations';
 import { isObjectFact, type ObjectFact } from './combine-captures';
 import type { DatedCapture } from './date-captures';
 
@@ -20,7 +21,6 @@ function findStart({ time, records, facts }: DatedCapture): number {
   return enclosingSpan([time, records?.from, ...facts.map(({ saved }) => saved?.to)])?.from ?? 0;
 }
 
-const isWholeObject = ({ via }: ObjectFact): boolean => via === 'object' || via === 'audit' || via === 'watch';
 const getTime = ({ at, saved }: ObjectFact): number | null => at ?? saved?.to ?? null;
 
 /** Names each part of its object, such as a condition, of which the fact shows the state at `end` or before. */
@@ -38,7 +38,7 @@ function listPartsKnownAt(fact: ObjectFact, end: number): string[] {
 
 /** Splits each capture into what it keeps, and its objects that were saved after `end` though another has them earlier. */
 function splitOffLaterCopies(captures: readonly DatedCapture[], end: number): DatedCapture[][] {
-  const observations = captures.flatMap(({ facts }) => facts.filter(isObjectFact).filter(isWholeObject));
+  const observations = captures.flatMap(({ facts }) => facts.filter(isObjectFact).filter(isFromObject));
   const byObject = groupBy(observations, ({ object }) => object);
   return captures.map((dated) => {
     const laterCopies = dated.facts.filter(isObjectFact).filter((fact) => {
@@ -49,7 +49,7 @@ function splitOffLaterCopies(captures: readonly DatedCapture[], end: number): Da
     if (laterCopies.length === 0) return [dated];
     const objects = new Set(laterCopies.map(({ object }) => object));
     const isLater = (fact: DatedCapture['facts'][number]) =>
-      isObjectFact(fact) && fact.via === 'object' && fact.at === null && objects.has(fact.object);
+      isObjectFact(fact) && isUndatedObject(fact) && objects.has(fact.object);
     const [later, kept] = partition(dated.facts, isLater);
     return [
       { ...dated, facts: kept },
@@ -62,7 +62,7 @@ function splitOffLaterCopies(captures: readonly DatedCapture[], end: number): Da
 function keepWhatReachesBack(base: readonly DatedCapture[], candidates: readonly DatedCapture[], end: number) {
   const seenThroughout = base
     .flatMap(({ facts }) => facts.filter(isObjectFact))
-    .filter((fact) => isWholeObject(fact) && (getTime(fact) ?? 0) >= end);
+    .filter((fact) => isFromObject(fact) && (getTime(fact) ?? 0) >= end);
   const knownObjects = new Set(seenThroughout.map(({ object }) => object));
   const knownParts = new Set<string>();
   return candidates.flatMap((dated): DatedCapture | [] => {
