@@ -2,7 +2,7 @@
 import { EmptyState } from '@mantine/core';
 import { compact } from 'es-toolkit';
 import { useMemo } from 'react';
-import type { OperatorTimeline } from '../../shared/api/responses';
+import type { OperatorTimeline } from '../../shared/api/overview-responses';
 import {
   ROW_HEIGHT,
   buildOperatorRows,
@@ -28,7 +28,7 @@ import { LaneLabel } from './LaneLabel';
 import { LaneShapes } from './LaneShapes';
 import { assumedLegend } from './LegendMarks';
 import { ChartLegend, Plot } from './Plot';
-import type { RenderTooltip } from './PointerArea';
+import type { RenderOldTooltip } from './PointerArea';
 import { Swatch } from './Swatch';
 import { NO_DATA_FILL, useColumnWidths } from './TimeFrame';
 import classes from './charts.module.css';
@@ -151,7 +151,7 @@ export function ConditionsChart({ operatorName }: { operatorName?: string }) {
   const hiddenCount = allRows.length - rows.length;
   const watchGaps = findWatchGaps(overview);
   const scale = operatorName && axis ? SINGLE_OPERATOR_SCALE : 1;
-  const renderTooltip: RenderTooltip = (near, y) => {
+  const renderTooltip: RenderOldTooltip = (near, y) => {
     const row = rows[Math.floor(y / (ROW_HEIGHT * scale))];
     return row && <ConditionsTooltip row={row} near={near} watchGaps={watchGaps} />;
   };

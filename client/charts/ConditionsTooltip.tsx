@@ -1,10 +1,11 @@
 // The tooltip that gives an operator's conditions at the time under the pointer, and the findings on its objects.
-import type { TimelineInterval } from '../../shared/api/responses';
+import type { TimelineInterval } from '../../shared/api/overview-responses';
 import { findAssumedInterval, timelineIntervals, type OperatorRow } from '../../shared/charts/condition-rows';
 import { CORE_CONDITIONS, intervalDuration } from '../../shared/domain/model';
 import { operatorKey } from '../../shared/domain/object-keys';
 import type { Finding } from '../../shared/domain/report';
-import { formatDuration, formatTime, truncate } from '../../shared/format/values';
+import { formatTime } from '../../shared/format/times';
+import { formatDuration, truncate } from '../../shared/format/values';
 import { SECOND, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
 import { DIVIDER } from '../ui/layout/Panel';
 import { ConditionLabel, classifyCondition } from './ConditionLabel';

@@ -7,7 +7,8 @@ import { drawCountedBars, isHourShown, toRatePerMinute } from '../../shared/char
 import { drawBars, formatZoom } from '../../shared/charts/time-axis';
 import { COUNTED_WRITES_CAVEAT, explainNoCounts, listShortNames } from '../../shared/format/counted-text';
 import { formatRate } from '../../shared/format/report-text';
-import { formatCount, formatNumber, formatSpan } from '../../shared/format/values';
+import { formatSpan } from '../../shared/format/times';
+import { formatCount, formatNumber } from '../../shared/format/values';
 import { ALL_TIME, SECOND, findGaps, spanContains, type Span } from '../../shared/lib/time';
 import { useApi } from '../lib/api-client';
 import { useCluster } from '../lib/cluster-context';

@@ -4,7 +4,7 @@ import type { PropsWithChildren } from 'react';
 import { axisTicks, createTimeScale } from '../../shared/charts/time-axis';
 import { useCluster } from '../lib/cluster-context';
 import { PlotMarkers } from './PlotMarkers';
-import { PointerArea, type RenderTooltip } from './PointerArea';
+import { PointerArea, type RenderOldTooltip } from './PointerArea';
 import { useColumnWidths } from './TimeFrame';
 import classes from './charts.module.css';
 
@@ -15,7 +15,7 @@ const PLOT_STYLE = { padding: '4px 12px 10px', fontSize: 12 };
 /** The key to a chart's colours. */
 export const ChartLegend = Group.withProps({ gap: '2px 14px', px: 'sm', pb: 'xs', c: 'dimmed', fz: 11.5 });
 
-export function Plot({ renderTooltip, children }: PropsWithChildren<{ renderTooltip: RenderTooltip }>) {
+export function Plot({ renderTooltip, children }: PropsWithChildren<{ renderTooltip: RenderOldTooltip }>) {
   const { axis } = useCluster();
   const width = useColumnWidths().plot;
   if (!axis) return <div style={PLOT_STYLE}>{children}</div>;

@@ -1,19 +1,16 @@
 // Marks on a chart the selected finding and its evidence, the users' notes, and the end of the install.
-import { Badge, Paper } from '@mantine/core';
+import { Paper } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { createTimeScale } from '../../shared/charts/time-axis';
 import { parseRange } from '../../shared/domain/report-helpers';
 import { parseTime, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
+import { NoteNumber } from '../features/notes/NoteNumber';
 import { useCluster } from '../lib/cluster-context';
 import { useColumnWidths } from './TimeFrame';
 import classes from './charts.module.css';
 
 const MIN_BAND_PX = 2;
-const NUMBER_SIZE = { size: 'xs', miw: 16, w: 'max-content', px: 2 };
 const NOTE_LINE = '1.5px dashed var(--text)';
-
-/** The number by which a note's line in a chart is matched with its text. */
-export const NoteNumber = Badge.withProps({ ...NUMBER_SIZE, fz: 10.5, bg: 'var(--text)', c: 'var(--page)' });
 const NUMBER_POSITION = { position: 'absolute', top: -6, left: -9 } as const;
 const InstallLabel = Paper.withProps({ className: 'nowrap', pos: 'absolute', bottom: 1, left: 3, px: 4, fz: 11 });
 

@@ -1,8 +1,8 @@
 // Handles the pointer over a chart: the crosshair, the tooltip, and dragging to zoom.
 import { clamp } from 'es-toolkit';
 import { useState, type CSSProperties, type PointerEvent, type ReactNode } from 'react';
-import { formatZoom } from '../../shared/charts/time-axis';
-import { formatTime } from '../../shared/format/values';
+import { MIN_ZOOM, formatZoom } from '../../shared/charts/time-axis';
+import { formatTime } from '../../shared/format/times';
 import { MILLISECOND, toRfc3339, type Span } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster-context';
 import { isEmbedded } from '../lib/environment';
@@ -10,7 +10,7 @@ import { useColumnWidths } from './TimeFrame';
 import classes from './charts.module.css';
 
 /** Renders a tooltip's content. `near` is the time within a few pixels of the pointer; `y` is from the chart's top. */
-export type RenderTooltip = (near: Span, y: number) => ReactNode;
+export type RenderOldTooltip = (near: Span, y: number) => ReactNode;
 
 /** `x` and `y` are within the chart; the others are within the browser's window. */
 type Position = { x: number; y: number; clientX: number; clientY: number };
@@ -18,8 +18,6 @@ type Position = { x: number; y: number; clientX: number; clientY: number };
 /** A shorter drag is a click, and the tooltip describes what is within this distance. */
 const TOLERANCE_PX = 4;
 const TOOLTIP_OFFSET_PX = 14;
-/** The shortest time that the axis can be zoomed to. */
-export const MIN_ZOOM = 10 * MILLISECOND;
 
 /** Moves the crosshairs of all the page's charts, or hides them. It bypasses React so that those need not render. */
 function moveCrosshairs(x: number | null): void {
@@ -38,7 +36,7 @@ function placeTooltip({ clientX, clientY }: Position): CSSProperties {
 }
 
 /** This is the only component that renders again as the pointer moves. */
-export function PointerArea({ axis, renderTooltip }: { axis: Span; renderTooltip: RenderTooltip }) {
+export function PointerArea({ axis, renderTooltip }: { axis: Span; renderTooltip: RenderOldTooltip }) {
   const { url } = useCluster();
   const width = useColumnWidths().plot;
   const [pointer, setPointer] = useState<Position | null>(null);

@@ -2,7 +2,7 @@
 import { range } from 'es-toolkit';
 import { memo } from 'react';
 import { Area, AreaChart, XAxis, YAxis } from 'recharts';
-import type { Rates } from '../../shared/api/responses';
+import type { Rates } from '../../shared/api/write-responses';
 import { formatRate } from '../../shared/format/report-text';
 import { MINUTE, type Span } from '../../shared/lib/time';
 import { useColumnWidths } from './TimeFrame';

@@ -2,14 +2,15 @@
 import { EmptyState, Text } from '@mantine/core';
 import { ROW_HEIGHT } from '../../shared/charts/condition-rows';
 import { buildHistoryBars, buildVersionRows, placeBars, type VersionRow } from '../../shared/charts/version-rows';
-import { formatCount, formatList, formatTime } from '../../shared/format/values';
+import { formatTime } from '../../shared/format/times';
+import { formatCount, formatList } from '../../shared/format/values';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 import { spansOverlap, type Span } from '../../shared/lib/time';
 import { useCluster } from '../lib/cluster-context';
 import { operatorPath } from '../lib/page-paths';
 import { LaneLabel } from './LaneLabel';
 import { Plot } from './Plot';
-import type { RenderTooltip } from './PointerArea';
+import type { RenderOldTooltip } from './PointerArea';
 import { useColumnWidths } from './TimeFrame';
 import classes from './charts.module.css';
 
@@ -66,7 +67,7 @@ export function VersionsChart() {
   const operators = overview.operators.filter(({ name }) => matchesNameFilter(filter, name));
   const historyRow: Row = { names: ['ClusterVersion'], bars: buildHistoryBars(overview), isClusterVersion: true };
   const rows = [historyRow, ...buildVersionRows({ ...overview, operators })].filter(({ bars }) => bars.length > 0);
-  const renderTooltip: RenderTooltip = (near, y) => {
+  const renderTooltip: RenderOldTooltip = (near, y) => {
     const row = rows[Math.floor(y / ROW_HEIGHT)];
     return row && <VersionTooltip row={row} near={near} />;
   };

@@ -1,6 +1,6 @@
 // Gives the components of a cluster's pages its data and the state of the URL.
 import { createContext, use } from 'react';
-import type { Overview } from '../../shared/api/responses';
+import type { Overview } from '../../shared/api/overview-responses';
 import { chooseAxis } from '../../shared/charts/time-axis';
 import { useUrlState, type UrlState } from './url-state';
 

@@ -11,7 +11,7 @@ export type TextParamName =
   | QueryParamName<'overview'>
   | QueryParamName<'compare'>
   | QueryParamName<'fleet'>
-  | ('operators' | 'zoom' | 'finding' | 'incident' | 'at' | 'grant' | 'clusters');
+  | ('operators' | 'zoom' | 'finding' | 'incident' | 'at' | 'grant' | 'clusters' | 'unfold');
 
 /** The parameters in a page's URL. */
 export type PageParams = Partial<Record<TextParamName, string>> & {

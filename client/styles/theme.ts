@@ -1,31 +1,40 @@
 // The app's colours, type sizes and defaults for Mantine's components.
-import { createTheme } from '@mantine/core';
-import { mapValues } from 'es-toolkit';
-import { PALETTES } from '../../shared/charts/palette';
+import { createTheme, defaultVariantColorsResolver, type VariantColorsResolver } from '@mantine/core';
+import { PALETTES, TONES } from '../../shared/charts/palette';
 
 /** Mantine's dark scheme takes its greys from this list, the lightest (text) first. */
-const DARK_GREYS = ['#e6e8eb', '#c4c9d0', '#a4acb6', '#7b838e', '#4a515b', '#31363e', '#23272e', '#1b1e23'] as const;
-const LINE_HEIGHT = '1.45';
-const heading = (fontSize: string) => ({ fontSize, lineHeight: LINE_HEIGHT });
+const DARK_GREYS = ['#edf0f5', '#c6cdd8', '#959fae', '#7b8595', '#414a59', '#282e39', '#1d222b', '#151920'] as const;
+const heading = (fontSize: number, lineHeight: number) => ({
+  fontSize: `${fontSize}px`,
+  lineHeight: `${lineHeight}px`,
+});
 const dialog = { defaultProps: { closeButtonProps: { 'aria-label': 'Close' } } };
+
+/** Colour means a state, so the main button of a page has the colour of text. */
+const MAIN_BUTTON = { background: 'var(--text)', hover: 'var(--dim)', color: 'var(--page)', border: 'none' };
+const chooseVariantColours: VariantColorsResolver = (input) =>
+  input.variant === 'filled' && input.color === input.theme.primaryColor
+    ? MAIN_BUTTON
+    : defaultVariantColorsResolver(input);
 
 const theme = createTheme({
   fontFamily: 'Inter, system-ui, sans-serif',
-  fontSizes: { xs: '12.5px', sm: '13px', md: '14px' },
-  headings: { fontWeight: '650', sizes: { h1: heading('22px'), h2: heading('14px'), h3: heading('14px') } },
+  fontSizes: { xs: '12px', sm: '13px', md: '13px', lg: '14px' },
+  headings: { fontWeight: '650', sizes: { h1: heading(20, 26), h2: heading(14, 20), h3: heading(13, 20) } },
   // Mantine's default shades are too light for white text to have enough contrast.
   primaryShade: 8,
-  colors: { dark: [...DARK_GREYS, '#16191d', '#121418'] },
+  colors: { dark: [...DARK_GREYS, '#11141a', '#0d1015'] },
   defaultRadius: 6,
   respectReducedMotion: true,
+  variantColorResolver: chooseVariantColours,
   components: {
     Button: { defaultProps: { size: 'xs', variant: 'default' } },
     Drawer: dialog,
-    DrawerTitle: { defaultProps: { fw: 600 } },
+    DrawerTitle: { defaultProps: { fw: 600, fz: 'lg' } },
     EmptyState: { defaultProps: { size: 'sm', px: 'md', py: 24 } },
     Group: { defaultProps: { gap: '6px 8px' } },
     Modal: dialog,
-    ModalTitle: { defaultProps: { fw: 600 } },
+    ModalTitle: { defaultProps: { fw: 600, fz: 'lg' } },
     Stack: { defaultProps: { gap: 'sm' } },
     Table: {
       defaultProps: { verticalSpacing: 6, borderColor: 'var(--grid)', highlightOnHoverColor: 'var(--backdrop)' },
@@ -37,23 +46,21 @@ const theme = createTheme({
   },
 });
 
-/** The colours that only pages use. `backdrop` lies behind the panels; `clearCell` is a paler `clear` for the heat map. */
+/** The colours that only pages use. `clearCell` is a paler `clear` for the heat map. */
 const PAGE_COLOURS = {
-  backdrop: { light: '#f4f5f7', dark: '#121418' },
-  link: { light: '#1560a8', dark: '#74b6f7' },
-  critical: { light: '#c22525', dark: '#ff8787' },
-  warning: { light: '#b35900', dark: '#ffb057' },
-  clear: { light: '#237a37', dark: '#69db7c' },
-  clearCell: { light: '#69b981', dark: '#3f8a57' },
-  objectFinding: { light: '#862e9c', dark: '#e599f7' },
+  light: { clearCell: '#69b981', objectFinding: '#6a3dc4' },
+  dark: { clearCell: '#3f8a57', objectFinding: '#bda6ff' },
 };
 
-/** Each colour becomes a CSS variable of its name, such as `--link`, `--Degraded` or `--series0`. */
+/** Each colour becomes a CSS variable of its name, such as `--link`, or `--degraded-fill` for a part of a tone. */
 function buildCssVariables(scheme: 'light' | 'dark'): Record<string, string> {
-  const { series, ...chartColours } = PALETTES[scheme];
-  const colours = { ...chartColours, ...mapValues(PAGE_COLOURS, (colour) => colour[scheme]) };
+  const { series, ...colours } = PALETTES[scheme];
+  const toneColours = Object.entries(TONES[scheme]).flatMap(([tone, parts]) =>
+    Object.entries(parts).map(([part, colour]) => [`${tone}-${part}`, colour] as const),
+  );
+  const namedColours = [...Object.entries({ ...colours, ...PAGE_COLOURS[scheme] }), ...toneColours];
   return {
-    ...Object.fromEntries(Object.entries(colours).map(([name, colour]) => [`--${name}`, colour])),
+    ...Object.fromEntries(namedColours.map(([name, colour]) => [`--${name}`, colour])),
     ...Object.fromEntries(series.map((colour, index) => [`--series${index}`, colour])),
     '--mantine-color-body': colours.page,
     '--mantine-color-text': colours.text,
@@ -61,7 +68,9 @@ function buildCssVariables(scheme: 'light' | 'dark'): Record<string, string> {
     '--mantine-color-dimmed': colours.dim,
     '--mantine-color-placeholder': colours.dim,
     '--mantine-color-default': colours.page,
-    '--mantine-color-default-border': colours.hatch,
+    '--mantine-color-default-hover': colours.band,
+    '--mantine-color-default-color': colours.text,
+    '--mantine-color-default-border': colours.outline,
   };
 }
 

@@ -1,14 +1,16 @@
-import { Text } from '@mantine/core';
-import type { PropsWithChildren } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { LEVEL_STYLES, type Level } from './LevelIcon';
+import classes from './layout/layout.module.css';
 
-/** A short status in a rounded outline, in the colour of its level if it has one. */
-export function Tag({ level, children }: PropsWithChildren<{ level?: Level }>) {
-  const { color } = LEVEL_STYLES[level ?? 'info'];
-  const outline = { bd: `1px solid color-mix(in srgb, ${color} 45%, transparent)`, bdrs: 10, px: 8, py: 1 };
+type Props = ComponentProps<'span'> & { level?: Level; icon?: ReactNode };
+
+/** A short status in a pill: outlined, or tinted with the colour of its level. */
+export function Tag({ level, icon, children, ...rest }: Props) {
+  const style = level && { color: LEVEL_STYLES[level].color };
   return (
-    <Text span className="nowrap" {...outline} bg="var(--page)" c={level && color} fz={12} fw={600}>
+    <span className={classes.tag} data-level={level} style={style} {...rest}>
+      {icon}
       {children}
-    </Text>
+    </span>
   );
 }

@@ -1,6 +1,8 @@
-import { formatTime } from '../../shared/format/values';
+import { formatTime } from '../../shared/format/times';
+import { useTimeZone } from '../lib/time-zone';
 
-/** A time in UTC, without the name of the zone, which a heading nearby gives. */
-export const Timestamp = ({ at }: { at: number | null }) => (
-  <span className="nowrap">{at === null ? 'no time' : formatTime(at).replace(' UTC', '')}</span>
-);
+/** A time in the zone that the reader chose. `precision` is how far it may be off. */
+export function Timestamp({ at, precision }: { at: number | null; precision?: number }) {
+  const zone = useTimeZone();
+  return <span className="nowrap">{at === null ? 'no time' : formatTime(at, zone, precision)}</span>;
+}

@@ -1,9 +1,9 @@
 // The `capture` commands, which list a stored cluster's captures, correct the time of one, and remove one.
 import { Readable } from 'node:stream';
 import { json, text } from 'node:stream/consumers';
-import { capturesSchema } from '../../shared/api/responses';
+import { capturesSchema } from '../../shared/api/overview-responses';
 import type { CaptureSummary } from '../../shared/domain/report';
-import { formatTime } from '../../shared/format/values';
+import { formatTime } from '../../shared/format/times';
 import { toRfc3339OrNull } from '../../shared/lib/time';
 import { Evaluator } from '../evaluate/evaluator';
 import { formatCaptureLines } from '../export/text-report';

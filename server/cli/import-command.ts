@@ -1,5 +1,5 @@
 // The `import` command, which adds data to a store, a running server or a lake.
-import type { ImportResult } from '../../shared/api/responses';
+import type { ImportResult } from '../../shared/api/import-responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
 import { formatAdded } from '../../shared/format/capture-text';
 import { UserError } from '../../shared/lib/errors';

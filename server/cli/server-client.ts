@@ -7,7 +7,7 @@ import https from 'node:https';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream';
 import { json, text } from 'node:stream/consumers';
-import type { ImportResponseLine } from '../../shared/api/responses';
+import type { ImportResponseLine } from '../../shared/api/import-responses';
 import { ROUTES, routeUrl, type RouteName, type UrlParams } from '../../shared/api/routes';
 import { reportSchema, type Report } from '../../shared/domain/report';
 import { UserError, errorMessage } from '../../shared/lib/errors';

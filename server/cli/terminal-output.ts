@@ -1,7 +1,7 @@
 // What commands do with the terminal. Results go to standard output, and progress and warnings to standard error.
 import { upperFirst } from 'es-toolkit';
 import { writeFile } from 'node:fs/promises';
-import type { ImportProgress } from '../../shared/api/responses';
+import type { ImportProgress } from '../../shared/api/import-responses';
 import { formatNumber } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { toPrintable } from '../export/terminal-text';

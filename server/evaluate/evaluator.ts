@@ -1,7 +1,7 @@
 // Judges the clusters of one store, for the command line and the server alike, and caches what is slow to make.
 import { pick } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
-import type { DataChanges } from '../../shared/api/responses';
+import type { DataChanges } from '../../shared/api/overview-responses';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import { UserError } from '../../shared/lib/errors';
 import type { Span } from '../../shared/lib/time';

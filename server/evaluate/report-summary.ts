@@ -1,6 +1,6 @@
 // The part of a cluster's report that is cached in the store, so that listing a thousand clusters is one query.
 import { pick } from 'es-toolkit';
-import type { ClusterSummary } from '../../shared/api/responses';
+import type { ClusterSummary } from '../../shared/api/home-responses';
 import type { Finding, Incident, Report } from '../../shared/domain/report';
 
 const KEPT_KEYS = ['id', 'kind', 'severity', 'subject', 'object', 'operator', 'reasons', 'summary', 'needs'] as const;

@@ -142,9 +142,11 @@ export function buildVerdict(basis: VerdictBasis): Verdict {
   const blindSpots = findBlindSpots(findings, signals);
   const topics = blindSpots.map(({ topic }) => topic);
   const caveat = topics.length > 0 ? ` The data cannot show ${formatList(topics, topics.length, 'or')}.` : '';
+  const statement = compact([formatDamage(signals), ...sentences]).join(' ');
   return {
     level,
-    headline: compact([formatDamage(signals), ...sentences]).join(' ') + caveat,
+    headline: statement + caveat,
+    statement,
     blindSpots: blindSpots.map((spot) => omit(spot, ['topic'])),
   };
 }

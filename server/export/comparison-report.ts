@@ -1,6 +1,6 @@
 // Renders the comparison of two reports, for a terminal or as Markdown.
 import { compact } from 'es-toolkit';
-import type { Comparison } from '../../shared/api/responses';
+import type { Comparison } from '../../shared/api/compare-responses';
 import { escapeMarkdown } from '../../shared/format/markdown';
 import {
   COMPARISON_LABELS,

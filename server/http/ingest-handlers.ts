@@ -1,7 +1,7 @@
 // The handlers that add data: file imports, the audit webhook and the demo.
 import { pick } from 'es-toolkit';
 import type { Response } from 'express';
-import type { ImportProgress } from '../../shared/api/responses';
+import type { ImportProgress } from '../../shared/api/import-responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
 import { formatCount } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';

@@ -1,6 +1,6 @@
 // Reads input files and stores their facts in one transaction, so that an import is stored whole or not at all.
 import { sumBy, uniqBy } from 'es-toolkit';
-import type { ImportProgress, ImportResult } from '../../shared/api/responses';
+import type { ImportProgress, ImportResult } from '../../shared/api/import-responses';
 import { checkClusterName } from '../../shared/domain/cluster';
 import type { InputSummary, Labels } from '../../shared/domain/report';
 import { PASSED_OVER_FORMAT } from '../../shared/domain/report-helpers';

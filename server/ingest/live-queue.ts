@@ -1,7 +1,7 @@
 // Queues live data for the store, and tracks the status of the collectors that send it. Batches that arrive during one
 // commit all go into the next, so that one disk flush makes many of them durable.
 import { compact, uniq } from 'es-toolkit';
-import type { CollectorStatus } from '../../shared/api/responses';
+import type { CollectorStatus } from '../../shared/api/overview-responses';
 import { isLive } from '../../shared/domain/capture';
 import { checkClusterName, type ClusterRecord } from '../../shared/domain/cluster';
 import type { InputSummary } from '../../shared/domain/report';

@@ -1,4 +1,4 @@
-import type { ImportResult } from '../../shared/api/responses';
+import type { ImportResult } from '../../shared/api/import-responses';
 import { Evaluator } from '../evaluate/evaluator';
 import type { Settings } from '../evaluate/settings';
 import type { EmbeddedStore } from '../store/embedded-store';

@@ -8,7 +8,7 @@ import {
   type CountedHour,
   type CountsFact,
 } from '../../shared/domain/writes/request-counts';
-import { formatTime } from '../../shared/format/values';
+import { formatTime } from '../../shared/format/times';
 import { DAY, HOUR, enclosingSpan } from '../../shared/lib/time';
 import type { DatedCapture } from './captures/date-captures';
 

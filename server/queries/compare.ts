@@ -1,6 +1,6 @@
 // Sets two reports side by side: which findings are new, unchanged or fixed, and whose write rate changed most.
 import { differenceWith, intersection, pick, sortBy, sumBy, union } from 'es-toolkit';
-import type { Comparison } from '../../shared/api/responses';
+import type { Comparison } from '../../shared/api/compare-responses';
 import { withoutCsvVersion } from '../../shared/domain/object-keys';
 import type { Finding, Report } from '../../shared/domain/report';
 import { managerOrUser } from '../../shared/domain/writes/writers';

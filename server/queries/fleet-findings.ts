@@ -1,6 +1,6 @@
 // In how many CI runs each finding shows, and whether that changed between two sets of runs.
 import { minBy, range, sortBy } from 'es-toolkit';
-import type { Fleet } from '../../shared/api/responses';
+import type { Fleet } from '../../shared/api/fleet-responses';
 import { withoutCsvVersion } from '../../shared/domain/object-keys';
 import { groupBy } from '../../shared/lib/lists';
 import { explainNotShown } from '../evaluate/could-have-shown';

@@ -1,6 +1,6 @@
 // The fleet page: many clusters at once, usually one for each CI run, chosen by their labels.
 import { sortBy, uniq } from 'es-toolkit';
-import type { Fleet } from '../../shared/api/responses';
+import type { Fleet } from '../../shared/api/fleet-responses';
 import { parseLabels, splitLabels } from '../../shared/domain/cluster';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { matchesGlob } from '../../shared/lib/name-filter';

@@ -1,6 +1,6 @@
 // An object's page: each write with the fields that it changed, the object's owners and managers, and its events.
 import { compact } from 'es-toolkit';
-import type { ObjectView } from '../../shared/api/responses';
+import type { ObjectView } from '../../shared/api/view-responses';
 import type { SnapshotFact, WithSource, Write } from '../../shared/domain/facts';
 import type { ClusterModel, Subject } from '../../shared/domain/model';
 import {

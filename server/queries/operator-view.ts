@@ -1,6 +1,6 @@
 // An operator's page: its objects with their write counts, the writes before its transitions, and its events.
 import { uniq } from 'es-toolkit';
-import type { OperatorView } from '../../shared/api/responses';
+import type { OperatorView } from '../../shared/api/view-responses';
 import type { Operator } from '../../shared/domain/model';
 import { parseObjectKey } from '../../shared/domain/object-keys';
 import { UserError } from '../../shared/lib/errors';

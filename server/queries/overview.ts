@@ -1,6 +1,6 @@
 // The cluster's page: the report, with the timelines that its charts draw.
 import { compact } from 'es-toolkit';
-import type { CollectorStatus, Overview, SubjectTimeline, TimelineInterval } from '../../shared/api/responses';
+import type { CollectorStatus, Overview, SubjectTimeline, TimelineInterval } from '../../shared/api/overview-responses';
 import { isFault, listStateIntervals } from '../../shared/charts/subject-lanes';
 import { CORE_CONDITIONS, conditionIntervals, type ClusterModel } from '../../shared/domain/model';
 import { parseObjectKey } from '../../shared/domain/object-keys';

@@ -1,6 +1,7 @@
 // The rows that the operator's page and the object's page have in common.
 import { pick } from 'es-toolkit';
-import type { OperatorView, SubjectTimeline } from '../../shared/api/responses';
+import type { SubjectTimeline } from '../../shared/api/overview-responses';
+import type { OperatorView } from '../../shared/api/view-responses';
 import type { Write } from '../../shared/domain/facts';
 import type { ClusterModel, Subject } from '../../shared/domain/model';
 

@@ -1,7 +1,7 @@
 // The writes page: writes over time for each of the busiest managers, and a table of writes in groups.
 import { compact, sumBy } from 'es-toolkit';
-import type { Rates, WriteGroups } from '../../shared/api/responses';
 import type { Grouping, SortKey, WriteFilter } from '../../shared/api/routes';
+import type { Rates, WriteGroups } from '../../shared/api/write-responses';
 import { chooseTimeStep } from '../../shared/charts/time-axis';
 import type { Report } from '../../shared/domain/report';
 import { managerOrUser } from '../../shared/domain/writes/writers';

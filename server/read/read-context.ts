@@ -2,7 +2,7 @@
 import type { CoverageFact, CoverageSignal, DeletionFact, FactContent, FactSink } from '../../shared/domain/facts';
 import type { ExcerptFact } from '../../shared/domain/log-excerpts';
 import type { InputSummary, Labels } from '../../shared/domain/report';
-import { formatTime } from '../../shared/format/values';
+import { formatTime } from '../../shared/format/times';
 import { MINUTE, type Span } from '../../shared/lib/time';
 import type { MonitoredSubject } from './ci/monitored-subjects';
 import { LIMITS, LimitError, formatMebibytes, truncateWellFormed } from './io/read-limits';

@@ -1,7 +1,7 @@
 // Renames, relabels and pins a stored cluster. A pin protects a window from retention; a note is a pin at one instant.
 import { uniq } from 'es-toolkit';
 import { randomUUID } from 'node:crypto';
-import type { Pin } from '../../shared/api/responses';
+import type { Pin } from '../../shared/api/overview-responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
 import type { Labels } from '../../shared/domain/report';
 import { UserError } from '../../shared/lib/errors';

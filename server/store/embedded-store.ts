@@ -2,7 +2,7 @@
 import { isEqual, partition, without } from 'es-toolkit';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ImportResult } from '../../shared/api/responses';
+import type { ImportResult } from '../../shared/api/import-responses';
 import { isLive } from '../../shared/domain/capture';
 import { UserError } from '../../shared/lib/errors';
 import { addImportedCaptures, addLiveBatch, type LiveContents } from './captures/add-captures';

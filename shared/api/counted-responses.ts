@@ -1,6 +1,7 @@
 // The response with the writes that APIRequestCounts show.
 import { z } from 'zod';
-import { ratesSchema, spanSchema } from './responses';
+import { spanSchema } from './response-fields';
+import { ratesSchema } from './write-responses';
 
 const groupsSchema = z.array(
   z.object({

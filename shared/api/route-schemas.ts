@@ -2,9 +2,16 @@
 import { z } from 'zod';
 import { labelsSchema, reportSchema } from '../domain/report';
 import { parseDuration, parseTime } from '../lib/time';
+import { comparisonSchema } from './compare-responses';
 import { countedWritesSchema } from './counted-responses';
-import * as responses from './responses';
+import { fleetSchema } from './fleet-responses';
+import { clusterSummarySchema } from './home-responses';
+import { importResultSchema } from './import-responses';
+import { capturesSchema, overviewSchema, pinSchema } from './overview-responses';
 import { GROUPINGS, REPORT_FORMATS, SORT_KEYS, type Grouping, type Right, type RouteName } from './routes';
+import { serverInfoSchema } from './server-responses';
+import { objectViewSchema, operatorViewSchema } from './view-responses';
+import { ratesSchema, writeGroupsSchema } from './write-responses';
 
 export interface RouteSpec {
   summary: string;
@@ -60,12 +67,12 @@ const clusterView = { right: 'read', grantable: true, query: windowQuery } as co
 export const ROUTE_SPECS = {
   health: { ...forAnyone, summary: 'Whether the server takes requests', response: okResponse },
   openApi: { ...forAnyone, summary: 'This document', response: 'application/json' },
-  server: { ...forAnyone, summary: 'What this server and this caller can do', response: responses.serverInfoSchema },
+  server: { ...forAnyone, summary: 'What this server and this caller can do', response: serverInfoSchema },
   metrics: { ...forReaders, summary: 'Prometheus metrics', response: 'text/plain' },
   clusters: {
     ...forReaders,
     summary: 'All clusters, each with its verdict',
-    response: z.array(responses.clusterSummarySchema),
+    response: z.array(clusterSummarySchema),
   },
   report: {
     ...clusterView,
@@ -73,18 +80,18 @@ export const ROUTE_SPECS = {
     query: windowQuery.extend({ format: z.enum(REPORT_FORMATS).optional(), mask: flagParam }),
     response: reportSchema,
   },
-  overview: { ...clusterView, summary: 'The report with its timelines', response: responses.overviewSchema },
+  overview: { ...clusterView, summary: 'The report with its timelines', response: overviewSchema },
   rates: {
     ...clusterView,
     summary: 'Writes over time, by manager',
     query: writesQuery.extend({ top: z.coerce.number().int().min(1).max(20).optional() }),
-    response: responses.ratesSchema,
+    response: ratesSchema,
   },
   writes: {
     ...clusterView,
     summary: 'Writes in groups',
     query: writesQuery.extend({ by: z.enum(GROUPINGS).optional(), sort: z.enum(SORT_KEYS).optional() }),
-    response: responses.writeGroupsSchema,
+    response: writeGroupsSchema,
   },
   countedWrites: {
     ...clusterView,
@@ -95,15 +102,15 @@ export const ROUTE_SPECS = {
   operator: {
     ...clusterView,
     summary: "An operator's objects, events and nearby writes",
-    response: responses.operatorViewSchema,
+    response: operatorViewSchema,
   },
   object: {
     ...clusterView,
     summary: "An object's writes, changes and owners",
     query: windowQuery.extend({ key: z.string().max(1000) }),
-    response: responses.objectViewSchema,
+    response: objectViewSchema,
   },
-  captures: { ...forReaders, summary: "All of a cluster's captures, oldest first", response: responses.capturesSchema },
+  captures: { ...forReaders, summary: "All of a cluster's captures, oldest first", response: capturesSchema },
   compare: {
     ...forReaders,
     summary: 'Two clusters, or two windows of one',
@@ -111,13 +118,13 @@ export const ROUTE_SPECS = {
       .object({ before: z.string(), after: z.string() })
       .extend({ beforeFrom: timeParam, beforeTo: timeParam, afterFrom: timeParam, afterTo: timeParam })
       .extend({ beforeRevision: revisionParam, afterRevision: revisionParam }),
-    response: responses.comparisonSchema,
+    response: comparisonSchema,
   },
   fleet: {
     ...forReaders,
     summary: 'Findings across runs; `base` and `sample` are label sets to test against each other',
     query: fleetQuery,
-    response: responses.fleetSchema,
+    response: fleetSchema,
   },
   import: {
     ...forImporters,
@@ -130,7 +137,7 @@ export const ROUTE_SPECS = {
       capturedAt: timeParam,
     }),
     body: ['multipart/form-data', BINARY],
-    response: responses.importResultSchema,
+    response: importResultSchema,
   },
   audit: {
     ...forImporters,
@@ -143,7 +150,7 @@ export const ROUTE_SPECS = {
     ...forReaders,
     summary: 'Pins a note to a moment, or spares a window from retention',
     body: z.object({ from: timeParam, to: timeParam, at: timeParam, text: z.string().max(280).default('') }),
-    response: responses.pinSchema,
+    response: pinSchema,
   },
   grant: {
     ...forReaders,

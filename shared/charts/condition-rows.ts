@@ -1,6 +1,6 @@
 // Lays out the conditions chart, which has a row for each operator, and in it a lane for each core condition.
 import { range, sumBy, union } from 'es-toolkit';
-import type { OperatorTimeline, Overview, TimelineInterval } from '../api/responses';
+import type { OperatorTimeline, Overview, TimelineInterval } from '../api/overview-responses';
 import { CORE_CONDITIONS } from '../domain/model';
 import type { Finding } from '../domain/report';
 import { needsAttention } from '../domain/report-helpers';

@@ -1,6 +1,6 @@
 // Lays out the chart of what else was happening, which has a lane for each rebooted node, alert, backend and test.
 import { sortBy } from 'es-toolkit';
-import type { Overview } from '../api/responses';
+import type { Overview } from '../api/overview-responses';
 import { CONTEXT_TOPICS, type ContextEvent } from '../domain/context-events';
 import { groupBy } from '../lib/lists';
 

@@ -1,24 +1,67 @@
-// The colours of the charts, for the pages and the exported pictures alike.
+// The colours of the pages, their charts and the exported pictures. Each text colour meets WCAG AA on its background.
+
+/** `page` is a card, `backdrop` lies behind the cards, and `band` is a heading or a quote within one. */
+const SURFACES = {
+  light: { page: '#ffffff', backdrop: '#f5f6f8', band: '#f1f3f6', grid: '#e2e5ea', outline: '#c9ced6' },
+  dark: { page: '#151920', backdrop: '#0d1015', band: '#1d222b', grid: '#282e39', outline: '#414a59' },
+};
+
+/** `dim` is for secondary text. The others are the colours of states where they are written or drawn as an icon. */
+const TEXTS = {
+  light: {
+    text: '#151922',
+    dim: '#5c6574',
+    link: '#1759a8',
+    critical: '#c22727',
+    warning: '#8a5200',
+    clear: '#1f7547',
+  },
+  dark: { text: '#edf0f5', dim: '#959fae', link: '#9cc5fa', critical: '#ff8f8a', warning: '#f2c063', clear: '#72cc9a' },
+};
+
+/** `fine` is the line of healthy time, `writes` fills a bar of writes, and `fight` one of a fight or a loop. */
+const MARKS = {
+  light: { fine: '#689b80', writes: '#8490a1', fight: '#6a3dc4' },
+  dark: { fine: '#4a765e', writes: '#687385', fight: '#bda6ff' },
+};
+
+/** What a bar on a timeline can mean. Red is unavailable, orange is degraded and blue is progressing. */
+export type Tone = 'unavailable' | 'degraded' | 'progressing' | 'unknown' | 'neutral' | 'done';
+type ToneColours = Record<Tone, { fill: string; edge: string; label: string }>;
+
+export const TONES: Record<'light' | 'dark', ToneColours> = {
+  light: {
+    unavailable: { fill: '#cf2f2f', edge: '#cf2f2f', label: '#ffffff' },
+    degraded: { fill: '#f6bd4f', edge: '#e0a12a', label: '#3d2600' },
+    progressing: { fill: '#d5e6fb', edge: '#4c8fe0', label: '#1759a8' },
+    unknown: { fill: '#ece5fb', edge: '#8f6fd6', label: '#542ba6' },
+    neutral: { fill: '#e2e6ec', edge: '#b4bcc8', label: '#414a59' },
+    done: { fill: '#e1f2e8', edge: '#8dbfa3', label: '#1b6a40' },
+  },
+  dark: {
+    unavailable: { fill: '#f4706b', edge: '#f4706b', label: '#220404' },
+    degraded: { fill: '#e8b04a', edge: '#e8b04a', label: '#261800' },
+    progressing: { fill: '#1f3a5e', edge: '#5b96de', label: '#b4d4fc' },
+    unknown: { fill: '#33285a', edge: '#9b82e6', label: '#d6c8ff' },
+    neutral: { fill: '#2a313d', edge: '#4d5768', label: '#c6cdd8' },
+    done: { fill: '#1b3528', edge: '#3f6f54', label: '#8fdcb0' },
+  },
+};
 
 /** A condition's type names the colour of its bad status. */
-const STATUS = { Available: '#e03131', Degraded: '#f08c00', Progressing: '#339af0', unknown: '#9775fa' };
+const STATUS = { Available: '#cf2f2f', Degraded: '#e8a52e', Progressing: '#4c8fe0', unknown: '#8f6fd6' };
 /** The top writers get the `series` colours, and all others together get `other`. */
 const WRITERS = {
   other: '#9aa3ad',
   series: ['#3d7fd9', '#12a594', '#9b6bd6', '#d9a012', '#d6609b', '#6f9e2e', '#4db6e2', '#b5764a'],
 };
-/** `dim` is for secondary text, `fine` for healthy time, and `hatch` for time without data. */
-const BASE = {
-  light: { page: '#ffffff', text: '#1a1d21', dim: '#565e68', grid: '#e3e6ea', fine: '#dcefe2', hatch: '#c4c9d0' },
-  dark: { page: '#1b1e23', text: '#e6e8eb', dim: '#a4acb6', grid: '#31363e', fine: '#22382c', hatch: '#4a515b' },
-};
 const VERSIONS = {
-  light: { old: '#dfe3e8', target: '#bfe5cb', missing: '#ffc2c2', lagging: '#ffd9a0' },
-  dark: { old: '#383e47', target: '#25573a', missing: '#7d2a2a', lagging: '#70480f' },
+  light: { old: '#dfe3e8', target: '#bfe5cb', missing: '#ffc2c2', lagging: '#ffd9a0', hatch: '#c9ced6' },
+  dark: { old: '#383e47', target: '#25573a', missing: '#7d2a2a', lagging: '#70480f', hatch: '#414a59' },
 };
 
 export const PALETTES = {
-  light: { ...STATUS, ...WRITERS, ...BASE.light, ...VERSIONS.light },
-  dark: { ...STATUS, ...WRITERS, ...BASE.dark, ...VERSIONS.dark, Available: '#ff5c5c' },
+  light: { ...STATUS, ...WRITERS, ...VERSIONS.light, ...SURFACES.light, ...TEXTS.light, ...MARKS.light },
+  dark: { ...STATUS, ...WRITERS, ...VERSIONS.dark, ...SURFACES.dark, ...TEXTS.dark, ...MARKS.dark },
 };
 export type Palette = (typeof PALETTES)['light'];

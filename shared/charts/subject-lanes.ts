@@ -1,6 +1,6 @@
 // Lays out the chart of nodes, pools, workloads and pods, which has one lane for each.
 import { sortBy } from 'es-toolkit';
-import type { Overview, SubjectTimeline, TimelineInterval } from '../api/responses';
+import type { Overview, SubjectTimeline, TimelineInterval } from '../api/overview-responses';
 import { parseObjectKey } from '../domain/object-keys';
 import type { Severity } from '../domain/report';
 import { needsAttention } from '../domain/report-helpers';

@@ -1,11 +1,15 @@
 // The geometry of time axes, for the pages and for the pictures that are made without a browser. Sizes are pixels.
-import type { Overview } from '../api/responses';
+import type { Overview } from '../api/overview-responses';
+import { findZoneOffset, splitTime, type TimeZone } from '../format/times';
 import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, parseTime, spansOverlap, toRfc3339, type Span } from '../lib/time';
 
 /** A short outage must stay visible at any zoom. */
 export const MIN_BAR_WIDTH = 3;
 /** This leaves room for the longest tick label. */
-const MIN_TICK_SPACING = 95;
+const MIN_TICK_SPACING = 80;
+const MIN_TICKS = 3;
+/** The shortest time that the axis can be zoomed to. */
+export const MIN_ZOOM = 10 * MILLISECOND;
 
 /** Maps a time to its x position. Times outside the axis are moved to its ends. */
 export type TimeScale = (at: number) => number;
@@ -46,21 +50,21 @@ export const chooseTimeStep = ({ from, to }: Span, maxParts: number): number =>
   ROUND_STEPS.find((step) => (to - from) / step <= maxParts) ?? CENTURY;
 
 /** A label shows only as much of the time as the step needs. Midnight is labelled with its month and day. */
-function formatTick(at: number, step: number): string {
-  const iso = new Date(at / MILLISECOND).toISOString();
-  const date = iso.slice(0, 'YYYY-MM-DD'.length);
-  const time = iso.slice('YYYY-MM-DDT'.length);
+function formatTick(at: number, step: number, zone: TimeZone): string {
+  const { date, clock } = splitTime(at, zone, step >= MINUTE ? MINUTE : MILLISECOND);
   if (step >= DAY) return date;
-  if (step >= MINUTE) return at % DAY === 0 ? date.slice('YYYY-'.length) : time.slice(0, 'hh:mm'.length);
-  return time.slice(0, step >= SECOND ? 'hh:mm:ss'.length : 'hh:mm:ss.sss'.length);
+  if (clock === '00:00') return date.slice('YYYY-'.length);
+  return step < SECOND && at % SECOND === 0 ? `${clock}.000` : clock;
 }
 
-export function axisTicks(axis: Span, width: number): { at: number; label: string }[] {
-  const step = chooseTimeStep(axis, Math.max(2, width / MIN_TICK_SPACING));
-  const first = Math.ceil(axis.from / step) * step;
+/** The ticks are evenly spaced, and fall on round times of the zone. */
+export function axisTicks(axis: Span, width: number, zone: TimeZone = 'utc'): { at: number; label: string }[] {
+  const step = chooseTimeStep(axis, Math.max(MIN_TICKS, width / MIN_TICK_SPACING));
+  const offset = findZoneOffset(axis.to, zone);
+  const first = Math.ceil((axis.from + offset) / step) * step - offset;
   const count = Math.max(0, Math.floor((axis.to - first) / step) + 1);
   const times = Array.from({ length: count }, (_, index) => first + index * step);
-  return times.map((at) => ({ at, label: formatTick(at, step) }));
+  return times.map((at) => ({ at, label: formatTick(at, step, zone) }));
 }
 
 /** Draws spans as one SVG path. Bars that touch are joined, so its size is bounded by the width, not the data. */

@@ -1,5 +1,5 @@
 // Lays out the versions chart, which shows as bars which version each operator reported when.
-import type { OperatorTimeline, Overview } from '../api/responses';
+import type { OperatorTimeline, Overview } from '../api/overview-responses';
 import { groupBy } from '../lib/lists';
 import { MINUTE, spansOverlap, type Span } from '../lib/time';
 import { createTimeScale } from './time-axis';

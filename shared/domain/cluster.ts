@@ -1,5 +1,5 @@
 // A cluster is one named body of imported or live data. This file has its record, and checks names and labels.
-import type { Pin } from '../api/responses';
+import type { Pin } from '../api/overview-responses';
 import { UserError } from '../lib/errors';
 import type { Capture } from './capture';
 import type { Labels } from './report';

@@ -1,5 +1,5 @@
 // The model is what is derived from a cluster's facts, for the rules and the charts. Times are microseconds.
-import type { OperatorTimeline, TimelineInterval } from '../api/responses';
+import type { OperatorTimeline, TimelineInterval } from '../api/overview-responses';
 import { enclosingSpan, spanContains, type Span } from '../lib/time';
 import type { ContextEvent } from './context-events';
 import type {

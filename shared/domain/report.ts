@@ -95,6 +95,10 @@ export const findingSchema = z.object({
   conditions: strings.optional().describe('The types of the conditions that it is about, if its kind does not say'),
   title: z.string().default('').describe('What is wrong with what, in a few words'),
   summary: z.string(),
+  facts: z
+    .array(z.object({ label: z.string(), value: z.string(), note: z.string().optional() }))
+    .optional()
+    .describe('The figures of the summary under short labels, without what other fields hold'),
   ongoing: z.boolean().default(false).describe('It had not ended when its subject was last seen'),
   during: strings
     .optional()
@@ -177,6 +181,7 @@ const updateSchema = z.object({
 export const verdictSchema = z.object({
   level: z.enum(['critical', 'warning', 'clear', 'no-signal']).describe('no-signal: the data has nothing to evaluate'),
   headline: z.string(),
+  statement: z.string().optional().describe('The headline without its last sentence about the blind spots'),
   blindSpots: z.array(z.object({ missing: z.string(), command: z.string() })).describe('Data to collect, and how'),
 });
 

@@ -1,10 +1,11 @@
 // Puts captures and the results of imports into words, for the pages and the command line alike.
 import { compact } from 'es-toolkit';
-import type { ImportResult } from '../api/responses';
+import type { ImportResult } from '../api/import-responses';
 import type { CaptureSummary } from '../domain/report';
 import { SECOND, parseTime } from '../lib/time';
 import { formatRange } from './report-text';
-import { formatCount, formatDuration, formatList, formatTime } from './values';
+import { formatTime } from './times';
+import { formatCount, formatDuration, formatList } from './values';
 
 /** How each sort of capture time is known. */
 export const TIME_BASIS_TEXT: Record<CaptureSummary['timeBasis'], string> = {

@@ -1,11 +1,13 @@
 // Puts the parts of a report into words, for the pages and the exported documents alike.
 import { compact } from 'es-toolkit';
-import type { DataChanges, Fleet, Overview } from '../api/responses';
+import type { Fleet } from '../api/fleet-responses';
+import type { DataChanges, Overview } from '../api/overview-responses';
 import { FILTER_PARAMS } from '../api/routes';
 import type { Finding, InputSummary, Report, Signals, Verdict } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
 import { SECOND, type Span } from '../lib/time';
-import { formatCount, formatDecimal, formatDuration, formatList, formatSpan } from './values';
+import { formatSpan, type TimeZone } from './times';
+import { formatCount, formatDecimal, formatDuration, formatList } from './values';
 
 export const VERDICT_LABELS: Record<Verdict['level'], string> = {
   critical: 'Critical',
@@ -16,9 +18,9 @@ export const VERDICT_LABELS: Record<Verdict['level'], string> = {
 export const INCIDENT_GONE = 'The linked incident is not in this data or window.';
 export const COMPARISON_LABELS = { new: 'New', unchanged: 'Unchanged', 'not-shown': 'Not shown', fixed: 'Fixed' };
 
-export function formatRange(range: Report['range']): string {
+export function formatRange(range: Report['range'], zone?: TimeZone): string {
   const span = parseRange(range);
-  return span ? formatSpan(span) : 'no times in the data';
+  return span ? formatSpan(span, zone) : 'no times in the data';
 }
 
 export function formatClusterVersion({ version, target }: Report['cluster']): string {

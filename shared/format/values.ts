@@ -1,5 +1,5 @@
-// Formats numbers, lists, times and durations for people to read. Times and durations are microseconds.
-import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, toRfc3339, type Span } from '../lib/time';
+// Formats numbers, lists and durations for people to read. Durations are microseconds.
+import { DAY, HOUR, MILLISECOND, MINUTE, SECOND } from '../lib/time';
 
 /** Separates the thousands of a whole number. `toLocaleString` is avoided because its first call takes 25 ms. */
 export const formatNumber = (value: number): string => String(value).replace(/\B(?=(?:\d{3})+$)/g, ',');
@@ -17,21 +17,6 @@ export const truncate = (text: string, maxLength: number): string =>
 export function formatList(names: readonly string[], maxNames = 3, conjunction = 'and'): string {
   const parts = names.length > maxNames ? [...names.slice(0, maxNames), `${names.length - maxNames} more`] : names;
   return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} ${conjunction} ${parts.at(-1)}` : (parts[0] ?? '');
-}
-
-/** Formats a time as in `2025-03-04 10:00:01.250 UTC`. */
-export function formatTime(at: number): string {
-  const wholeMilliseconds = at - (at % MILLISECOND);
-  return toRfc3339(wholeMilliseconds).replace('T', ' ').replace('Z', ' UTC');
-}
-
-/** Formats a span in whole seconds, as in `2025-03-04 10:00:01 – 10:20:00 UTC`. A shared date is shown once. */
-export function formatSpan({ from, to }: Span): string {
-  const start = formatTime(from - (from % SECOND));
-  const end = formatTime(to - (to % SECOND));
-  if (start === end) return end;
-  const date = start.slice(0, 'YYYY-MM-DD'.length);
-  return `${start.replace(' UTC', '')} – ${end.startsWith(date) ? end.slice(date.length + 1) : end}`;
 }
 
 /** A duration as a number and what follows that number, as in `2` and `h 5 min`. */

@@ -6,7 +6,8 @@ import { ROW_HEIGHT } from '../../../shared/charts/condition-rows';
 import { buildContextRows, type ContextRow } from '../../../shared/charts/context-rows';
 import { drawLaneBars } from '../../../shared/charts/subject-lanes';
 import { subjectName } from '../../../shared/domain/object-keys';
-import { formatCount, formatSpan, truncate } from '../../../shared/format/values';
+import { formatSpan } from '../../../shared/format/times';
+import { formatCount, truncate } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { spansOverlap, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
@@ -14,7 +15,7 @@ import { FoldNotice } from '../../ui/FoldNotice';
 import { SourceRef } from '../../ui/SourceRef';
 import { LaneLabel } from '../LaneLabel';
 import { Plot } from '../Plot';
-import type { RenderTooltip } from '../PointerArea';
+import type { RenderOldTooltip } from '../PointerArea';
 import { useColumnWidths } from '../TimeFrame';
 import classes from '../charts.module.css';
 
@@ -82,7 +83,7 @@ export function ContextChart({ axis }: { axis: Span }) {
   const outsideCounts = [...groupBy(outside, ({ topic }) => topic)].map(([topic, own]) =>
     formatCount(own.length, TOPICS[topic].noun),
   );
-  const renderTooltip: RenderTooltip = (near, y) => {
+  const renderTooltip: RenderOldTooltip = (near, y) => {
     const row = rows[Math.floor(y / ROW_HEIGHT)];
     return row && <ContextTooltip row={row} near={near} />;
   };

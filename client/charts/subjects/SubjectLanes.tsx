@@ -1,7 +1,7 @@
 // The lanes of nodes, pools, workloads and pods, or of the conditions of one of them, with their tooltip and legend.
 import { upperFirst } from 'es-toolkit';
 import type { ComponentProps } from 'react';
-import type { SubjectTimeline } from '../../../shared/api/responses';
+import type { SubjectTimeline } from '../../../shared/api/overview-responses';
 import { ROW_HEIGHT, findWatchGaps, toDatedSpans } from '../../../shared/charts/condition-rows';
 import {
   drawSubjectLane,
@@ -10,7 +10,7 @@ import {
   isFault,
   listStateIntervals,
 } from '../../../shared/charts/subject-lanes';
-import { formatTime } from '../../../shared/format/values';
+import { formatTime } from '../../../shared/format/times';
 import { enclosingSpan, spanContains, spansOverlap, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { ConditionLabel } from '../ConditionLabel';
@@ -19,7 +19,7 @@ import { LaneLabel } from '../LaneLabel';
 import { LaneShapes } from '../LaneShapes';
 import { assumedLegend, unknownStartLegend } from '../LegendMarks';
 import { ChartLegend, Plot } from '../Plot';
-import type { RenderTooltip } from '../PointerArea';
+import type { RenderOldTooltip } from '../PointerArea';
 import { Swatch } from '../Swatch';
 import { NO_DATA_FILL, useColumnWidths } from '../TimeFrame';
 import classes from '../charts.module.css';
@@ -105,7 +105,7 @@ export function SubjectLanes({ lanes }: { lanes: SubjectLane[] }) {
   const { overview, axis } = useCluster();
   const watchGaps = findWatchGaps(overview);
   const intervals = lanes.flatMap(({ timeline }) => listStateIntervals(timeline));
-  const renderTooltip: RenderTooltip = (near, y) => {
+  const renderTooltip: RenderOldTooltip = (near, y) => {
     const lane = lanes[Math.floor(y / ROW_HEIGHT)];
     return lane && <SubjectTooltip timeline={lane.timeline} near={near} watchGaps={watchGaps} />;
   };

@@ -3,7 +3,7 @@ import { useInputState } from '@mantine/hooks';
 import type { SyntheticEvent } from 'react';
 import type { CaptureSummary } from '../../../shared/domain/report';
 import { TIME_BASIS_TEXT, formatCaptureTime } from '../../../shared/format/capture-text';
-import { formatTime } from '../../../shared/format/values';
+import { formatTime } from '../../../shared/format/times';
 import { UserError } from '../../../shared/lib/errors';
 import { SECOND, parseTime, toRfc3339 } from '../../../shared/lib/time';
 import { callApi, useApiMutation } from '../../lib/api-client';

@@ -3,7 +3,7 @@ import { Badge, Group, NativeSelect, Text, Title } from '@mantine/core';
 import { compact, uniq } from 'es-toolkit';
 import { useMemo, type ChangeEventHandler, type PropsWithChildren, type ReactNode } from 'react';
 import { formatClusterVersion, formatCoverage, formatRange } from '../../../shared/format/report-text';
-import { useApi, useMayChangeData } from '../../lib/api-client';
+import { useApi } from '../../lib/api-client';
 import { ClusterContext, chooseRefreshMs, useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
 import { formatLabel } from '../../lib/label-text';
@@ -12,16 +12,13 @@ import { ALL_CURRENT_DATA, useUrlState } from '../../lib/url-state';
 import { Banner } from '../../ui/Banner';
 import { QueryResult } from '../../ui/QueryResult';
 import { Tag } from '../../ui/Tag';
-import { DialogButton } from '../../ui/buttons/DialogButton';
 import { NavTabs } from '../../ui/layout/NavTabs';
 import { LinkNotices } from '../captures/LinkNotices';
-import { useShowCurrentData } from '../captures/use-current-data';
 import { EvidenceDrawer } from '../findings/EvidenceDrawer';
-import { ImportForm } from '../import/ImportForm';
 import { LastImportBanner } from '../import/LastImportBanner';
 import { ShareButtons } from '../share/ShareButtons';
+import { ClusterMenu } from './ClusterMenu';
 import { FreshnessTag } from './FreshnessTag';
-import { SettingsForm } from './SettingsForm';
 
 /** Loads a cluster's overview for the URL's window, and then renders its children, which can call `useCluster`. */
 export function ClusterProvider({ cluster, children }: PropsWithChildren<{ cluster: string }>) {
@@ -61,17 +58,10 @@ function LabelBadge({ name, value }: { name: string; value: string }) {
 function ClusterHeader() {
   const { cluster, overview, url } = useCluster();
   const { report } = overview;
-  const canImport = useMayChangeData({ needs: 'ingest' });
-  const canAdminister = useMayChangeData({ needs: 'admin' });
-  const showAllData = useShowCurrentData(['revision', 'from', 'to', 'zoom']);
   const tabs = [
     { path: clusterPath(cluster), title: 'Overview' },
     { path: writesPath(cluster), title: 'Writes' },
   ];
-  const renderImportForm = (close: () => void) => (
-    <ImportForm cluster={cluster} onStored={showAllData} onDone={close} />
-  );
-  const renderSettingsForm = (close: () => void) => <SettingsForm onDone={close} />;
   const collectorsWithMessage = overview.collectors.filter(({ message }) => message);
   return (
     <>
@@ -88,9 +78,8 @@ function ClusterHeader() {
         <Group>
           <NavTabs label="Cluster" tabs={tabs} toHref={url.href} />
           {!offlineData && <WindowSelect />}
-          {canImport && <DialogButton label="Add data" size="1000px" render={renderImportForm} />}
-          {canAdminister && <DialogButton label="Settings" size="md" render={renderSettingsForm} />}
           <ShareButtons />
+          {!offlineData && <ClusterMenu />}
         </Group>
         <Text c="dimmed" fz="sm" w="100%" mt={-6}>{`${formatRange(report.range)} · ${formatCoverage(report)}`}</Text>
       </Group>

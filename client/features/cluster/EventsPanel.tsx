@@ -1,4 +1,4 @@
-import type { OperatorView } from '../../../shared/api/responses';
+import type { OperatorView } from '../../../shared/api/view-responses';
 import { subjectName } from '../../../shared/domain/object-keys';
 import type { Columns } from '../../ui/DataTable';
 import { SourceRef } from '../../ui/SourceRef';
@@ -8,7 +8,7 @@ import { Timestamp } from '../../ui/Timestamp';
 type EventOrLogLine = OperatorView['notes'][number];
 
 const COLUMNS: Columns<EventOrLogLine> = {
-  'Time (UTC)': ({ at }) => <Timestamp at={at} />,
+  Time: ({ at }) => <Timestamp at={at} />,
   What: (event) => (
     <>
       <strong>{event.reason}</strong> <span className="dimmed">{subjectName(event.object)}</span>

@@ -1,14 +1,14 @@
 import { ActionIcon, Group, Text } from '@mantine/core';
 import { IconArrowLeft, IconArrowRight, IconZoomIn, IconZoomOut } from '@tabler/icons-react';
-import { formatZoom } from '../../../shared/charts/time-axis';
-import { formatDuration, formatSpan } from '../../../shared/format/values';
+import { MIN_ZOOM, formatZoom } from '../../../shared/charts/time-axis';
+import { formatSpan } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/values';
 import { toRfc3339 } from '../../../shared/lib/time';
-import { MIN_ZOOM } from '../../charts/PointerArea';
 import { useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
 import type { PageParams } from '../../lib/url-state';
 import { CompactButton } from '../../ui/buttons/CompactButton';
-import { Notes } from './Notes';
+import { Notes } from '../notes/Notes';
 
 /** `shift` moves the axis by that proportion of its length, and `scale` multiplies its length. */
 const AXIS_MOVES = [

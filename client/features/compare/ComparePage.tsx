@@ -1,7 +1,8 @@
 // The page that compares two clusters, or two windows of one cluster.
 import { Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { compact, pick, uniq, upperFirst } from 'es-toolkit';
-import type { ClusterSummary, Comparison } from '../../../shared/api/responses';
+import type { Comparison } from '../../../shared/api/compare-responses';
+import type { ClusterSummary } from '../../../shared/api/home-responses';
 import {
   COMPARISON_LABELS,
   formatChangesCaption,

@@ -1,5 +1,5 @@
 import { compact } from 'es-toolkit';
-import type { Fleet } from '../../../shared/api/responses';
+import type { Fleet } from '../../../shared/api/fleet-responses';
 import { formatRange } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/values';
 import { useUrlState } from '../../lib/url-state';

@@ -32,7 +32,6 @@ export const EvidenceList = ({ evidence }: Pick<Finding, 'evidence'>) => (
       <Box component="li" key={index} className="message" py={8} style={{ borderTop: DIVIDER }}>
         <strong>
           <Timestamp at={parseTime(at)} />
-          {at && ' UTC'}
         </strong>
         <div>{text}</div>
         {excerpt && <Excerpt excerpt={excerpt} citedLine={line} />}

@@ -4,7 +4,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { pick, upperFirst } from 'es-toolkit';
 import { useDeferredValue } from 'react';
 import { Line, LineChart, YAxis } from 'recharts';
-import type { Fleet } from '../../../shared/api/responses';
+import type { Fleet } from '../../../shared/api/fleet-responses';
 import { formatPercent, formatProportion } from '../../../shared/format/report-text';
 import { useApi } from '../../lib/api-client';
 import { isEmbedded } from '../../lib/environment';

@@ -1,6 +1,6 @@
 // The page that shows how often each finding occurs across many CI runs.
 import { EmptyState, Group, Text } from '@mantine/core';
-import type { Fleet } from '../../../shared/api/responses';
+import type { Fleet } from '../../../shared/api/fleet-responses';
 import { routeUrl } from '../../../shared/api/routes';
 import { formatCount } from '../../../shared/format/values';
 import { formatLabels, listLabelPairs } from '../../lib/label-text';

@@ -3,7 +3,7 @@ import { useElementSize } from '@mantine/hooks';
 import { clamp } from 'es-toolkit';
 import { useMemo, useState, type MouseEvent } from 'react';
 import { useLocation } from 'wouter';
-import type { Fleet } from '../../../shared/api/responses';
+import type { Fleet } from '../../../shared/api/fleet-responses';
 import { ROW_HEIGHT } from '../../../shared/charts/condition-rows';
 import { ChartLegend } from '../../charts/Plot';
 import { Swatch } from '../../charts/Swatch';

@@ -2,7 +2,7 @@
 import { Button, EmptyState, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
-import type { ClusterSummary } from '../../../shared/api/responses';
+import type { ClusterSummary } from '../../../shared/api/home-responses';
 import { formatRange, formatVerdict } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/values';
 import { compareText } from '../../../shared/lib/lists';

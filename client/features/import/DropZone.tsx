@@ -3,7 +3,7 @@ import { Button, FileButton, Progress, Stack, Text } from '@mantine/core';
 import { IconUpload } from '@tabler/icons-react';
 import { upperFirst } from 'es-toolkit';
 import { useState, type DragEvent } from 'react';
-import type { ImportProgress } from '../../../shared/api/responses';
+import type { ImportProgress } from '../../../shared/api/import-responses';
 import { formatNumber } from '../../../shared/format/values';
 import { selectDroppedFiles, selectFiles, type SelectedFile } from './selected-files';
 

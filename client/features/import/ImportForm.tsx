@@ -3,7 +3,7 @@ import { useInputState } from '@mantine/hooks';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { useLocation } from 'wouter';
-import type { ImportProgress } from '../../../shared/api/responses';
+import type { ImportProgress } from '../../../shared/api/import-responses';
 import { clusterPath } from '../../lib/page-paths';
 import { ErrorBanner } from '../../ui/ErrorBanner';
 import { TwoColumns } from '../../ui/layout/TwoColumns';

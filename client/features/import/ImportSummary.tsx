@@ -1,4 +1,4 @@
-import type { ImportResult } from '../../../shared/api/responses';
+import type { ImportResult } from '../../../shared/api/import-responses';
 import { formatAdded } from '../../../shared/format/capture-text';
 import { formatList } from '../../../shared/format/values';
 import { clusterPath } from '../../lib/page-paths';

@@ -1,6 +1,6 @@
 // Carries the result of an import from the form that made it to the cluster's page, which says what was added.
 import { createContext, use, useMemo, useState, type PropsWithChildren } from 'react';
-import type { ImportResult } from '../../../shared/api/responses';
+import type { ImportResult } from '../../../shared/api/import-responses';
 
 /** `cluster` is the name in the address of the page that shows the result. */
 type LastImport = { cluster: string; result: ImportResult } | null;

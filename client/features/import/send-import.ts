@@ -1,5 +1,5 @@
 // Uploads files to a cluster, and follows the progress of their import.
-import type { ImportProgress, ImportResponseLine, ImportResult } from '../../../shared/api/responses';
+import type { ImportProgress, ImportResponseLine, ImportResult } from '../../../shared/api/import-responses';
 import { routeUrl } from '../../../shared/api/routes';
 import { toClusterName } from '../../../shared/domain/cluster';
 import { callApi, getAuthHeaders } from '../../lib/api-client';

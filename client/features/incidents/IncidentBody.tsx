@@ -6,7 +6,7 @@ import type { Incident } from '../../../shared/domain/report';
 import { parseRange } from '../../../shared/domain/report-helpers';
 import { formatIncidentState } from '../../../shared/format/incident-text';
 import { VERDICT_LABELS } from '../../../shared/format/report-text';
-import { formatSpan } from '../../../shared/format/values';
+import { formatSpan } from '../../../shared/format/times';
 import { useCluster } from '../../lib/cluster-context';
 import { QuotedMessage } from '../../ui/QuotedMessage';
 import { SourceRef } from '../../ui/SourceRef';

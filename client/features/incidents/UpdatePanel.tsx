@@ -5,7 +5,7 @@ import { Fragment, useState } from 'react';
 import { operatorKey, subjectName } from '../../../shared/domain/object-keys';
 import type { UpdateProgress } from '../../../shared/domain/report';
 import { formatNeverCompleted, formatPoolProgress } from '../../../shared/format/incident-text';
-import { formatTime } from '../../../shared/format/values';
+import { formatTime } from '../../../shared/format/times';
 import { parseTime } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { subjectPath } from '../../lib/page-paths';

@@ -1,6 +1,6 @@
 // The conditions of a node, a pod or another object that has a health timeline.
 import { sortBy } from 'es-toolkit';
-import type { ObjectView } from '../../../shared/api/responses';
+import type { ObjectView } from '../../../shared/api/view-responses';
 import { findSubjectKind, listConditionTypes } from '../../../shared/domain/subject-kinds';
 import { SubjectLanes, type SubjectLane } from '../../charts/subjects/SubjectLanes';
 import { useCluster } from '../../lib/cluster-context';

@@ -1,6 +1,6 @@
 // What the report says of one object: the incidents that it is in, and its findings or why it has none.
 import { compact } from 'es-toolkit';
-import type { ObjectView } from '../../../shared/api/responses';
+import type { ObjectView } from '../../../shared/api/view-responses';
 import { findLatestState, isFault } from '../../../shared/charts/subject-lanes';
 import type { Incident } from '../../../shared/domain/report';
 import { findSubjectKind } from '../../../shared/domain/subject-kinds';

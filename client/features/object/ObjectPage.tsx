@@ -1,7 +1,7 @@
 // The page of one Kubernetes object: its incidents, findings and conditions, its owners and managers, and the writes to it.
 import { EmptyState, Group, Text, Title } from '@mantine/core';
 import { useMemo } from 'react';
-import type { ObjectView } from '../../../shared/api/responses';
+import type { ObjectView } from '../../../shared/api/view-responses';
 import { useApi } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { operatorPath } from '../../lib/page-paths';

@@ -1,5 +1,5 @@
 import { Group, Text } from '@mantine/core';
-import type { ObjectView } from '../../../shared/api/responses';
+import type { ObjectView } from '../../../shared/api/view-responses';
 import { formatCount } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { SourceRef } from '../../ui/SourceRef';

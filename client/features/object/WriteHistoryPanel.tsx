@@ -32,7 +32,7 @@ export function WriteHistoryPanel({ writes, hasOlder }: { writes: ObjectWrite[];
   const rows = writes.filter(({ at }) => !axis || spanContains(axis, at));
   const hasChanges = writes.some(({ changes }) => changes.length > 0);
   const columns: Columns<ObjectWrite> = {
-    'Time (UTC)': ({ at, delay }) => (
+    Time: ({ at, delay }) => (
       <>
         <Timestamp at={at} />
         {delay !== undefined && <div className="dimmed">+{formatDuration(delay)}</div>}

@@ -1,5 +1,5 @@
 // What the chart and the table of an object's writes say about each write.
-import type { ObjectView } from '../../../shared/api/responses';
+import type { ObjectView } from '../../../shared/api/view-responses';
 import { writerKey } from '../../../shared/domain/writes/writers';
 
 /** `delay` is the time since the previous write, if that came from another writer. */

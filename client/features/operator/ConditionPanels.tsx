@@ -1,5 +1,6 @@
 // The two tables of an operator's or another object's conditions: their latest statuses, and every transition.
-import type { OperatorView, SubjectTimeline, TimelineInterval } from '../../../shared/api/responses';
+import type { SubjectTimeline, TimelineInterval } from '../../../shared/api/overview-responses';
+import type { OperatorView } from '../../../shared/api/view-responses';
 import { CORE_CONDITIONS, intervalDuration } from '../../../shared/domain/model';
 import { subjectName } from '../../../shared/domain/object-keys';
 import { findSubjectKind, listConditionTypes } from '../../../shared/domain/subject-kinds';
@@ -108,7 +109,7 @@ export function TransitionsPanel({ object, conditions, precedingWrites = [] }: P
     ));
   };
   const columns: Columns<Row> = {
-    'Time (UTC)': ({ from, assumed }) => (assumed ? assumedTime : <Timestamp at={from} />),
+    Time: ({ from, assumed }) => (assumed ? assumedTime : <Timestamp at={from} />),
     Became: ({ type, status, reason, unseen }) => (
       <>
         <ConditionLabel object={object} type={type} status={status} reason={reason} />

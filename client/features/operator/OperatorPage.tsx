@@ -1,6 +1,7 @@
 // The page of one ClusterOperator: its findings, versions, related objects, conditions and events.
 import { EmptyState, Group, Text, Title } from '@mantine/core';
-import type { OperatorTimeline, OperatorView } from '../../../shared/api/responses';
+import type { OperatorTimeline } from '../../../shared/api/overview-responses';
+import type { OperatorView } from '../../../shared/api/view-responses';
 import { operatorKey } from '../../../shared/domain/object-keys';
 import { ConditionsChart } from '../../charts/ConditionsChart';
 import { useApi } from '../../lib/api-client';

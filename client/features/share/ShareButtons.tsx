@@ -1,7 +1,7 @@
 // The buttons and the dialog that share a cluster's current window as a link, an embed or a file.
 import { Checkbox, Group, NativeSelect, Stack, Text, Textarea, Title } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
-import { IconLink, IconShare2 } from '@tabler/icons-react';
+import { IconLink } from '@tabler/icons-react';
 import { pick } from 'es-toolkit';
 import { useState } from 'react';
 import { FILTER_PARAMS, PANELS, routeUrl, type PanelName, type ReportFormat } from '../../../shared/api/routes';
@@ -12,7 +12,6 @@ import { offlineData } from '../../lib/environment';
 import { ActionButton } from '../../ui/buttons/ActionButton';
 import { CopyButton } from '../../ui/buttons/CopyButton';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
-import { DialogButton } from '../../ui/buttons/DialogButton';
 import { formatIframe } from './iframe-snippet';
 import { useSharing } from './use-sharing';
 
@@ -85,7 +84,7 @@ function FileSection() {
   );
 }
 
-function ShareDialog() {
+export function ShareForm() {
   const [withGrant, setWithGrant] = useInputState(false);
   const { buildLink, buildMarkdown } = useSharing(withGrant);
   const server = useApi('server').data;
@@ -109,12 +108,5 @@ function ShareDialog() {
 export function ShareButtons() {
   const { buildLink, buildMarkdown } = useSharing();
   if (offlineData) return <CopyButton getText={buildMarkdown}>Copy as Markdown</CopyButton>;
-  const render = () => <ShareDialog />;
-  const icon = <IconShare2 size={14} />;
-  return (
-    <>
-      <DialogButton label="Share and export" title="Share this window" icon={icon} size="lg" render={render} />
-      <CopyLinkButton leftSection={<IconLink size={14} />} getText={buildLink} />
-    </>
-  );
+  return <CopyLinkButton leftSection={<IconLink size={14} />} getText={buildLink} />;
 }

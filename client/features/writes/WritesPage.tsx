@@ -1,8 +1,8 @@
 // The page of all writes to a cluster's API server: filters, their rates over time, and their counts by group.
 import { Group, SegmentedControl, Text } from '@mantine/core';
 import { upperFirst } from 'es-toolkit';
-import type { WriteGroups } from '../../../shared/api/responses';
 import { GROUPINGS, type Grouping, type SortKey } from '../../../shared/api/routes';
+import type { WriteGroups } from '../../../shared/api/write-responses';
 import { parseObjectKey, subjectName } from '../../../shared/domain/object-keys';
 import { formatDuration, formatNumber } from '../../../shared/format/values';
 import { compareText } from '../../../shared/lib/lists';

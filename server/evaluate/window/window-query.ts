@@ -1,5 +1,5 @@
 // What a request asks about: a window of time, and a revision of the cluster's data.
-import type { DataChanges } from '../../../shared/api/responses';
+import type { DataChanges } from '../../../shared/api/overview-responses';
 import { isLive, listCapturesAt } from '../../../shared/domain/capture';
 import type { ClusterRecord } from '../../../shared/domain/cluster';
 import { UserError } from '../../../shared/lib/errors';

@@ -1,5 +1,5 @@
 // Draws the findings of a fleet of CI runs as SVG.
-import type { Fleet } from '../../../shared/api/responses';
+import type { Fleet } from '../../../shared/api/fleet-responses';
 import { formatProportion, formatRange } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/values';
 import { MARGIN, SvgCanvas, WIDTH } from './svg-canvas';

@@ -1,7 +1,8 @@
 // Draws a cluster's panels as SVG, with the same geometry as the pages. Every length is in pixels.
 import { sumBy } from 'es-toolkit';
-import type { Overview, Rates } from '../../../shared/api/responses';
+import type { Overview } from '../../../shared/api/overview-responses';
 import type { PanelName, WriteFilter } from '../../../shared/api/routes';
+import type { Rates } from '../../../shared/api/write-responses';
 import {
   ASSUMED_STATUS_LEGEND,
   ROW_HEIGHT,

@@ -4,7 +4,7 @@ import type { StatusFact } from '../../../shared/domain/facts';
 import type { Captured, CapturedFact } from '../../../shared/domain/model';
 import type { CaptureSummary } from '../../../shared/domain/report';
 import { findSubjectKind } from '../../../shared/domain/subject-kinds';
-import { formatTime } from '../../../shared/format/values';
+import { formatTime } from '../../../shared/format/times';
 import { hash } from '../../../shared/lib/hash';
 import { groupBy } from '../../../shared/lib/lists';
 import { SECOND, enclosingSpan, type Span } from '../../../shared/lib/time';

@@ -2,7 +2,8 @@
 import { sortBy } from 'es-toolkit';
 import { findGatherFolder } from '../../../shared/domain/capture';
 import type { CapturedFact } from '../../../shared/domain/model';
-import { formatList, formatTime } from '../../../shared/format/values';
+import { formatTime } from '../../../shared/format/times';
+import { formatList } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { DAY, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { isUndatedObject } from '../observations';

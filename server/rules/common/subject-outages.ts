@@ -6,8 +6,8 @@ import { areSimultaneous, type Period } from '../../../shared/domain/simultaneit
 import { findSubjectKind } from '../../../shared/domain/subject-kinds';
 import { MINUTE } from '../../../shared/lib/time';
 import type { DraftFinding, RuleContext } from '../rule';
-import { inspectSubject } from './oc-commands';
 import { judgeAfterInstall } from './install-period';
+import { inspectSubject } from './oc-commands';
 import { draftOutages, listOutages, type Outage, type OutageDraft } from './outage-intervals';
 
 /** The outages of one of the faults that `SUBJECT_KINDS` gives for the subject's kind. */

@@ -2,7 +2,7 @@ import { Button, Flex, Group, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { parseLabels, splitLabels } from '../../../shared/domain/cluster';
-import { formatSpan } from '../../../shared/format/values';
+import { formatSpan } from '../../../shared/format/times';
 import { callApi, useApiMutation } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { listLabelPairs } from '../../lib/label-text';

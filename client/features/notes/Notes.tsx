@@ -1,10 +1,10 @@
 import { Button, CloseButton, Flex, Group, Text, TextInput } from '@mantine/core';
-import { formatTime } from '../../../shared/format/values';
+import { formatTime } from '../../../shared/format/times';
 import { parseTime, toRfc3339 } from '../../../shared/lib/time';
-import { NoteNumber } from '../../charts/PlotMarkers';
 import { callApi, useApiMutation, useMayChangeData } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { CompactButton } from '../../ui/buttons/CompactButton';
+import { NoteNumber } from './NoteNumber';
 
 const NOTE_FIELD = { name: 'text', 'aria-label': 'Note', maxLength: 280, required: true };
 

@@ -1,0 +1,48 @@
+// The schema of the findings across many CI runs.
+import { z } from 'zod';
+import { labelsSchema } from '../domain/report';
+
+/** Of the CI `runs` that could have shown a finding, `hits` did. `low` and `high` are the 95% Wilson interval. */
+const proportionSchema = z.object({ hits: z.number(), runs: z.number(), low: z.number(), high: z.number() });
+
+const proportionChangeSchema = z.object({
+  base: proportionSchema,
+  sample: proportionSchema,
+  p: z.number().describe("The p-value of Fisher's exact test"),
+  significant: z.boolean(),
+  mark: z.enum(['regression', 'improvement', 'none']).describe('none, unless it is significant and large enough'),
+  text: z.string(),
+});
+
+const fleetFindingSchema = z.object({
+  kind: z.string(),
+  subject: z.string(),
+  ended: z.boolean().describe('It ended before its run did, so only runs that were watched over time can show it'),
+  bug: z.string().nullable(),
+  example: z.object({ run: z.string(), id: z.string() }),
+  share: proportionSchema.describe('The proportion of the runs that could have shown it, with a 95% Wilson interval'),
+  trend: z.array(z.number().nullable()).describe('The proportion in each tenth of the runs, oldest first'),
+  change: proportionChangeSchema.nullable(),
+});
+
+const runSchema = z.object({
+  name: z.string(),
+  at: z.string().nullable(),
+  labels: labelsSchema,
+  cells: z
+    .string()
+    .describe(
+      'A letter per operator: c critical, w warning, k known, o nothing found, q no change was recorded, - not seen',
+    ),
+  showed: z.string().describe('A letter per finding: y the run showed it, n it would have, - it could not have'),
+});
+
+/** The fleet is all stored clusters, each taken as one CI run. */
+export const fleetSchema = z.object({
+  labels: z.record(z.string(), z.array(z.string())),
+  operators: z.array(z.string()),
+  runs: z.array(runSchema),
+  findings: z.array(fleetFindingSchema),
+  outdated: z.number().describe('Runs that were evaluated with other rules or thresholds than this server has'),
+});
+export type Fleet = z.infer<typeof fleetSchema>;
