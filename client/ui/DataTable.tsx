@@ -1,16 +1,16 @@
-// A table that starts with its first rows and shows more on request.
-import { Button, EmptyState, Table } from '@mantine/core';
+// A table that starts with its first rows and shows more on request. On a phone each row is a block of labelled values.
+import { Button, EmptyState } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { formatNumber } from '../../shared/format/values';
 import { HorizontalScroll } from './layout/HorizontalScroll';
+import classes from './layout/table.module.css';
 
 /** Each click on "Show more" multiplies the number of rows by this, so that a few clicks reach the end of any table. */
 const SHOW_MORE_FACTOR = 4;
-const NUMERIC_STYLE = { textAlign: 'right', fontVariantNumeric: 'tabular-nums' } as const;
 
 export interface Column<Row> {
   cell: (row: Row) => ReactNode;
-  /** Shown instead of the column's key. */
+  /** Shown instead of the column's key, which still labels each value on a phone. */
   heading?: ReactNode;
   numeric?: boolean;
   sorted?: 'ascending' | 'descending';
@@ -19,43 +19,69 @@ export interface Column<Row> {
 /** The columns by heading. A function is short for `{ cell }`, and false leaves the column out. */
 export type Columns<Row> = Record<string, Column<Row> | Column<Row>['cell'] | false>;
 
-type Props<Row> = { label: string; rows: Row[]; columns: Columns<Row>; initialRows?: number; emptyTitle?: string };
+interface Props<Row> {
+  label: string;
+  rows: Row[];
+  columns: Columns<Row>;
+  initialRows?: number;
+  emptyTitle?: string;
+  /** Stands under the table, even an empty one, and says what `rows` leaves out. */
+  footer?: ReactNode;
+}
 
-export function DataTable<Row>({ label, rows, columns, initialRows = 50, emptyTitle }: Props<Row>) {
-  const [maxRows, setMaxRows] = useState(initialRows);
-  if (rows.length === 0 && emptyTitle) return <EmptyState title={emptyTitle} />;
-  const visibleColumns = Object.entries(columns).flatMap(([heading, column]): Column<Row>[] => {
+const listVisibleColumns = <Row,>(columns: Columns<Row>): (Column<Row> & { name: string })[] =>
+  Object.entries(columns).flatMap(([name, column]) => {
     if (!column) return [];
-    return [typeof column === 'function' ? { heading, cell: column } : { heading, ...column }];
+    return typeof column === 'function' ? { name, cell: column } : { name, ...column };
   });
-  const headings = visibleColumns.map(({ heading, numeric, sorted }, index) => (
-    <Table.Th key={index} style={numeric ? NUMERIC_STYLE : undefined} aria-sort={sorted}>
-      {heading}
-    </Table.Th>
-  ));
+
+function Table<Row>({ label, rows, columns }: Pick<Props<Row>, 'label' | 'rows' | 'columns'>) {
+  const visibleColumns = listVisibleColumns(columns);
   return (
-    <HorizontalScroll>
-      <Table aria-label={label} highlightOnHover>
-        <Table.Thead>
-          <Table.Tr>{headings}</Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {rows.slice(0, maxRows).map((row, rowIndex) => (
-            <Table.Tr key={rowIndex}>
-              {visibleColumns.map(({ cell, numeric }, index) => (
-                <Table.Td key={index} style={numeric ? NUMERIC_STYLE : undefined}>
-                  {cell(row)}
-                </Table.Td>
-              ))}
-            </Table.Tr>
+    <table aria-label={label} className={classes.table}>
+      <thead>
+        <tr>
+          {visibleColumns.map(({ name, heading = name, numeric, sorted }) => (
+            <th key={name} data-numeric={numeric} aria-sort={sorted}>
+              {heading}
+            </th>
           ))}
-        </Table.Tbody>
-      </Table>
-      {rows.length > maxRows && (
-        <Button variant="subtle" m="xs" onClick={() => setMaxRows(maxRows * SHOW_MORE_FACTOR)}>
-          Show more ({formatNumber(rows.length - maxRows)} left)
-        </Button>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row, index) => (
+          <tr key={index}>
+            {visibleColumns.map(({ name, cell, numeric }) => (
+              <td key={name} data-label={name} data-numeric={numeric}>
+                {cell(row)}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function DataTable<Row>({ label, rows, columns, initialRows = 50, emptyTitle, footer }: Props<Row>) {
+  const [maxRows, setMaxRows] = useState(initialRows);
+  return (
+    <>
+      {rows.length === 0 && emptyTitle ? (
+        <EmptyState title={emptyTitle} />
+      ) : (
+        <HorizontalScroll>
+          <Table label={label} rows={rows.slice(0, maxRows)} columns={columns} />
+        </HorizontalScroll>
       )}
-    </HorizontalScroll>
+      <div className={classes.footer}>
+        {rows.length > maxRows && (
+          <Button onClick={() => setMaxRows(maxRows * SHOW_MORE_FACTOR)}>
+            Show more ({formatNumber(rows.length - maxRows)} left)
+          </Button>
+        )}
+        {footer}
+      </div>
+    </>
   );
 }
