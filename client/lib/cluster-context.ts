@@ -2,6 +2,7 @@
 import { createContext, use } from 'react';
 import type { Overview } from '../../shared/api/overview-responses';
 import { chooseAxis } from '../../shared/charts/time-axis';
+import { findFirstIncident } from '../../shared/domain/report-helpers';
 import { useUrlState, type UrlState } from './url-state';
 
 const LIVE_REFRESH_MS = 2000;
@@ -16,13 +17,18 @@ export function useCluster() {
   const context = use(ClusterContext);
   const url = useUrlState();
   if (!context) throw new Error('useCluster is for the pages of a cluster');
+  const { findings, incidents } = context.overview.report;
+  const selectedIncident = incidents.find(({ id }) => id === url.params.incident);
+  const incidentOfFinding = incidents.find((incident) => incident.findings.includes(url.params.finding ?? ''));
   return {
     ...context,
     url,
     /** The time that the charts show, or null if the data has no times. */
     axis: chooseAxis(context.overview, url.params.zoom),
-    selectedFinding: context.overview.report.findings.find(({ id }) => id === url.params.finding),
-    selectedIncident: context.overview.report.incidents.find(({ id }) => id === url.params.incident),
+    selectedFinding: findings.find(({ id }) => id === url.params.finding),
+    selectedIncident,
+    /** The incident that the page leads with: that of the linked finding, the linked one, or the first that needs attention. */
+    openIncident: incidentOfFinding ?? selectedIncident ?? findFirstIncident(context.overview.report),
     /** The options for a `useApi` query that should follow a live cluster. */
     polling: { refreshMs: () => chooseRefreshMs(context.overview, url) },
   };

@@ -5,6 +5,7 @@ import type { Operator, VersionInterval } from '../../shared/domain/model';
 import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
 import { formatList } from '../../shared/format/values';
 import { compareText, groupBy } from '../../shared/lib/lists';
+import { MINUTE, enclosingSpan } from '../../shared/lib/time';
 import { buildSubject, sortPreferringObjects, type StatusFacts } from './build-subject';
 import { findKnownEnd } from './condition-timeline';
 import type { Coverage, StatusCoverage } from './coverage';
@@ -12,10 +13,13 @@ import { estimateTime, isFromObject } from './observations';
 
 /** If the data has the full status of this many operators, it is taken to list every operator of the cluster. */
 const MIN_OPERATORS_IN_FULL_LIST = 10;
+/** Looks that follow each other this closely, as those of a loop that saves each minute, count as one that lasts. */
+const MAX_PAUSE_IN_SERIES = 5 * MINUTE;
 
 function buildVersionIntervals(facts: StatusFacts, coverage: StatusCoverage): VersionInterval[] {
   const intervals: VersionInterval[] = [];
   const sorted = sortPreferringObjects(facts.filter(({ versions }) => versions));
+  let seenUntil: number | null = null;
   for (const fact of sorted) {
     const { versions: all = [], path, line } = fact;
     const version = all.find(({ name }) => name === 'operator')?.version || null;
@@ -26,11 +30,15 @@ function buildVersionIntervals(facts: StatusFacts, coverage: StatusCoverage): Ve
     const from = time === null ? null : Math.max(time, previous?.from ?? 0);
     const to = from === null ? null : findKnownEnd(Math.max(from, fact.until ?? 0), fact, coverage);
     if (previous?.version === version) {
+      if (from !== null && seenUntil !== null && from > seenUntil + MAX_PAUSE_IN_SERIES)
+        (previous.unseen ??= []).push({ from: seenUntil, to: from });
+      seenUntil = enclosingSpan([seenUntil, to])?.to ?? null;
       Object.assign(previous, { from: previous.from ?? from, to: to ?? previous.to, all });
       continue;
     }
     if (previous?.to != null && from !== null) previous.to = Math.max(previous.from ?? 0, Math.min(previous.to, from));
     intervals.push({ version, all, from, to, path, line });
+    seenUntil = to;
   }
   return intervals;
 }

@@ -67,9 +67,18 @@ function clipSubject<S extends Subject>(subject: S, window: Span, keepLast: bool
   };
 }
 
+/** A version that was next seen only after the window ends where it was last seen. */
+function clipUnseen(interval: VersionInterval, window: Span): VersionInterval {
+  if (!interval.unseen) return interval;
+  const cut = interval.unseen.find(({ from, to }) => from <= window.to && to > window.to);
+  return { ...interval, to: cut?.from ?? interval.to, unseen: interval.unseen.filter(({ to }) => to <= window.to) };
+}
+
 const clipOperator = <O extends Operator>(operator: O, window: Span): O => ({
   ...clipSubject(operator, window, operator.hasFullStatus),
-  versions: clipIntervals(operator.versions, window, operator.hasFullStatus),
+  versions: clipIntervals(operator.versions, window, operator.hasFullStatus).map((interval) =>
+    clipUnseen(interval, window),
+  ),
 });
 
 /** Nodes and pods come and go, so unlike an operator, one that was not seen in the window is left out. */

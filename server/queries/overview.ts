@@ -1,8 +1,14 @@
 // The cluster's page: the report, with the timelines that its charts draw.
 import { compact } from 'es-toolkit';
-import type { CollectorStatus, Overview, SubjectTimeline, TimelineInterval } from '../../shared/api/overview-responses';
-import { isFault, listStateIntervals } from '../../shared/charts/subject-lanes';
-import { CORE_CONDITIONS, conditionIntervals, type ClusterModel } from '../../shared/domain/model';
+import type {
+  CollectorStatus,
+  OperatorTimeline,
+  Overview,
+  SubjectTimeline,
+  TimelineInterval,
+} from '../../shared/api/overview-responses';
+import { isFault, listStateIntervals } from '../../shared/charts/condition-states';
+import { CORE_CONDITIONS, conditionIntervals, type ClusterModel, type Operator } from '../../shared/domain/model';
 import { parseObjectKey } from '../../shared/domain/object-keys';
 import { NODES, POOLS } from '../../shared/domain/subject-kinds';
 import {
@@ -88,6 +94,12 @@ function listSubjectTimelines({ model, report, analysis }: WindowReport): Subjec
     }));
 }
 
+const toOperatorTimeline = (operator: Operator): OperatorTimeline => ({
+  name: operator.name,
+  conditions: toConditionRows(operator),
+  versions: operator.versions,
+});
+
 export function buildOverview(windowReport: WindowReport, collectors: CollectorStatus[] = []): Overview {
   const { analysis, window, model, report, nextSteps, changes } = windowReport;
   const { pins, live, revision } = analysis.cluster;
@@ -99,11 +111,8 @@ export function buildOverview(windowReport: WindowReport, collectors: CollectorS
     nextSteps,
     window: model.range,
     focus: chooseFocus(model, subjects),
-    operators: model.operators.map((operator) => ({
-      name: operator.name,
-      conditions: toConditionRows(operator),
-      versions: operator.versions,
-    })),
+    operators: model.operators.map(toOperatorTimeline),
+    clusterVersion: model.clusterVersion && toOperatorTimeline(model.clusterVersion),
     subjects,
     context: model.context,
     history: model.clusterVersion?.history ?? [],

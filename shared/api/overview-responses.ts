@@ -31,6 +31,7 @@ const versionIntervalSchema = z.object({
   version: z.string().nullable().describe('The entry of status.versions that is named "operator"'),
   all: z.array(z.object({ name: z.string(), version: z.string() })).describe('All entries of status.versions'),
   ...spanOrNullFields,
+  unseen: z.array(spanSchema).optional().describe('The times between `from` and `to` in which no source saw it'),
   ...locationFields,
 });
 
@@ -79,6 +80,7 @@ export const overviewSchema = z.object({
   window: spanSchema.nullable().describe('The part of the requested window that has data'),
   focus: spanSchema.nullable().describe('The part of the window in which something was watched or happened'),
   operators: z.array(operatorSchema),
+  clusterVersion: operatorSchema.nullable().optional(),
   subjects: z
     .array(subjectSchema)
     .describe('Every node and pool, and other objects that are in a finding or an incident'),

@@ -24,6 +24,16 @@ const OTHER_NOUNS = new Map([
 export const findNoun = (object: string): string | undefined =>
   findSubjectKind(object)?.noun ?? OTHER_NOUNS.get(parseObjectKey(object).resource);
 
+/** Says what an object is and where, for a line under its name, as in "Pod in openshift-dns". */
+export function describeKind(object: string): string {
+  const { plural, namespace } = parseObjectKey(object);
+  const noun = findNoun(object);
+  return `${noun ? upperFirst(noun) : plural}${namespace && ` in ${namespace}`}`;
+}
+
+/** A finding's kind as words, as in "write fight". */
+export const formatFindingKind = (kind: string): string => kind.replaceAll('-', ' ');
+
 /** Names an object inside a sentence, as in "node worker-1" or "configmaps/shop/cart". */
 export function mentionObject(object: string): string {
   if (object === CLUSTER_VERSION_KEY) return 'the ClusterVersion';

@@ -98,6 +98,20 @@ export function findGaps(spans: readonly Span[], window: Span): Span[] {
   return gaps.filter(({ from, to }) => to > from);
 }
 
+/** Leaves out of the spans the time that `removed` covers. An instant at the edge of a removed span is kept. */
+export function subtractSpans(spans: readonly Span[], removed: readonly Span[]): Span[] {
+  const isInside = (at: number): boolean => removed.some(({ from, to }) => from < at && at < to);
+  return spans.flatMap((span) => {
+    const ends = [span.from, span.to].filter((at) => !isInside(at)).map((at) => ({ from: at, to: at }));
+    const rest = findGaps(removed, span);
+    return mergeSpans([...rest, ...ends]);
+  });
+}
+
+/** The time that both lists cover. */
+export const intersectSpans = (spans: readonly Span[], others: readonly Span[]): Span[] =>
+  spans.flatMap((span) => clipSpans(others, span));
+
 export const totalDuration = (spans: readonly Span[]): number =>
   spans.reduce((sum, { from, to }) => sum + to - from, 0);
 

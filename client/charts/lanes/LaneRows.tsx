@@ -1,0 +1,101 @@
+// Draws rows of lanes on the cluster's timeline. A folded row opens to the rows that it stands for.
+import { compact } from 'es-toolkit';
+import type { ReactNode } from 'react';
+import type { ChartRow } from '../../../shared/charts/chart-rows';
+import { findLaneHeight } from '../../../shared/charts/lane-layout';
+import { describeRow } from '../../../shared/charts/row-state';
+import type { Incident } from '../../../shared/domain/report';
+import { useCluster } from '../../lib/cluster-context';
+import { subjectPath } from '../../lib/page-paths';
+import { LEVEL_STYLES, LevelIcon } from '../../ui/LevelIcon';
+import { StartTag } from '../../ui/StartTag';
+import { FoldButton, useFold } from '../timeline/FoldButton';
+import { RowName } from '../timeline/RowName';
+import { TimelineRow } from '../timeline/TimelineRow';
+import { useTimeline } from '../timeline/timeline-context';
+import { LanePlot } from './LanePlot';
+import { RowStateText } from './RowStateText';
+import { RowTooltip } from './RowTooltip';
+import classes from './lanes.module.css';
+
+interface Options {
+  /** The rows of this incident's members are marked. */
+  incident?: Incident;
+  /** Attributes that say what each row is about, such as `data-operator`. */
+  identify?: (row: ChartRow) => Record<`data-${string}`, string | undefined>;
+  /** What stands under a folded row while it is closed. */
+  renderFolded?: (rows: ChartRow[]) => ReactNode;
+}
+
+const LaneNames = ({ row }: { row: ChartRow }) =>
+  row.lanes.map((lane, index) => {
+    const isNotable = lane.bars.length > 0 || lane.undated.some(({ tone }) => tone);
+    return (
+      <div
+        key={index}
+        className={isNotable ? classes.notableLane : undefined}
+        style={{ lineHeight: `${findLaneHeight(lane)}px` }}
+      >
+        {lane.name}
+      </div>
+    );
+  });
+
+function LaneRow({ row, name, incident, identify }: Options & { row: ChartRow; name?: ReactNode }) {
+  const { cluster, overview, url, selectedFinding } = useCluster();
+  const { axis } = useTimeline();
+  const { object, severity, lanes, folded = [row] } = row;
+  const state = describeRow(row, axis, overview.window?.to ?? 0);
+  const isMember = incident && folded.every((own) => incident.members.some((member) => member.object === own.object));
+  const isStart = incident && incident.members.length > 1 && object === incident.members[0]?.object;
+  const incidentColour = isMember ? LEVEL_STYLES[incident.severity].color : undefined;
+  const ownName = (
+    <RowName
+      text={row.name}
+      href={object && url.href(subjectPath(cluster, object))}
+      icon={severity && <LevelIcon level={severity} size={15} />}
+      tag={isStart && <StartTag />}
+      detail={row.detail}
+    />
+  );
+  return (
+    <TimelineRow
+      {...identify?.(row)}
+      name={name ?? ownName}
+      lanes={lanes.some((lane) => lane.name) && <LaneNames row={row} />}
+      side={state && <RowStateText state={state} />}
+      markColour={object && selectedFinding?.object === object ? 'var(--link)' : incidentColour}
+      renderTooltip={(near) => <RowTooltip row={row} near={near} />}
+    >
+      <div
+        className={classes.plots}
+        role="img"
+        aria-label={compact([`Timeline of ${row.name}`, state?.text]).join(': ')}
+      >
+        {lanes.map((lane, index) => (
+          <LanePlot key={index} lane={lane} />
+        ))}
+      </div>
+    </TimelineRow>
+  );
+}
+
+function FoldedRow({ row, folded, ...options }: Options & { row: ChartRow; folded: ChartRow[] }) {
+  const fold = useFold(row.key);
+  return (
+    <>
+      <LaneRow {...options} row={row} name={<FoldButton fold={fold}>{row.name}</FoldButton>} identify={undefined} />
+      {fold.isUnfolded ? <LaneRows {...options} rows={folded} /> : options.renderFolded?.(folded)}
+    </>
+  );
+}
+
+export function LaneRows({ rows, ...options }: Options & { rows: ChartRow[] }) {
+  return rows.map((row) =>
+    row.folded ? (
+      <FoldedRow key={row.key} {...options} row={row} folded={row.folded} />
+    ) : (
+      <LaneRow key={row.key} {...options} row={row} />
+    ),
+  );
+}

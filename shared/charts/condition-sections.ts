@@ -1,0 +1,138 @@
+// Chooses the rows of a cluster's operators and other objects. Trouble gets height, and what is healthy is folded.
+import { difference, partition, sortBy, union, uniq } from 'es-toolkit';
+import type { OperatorTimeline, Overview } from '../api/overview-responses';
+import { CLUSTER_OPERATORS, CLUSTER_VERSION_KEY, operatorKey, parseObjectKey } from '../domain/object-keys';
+import type { Finding, Incident } from '../domain/report';
+import { needsAttention } from '../domain/report-helpers';
+import { POOLS } from '../domain/subject-kinds';
+import { findNoun } from '../format/incident-text';
+import { formatCount } from '../format/values';
+import { groupBy } from '../lib/lists';
+import { matchesNameFilter, parseNameFilter } from '../lib/name-filter';
+import { findDataExtent, foldRows, type ChartRow } from './chart-rows';
+import { findLatestState, isFault, listStateIntervals } from './condition-states';
+import { buildFindingsRow, buildOperatorRow, buildSubjectRow } from './status-rows';
+import { countTransitions } from './transitions';
+
+/** With fewer troubled operators than this, some of the others stay unfolded, so that the chart is never empty. */
+const FEW_TROUBLED = 3;
+const MAX_UNFOLDED_HEALTHY = 8;
+/** A filter that leaves no more operators than this shows each of them tall. */
+const MAX_TALL_MATCHES = 6;
+/** The cut is by kind, so that many nodes do not hide the pool above them. */
+const MAX_UNFOLDED_PER_KIND = { inIncident: 3, other: 5 };
+
+const findKindNoun = ({ object = '' }: ChartRow): string => findNoun(object) ?? 'object';
+const isOperator = (object: string): boolean => parseObjectKey(object).resource === CLUSTER_OPERATORS;
+
+/** The members of an incident that are neither operators nor the ClusterVersion, which have rows of their own. */
+const listObjectMembers = (incident: Incident | undefined): string[] =>
+  uniq(incident?.members.map(({ object }) => object) ?? []).filter(
+    (object) => !isOperator(object) && object !== CLUSTER_VERSION_KEY,
+  );
+
+/** Keeps the first rows of each kind that `deservesRow`, and folds the others of that kind into one row after them. */
+function foldByKind(
+  rows: ChartRow[],
+  keyPrefix: string,
+  maxUnfolded: number,
+  deservesRow: (row: ChartRow) => boolean,
+): ChartRow[] {
+  return [...groupBy(rows, findKindNoun)].flatMap(([noun, own]) => {
+    const shown = own.filter(deservesRow).slice(0, maxUnfolded);
+    const others = difference(own, shown);
+    if (others.length <= 1) return [...shown, ...others];
+    const name = formatCount(others.length, shown.length > 0 ? `other ${noun}` : noun);
+    return [...shown, foldRows(`${keyPrefix}-${noun.replaceAll(' ', '-')}`, name, others)];
+  });
+}
+
+function buildObjectRows(overview: Overview, objects: string[]): ChartRow[] {
+  const extent = findDataExtent(overview);
+  const timelines = new Map(overview.subjects.map((timeline) => [timeline.object, timeline]));
+  const findings = groupBy(
+    overview.report.findings.filter(({ severity }) => severity !== 'info'),
+    ({ object }) => object,
+  );
+  return objects.map((object) => {
+    const [timeline, own = []] = [timelines.get(object), findings.get(object)];
+    const row = timeline ? buildSubjectRow(timeline, extent) : buildFindingsRow(object, own, overview);
+    return { ...row, severity: own.find(needsAttention)?.severity };
+  });
+}
+
+/** The operators that an incident or a finding is about: those of the open incident first, and then by their incidents. */
+function listTroubledOperators({ report }: Overview, open: Incident | undefined): string[] {
+  const findings = new Map(report.findings.filter(needsAttention).map((finding) => [finding.id, finding]));
+  const listKeys = (own: (Finding | undefined)[]): string[] =>
+    own.flatMap((finding) => (finding?.operator ? operatorKey(finding.operator) : []));
+  const ofOpen = open?.members.map(({ object }) => object) ?? [];
+  const incidents = open ? [open, ...report.incidents] : report.incidents;
+  return union(ofOpen, listKeys(incidents.flatMap((incident) => incident.findings.map((id) => findings.get(id)))));
+}
+
+/** Operators that are in some state now come first, and then those that changed most. */
+function selectNotable(operators: OperatorTimeline[]): OperatorTimeline[] {
+  const ranked = operators.map((operator) => ({
+    operator,
+    hasState: Boolean(findLatestState({ object: operatorKey(operator.name), conditions: operator.conditions })),
+    transitions: countTransitions(operator, null),
+  }));
+  return sortBy(ranked, [({ hasState }) => !hasState, ({ transitions }) => -transitions]).map(
+    ({ operator }) => operator,
+  );
+}
+
+/** The rows of the Conditions section: the open incident's objects, the troubled operators, and then the others. */
+export function buildConditionRows(overview: Overview, open: Incident | undefined, filterText = ''): ChartRow[] {
+  const extent = findDataExtent(overview);
+  const filter = parseNameFilter(filterText);
+  const matches = overview.operators.filter(({ name }) => matchesNameFilter(filter, name));
+  const isFiltered = matches.length < overview.operators.length;
+  const order = listTroubledOperators(overview, open);
+  const [troubled, healthy] = partition(matches, ({ name }) => order.includes(operatorKey(name)));
+  const findings = groupBy(overview.report.findings.filter(needsAttention), ({ operator }) => operator);
+  const tallRows = sortBy(troubled, [({ name }) => order.indexOf(operatorKey(name))]).map((operator) => ({
+    ...buildOperatorRow(operator, extent, true),
+    severity: findings.get(operator.name)?.[0]?.severity,
+  }));
+  const areHealthyTall = matches.length <= MAX_TALL_MATCHES && (isFiltered || troubled.length === 0);
+  const buildHealthyRow = (operator: OperatorTimeline): ChartRow => buildOperatorRow(operator, extent, areHealthyTall);
+  if (isFiltered) return [...tallRows, ...healthy.map(buildHealthyRow)];
+
+  const objectRows = foldByKind(
+    buildObjectRows(overview, listObjectMembers(open)),
+    'incident',
+    MAX_UNFOLDED_PER_KIND.inIncident,
+    () => true,
+  );
+  const hasMuchTrouble = troubled.length + objectRows.length >= FEW_TROUBLED;
+  const shown = hasMuchTrouble ? [] : selectNotable(healthy).slice(0, MAX_UNFOLDED_HEALTHY);
+  const rest = difference(healthy, shown).map(buildHealthyRow);
+  const restRows = rest.length > 1 ? [foldRows('operators', formatCount(rest.length, 'other operator'), rest)] : rest;
+  return [...objectRows, ...tallRows, ...shown.map(buildHealthyRow), ...restRows];
+}
+
+/** The nodes, pools and other objects that the open incident does not hold. The members of other incidents come first. */
+export function buildOtherObjectRows(overview: Overview, open: Incident | undefined): ChartRow[] {
+  const members = uniq(overview.report.incidents.flatMap(listObjectMembers));
+  const unhealthy = overview.subjects.filter((timeline) => listStateIntervals(timeline).some(isFault));
+  const active = overview.subjects.filter(
+    (timeline) => parseObjectKey(timeline.object).resource === POOLS || findLatestState(timeline),
+  );
+  const notable = union(
+    members,
+    [...unhealthy, ...active].map(({ object }) => object),
+  );
+  const objects = difference(
+    union(
+      notable,
+      overview.subjects.map(({ object }) => object),
+    ),
+    listObjectMembers(open),
+  );
+  const isNotable = new Set(notable);
+  return foldByKind(buildObjectRows(overview, objects), 'objects', MAX_UNFOLDED_PER_KIND.other, ({ key }) =>
+    isNotable.has(key),
+  );
+}
