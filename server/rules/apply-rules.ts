@@ -1,5 +1,5 @@
 // Runs every rule on a window's model, and completes their drafts as the findings of a report.
-import { pick, uniqBy } from 'es-toolkit';
+import { compact, pick, uniqBy } from 'es-toolkit';
 import type { SourceLocation, StatusFact } from '../../shared/domain/facts';
 import { findSubject, type Captured, type ClusterModel, type Evidence } from '../../shared/domain/model';
 import type { Finding, NextStep } from '../../shared/domain/report';
@@ -9,6 +9,7 @@ import { compareText, groupBy } from '../../shared/lib/lists';
 import { SECOND, parseTime, toRfc3339OrNull } from '../../shared/lib/time';
 import { sortByTime } from './common/bursts';
 import { excuseIfDuringInstall, isEndOfData } from './common/install-period';
+import { addCaveat } from './common/labelled-facts';
 import { resolveNextStep } from './next-steps';
 import { RULES, type Thresholds } from './registry';
 import type { DraftCondition, DraftFinding, Rule, RuleContext, RuleThresholds } from './rule';
@@ -76,6 +77,7 @@ function completeFinding(context: RuleContext, draft: DraftFinding, rule: Rule, 
     conditions: draft.conditions,
     title: draft.title,
     summary: draft.summary,
+    facts: compact(draft.facts),
     ongoing: draft.ongoing ?? isOngoing(context, draft),
     condition: draft.condition && completeCondition(context, object, draft.condition),
     nextStep: formatNextStep(nextStep),
@@ -94,7 +96,8 @@ function endAtDeletion(model: ClusterModel, draft: DraftFinding): DraftFinding {
   const { deletedAt } = findSubject(model, draft.object) ?? model.snapshots.get(draft.object)?.at(-1) ?? {};
   if (deletedAt === undefined) return draft;
   const severity = draft.severity === 'critical' ? 'warning' : draft.severity;
-  return { ...draft, severity, ongoing: false, summary: `${draft.summary} It has since been deleted.` };
+  const deletion = { label: 'Afterwards', value: 'Deleted' };
+  return addCaveat({ ...draft, severity, ongoing: false }, 'It has since been deleted.', deletion);
 }
 
 export function compareFindings(a: Finding, b: Finding): number {

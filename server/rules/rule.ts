@@ -43,6 +43,8 @@ export interface DraftCondition extends Omit<NonNullable<Finding['condition']>, 
   to: number | null;
 }
 
+export type LabelledFact = NonNullable<Finding['facts']>[number];
+
 type OptionalFindingField =
   | 'ongoing'
   | 'severity'
@@ -61,6 +63,11 @@ export interface DraftFinding
   /** Null where the data has no times. */
   from: number | null;
   to: number | null;
+  /**
+   * What the summary says, caveats included, most telling first. They neither name the object nor repeat another field.
+   * `false` stands for one that does not apply. Give at most three, since the install and a deletion may add one each.
+   */
+  facts: [LabelledFact, ...(LabelledFact | false)[]];
   /** The state at fault. Its message can tie the finding to other objects. */
   condition?: DraftCondition;
   nextStep: DraftNextStep;

@@ -1,12 +1,13 @@
 // Trouble is normal while a cluster installs, so findings from that time are only for information.
 import type { DraftFinding, RuleContext } from '../rule';
 import type { Timed } from './bursts';
+import { addCaveat } from './labelled-facts';
 
-const markAsDuringInstall = (draft: DraftFinding): DraftFinding => ({
-  ...draft,
-  severity: 'info',
-  summary: `${draft.summary} This was during the install.`,
-});
+const markAsDuringInstall = (draft: DraftFinding): DraftFinding =>
+  addCaveat({ ...draft, severity: 'info' }, 'This was during the install.', {
+    label: 'Cluster',
+    value: 'Was installing',
+  });
 
 /** The end of the install is often the newest time in saved objects. A fault that they still show has outlasted it. */
 export const isEndOfData = ({ now, saveTimes }: RuleContext, at: number | null): boolean =>

@@ -1,5 +1,5 @@
 // An outage is an interval in which a condition had a bad status. This lists an object's outages and puts them in words.
-import { maxBy, sum } from 'es-toolkit';
+import { compact, maxBy, sum } from 'es-toolkit';
 import {
   conditionIntervals,
   intervalDuration,
@@ -10,9 +10,10 @@ import { findSubjectKind, isFaulty, type Fault } from '../../../shared/domain/su
 import { describeState, nameObject } from '../../../shared/format/incident-text';
 import { formatCount, formatDuration } from '../../../shared/format/values';
 import { MINUTE, SECOND, enclosingSpan } from '../../../shared/lib/time';
-import type { DraftFinding, RuleContext } from '../rule';
+import type { DraftFinding, LabelledFact, RuleContext } from '../rule';
 import { citeCondition, distinctReasons, quoteReason } from './citations';
 import { isEndOfData } from './install-period';
+import { addCaveat, labelDuration } from './labelled-facts';
 
 export interface Outage extends ConditionInterval {
   /** The type of the condition. */
@@ -50,9 +51,11 @@ export function listOutages(context: RuleContext, subject: Subject, fault: Omit<
   });
 }
 
-function describeAssumedOrder({ assumed, hasAssumedEnd }: Outage): string {
-  if (!assumed && !hasAssumedEnd) return '';
-  return ` The paste that shows ${assumed ? 'it' : 'its end'} has no time, and is assumed to be the newest data.`;
+function addAssumedOrder(draft: OutageDraft, { assumed, hasAssumedEnd }: Outage): OutageDraft {
+  if (!assumed && !hasAssumedEnd) return draft;
+  const sentence = `The paste that shows ${assumed ? 'it' : 'its end'} has no time, and is assumed to be the newest data.`;
+  const label = assumed ? 'Seen in' : 'Ended in';
+  return addCaveat(draft, sentence, { label, value: 'A paste with no time', note: 'assumed to be the newest data' });
 }
 
 function hedgeDuration(duration: number, isLowerBound: boolean, precision: number): string {
@@ -60,29 +63,38 @@ function hedgeDuration(duration: number, isLowerBound: boolean, precision: numbe
   return `${precision > SECOND ? 'about ' : ''}${formatDuration(duration)}`;
 }
 
-/** Formats ` for 20 min`, no more exactly than the source knows it, or nothing if the source does not know. */
-export function formatLength(outage: Outage): string {
+/** Such as `about 20 min`: no more exact than the source knows it, and empty if the source does not know. */
+export function describeLength(outage: Outage): string {
   const { from, precision, changed, isOpenEnded } = outage;
   const duration = intervalDuration(outage);
   if (duration === null || (duration === 0 && (isOpenEnded || !changed))) return '';
-  if (duration === 0) return ` for under ${formatDuration(Math.max(precision, SECOND))}`;
+  if (duration === 0) return `under ${formatDuration(Math.max(precision, SECOND))}`;
   // The rows of `oc get -w` are only spread evenly between two dates, so the time between two rows means nothing.
   if (from !== null && precision > Math.max(duration, MINUTE)) return '';
-  return ` for ${hedgeDuration(duration, isOpenEnded || from === null, precision)}`;
+  return hedgeDuration(duration, isOpenEnded || from === null, precision);
 }
 
-/** Formats `, 20 min in all, the longest 12 min`, or nothing if the times are too coarse. */
-function formatTotalLength(outages: readonly Outage[]): string {
+/** Formats ` for 20 min`, or nothing if the source does not know. */
+export function formatLength(outage: Outage): string {
+  const length = describeLength(outage);
+  return length && ` for ${length}`;
+}
+
+/** Such as `20 min in all` and `the longest 12 min`. Both are empty if the times are too coarse. */
+function describeTotalLength(outages: readonly Outage[]): { total: string; longest: string } {
   const durations = outages.map((outage) => (outage.from === null ? 0 : (intervalDuration(outage) ?? 0)));
   const total = sum(durations);
   const longest = maxBy(durations, Number) ?? 0;
   const coarsest = maxBy(outages, ({ precision }) => precision)?.precision ?? 0;
-  if (total === 0 || coarsest > Math.max(longest, MINUTE)) return '';
+  if (total === 0 || coarsest > Math.max(longest, MINUTE)) return { total: '', longest: '' };
   const isLowerBound = outages.some(({ isOpenEnded }) => isOpenEnded);
-  const longestText =
-    formatDuration(longest) === formatDuration(total) ? '' : `, the longest ${formatDuration(longest)}`;
-  return `, ${hedgeDuration(total, isLowerBound, coarsest)} in all${longestText}`;
+  return {
+    total: `${hedgeDuration(total, isLowerBound, coarsest)} in all`,
+    longest: formatDuration(longest) === formatDuration(total) ? '' : `the longest ${formatDuration(longest)}`,
+  };
 }
+
+const describeCount = (count: number): string => (count === 1 ? 'once' : `${count} times`);
 
 /** The summary after the object's name. `main` is the ongoing outage, or else the longest. */
 function summariseOutages(outages: readonly Outage[], main: Outage, count: number, reason: string): string {
@@ -92,8 +104,16 @@ function summariseOutages(outages: readonly Outage[], main: Outage, count: numbe
     const earlier = count > 1 ? `, after ${formatCount(count - 1, 'earlier spell')}` : '';
     return `${length ? 'has been' : 'is'} ${status}${length}${reason}${earlier}.`;
   }
-  const howOften = count === 1 ? 'once' : `${count} times`;
-  return `was ${status} ${howOften}${outages.length === 1 ? length : formatTotalLength(outages)}${reason}.`;
+  if (outages.length === 1) return `was ${status} once${length}${reason}.`;
+  const { total, longest } = describeTotalLength(outages);
+  return `was ${status} ${compact([describeCount(count), total, longest]).join(', ')}${reason}.`;
+}
+
+function labelOutages(outages: readonly Outage[], main: Outage, count: number): LabelledFact {
+  if (main.isOngoing || outages.length === 1)
+    return labelDuration(describeLength(main), count > 1 ? `${describeCount(count - 1)} before` : undefined);
+  const { total, longest } = describeTotalLength(outages);
+  return labelDuration(total, compact([describeCount(count), longest]).join(', '));
 }
 
 export type OutageDraft = Omit<DraftFinding, 'nextStep'> & { condition: Outage; count: number };
@@ -108,7 +128,7 @@ export function draftOutages(subject: Subject, outages: readonly Outage[], state
   const [name, quoted] = findSubjectKind(subject.object)
     ? [nameObject(subject.object), { ...main, message: '' }]
     : [subject.name, main];
-  return {
+  const draft: OutageDraft = {
     object: subject.object,
     confidence: last.assumed || last.hasAssumedEnd ? 'likely' : 'proven',
     ...(enclosingSpan(outages.flatMap(({ from, to }) => [from, to])) ?? { from: null, to: null }),
@@ -117,7 +137,9 @@ export function draftOutages(subject: Subject, outages: readonly Outage[], state
     reasons: distinctReasons(outages),
     condition: main,
     title: `${describeState(subject.object, state, last.isOngoing)}${!last.isOngoing && count > 1 ? ` ${count} times` : ''}`,
-    summary: `${name} ${summariseOutages(outages, main, count, quoteReason(quoted))}${describeAssumedOrder(last)}`,
+    summary: `${name} ${summariseOutages(outages, main, count, quoteReason(quoted))}`,
+    facts: [labelOutages(outages, main, count)],
     evidence: outages.map((outage) => citeCondition(subject, outage.type, outage)),
   };
+  return addAssumedOrder(draft, last);
 }

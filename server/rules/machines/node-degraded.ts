@@ -35,6 +35,7 @@ export const nodeDegraded = defineRule({
           return {
             ...draft,
             summary: `The machine-config daemon of node ${node.name} ${reports}${formatLength(condition)}.`,
+            facts: [...draft.facts, { label: 'Reported by', value: 'The machine-config daemon' }],
             nextStep: chooseNextStep(node, condition),
           };
         },

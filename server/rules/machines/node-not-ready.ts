@@ -1,6 +1,7 @@
 import type { Subject } from '../../../shared/domain/model';
 import { NODES } from '../../../shared/domain/subject-kinds';
 import { isControlPlaneNode } from '../../../shared/domain/subject-relations';
+import { addCaveat } from '../common/labelled-facts';
 import { inspectSubject } from '../common/oc-commands';
 import type { Outage } from '../common/outage-intervals';
 import {
@@ -34,9 +35,10 @@ export const nodeNotReady = defineRule({
             ? hasLasted(outage, rebootMinutes)
             : hasLasted(outage, minutes) || (hasUnknownLength(node, outage) && !wasMaintained(node, outage)),
         complete: (draft) => ({
-          ...draft,
+          ...(isExpectedReboot(context, node, draft.condition)
+            ? addCaveat(draft, 'It is being updated.', { label: 'Update', value: 'Under way on this node' })
+            : draft),
           severity: draft.ongoing && isControlPlaneNode(node) ? 'critical' : 'warning',
-          summary: draft.summary + (isExpectedReboot(context, node, draft.condition) ? ' It is being updated.' : ''),
           nextStep: inspectSubject(node.object),
         }),
       }),

@@ -3,14 +3,30 @@ import { POOLS } from '../../../shared/domain/subject-kinds';
 import { formatCount } from '../../../shared/format/values';
 import { shellQuote } from '../common/oc-commands';
 import { draftOutages, listOutages } from '../common/outage-intervals';
-import { defineRule, type DraftFinding, type RuleContext } from '../rule';
+import { defineRule, type DraftFinding, type LabelledFact, type RuleContext } from '../rule';
 
-/** Ends the summary, or is null if nothing waits. Until an update renders its configuration, a pool counts all as updated. */
-function describePendingNodes({ update }: RuleContext, { details: { progress } }: Subject): string | null {
+interface PendingNodes {
+  /** Ends the title and the summary. */
+  clause: string;
+  fact: LabelledFact;
+}
+
+/** Null if nothing waits. Until an update renders its configuration, a pool counts all as updated. */
+function describePendingNodes({ update }: RuleContext, { details: { progress } }: Subject): PendingNodes | null {
   if (progress?.total === 0) return null;
-  if (progress && progress.updated < progress.total)
-    return `so ${progress.total - progress.updated} of its ${formatCount(progress.total, 'node')} will not be updated`;
-  return update && `so its nodes will not be updated to ${update.target}`;
+  if (progress && progress.updated < progress.total) {
+    const [count, nodes] = [progress.total - progress.updated, formatCount(progress.total, 'node')];
+    return {
+      clause: `so ${count} of its ${nodes} will not be updated`,
+      fact: { label: 'Waiting', value: `${count} of ${nodes}`, note: 'will not be updated' },
+    };
+  }
+  return (
+    update && {
+      clause: `so its nodes will not be updated to ${update.target}`,
+      fact: { label: 'Waiting', value: 'Its nodes', note: `will not be updated to ${update.target}` },
+    }
+  );
 }
 
 export const poolPaused = defineRule({
@@ -34,8 +50,9 @@ export const poolPaused = defineRule({
       return {
         ...draft,
         severity: pending ? 'warning' : 'info',
-        title: pending ? `${draft.title}, ${pending}` : draft.title,
-        summary: `${draft.title}, ${pending ?? 'and none of its nodes waits for an update'}.`,
+        title: pending ? `${draft.title}, ${pending.clause}` : draft.title,
+        summary: `${draft.title}, ${pending?.clause ?? 'and none of its nodes waits for an update'}.`,
+        facts: [pending?.fact ?? { label: 'Waiting', value: 'No node' }, ...draft.facts],
         nextStep: { advice: 'Once its nodes may drain and reboot, unpause it', command: { text } },
       };
     }),

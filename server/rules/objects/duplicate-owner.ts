@@ -4,6 +4,7 @@ import type { Evidence } from '../../../shared/domain/model';
 import { nameObject } from '../../../shared/format/incident-text';
 import { groupBy } from '../../../shared/lib/lists';
 import { citeSnapshot } from '../common/citations';
+import { labelRepeats } from '../common/labelled-facts';
 import { lastSeenAt, type Snapshot } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding } from '../rule';
@@ -12,9 +13,16 @@ import { defineRule, type DraftFinding } from '../rule';
 const findDuplicates = ({ owners = [] }: Snapshot): OwnerReference[] =>
   maxBy([...groupBy(owners, ({ uid, object }) => uid || object).values()], ({ length }) => length) ?? [];
 
-function describeTrend(snapshotCount: number, firstCount: number, lastCount: number): string {
-  if (snapshotCount === 1) return 'One look cannot tell whether that grows';
-  return firstCount < lastCount ? `That grew from ${firstCount}` : `That did not grow over ${snapshotCount} looks`;
+function describeTrend(snapshotCount: number, firstCount: number, lastCount: number) {
+  if (snapshotCount === 1)
+    return { sentence: 'One look cannot tell whether that grows', value: 'Not known', note: 'only one snapshot' };
+  return firstCount < lastCount
+    ? { sentence: `That grew from ${firstCount}`, value: 'Growing', note: `from ${firstCount}` }
+    : {
+        sentence: `That did not grow over ${snapshotCount} looks`,
+        value: 'Not growing',
+        note: `over ${snapshotCount} snapshots`,
+      };
 }
 
 export const duplicateOwner = defineRule({
@@ -31,7 +39,7 @@ export const duplicateOwner = defineRule({
       const [owner] = references;
       if (!first || !last || !owner || references.length < 2) return [];
       const subject = context.subjectName(object);
-      const trend = describeTrend(snapshots.length, findDuplicates(first).length, references.length);
+      const { sentence, ...trend } = describeTrend(snapshots.length, findDuplicates(first).length, references.length);
       const command = ocGet(object, '-o jsonpath={.metadata.ownerReferences}');
       const citeCount = (snapshot: Snapshot): Evidence =>
         citeSnapshot(snapshot, `${subject} has ${findDuplicates(snapshot).length} references to uid ${owner.uid}`);
@@ -41,7 +49,12 @@ export const duplicateOwner = defineRule({
         to: lastSeenAt(last),
         count: references.length,
         title: `${nameObject(object)} lists one owner ${references.length} times`,
-        summary: `${subject} lists its owner ${context.subjectName(owner.object)} ${references.length} times. ${trend}.`,
+        summary: `${subject} lists its owner ${context.subjectName(owner.object)} ${references.length} times. ${sentence}.`,
+        facts: [
+          { label: 'Owner', value: context.subjectName(owner.object) },
+          labelRepeats('Listed', references.length, null),
+          { label: 'Trend', ...trend },
+        ],
         nextStep: { advice: "Report it against the owner's controller, and watch the count", command },
         evidence: snapshots.map(citeCount),
       };

@@ -1,7 +1,7 @@
 import { maxBy } from 'es-toolkit';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { nameObject } from '../../../shared/format/incident-text';
-import { truncate } from '../../../shared/format/values';
+import { formatCount, truncate } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { cite, distinctReasons } from '../common/citations';
 import { shellQuote } from '../common/oc-commands';
@@ -30,6 +30,10 @@ export const repeatingEvent = defineRule({
         reasons: distinctReasons(events),
         title: `${nameObject(object)} keeps having the event ${worst.reason}`,
         summary: `${context.subjectName(object)} had the event ${worst.reason} ${worst.count} times: ${message}`,
+        facts: [
+          { label: 'Event', value: worst.reason || 'No reason given', note: formatCount(worst.count, 'time') },
+          message !== '' && { label: 'Message', value: message },
+        ],
         nextStep: {
           advice: 'See whether it goes on',
           command: { text: `oc get events -A --field-selector ${selector}` },

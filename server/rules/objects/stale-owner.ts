@@ -34,6 +34,7 @@ function judgeObject(context: RuleContext, snapshot: Snapshot, listings: Map<str
       to: lastSeenAt(snapshot),
       title: `${nameObject(object)} has lost its owner`,
       summary: `${subject} is left over from ${context.subjectName(ownerKey)}, which the listing of its namespace lacks.`,
+      facts: [{ label: 'Owner', value: context.subjectName(ownerKey), note: 'not in the listing of its namespace' }],
       nextStep: { advice, command: ocGet(ownerKey, '-o name') },
       evidence: [citeSnapshot(snapshot, `${subject} is owned by ${owner.name}`), cite(listing, null, listed)],
     };

@@ -4,6 +4,7 @@ import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { describeState } from '../../../shared/format/incident-text';
 import { formatDuration } from '../../../shared/format/values';
 import { citeSnapshot, distinctReasons } from '../common/citations';
+import { labelMinDuration } from '../common/labelled-facts';
 import { formatCsvPhase, lastSeenAt, type Snapshot } from '../common/latest-snapshots';
 import type { DraftFinding, RuleContext } from '../rule';
 
@@ -14,7 +15,12 @@ export const measurePhase = ({ from, to }: Pick<DraftFinding, 'from' | 'to'>): n
   from === null || to === null ? 0 : to - from;
 
 /** `from` is when the CSV entered the phase, or the first of those that count with it. */
-export function draftCsvPhase(context: RuleContext, csv: Snapshot, current: CsvPhase, from: number | null) {
+export function draftCsvPhase(
+  context: RuleContext,
+  csv: Snapshot,
+  current: CsvPhase,
+  from: number | null,
+): Omit<DraftFinding, 'nextStep'> {
   const { object, path, line } = csv;
   const to = from === null ? null : lastSeenAt(csv);
   const duration = measurePhase({ from, to });
@@ -38,6 +44,7 @@ export function draftCsvPhase(context: RuleContext, csv: Snapshot, current: CsvP
     reasons: distinctReasons([current]),
     title: describeState(object, current.phase, csv.deletedAt === undefined),
     summary: `CSV ${parseObjectKey(object).name} ${state}${current.reason && ` (${current.reason})`}.`,
+    facts: [labelMinDuration(duration)],
     evidence: [citeSnapshot(csv, `${context.subjectName(object)} is in ${formatCsvPhase(current)}`)],
   };
 }

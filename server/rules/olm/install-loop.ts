@@ -7,6 +7,7 @@ import { MINUTE, enclosingSpan } from '../../../shared/lib/time';
 import { findBursts, sortByTime } from '../common/bursts';
 import { cite, distinctReasons } from '../common/citations';
 import { judgeAfterInstall } from '../common/install-period';
+import { labelRepeats } from '../common/labelled-facts';
 import { formatCsvPhase, type Snapshot } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
 import { defineRule } from '../rule';
@@ -50,6 +51,7 @@ export const installLoop = defineRule({
           reasons: distinctReasons(loop),
           title: `${nameObject(object)} went back to installing ${loop.length} times`,
           summary: `CSV ${parseObjectKey(object).name} went back to installing ${loop.length} times in ${formatDuration(span.to - span.from)}.`,
+          facts: [labelRepeats('Reinstalled', loop.length, span.to - span.from)],
           nextStep: { advice: 'Its phase history says what OLM found wrong each time', command: ocGet(object) },
           evidence: loop.map(citeReinstall),
         };

@@ -33,7 +33,13 @@ function judgeCsv(context: RuleContext, csv: Snapshot, snapshots: readonly Snaps
   if (!disputed) {
     const summary = `${failure}${phase.message && `: ${phase.message}`}. The data does not hold the object in dispute.`;
     const nextStep = { advice: 'Find who owns its APIs', command: { text: 'oc get apiservice,crd -L olm.owner' } };
-    return { ...draft, summary, nextStep, evidence };
+    return {
+      ...draft,
+      summary,
+      facts: [{ label: 'In dispute', value: 'Not in the data' }, ...draft.facts],
+      nextStep,
+      evidence,
+    };
   }
   const disputedName = context.subjectName(disputed.object);
   const owner = parseObjectKey(disputed.olmOwner).name;
@@ -41,6 +47,11 @@ function judgeCsv(context: RuleContext, csv: Snapshot, snapshots: readonly Snaps
   return {
     ...draft,
     summary: `${failure}: the olm.owner label of ${disputedName} still names ${owner}.`,
+    facts: [
+      { label: 'In dispute', value: disputedName },
+      { label: 'Other owner', value: owner, note: 'by its olm.owner label' },
+      ...draft.facts,
+    ],
     nextStep: { advice, command: ocGet(disputed.olmOwner) },
     evidence: [...evidence, citeSnapshot(disputed, `${disputedName} has olm.owner=${owner}`)],
   };

@@ -25,6 +25,9 @@ export const clusterFailing = defineRule({
         condition: { ...failing, type: 'Failing' },
         title,
         summary: `${title}${quoteReasonAndMessage(failing)}.`,
+        facts: [
+          isInstalling ? { label: 'Install', value: 'Not completed' } : { label: 'Update', value: 'None is running' },
+        ],
         nextStep: { advice: 'See the state of the whole cluster', command: OC_ADM_UPGRADE },
         evidence: [citeCondition(clusterVersion, 'Failing', failing)],
       },

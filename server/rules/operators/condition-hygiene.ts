@@ -21,12 +21,13 @@ function judgeOperator(operator: Operator): DraftFinding | null {
   });
   const withoutReason = present.filter(({ interval }) => !interval.reason);
   const unfinished = present.filter(({ interval }) => UNFINISHED_ENDING.test(interval.message.slice(-ENDING_LENGTH)));
-  const faults = compact([
-    absentTypes.length > 0 && `lacks ${formatList(absentTypes)}`,
-    withoutReason.length > 0 && `gives no reason for ${formatList(withoutReason.map(({ type }) => type))}`,
-    unfinished.length > 0 && `breaks off its message for ${formatList(unfinished.map(({ type }) => type))}`,
-  ]);
-  if (faults.length === 0) return null;
+  const faults = [
+    { label: 'Missing', phrase: 'lacks', types: absentTypes },
+    { label: 'No reason', phrase: 'gives no reason for', types: withoutReason.map(({ type }) => type) },
+    { label: 'Unfinished message', phrase: 'breaks off its message for', types: unfinished.map(({ type }) => type) },
+  ].filter(({ types }) => types.length > 0);
+  const [firstFact, ...otherFacts] = faults.map(({ label, types }) => ({ label, value: formatList(types) }));
+  if (!firstFact) return null;
   const faulty = uniq([...withoutReason, ...unfinished]);
   const absence = cite(operator, null, `clusteroperator/${operator.name} has no ${formatList(absentTypes)}`);
   return {
@@ -35,7 +36,8 @@ function judgeOperator(operator: Operator): DraftFinding | null {
     from: null,
     to: null,
     title: `${nameObject(operator.object)} reports incomplete conditions`,
-    summary: `${operator.name} ${faults.join('; it ')}.`,
+    summary: `${operator.name} ${faults.map(({ phrase, types }) => `${phrase} ${formatList(types)}`).join('; it ')}.`,
+    facts: [firstFact, ...otherFacts],
     nextStep: { advice: "Report it to the operator's maintainers, with", command: ocGet(operator.object) },
     evidence:
       faulty.length > 0 ? faulty.map(({ type, interval }) => citeCondition(operator, type, interval)) : [absence],

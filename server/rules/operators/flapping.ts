@@ -7,6 +7,7 @@ import { MINUTE, SECOND, enclosingSpan, type Span } from '../../../shared/lib/ti
 import { findBursts, needsCoverage, type Timed } from '../common/bursts';
 import { citeCondition, distinctReasons } from '../common/citations';
 import { judgeAfterInstall } from '../common/install-period';
+import { addCaveat } from '../common/labelled-facts';
 import { ocInspect } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 
@@ -84,6 +85,14 @@ function judgeCondition(context: RuleContext, operator: Operator, type: string, 
       reasons: distinctReasons(flaps),
       title: `${nameObject(operator.object)} flaps: ${type} changed ${flaps.length} times`,
       summary: `${operator.name} flaps: ${type} changed ${flaps.length} times ${formatFlapSpan(span, precision)}${unseenText}${isExpected ? ', during an update' : ''}.`,
+      facts: [
+        {
+          label: 'Changes',
+          value: `${flaps.length} ${formatFlapSpan(span, precision)}`,
+          note: unseen ? `at least ${unseen} more unseen` : undefined,
+        },
+        { label: 'Condition', value: type, note: isExpected ? 'during an update' : undefined },
+      ],
       nextStep: { advice, command: ocInspect(operator) },
       needs: span
         ? needsCoverage('conditions', ((span.to - span.from) * thresholds.changes) / flaps.length)
@@ -106,8 +115,9 @@ function judgeOperator(context: RuleContext, operator: Operator, thresholds: Fla
   ]);
   if (!worst) return null;
   const others = drafts.filter((draft) => draft !== worst && draft.severity === worst.severity).map(({ type }) => type);
-  const summary = others.length > 0 ? `${worst.summary} ${formatList(others)} flapped too.` : worst.summary;
-  return { ...worst, summary, conditions: [worst.type, ...others] };
+  const draft = { ...worst, conditions: [worst.type, ...others] };
+  if (others.length === 0) return draft;
+  return addCaveat(draft, `${formatList(others)} flapped too.`, { label: 'Also flapped', value: formatList(others) });
 }
 
 export const flapping = defineRule({

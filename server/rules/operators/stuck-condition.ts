@@ -3,6 +3,7 @@ import { describeState } from '../../../shared/format/incident-text';
 import { formatDuration } from '../../../shared/format/values';
 import { MINUTE } from '../../../shared/lib/time';
 import { citeSnapshot } from '../common/citations';
+import { labelMinDuration } from '../common/labelled-facts';
 import { lastSeenAt, latestSnapshots, type Snapshot } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
@@ -26,6 +27,7 @@ function judgeResource(context: RuleContext, snapshot: Snapshot, maxDuration: nu
     reasons: [stuck.type],
     title: describeState(object, `still at ${stuck.type}=True`, true),
     summary: `${context.subjectName(object)} has been at ${stuck.type}=True for at least ${formatDuration(seenAt - stuck.since)}.`,
+    facts: [{ label: 'Condition', value: `${stuck.type}=True` }, labelMinDuration(seenAt - stuck.since)],
     nextStep: { advice: "Compare it with what the operator's log says it has finished", command: ocGet(object) },
     evidence: [citeSnapshot(snapshot, `${stuck.type}=True${stuck.message && `: ${stuck.message}`}`)],
   };

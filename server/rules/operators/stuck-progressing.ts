@@ -9,6 +9,7 @@ import { describeState } from '../../../shared/format/incident-text';
 import { formatDuration } from '../../../shared/format/values';
 import { HOUR, SECOND } from '../../../shared/lib/time';
 import { citeCondition, distinctReasons, quoteReason } from '../common/citations';
+import { labelDuration, labelMinDuration } from '../common/labelled-facts';
 import { ocInspect } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 import { DEFAULT_ROLLOUT_THRESHOLDS, maxRolloutTime } from './rollout-time';
@@ -36,6 +37,7 @@ function judgeLongIntervals({ installEnd }: RuleContext, operator: Operator, max
     condition: { ...worst, type: 'Progressing' },
     title: describeState(operator.object, STATE, isOngoing),
     summary: `${operator.name} ${state} ${formatDuration(duration(worst))}${quoteReason(worst)}.`,
+    facts: [isOngoing ? labelMinDuration(duration(worst)) : labelDuration(formatDuration(duration(worst)))],
     nextStep: { advice: ADVICE, command: ocInspect(operator) },
     needs: { signal: 'conditions', seconds: isOngoing ? 0 : maxDuration / SECOND },
     evidence: tooLong.map((interval) => citeCondition(operator, 'Progressing', interval)),
@@ -58,6 +60,10 @@ function judgeByUpdateAge({ update }: RuleContext, operator: Operator, maxUpdate
     condition: { ...progressing, type: 'Progressing' },
     title: describeState(operator.object, STATE, true),
     summary: `${operator.name} is still Progressing, at ${version}, ${formatDuration(update.age)} into the update to ${update.target}.`,
+    facts: [
+      { label: 'Update', value: `Running for ${formatDuration(update.age)}`, note: `to ${update.target}` },
+      { label: 'Version', value: `Still ${version}` },
+    ],
     nextStep: { advice: ADVICE, command: ocInspect(operator) },
     evidence: [citeCondition(operator, 'Progressing', progressing)],
   };

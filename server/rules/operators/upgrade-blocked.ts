@@ -22,6 +22,9 @@ function judgeUpgradeable({ update, clusterVersion }: RuleContext, operator: Ope
     condition: { ...upgradeable, type: 'Upgradeable' },
     title: `${nameObject(operator.object)} blocks the next minor update`,
     summary: `${name} blocks the next minor update${beganInUpdate ? ' while this one runs' : ''}: Upgradeable=False${quoteReason(upgradeable)}.`,
+    facts: [
+      { label: 'Blocks', value: 'The next minor update', note: beganInUpdate ? 'while this one runs' : undefined },
+    ],
     nextStep: { advice: 'Resolve that before the next minor update, and check again', command: ocGet(operator.object) },
     evidence: [citeCondition(operator, 'Upgradeable', upgradeable)],
   };
@@ -39,6 +42,7 @@ function judgeRunningUpdate({ update, clusterVersion }: RuleContext): DraftFindi
     condition: { ...failing, type: 'Failing' },
     title: `The update to ${update.target} is failing`,
     summary: `The update to ${update.target} is failing${quoteReasonAndMessage(failing)}.`,
+    facts: [{ label: 'Update', value: `To ${update.target}`, note: 'failing' }],
     nextStep: { advice: 'See what the update waits on', command: OC_ADM_UPGRADE },
     evidence: [citeCondition(clusterVersion, 'Failing', failing)],
   };

@@ -15,7 +15,7 @@ interface Target {
   lastReachedAt: number | undefined;
 }
 
-/** How long an operator has been due to reach the target, and since what. `since` ends the finding's summary. */
+/** How long an operator has been due to reach the target, and since what. `since` is such as "the update began". */
 interface Delay {
   duration: number;
   since: string;
@@ -117,6 +117,10 @@ export const versionLagging = defineRule({
         ongoing: true,
         title: `${nameObject(operator.object)} is still at ${current.version}`,
         summary: `${operator.name} is still at ${current.version}, ${formatDuration(delay.duration)} after ${delay.since}.`,
+        facts: [
+          { label: 'Version', value: `Still ${current.version}`, note: `not ${target.version}` },
+          { label: 'Delay', value: formatDuration(delay.duration), note: `since ${delay.since}` },
+        ],
         nextStep: { advice: 'See what holds it back', command: ocInspect(operator) },
         evidence: [cite(current, current.from, `clusteroperator/${operator.name} has version ${current.version}`)],
       };

@@ -33,6 +33,15 @@ export const versionMissing = defineRule({
         ongoing: true,
         title: `${nameObject(operator.object)} reports no version`,
         summary: `${operator.name} ${looksHealthy ? 'is Available and not Degraded, but ' : ''}reports no version, while ${contrast}.`,
+        facts: [
+          {
+            label: 'Version',
+            value: 'None reported',
+            note:
+              peerCount > 0 ? `${formatCount(peerCount, 'other operator has', 'other operators have')} one` : contrast,
+          },
+          looksHealthy && { label: 'Conditions', value: 'Available, not Degraded' },
+        ],
         nextStep: { advice, command: ocGet(operator.object) },
         evidence: [cite(current, current.from, text)],
       };

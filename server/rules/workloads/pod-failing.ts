@@ -29,11 +29,13 @@ function judgeContainers(context: RuleContext, pod: Subject): DraftFinding | nul
   const log = findPreviousLog(context, pod);
   const logEnd = log && { path: log.path, line: log.firstLine + log.lines.length - 1 };
   const hasCrashed = failure.reason === 'CrashLoopBackOff';
+  const [duration, ...caveats] = draft.facts;
   return {
     ...draft,
     // A pod that was seen to recover is an old restart. One that a later capture merely lacks may have been replaced.
     severity: failure.isLatest && pod.deletedAt === undefined ? 'warning' : 'info',
     summary: `${draft.title}${length && `, and ${failure.isOngoing ? 'has not been' : 'was not'} Ready${length}`}.`,
+    facts: [{ ...duration, label: 'Time not ready' }, ...caveats],
     nextStep: hasCrashed
       ? { advice: 'Read the log of its last run', command: ocPreviousLog(pod) }
       : inspectSubject(pod.object),

@@ -53,6 +53,14 @@ function judgeByPods(context: RuleContext, workload: Subject, pods: Subject[], m
       ...draft,
       count,
       summary: `${draft.title}: its pod ${longest.pod.name} ${state}${others}.`,
+      facts: [
+        {
+          label: 'Not ready',
+          value: `Pod ${longest.pod.name}`,
+          note: count > 1 ? `and ${formatCount(count - 1, 'other pod')}` : undefined,
+        },
+        ...draft.facts,
+      ],
       nextStep,
       evidence: outages.map((outage) => citeCondition(outage.pod, outage.type, outage)),
     };

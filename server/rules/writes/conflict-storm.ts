@@ -4,13 +4,14 @@ import { conditionIntervals, type Episode, type Evidence } from '../../../shared
 import { isHeartbeatObject, parseObjectKey } from '../../../shared/domain/object-keys';
 import { distinctWriterNames, listActors, writerKey, type Writer } from '../../../shared/domain/writes/writers';
 import { nameObject } from '../../../shared/format/incident-text';
-import { formatCount, formatDuration, formatList } from '../../../shared/format/values';
+import { formatCount, formatDuration, formatList, formatNumber } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { MINUTE, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { findBursts, needsCoverage, sortByTime, type Timed } from '../common/bursts';
 import { citeNote } from '../common/citations';
 import { createSingleWriterEpisode } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';
+import { labelRepeats } from '../common/labelled-facts';
 import { ocGetManagedFields } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 import { HTTP_CONFLICT, isConflict } from './write-filters';
@@ -72,6 +73,14 @@ function judgeStorm(context: RuleContext, found: ObjectConflicts, thresholds: St
       count: storm.length,
       title: `Writes to ${context.subjectName(object)} keep being refused ${cause}`,
       summary: `${formatCount(storm.length, 'write')} to ${context.subjectName(object)}${byWhom} were refused ${cause}${when}.`,
+      facts: [
+        labelRepeats('Refused', storm.length, span && duration, `HTTP ${HTTP_CONFLICT}`),
+        {
+          label: 'Reason',
+          value: staleUpdates.length > 0 ? 'Conflict' : 'Already exists',
+          note: isSetup ? 'just after it was created' : undefined,
+        },
+      ],
       nextStep: { advice, command: ocGetManagedFields(object) },
       needs: writers.length > 0 ? needsCoverage('writes', timeToShow) : { signal: 'notes', seconds: 0 },
       evidence: stormEvidence.length > 0 ? stormEvidence : evidence,
@@ -92,6 +101,14 @@ function judgeNearOutage(context: RuleContext, { object, conflicts, evidence }: 
     count: conflicts.length,
     title: `${nameObject(object)} had a few update conflicts`,
     summary: `A log shows ${formatCount(conflicts.length, 'update conflict')} on ${context.subjectName(object)}, too few or too far apart for a storm. That alone does not explain the outage of ${operator.name}.`,
+    facts: [
+      {
+        label: 'Conflicts',
+        value: `${formatNumber(conflicts.length)} in a log`,
+        note: 'too few or too far apart for a storm',
+      },
+      { label: 'Outage', value: 'Not explained by this alone', note: 'of its operator' },
+    ],
     nextStep: { advice: 'See who else writes it', command: ocGetManagedFields(object) },
     needs: { signal: 'notes', seconds: 0 },
     evidence,

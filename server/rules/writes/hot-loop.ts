@@ -11,6 +11,7 @@ import { findBursts, needsCoverage } from '../common/bursts';
 import { citeNote } from '../common/citations';
 import { createSingleWriterEpisode } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';
+import { labelPeriod, labelRepeats } from '../common/labelled-facts';
 import { ocGet, ocGetManagedFields } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 import { ACCEPTED_UPDATES } from './write-filters';
@@ -61,6 +62,7 @@ function judgeWastedWrites(context: RuleContext, episode: Episode<null>, thresho
       count: times.length,
       title: `${writerName(writer)} keeps writing ${context.subjectName(object)} with no lasting change`,
       summary: `${writerName(writer)} wrote ${context.subjectName(object)} ${formatCount(times.length, 'time')} in ${formatDuration(to - from)} with no lasting change, about every ${formatDuration(period)}.`,
+      facts: [labelRepeats('Written', times.length, to - from, 'no lasting change'), labelPeriod(period)],
       nextStep: { advice, command: ocGet(object) },
       needs: needsCoverage('writes', period * thresholds.writes),
       evidence,
@@ -86,6 +88,10 @@ function judgeLoggedRewrites(context: RuleContext, thresholds: LoopThresholds): 
         count: rewrites.length,
         title: `${nameObject(object)} keeps being written again`,
         summary: `A log shows ${context.subjectName(object)} being written again ${rewrites.length} times, ${changedNothing ? 'with an empty diff' : 'because it differed from its manifest'}.`,
+        facts: [
+          labelRepeats('Rewritten', rewrites.length, null, 'as a log shows'),
+          { label: 'Diff', value: changedNothing ? 'Empty' : 'Differed from its manifest' },
+        ],
         nextStep: { advice, command: ocGetManagedFields(object) },
         needs: { signal: 'notes', seconds: 0 },
         evidence: rewrites.map(citeNote),

@@ -12,6 +12,7 @@ import { MINUTE } from '../../../shared/lib/time';
 import { findBursts, needsCoverage, sortByTime } from '../common/bursts';
 import { groupEpisodes, joinScans, sampleEvidence } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';
+import { labelRepeats } from '../common/labelled-facts';
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftEpisode, type DraftFinding, type RuleContext } from '../rule';
 import { ACCEPTED_CODES } from './write-filters';
@@ -66,16 +67,16 @@ function findLoops(writes: readonly Write[], { rounds, minutes }: RecreateThresh
   });
 }
 
-/** Formats "argocd deletes it and cache-operator creates it". */
-function describeRoles(rounds: readonly Roles[], writers: readonly Writer[]): string {
+/** The names of those of `writers` that had the role in any round. */
+function listNamesInRole(rounds: readonly Roles[], writers: readonly Writer[], role: keyof Roles): string[] {
   const names = distinctWriterNames(writers);
-  const describe = (role: keyof Roles, verb: string): string => {
-    const keys = new Set(rounds.map((round) => writerKey(round[role])));
-    const own = uniq(writers.flatMap((writer, index) => (keys.has(writerKey(writer)) ? (names[index] ?? []) : [])));
-    return `${formatList(own)} ${verb}${own.length > 1 ? '' : 's'} it`;
-  };
-  return `${describe('deleter', 'delete')}, and ${describe('creator', 'create')}`;
+  const keys = new Set(rounds.map((round) => writerKey(round[role])));
+  return uniq(writers.flatMap((writer, index) => (keys.has(writerKey(writer)) ? (names[index] ?? []) : [])));
 }
+
+/** Formats "argocd deletes it". */
+const describeRole = (names: readonly string[], verb: string): string =>
+  `${formatList(names)} ${verb}${names.length > 1 ? '' : 's'} it`;
 
 function judgeLoop(context: RuleContext, object: string, episodes: Episode<Roles>[], thresholds: RecreateThresholds) {
   const allRounds = episodes.flatMap(({ times, durations, detail }) =>
@@ -89,6 +90,8 @@ function judgeLoop(context: RuleContext, object: string, episodes: Episode<Roles
       rounds.flatMap(({ deleter, creator }) => [deleter, creator]),
       writerKey,
     );
+    const deleters = listNamesInRole(rounds, writers, 'deleter');
+    const creators = listNamesInRole(rounds, writers, 'creator');
     const period = rounds.length > 1 ? median(differences(rounds.map(({ at }) => at))) : 0;
     const advice = 'Decide whether it should exist, and stop the writer that disagrees. See its owners and labels';
     return {
@@ -98,7 +101,12 @@ function judgeLoop(context: RuleContext, object: string, episodes: Episode<Roles
       to: last.createdAt,
       count: rounds.length,
       title: `${nameObject(object)} keeps being deleted and created again`,
-      summary: `${context.subjectName(object)} was deleted and created again ${formatCount(rounds.length, 'time')} in ${formatDuration(last.createdAt - first.at)}: ${describeRoles(rounds, writers)}.`,
+      summary: `${context.subjectName(object)} was deleted and created again ${formatCount(rounds.length, 'time')} in ${formatDuration(last.createdAt - first.at)}: ${describeRole(deleters, 'delete')}, and ${describeRole(creators, 'create')}.`,
+      facts: [
+        labelRepeats('Recreated', rounds.length, last.createdAt - first.at),
+        { label: 'Deleted by', value: formatList(deleters) },
+        { label: 'Created by', value: formatList(creators) },
+      ],
       nextStep: { advice, command: ocGet(object) },
       needs: needsCoverage('writes', period * thresholds.rounds),
       evidence: episodes.flatMap(({ evidence }) => evidence),

@@ -1,5 +1,5 @@
 // Reports a writer that the API server keeps refusing. The runs of refusals are found in refusal-runs.ts.
-import { compact, maxBy, sortBy, sumBy, uniq, without } from 'es-toolkit';
+import { compact, maxBy, sortBy, sumBy, uniq, upperFirst, without } from 'es-toolkit';
 import type { Episode } from '../../../shared/domain/model';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { REFUSAL_CODES, findRefusalGroup, refusalGroupKey } from '../../../shared/domain/writes/refusals';
@@ -10,6 +10,7 @@ import { groupBy } from '../../../shared/lib/lists';
 import { MINUTE, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { needsCoverage, sortByTime } from '../common/bursts';
 import { judgeAfterInstall } from '../common/install-period';
+import { labelRepeats } from '../common/labelled-facts';
 import { ocGet, shellQuote } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type DraftNextStep, type RuleContext } from '../rule';
 import {
@@ -42,14 +43,20 @@ function findMessage({ refusals }: RuleContext, { object, writer: { user }, code
   return messages?.findLast(({ path, line }) => path !== last?.path || line <= last.line) ?? messages?.[0];
 }
 
+const nameAction = (verb: string): string => (verb === 'deletecollection' ? 'delete' : verb);
+
 /** Formats "evict pod shop/web-0", "update the status of nodes/a" or "create pods in namespace shop". */
 function describeRequest({ object, verb, subresource }: JudgedRun): string {
   const { plural, namespace, name } = parseObjectKey(object);
-  const action = verb === 'deletecollection' ? 'delete' : verb;
+  const action = nameAction(verb);
   if (!name) return `${action} ${plural}${namespace && ` in namespace ${namespace}`}`;
   if (subresource === 'eviction') return `evict ${mentionObject(object)}`;
   return `${action} ${subresource && `the ${subresource} of `}${mentionObject(object)}`;
 }
+
+/** Formats "Evict" or "Update status". */
+const nameRequest = ({ verb, subresource }: JudgedRun): string =>
+  subresource === 'eviction' ? 'Evict' : upperFirst(compact([nameAction(verb), subresource]).join(' '));
 
 function chooseNextStep({ object, subresource, writer, code }: JudgedRun, message: string): DraftNextStep {
   const { namespace, name } = parseObjectKey(object);
@@ -103,6 +110,15 @@ function describeRuns(context: RuleContext, runs: JudgedRun[], thresholds: Refus
     ongoing: hasSucceeded ? false : undefined,
     title: `${name} failed to ${request} ${formatCount(times.length, 'time')}`,
     summary: compact(sentences).join(' '),
+    facts: [
+      labelRepeats('Refused', times.length, to - from, `HTTP ${code}${refusal ? '' : ', no message in the data'}`),
+      { label: 'Request', value: nameRequest(last), note: hasSucceeded ? 'a later write succeeded' : undefined },
+      runs.length > 1 && {
+        label: 'Earlier',
+        value: formatCount(count - times.length, 'more refusal'),
+        note: formatList(codes, Infinity),
+      },
+    ],
     condition: refusal && { ...refusal, type: CONDITION_TYPE, status: 'True', from, to },
     nextStep: chooseNextStep(last, refusal?.message ?? ''),
     needs: needsCoverage('writes', timeToShow),

@@ -3,14 +3,21 @@ import { isEqual, maxBy, median, partition, uniq } from 'es-toolkit';
 import { clipEpisode, type Episode, type Evidence } from '../../../shared/domain/model';
 import type { Finding } from '../../../shared/domain/report';
 import { distinctWriterNames, listActors, type Writer } from '../../../shared/domain/writes/writers';
-import { formatCount, formatDuration, formatDurationRange, truncate } from '../../../shared/format/values';
+import {
+  formatCount,
+  formatDuration,
+  formatDurationRange,
+  formatNumber,
+  truncate,
+} from '../../../shared/format/values';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
 import { ALL_TIME, enclosingSpan, spanContains, type Span } from '../../../shared/lib/time';
 import { needsCoverage, sortByTime } from '../common/bursts';
 import { concatenateEpisodes, groupEpisodes } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';
+import { labelPeriod } from '../common/labelled-facts';
 import { ocGetManagedFields } from '../common/oc-commands';
-import { defineRule, type DraftFinding, type RuleContext } from '../rule';
+import { defineRule, type DraftFinding, type LabelledFact, type RuleContext } from '../rule';
 import { MIN_WRITES_PER_WRITER } from './fight-pairs';
 import { joinSnapshotFights } from './fight-proof';
 import { hasRounds, type FightDetail, type RoundsDetail } from './fight-round';
@@ -57,16 +64,34 @@ function mergeFights(episodes: Episode<FightDetail>[]): Episode<FightDetail>[] {
   });
 }
 
-/** Formats `within 21–32 ms`, or `4 of 5 within 21–32 ms` if some reverts came far later. */
-function formatDelays(delays: readonly number[]): string {
+/** How long the reverts took. */
+interface ReplyTimes {
+  /** Such as `21–32 ms`. */
+  range: string;
+  /** Such as `4 of 5` if some reverts came far later, and otherwise empty. */
+  share: string;
+}
+
+/** Null if the API servers' clocks differ too much to tell. */
+function measureReplyTimes(delays: readonly number[]): ReplyTimes | null {
   const typical = lowerMedian(delays);
-  if (delays.filter((delay) => delay < 0).length > MAX_NEGATIVE_DELAYS * delays.length)
-    return "each write, after a time that the API servers' differing clocks hide";
+  if (delays.filter((delay) => delay < 0).length > MAX_NEGATIVE_DELAYS * delays.length) return null;
   const usual = delays.filter((delay) => delay <= OUTLIER_DELAY_FACTOR * typical);
   const { from: shortest = 0, to: longest = 0 } = enclosingSpan(usual) ?? {};
-  const howMany = usual.length < delays.length ? `${usual.length} of ${delays.length} ` : '';
-  return `${howMany}within ${formatDurationRange(Math.max(0, shortest), longest)}`;
+  const share = usual.length < delays.length ? `${usual.length} of ${delays.length}` : '';
+  return { range: formatDurationRange(Math.max(0, shortest), longest), share };
 }
+
+const formatReplyTimes = (times: ReplyTimes | null): string =>
+  times
+    ? `${times.share && `${times.share} `}within ${times.range}`
+    : "each write, after a time that the API servers' differing clocks hide";
+
+const labelReplyTimes = (times: ReplyTimes | null, reverterName: string): LabelledFact => ({
+  label: 'Reply time',
+  value: times?.range ?? "Hidden by the API servers' differing clocks",
+  note: `by ${reverterName}${times?.share ? `, in ${times.share} rounds` : ''}`,
+});
 
 function formatFlips([flip, ...others]: Finding['flips']): string {
   if (!flip) return '';
@@ -78,14 +103,13 @@ function formatFlips([flip, ...others]: Finding['flips']): string {
   return ` ${flip.field} flips between ${values.join(' and ')}${more}.`;
 }
 
-/** Says how many of the reverter's writes in the span were refused, if any. `episodes` are those of one object. */
-function formatRefusals(episodes: readonly Episode<FightDetail>[], reverter: Writer, span: Span): string {
+/** Counts the reverter's writes in the span, and those that were refused. `episodes` are those of one object. */
+function countRefusals(episodes: readonly Episode<FightDetail>[], reverter: Writer, span: Span) {
   const countWrites = (type: 'sent' | 'refused'): number => {
     const lists = episodes.filter(({ detail, writers }) => detail.type === type && isEqual(writers, [reverter]));
     return uniq(lists.flatMap(({ times }) => times).filter((at) => spanContains(span, at))).length;
   };
-  const refused = countWrites('refused');
-  return refused > 0 ? `; ${refused} of its ${formatCount(countWrites('sent'), 'write')} got HTTP 409` : '';
+  return { sent: countWrites('sent'), refused: countWrites('refused') };
 }
 
 /** A finding keeps only its first and last records, and the snapshots that prove it must be among those. */
@@ -104,7 +128,7 @@ function judgeFight(
   const evidence = selectEvidence(fight);
   const { flips } = fight.detail;
   const inferredTimes = new Set(fight.detail.inferredTimes);
-  const [initiatorName, reverterName] = distinctWriterNames(writers);
+  const [initiatorName = '', reverterName = ''] = distinctWriterNames(writers);
   const allRounds = fight.times.map((at, index) => ({ at, delay: fight.durations[index] ?? 0 }));
   return judgeAfterInstall(context, allRounds, (rounds) => {
     const [first, last, reverter] = [rounds[0], rounds.at(-1), writers[1]];
@@ -116,10 +140,12 @@ function judgeFight(
     const period = median(differences((isTimed ? audited : rounds).map(({ at }) => at)));
     const roundsText = `${formatCount(rounds.length, 'round')} in ${formatDuration(span.to - span.from)}`;
     // The reverter's retries after the last round still belong to it.
-    const refusals = formatRefusals(objectEpisodes, reverter, { ...span, to: span.to + period / 2 });
+    const { sent, refused } = countRefusals(objectEpisodes, reverter, { ...span, to: span.to + period / 2 });
+    const refusals = refused > 0 ? `; ${refused} of its ${formatCount(sent, 'write')} got HTTP 409` : '';
+    const replyTimes = isTimed ? measureReplyTimes(audited.map(({ delay }) => delay)) : null;
     // Writes that are inferred from snapshots have no user, no exact time, and miss what lies between two snapshots.
     const description = isTimed
-      ? `${roundsText}. ${initiatorName} writes about every ${formatDuration(period)} and ${reverterName} answers ${formatDelays(audited.map(({ delay }) => delay))}${refusals}`
+      ? `${roundsText}. ${initiatorName} writes about every ${formatDuration(period)} and ${reverterName} answers ${formatReplyTimes(replyTimes)}${refusals}`
       : `successive looks show at least ${roundsText}, in which ${reverterName} undoes what ${initiatorName} wrote`;
     const advice =
       flips.length > 0 ? 'Make one of them give up the field. See who owns it' : 'Watch which fields change';
@@ -136,6 +162,20 @@ function judgeFight(
       remedies: confidence === 'suspected' ? [] : listRemedies(object, writers, fight.detail),
       title,
       summary: `${title}: ${description}.${formatFlips(flips)}`,
+      facts: isTimed
+        ? [
+            labelPeriod(period, formatCount(rounds.length, 'round')),
+            labelReplyTimes(replyTimes, reverterName),
+            refused > 0 && {
+              label: 'Refused',
+              value: `${formatNumber(refused)} of ${formatCount(sent, 'reply', 'replies')}`,
+              note: 'HTTP 409',
+            },
+          ]
+        : [
+            { label: 'Rounds', value: `At least ${formatNumber(rounds.length)}`, note: 'seen in successive snapshots' },
+            { label: 'Undone by', value: reverterName },
+          ],
       nextStep: { advice, command: { text: `${ocGetManagedFields(object).text} -w` } },
       needs: needsCoverage('writes', minRounds * period),
       evidence: hasEvidenceInSpan ? evidence.filter(({ at }) => (at ?? 0) >= span.from) : evidence,
