@@ -2,7 +2,7 @@
 import { GROUPINGS, type Grouping, type WriteFilter } from '../../shared/api/routes';
 import type { Capture } from '../../shared/domain/capture';
 import type { CandidateFilter } from '../../shared/domain/writes/candidate-filter';
-import { parseNameFilter } from '../../shared/lib/name-filter';
+import { isEmptyNameSet, parseNameFilter, type NameSet } from '../../shared/lib/name-filter';
 import { MINUTE, type Span } from '../../shared/lib/time';
 import { Sql, joinSql, sql, sqlLiteral } from './sql-text';
 
@@ -44,9 +44,10 @@ export function matchScope(scope: DataScope | undefined): Sql {
 export const fromWrites = ({ cluster, scope }: WriteSource, { from, to }: Span): Sql =>
   sql`FROM writes WHERE cluster = ${cluster} AND ts BETWEEN ${from} AND ${to} AND ${matchScope(scope)}`;
 
-function matchAnyGlob(expression: Sql, globs: string[]): Sql {
+function matchNameSet(expression: Sql, { globs, names }: NameSet): Sql {
   const patterns = globs.map((glob) => glob.replace(/[%_!]/g, '!$&').replaceAll('*', '%'));
   const conditions = patterns.map((pattern) => sql`lower(${expression}) LIKE ${pattern} ESCAPE '!'`);
+  if (names.length > 0) conditions.push(sql`(${expression}) IN (${joinSql(names)})`);
   return sql`(${joinSql(conditions, ' OR ')})`;
 }
 
@@ -55,8 +56,8 @@ export function matchWriteFilter(filter: WriteFilter): Sql {
   const conditions = [filter.heartbeats ? sql`true` : sql`NOT heartbeat`];
   for (const grouping of GROUPINGS) {
     const { include, exclude } = parseNameFilter(filter[grouping]);
-    if (include.length > 0) conditions.push(matchAnyGlob(GROUP_KEYS[grouping], include));
-    if (exclude.length > 0) conditions.push(sql`NOT ${matchAnyGlob(GROUP_KEYS[grouping], exclude)}`);
+    if (!isEmptyNameSet(include)) conditions.push(matchNameSet(GROUP_KEYS[grouping], include));
+    if (!isEmptyNameSet(exclude)) conditions.push(sql`NOT ${matchNameSet(GROUP_KEYS[grouping], exclude)}`);
   }
   return joinSql(conditions, ' AND ');
 }

@@ -1,4 +1,4 @@
-// Matches names against the filters that users type, such as `kube-*, !kube-proxy`.
+// Matches names against the filters that users type, such as `kube-*, !kube-proxy` or `=oc`.
 
 /** `*` stands for any text. A regular expression is avoided, since a user's pattern could make it very slow. */
 export function matchesGlob(pattern: string, text: string): boolean {
@@ -15,21 +15,55 @@ export function matchesGlob(pattern: string, text: string): boolean {
   return text.length - tail.length >= position && text.endsWith(tail);
 }
 
-export interface NameFilter {
-  include: string[];
-  exclude: string[];
+/** A term that is one whole name, in which case matters and `*` is an ordinary character. */
+export type ExactTerm = { name: string; isExcluded: boolean };
+
+/** The names that some terms match. The globs are in lower case. */
+export type NameSet = { globs: string[]; names: string[] };
+export type NameFilter = { include: NameSet; exclude: NameSet };
+
+/** Commas or spaces separate terms, except within the quotes of an exact term, where `\` escapes the next character. */
+const TERM = /[!-]?="(?:[^"\\]|\\.)*"(?![^\s,])|[^\s,]+/gs;
+const EXACT_TERM = /^(?<sign>[!-]?)=(?:"(?<quoted>(?:[^"\\]|\\.)*)"|(?<bare>.+))$/s;
+const EXCLUDING_SIGN = /^[!-]/;
+const NEEDS_NO_QUOTES = /^[^\s,"]+$/;
+
+/** Gives the term for exactly this name, as in `=oc` or `="my program"`. */
+export function formatExactTerm(name: string, isExcluded = false): string {
+  const value = NEEDS_NO_QUOTES.test(name) ? name : `"${name.replace(/["\\]/g, '\\$&')}"`;
+  return `${isExcluded ? '!' : ''}=${value}`;
 }
 
-/** Commas or spaces separate terms, and `!` or `-` excludes one. A term without `*` matches any part of a name. */
-export function parseNameFilter(text = ''): NameFilter {
-  const terms = text.toLowerCase().split(/[\s,]+/);
-  const toGlob = (term: string): string => (term.includes('*') ? term : `*${term}*`);
-  const included = terms.filter((term) => !/^[!-]/.test(term));
-  const excluded = terms.filter((term) => /^[!-]/.test(term)).map((term) => term.slice(1));
-  return { include: included.filter(Boolean).map(toGlob), exclude: excluded.filter(Boolean).map(toGlob) };
+/** Separates a filter's exact terms from its patterns, which stay as they were typed. */
+export function splitFilterTerms(text = ''): { exact: ExactTerm[]; patterns: string[] } {
+  const exact: ExactTerm[] = [];
+  const patterns: string[] = [];
+  for (const term of text.match(TERM) ?? []) {
+    const { sign, quoted, bare } = EXACT_TERM.exec(term)?.groups ?? {};
+    const name = quoted?.replace(/\\(.)/gs, '$1') ?? bare;
+    if (name === undefined) patterns.push(term);
+    else exact.push({ name, isExcluded: Boolean(sign) });
+  }
+  return { exact, patterns };
 }
+
+/** `!` or `-` excludes what a term matches. A pattern without `*` matches any part of a name. */
+export function parseNameFilter(text = ''): NameFilter {
+  const filter: NameFilter = { include: { globs: [], names: [] }, exclude: { globs: [], names: [] } };
+  const { exact, patterns } = splitFilterTerms(text);
+  for (const { name, isExcluded } of exact) filter[isExcluded ? 'exclude' : 'include'].names.push(name);
+  for (const pattern of patterns) {
+    const glob = pattern.replace(EXCLUDING_SIGN, '').toLowerCase();
+    const { globs } = filter[EXCLUDING_SIGN.test(pattern) ? 'exclude' : 'include'];
+    if (glob) globs.push(glob.includes('*') ? glob : `*${glob}*`);
+  }
+  return filter;
+}
+
+export const isEmptyNameSet = ({ globs, names }: NameSet): boolean => globs.length === 0 && names.length === 0;
 
 export function matchesNameFilter({ include, exclude }: NameFilter, name: string): boolean {
-  const matches = (glob: string): boolean => matchesGlob(glob, name.toLowerCase());
-  return (include.length === 0 || include.some(matches)) && !exclude.some(matches);
+  const isIn = ({ globs, names }: NameSet): boolean =>
+    names.includes(name) || globs.some((glob) => matchesGlob(glob, name.toLowerCase()));
+  return (isEmptyNameSet(include) || isIn(include)) && !isIn(exclude);
 }
