@@ -3,7 +3,7 @@ import { truncate } from '../../shared/format/values';
 import { LinkButton } from './buttons/LinkButton';
 import classes from './layout/layout.module.css';
 
-const MAX_INITIAL_CHARS = 420;
+const MAX_INITIAL_CHARS = 360;
 
 /** A message from the cluster, word for word. A long one shows its beginning, and the rest on request. */
 export function QuotedMessage({ text }: { text: string }) {

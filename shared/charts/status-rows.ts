@@ -5,7 +5,7 @@ import { CORE_CONDITIONS } from '../domain/model';
 import { CLUSTER_OPERATORS, operatorKey, parseObjectKey } from '../domain/object-keys';
 import type { Finding } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
-import { describeKind, formatFindingKind } from '../format/incident-text';
+import { describeKind, formatFindingKind, nameBriefly } from '../format/incident-text';
 import { mergeSpans, subtractSpans, intersectSpans, type Span } from '../lib/time';
 import { NO_FAULT_SEEN, summariseUndated, type Bar, type ChartRow, type DataExtent, type Lane } from './chart-rows';
 import { createStateFinder, isFault } from './condition-states';
@@ -141,7 +141,7 @@ export function buildRowPerCondition(timeline: Timeline, extent: DataExtent): Ch
 const nameRow = (object: string) => ({
   key: object,
   object,
-  name: parseObjectKey(object).name || object,
+  name: nameBriefly(object),
   detail: describeKind(object),
 });
 

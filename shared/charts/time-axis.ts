@@ -24,6 +24,14 @@ export function padSpan({ from, to }: Span, proportion: number, minPadding = SEC
   return { from: from - padding, to: to + padding };
 }
 
+/** Shifts the axis by a proportion of its length, or scales it about its middle, and keeps it within the bounds. */
+export function moveAxis({ from, to }: Span, bounds: Span, { shift = 0, scale = 1 }): Span {
+  const length = Math.round(Math.max(MIN_ZOOM, Math.min((to - from) * scale, bounds.to - bounds.from)));
+  const wantedStart = Math.round((from + to - length) / 2 + shift * length);
+  const start = Math.max(bounds.from, Math.min(wantedStart, bounds.to - length));
+  return { from: start, to: start + length };
+}
+
 /** Formats the `zoom` URL parameter. */
 export const formatZoom = ({ from, to }: Span): string => `${toRfc3339(from)}~${toRfc3339(to)}`;
 

@@ -132,6 +132,7 @@ const incidentMemberSchema = z.object({
   subject: z.string(),
   object: z.string(),
   title: z.string().describe('What is wrong with it, in a few words'),
+  state: z.string().optional().describe('For a node, a pod or the like, its fault, such as "not ready"'),
   findings: strings.describe('Empty for an object that is unhealthy without a warning, or that only messages name'),
 });
 

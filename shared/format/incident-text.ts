@@ -24,6 +24,10 @@ const OTHER_NOUNS = new Map([
 export const findNoun = (object: string): string | undefined =>
   findSubjectKind(object)?.noun ?? OTHER_NOUNS.get(parseObjectKey(object).resource);
 
+/** An object's own name, where its kind is said apart or is plain. */
+export const nameBriefly = (object: string): string =>
+  object === CLUSTER_VERSION_KEY ? 'ClusterVersion' : parseObjectKey(object).name || subjectName(object);
+
 /** Says what an object is and where, for a line under its name, as in "Pod in openshift-dns". */
 export function describeKind(object: string): string {
   const { plural, namespace } = parseObjectKey(object);

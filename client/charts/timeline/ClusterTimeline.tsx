@@ -1,20 +1,32 @@
 import type { PropsWithChildren, ReactNode } from 'react';
 import { formatZoom } from '../../../shared/charts/time-axis';
+import { parseRange } from '../../../shared/domain/report-helpers';
 import { toRfc3339, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { isEmbedded } from '../../lib/environment';
+import { CompactButton } from '../../ui/buttons/CompactButton';
 import { Timeline } from './Timeline';
 import { TimelineMarkers } from './TimelineMarkers';
 
+/** `marksStart` draws the start of the open incident, on a page that shows that incident. */
+type Props = PropsWithChildren<{ tools?: ReactNode; marksStart?: boolean }>;
+
 /** A timeline on the axis of the cluster's page. A drag zooms it, and a click moves the note that is being written. */
-export function ClusterTimeline({ tools, children }: PropsWithChildren<{ tools?: ReactNode }>) {
-  const { axis, url } = useCluster();
+export function ClusterTimeline({ tools, marksStart, children }: Props) {
+  const { axis, url, openIncident } = useCluster();
   const zoom = (span: Span): void => url.push({ zoom: formatZoom(span) });
   const moveNote = (at: number): void => void url.replace({ at: toRfc3339(at) });
+  const incidentSpan = marksStart && openIncident ? parseRange(openIncident) : null;
+  const resetZoom = url.params.zoom && !isEmbedded && (
+    <CompactButton onClick={() => url.push({ zoom: undefined })}>Reset zoom</CompactButton>
+  );
   return (
     <Timeline
       axis={axis}
       tools={tools}
+      sideTools={resetZoom}
+      // What was seen only once has no known start.
+      start={incidentSpan && incidentSpan.to > incidentSpan.from ? incidentSpan.from : undefined}
       markers={axis && <TimelineMarkers axis={axis} />}
       onZoom={isEmbedded ? undefined : zoom}
       onPick={url.params.at ? moveNote : undefined}

@@ -2,8 +2,8 @@
 import { clamp } from 'es-toolkit';
 import { useLayoutEffect, useRef, useState, type PropsWithChildren, type ReactNode } from 'react';
 import { axisTicks, createTimeScale } from '../../../shared/charts/time-axis';
-import { formatZoneName } from '../../../shared/format/times';
-import type { Span } from '../../../shared/lib/time';
+import { formatZoneName, splitTime } from '../../../shared/format/times';
+import { MINUTE, spanContains, type Span } from '../../../shared/lib/time';
 import { useTimeZone } from '../../lib/time-zone';
 import { PointerLayer, type PointerActions } from './PointerLayer';
 import { TimelineContext, type HandlePointer } from './timeline-context';
@@ -15,6 +15,7 @@ const NAME_PROPORTION = 0.215;
 const NARROW_BELOW_PX = 700;
 /** A tick this close to the right edge has no room for its label. */
 const TICK_MARGIN_PX = 12;
+const START_FLAG_PX = 70;
 
 function chooseColumns(cardWidth: number) {
   const { padding, lanes, minName, maxName, minPlot } = COLUMNS;
@@ -38,10 +39,18 @@ function useMeasuredWidth() {
   return [element, width] as const;
 }
 
-/** `tools` stand to the left of the axis. `markers` are drawn over all rows, in the coordinates of their plots. */
-type Props = PropsWithChildren<PointerActions & { axis: Span | null; tools?: ReactNode; markers?: ReactNode }>;
+interface Props extends PropsWithChildren<PointerActions> {
+  axis: Span | null;
+  /** They stand to the left and to the right of the axis. */
+  tools?: ReactNode;
+  sideTools?: ReactNode;
+  /** The start of an incident, which is flagged on the axis and drawn through all rows. */
+  start?: number;
+  /** They are drawn over all rows, in the coordinates of their plots. */
+  markers?: ReactNode;
+}
 
-export function Timeline({ axis, tools, markers, children, ...actions }: Props) {
+export function Timeline({ axis, tools, sideTools, start, markers, children, ...actions }: Props) {
   const [card, cardWidth] = useMeasuredWidth();
   const zone = useTimeZone();
   const handlePointer = useRef<HandlePointer>(null);
@@ -49,6 +58,11 @@ export function Timeline({ axis, tools, markers, children, ...actions }: Props) 
   const ticks = axis
     ? axisTicks(axis, width, zone).map(({ at, label }) => ({ at, label, left: createTimeScale(axis, width)(at) }))
     : [];
+  const startX =
+    axis && start !== undefined && spanContains(axis, start) ? createTimeScale(axis, width)(start) : undefined;
+  const flagX = startX === undefined ? undefined : clamp(startX, 0, isNarrow ? width - START_FLAG_PX / 2 : width);
+  const hasRoom = (left: number): boolean =>
+    left < width - TICK_MARGIN_PX && (flagX === undefined || Math.abs(left - flagX) > START_FLAG_PX);
   const [firstTick, secondTick] = ticks.map(({ left }) => left);
   const pixels = { name, lanes, side, plot: width, 'first-tick': firstTick ?? -1 };
   const variables = {
@@ -63,19 +77,28 @@ export function Timeline({ axis, tools, markers, children, ...actions }: Props) 
             {tools && <div className={classes.tools}>{tools}</div>}
             <div className={classes.ticks} aria-hidden>
               {ticks
-                .filter(({ left }) => left < width - TICK_MARGIN_PX)
+                .filter(({ left }) => hasRoom(left))
                 .map(({ at, label, left }) => (
                   <span key={at} style={{ left }}>
                     {label}
                   </span>
                 ))}
+              {start !== undefined && flagX !== undefined && (
+                <span className={classes.startFlag} style={{ left: flagX }}>
+                  Start {splitTime(start, zone, MINUTE).clock}
+                </span>
+              )}
             </div>
-            <div className={classes.zone}>{axis ? formatZoneName(axis.to, zone) : 'No times'}</div>
+            <div className={classes.zone}>
+              {sideTools}
+              {axis ? formatZoneName(axis.to, zone) : 'No times'}
+            </div>
           </div>
           <div className={classes.body}>
             {children}
             {axis && (
               <div className={classes.overlay}>
+                {startX !== undefined && <div className={classes.startLine} style={{ left: startX }} />}
                 {markers}
                 <PointerLayer axis={axis} {...actions} />
               </div>

@@ -1,10 +1,11 @@
-import { Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { sumBy } from 'es-toolkit';
 import type { InputSummary, Report } from '../../../shared/domain/report';
 import { PASSED_OVER_FORMAT } from '../../../shared/domain/report-helpers';
 import { formatCount, formatNumber } from '../../../shared/format/values';
+import { formatLabel } from '../../lib/label-text';
 import { DataTable, type Columns } from '../../ui/DataTable';
-import { ShellCommand } from '../../ui/ShellCommand';
+import { Tag } from '../../ui/Tag';
 import { Panel } from '../../ui/layout/Panel';
 
 const INPUT_COLUMNS: Columns<InputSummary> = {
@@ -21,18 +22,22 @@ const INPUT_COLUMNS: Columns<InputSummary> = {
   Records: { numeric: true, cell: ({ records }) => formatNumber(records) },
 };
 
-/** The inputs and assumptions that the verdict is based on, and the data that is missing. */
-export function AboutDataPanel({ report: { verdict, assumptions, warnings, inputs } }: { report: Report }) {
+/** The cluster's labels, and the inputs and assumptions that the verdict is based on. */
+export function AboutDataPanel({ report: { cluster, assumptions, warnings, inputs } }: { report: Report }) {
+  const labels = Object.entries(cluster.labels);
   const readInputs = inputs.filter(({ format }) => format !== PASSED_OVER_FORMAT);
   const recordCount = sumBy(readInputs, ({ records }) => records);
   return (
     <Panel title="About the data" padded>
-      {verdict.blindSpots.map(({ missing, command }) => (
-        <div key={missing}>
-          {missing}
-          <ShellCommand>{command}</ShellCommand>
-        </div>
-      ))}
+      {labels.length > 0 && (
+        <Group gap={4}>
+          {labels.map(([name, value]) => (
+            <Tag key={name} title={`${name}=${value}`}>
+              <span className="truncate">{formatLabel(name, value)}</span>
+            </Tag>
+          ))}
+        </Group>
+      )}
       {[...assumptions, ...warnings].map((text) => (
         <Text key={text} c="dimmed">
           {text}

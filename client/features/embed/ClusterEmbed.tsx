@@ -1,11 +1,13 @@
+import { Box } from '@mantine/core';
 import { formatPanelHeading } from '../../../shared/format/report-text';
-import { ConditionsChart } from '../../charts/ConditionsChart';
-import { TimeFrame } from '../../charts/TimeFrame';
-import { VersionsChart } from '../../charts/VersionsChart';
+import { ConditionsSection } from '../../charts/conditions/ConditionsSection';
+import { ClusterTimeline } from '../../charts/timeline/ClusterTimeline';
+import { VersionsSection } from '../../charts/versions/VersionsSection';
 import { WriteRatesChart } from '../../charts/WriteRatesChart';
 import { useCluster } from '../../lib/cluster-context';
 import { clusterPath } from '../../lib/page-paths';
 import { ClusterProvider } from '../cluster/ClusterFrame';
+import { CoverageBadge } from '../cluster/CoverageBadge';
 import { FreshnessTag } from '../cluster/FreshnessTag';
 import { EmbedHeader } from './EmbedHeader';
 import { SummaryEmbed } from './SummaryEmbed';
@@ -14,7 +16,12 @@ function ClusterPanel({ panel }: { panel: string }) {
   const { cluster, overview, url, axis } = useCluster();
   const { title, captions } = formatPanelHeading(overview, panel, axis, url.params);
 
-  const tag = overview.live && <FreshnessTag />;
+  const tag = (
+    <>
+      {overview.live && <FreshnessTag />}
+      <CoverageBadge />
+    </>
+  );
   return (
     <>
       <EmbedHeader
@@ -23,12 +30,17 @@ function ClusterPanel({ panel }: { panel: string }) {
         tag={tag}
         captions={captions}
       />
-      <TimeFrame>
-        {panel === 'summary' && <SummaryEmbed />}
-        {panel === 'conditions' && <ConditionsChart />}
-        {panel === 'versions' && <VersionsChart />}
-        {panel === 'writes' && <WriteRatesChart />}
-      </TimeFrame>
+      <Box px="sm" pb="sm">
+        {panel === 'summary' ? (
+          <SummaryEmbed />
+        ) : (
+          <ClusterTimeline>
+            {panel === 'conditions' && <ConditionsSection />}
+            {panel === 'versions' && <VersionsSection />}
+            {panel === 'writes' && <WriteRatesChart />}
+          </ClusterTimeline>
+        )}
+      </Box>
     </>
   );
 }

@@ -1,12 +1,15 @@
-import { SimpleGrid, Stack } from '@mantine/core';
 import type { PropsWithChildren, ReactNode } from 'react';
-import { TimeFrame } from '../../charts/TimeFrame';
-import classes from '../../ui/layout/layout.module.css';
+import classes from './findings.module.css';
 
-/** Puts the incidents, findings and further panels to the left of the charts, or above them in a narrow window. */
-export const FindingsLayout = ({ sidePanels, children }: PropsWithChildren<{ sidePanels: ReactNode }>) => (
-  <SimpleGrid className={classes.columns} spacing="sm">
-    <Stack className={classes.sidebar}>{sidePanels}</Stack>
-    <TimeFrame>{children}</TimeFrame>
-  </SimpleGrid>
+type Props = PropsWithChildren<{ sidePanels: ReactNode; lastPanels?: ReactNode }>;
+
+/** Puts the panels to the left of the charts. In a narrow window `sidePanels` stand above them, and `lastPanels` below. */
+export const FindingsLayout = ({ sidePanels, lastPanels, children }: Props) => (
+  <div className={classes.columns}>
+    <div className={classes.side}>
+      {sidePanels}
+      {lastPanels && <div className={classes.last}>{lastPanels}</div>}
+    </div>
+    <div className={classes.stack}>{children}</div>
+  </div>
 );

@@ -1,4 +1,4 @@
-// Leads from the page of an object or an operator, or from an embed, to incidents on the cluster's page.
+// Leads from the page of an object or an operator to incidents on the cluster's page.
 import { Stack, Text } from '@mantine/core';
 import type { PropsWithChildren } from 'react';
 import type { Incident } from '../../../shared/domain/report';
@@ -6,16 +6,16 @@ import { useCluster } from '../../lib/cluster-context';
 import { clusterPath } from '../../lib/page-paths';
 import { AppLink } from '../../ui/AppLink';
 import { Panel } from '../../ui/layout/Panel';
-import { IncidentHeading } from './IncidentHeading';
+import { IncidentSummary } from './IncidentSummary';
 import { MemberLink } from './MemberLink';
 import { findStart } from './incident-membership';
 
-export function IncidentLink({ incident, children }: PropsWithChildren<{ incident: Incident }>) {
+function IncidentLink({ incident, children }: PropsWithChildren<{ incident: Incident }>) {
   const { cluster, url } = useCluster();
   return (
     <Stack data-incident={incident.id} gap={4} fz="sm">
       <AppLink href={url.href(clusterPath(cluster), { incident: incident.id })}>
-        <IncidentHeading incident={incident} />
+        <IncidentSummary incident={incident} />
       </AppLink>
       {children}
     </Stack>
@@ -26,7 +26,7 @@ function PlaceInIncident({ incident, object }: { incident: Incident; object: str
   const start = findStart(incident);
   if (!start) return null;
   return (
-    <Text pl={21}>
+    <Text pl={23}>
       {start.object === object ? (
         'The incident starts here.'
       ) : (

@@ -3,6 +3,8 @@ import type { Finding, Incident, Report, Tie } from '../../../shared/domain/repo
 
 export const STATUS_NOT_IN_DATA = 'Its own status is not in the data of this window.';
 
+export const NO_FINDING = { finding: undefined, evidence: undefined };
+
 export type IncidentMember = Incident['members'][number];
 
 export const findStart = ({ members, start }: Incident): IncidentMember | undefined =>

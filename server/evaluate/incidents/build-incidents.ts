@@ -128,6 +128,7 @@ function buildIncident(context: RuleContext, graph: IncidentGraph, nextSteps: Ru
       subject: context.subjectName(member.object),
       object: member.object,
       title: member.symptoms[0].title,
+      state: member.symptoms[0].state,
       findings: listFindings([member]).map(({ id }) => id),
     })),
     findings: findings.map(({ id }) => id),

@@ -1,0 +1,58 @@
+// What a finding found, as values under short labels.
+import { upperFirst } from 'es-toolkit';
+import type { PropsWithChildren } from 'react';
+import type { Finding } from '../../../shared/domain/report';
+import { formatRange } from '../../../shared/format/report-text';
+import { formatNumber } from '../../../shared/format/values';
+import { useTimeZone } from '../../lib/time-zone';
+import { ExternalLink } from '../../ui/ExternalLink';
+import classes from './findings.module.css';
+
+/** The facts stay short. The whole lists are in the report. */
+const MAX_LISTED = 4;
+
+export const Fact = ({ label, children }: PropsWithChildren<{ label: string }>) => (
+  <div className={classes.fact}>
+    <dt>{label}</dt>
+    <dd>{children}</dd>
+  </div>
+);
+
+function ListFact({ label, values }: { label: string; values: string[] }) {
+  if (values.length === 0) return null;
+  return (
+    <Fact label={values.length > 1 ? `${label}s` : label}>
+      {values.slice(0, MAX_LISTED).map((value) => (
+        <code key={value}>{value}</code>
+      ))}
+      {values.length > MAX_LISTED && <small>and {formatNumber(values.length - MAX_LISTED)} more</small>}
+    </Fact>
+  );
+}
+
+/** The items of a description list. `withTime` is false where the incident has just given the time. */
+export function FindingFacts({ finding, withTime }: { finding: Finding; withTime: boolean }) {
+  const zone = useTimeZone();
+  const { from, facts, summary, reasons, actors, flips, during = [], known } = finding;
+  return (
+    <>
+      {withTime && from && <Fact label="When">{formatRange(finding, zone)}</Fact>}
+      <ListFact label="Field" values={flips.map(({ field, values }) => `${field}: ${values.join(' ⇄ ')}`)} />
+      <ListFact label="Writer" values={actors} />
+      {(facts ?? [{ label: 'Summary', value: summary }]).map(({ label, value, note }, index) => (
+        <Fact key={index} label={label}>
+          <span>
+            {value} {note && <small>{note}</small>}
+          </span>
+        </Fact>
+      ))}
+      <ListFact label="Reason" values={reasons} />
+      {during.length > 0 && <Fact label="Meanwhile">{upperFirst(during.join('; '))}</Fact>}
+      {known && (
+        <Fact label="Known issue">
+          <ExternalLink href={known.bug}>{known.bug}</ExternalLink>
+        </Fact>
+      )}
+    </>
+  );
+}

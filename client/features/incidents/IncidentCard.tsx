@@ -1,0 +1,102 @@
+// The open incident, which is the page's verdict: what is broken, since when, where to start and what to do next.
+import { Group } from '@mantine/core';
+import { upperFirst } from 'es-toolkit';
+import type { Incident } from '../../../shared/domain/report';
+import { parseRange } from '../../../shared/domain/report-helpers';
+import { formatIncidentState } from '../../../shared/format/incident-text';
+import { formatSpan, formatTime, type TimeZone } from '../../../shared/format/times';
+import { formatCount, formatDuration } from '../../../shared/format/values';
+import { SECOND } from '../../../shared/lib/time';
+import { useCluster } from '../../lib/cluster-context';
+import { isEmbedded, offlineData } from '../../lib/environment';
+import { useTimeZone } from '../../lib/time-zone';
+import { OngoingTag } from '../../ui/OngoingTag';
+import { Tag } from '../../ui/Tag';
+import { CopyButton } from '../../ui/buttons/CopyButton';
+import { FindingList } from '../findings/FindingList';
+import { NextStepText } from '../findings/NextStepText';
+import { RemedyList } from '../findings/RemedyList';
+import { useSharing } from '../share/use-sharing';
+import { CardSection } from './CardSection';
+import { IncidentChain } from './IncidentChain';
+import { IncidentMessages } from './IncidentMessages';
+import { VerdictCard } from './VerdictCard';
+import { NO_FINDING, findStart, listFindings } from './incident-membership';
+import classes from './incidents.module.css';
+
+function describeTime(incident: Incident, zone: TimeZone): string {
+  const span = parseRange(incident);
+  if (!span) return 'The data has no times.';
+  if (span.from === span.to) return `Seen at ${formatTime(span.to, zone, SECOND)}`;
+  return incident.ongoing ? `Since ${formatTime(span.from, zone, SECOND)}` : formatSpan(span, zone);
+}
+
+function IncidentState({ incident }: { incident: Incident }) {
+  const span = parseRange(incident);
+  const state = upperFirst(formatIncidentState(incident));
+  const duration = span && span.to > span.from && !incident.standing && formatDuration(span.to - span.from);
+  return <OngoingTag isOngoing={incident.ongoing}>{duration ? `${state} · ${duration}` : state}</OngoingTag>;
+}
+
+function IncidentActions({ incident }: { incident: Incident }) {
+  const { buildLink, buildMarkdown } = useSharing();
+  return (
+    <Group mt={4}>
+      {incident.nextStep.command && (
+        <CopyButton getText={() => incident.nextStep.command}>
+          {incident.nextStep.isFile ? 'Copy path' : 'Copy command'}
+        </CopyButton>
+      )}
+      <CopyButton getText={() => buildMarkdown()}>Copy report</CopyButton>
+      {!offlineData && (
+        <CopyButton getText={() => buildLink({ incident: incident.id, ...NO_FINDING })}>Copy its link</CopyButton>
+      )}
+    </Group>
+  );
+}
+
+export function IncidentCard({ incident }: { incident: Incident }) {
+  const { report } = useCluster().overview;
+  const zone = useTimeZone();
+  const findings = incident.members.flatMap((member) => listFindings(report, member));
+  const start = findStart(incident);
+  // The start's facts lead, unless a chain and a message tell the story without them.
+  const lead =
+    start && (incident.members.length === 1 || !incident.message) ? listFindings(report, start)[0] : undefined;
+  const others = findings.filter((finding) => finding !== lead);
+  const tags = (
+    <>
+      <IncidentState incident={incident} />
+      {findings.every(({ known }) => known) && <Tag>Known issue</Tag>}
+    </>
+  );
+  return (
+    <VerdictCard
+      aria-label={incident === report.incidents[0] ? 'First incident' : 'Incident'}
+      data-incident={incident.id}
+      level={incident.severity}
+      tags={tags}
+      title={incident.title}
+      subtitle={describeTime(incident, zone)}
+    >
+      <IncidentChain incident={incident} />
+      {lead && (
+        <div className={classes.findings}>
+          <FindingList findings={[lead]} incident={incident} isLead />
+        </div>
+      )}
+      <IncidentMessages incident={incident} />
+      <CardSection title="Next step">
+        <NextStepText nextStep={incident.nextStep} />
+        {!isEmbedded && <IncidentActions incident={incident} />}
+        <RemedyList remedies={lead?.remedies ?? []} />
+      </CardSection>
+      {others.length > 0 && (
+        <div className={classes.findings}>
+          <h3>{formatCount(others.length, lead ? 'more finding' : 'finding')}</h3>
+          <FindingList findings={others} incident={incident} />
+        </div>
+      )}
+    </VerdictCard>
+  );
+}

@@ -1,0 +1,36 @@
+import { compact, upperFirst } from 'es-toolkit';
+import type { Incident } from '../../../shared/domain/report';
+import { parseRange } from '../../../shared/domain/report-helpers';
+import { formatIncidentState } from '../../../shared/format/incident-text';
+import { formatTimeNear } from '../../../shared/format/times';
+import { formatDuration } from '../../../shared/format/values';
+import { useCluster } from '../../lib/cluster-context';
+import { useTimeZone } from '../../lib/time-zone';
+import { LevelIcon } from '../../ui/LevelIcon';
+import { OngoingTag } from '../../ui/OngoingTag';
+import { listFindings } from './incident-membership';
+import classes from './incidents.module.css';
+
+/** An incident in a list: its title, whether it has ended, and when it began. */
+export function IncidentSummary({ incident }: { incident: Incident }) {
+  const { report, window } = useCluster().overview;
+  const zone = useTimeZone();
+  const isKnown = listFindings(report, incident).every(({ known }) => known);
+  const span = parseRange(incident);
+  const hasLength = span && span.to > span.from;
+  const details = compact([
+    span && `${hasLength ? 'from' : 'seen at'} ${formatTimeNear(span.from, window?.to ?? span.to, zone)}`,
+    hasLength && formatDuration(span.to - span.from),
+    isKnown && 'known issue',
+  ]);
+  return (
+    <span className={classes.summary}>
+      <LevelIcon level={isKnown ? 'info' : incident.severity} size={15} mt={2} />
+      <strong>{incident.title}</strong>
+      <small>
+        <OngoingTag isOngoing={incident.ongoing}>{upperFirst(formatIncidentState(incident))}</OngoingTag>
+        {details.join(' · ')}
+      </small>
+    </span>
+  );
+}
