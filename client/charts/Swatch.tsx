@@ -1,4 +1,4 @@
-import type { PropsWithChildren, ReactNode } from 'react';
+import type { PropsWithChildren } from 'react';
 
 /** Text with a small square of a chart's colour before it. */
 export const Swatch = ({ fill, children }: PropsWithChildren<{ fill: string }>) => (
@@ -8,11 +8,4 @@ export const Swatch = ({ fill, children }: PropsWithChildren<{ fill: string }>) 
     </svg>
     {children}
   </span>
-);
-
-export const SeriesTotal = ({ fill, name, total }: { fill: string; name: ReactNode; total: ReactNode }) => (
-  <div style={{ display: 'flex', justifyContent: 'space-between', gap: 8, lineHeight: '21px' }}>
-    <Swatch fill={fill}>{name}</Swatch>
-    <span className="dimmed nowrap">{total}</span>
-  </div>
 );

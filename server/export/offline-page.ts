@@ -7,7 +7,8 @@ import { queryCountedWrites } from '../queries/counted-writes';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { buildOverview } from '../queries/overview';
-import { queryWriteGroups, queryWriteRates } from '../queries/write-rates';
+import { queryWriteGroups } from '../queries/write-groups';
+import { queryWriteRates } from '../queries/write-rates';
 import { appendToHead, readClientFile, readIndexHtml } from './client-assets';
 
 /** An exported file cannot fetch more detail when it is zoomed, so its charts get more points than usual. */

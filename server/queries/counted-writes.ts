@@ -1,18 +1,27 @@
 // The writes that APIRequestCounts show in the hours that no audit log covers, for a chart and a table.
-import { compact, sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit';
 import type { CountedWrites } from '../../shared/api/counted-responses';
-import { GROUPINGS, type WriteFilter } from '../../shared/api/routes';
+import type { WriteFilter } from '../../shared/api/routes';
 import type { ClusterModel } from '../../shared/domain/model';
 import { isHeartbeatObject } from '../../shared/domain/object-keys';
 import { startOfHour, type CountedHour } from '../../shared/domain/writes/request-counts';
 import { groupBy } from '../../shared/lib/lists';
-import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 import { ALL_TIME, enclosingSpan, findGaps, totalDuration, type Span } from '../../shared/lib/time';
 import { groupCountRows, listCountRows, selectCountedHours, type CountRow } from '../evaluate/window/counted-writers';
-import { DEFAULT_SERIES_COUNT } from './write-rates';
+import { filterRecords, type RecordKind } from './filter-records';
+import { DEFAULT_SERIES_COUNT, keepTopSeries } from './write-rates';
 
 /** An APIRequestCount names no namespace, object or response code. */
-const COUNTED_FIELDS = ['user', 'manager', 'resource', 'verb'] as const;
+const COUNT_ROWS: RecordKind<CountRow> = {
+  fields: {
+    user: ({ user }) => user,
+    manager: ({ manager }) => manager,
+    resource: ({ resource }) => resource,
+    verb: ({ verb }) => verb,
+  },
+  isHeartbeat: ({ resource }) => isHeartbeatObject(resource, ''),
+  countWrites: ({ writes }) => writes,
+};
 /** A log begins and ends with a request, so even a complete one leaves this share of an hour uncovered. */
 const MAX_UNCOVERED_SHARE = 0.05;
 
@@ -33,37 +42,22 @@ function listUnloggedHours(model: ClusterModel, window: Span): Hour[] {
     .toSorted((a, b) => a.from - b.from);
 }
 
-function filterRows(rows: readonly CountRow[], filter: WriteFilter): CountRow[] {
-  const texts: Partial<Record<(typeof COUNTED_FIELDS)[number], string>> = filter;
-  const nameFilters = COUNTED_FIELDS.map((field) => ({ field, nameFilter: parseNameFilter(texts[field]) }));
-  return rows.filter(
-    (row) =>
-      (filter.heartbeats || !isHeartbeatObject(row.resource, '')) &&
-      nameFilters.every(({ field, nameFilter }) => matchesNameFilter(nameFilter, row[field])),
-  );
+const sumRows = (rows: readonly CountRow[]): number => sumBy(rows, ({ writes }) => writes);
+
+function describeGroup(name: string, rows: readonly CountRow[], busiestOf: 'user' | 'resource') {
+  const [busiest] = groupCountRows(rows, busiestOf);
+  return { name, writes: sumRows(rows), busiest: busiest?.name ?? '', busiestWrites: busiest?.writes ?? 0 };
 }
 
-function buildSeries(rows: readonly CountRow[], hours: readonly Span[]): CountedWrites['series'] {
-  function toSeries(name: string, own: readonly CountRow[], other: boolean): CountedWrites['series'][number] {
-    const byStart = groupBy(own, ({ from }) => startOfHour(from));
-    const counts = hours.map(({ from }) => sumBy(byStart.get(startOfHour(from)) ?? [], ({ writes }) => writes));
-    return { name, other, total: sumBy(own, ({ writes }) => writes), counts };
-  }
-  const users = groupCountRows(rows, 'user');
-  const rest = users.slice(DEFAULT_SERIES_COUNT);
-  const restRows = rest.flatMap((user) => user.rows);
-  return compact([
-    ...users.slice(0, DEFAULT_SERIES_COUNT).map((user) => toSeries(user.name, user.rows, false)),
-    rest.length > 0 && toSeries(`${rest.length} others`, restRows, true),
-  ]);
+function countPerHour(rows: readonly CountRow[], hours: readonly Span[]): number[] {
+  const byStart = groupBy(rows, ({ from }) => startOfHour(from));
+  return hours.map(({ from }) => sumRows(byStart.get(startOfHour(from)) ?? []));
 }
 
-function listGroups(rows: readonly CountRow[], by: 'user' | 'resource'): CountedWrites['users'] {
-  return groupCountRows(rows, by).map(({ name, writes, rows: own }) => {
-    const [busiest] = groupCountRows(own, by === 'user' ? 'resource' : 'user');
-    return { name, writes, busiest: busiest?.name ?? '', busiestWrites: busiest?.writes ?? 0 };
-  });
-}
+const listTotals = (rows: readonly CountRow[], by: 'manager' | 'verb'): CountedWrites['managers'] =>
+  [...groupBy(rows, (row) => row[by])]
+    .map(([name, own]) => ({ name, writes: sumRows(own) }))
+    .toSorted((a, b) => b.writes - a.writes);
 
 /** The hours lie wholly in the window, which a share link must not see beyond. Of those, `zoom` keeps all that it touches. */
 export function queryCountedWrites(
@@ -74,18 +68,21 @@ export function queryCountedWrites(
 ): CountedWrites {
   const all = listUnloggedHours(model, window);
   const shown = all.filter(({ from, to }) => !zoom || (from < zoom.to && to > zoom.from));
-  const inapplicableFilters = GROUPINGS.filter(
-    (name) => filter[name] && !COUNTED_FIELDS.some((field) => field === name),
-  );
-  const rows =
-    inapplicableFilters.length > 0 ? [] : filterRows(listCountRows(shown.flatMap(({ parts }) => parts)), filter);
   const hours = shown.map(({ from, to }) => ({ from, to }));
+  const { passed, ...leftOut } = filterRecords(listCountRows(shown.flatMap(({ parts }) => parts)), filter, COUNT_ROWS);
+  const users = groupCountRows(passed, 'user').map(({ name, rows }) => ({
+    ...describeGroup(name, rows, 'resource'),
+    counts: countPerHour(rows, hours),
+  }));
+  const allSeries = users.map(({ name, writes, counts }) => ({ name, other: false, total: writes, counts }));
   return {
     available: encloseSpans(all),
     hours,
-    series: buildSeries(rows, hours),
-    users: listGroups(rows, 'user'),
-    resources: listGroups(rows, 'resource'),
-    inapplicableFilters,
+    series: keepTopSeries(allSeries, users.length, DEFAULT_SERIES_COUNT),
+    users,
+    resources: groupCountRows(passed, 'resource').map(({ name, rows }) => describeGroup(name, rows, 'user')),
+    managers: listTotals(passed, 'manager'),
+    verbs: listTotals(passed, 'verb'),
+    ...leftOut,
   };
 }

@@ -1,36 +1,66 @@
-// The writes page: writes over time for each of the busiest managers, and a table of writes in groups.
-import { compact, sumBy } from 'es-toolkit';
-import type { Grouping, SortKey, WriteFilter } from '../../shared/api/routes';
-import type { Rates, WriteGroups } from '../../shared/api/write-responses';
+// Each manager's writes over time, from the audit logs or else from the writes that snapshots imply.
+import { compact, omit, pick, sum, sumBy } from 'es-toolkit';
+import type { WriteFilter } from '../../shared/api/routes';
+import type { ManagerRates, Rates } from '../../shared/api/write-responses';
+import { addCounts } from '../../shared/charts/rate-rows';
 import { chooseTimeStep } from '../../shared/charts/time-axis';
-import type { Report } from '../../shared/domain/report';
 import { managerOrUser } from '../../shared/domain/writes/writers';
 import { groupBy } from '../../shared/lib/lists';
-import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
-import {
-  ALL_TIME,
-  MINUTE,
-  clipSpans,
-  enclosingSpan,
-  spanContains,
-  totalDuration,
-  type Span,
-} from '../../shared/lib/time';
+import { ALL_TIME, MINUTE, clipSpans, enclosingSpan, totalDuration, type Span } from '../../shared/lib/time';
 import type { ClusterAnalysis } from '../evaluate/cluster-analysis';
+import { countAuditedWrites, filterInferredWrites, hasAuditLog } from './write-groups';
+import { listPatterns, type ManagerPattern } from './write-patterns';
 
-export const MAX_WRITE_GROUPS = 200;
 export const DEFAULT_SERIES_COUNT = 7;
+const MAX_MANAGERS = 200;
 const DEFAULT_BUCKET_COUNT = 180;
 
-/** Without an audit log, each write that snapshots imply counts once. Only the manager filter applies to those. */
-function countInferredWrites({ inferredWrites }: ClusterAnalysis, span: Span, filter: WriteFilter): InferredCount[] {
-  const managerFilter = parseNameFilter(filter.manager);
-  return inferredWrites
-    .filter(({ at, manager }) => spanContains(span, at) && matchesNameFilter(managerFilter, manager))
-    .map(({ at, manager }) => ({ ts: at, user: '', manager, writes: 1, conflicts: 0 }));
+const NO_RATES: Omit<Rates, 'lowerBound'> = {
+  from: 0,
+  bucket: MINUTE,
+  series: [],
+  managers: [],
+  conflicts: [],
+  covered: [],
+  hiddenHeartbeats: 0,
+  inapplicableFilters: [],
+};
+
+type Series = Rates['series'][number];
+
+/** Some of a manager's writes at one time. The manager is null for one that is not among the busiest. */
+type Count = { ts: number; manager: string | null; writes?: number; conflicts?: number; refused?: number };
+
+interface SourceCounts extends Pick<Rates, 'hiddenHeartbeats' | 'inapplicableFilters'> {
+  /** All managers, the busiest first. */
+  names: string[];
+  counts: Count[];
 }
 
-type InferredCount = Report['writers'][number] & { ts: number };
+const rankManagers = (writers: readonly { user: string; manager: string; writes?: number }[]): string[] =>
+  [...groupBy(writers, managerOrUser)]
+    .map(([name, own]) => ({ name, total: sumBy(own, ({ writes = 1 }) => writes) }))
+    .toSorted((a, b) => b.total - a.total)
+    .map(({ name }) => name);
+
+function countInferred(analysis: ClusterAnalysis, span: Span, filter: WriteFilter): SourceCounts {
+  const { passed, hiddenHeartbeats, inapplicableFilters } = filterInferredWrites(analysis, span, filter);
+  const counts = passed.map((write) => ({ ts: write.at, manager: managerOrUser(write), writes: 1 }));
+  return { names: rankManagers(passed), counts, hiddenHeartbeats, inapplicableFilters };
+}
+
+async function countAudited(analysis: ClusterAnalysis, span: Span, filter: WriteFilter, bucket: number) {
+  const { store, cluster } = analysis;
+  const [writers, withHeartbeats, refusals] = await Promise.all([
+    store.countWritesPerWriter(cluster.key, span, filter),
+    filter.heartbeats ? null : countAuditedWrites(analysis, span, { ...filter, heartbeats: true }),
+    store.countOtherRefusalsPerBucket(cluster.key, span, filter, bucket),
+  ]);
+  const names = rankManagers(writers);
+  const writes = await store.countWritesPerBucket(cluster.key, span, filter, bucket, names.slice(0, MAX_MANAGERS));
+  const hiddenHeartbeats = Math.max(0, (withHeartbeats ?? 0) - sumBy(writers, (writer) => writer.writes));
+  return { names, counts: [...writes, ...refusals], hiddenHeartbeats, inapplicableFilters: [] } satisfies SourceCounts;
+}
 
 /** A log that only touches a bucket counts as a minute of it, so that one write in a moment is not shown as a flood. */
 function measureCoverage(logged: readonly Span[], bucket: Span): number {
@@ -39,7 +69,15 @@ function measureCoverage(logged: readonly Span[], bucket: Span): number {
   return inside.length > 0 ? Math.max(minDuration, totalDuration(inside)) : 0;
 }
 
-/** The busiest `seriesCount` managers get a series each, and all others are added up in one more. */
+/** Keeps the first `count` series of `writerCount` writers, and adds up all others in one more. */
+export function keepTopSeries(series: readonly Series[], writerCount: number, count: number): Series[] {
+  const top = series.slice(0, count).map((one) => pick(one, ['name', 'total', 'other', 'counts']));
+  const counts = addCounts(series.slice(count).map((one) => one.counts));
+  const others = { name: `${writerCount - count} others`, total: sum(counts), other: true, counts };
+  return others.total > 0 ? [...top, others] : top;
+}
+
+/** In `series`, the busiest `seriesCount` managers get one each, and all others are added up in one more. */
 export async function queryWriteRates(
   analysis: ClusterAnalysis,
   window: Span,
@@ -47,51 +85,51 @@ export async function queryWriteRates(
   seriesCount = DEFAULT_SERIES_COUNT,
   maxBuckets = DEFAULT_BUCKET_COUNT,
 ): Promise<Rates> {
-  const { store, cluster, model } = analysis;
+  const { model } = analysis;
   const logged = clipSpans(model.coverage.writes, window);
-  const lowerBound = logged.length === 0;
+  const lowerBound = !hasAuditLog(analysis, window);
   // Unless a start was asked for, the buckets begin with the audit logs, and not with objects that may be years older.
   const loggedSpan = window.from === ALL_TIME.from ? enclosingSpan(logged.flatMap(({ from, to }) => [from, to])) : null;
   const [span] = clipSpans(compact([loggedSpan ?? model.range]), window);
-  if (!span) return { from: 0, bucket: MINUTE, series: [], conflicts: [], covered: [], lowerBound };
+  if (!span) return { ...NO_RATES, lowerBound };
   const bucket = chooseTimeStep(span, maxBuckets);
   const from = span.from - (span.from % bucket);
   const bucketIndex = (at: number): number => Math.floor((at - from) / bucket);
-  const emptyBuckets = (): number[] => Array.from({ length: bucketIndex(span.to) + 1 }, () => 0);
-
-  const inferred = lowerBound ? countInferredWrites(analysis, span, filter) : null;
-  const writers = inferred ?? (await store.countWritesPerWriter(cluster.key, span, filter));
-  const totals = [...groupBy(writers, managerOrUser)]
-    .map(([name, group]) => ({ name, total: sumBy(group, ({ writes }) => writes) }))
-    .toSorted((a, b) => b.total - a.total);
-  const series = totals.slice(0, seriesCount).map((manager) => ({ ...manager, other: false, counts: emptyBuckets() }));
-  const rest = totals.slice(seriesCount);
-  const restTotal = sumBy(rest, ({ total }) => total);
-  const others = { name: `${rest.length} others`, total: restTotal, other: true, counts: emptyBuckets() };
-
-  const names = series.map(({ name }) => name);
-  const conflicts = emptyBuckets();
-  for (const row of inferred ?? (await store.countWritesPerBucket(cluster.key, span, filter, bucket, names))) {
-    const index = bucketIndex(row.ts);
-    const { counts } = series.find(({ name }) => name === row.manager) ?? others;
-    counts[index] = (counts[index] ?? 0) + row.writes;
-    conflicts[index] = (conflicts[index] ?? 0) + row.conflicts;
+  const bucketCount = bucketIndex(span.to) + 1;
+  function sumPerBucket<Item>(items: readonly Item[], read: (item: Item) => [at: number, count: number]): number[] {
+    const sums = Array.from({ length: bucketCount }, () => 0);
+    for (const [at, count] of items.map(read)) sums[bucketIndex(at)] = (sums[bucketIndex(at)] ?? 0) + count;
+    return sums;
   }
+
+  const { names, counts, ...leftOut } = lowerBound
+    ? countInferred(analysis, span, filter)
+    : await countAudited(analysis, span, filter, bucket);
+  const listed = new Set<string | null>(names.slice(0, MAX_MANAGERS));
+  const countsByManager = groupBy<Count, string | null>(counts, ({ manager }) =>
+    listed.has(manager) ? manager : null,
+  );
+  const patterns = listPatterns(model.episodes, span, filter, (times) => sumPerBucket(times, (at) => [at, 1]));
+  const patternsByManager = groupBy<ManagerPattern, string | null>(patterns, ({ manager }) => manager);
+  function describeManager(name: string | null): ManagerRates {
+    const own = countsByManager.get(name) ?? [];
+    const writes = sumPerBucket(own, (count) => [count.ts, count.writes ?? 0]);
+    const refused = sumPerBucket(own, (count) => [count.ts, count.conflicts ?? count.refused ?? 0]);
+    return {
+      name: name ?? `${names.length - listed.size} others`,
+      other: name === null,
+      total: sum(writes),
+      counts: writes,
+      refused: refused.some(Boolean) ? refused : [],
+      patterns: (patternsByManager.get(name) ?? []).map((pattern) => omit(pattern, ['manager'])),
+    };
+  }
+  const managers = [...listed, ...(names.length > listed.size ? [null] : [])].map(describeManager);
+  const conflicts = sumPerBucket<Count>(counts, (count) => [count.ts, count.conflicts ?? 0]);
   const covered = conflicts.map((_, index) => {
     const start = from + index * bucket;
     return lowerBound ? bucket : measureCoverage(model.coverage.writes, { from: start, to: start + bucket });
   });
-  return { from, bucket, series: others.total > 0 ? [...series, others] : series, conflicts, covered, lowerBound };
-}
-
-export async function queryWriteGroups(
-  { store, cluster }: ClusterAnalysis,
-  window: Span,
-  filter: WriteFilter,
-  by: Grouping = 'manager',
-  sort: SortKey = 'writes',
-): Promise<WriteGroups> {
-  // One more than is shown, to learn whether any were left out.
-  const rows = await store.groupWrites(cluster.key, window, filter, by, sort, MAX_WRITE_GROUPS + 1);
-  return { rows: rows.slice(0, MAX_WRITE_GROUPS), more: rows.length > MAX_WRITE_GROUPS };
+  const series = keepTopSeries(managers, names.length, seriesCount);
+  return { from, bucket, series, managers, conflicts, covered, lowerBound, ...leftOut };
 }

@@ -15,6 +15,7 @@ import { IS_COMPARED_FACT, WRITE_COLUMNS, type SqlEngine } from './schema';
 import { Sql, integerLiteral, joinSql, sql } from './sql-text';
 import {
   GROUP_KEYS,
+  IS_OTHER_REFUSAL,
   fromWrites,
   matchCandidateFilter,
   matchScope,
@@ -55,6 +56,8 @@ type WriteCounts = { writes: number; conflicts: number };
 
 export interface WriteGroup extends WriteCounts {
   key: string;
+  /** The conflicts, and the refusals of other kinds. */
+  refused: number;
   /** A lower bound on the writes that changed nothing: those that left or repeated an object's resourceVersion. */
   noOps: number;
   /** The mean latency; `slowest` is the highest. */
@@ -247,10 +250,18 @@ export class Store {
     return this.query<WriteCounts & { ts: number; manager: string | null }>(cluster, select);
   }
 
+  /** Counts each manager's refusals other than conflicts in buckets of `width`. The table `rates` does not have them. */
+  countOtherRefusalsPerBucket(cluster: string, window: Span, filter: WriteFilter, width: number) {
+    const select = sql`SELECT ts - ts % ${integerLiteral(width)} AS ts, ${GROUP_KEYS.manager} AS manager, count(*) AS refused
+      ${fromWrites(this.source(cluster), window)} AND ${IS_OTHER_REFUSAL} AND ${matchWriteFilter(filter)} GROUP BY 1, 2`;
+    return this.query<{ ts: number; manager: string; refused: number }>(cluster, select);
+  }
+
   /** Groups the writes that pass the filter, and returns the first `limit` groups in the order of `sortKey`. */
   groupWrites(cluster: string, window: Span, filter: WriteFilter, by: Grouping, sortKey: SortKey, limit: number) {
     const writes = sql`${fromWrites(this.source(cluster), window)} AND ${matchWriteFilter(filter)}`;
     const totals = sql`SELECT ${GROUP_KEYS[by]} AS name, ${COUNT_WRITES},
+      count(*) FILTER (WHERE code = 409 OR ${IS_OTHER_REFUSAL}) AS refused,
       CAST(round(avg(latency)) AS BIGINT) AS latency, max(latency) AS slowest ${writes} GROUP BY 1`;
     // Of the accepted updates that have the same resourceVersion, at most one can have changed the object.
     const version = sql`coalesce(result_version, sent_version)`;
@@ -260,7 +271,8 @@ export class Store {
       GROUP BY 1, 2, 3`;
     const noOps = sql`SELECT name, ${integerSum('noops')} AS noops FROM (${noOpsPerVersion}) AS versions GROUP BY 1`;
     const order = new Sql(`"${sortKey}" ${sortKey === 'key' ? 'ASC' : 'DESC NULLS LAST'}`);
-    const select = sql`SELECT totals.name AS "key", writes, conflicts, coalesce(noops, 0) AS "noOps", latency, slowest
+    const select = sql`SELECT totals.name AS "key", writes, conflicts, refused,
+        coalesce(noops, 0) AS "noOps", latency, slowest
       FROM (${totals}) AS totals LEFT JOIN (${noOps}) AS no_ops ON totals.name = no_ops.name
       ORDER BY ${order}, 1 LIMIT ${integerLiteral(limit)}`;
     return this.query<WriteGroup>(cluster, select);

@@ -2,6 +2,7 @@
 import { GROUPINGS, type Grouping, type WriteFilter } from '../../shared/api/routes';
 import type { Capture } from '../../shared/domain/capture';
 import type { CandidateFilter } from '../../shared/domain/writes/candidate-filter';
+import { REFUSAL_CODES } from '../../shared/domain/writes/refusals';
 import { isEmptyNameSet, parseNameFilter, type NameSet } from '../../shared/lib/name-filter';
 import { MINUTE, type Span } from '../../shared/lib/time';
 import { Sql, joinSql, sql, sqlLiteral } from './sql-text';
@@ -16,6 +17,12 @@ export const GROUP_KEYS: Record<Grouping, Sql> = {
   verb: sql`verb`,
   code: sql`CAST(code AS VARCHAR)`,
 };
+
+const matchCodes = (ranges: readonly { min: number; max: number }[]): string =>
+  `(${ranges.map(({ min, max }) => `code BETWEEN ${min} AND ${max}`).join(' OR ')})`;
+
+/** A refusal other than 409 Conflict. The first comparison lets an engine skip most rows as it reads them. */
+export const IS_OTHER_REFUSAL = new Sql(`code >= 400 AND ${matchCodes(REFUSAL_CODES)}`);
 
 /** The only groupings that the table `rates` has columns for. */
 const GROUPINGS_IN_RATES: readonly Grouping[] = ['manager', 'user'];
@@ -92,10 +99,7 @@ export function matchCandidateFilter(filter: CandidateFilter): Sql {
   const perWrite = ['true'];
   if (verbs) perWrite.push(`verb IN (${verbs.map(sqlLiteral).join(', ')})`);
   if (subresources) perWrite.push(`subresource IN (${subresources.map(sqlLiteral).join(', ')})`);
-  if (codes) {
-    const ranges = [codes].flat().map(({ min, max }) => `code BETWEEN ${min} AND ${max}`);
-    perWrite.push(`(${ranges.join(' OR ')})`);
-  }
+  if (codes) perWrite.push(matchCodes([codes].flat()));
   if (withBody) perWrite.push('shape IS NOT NULL');
   // This is null for a write that does not match, and aggregates ignore nulls.
   const ifMatching = (value: string): string => `CASE WHEN ${perWrite.join(' AND ')} THEN ${value} END`;

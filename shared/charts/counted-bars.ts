@@ -1,7 +1,8 @@
-// The geometry of the hourly bars of counted writes, for the pages and the pictures.
+// The geometry of the hourly bars of counted writes, stacked by user, for the pictures.
 import { sumBy } from 'es-toolkit';
 import type { CountedWrites } from '../api/counted-responses';
-import { MINUTE, totalDuration, type Span } from '../lib/time';
+import { totalDuration, type Span } from '../lib/time';
+import { toRatePerMinute } from './rate-bars';
 import { createTimeScale, drawBars } from './time-axis';
 
 /** A space between the bars shows that each is one hour. Narrow bars do without. */
@@ -9,10 +10,7 @@ const BAR_GAP_PX = 2;
 const MIN_WIDTH_FOR_GAP_PX = 8;
 const HEADROOM_PX = 8;
 
-/** An hour that is not whole has fewer writes, so the bars show rates and not counts. */
-export const toRatePerMinute = (count: number, hour: Span): number => (count * MINUTE) / totalDuration([hour]);
-
-export const isHourShown = (hour: Span, axis: Span): boolean => hour.from < axis.to && hour.to > axis.from;
+const isHourShown = (hour: Span, axis: Span): boolean => hour.from < axis.to && hour.to > axis.from;
 
 /** Returns one SVG path for each series, and the rate at the top of the highest bar, which is at `peakY`. */
 export function drawCountedBars({ hours, series }: CountedWrites, axis: Span, width: number, height: number) {
@@ -21,7 +19,7 @@ export function drawCountedBars({ hours, series }: CountedWrites, axis: Span, wi
   const bars = hours.flatMap((hour, index) => {
     if (!isHourShown(hour, axis)) return [];
     const hasGap = toX(hour.to) - toX(hour.from) >= MIN_WIDTH_FOR_GAP_PX;
-    const rates = series.map(({ counts }) => toRatePerMinute(counts[index] ?? 0, hour));
+    const rates = series.map(({ counts }) => toRatePerMinute({ ...hour, writes: counts[index] ?? 0 }));
     return { span: hasGap ? { ...hour, to: hour.to - gap } : hour, rates };
   });
   const peak = Math.max(0, ...bars.map(({ rates }) => sumBy(rates, (rate) => rate)));

@@ -12,7 +12,7 @@ export const COUNTED_WRITES_CAVEAT =
 export const formatUser = (user: string): string => writerName({ user, manager: '' });
 
 /** A chart has room only for a service account's own name, unless that is `default` or another user has it too. */
-export function listShortNames(series: CountedWrites['series']): string[] {
+export function listShortNames(series: readonly { name: string }[]): string[] {
   const names = series.map(({ name }) => name.replace(/^system:serviceaccount:[^:]{1,253}:/, ''));
   const isTelling = (name: string): boolean => name !== 'default' && names.indexOf(name) === names.lastIndexOf(name);
   return names.map((name, index) => (isTelling(name) ? name : formatUser(series[index]?.name ?? '')));
