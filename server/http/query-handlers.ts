@@ -17,7 +17,8 @@ import { buildFleet } from '../queries/fleet';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { buildOverview } from '../queries/overview';
-import { queryWriteGroups, queryWriteRates } from '../queries/write-rates';
+import { queryWriteGroups } from '../queries/write-groups';
+import { queryWriteRates } from '../queries/write-rates';
 import type { Handlers, Services } from './handler-types';
 import { findPublicOrigin } from './serve-api';
 

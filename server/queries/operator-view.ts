@@ -9,7 +9,7 @@ import type { WindowReport } from '../evaluate/evaluator';
 import { findOperatorScope, findPrecedingWrites, type OperatorScope } from '../evaluate/window/preceding-writes';
 import type { Store } from '../store/store';
 import { listNoteRows, toWriteRow } from './view-rows';
-import { MAX_WRITE_GROUPS } from './write-rates';
+import { MAX_WRITE_GROUPS } from './write-groups';
 
 /** Preceding writes are looked up for this many of the newest transitions. */
 const MAX_TRANSITIONS = 100;

@@ -10,7 +10,7 @@ export const WRITE_FILTER_PARAMS = [...GROUPINGS, 'heartbeats'] as const;
 export const FILTER_PARAMS = ['operators', ...WRITE_FILTER_PARAMS] as const;
 export const PANELS = ['summary', 'conditions', 'versions', 'writes'] as const;
 export const REPORT_FORMATS = ['text', 'json', 'markdown', 'junit', 'html'] as const;
-export const SORT_KEYS = ['key', 'writes', 'conflicts', 'noOps', 'latency', 'slowest'] as const;
+export const SORT_KEYS = ['key', 'writes', 'conflicts', 'refused', 'noOps', 'latency', 'slowest'] as const;
 
 export type Grouping = (typeof GROUPINGS)[number];
 export type PanelName = (typeof PANELS)[number];

@@ -10,6 +10,7 @@ import { CapturesPanel } from '../captures/CapturesPanel';
 import { FindingsLayout } from '../findings/FindingsLayout';
 import { FindingsPanel } from '../findings/FindingsPanel';
 import { Verdict } from '../incidents/Verdict';
+import { WriteRatesSection } from '../writes/WriteRatesSection';
 import { AboutDataPanel } from './AboutDataPanel';
 import { HealthFigures } from './HealthFigures';
 import { InputNotices } from './InputNotices';
@@ -25,7 +26,9 @@ function OtherFindingsPanel({ report: { findings, incidents } }: { report: Repor
 }
 
 export function OverviewPage() {
-  const { report, operators } = useCluster().overview;
+  const { overview, openIncident } = useCluster();
+  const { report, operators } = overview;
+  const writeRates = <WriteRatesSection incident={openIncident} />;
   // With only an audit log, the one section that has data comes first.
   const hasOnlyWrites = operators.length === 0 && report.writes > 0;
   const names = operators.map(({ name }) => ({ value: name }));
@@ -45,10 +48,10 @@ export function OverviewPage() {
       <FindingsLayout sidePanels={<Verdict />} lastPanels={lastPanels}>
         <HealthFigures />
         <ClusterTimeline tools={filter} marksStart>
-          {hasOnlyWrites && null}
+          {hasOnlyWrites && writeRates}
           <ConditionsSection />
           <VersionsSection />
-          {!hasOnlyWrites && null}
+          {!hasOnlyWrites && writeRates}
           <OtherObjectsSection />
           <ContextSection />
         </ClusterTimeline>

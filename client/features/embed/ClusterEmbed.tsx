@@ -3,12 +3,12 @@ import { formatPanelHeading } from '../../../shared/format/report-text';
 import { ConditionsSection } from '../../charts/conditions/ConditionsSection';
 import { ClusterTimeline } from '../../charts/timeline/ClusterTimeline';
 import { VersionsSection } from '../../charts/versions/VersionsSection';
-import { WriteRatesChart } from '../../charts/WriteRatesChart';
 import { useCluster } from '../../lib/cluster-context';
 import { clusterPath } from '../../lib/page-paths';
 import { ClusterProvider } from '../cluster/ClusterFrame';
 import { CoverageBadge } from '../cluster/CoverageBadge';
 import { FreshnessTag } from '../cluster/FreshnessTag';
+import { WriteRatesSection } from '../writes/WriteRatesSection';
 import { EmbedHeader } from './EmbedHeader';
 import { SummaryEmbed } from './SummaryEmbed';
 
@@ -37,7 +37,7 @@ function ClusterPanel({ panel }: { panel: string }) {
           <ClusterTimeline>
             {panel === 'conditions' && <ConditionsSection />}
             {panel === 'versions' && <VersionsSection />}
-            {panel === 'writes' && <WriteRatesChart />}
+            {panel === 'writes' && <WriteRatesSection />}
           </ClusterTimeline>
         )}
       </Box>
