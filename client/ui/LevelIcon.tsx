@@ -19,7 +19,18 @@ export const LEVEL_STYLES = {
   'no-signal': { Icon: IconHelpCircle, color: 'var(--dim)' },
 };
 
+/** The colour of a warning's text is too dark to read as orange in an icon or a line. */
+export const findMarkColour = (level: Level): string =>
+  level === 'warning' ? 'var(--caution)' : LEVEL_STYLES[level].color;
+
 export function LevelIcon({ level, size = 16, mt }: { level: Level; size?: number; mt?: number }) {
-  const { Icon, color } = LEVEL_STYLES[level];
-  return <Icon size={size} style={{ color, flex: 'none', marginTop: mt }} role="img" aria-label={level} />;
+  const { Icon } = LEVEL_STYLES[level];
+  return (
+    <Icon
+      size={size}
+      style={{ color: findMarkColour(level), flex: 'none', marginTop: mt }}
+      role="img"
+      aria-label={level}
+    />
+  );
 }

@@ -51,7 +51,7 @@ export interface Lane {
 }
 
 export interface ChartRow {
-  /** Unique among the rows of a page, and without spaces. */
+  /** Unique among the rows of a page, and without spaces. An object's main row has the object's key. */
   key: string;
   name: string;
   /** Stands under the name, such as the object's kind. */

@@ -1,15 +1,15 @@
 // Chooses the rows of a cluster's operators and other objects. Trouble gets height, and what is healthy is folded.
-import { difference, partition, sortBy, union, uniq } from 'es-toolkit';
+import { difference, partition, sortBy, union, uniq, upperFirst } from 'es-toolkit';
 import type { OperatorTimeline, Overview } from '../api/overview-responses';
 import { CLUSTER_OPERATORS, CLUSTER_VERSION_KEY, operatorKey, parseObjectKey } from '../domain/object-keys';
 import type { Finding, Incident } from '../domain/report';
 import { needsAttention } from '../domain/report-helpers';
 import { POOLS } from '../domain/subject-kinds';
-import { findNoun } from '../format/incident-text';
-import { formatCount } from '../format/values';
+import { findNoun, formatFindingKind } from '../format/incident-text';
+import { formatCount, formatList } from '../format/values';
 import { groupBy } from '../lib/lists';
 import { matchesNameFilter, parseNameFilter } from '../lib/name-filter';
-import { findDataExtent, foldRows, type ChartRow } from './chart-rows';
+import { findDataExtent, foldRows, type ChartRow, type DataExtent } from './chart-rows';
 import { findLatestState, isFault, listStateIntervals } from './condition-states';
 import { buildFindingsRow, buildOperatorRow, buildSubjectRow } from './status-rows';
 import { countTransitions } from './transitions';
@@ -21,6 +21,8 @@ const MAX_UNFOLDED_HEALTHY = 8;
 const MAX_TALL_MATCHES = 6;
 /** The cut is by kind, so that many nodes do not hide the pool above them. */
 const MAX_UNFOLDED_PER_KIND = { inIncident: 3, other: 5 };
+
+const MAX_NAMED_KINDS = 2;
 
 const findKindNoun = ({ object = '' }: ChartRow): string => findNoun(object) ?? 'object';
 const isOperator = (object: string): boolean => parseObjectKey(object).resource === CLUSTER_OPERATORS;
@@ -71,6 +73,19 @@ function listTroubledOperators({ report }: Overview, open: Incident | undefined)
   return union(ofOpen, listKeys(incidents.flatMap((incident) => incident.findings.map((id) => findings.get(id)))));
 }
 
+/** Findings that its lanes do not show, such as a fight over its Deployment, are named. With only those, the row is not tall. */
+function buildTroubledRow(operator: OperatorTimeline, findings: Finding[], extent: DataExtent): ChartRow {
+  const object = operatorKey(operator.name);
+  const unshown = findings.filter((finding) => finding.object !== object || finding.needs.signal !== 'conditions');
+  const isTall = findings.length === 0 || unshown.length < findings.length;
+  const kinds = formatList(uniq(unshown.map(({ kind }) => formatFindingKind(kind))), MAX_NAMED_KINDS);
+  return {
+    ...buildOperatorRow(operator, extent, isTall),
+    severity: findings[0]?.severity,
+    detail: upperFirst(kinds) || undefined,
+  };
+}
+
 /** Operators that are in some state now come first, and then those that changed most. */
 function selectNotable(operators: OperatorTimeline[]): OperatorTimeline[] {
   const ranked = operators.map((operator) => ({
@@ -92,13 +107,12 @@ export function buildConditionRows(overview: Overview, open: Incident | undefine
   const order = listTroubledOperators(overview, open);
   const [troubled, healthy] = partition(matches, ({ name }) => order.includes(operatorKey(name)));
   const findings = groupBy(overview.report.findings.filter(needsAttention), ({ operator }) => operator);
-  const tallRows = sortBy(troubled, [({ name }) => order.indexOf(operatorKey(name))]).map((operator) => ({
-    ...buildOperatorRow(operator, extent, true),
-    severity: findings.get(operator.name)?.[0]?.severity,
-  }));
+  const troubledRows = sortBy(troubled, [({ name }) => order.indexOf(operatorKey(name))]).map((operator) =>
+    buildTroubledRow(operator, findings.get(operator.name) ?? [], extent),
+  );
   const areHealthyTall = matches.length <= MAX_TALL_MATCHES && (isFiltered || troubled.length === 0);
   const buildHealthyRow = (operator: OperatorTimeline): ChartRow => buildOperatorRow(operator, extent, areHealthyTall);
-  if (isFiltered) return [...tallRows, ...healthy.map(buildHealthyRow)];
+  if (isFiltered) return [...troubledRows, ...healthy.map(buildHealthyRow)];
 
   const objectRows = foldByKind(
     buildObjectRows(overview, listObjectMembers(open)),
@@ -110,7 +124,7 @@ export function buildConditionRows(overview: Overview, open: Incident | undefine
   const shown = hasMuchTrouble ? [] : selectNotable(healthy).slice(0, MAX_UNFOLDED_HEALTHY);
   const rest = difference(healthy, shown).map(buildHealthyRow);
   const restRows = rest.length > 1 ? [foldRows('operators', formatCount(rest.length, 'other operator'), rest)] : rest;
-  return [...objectRows, ...tallRows, ...shown.map(buildHealthyRow), ...restRows];
+  return [...objectRows, ...troubledRows, ...shown.map(buildHealthyRow), ...restRows];
 }
 
 /** The nodes, pools and other objects that the open incident does not hold. The members of other incidents come first. */

@@ -1,21 +1,24 @@
 // Turns a lane into SVG paths and positioned labels. Every length is in pixels, from the lane's top left corner.
 import { maxBy, sortBy, uniq } from 'es-toolkit';
-import { formatCount, formatDuration, formatList, truncate } from '../format/values';
+import { formatCount, formatDuration, formatList } from '../format/values';
 import { groupBy } from '../lib/lists';
 import { findGaps, spanContains, spansOverlap, type Span } from '../lib/time';
 import type { Bar, Lane, UndatedStatus } from './chart-rows';
 import { rankTone, type Tone } from './palette';
+import { estimateTextWidth, fitText } from './text-width';
 import { createTimeScale } from './time-axis';
 
 /** A short outage must stay visible at any zoom. */
 export const MIN_BAR_WIDTH = 6;
 /** A lane that never has a bar needs room only for its name. */
 const HEIGHTS = { withBars: 18, plain: 13 };
-const BAR = { inset: 1.5, radius: 2.5, pointedEnd: 6 };
+const BAR = { inset: 1.5, radius: 2, pointedEnd: 6 };
 const TICK_HEIGHT = 9;
-const LABEL = { padding: 6, gap: 4, minCharacters: 9, maxNames: 2, characterWidth: 6.4 };
+const LABEL = { padding: 6, gap: 4, minCharacters: 9, maxNames: 2, letterWidth: 6.6 };
 /** A status without a time may cover this much of a lane that also has dated ones. */
 const MAX_UNDATED_PROPORTION = 0.4;
+
+const NOT_SHOWN: UndatedStatus = { label: 'Not in the data', state: '', heading: '' };
 
 /** `x` is its left edge. It is written in the colour of its tone: on a bar if `isOnBar`, and else on the background. */
 export interface PlacedLabel {
@@ -29,7 +32,7 @@ export interface LaneLayout {
   height: number;
   /** The line of the time that was seen, the line of the rest, and the ticks. They are stroked, not filled. */
   lines: { seen: string; unseen: string; ticks: string };
-  /** In the order in which to draw them, so the worst is last. Those without a time get a dashed edge. */
+  /** In the order in which to draw them, so the worst is last. On an axis, those without a time get a dashed edge. */
   shapes: { tone: Tone; path: string; isUndated?: true }[];
   labels: PlacedLabel[];
 }
@@ -86,29 +89,33 @@ function summariseBlock(block: Block): string[] {
 }
 
 /** Writes on each block what fits there. The others get a label beside them, where that covers nothing. */
-function placeLabels(blocks: Block[], reserved: Span[], width: number, characterWidth: number): PlacedLabel[] {
+function placeLabels(blocks: Block[], reserved: Span[], width: number, letterWidth: number): PlacedLabel[] {
   const { padding, gap, minCharacters } = LABEL;
   const taken = [
     ...reserved,
     ...blocks.map(({ from, to, isPointed }) => ({ from: from - (isPointed ? BAR.pointedEnd : 0), to })),
   ];
-  const countFitting = ({ from, to }: Span): number => Math.floor((to - from - 2 * padding) / characterWidth);
+  const findRoom = ({ from, to }: Span): number => to - from - 2 * padding;
   const isFree = (place: Span): boolean =>
     place.from >= 0 && place.to <= width && !taken.some((other) => spansOverlap(other, place));
   function placeOn(block: Block, index: number): PlacedLabel | undefined {
-    if (countFitting(block) < 1) return undefined;
+    if (findRoom(block) < letterWidth) return undefined;
     // Worse blocks come first, and are drawn over this one.
-    const room = maxBy(findGaps([...reserved, ...blocks.slice(0, index)], block), countFitting);
+    const part = maxBy(findGaps([...reserved, ...blocks.slice(0, index)], block), findRoom);
     const name = nameBlock(block);
-    if (!room || countFitting(room) < Math.min(name.length, minCharacters)) return undefined;
-    return { x: room.from + padding, text: truncate(name, countFitting(room)), tone: block.tone, isOnBar: true };
+    const text = part ? fitText(name, findRoom(part), letterWidth) : '';
+    if (!part || (text !== name && text.length < minCharacters)) return undefined;
+    return { x: part.from + padding, text, tone: block.tone, isOnBar: true };
   }
   function placeBeside(block: Block, index: number): PlacedLabel | undefined {
     const { from, to } = taken[reserved.length + index] ?? block;
     const canFit = (x: number): boolean => isFree({ from: x, to: x });
     if (!canFit(to + gap) && !canFit(from - gap)) return undefined;
+    // Beside a worse block that covers this one, the label would be read as that block's.
+    if (blocks.slice(0, index).some((worse) => spansOverlap(worse, block) && worse.to > block.to - MIN_BAR_WIDTH))
+      return undefined;
     for (const text of summariseBlock(block)) {
-      const length = text.length * characterWidth;
+      const length = estimateTextWidth(text, letterWidth);
       const places = [to + gap, from - gap - length].map((x) => ({ from: x, to: x + length }));
       // A label to the left of a block could be taken for that of the block before it, unless this one is at the end.
       const place = places.slice(0, to + gap + length > width ? 2 : 1).find(isFree);
@@ -122,7 +129,7 @@ function placeLabels(blocks: Block[], reserved: Span[], width: number, character
 }
 
 /** Statuses without a time stand at the end of a lane that has dated ones, and otherwise at its start. */
-function placeUndated(statuses: UndatedStatus[], isBesideDated: boolean, width: number, characterWidth: number) {
+function placeUndated(statuses: UndatedStatus[], isBesideDated: boolean, width: number, letterWidth: number) {
   const room = isBesideDated ? width * MAX_UNDATED_PROPORTION : width;
   const [worst] = statuses;
   if (!worst) return undefined;
@@ -131,8 +138,8 @@ function placeUndated(statuses: UndatedStatus[], isBesideDated: boolean, width: 
     LABEL.maxNames,
   );
   const padding = worst.tone ? LABEL.padding : 0;
-  const text = truncate(isBesideDated ? `No time: ${names}` : names, Math.floor((room - 2 * padding) / characterWidth));
-  const length = text.length * characterWidth + 2 * padding;
+  const text = fitText(isBesideDated ? `No time: ${names}` : names, room - 2 * padding, letterWidth);
+  const length = estimateTextWidth(text, letterWidth) + 2 * padding;
   const from = isBesideDated ? width - length : 0;
   const label: PlacedLabel = { x: from + padding, text, tone: worst.tone, isOnBar: Boolean(worst.tone) };
   return { from, to: from + length, label };
@@ -167,28 +174,29 @@ function drawLines(lane: Lane, axis: Span, width: number, labelPlaces: Span[]): 
   };
 }
 
-/** `characterWidth` is the average of the font in which the labels are written, since nothing is measured. */
-export function layOutLane(
-  lane: Lane,
-  axis: Span | null,
-  width: number,
-  characterWidth = LABEL.characterWidth,
-): LaneLayout {
+/** `letterWidth` is that of an ordinary small letter in the font of the labels. */
+export function layOutLane(lane: Lane, axis: Span | null, width: number, letterWidth = LABEL.letterWidth): LaneLayout {
   const height = findLaneHeight(lane);
   const hasDated = axis !== null && (lane.bars.length > 0 || Boolean(lane.seen?.length));
-  const undated = placeUndated(lane.undated, hasDated, width, characterWidth);
+  const undated = placeUndated(
+    axis || lane.undated.length > 0 ? lane.undated : [NOT_SHOWN],
+    hasDated,
+    width,
+    letterWidth,
+  );
   const blocks = axis ? buildBlocks(lane.bars, axis, width) : [];
   const labels = [
-    ...placeLabels(blocks, undated ? [undated] : [], width, characterWidth),
+    ...placeLabels(blocks, undated ? [undated] : [], width, letterWidth),
     ...(undated ? [undated.label] : []),
   ];
   const labelPlaces = labels
     .filter(({ isOnBar }) => !isOnBar)
-    .map(({ x, text }) => ({ from: x - LABEL.gap, to: x + text.length * characterWidth + LABEL.gap }));
+    .map(({ x, text }) => ({ from: x - LABEL.gap, to: x + estimateTextWidth(text, letterWidth) + LABEL.gap }));
   const shapes: LaneLayout['shapes'] = [...groupBy(blocks, ({ tone }) => tone)]
     .map(([tone, own]) => ({ tone, path: own.map((block) => drawBlock(block, height)).join('') }))
     .toReversed();
-  if (undated?.label.tone) shapes.push({ tone: undated.label.tone, path: drawBlock(undated, height), isUndated: true });
+  if (undated?.label.tone)
+    shapes.push({ tone: undated.label.tone, path: drawBlock(undated, height), isUndated: axis ? true : undefined });
   const hasLine = axis !== null && (hasDated || !undated);
   return {
     height,

@@ -19,10 +19,10 @@ const TEXTS = {
   dark: { text: '#edf0f5', dim: '#959fae', link: '#9cc5fa', critical: '#ff8f8a', warning: '#f2c063', clear: '#72cc9a' },
 };
 
-/** `fine` is the line of healthy time, `writes` fills a bar of writes, and `fight` one of a fight or a loop. */
+/** `fine` is the line of healthy time, `writes` fills a bar of writes, `fight` one of a fight or a loop, and `caution` a warning's icon. */
 const MARKS = {
-  light: { fine: '#689b80', writes: '#8490a1', fight: '#6a3dc4' },
-  dark: { fine: '#4a765e', writes: '#687385', fight: '#bda6ff' },
+  light: { fine: '#689b80', writes: '#8490a1', fight: '#6a3dc4', caution: '#c07a00' },
+  dark: { fine: '#4a765e', writes: '#687385', fight: '#bda6ff', caution: '#e8b04a' },
 };
 
 /** What a bar on a timeline can mean, worst first, each with the colour in which it is written beside a row. */

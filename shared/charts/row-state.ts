@@ -51,9 +51,9 @@ function describeFine(
   const begun = lanes.flatMap(({ seen }) => seen ?? []).filter(({ from }) => from <= end);
   const lastSeen = enclosingSpan(begun.map(({ to }) => Math.min(to, end)))?.to;
   if (lastSeen === undefined) return { tone: 'neutral', state: 'Not seen' };
-  const hadFault =
-    !folded && lanes.some(({ bars }) => bars.some((bar) => axis && isFault(bar) && spansOverlap(bar, axis)));
-  return { tone: hadFault ? 'neutral' : 'done', state: hadFault ? 'Recovered' : fineState, lastSeen };
+  const hadFault = lanes.some(({ bars }) => bars.some((bar) => axis && isFault(bar) && spansOverlap(bar, axis)));
+  if (!hadFault) return { tone: 'done', state: fineState, lastSeen };
+  return { tone: 'neutral', state: folded ? 'Fine again' : 'Recovered', lastSeen };
 }
 
 /** A folded row says how many of its rows are in the worst state, unless all are. */

@@ -6,8 +6,17 @@ import { CLUSTER_OPERATORS, operatorKey, parseObjectKey } from '../domain/object
 import type { Finding } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
 import { describeKind, formatFindingKind, nameBriefly } from '../format/incident-text';
+import { formatDuration } from '../format/values';
 import { mergeSpans, subtractSpans, intersectSpans, type Span } from '../lib/time';
-import { NO_FAULT_SEEN, summariseUndated, type Bar, type ChartRow, type DataExtent, type Lane } from './chart-rows';
+import {
+  NO_FAULT_SEEN,
+  summariseUndated,
+  type Bar,
+  type ChartRow,
+  type DataExtent,
+  type Lane,
+  type UndatedStatus,
+} from './chart-rows';
 import { createStateFinder, isFault } from './condition-states';
 import { listCountedTypes } from './transitions';
 
@@ -29,8 +38,15 @@ export function buildConditionLane(
     const { status, reason, message } = interval;
     // "Degraded" beside the lane says all that "True" would.
     const prefix = isAlone ? (status !== 'True' || !reason) && status : state;
-    const label = compact([prefix, reason]).join(' · ');
+    const label = uniq(compact([prefix, reason])).join(' · ');
     return { state, label, heading: compact([`${type}=${status}`, reason]).join(' · '), message, source: interval };
+  }
+  function describeUndated(interval: TimelineInterval): UndatedStatus {
+    const { status, age } = interval;
+    const state = findState(type, interval);
+    const described = describe(interval, state?.label ?? '');
+    const label = compact([state ? described.label : status, state && age && `for ${formatDuration(age)}`]).join(' · ');
+    return { ...described, label, tone: state?.tone, age };
   }
   const bars = runs.flatMap((interval, index): Bar[] => {
     const state = findState(type, interval);
@@ -55,17 +71,7 @@ export function buildConditionLane(
   const dated = runs.filter(isDated);
   // What was fine and is fine still needs no mark.
   const isNews = latestState || dated.length === 0 || bars.at(-1)?.to === dated.at(-1)?.to;
-  const undated =
-    latest && !isDated(latest) && isNews
-      ? [
-          {
-            ...describe(latest, latestState?.label ?? ''),
-            ...(!latestState && { label: latest.status }),
-            tone: latestState?.tone,
-            age: latest.age,
-          },
-        ]
-      : [];
+  const undated = latest && !isDated(latest) && isNews ? [describeUndated(latest)] : [];
   return { name: isAlone ? type : undefined, seen: subtractSpans(mergeSpans(dated), extent.watchGaps), bars, undated };
 }
 
@@ -174,5 +180,7 @@ export function buildFindingsRow(object: string, findings: Finding[], { coverage
     bars,
     undated: statuses.filter(({ span }) => !span).map(({ status }) => status),
   };
-  return { ...nameRow(object), lanes: [lane], fineState: 'Ended' };
+  const row = nameRow(object);
+  const detail = findings.length > 0 ? row.detail : `${row.detail}; only messages name it`;
+  return { ...row, detail, lanes: [lane], fineState: 'Ended' };
 }

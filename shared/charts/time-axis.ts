@@ -45,6 +45,12 @@ export function chooseAxis({ focus }: Overview, zoom: string | undefined): Span 
   return parseZoom(zoom) ?? (focus && (focus.to > focus.from ? focus : padSpan(focus, 0, MINUTE)));
 }
 
+/** The oldest entry of the update history is the install, if it is dated. Until its end, bad conditions are normal. */
+export function findInstallEnd({ history }: Overview): number | null {
+  const oldest = history.at(-1);
+  return oldest?.completed && oldest.from !== null ? oldest.to : null;
+}
+
 const ROUND_STEPS = [
   ...[1, 2, 5, 10, 20, 50, 100, 200, 500].map((count) => count * MILLISECOND),
   ...[SECOND, MINUTE].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit)),

@@ -2,6 +2,7 @@
 import { useMemo } from 'react';
 import type { ChartRow } from '../../../shared/charts/chart-rows';
 import { buildConditionRows, buildOtherObjectRows } from '../../../shared/charts/condition-sections';
+import { findInstallEnd } from '../../../shared/charts/time-axis';
 import { operatorKey } from '../../../shared/domain/object-keys';
 import { formatCount, formatNumber } from '../../../shared/format/values';
 import { matchesNameFilter, parseNameFilter } from '../../../shared/lib/name-filter';
@@ -15,7 +16,7 @@ const identifyRow = ({ name, object }: ChartRow) =>
   object === operatorKey(name) ? { 'data-operator': name } : { 'data-object': object };
 
 export function ConditionsSection() {
-  const { overview, url, openIncident } = useCluster();
+  const { overview, url, axis, openIncident } = useCluster();
   const filterText = url.params.operators;
   const rows = useMemo(
     () => buildConditionRows(overview, openIncident, filterText),
@@ -24,6 +25,8 @@ export function ConditionsSection() {
   const filter = parseNameFilter(filterText);
   const total = overview.operators.length;
   const matching = overview.operators.filter(({ name }) => matchesNameFilter(filter, name)).length;
+  const installEnd = findInstallEnd(overview);
+  const showsInstall = axis && installEnd !== null && installEnd > axis.from && matching > 0;
   const hint = `${matching < total ? `${formatNumber(matching)} of ` : ''}${formatCount(total, 'operator')}`;
   return (
     <TimelineSection
@@ -33,6 +36,11 @@ export function ConditionsSection() {
       sideHeading={rows.length > 0 && <StateHeading />}
     >
       <LaneRows rows={rows} incident={openIncident} identify={identifyRow} />
+      {showsInstall && (
+        <TimelineNotice>
+          Until the install is done, it is normal for operators to be unavailable or degraded.
+        </TimelineNotice>
+      )}
       {total === 0 && (
         <TimelineNotice>
           No operator conditions are in this window. To see outages and flapping, add the output of{' '}

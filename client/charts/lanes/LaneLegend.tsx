@@ -13,13 +13,14 @@ const Key = ({ className, path, label }: { className?: string; path: string; lab
 
 /** Explains the marks of these rows that have no label of their own. */
 export function LaneLegend({ rows }: { rows: ChartRow[] }) {
-  if (!useTimeline().axis) return null;
+  const { axis } = useTimeline();
+  if (!axis) return null;
   const lanes = rows.flatMap((row) => row.lanes);
   return (
     <>
-      {lanes.some(({ bars }) => bars.some(({ startUnknown }) => startUnknown)) && (
-        <Key className={classes.ticks} path="M15.5 .5H8l-6 5l6 5h7.5" label="Began earlier" />
-      )}
+      {lanes.some(({ bars }) =>
+        bars.some(({ startUnknown, from }) => startUnknown && from > axis.from && from <= axis.to),
+      ) && <Key className={classes.ticks} path="M15.5 .5H8l-6 5l6 5h7.5" label="Began earlier" />}
       {lanes.some(({ ticks }) => ticks?.length) && (
         <Key className={classes.ticks} path="M12.5 1v9" label="A condition changed" />
       )}

@@ -13,6 +13,8 @@ export function LanePlot({ lane }: { lane: Lane }) {
   const { height, lines, shapes, labels } = layOutLane(lane, axis, width);
   return (
     <svg className={classes.lane} width={width} height={height} data-lane={lane.name ?? ''}>
+      {/* Without an axis there is no tooltip. */}
+      {!axis && lane.undated[0]?.message && <title>{lane.undated[0].message}</title>}
       {lines.unseen && <path className={classes.unseen} data-unseen d={lines.unseen} />}
       {lines.seen && <path className={classes.seen} data-seen d={lines.seen} />}
       {lines.ticks && <path className={classes.ticks} d={lines.ticks} />}

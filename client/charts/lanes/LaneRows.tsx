@@ -7,7 +7,7 @@ import { describeRow } from '../../../shared/charts/row-state';
 import type { Incident } from '../../../shared/domain/report';
 import { useCluster } from '../../lib/cluster-context';
 import { subjectPath } from '../../lib/page-paths';
-import { LEVEL_STYLES, LevelIcon } from '../../ui/LevelIcon';
+import { LevelIcon, findMarkColour } from '../../ui/LevelIcon';
 import { StartTag } from '../../ui/StartTag';
 import { FoldButton, useFold } from '../timeline/FoldButton';
 import { RowName } from '../timeline/RowName';
@@ -46,9 +46,9 @@ function LaneRow({ row, name, incident, identify }: Options & { row: ChartRow; n
   const { axis } = useTimeline();
   const { object, severity, lanes, folded = [row] } = row;
   const state = describeRow(row, axis, overview.window?.to ?? 0);
-  const isMember = incident && folded.every((own) => incident.members.some((member) => member.object === own.object));
-  const isStart = incident && incident.members.length > 1 && object === incident.members[0]?.object;
-  const incidentColour = isMember ? LEVEL_STYLES[incident.severity].color : undefined;
+  const isMember = incident && folded.every((own) => incident.members.some((member) => member.object === own.key));
+  const isStart = incident && incident.members.length > 1 && row.key === incident.members[0]?.object;
+  const incidentColour = isMember ? findMarkColour(incident.severity) : undefined;
   const ownName = (
     <RowName
       text={row.name}

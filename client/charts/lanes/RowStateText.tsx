@@ -1,3 +1,4 @@
+import { Fragment } from 'react';
 import { TONE_TEXTS } from '../../../shared/charts/palette';
 import type { RowState } from '../../../shared/charts/row-state';
 import { formatTimeNear } from '../../../shared/format/times';
@@ -15,8 +16,11 @@ export function RowStateText({ state: { text, tone, details, lastSeen } }: { sta
     <div className={classes.state} data-state>
       <strong style={{ color: `var(--${TONE_TEXTS[tone]})` }}>{text}</strong>
       <small>
-        {notes.map((note) => (
-          <span key={note}>{note}</span>
+        {notes.map((note, index) => (
+          <Fragment key={note}>
+            {index > 0 && ' · '}
+            <span>{note}</span>
+          </Fragment>
         ))}
       </small>
     </div>

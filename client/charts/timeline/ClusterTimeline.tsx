@@ -1,5 +1,6 @@
+import { compact } from 'es-toolkit';
 import type { PropsWithChildren, ReactNode } from 'react';
-import { formatZoom } from '../../../shared/charts/time-axis';
+import { findInstallEnd, formatZoom } from '../../../shared/charts/time-axis';
 import { parseRange } from '../../../shared/domain/report-helpers';
 import { toRfc3339, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
@@ -13,10 +14,16 @@ type Props = PropsWithChildren<{ tools?: ReactNode; marksStart?: boolean }>;
 
 /** A timeline on the axis of the cluster's page. A drag zooms it, and a click moves the note that is being written. */
 export function ClusterTimeline({ tools, marksStart, children }: Props) {
-  const { axis, url, openIncident } = useCluster();
+  const { overview, axis, url, openIncident } = useCluster();
   const zoom = (span: Span): void => url.push({ zoom: formatZoom(span) });
   const moveNote = (at: number): void => void url.replace({ at: toRfc3339(at) });
   const incidentSpan = marksStart && openIncident ? parseRange(openIncident) : null;
+  const installedAt = findInstallEnd(overview);
+  const flags = compact([
+    // What was seen only once has no known start.
+    incidentSpan && incidentSpan.to > incidentSpan.from && { at: incidentSpan.from, label: 'Start', isMain: true },
+    installedAt !== null && { at: installedAt, label: 'Install done' },
+  ]);
   const resetZoom = url.params.zoom && !isEmbedded && (
     <CompactButton onClick={() => url.push({ zoom: undefined })}>Reset zoom</CompactButton>
   );
@@ -25,8 +32,7 @@ export function ClusterTimeline({ tools, marksStart, children }: Props) {
       axis={axis}
       tools={tools}
       sideTools={resetZoom}
-      // What was seen only once has no known start.
-      start={incidentSpan && incidentSpan.to > incidentSpan.from ? incidentSpan.from : undefined}
+      flags={flags}
       markers={axis && <TimelineMarkers axis={axis} />}
       onZoom={isEmbedded ? undefined : zoom}
       onPick={url.params.at ? moveNote : undefined}

@@ -2,10 +2,11 @@
 import { clamp } from 'es-toolkit';
 import { useLayoutEffect, useRef, useState, type PropsWithChildren, type ReactNode } from 'react';
 import { axisTicks, createTimeScale } from '../../../shared/charts/time-axis';
-import { formatZoneName, splitTime } from '../../../shared/format/times';
-import { MINUTE, spanContains, type Span } from '../../../shared/lib/time';
+import { formatZoneName } from '../../../shared/format/times';
+import type { Span } from '../../../shared/lib/time';
 import { useTimeZone } from '../../lib/time-zone';
 import { PointerLayer, type PointerActions } from './PointerLayer';
+import { isClearOf, placeFlags, type TimeFlag } from './time-flags';
 import { TimelineContext, type HandlePointer } from './timeline-context';
 import classes from './timeline.module.css';
 
@@ -15,7 +16,7 @@ const NAME_PROPORTION = 0.215;
 const NARROW_BELOW_PX = 700;
 /** A tick this close to the right edge has no room for its label. */
 const TICK_MARGIN_PX = 12;
-const START_FLAG_PX = 70;
+const TICK_LABEL_PX = 48;
 
 function chooseColumns(cardWidth: number) {
   const { padding, lanes, minName, maxName, minPlot } = COLUMNS;
@@ -44,13 +45,12 @@ interface Props extends PropsWithChildren<PointerActions> {
   /** They stand to the left and to the right of the axis. */
   tools?: ReactNode;
   sideTools?: ReactNode;
-  /** The start of an incident, which is flagged on the axis and drawn through all rows. */
-  start?: number;
+  flags?: TimeFlag[];
   /** They are drawn over all rows, in the coordinates of their plots. */
   markers?: ReactNode;
 }
 
-export function Timeline({ axis, tools, sideTools, start, markers, children, ...actions }: Props) {
+export function Timeline({ axis, tools, sideTools, flags = [], markers, children, ...actions }: Props) {
   const [card, cardWidth] = useMeasuredWidth();
   const zone = useTimeZone();
   const handlePointer = useRef<HandlePointer>(null);
@@ -58,11 +58,9 @@ export function Timeline({ axis, tools, sideTools, start, markers, children, ...
   const ticks = axis
     ? axisTicks(axis, width, zone).map(({ at, label }) => ({ at, label, left: createTimeScale(axis, width)(at) }))
     : [];
-  const startX =
-    axis && start !== undefined && spanContains(axis, start) ? createTimeScale(axis, width)(start) : undefined;
-  const flagX = startX === undefined ? undefined : clamp(startX, 0, isNarrow ? width - START_FLAG_PX / 2 : width);
+  const placedFlags = axis ? placeFlags(flags, axis, width, isNarrow, zone) : [];
   const hasRoom = (left: number): boolean =>
-    left < width - TICK_MARGIN_PX && (flagX === undefined || Math.abs(left - flagX) > START_FLAG_PX);
+    left < width - TICK_MARGIN_PX && placedFlags.every((flag) => isClearOf(flag, left, TICK_LABEL_PX));
   const [firstTick, secondTick] = ticks.map(({ left }) => left);
   const pixels = { name, lanes, side, plot: width, 'first-tick': firstTick ?? -1 };
   const variables = {
@@ -83,11 +81,11 @@ export function Timeline({ axis, tools, sideTools, start, markers, children, ...
                     {label}
                   </span>
                 ))}
-              {start !== undefined && flagX !== undefined && (
-                <span className={classes.startFlag} style={{ left: flagX }}>
-                  Start {splitTime(start, zone, MINUTE).clock}
+              {placedFlags.map(({ text, middle, isMain }) => (
+                <span key={text} className={classes.flag} data-main={isMain} style={{ left: middle }}>
+                  {text}
                 </span>
-              )}
+              ))}
             </div>
             <div className={classes.zone}>
               {sideTools}
@@ -98,7 +96,9 @@ export function Timeline({ axis, tools, sideTools, start, markers, children, ...
             {children}
             {axis && (
               <div className={classes.overlay}>
-                {startX !== undefined && <div className={classes.startLine} style={{ left: startX }} />}
+                {placedFlags.map(({ text, x }) => (
+                  <div key={text} className={classes.flagLine} style={{ left: x }} />
+                ))}
                 {markers}
                 <PointerLayer axis={axis} {...actions} />
               </div>

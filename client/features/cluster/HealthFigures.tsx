@@ -36,7 +36,7 @@ function listHealthFigures({ report, subjects }: Overview): Figure[] {
   const nodes = subjects.flatMap(({ object, conditions }) => {
     const { resource, name } = parseObjectKey(object);
     const status = resource === NODES && conditions.find(({ type }) => type === 'Ready')?.runs.at(-1)?.status;
-    return status ? { name, isFaulty: status !== 'True' } : [];
+    return status ? { name: `node ${name}`, isFaulty: status !== 'True' } : [];
   });
   return compact([
     countFaulty('Unavailable', 'operator', 'critical', listOperators('Available', 'False')),

@@ -14,6 +14,7 @@ import { WriteRatesSection } from '../writes/WriteRatesSection';
 import { AboutDataPanel } from './AboutDataPanel';
 import { HealthFigures } from './HealthFigures';
 import { InputNotices } from './InputNotices';
+import classes from './cluster.module.css';
 
 function OtherFindingsPanel({ report: { findings, incidents } }: { report: Report }) {
   const inIncidents = new Set(incidents.flatMap((incident) => incident.findings));
@@ -35,17 +36,16 @@ export function OverviewPage() {
   const filter = names.length > 0 && (
     <FilterField param="operators" label="Filter operators" placeholder="Filter operators" options={names} />
   );
-  const lastPanels = (
+  const sidePanels = (
     <>
+      <Verdict />
       <OtherFindingsPanel report={report} />
-      <CapturesPanel />
-      <AboutDataPanel report={report} />
     </>
   );
   return (
     <>
       <InputNotices report={report} />
-      <FindingsLayout sidePanels={<Verdict />} lastPanels={lastPanels}>
+      <FindingsLayout sidePanels={sidePanels}>
         <HealthFigures />
         <ClusterTimeline tools={filter} marksStart>
           {hasOnlyWrites && writeRates}
@@ -55,6 +55,10 @@ export function OverviewPage() {
           <OtherObjectsSection />
           <ContextSection />
         </ClusterTimeline>
+        <div className={classes.dataPanels}>
+          <CapturesPanel />
+          <AboutDataPanel report={report} />
+        </div>
       </FindingsLayout>
     </>
   );

@@ -2,6 +2,7 @@
 import { upperFirst } from 'es-toolkit';
 import type { PropsWithChildren } from 'react';
 import type { Finding } from '../../../shared/domain/report';
+import { writerName } from '../../../shared/domain/writes/writers';
 import { formatRange } from '../../../shared/format/report-text';
 import { formatNumber } from '../../../shared/format/values';
 import { useTimeZone } from '../../lib/time-zone';
@@ -38,7 +39,7 @@ export function FindingFacts({ finding, withTime }: { finding: Finding; withTime
     <>
       {withTime && from && <Fact label="When">{formatRange(finding, zone)}</Fact>}
       <ListFact label="Field" values={flips.map(({ field, values }) => `${field}: ${values.join(' ⇄ ')}`)} />
-      <ListFact label="Writer" values={actors} />
+      <ListFact label="Writer" values={actors.map((user) => writerName({ user, manager: '' }))} />
       {(facts ?? [{ label: 'Summary', value: summary }]).map(({ label, value, note }, index) => (
         <Fact key={index} label={label}>
           <span>

@@ -12,12 +12,12 @@ export const RemedyList = ({ remedies }: { remedies: readonly Remedy[] }) =>
     <Stack key={writer} data-remedy gap={4}>
       <div className="message">
         <strong>
-          {index === 0 ? 'Remedy' : 'Another remedy,'} for {writer}.
+          {index === 0 ? 'For' : 'Or for'} {writer}:
         </strong>{' '}
         {advice}
       </div>
       {snippet && (
-        <Code block color="var(--backdrop)" fz={12} style={SNIPPET_STYLE}>
+        <Code block color="var(--band)" fz={12} style={SNIPPET_STYLE}>
           {snippet}
         </Code>
       )}

@@ -1,6 +1,9 @@
 // The open incident, which is the page's verdict: what is broken, since when, where to start and what to do next.
 import { Group } from '@mantine/core';
 import { upperFirst } from 'es-toolkit';
+import type { Overview } from '../../../shared/api/overview-responses';
+import { findLatestState, isFault } from '../../../shared/charts/condition-states';
+import { operatorKey } from '../../../shared/domain/object-keys';
 import type { Incident } from '../../../shared/domain/report';
 import { parseRange } from '../../../shared/domain/report-helpers';
 import { formatIncidentState } from '../../../shared/format/incident-text';
@@ -13,6 +16,7 @@ import { useTimeZone } from '../../lib/time-zone';
 import { OngoingTag } from '../../ui/OngoingTag';
 import { Tag } from '../../ui/Tag';
 import { CopyButton } from '../../ui/buttons/CopyButton';
+import { LinkButton } from '../../ui/buttons/LinkButton';
 import { FindingList } from '../findings/FindingList';
 import { NextStepText } from '../findings/NextStepText';
 import { RemedyList } from '../findings/RemedyList';
@@ -21,12 +25,25 @@ import { CardSection } from './CardSection';
 import { IncidentChain } from './IncidentChain';
 import { IncidentMessages } from './IncidentMessages';
 import { VerdictCard } from './VerdictCard';
-import { NO_FINDING, findStart, listFindings } from './incident-membership';
+import { NO_FINDING, findStart, listFindings, shortenTitle } from './incident-membership';
 import classes from './incidents.module.css';
 
-function describeTime(incident: Incident, zone: TimeZone): string {
+/** A table has no clock, but its SINCE column says how long the start had been at fault. */
+function describeAge(incident: Incident, { operators, subjects }: Overview): string {
+  const timelines = [
+    ...operators.map(({ name, conditions }) => ({ object: operatorKey(name), conditions })),
+    ...subjects,
+  ];
+  const timeline = timelines.find(({ object }) => object === findStart(incident)?.object);
+  const state = timeline && findLatestState(timeline);
+  return state?.age && isFault(state)
+    ? `For ${formatDuration(state.age)} when it was saved; the data has no times`
+    : 'The data has no times';
+}
+
+function describeTime(incident: Incident, overview: Overview, zone: TimeZone): string {
   const span = parseRange(incident);
-  if (!span) return 'The data has no times.';
+  if (!span) return describeAge(incident, overview);
   if (span.from === span.to) return `Seen at ${formatTime(span.to, zone, SECOND)}`;
   return incident.ongoing ? `Since ${formatTime(span.from, zone, SECOND)}` : formatSpan(span, zone);
 }
@@ -39,7 +56,7 @@ function IncidentState({ incident }: { incident: Incident }) {
 }
 
 function IncidentActions({ incident }: { incident: Incident }) {
-  const { buildLink, buildMarkdown } = useSharing();
+  const { buildLink } = useSharing();
   return (
     <Group mt={4}>
       {incident.nextStep.command && (
@@ -47,7 +64,6 @@ function IncidentActions({ incident }: { incident: Incident }) {
           {incident.nextStep.isFile ? 'Copy path' : 'Copy command'}
         </CopyButton>
       )}
-      <CopyButton getText={() => buildMarkdown()}>Copy report</CopyButton>
       {!offlineData && (
         <CopyButton getText={() => buildLink({ incident: incident.id, ...NO_FINDING })}>Copy its link</CopyButton>
       )}
@@ -55,8 +71,10 @@ function IncidentActions({ incident }: { incident: Incident }) {
   );
 }
 
-export function IncidentCard({ incident }: { incident: Incident }) {
-  const { report } = useCluster().overview;
+export function IncidentCard({ incident, onShowOthers }: { incident: Incident; onShowOthers: () => void }) {
+  const { overview, selectedFinding } = useCluster();
+  const { report } = overview;
+  const otherCount = report.incidents.length - 1;
   const zone = useTimeZone();
   const findings = incident.members.flatMap((member) => listFindings(report, member));
   const start = findStart(incident);
@@ -68,6 +86,11 @@ export function IncidentCard({ incident }: { incident: Incident }) {
     <>
       <IncidentState incident={incident} />
       {findings.every(({ known }) => known) && <Tag>Known issue</Tag>}
+      {otherCount > 0 && (
+        <LinkButton ml="auto" fz="xs" onClick={onShowOthers}>
+          {formatCount(otherCount, 'other incident')}
+        </LinkButton>
+      )}
     </>
   );
   return (
@@ -76,8 +99,8 @@ export function IncidentCard({ incident }: { incident: Incident }) {
       data-incident={incident.id}
       level={incident.severity}
       tags={tags}
-      title={incident.title}
-      subtitle={describeTime(incident, zone)}
+      title={shortenTitle(incident).title}
+      subtitle={describeTime(incident, overview, zone)}
     >
       <IncidentChain incident={incident} />
       {lead && (
@@ -89,13 +112,17 @@ export function IncidentCard({ incident }: { incident: Incident }) {
       <CardSection title="Next step">
         <NextStepText nextStep={incident.nextStep} />
         {!isEmbedded && <IncidentActions incident={incident} />}
-        <RemedyList remedies={lead?.remedies ?? []} />
       </CardSection>
+      {lead?.remedies?.length ? (
+        <CardSection title="Remedy">
+          <RemedyList remedies={lead.remedies} />
+        </CardSection>
+      ) : null}
       {others.length > 0 && (
-        <div className={classes.findings}>
-          <h3>{formatCount(others.length, lead ? 'more finding' : 'finding')}</h3>
+        <details className={classes.findings} open={others.some((finding) => finding === selectedFinding) || undefined}>
+          <summary>{formatCount(others.length, lead ? 'more finding' : 'finding')}</summary>
           <FindingList findings={others} incident={incident} />
-        </div>
+        </details>
       )}
     </VerdictCard>
   );

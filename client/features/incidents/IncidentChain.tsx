@@ -8,7 +8,7 @@ import { describeKind, nameBriefly } from '../../../shared/format/incident-text'
 import { useCluster } from '../../lib/cluster-context';
 import { subjectPath } from '../../lib/page-paths';
 import { AppLink } from '../../ui/AppLink';
-import { LEVEL_STYLES, LevelIcon } from '../../ui/LevelIcon';
+import { LEVEL_STYLES, LevelIcon, findMarkColour } from '../../ui/LevelIcon';
 import { StartTag } from '../../ui/StartTag';
 import { LinkButton } from '../../ui/buttons/LinkButton';
 import { TieItem } from './TieItem';
@@ -56,6 +56,7 @@ function Step({ step, incident }: { step: ChainStep; incident: Incident }) {
   const [first] = members;
   const isStart = first.subject === incident.start;
   const level = step.severity ?? (isStart ? incident.severity : 'info');
+  const isInChain = incident.members.length > 1;
   const isSingle = members.length === 1;
   const isOnlyNamed = findSubjectKind(first.object) && subjects.every(({ object }) => object !== first.object);
   const needsKind =
@@ -65,19 +66,21 @@ function Step({ step, incident }: { step: ChainStep; incident: Incident }) {
     isOnlyNamed && 'its own status is not in the data',
   ]).join('; ');
   return (
-    <li data-start={isStart ? first.subject : undefined} style={{ color: LEVEL_STYLES[level].color }}>
+    <li data-start={isStart ? first.subject : undefined} style={{ color: findMarkColour(level) }}>
       <span className={classes.stepIcon}>
         <LevelIcon level={level} size={15} />
       </span>
       <div className={classes.step}>
         <div className={classes.stepHeading}>
           <strong>
-            {isSingle ? <MemberName member={first} /> : name} {isStart && incident.members.length > 1 && <StartTag />}
+            {isSingle ? <MemberName member={first} /> : name} {isStart && isInChain && <StartTag />}
           </strong>
-          <span style={{ color: hasEnded ? 'var(--dim)' : LEVEL_STYLES[level].color }}>
-            {state}
-            {hasEnded && incident.ongoing && ', ended'}
-          </span>
+          {isInChain && (
+            <span style={{ color: hasEnded ? 'var(--dim)' : LEVEL_STYLES[level].color }}>
+              {state}
+              {hasEnded && incident.ongoing && ', ended'}
+            </span>
+          )}
         </div>
         {isSingle && detail && <div className="dimmed">{detail}</div>}
         {!isSingle && <MemberNames members={members} />}

@@ -8,7 +8,7 @@ import { useCluster } from '../../lib/cluster-context';
 import { useTimeZone } from '../../lib/time-zone';
 import { LevelIcon } from '../../ui/LevelIcon';
 import { OngoingTag } from '../../ui/OngoingTag';
-import { listFindings } from './incident-membership';
+import { listFindings, shortenTitle } from './incident-membership';
 import classes from './incidents.module.css';
 
 /** An incident in a list: its title, whether it has ended, and when it began. */
@@ -18,15 +18,17 @@ export function IncidentSummary({ incident }: { incident: Incident }) {
   const isKnown = listFindings(report, incident).every(({ known }) => known);
   const span = parseRange(incident);
   const hasLength = span && span.to > span.from;
+  const { title, namespace } = shortenTitle(incident);
   const details = compact([
     span && `${hasLength ? 'from' : 'seen at'} ${formatTimeNear(span.from, window?.to ?? span.to, zone)}`,
     hasLength && formatDuration(span.to - span.from),
+    namespace && `in ${namespace}`,
     isKnown && 'known issue',
   ]);
   return (
     <span className={classes.summary}>
       <LevelIcon level={isKnown ? 'info' : incident.severity} size={15} mt={2} />
-      <strong>{incident.title}</strong>
+      <strong>{title}</strong>
       <small>
         <OngoingTag isOngoing={incident.ongoing}>{upperFirst(formatIncidentState(incident))}</OngoingTag>
         {details.join(' · ')}

@@ -1,11 +1,16 @@
 // What a cluster's page leads with: the open incident or, without one, what was found healthy. The other incidents follow.
-import { upperFirst } from 'es-toolkit';
+import { Text } from '@mantine/core';
 import { useEffect, useRef } from 'react';
-import { formatCoverage } from '../../../shared/format/report-text';
+import type { Report } from '../../../shared/domain/report';
 import { useCluster } from '../../lib/cluster-context';
 import { IncidentCard } from './IncidentCard';
 import { OtherIncidents } from './OtherIncidents';
 import { VerdictCard } from './VerdictCard';
+
+function chooseTitle({ verdict, incidents }: Report): string {
+  if (verdict.level === 'no-signal') return 'Nothing to judge in this data';
+  return incidents.length > 0 ? 'No new incident in this data' : 'No incident in this data';
+}
 
 export function Verdict() {
   const { overview, url, openIncident } = useCluster();
@@ -20,18 +25,22 @@ export function Verdict() {
     card.current?.querySelector('h2')?.focus({ preventScroll: true });
     card.current?.querySelector('header')?.scrollIntoView({ block: 'nearest' });
   }, [url.params.incident]);
+  function showOthers(): void {
+    const list = card.current?.nextElementSibling;
+    list?.querySelector<HTMLElement>('button, a')?.focus({ preventScroll: true });
+    list?.scrollIntoView({ block: 'nearest' });
+  }
   return (
     <>
       <div ref={card}>
         {openIncident ? (
-          <IncidentCard key={openIncident.id} incident={openIncident} />
+          <IncidentCard key={openIncident.id} incident={openIncident} onShowOthers={showOthers} />
         ) : (
-          <VerdictCard
-            aria-label="Verdict"
-            level={level}
-            title={statement ?? headline}
-            subtitle={upperFirst(formatCoverage(report))}
-          />
+          <VerdictCard aria-label="Verdict" level={level} title={chooseTitle(report)}>
+            <Text className="message" px="md" pb="md">
+              {statement ?? headline}
+            </Text>
+          </VerdictCard>
         )}
       </div>
       <OtherIncidents onChoose={() => (wasChosen.current = true)} />

@@ -9,7 +9,12 @@ import classes from './incidents.module.css';
 /** A longer title is set smaller, so that the next step stays on the first screen. */
 const MAX_LARGE_TITLE_CHARS = 75;
 
-type Props = ComponentProps<'section'> & { level: Verdict['level']; title: string; tags?: ReactNode; subtitle: string };
+type Props = ComponentProps<'section'> & {
+  level: Verdict['level'];
+  title: string;
+  tags?: ReactNode;
+  subtitle?: string;
+};
 
 /** The card that leads a cluster's page, with the colour of its level along the top. */
 export const VerdictCard = ({ level, title, tags, subtitle, children, ...rest }: Props) => (
@@ -31,7 +36,7 @@ export const VerdictCard = ({ level, title, tags, subtitle, children, ...rest }:
       <h2 data-long={title.length > MAX_LARGE_TITLE_CHARS} tabIndex={-1}>
         {title}
       </h2>
-      <p>{subtitle}</p>
+      {subtitle && <p>{subtitle}</p>}
     </header>
     {children}
   </section>

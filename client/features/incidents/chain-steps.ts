@@ -18,17 +18,20 @@ export interface ChainStep {
   /** All its findings are over. */
   hasEnded: boolean;
   ties: Tie[];
-  /** Sums up the ties, as in "name the node". */
+  /** Sums up the ties, as in "They name the node". */
   tieText: string;
 }
 
-/** What a tie is called at its upper end, for one member and for several, and at its lower end. */
-const TIE_PHRASES: Record<Tie['basis'], { one: string; several: string; lower: string }> = {
-  message: { one: 'names', several: 'name', lower: 'named by' },
-  objects: { one: 'tied to', several: 'tied to', lower: 'tied to' },
-  names: { one: 'tied to', several: 'tied to', lower: 'tied to' },
-  dependency: { one: 'depends on', several: 'depend on', lower: 'needed by' },
-  siblings: { one: 'same fault as', several: 'same fault as', lower: 'same fault as' },
+/** What a tie says of one member and of several, at its upper and at its lower end. */
+type Phrases = Record<'upper' | 'lower', readonly [one: string, several: string]>;
+const TIED: Phrases['upper'] = ['is tied to', 'are tied to'];
+const SAME_FAULT: Phrases['upper'] = ['has the same fault as', 'have the same fault as'];
+const TIE_PHRASES: Record<Tie['basis'], Phrases> = {
+  message: { upper: ['names', 'name'], lower: ['is named by', 'are named by'] },
+  objects: { upper: TIED, lower: TIED },
+  names: { upper: TIED, lower: TIED },
+  dependency: { upper: ['depends on', 'depend on'], lower: ['is needed by', 'are needed by'] },
+  siblings: { upper: SAME_FAULT, lower: SAME_FAULT },
 };
 const MAX_NAMED_ENDS = 2;
 
@@ -49,16 +52,15 @@ function nameEnds(incident: Incident, ends: IncidentMember[]): string {
 function summariseTies(incident: Incident, members: IncidentMember[], ties: Tie[]): string {
   const own = new Set(members.map(({ subject }) => subject));
   const ends = ties.map(({ from, to, basis, confidence }) => {
-    const { one, several, lower } = TIE_PHRASES[basis];
-    const upper = members.length > 1 ? several : one;
-    const phrase = `${confidence === 'likely' ? 'likely ' : ''}${own.has(from) ? upper : lower}`;
+    const [one, several] = TIE_PHRASES[basis][own.has(from) ? 'upper' : 'lower'];
+    const phrase = `${confidence === 'likely' ? 'likely ' : ''}${members.length > 1 ? several : one}`;
     return { phrase, other: own.has(from) ? to : from };
   });
   const texts = [...groupBy(ends, ({ phrase }) => phrase)].map(([phrase, same]) => {
     const others = incident.members.filter(({ subject }) => same.some(({ other }) => other === subject));
     return `${phrase} ${nameEnds(incident, others)}`;
   });
-  return upperFirst(texts.join('; '));
+  return `${members.length > 1 ? 'They' : 'It'} ${texts.join(', and ')}`;
 }
 
 export function buildChainSteps(report: Report, incident: Incident): ChainStep[] {

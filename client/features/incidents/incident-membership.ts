@@ -1,4 +1,5 @@
 // Finds the parts of an incident, and the incidents that an object is in.
+import { parseObjectKey } from '../../../shared/domain/object-keys';
 import type { Finding, Incident, Report, Tie } from '../../../shared/domain/report';
 
 export const STATUS_NOT_IN_DATA = 'Its own status is not in the data of this window.';
@@ -9,6 +10,17 @@ export type IncidentMember = Incident['members'][number];
 
 export const findStart = ({ members, start }: Incident): IncidentMember | undefined =>
   members.find(({ subject }) => subject === start);
+
+/** Leaves the start's resource and namespace out of the title. The namespace is returned, to be shown under it. */
+export function shortenTitle(incident: Incident): { title: string; namespace?: string } {
+  const start = findStart(incident);
+  const { namespace, name } = parseObjectKey(start?.object ?? '');
+  if (!start || !namespace || !name) return { title: incident.title };
+  return {
+    title: incident.title.replace(start.subject, () => name).replace(`${namespace}/${name}`, () => name),
+    namespace,
+  };
+}
 
 /** The findings of an incident or of one of its members, worst first. */
 export const listFindings = (report: Report, { findings }: Pick<Incident, 'findings'>): Finding[] =>

@@ -5,7 +5,7 @@ import { Fragment, useState } from 'react';
 import { operatorKey, parseObjectKey, subjectName } from '../../../shared/domain/object-keys';
 import type { UpdateProgress } from '../../../shared/domain/report';
 import { findNoun, formatNeverCompleted } from '../../../shared/format/incident-text';
-import { formatTime } from '../../../shared/format/times';
+import { formatTime, formatTimeNear } from '../../../shared/format/times';
 import { formatDuration } from '../../../shared/format/values';
 import { parseTime } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
@@ -91,7 +91,7 @@ function WaitingFor({ subjects }: { subjects: string[] }) {
     );
   };
   return (
-    <Text className="message">
+    <>
       It waits for {shown.map(renderSubject)}
       {shown.length < subjects.length && (
         <>
@@ -100,7 +100,7 @@ function WaitingFor({ subjects }: { subjects: string[] }) {
         </>
       )}
       .
-    </Text>
+    </>
   );
 }
 
@@ -129,10 +129,13 @@ export function UpdateProgressView({ update }: { update: UpdateProgress }) {
           <PoolBar key={pool.name} pool={pool} />
         ))}
       </div>
-      {completed && (
-        <Text>The control plane completed it at {formatTime(completed, zone)}, and pools still follow.</Text>
+      {(completed || waitingFor.length > 0) && (
+        <Text className="message">
+          {completed &&
+            `The control plane completed it at ${formatTimeNear(completed, dataEnd ?? completed, zone)}, and pools still follow. `}
+          {waitingFor.length > 0 && <WaitingFor subjects={waitingFor} />}
+        </Text>
       )}
-      {waitingFor.length > 0 && <WaitingFor subjects={waitingFor} />}
       {neverCompleted.length > 0 && <Text c="var(--warning)">{formatNeverCompleted(update)}</Text>}
     </section>
   );

@@ -37,7 +37,7 @@ export function AppFrame({ children }: PropsWithChildren) {
           </ActionIcon>
         </Flex>
       </Box>
-      <Flex component="main" direction="column" gap={{ base: 8, xs: 12 }} px={SIDE_PADDING} pt="md" pb={48}>
+      <Flex component="main" direction="column" gap={{ base: 8, xs: 12 }} px={SIDE_PADDING} pt="sm" pb={48}>
         {children}
       </Flex>
     </>
