@@ -54,44 +54,45 @@ describeWith(['chromium'], 'incidents', () => {
     const page = await open(server.url + DEMO);
     const first = panel(page, 'First incident');
     expect(await first.innerText()).toMatch(
-      /Critical\s+Ongoing[^]*10:05:00[^]*nodes\/master-1[^]*KubeNodeNotReady was firing[^]*no CNI configuration[^]*gathered files:\s+cluster-scoped-resources\/core\/nodes\/master-1\.yaml/,
+      /Critical\s+Ongoing · 55 min[^]*Since 2025-09-17 10:05:00 UTC\s+master-1 Start\s+Not ready[^]*4 operators\s+Degraded[^]*no CNI configuration[^]*gathered files:\s+cluster-scoped-resources\/core\/nodes\/master-1\.yaml/,
     );
     expect((await page.locator('main').innerText()).split(TITLE)).toHaveLength(2);
-    expect(await listLanes(page, 'data-member')).toEqual(
-      report.incidents[0].members.slice(1).map(({ subject }) => subject),
-    );
+    expect(await listLanes(page, 'data-member')).toEqual(report.incidents[0].members.map(({ subject }) => subject));
 
-    const etcd = page.locator('[data-member="clusteroperator/etcd"]');
-    await etcd.getByText('names node master-1').click();
-    await etcd.locator('[data-tie] summary').click();
-    expect(await etcd.locator('[data-tie]').innerText()).toMatch(
-      /\(proven\)[^]*node "master-1" not ready[^]*audit\.log:\d+/,
-    );
-    await etcd.getByRole('button', { name: /degraded/ }).click();
+    await first.getByRole('button', { name: 'They name the node' }).click();
+    const tie = first.locator('[data-tie]', { hasText: 'Operator etcd' });
+    await tie.locator('summary').click();
+    expect(await tie.innerText()).toMatch(/\(proven\)[^]*node "master-1" not ready[^]*audit\.log:\d+/);
+    await first.getByRole('button', { name: 'Next message' }).click();
+    expect(await first.innerText()).toMatch(/etcd says\s+2 of 3[^]*The master nodes not ready/);
+  });
+
+  it('gives a finding as labelled facts, with whether it goes on', async () => {
+    const page = await open(server.url + DEMO);
+    await page.getByText('6 findings').click();
+    await page.getByRole('button', { name: /Node not ready master-1 Ongoing/ }).click();
     expect(await page.locator('[data-finding-details]').innerText()).toMatch(
-      /Degraded=True[^]*The master nodes not ready/,
+      /Duration\s+At least 55 min[^]*Reason\s+KubeletNotReady\s+Meanwhile\s+[^]*KubeNodeNotReady was firing/,
     );
   });
 
-  it('gives another incident a link, and follows the back button and a double click', async () => {
+  it('opens another incident in place of the first, gives it a link, and follows the back button and a double click', async () => {
     const page = await open(server.url + DEMO);
     const { id } = report.incidents[1];
-    const heading = panel(page, 'Other incidents')
-      .getByRole('button', { name: /log-forwarder/ })
-      .first();
-    await heading.click();
+    const item = panel(page, 'Other incidents').getByRole('button', { name: /log-forwarder/ });
+    await item.click();
     expect(readParams(page.url())).toEqual({ incident: id });
-    await panel(page, 'Other incidents').getByRole('button', { name: 'Copy its link' }).click();
+    expect(await panel(page, 'Other incidents').innerText()).toContain(TITLE);
+    await panel(page, 'Incident').getByRole('button', { name: 'Copy its link' }).click();
     await page.getByText('Copied').waitFor();
     const reader = await open(await readClipboard(page), { viewport: { width: 390, height: 844 } });
-    const start = reader.locator(`[data-incident="${id}"] [data-start]`);
-    await expect.poll(async () => (await start.boundingBox()).y).toBeLessThan(844);
+    expect((await reader.locator(`[data-incident="${id}"] [data-start]`).boundingBox()).y).toBeLessThan(844);
     expect(await reader.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
     await page.goBack();
-    await page.locator(`[data-incident="${id}"] [data-start]`).waitFor({ state: 'detached' });
-    await heading.dblclick();
-    expect([await heading.getAttribute('aria-expanded'), page.url()]).toEqual(['false', server.url + DEMO]);
+    await panel(page, 'First incident').waitFor();
+    await item.dblclick();
+    expect(readParams(page.url())).toEqual({ incident: id });
   });
 
   it('opens the incident of a link that names only a finding, and marks the cited line of its log', async () => {
@@ -100,7 +101,7 @@ describeWith(['chromium'], 'incidents', () => {
     expect(await page.locator('[data-excerpt] mark').innerText()).toMatch(/^3\s.*Output archive has no url/);
     expect(await page.locator('[data-excerpt]').innerText()).toMatch(/^1\s.*Starting the log forwarder/);
     await page.keyboard.press('Escape');
-    await page.getByRole('button', { name: /pod-failing proven/ }).click();
+    await page.getByRole('button', { name: /Pod failing/ }).click();
     expect(readParams(page.url())).toEqual({ incident: report.incidents[1].id });
   });
 
@@ -117,18 +118,18 @@ describeWith(['chromium'], 'incidents', () => {
   it('shows the update, and nodes, reboots and alerts on the axis of the operators', async () => {
     const page = await open(server.url + DEMO);
     expect(await panel(page, 'Update').innerText()).toMatch(
-      /4\.19\.11 → 4\.19\.12[^]*Stalled[^]*25 of 26[^]*master\s+1 of 3 nodes[^]*waits for[^]*machineconfigpools\/master/,
+      /Update stalled\s+4\.19\.11 → 4\.19\.12[^]*25 of 26\s+Pool master\s+1 of 3[^]*waits for etcd/,
     );
     expect(await listLanes(page, 'data-context')).toEqual(['master-0', 'etcdMembersDown', 'KubeNodeNotReady']);
-    const node = await page.locator('[data-subject="nodes/master-1"] [data-fill="Available"]').boundingBox();
-    const operator = await page.locator('[data-operator="etcd"] [data-fill="Degraded"]').boundingBox();
+    const node = await page.locator('[data-object="nodes/-/master-1"] [data-tone="unavailable"]').boundingBox();
+    const operator = await page.locator('[data-operator="etcd"] [data-tone="degraded"]').boundingBox();
     // Both last to the end of the axis: the node for 55 minutes, and the operator for 53.
     expect([node.x + node.width, node.width / 55]).toEqual([
       expect.closeTo(operator.x + operator.width, 0),
       expect.closeTo(operator.width / 53, 1),
     ]);
     await page.mouse.move(node.x + 20, node.y + 5);
-    expect(await page.getByRole('tooltip').innerText()).toMatch(/Ready=False\s+KubeletNotReady[^]*55 min/);
+    expect(await page.getByRole('tooltip').innerText()).toMatch(/Ready=False · KubeletNotReady[^]*55 min/);
     await page.goto(`${server.url}${DEMO}?zoom=2025-09-17T10:30:00Z~2025-09-17T11:00:00Z`);
     await page.getByText('Outside the time that is shown: 1 rebooted node.').waitFor();
   });
@@ -136,16 +137,15 @@ describeWith(['chromium'], 'incidents', () => {
   it('folds healthy nodes and surplus alerts, and shows a fault that has no length', async () => {
     await server.upload('large', buildLargeCluster());
     const page = await open(`${server.url}/clusters/large`);
-    await page.getByText('Not shown: 499 nodes with no fault seen.').waitFor();
-    await page.getByText('Not shown: 294 alerts.').waitFor();
+    await page.getByRole('button', { name: '295 other alerts' }).waitFor();
     await page.getByText('The earlier update to 4.19.2 never completed.').waitFor();
     expect((await listLanes(page, 'data-context'))[0]).toBe('Alert299');
-    expect(await listLanes(page, 'data-subject')).toEqual(['nodes/worker-499']);
-    expect((await page.locator('[data-subject] [data-fill="Degraded"]').boundingBox()).width).toBeGreaterThan(8);
+    expect(await listLanes(page, 'data-object')).toEqual(['nodes/-/worker-499']);
+    expect((await page.locator('[data-object] [data-tone="degraded"]').boundingBox()).width).toBeGreaterThan(8);
     expect(await panel(page, 'First incident').innerText()).toContain('</script></title><img src=x');
     expect(await page.locator('main img').count()).toBe(0);
-    await panel(page, 'Nodes, pools and other objects').getByRole('button', { name: 'Show them' }).click();
-    expect(await listLanes(page, 'data-subject')).toHaveLength(500);
+    await page.getByRole('button', { name: '499 nodes' }).click();
+    expect(await listLanes(page, 'data-object')).toHaveLength(500);
   });
 
   it('leads from an operator to its incident, and from there to the node', async () => {
@@ -185,8 +185,11 @@ describeWith(['chromium'], 'incidents', () => {
     await panel(page, 'First incident').waitFor();
     await page.context().setOffline(true);
     await page.getByRole('button', { name: /log-forwarder/ }).click();
-    await page.getByText('It last ended with exit code 1').waitFor();
-    await page.getByRole('link', { name: 'nodes/master-1' }).click();
+    await panel(page, 'Incident')
+      .getByText(/exit code 1/)
+      .first()
+      .waitFor();
+    await page.getByRole('link', { name: 'master-1' }).first().click();
     expect(await page.getByRole('alert').first().innerText()).toContain('The Flapscope server cannot be reached.');
   });
 
@@ -203,7 +206,7 @@ describeWith(['chromium'], 'incidents', () => {
     expect(await readText(`/embed${DEMO}/summary.svg?incident=${id}`)).toContain(`>${start}<`);
     const page = await open(`${server.url}/embed${DEMO}/summary`);
     await page.locator('[data-start="nodes/master-1"]').waitFor();
-    expect(await page.getByRole('link', { name: title }).getAttribute('href')).toBe(`${DEMO}?incident=${id}`);
+    expect(await page.getByRole('link', { name: /log-forwarder/ }).getAttribute('href')).toBe(`${DEMO}?incident=${id}`);
   });
 
   it.each(['light', 'dark'])(
@@ -213,7 +216,7 @@ describeWith(['chromium'], 'incidents', () => {
       const [member, pod] = [report.incidents[0].members[1].findings[0], report.incidents[1].findings[0]];
       for (const path of [`?finding=${member}`, `?finding=${pod}&evidence=open`, '/objects/nodes/-/master-1']) {
         await page.goto(server.url + DEMO + path, { waitUntil: 'networkidle' });
-        await page.locator('[data-subject]').first().waitFor();
+        await page.locator('[data-lane]').first().waitFor();
         expect(await findSeriousViolations(page), path).toEqual([]);
       }
     },
