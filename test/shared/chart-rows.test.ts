@@ -75,7 +75,7 @@ describe('conditions', () => {
       operatorTable(['console', 'False']),
     ]);
     const describeUntil = (to) => describeRow(listRows(overview)[0], { from: T0 - DAY, to }, overview.window.to).text;
-    expect([describeUntil(T0 - HOUR), describeUntil(T0)]).toEqual(['Available', 'Unavailable']);
+    expect([describeUntil(T0 - HOUR), describeUntil(overview.window.to)]).toEqual(['Available', 'Unavailable']);
   });
 });
 
