@@ -71,7 +71,7 @@ export class Evaluator {
     const stamp = summaryStamp(cluster, this.settings.thresholds);
     const known = this.knownSummaries.get(cluster.key);
     if (known?.stamp === stamp) return known.summary;
-    const summary = summariseReport((await this.evaluate(name, {}, fresh)).report);
+    const summary = summariseReport(await this.evaluate(name, {}, fresh));
     const body = JSON.stringify(summary);
     const saved = saveToCache(this.store, { cluster: cluster.key, name: SUMMARY_NAME, stamp, body });
     // A page does not wait for the save, which may be queued behind a long import.

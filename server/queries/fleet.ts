@@ -2,6 +2,7 @@
 import { sortBy, uniq } from 'es-toolkit';
 import type { Fleet } from '../../shared/api/fleet-responses';
 import { parseLabels, splitLabels } from '../../shared/domain/cluster';
+import { countLabelValues, findRelease } from '../../shared/domain/filter-values';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { matchesGlob } from '../../shared/lib/name-filter';
 import { parseTime } from '../../shared/lib/time';
@@ -10,9 +11,6 @@ import type { JudgedCluster } from '../evaluate/report-summary';
 import { listSeenOperators } from '../evaluate/signals';
 import { tallyFindings, type Tally } from './fleet-findings';
 
-/** A label that differs for nearly every run, such as a build number, is of no use as a filter. */
-const MAX_LABEL_VALUES = 40;
-const IDENTIFYING_LABELS = ['cluster-id', 'captured'];
 /** The letters in a run's `cells`, as the API documents them. */
 const CELL = { critical: 'c', warning: 'w', known: 'k', nothingFound: 'o', noChange: 'q', notSeen: '-' };
 
@@ -39,17 +37,16 @@ function selectRuns(runs: readonly JudgedCluster[], selector: string | undefined
 
 /** A run without a `release` label gets its major and minor version as one. */
 function addReleaseLabel(run: JudgedCluster): JudgedCluster {
-  const release = /^\d+\.\d+/.exec(run.version ?? '')?.[0];
+  const release = findRelease(run.version);
   return release ? { ...run, labels: { release, ...run.labels } } : run;
 }
 
-function listFilterLabels(runs: readonly JudgedCluster[]): Fleet['labels'] {
-  const pairs = runs.flatMap(({ labels }) => Object.entries(labels));
-  const entries = [...groupBy(pairs, ([key]) => key)].flatMap(([key, group]) => {
-    const values = uniq(group.map(([, value]) => value)).toSorted();
-    return values.length <= MAX_LABEL_VALUES && !IDENTIFYING_LABELS.includes(key) ? [[key, values] as const] : [];
-  });
-  return Object.fromEntries(entries);
+function listFilterLabels(runs: readonly JudgedCluster[]): Pick<Fleet, 'labels' | 'labelCounts'> {
+  const offered = countLabelValues(runs).filter(({ isOffered }) => isOffered);
+  return {
+    labels: Object.fromEntries(offered.map(({ key, values }) => [key, values.map(({ value }) => value)])),
+    labelCounts: Object.fromEntries(offered.map(({ key, values }) => [key, values.map(({ count }) => count)])),
+  };
 }
 
 /** The operators with the most findings come first. */
@@ -91,7 +88,7 @@ export function buildFleet(clusters: JudgedCluster[], { labels, base, sample, to
   const sets = base && sample ? { base: selectRuns(runs, base), sample: selectRuns(runs, sample) } : null;
   const tallies = tallyFindings(runs, sets);
   return {
-    labels: listFilterLabels(allRuns),
+    ...listFilterLabels(allRuns),
     operators,
     runs: runs.map((run) => describeRun(run, operators, tallies)),
     findings: tallies.map(({ row }) => row),

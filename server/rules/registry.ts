@@ -64,8 +64,8 @@ const DEFINITIONS = [
   repeatingEvent,
 ];
 
-/** Raise it when an existing rule changes what it finds, so that cached results are made again. */
-export const RULES_VERSION = 5;
+/** Raise it when an existing rule changes what it finds or a summary what it holds, so that cached results are made again. */
+export const RULES_VERSION = 6;
 
 export type RuleKind = (typeof DEFINITIONS)[number]['kind'];
 

@@ -40,6 +40,7 @@ const runSchema = z.object({
 /** The fleet is all stored clusters, each taken as one CI run. */
 export const fleetSchema = z.object({
   labels: z.record(z.string(), z.array(z.string())),
+  labelCounts: z.record(z.string(), z.array(z.number())).describe('How many runs have each value in `labels`'),
   operators: z.array(z.string()),
   runs: z.array(runSchema),
   findings: z.array(fleetFindingSchema),
