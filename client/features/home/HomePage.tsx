@@ -1,82 +1,38 @@
-// The first page: the form for importing data, and the list of clusters.
-import { Button, EmptyState, Text } from '@mantine/core';
+// The first page: the clusters, worst first, and the form for importing data.
+import { Button, EmptyState, Paper, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
+import { compact } from 'es-toolkit';
 import { useLocation } from 'wouter';
 import type { ClusterSummary } from '../../../shared/api/home-responses';
-import { formatRange, formatVerdict } from '../../../shared/format/report-text';
-import { formatCount } from '../../../shared/format/values';
-import { compareText } from '../../../shared/lib/lists';
-import { matchesNameFilter, parseNameFilter } from '../../../shared/lib/name-filter';
+import { formatCount, formatNumber } from '../../../shared/format/values';
 import { callApi, useApi, useMayChangeData } from '../../lib/api-client';
-import { formatLabels, listLabelPairs } from '../../lib/label-text';
 import { clusterPath } from '../../lib/page-paths';
 import { useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
-import { DataTable, type Columns } from '../../ui/DataTable';
 import { ErrorBanner } from '../../ui/ErrorBanner';
-import { LevelIcon } from '../../ui/LevelIcon';
 import { QueryResult } from '../../ui/QueryResult';
-import { Tag } from '../../ui/Tag';
-import { UrlParamInput } from '../../ui/UrlParamInput';
+import { LinkButton } from '../../ui/buttons/LinkButton';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
-import { Panel } from '../../ui/layout/Panel';
+import { DIVIDER, Panel } from '../../ui/layout/Panel';
 import { ImportForm } from '../import/ImportForm';
-
-/** A cluster whose data has no times is sorted as if it were the newest. */
-const END_OF_TIME = '9999';
-
-const COLUMNS: Columns<ClusterSummary> = {
-  Cluster: ({ name, labels, live }) => (
-    <div style={{ width: 240, overflowWrap: 'anywhere' }}>
-      <AppLink href={clusterPath(name)}>
-        <strong>{name}</strong>
-      </AppLink>{' '}
-      {live && <Tag>Live</Tag>}
-      <Text c="dimmed" fz="xs" lineClamp={2}>
-        {formatLabels(labels, (key) => key !== 'cluster-id' && key !== 'captured')}
-      </Text>
-    </div>
-  ),
-  Verdict: ({ verdict }) => (
-    <div style={{ display: 'flex', gap: 8, minWidth: 280 }}>
-      <LevelIcon level={verdict.level} mt={2} />
-      <Text lineClamp={2}>
-        <strong>{formatVerdict(verdict)[0]}</strong>
-        {verdict.headline}
-      </Text>
-    </div>
-  ),
-  'Version and time span': ({ version, range }) => (
-    <div className="nowrap">
-      {version ?? 'unknown'}
-      <div className="dimmed" style={{ fontSize: 12.5 }}>
-        {formatRange(range)}
-      </div>
-    </div>
-  ),
-};
-
-/** Live clusters come first and the demo's come last. Otherwise the newest data comes first. */
-const compareClusters = (a: ClusterSummary, b: ClusterSummary): number =>
-  Number(b.live) - Number(a.live) ||
-  Number('demo' in a.labels) - Number('demo' in b.labels) ||
-  compareText(b.range.to ?? END_OF_TIME, a.range.to ?? END_OF_TIME) ||
-  compareText(a.name, b.name);
-
-/** The clusters whose name or labels match the URL's filter, each with its verdict. */
-function ClustersTable({ clusters }: { clusters: ClusterSummary[] }) {
-  const filter = parseNameFilter(useUrlState().params.clusters);
-  const toSearchText = ({ name, labels }: ClusterSummary): string => [name, ...listLabelPairs(labels)].join(' ');
-  const rows = clusters.filter((cluster) => matchesNameFilter(filter, toSearchText(cluster)));
-  if (rows.length === 0)
-    return <EmptyState title="No cluster matches" description={`The filter hides all ${clusters.length}.`} />;
-  return <DataTable label="Clusters" rows={rows.toSorted(compareClusters)} columns={COLUMNS} initialRows={12} />;
-}
+import { ClusterFilters } from './ClusterFilters';
+import { ClusterTable } from './ClusterTable';
+import { HealthStripLegend } from './HealthStrip';
+import { NO_FILTERS, compareClusters, describeClusters, filterClusters, separateCiRuns } from './cluster-list';
+import classes from './home.module.css';
 
 const LIVE_REFRESH_MS = 10_000;
-const INTRODUCTION =
-  'Flapscope finds flapping operators, missing versions and controllers that fight, and shows the lines that prove it.';
-const TEMPORARY_NOTICE = ' This server was started without --data, so it keeps nothing after it stops.';
+const INITIAL_ROWS = 25;
+const INITIAL_RUNS_BELOW_CLUSTERS = 5;
+const WELCOME = {
+  heading: 'What is wrong with this cluster?',
+  description:
+    'Flapscope finds flapping operators, missing versions and controllers that fight, and shows the lines that prove it.',
+};
+const LOADING = { heading: 'Clusters', description: '' };
+const TEMPORARY_NOTICE = 'This server was started without --data, so it keeps nothing after it stops.';
+
+const Card = Paper.withProps({ bd: DIVIDER, radius: 10 });
 
 function DemoOffer() {
   const [, navigate] = useLocation();
@@ -95,20 +51,75 @@ function DemoOffer() {
   );
 }
 
+/** CI runs have a table of their own below the clusters, so that a thousand of them cannot bury one real cluster. */
+function ClusterTables({ shown }: { shown: ClusterSummary[] }) {
+  const [clusters, runs] = separateCiRuns(shown.toSorted(compareClusters));
+  const fleetLink = <AppLink href="/fleet">How often does each finding occur?</AppLink>;
+  const initialRuns = clusters.length > 0 ? INITIAL_RUNS_BELOW_CLUSTERS : INITIAL_ROWS;
+  return (
+    <>
+      {clusters.length > 0 && (
+        <Card>
+          <ClusterTable noun="Cluster" label="Clusters" clusters={clusters} initialRows={INITIAL_ROWS} />
+        </Card>
+      )}
+      {runs.length > 0 && (
+        <Panel title="CI runs" hint={formatCount(runs.length, 'run')} tools={fleetLink}>
+          <ClusterTable key={initialRuns} noun="Run" label="CI runs" clusters={runs} initialRows={initialRuns} />
+        </Panel>
+      )}
+    </>
+  );
+}
+
+function FilteredClusters({ clusters }: { clusters: ClusterSummary[] }) {
+  const url = useUrlState();
+  const shown = filterClusters(clusters, url.params);
+  const hiddenCount = clusters.length - shown.length;
+  return (
+    <>
+      <ClusterFilters clusters={clusters} />
+      {hiddenCount > 0 && (
+        <Text c="dimmed" fz="xs">
+          The filters hide {formatNumber(hiddenCount)} of {formatNumber(clusters.length)}.{' '}
+          <LinkButton onClick={() => url.push(NO_FILTERS)}>Show all</LinkButton>
+        </Text>
+      )}
+      <ClusterTables shown={shown} />
+      {shown.length > 0 ? (
+        <HealthStripLegend />
+      ) : (
+        <Card>
+          <EmptyState title="No cluster matches" />
+        </Card>
+      )}
+    </>
+  );
+}
+
 export function HomePage() {
   const query = useApi('clusters', {}, { refreshMs: (data = []) => data.some(({ live }) => live) && LIVE_REFRESH_MS });
-  const description = INTRODUCTION + (useApi('server').data?.temporary ? TEMPORARY_NOTICE : '');
+  const isTemporary = useApi('server').data?.temporary;
   const canImport = useMayChangeData({ needs: 'ingest' });
-  const filter = <UrlParamInput param="clusters" label="Filter clusters" placeholder="Name or label" />;
-  const noClusters = <EmptyState title="No clusters yet">{canImport && <DemoOffer />}</EmptyState>;
+  const isEmpty = query.data?.length === 0;
+  const summary = query.data ? describeClusters(query.data) : LOADING;
+  const { heading, description } = isEmpty ? WELCOME : summary;
+  const lines = compact([description, isTemporary && TEMPORARY_NOTICE]).map((line) => <div key={line}>{line}</div>);
+  const importer = canImport && (
+    <div className={classes.importer} data-compact={!isEmpty}>
+      <ImportForm />
+    </div>
+  );
+  const noClusters = (
+    <Card>
+      <EmptyState title="No clusters yet">{canImport && <DemoOffer />}</EmptyState>
+    </Card>
+  );
   return (
-    <CenteredPage heading="What is wrong with this cluster?" description={description}>
-      {canImport && <ImportForm />}
-      <Panel title="Clusters" hint={query.data && formatCount(query.data.length, 'cluster')} tools={filter}>
-        <QueryResult query={query}>
-          {(clusters) => (clusters.length > 0 ? <ClustersTable clusters={clusters} /> : noClusters)}
-        </QueryResult>
-      </Panel>
+    <CenteredPage heading={heading} description={lines} tools={importer}>
+      <QueryResult query={query}>
+        {(clusters) => (isEmpty ? noClusters : <FilteredClusters clusters={clusters} />)}
+      </QueryResult>
     </CenteredPage>
   );
 }

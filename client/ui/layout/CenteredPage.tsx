@@ -1,16 +1,20 @@
-import { Box, Group, Stack, Text, Title } from '@mantine/core';
+import { Box, Group, Stack, Title } from '@mantine/core';
 import type { PropsWithChildren, ReactNode } from 'react';
 
 type Props = PropsWithChildren<{ name?: string; heading: string; description: ReactNode; tools?: ReactNode }>;
 
 /** The layout of a page that is not about one cluster: a column of limited width under a heading. */
 export const CenteredPage = ({ name, heading, description, tools, children }: Props) => (
-  <Stack gap="md" w="100%" maw={1280} mx="auto" my={8}>
+  <Stack gap={12} w="100%" maw={1400} mx="auto" mt={{ base: 0, xs: 8 }}>
     <title>{name ? `${name} · Flapscope` : 'Flapscope'}</title>
-    <Group gap="8px 16px">
-      <Box flex="1 1 480px" miw={0}>
-        <Title>{heading}</Title>
-        <Text c="dimmed">{description}</Text>
+    <Group gap="12px 16px" mb={4}>
+      <Box flex="1 1 400px" miw={0}>
+        <Title fz={{ base: 20, xs: 24 }} lh="28px" lts="-0.01em">
+          {heading}
+        </Title>
+        <Box c="dimmed" mt={4}>
+          {description}
+        </Box>
       </Box>
       {tools}
     </Group>
