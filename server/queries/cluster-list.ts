@@ -6,7 +6,6 @@ import { operatorKey, subjectName } from '../../shared/domain/object-keys';
 import type { Signals } from '../../shared/domain/report';
 import { formatCount } from '../../shared/format/values';
 import { parseTime, wallClock } from '../../shared/lib/time';
-import { findUnnamedOperatorSeconds } from '../evaluate/could-have-shown';
 import { fillSlots } from '../evaluate/health-strip';
 import { createAttentionCheck } from '../evaluate/known-issues';
 import type { JudgedCluster } from '../evaluate/report-summary';
@@ -18,7 +17,7 @@ const CI_LABELS = ['job', 'build', 'result'];
 const MIN_OPERATORS = 10;
 
 /** CI intervals name only the operators that changed, and would have shown a change of any other. */
-const hasCiIntervals = (signals: Signals): boolean => findUnnamedOperatorSeconds(signals) > 0;
+const hasCiIntervals = ({ unnamedOperatorSeconds = 0 }: Signals): boolean => unnamedOperatorSeconds > 0;
 
 function findSource({ live, labels, signals }: JudgedCluster): ClusterSummary['source'] {
   if (live) return 'live';

@@ -3,7 +3,7 @@ import { compareText, groupBy } from '../lib/lists';
 import type { Labels } from './report';
 
 /** A label that differs for nearly every run, such as a build number, is of no use in a list of choices. */
-const MAX_LABEL_VALUES = 40;
+export const MAX_LABEL_VALUES = 40;
 /** Flapscope adds these to tell clusters and captures apart, so they say nothing about a group of clusters. */
 export const IDENTIFYING_LABELS = ['cluster-id', 'captured'];
 

@@ -1,30 +1,32 @@
 // The page that shows how often each finding occurs across many CI runs.
-import { EmptyState, Group, Text } from '@mantine/core';
+import { EmptyState, Group } from '@mantine/core';
 import type { Fleet } from '../../../shared/api/fleet-responses';
 import { routeUrl } from '../../../shared/api/routes';
 import { formatCount } from '../../../shared/format/values';
+import { SECOND, parseTime } from '../../../shared/lib/time';
 import { formatLabels, listLabelPairs } from '../../lib/label-text';
 import { clusterPath } from '../../lib/page-paths';
-import { useUrlState, type TextParamName } from '../../lib/url-state';
+import { useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
+import { Banner } from '../../ui/Banner';
 import type { Columns } from '../../ui/DataTable';
 import { QueryResult } from '../../ui/QueryResult';
 import { ShellCommand } from '../../ui/ShellCommand';
 import { TablePanel } from '../../ui/TablePanel';
-import { UrlParamInput } from '../../ui/UrlParamInput';
+import { Timestamp } from '../../ui/Timestamp';
 import { CopyButton } from '../../ui/buttons/CopyButton';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { CsvButton, csvColumnsFromFields, type CsvColumns } from '../../ui/buttons/CsvButton';
 import { LinkButton } from '../../ui/buttons/LinkButton';
+import { Card } from '../../ui/layout/Card';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
 import { formatIframe } from '../share/iframe-snippet';
 import { FleetFindingsTable, useFleet, type FleetFinding } from './FleetFindingsTable';
 import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
+import { LabelFilters } from './LabelFilters';
 
 const NO_RUNS_ADVICE = 'Change the filter, or import a folder with one CI run in each entry:';
-const MIN_LABELS_WIDTH_PX = 200;
-const DATE_TIME_CHARS = 'YYYY-MM-DDThh:mm:ss'.length;
 const FINDING_CSV_COLUMNS: CsvColumns<FleetFinding> = {
   ...csvColumnsFromFields(['kind', 'subject']),
   hits: (finding) => finding.share.hits,
@@ -57,16 +59,15 @@ function RunsPanel({ fleet: { runs, operators, findings, labels: filterableLabel
   const isFilterable = (key: string): boolean => key in filterableLabels;
   const columns: Columns<CiRun> = {
     Run: ({ name }) => (
-      <AppLink className="nowrap" href={clusterPath(name)}>
-        {name}
+      <AppLink href={clusterPath(name)}>
+        <strong>{name}</strong>
       </AppLink>
     ),
-    'Ended (UTC)': ({ at }) => <span className="nowrap">{at?.slice(0, DATE_TIME_CHARS).replace('T', ' ')}</span>,
-    Labels: ({ labels }) => (
-      <div className="dimmed message" style={{ minWidth: MIN_LABELS_WIDTH_PX }}>
-        {formatLabels(labels, isFilterable)}
-      </div>
-    ),
+    Ended: ({ at }) => <Timestamp at={parseTime(at)} precision={SECOND} />,
+    Labels: ({ labels }) => {
+      const text = formatLabels(labels, isFilterable);
+      return text && <span className="dimmed message">{text}</span>;
+    },
     'Troubled operators': (run) => operators.filter((_, index) => findResult(run, index)?.hasFinding).join(', '),
   };
   const csvColumns: CsvColumns<CiRun> = {
@@ -85,18 +86,20 @@ function RunsPanel({ fleet: { runs, operators, findings, labels: filterableLabel
 function FleetResults({ fleet }: { fleet: Fleet }) {
   if (fleet.runs.length === 0)
     return (
-      <EmptyState title="No runs here" description={NO_RUNS_ADVICE}>
-        <ShellCommand>flapscope import --runs FOLDER</ShellCommand>
-      </EmptyState>
+      <Card>
+        <EmptyState title="No runs here" description={NO_RUNS_ADVICE}>
+          <ShellCommand>flapscope import --runs FOLDER</ShellCommand>
+        </EmptyState>
+      </Card>
     );
   const csvButton = <CsvButton name="findings" rows={fleet.findings} columns={FINDING_CSV_COLUMNS} />;
   return (
     <>
       {fleet.outdated > 0 && (
-        <Text c="dimmed">
+        <Banner level="info">
           {formatCount(fleet.outdated, 'run')} had other rules or thresholds than this server has. Judge them again
           with: flapscope lake refresh
-        </Text>
+        </Banner>
       )}
       <Panel title="Findings" hint="each as a share of the runs that could have shown it" tools={csvButton}>
         <FleetFindingsTable fleet={fleet} />
@@ -108,30 +111,6 @@ function FleetResults({ fleet }: { fleet: Fleet }) {
       )}
       <RunsPanel fleet={fleet} />
     </>
-  );
-}
-
-const FIELD_PROPS = { size: 'sm', flex: 1, miw: 180, leftSection: null, list: 'labels' };
-
-/** The label selectors that choose the runs, and the two sets of them that are tested against each other. */
-function LabelFields({ labels = {} }: { labels?: Fleet['labels'] }) {
-  const listPairs = (key: string): string[] => labels[key]?.map((value) => `${key}=${value}`) ?? [];
-  const renderField = (param: TextParamName, label: string, example?: string) => {
-    const placeholder = example ? `for example ${example}` : 'key=value, key=value';
-    return <UrlParamInput {...FIELD_PROPS} param={param} label={label} description={label} placeholder={placeholder} />;
-  };
-  const suggestions = Object.keys(labels).flatMap(listPairs);
-  return (
-    <Group>
-      {renderField('labels', 'Only runs with', listPairs('job')[0])}
-      {renderField('base', 'Base', listPairs('release').at(-2))}
-      {renderField('sample', 'Sample', listPairs('release').at(-1))}
-      <datalist id="labels">
-        {suggestions.map((pair) => (
-          <option key={pair}>{pair}</option>
-        ))}
-      </datalist>
-    </Group>
   );
 }
 
@@ -148,8 +127,12 @@ export function FleetPage() {
   const description = (
     <>
       Give a base and a sample to test one set of runs against another.{' '}
-      {frozenAt && `Frozen at runs that ended by ${frozenAt}. `}
-      {frozenAt && <LinkButton onClick={() => url.push({ to: undefined })}>Show all</LinkButton>}
+      {frozenAt && (
+        <>
+          Frozen at runs that ended by <Timestamp at={parseTime(frozenAt)} />.{' '}
+          <LinkButton onClick={() => url.push({ to: undefined })}>Show all</LinkButton>
+        </>
+      )}
     </>
   );
   const tools = (
@@ -160,7 +143,7 @@ export function FleetPage() {
   );
   return (
     <CenteredPage name="Fleet" heading="How often, and is it new?" description={description} tools={tools}>
-      <LabelFields labels={query.data?.labels} />
+      <LabelFilters fleet={query.data} />
       <QueryResult query={query}>{(fleet) => <FleetResults fleet={fleet} />}</QueryResult>
     </CenteredPage>
   );

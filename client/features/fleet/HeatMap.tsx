@@ -4,24 +4,23 @@ import { clamp } from 'es-toolkit';
 import { useMemo, useState, type MouseEvent } from 'react';
 import { useLocation } from 'wouter';
 import type { Fleet } from '../../../shared/api/fleet-responses';
-import { ROW_HEIGHT } from '../../../shared/charts/condition-rows';
-import { ChartLegend } from '../../charts/Plot';
-import { Swatch } from '../../charts/Swatch';
-import classes from '../../charts/charts.module.css';
 import { clusterPath } from '../../lib/page-paths';
 import { encodeUrlParams } from '../../lib/url-state';
+import { HeightLegend, STATE_MARKS } from '../../ui/HeightLegend';
 import { HorizontalScroll } from '../../ui/layout/HorizontalScroll';
+import classes from './fleet.module.css';
 
 /** The run recorded changes of conditions, and never named this operator. */
 const UNNAMED = 'q';
 /** The API gives each run one letter per operator. Worse results are taller, so that colour is not the only signal. */
 const RESULTS = [
-  { letter: UNNAMED, name: 'No change recorded', fill: 'var(--other)', height: 2, hasFinding: false },
-  { letter: 'o', name: 'Nothing found', fill: 'var(--clearCell)', height: 4, hasFinding: false },
-  { letter: 'k', name: 'Known issue', fill: 'var(--Progressing)', height: 8, hasFinding: true },
-  { letter: 'w', name: 'Warning', fill: 'var(--Degraded)', height: 12, hasFinding: true },
-  { letter: 'c', name: 'Critical', fill: 'var(--Available)', height: 16, hasFinding: true },
+  { letter: UNNAMED, name: 'No change recorded', fill: 'var(--neutral-edge)', height: 1, hasFinding: false },
+  { ...STATE_MARKS.fine, letter: 'o', name: 'Nothing found', hasFinding: false },
+  { ...STATE_MARKS.known, letter: 'k', hasFinding: true },
+  { ...STATE_MARKS.warning, letter: 'w', hasFinding: true },
+  { ...STATE_MARKS.critical, letter: 'c', hasFinding: true },
 ];
+const ROW_HEIGHT = 20;
 const MIN_COLUMN_PX = 3;
 const MAX_COLUMN_PX = 44;
 /** Narrower columns have no gap between them. */
@@ -40,7 +39,7 @@ export const describeResult = (run: CiRun, operatorIndex: number): string =>
 /** The SVG path of the cells in one row that have this result. Neighbours without a gap are drawn as one bar. */
 function drawRow(runs: CiRun[], row: number, { letter, height }: Result, columnWidth: number): string {
   const gap = columnWidth < MIN_SPACED_COLUMN_PX ? 0 : 2;
-  const top = row * ROW_HEIGHT + (ROW_HEIGHT - height) / 2;
+  const top = row * ROW_HEIGHT + Math.floor((ROW_HEIGHT - height) / 2);
   let path = '';
   for (let column = 0; column < runs.length; column++) {
     if (runs[column]?.cells[row] !== letter) continue;
@@ -77,15 +76,12 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }) {
   const size = { width: columnWidth * runs.length, height: ROW_HEIGHT * operators.length };
   return (
     <>
-      <ChartLegend pt="xs">
-        {RESULTS.map(({ name, fill }) => (
-          <Swatch key={name} fill={fill}>
-            {name}
-          </Swatch>
-        ))}
-        <span>Blank: not seen</span>
-        <strong>{hoverText ?? 'Click a cell to open its run'}</strong>
-      </ChartLegend>
+      <div className={classes.heatMapHeader}>
+        <HeightLegend marks={RESULTS}>
+          <span>Blank: not seen</span>
+        </HeightLegend>
+        <strong className="truncate">{hoverText ?? 'Click a cell to open its run'}</strong>
+      </div>
       <div className={classes.heatMap}>
         <div>
           {operators.map((name) => (
@@ -98,7 +94,7 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }) {
           <svg data-heat-map {...size} aria-hidden onMouseMove={hover} onClick={openRun}>
             <g pointerEvents="none">
               {run && (
-                <rect x={hovered.column * columnWidth - 1} width={columnWidth} height="100%" fill="var(--grid)" />
+                <rect x={hovered.column * columnWidth - 1} width={columnWidth} height="100%" fill="var(--band)" />
               )}
               {paths}
             </g>

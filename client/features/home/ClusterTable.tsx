@@ -115,11 +115,12 @@ function VersionCell({ cluster: { version, update } }: CellProps) {
   const { from, to, state, updated, total, counted } = update;
   return (
     <div>
-      <span className="dimmed">{from} → </span>
+      <span className="dimmed">{from ?? 'Updating'} → </span>
       <strong>{to}</strong>
       <div className={classes.detail}>
         <strong data-update={state}>{upperFirst(state)}</strong>
-        {total > 0 && ` · ${updated} of ${formatCount(total, counted)}`}
+        {total > 0 && ' · '}
+        {total > 0 && <span className="nowrap">{`${updated} of ${formatCount(total, counted)}`}</span>}
       </div>
     </div>
   );

@@ -1,5 +1,5 @@
 // The first page: the clusters, worst first, and the form for importing data.
-import { Button, EmptyState, Paper, Text } from '@mantine/core';
+import { Button, EmptyState, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { compact } from 'es-toolkit';
 import { useLocation } from 'wouter';
@@ -12,8 +12,9 @@ import { AppLink } from '../../ui/AppLink';
 import { ErrorBanner } from '../../ui/ErrorBanner';
 import { QueryResult } from '../../ui/QueryResult';
 import { LinkButton } from '../../ui/buttons/LinkButton';
+import { Card } from '../../ui/layout/Card';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
-import { DIVIDER, Panel } from '../../ui/layout/Panel';
+import { Panel } from '../../ui/layout/Panel';
 import { ImportForm } from '../import/ImportForm';
 import { ClusterFilters } from './ClusterFilters';
 import { ClusterTable } from './ClusterTable';
@@ -31,8 +32,6 @@ const WELCOME = {
 };
 const LOADING = { heading: 'Clusters', description: '' };
 const TEMPORARY_NOTICE = 'This server was started without --data, so it keeps nothing after it stops.';
-
-const Card = Paper.withProps({ bd: DIVIDER, radius: 10 });
 
 function DemoOffer() {
   const [, navigate] = useLocation();

@@ -5,13 +5,14 @@ import { HEALTH_LEVELS, type HealthLevel } from '../../../shared/domain/cluster-
 import { findRelease } from '../../../shared/domain/filter-values';
 import { formatCount, formatNumber } from '../../../shared/format/values';
 import { compareText } from '../../../shared/lib/lists';
-import { matchesNameFilter, parseNameFilter, type NameFilter } from '../../../shared/lib/name-filter';
+import { matchesNameFilter, parseNameFilter, type NameFilter, type NameSet } from '../../../shared/lib/name-filter';
 import { listLabelPairs } from '../../lib/label-text';
 import type { PageParams } from '../../lib/url-state';
 import type { Level } from '../../ui/LevelIcon';
 
 /** A cluster whose data has no times is sorted as if it were the newest. */
 const END_OF_TIME = '9999';
+const NO_NAMES: NameSet = { globs: [], names: [] };
 
 export const HEALTH_STYLES: Record<HealthLevel, { name: string; level: Level }> = {
   critical: { name: 'Critical', level: 'critical' },
@@ -48,11 +49,10 @@ export const describeRelease = ({ version }: ClusterSummary): string => findRele
 
 /** A term may also be found in the incident's title, but only a name or a label excludes a cluster. */
 function matchesText({ include, exclude }: NameFilter, { name, labels, incident }: ClusterSummary): boolean {
-  const identity = [name, ...listLabelPairs(labels)].join(' ');
-  const isIncluded = compact([identity, incident?.title]).some((text) =>
-    matchesNameFilter({ include, exclude: [] }, text),
-  );
-  return isIncluded && matchesNameFilter({ include: [], exclude }, identity);
+  const ownTexts = [name, [name, ...listLabelPairs(labels)].join(' ')];
+  const isIncluded = (text: string): boolean => matchesNameFilter({ include, exclude: NO_NAMES }, text);
+  const isAllowed = (text: string): boolean => matchesNameFilter({ include: NO_NAMES, exclude }, text);
+  return compact([...ownTexts, incident?.title]).some(isIncluded) && ownTexts.every(isAllowed);
 }
 
 export function filterClusters(clusters: readonly ClusterSummary[], params: PageParams): ClusterSummary[] {
