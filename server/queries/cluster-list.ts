@@ -25,7 +25,7 @@ function findSource({ live, labels, signals }: JudgedCluster): ClusterSummary['s
 }
 
 function describeMissingData({ signals }: JudgedCluster, isStale: boolean): string | null {
-  if (isStale) return 'Its live sources have stopped sending.';
+  if (isStale) return 'No recent data has come from its live sources.';
   if (signals.damaged?.length) return 'A file is cut off or damaged.';
   if (hasCiIntervals(signals)) return null;
   const isStatusKnown = (name: string): boolean =>

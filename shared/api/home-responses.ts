@@ -30,7 +30,7 @@ export const clusterSummarySchema = z.object({
   range: reportSchema.shape.range,
   verdict: verdictSchema,
   source: z.enum(['live', 'files', 'ci']).describe('ci: it has CI intervals, or the label job, build or result'),
-  stale: z.boolean().describe('It is live, and its sources have stopped sending'),
+  stale: z.boolean().describe('It is live, and has no data from the last 90 seconds'),
   health: z.enum(HEALTH_LEVELS).describe("The verdict's level, or unknown if nothing was found in too little data"),
   missing: z.string().nullable().describe('Why the data is too little to call the cluster healthy, if it is'),
   incident: incidentSchema

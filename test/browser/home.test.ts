@@ -128,6 +128,9 @@ describeWith(['chromium'], 'the home page', () => {
     );
     const title = await page.getByText('Operator console is unavailable').boundingBox();
     expect(title.y + title.height).toBeLessThan(PHONE.viewport.height);
+    await page.getByRole('button', { name: 'Filters' }).click();
+    await page.getByRole('combobox', { name: 'Source' }).selectOption('live');
+    await expect.poll(() => listNames(page, 'Clusters')).toEqual(['e-live']);
   });
 
   it.each([

@@ -1,8 +1,9 @@
 // The label selectors that choose the runs, and the two sets of them that are tested against each other.
+import { useMemo } from 'react';
 import type { Fleet } from '../../../shared/api/fleet-responses';
 import { splitLabels } from '../../../shared/domain/cluster';
-import { MAX_LABEL_VALUES } from '../../../shared/domain/filter-values';
-import type { TextParamName } from '../../lib/url-state';
+import { MAX_LABEL_VALUES, countLabelValues } from '../../../shared/domain/filter-values';
+import { useUrlState, type TextParamName } from '../../lib/url-state';
 import { FilterField, type FilterOption } from '../../ui/FilterField';
 import type { FilterSyntax } from '../../ui/use-filter-param';
 import classes from './fleet.module.css';
@@ -17,30 +18,48 @@ const SELECTOR_SYNTAX: FilterSyntax = {
     [...chips.map(({ name }) => name), ...splitLabels(text).filter((pair) => /.=./.test(pair))].join(','),
 };
 
-const listOptions = ({ labels, labelCounts }: Fleet): FilterOption[] =>
+const listLabelsOfAllRuns = ({ labels, labelCounts }: Fleet): FilterOption[] =>
   Object.entries(labels).flatMap(([key, values]) =>
     values.map((value, index) => ({ value: `${key}=${value}`, count: labelCounts[key]?.[index] })),
   );
 
-export function LabelFilters({ fleet }: { fleet: Fleet | undefined }) {
-  const options = fleet && listOptions(fleet);
-  function renderField(param: TextParamName, label: string, exampleKey: string, exampleIndex: number) {
-    const example = fleet?.labels[exampleKey]?.at(exampleIndex);
-    const placeholder = example ? `for example ${exampleKey}=${example}` : 'key=value';
-    return (
-      <div>
-        <div className={classes.filterName} aria-hidden>
-          {label}
-        </div>
-        <FilterField {...{ param, label, options, placeholder }} syntax={SELECTOR_SYNTAX} caveat={CAVEAT} />
+/** The base and the sample are chosen from the runs that are shown. */
+const listLabelsOfShownRuns = ({ runs }: Fleet): FilterOption[] =>
+  countLabelValues(runs).flatMap(({ key, values, isOffered }) =>
+    isOffered ? values.map(({ value, count }) => ({ value: `${key}=${value}`, count })) : [],
+  );
+
+type FieldProps = { param: TextParamName; label: string; options: FilterOption[] | undefined; example?: string };
+
+function SelectorField({ example, ...field }: FieldProps) {
+  const isEmpty = !useUrlState().params[field.param];
+  const placeholder = example && isEmpty ? `for example ${example}` : 'Add a label';
+  return (
+    <div>
+      <div className={classes.filterName} aria-hidden>
+        {field.label}
       </div>
-    );
-  }
+      <FilterField {...field} placeholder={placeholder} syntax={SELECTOR_SYNTAX} caveat={CAVEAT} />
+    </div>
+  );
+}
+
+export function LabelFilters({ fleet }: { fleet: Fleet | undefined }) {
+  const ofShownRuns = useMemo(() => fleet && listLabelsOfShownRuns(fleet), [fleet]);
+  const findExample = (key: string, index: number): string | undefined => {
+    const value = fleet?.labels[key]?.at(index);
+    return value && `${key}=${value}`;
+  };
   return (
     <div className={classes.filters}>
-      {renderField('labels', 'Only runs with', 'job', 0)}
-      {renderField('base', 'Base', 'release', -2)}
-      {renderField('sample', 'Sample', 'release', -1)}
+      <SelectorField
+        param="labels"
+        label="Only runs with"
+        options={fleet && listLabelsOfAllRuns(fleet)}
+        example={findExample('job', 0)}
+      />
+      <SelectorField param="base" label="Base" options={ofShownRuns} example={findExample('release', -2)} />
+      <SelectorField param="sample" label="Sample" options={ofShownRuns} example={findExample('release', -1)} />
     </div>
   );
 }

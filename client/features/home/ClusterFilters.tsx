@@ -1,5 +1,6 @@
 // The filters of the home page. Each offers the values that exist, with how many clusters choosing one would show.
-import { NativeSelect } from '@mantine/core';
+import { Button, NativeSelect } from '@mantine/core';
+import { useState } from 'react';
 import type { ClusterSummary } from '../../../shared/api/home-responses';
 import { HEALTH_LEVELS, type HealthLevel } from '../../../shared/domain/cluster-health';
 import { countLabelValues, countValues, type CountedValue } from '../../../shared/domain/filter-values';
@@ -82,14 +83,21 @@ function HealthFilter({ clusters }: { clusters: ClusterSummary[] }) {
 export function ClusterFilters({ clusters }: { clusters: ClusterSummary[] }) {
   const { params } = useUrlState();
   const applyOtherFilters = (param: TextParamName) => filterClusters(clusters, { ...params, [param]: undefined });
+  // A phone shows the clusters first, and all filters but the text only on request or if the link has one.
+  const [isUnfolded, setIsUnfolded] = useState(
+    Boolean(params.health ?? params.source ?? params.release ?? params.label),
+  );
   return (
-    <div className={classes.filters}>
+    <div className={classes.filters} data-unfolded={isUnfolded}>
       <UrlParamInput
         className={classes.search}
         param="clusters"
         label="Filter clusters"
         placeholder="Name, label or incident"
       />
+      <Button className={classes.unfold} aria-expanded={isUnfolded} onClick={() => setIsUnfolded(!isUnfolded)}>
+        Filters
+      </Button>
       <HealthFilter clusters={applyOtherFilters('health')} />
       <div className={classes.choices}>
         <ChoiceFilter param="source" name="Source" choices={listSources(applyOtherFilters('source'))} />

@@ -1,5 +1,5 @@
 // A table of clusters or CI runs: how bad each is, where to start, its health over time and its version.
-import { IconCheck, IconEyeOff, IconFlask, IconFolder, IconPointFilled } from '@tabler/icons-react';
+import { IconCheck, IconEyeOff, IconFolder, IconPointFilled } from '@tabler/icons-react';
 import { compact, upperFirst } from 'es-toolkit';
 import type { ClusterSummary } from '../../../shared/api/home-responses';
 import { IDENTIFYING_LABELS } from '../../../shared/domain/filter-values';
@@ -21,11 +21,12 @@ import classes from './home.module.css';
 type CellProps = { cluster: ClusterSummary };
 type FirstIncident = NonNullable<ClusterSummary['incident']>;
 
-const SOURCE_ICONS = { live: IconPointFilled, files: IconFolder, ci: IconFlask };
 const SMALL_ICON = { size: 13, 'aria-hidden': true };
 
 function NameCell({ cluster: { name, labels, health, source, stale } }: CellProps) {
-  const SourceIcon = SOURCE_ICONS[source];
+  const SourceIcon = source === 'live' ? IconPointFilled : IconFolder;
+  // The heading of their table already says what CI runs are.
+  const showsSource = source !== 'ci';
   const labelText = formatLabels(labels, (key) => !IDENTIFYING_LABELS.includes(key));
   return (
     <div className={classes.name} data-health={health}>
@@ -33,11 +34,14 @@ function NameCell({ cluster: { name, labels, health, source, stale } }: CellProp
       <div>
         <AppLink href={clusterPath(name)}>{name}</AppLink>
         <div className={classes.detail}>
-          <span data-source={stale ? 'stale' : source}>
-            <SourceIcon {...SMALL_ICON} />
-            {stale ? 'Stale' : SOURCE_NAMES[source]}
-          </span>
-          {labelText && ` · ${labelText}`}
+          {showsSource && (
+            <span data-source={stale ? 'stale' : source}>
+              <SourceIcon {...SMALL_ICON} />
+              {stale ? 'Stale' : SOURCE_NAMES[source]}
+            </span>
+          )}
+          {showsSource && labelText && ' · '}
+          {labelText}
         </div>
       </div>
     </div>
@@ -59,7 +63,7 @@ function describeTime(incident: FirstIncident, zone: TimeZone): string {
   if (!span) return '';
   if (!incident.ongoing) return formatSpan(span, zone, MINUTE);
   const { date, clock } = splitTime(span.from, zone, MINUTE);
-  return `${span.to > span.from ? 'since' : 'seen at'} ${date} ${clock} ${formatZoneName(span.from, zone)}`;
+  return `${span.to > span.from ? 'since' : 'at'} ${date} ${clock} ${formatZoneName(span.from, zone)}`;
 }
 
 function IncidentState({ incident, isSending }: { incident: FirstIncident; isSending: boolean }) {

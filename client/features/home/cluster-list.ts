@@ -64,7 +64,7 @@ export function filterClusters(clusters: readonly ClusterSummary[], params: Page
       (!source || cluster.source === source) &&
       (!release || describeRelease(cluster) === release) &&
       (!label || listLabelPairs(cluster.labels).includes(label)) &&
-      matchesText(textFilter, cluster),
+      (!params.clusters || matchesText(textFilter, cluster)),
   );
 }
 
