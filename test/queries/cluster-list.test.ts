@@ -3,6 +3,7 @@ import { range } from 'es-toolkit';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Evaluator } from '../../server/evaluate/evaluator';
+import { buildStripBackground } from '../../server/evaluate/health-strip';
 import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
 import { describeCluster } from '../../server/queries/cluster-list';
 import { clusterSummarySchema } from '../../shared/api/home-responses';
@@ -54,6 +55,15 @@ describe('the health strip', () => {
       health: 'critical',
       incident: { title: 'Operator console is unavailable', ongoing: true, from: stamp(0) },
     });
+  });
+
+  it('leaves a break in a live watch unseen, although no condition changed in it', async () => {
+    const cluster = await openCluster();
+    await cluster.add(mustGather('gather', 40 * MIN, healthyOperators(12)));
+    const judgement = await cluster.evaluate();
+    const watch = [0, 30 * MIN].map((start) => ({ from: at(start), to: at(start + 10 * MIN) }));
+    const model = { ...judgement.model, coverage: { writes: [], conditions: watch, watch } };
+    expect(buildStripBackground({ ...judgement, model }).slots).toBe(slotsOf(['o', 10], ['-', 20], ['o', 10]));
   });
 
   it('shows the rounds of a fight, and nothing as fine, in an audit log without conditions', async () => {
