@@ -2,7 +2,6 @@
 import { pick } from 'es-toolkit';
 import type { ClusterSummary, HealthStrip } from '../../shared/api/home-responses';
 import { SLOT_LETTERS, STALE_AFTER, type HealthLevel } from '../../shared/domain/cluster-health';
-import { operatorKey, subjectName } from '../../shared/domain/object-keys';
 import type { Signals } from '../../shared/domain/report';
 import { formatCount } from '../../shared/format/values';
 import { parseTime, wallClock } from '../../shared/lib/time';
@@ -24,13 +23,16 @@ function findSource({ live, labels, signals }: JudgedCluster): ClusterSummary['s
   return hasCiIntervals(signals) || CI_LABELS.some((key) => Object.hasOwn(labels, key)) ? 'ci' : 'files';
 }
 
+function countKnownOperators(signals: Signals): number {
+  const operators = signals.operators.filter((subject) => !signals.unsure.includes(unsureEntry(subject, 'Available')));
+  return listSeenOperators({ ...signals, operators }).length;
+}
+
 function describeMissingData({ signals }: JudgedCluster, isStale: boolean): string | null {
   if (isStale) return 'No recent data has come from its live sources.';
   if (signals.damaged?.length) return 'A file is cut off or damaged.';
   if (hasCiIntervals(signals)) return null;
-  const isStatusKnown = (name: string): boolean =>
-    !signals.unsure.includes(unsureEntry(subjectName(operatorKey(name)), 'Available'));
-  const count = listSeenOperators(signals).filter(isStatusKnown).length;
+  const count = countKnownOperators(signals);
   if (count >= MIN_OPERATORS) return null;
   return `The data shows the status of ${count === 0 ? 'no operator' : `only ${formatCount(count, 'operator')}`}.`;
 }
