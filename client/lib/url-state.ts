@@ -11,6 +11,7 @@ export type TextParamName =
   | QueryParamName<'overview'>
   | QueryParamName<'compare'>
   | QueryParamName<'fleet'>
+  | ('health' | 'source' | 'release' | 'label')
   | ('operators' | 'zoom' | 'finding' | 'incident' | 'at' | 'grant' | 'clusters' | 'unfold');
 
 /** The parameters in a page's URL. */

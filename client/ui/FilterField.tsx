@@ -6,10 +6,9 @@ import { formatNumber } from '../../shared/format/values';
 import { matchesNameFilter, parseNameFilter, type ExactTerm } from '../../shared/lib/name-filter';
 import type { TextParamName } from '../lib/url-state';
 import classes from './filter-field.module.css';
-import { useFilterParam } from './use-filter-param';
+import { NAME_FILTER_SYNTAX, useFilterParam, type FilterSyntax } from './use-filter-param';
 
 const MAX_SUGGESTIONS = 50;
-const SYNTAX_HINT = 'Or type a pattern: * matches anything, and ! leaves out.';
 
 export type FilterOption = { value: string; count?: number };
 
@@ -20,6 +19,7 @@ interface Props {
   /** The values that exist, in the order in which to suggest them. Undefined while they are loading. */
   options: readonly FilterOption[] | undefined;
   placeholder?: string;
+  syntax?: FilterSyntax;
   /** Names a value that does not explain itself, such as an empty one. */
   formatValue?: (value: string) => string;
   /** Says why `options` are not all the values that exist. */
@@ -51,7 +51,8 @@ function describeSuggestions(options: Props['options'], matchCount: number): str
 
 export function FilterField(props: Props) {
   const { param, label, options, placeholder = 'Filter', formatValue = String, caveat, onOpenChange } = props;
-  const { chips, text, type, finishTyping, setTerms } = useFilterParam(param);
+  const { syntax = NAME_FILTER_SYNTAX } = props;
+  const { chips, text, type, finishTyping, setTerms } = useFilterParam(param, syntax);
   const input = useRef<HTMLInputElement>(null);
   const combobox = useCombobox({
     onDropdownOpen: () => onOpenChange?.(true),
@@ -125,7 +126,7 @@ export function FilterField(props: Props) {
             ))}
           </Combobox.Options>
           <div className={classes.hint}>
-            {describeSuggestions(options, matches.length)} {caveat} {SYNTAX_HINT}
+            {describeSuggestions(options, matches.length)} {caveat} {syntax.hint}
           </div>
         </Combobox.Dropdown>
       </Combobox>

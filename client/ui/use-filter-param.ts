@@ -8,17 +8,27 @@ const TYPING_PAUSE_MS = 200;
 
 type Terms = { chips: ExactTerm[]; text: string };
 
-const joinTerms = ({ chips, text }: Terms): string =>
-  [...chips.map(({ name, isExcluded }) => formatExactTerm(name, isExcluded)), text].join(' ').trim();
+/** How a filter is written in its URL parameter. `hint` tells the user what can be typed. */
+export type FilterSyntax = { hint: string; split: (saved: string) => Terms; join: (terms: Terms) => string };
 
-export function useFilterParam(param: TextParamName) {
+export const NAME_FILTER_SYNTAX: FilterSyntax = {
+  hint: 'Or type a pattern: * matches anything, and ! leaves out.',
+  split(saved) {
+    const { exact, patterns } = splitFilterTerms(saved);
+    return { chips: exact, text: patterns.join(' ') };
+  },
+  join: ({ chips, text }) =>
+    [...chips.map(({ name, isExcluded }) => formatExactTerm(name, isExcluded)), text].join(' ').trim(),
+};
+
+export function useFilterParam(param: TextParamName, syntax: FilterSyntax) {
   const url = useUrlState();
   const saved = url.params[param] ?? '';
   // While the user types, the text stays as it is, so that a half-typed `=name` does not turn into a chip.
   const [draft, setDraft] = useState<Terms | null>(null);
   const lastWritten = useRef(saved);
   const save = useDebouncedCallback((terms: Terms) => {
-    lastWritten.current = joinTerms(terms);
+    lastWritten.current = syntax.join(terms);
     url.replace({ [param]: lastWritten.current });
   }, TYPING_PAUSE_MS);
   useEffect(() => {
@@ -28,8 +38,7 @@ export function useFilterParam(param: TextParamName) {
     save.cancel();
     setDraft(null);
   }, [saved, save]);
-  const { exact, patterns } = splitFilterTerms(saved);
-  const { chips, text } = draft ?? { chips: exact, text: patterns.join(' ') };
+  const { chips, text } = draft ?? syntax.split(saved);
   return {
     chips,
     text,
@@ -44,7 +53,7 @@ export function useFilterParam(param: TextParamName) {
     setTerms(newChips: ExactTerm[], newText: string): void {
       save.cancel();
       setDraft(null);
-      url.push({ [param]: joinTerms({ chips: newChips, text: newText }) });
+      url.push({ [param]: syntax.join({ chips: newChips, text: newText }) });
     },
   };
 }

@@ -1,5 +1,4 @@
 // The handlers that only read: the data of each page, reports to download, and embedded panels.
-import { pick } from 'es-toolkit';
 import type { Response } from 'express';
 import { PANELS } from '../../shared/api/routes';
 import { parseZoom } from '../../shared/charts/time-axis';
@@ -11,6 +10,7 @@ import { renderFleetSvg } from '../export/pictures/fleet-picture';
 import { renderPanelSvg } from '../export/pictures/panel-pictures';
 import { maskWithReport, renderDocument } from '../export/render-document';
 import { renderPng } from '../export/render-png';
+import { describeCluster } from '../queries/cluster-list';
 import { compareReports } from '../queries/compare';
 import { queryCountedWrites } from '../queries/counted-writes';
 import { buildFleet } from '../queries/fleet';
@@ -35,10 +35,7 @@ export function createQueryHandlers(services: Services) {
   const { evaluator, writable } = services;
 
   return {
-    async clusters() {
-      const summaries = await evaluator.listSummaries();
-      return summaries.map((summary) => pick(summary, ['name', 'labels', 'live', 'version', 'range', 'verdict']));
-    },
+    clusters: async () => (await evaluator.listSummaries()).map((cluster) => describeCluster(cluster)),
 
     async report({ cluster, query, request, response }) {
       // A report must include the newest live data, whereas a page may reuse an analysis from a moment ago.

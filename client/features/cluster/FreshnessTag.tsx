@@ -1,12 +1,10 @@
 import { useInterval } from '@mantine/hooks';
 import { useState } from 'react';
+import { STALE_AFTER } from '../../../shared/domain/cluster-health';
 import { formatDuration } from '../../../shared/format/values';
 import { SECOND, wallClock } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { Tag } from '../../ui/Tag';
-
-/** An audit webhook sends at least every 30 seconds, so this is three missed batches. */
-const STALE_AFTER = 90 * SECOND;
 
 /** Says how old a live cluster's newest data is. */
 export function FreshnessTag() {
