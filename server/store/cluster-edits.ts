@@ -1,8 +1,10 @@
 // Renames, relabels and pins a stored cluster. A pin protects a window from retention; a note is a pin at one instant.
 import { uniq } from 'es-toolkit';
 import { randomUUID } from 'node:crypto';
+import type { ClusterChange } from '../../shared/api/cluster-change';
 import type { Pin } from '../../shared/api/overview-responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
+import { applyLabelChanges, findLabelChanges } from '../../shared/domain/label-changes';
 import type { Labels } from '../../shared/domain/report';
 import { UserError } from '../../shared/lib/errors';
 import { MINUTE, wallClock } from '../../shared/lib/time';
@@ -12,8 +14,20 @@ const MAX_PINS = 1000;
 /** A note protects this much time on each side of it, so that the data that it is about stays. */
 const NOTE_MARGIN = 15 * MINUTE;
 
-type ClusterChange = { name?: string; labels?: Labels };
 type PinRequest = { from?: number; to?: number; at?: number; text: string };
+type NameAndLabels = { name: string; labels: Labels };
+
+/** Throws if a value has changed since the caller saw it, and the caller would now change it again. */
+function refuseStaleChange(seen: NameAndLabels, current: NameAndLabels, next: NameAndLabels): void {
+  const ownChanges = findLabelChanges(current.labels, next.labels);
+  const overwritten = Object.entries(findLabelChanges(seen.labels, current.labels))
+    .filter(([key]) => Object.hasOwn(ownChanges, key))
+    .map(([key, value]) => (value === null ? `removed the label ${key}` : `set the label ${key}=${value}`));
+  if (current.name !== seen.name && next.name !== current.name)
+    overwritten.unshift(`renamed the cluster to "${current.name}"`);
+  if (overwritten.length > 0)
+    throw new UserError(`Someone else has ${overwritten.join(' and ')} in the meantime. Nothing was saved.`, 412);
+}
 
 export function updateNameAndLabels(store: EmbeddedStore, currentName: string, change: ClusterChange): Promise<void> {
   return store.updateCluster(currentName, async (cluster) => {
@@ -21,9 +35,12 @@ export function updateNameAndLabels(store: EmbeddedStore, currentName: string, c
     const owner = await store.findCluster(name);
     if (owner && owner.key !== cluster.key)
       throw new UserError(`"${name}" is or was the name of another cluster, and links to it still work.`, 409);
+    const labels = applyLabelChanges(change.labels ?? cluster.labels, change.labelChanges ?? {});
+    const newLabels = applyLabelChanges(change.labels ?? {}, change.labelChanges ?? {});
     // Parsing validates the labels. The spaces make a key that contains "=" invalid, instead of a shorter key.
-    parseLabels(Object.entries(change.labels ?? {}).map(([key, value]) => `${key.replaceAll('=', ' = ')}=${value}`));
-    return { ...cluster, name, names: uniq([...cluster.names, name]), labels: change.labels ?? cluster.labels };
+    parseLabels(Object.entries(newLabels).map(([key, value]) => `${key.replaceAll('=', ' = ')}=${value}`));
+    if (change.seen) refuseStaleChange(change.seen, cluster, { name, labels });
+    return { ...cluster, name, names: uniq([...cluster.names, name]), labels };
   });
 }
 

@@ -24,7 +24,7 @@ export function CaptureActions({ capture }: { capture: CaptureSummary }) {
     showCurrentData();
   };
   return (
-    <Group mt={3}>
+    <Group mt={4}>
       {!live && timeBasis !== 'records' && (
         <CompactButton aria-label={`Correct time of capture ${id}`} onClick={timeDialog.open}>
           Correct time

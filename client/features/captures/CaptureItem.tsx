@@ -11,9 +11,9 @@ import {
 import { useMayChangeData } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { clusterPath } from '../../lib/page-paths';
+import { useTimeZone } from '../../lib/time-zone';
 import { AppLink } from '../../ui/AppLink';
 import { Tag } from '../../ui/Tag';
-import classes from '../../ui/layout/layout.module.css';
 import { CaptureActions } from './CaptureActions';
 
 const WHY_UNUSED = 'It is outside the window, or was added after this view was made.';
@@ -23,6 +23,7 @@ type Props = { capture: CaptureSummary; hasOnlyThisView: boolean };
 
 export function CaptureItem({ capture, hasOnlyThisView }: Props) {
   const { overview, url } = useCluster();
+  const zone = useTimeZone();
   const canEdit = useMayChangeData({ needs: 'admin' }) && !hasOnlyThisView;
   const { id, name, live, time, timeBasis, replacedBy, otherClusters } = capture;
   const used = overview.report.captures.find((candidate) => candidate.id === id);
@@ -36,10 +37,10 @@ export function CaptureItem({ capture, hasOnlyThisView }: Props) {
     </Fragment>
   );
   return (
-    <li className={classes.listSection} data-capture={id}>
-      <Stack className="message" gap={3} px="sm" pb={6} fz="xs">
+    <li data-capture={id}>
+      <Stack className="message" gap={4} fz="xs" lh="16px">
         <Group>
-          <Text fz="sm">
+          <Text fz="sm" lh="20px">
             <span className="dimmed">{id}.</span> <strong>{name}</strong>
           </Text>
           {live && <Tag>Live</Tag>}
@@ -50,9 +51,9 @@ export function CaptureItem({ capture, hasOnlyThisView }: Props) {
           )}
         </Group>
         <Text>
-          {formatCaptureTime(capture)} <span className="dimmed">({TIME_BASIS_TEXT[timeBasis]})</span>
+          {formatCaptureTime(capture, zone)} <span className="dimmed">({TIME_BASIS_TEXT[timeBasis]})</span>
         </Text>
-        {wasCorrectedSince && <Text>This view uses the time that it had before: {formatCaptureTime(used)}.</Text>}
+        {wasCorrectedSince && <Text>This view uses the time that it had before: {formatCaptureTime(used, zone)}.</Text>}
         <Text c="dimmed">{upperFirst(formatCaptureCoverage(capture))}.</Text>
         {problems && <Text c={isReplaced ? 'dimmed' : 'var(--warning)'}>{problems}</Text>}
         {otherClusters.length > 0 && (

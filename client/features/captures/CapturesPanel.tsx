@@ -1,13 +1,13 @@
 import { Box } from '@mantine/core';
 import { useState } from 'react';
 import { formatCount } from '../../../shared/format/values';
-import { useApi } from '../../lib/api-client';
+import { useApi, useServerInfo } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
 import { ErrorBanner } from '../../ui/ErrorBanner';
 import { LinkButton } from '../../ui/buttons/LinkButton';
 import { Panel } from '../../ui/layout/Panel';
-import { PLAIN_LIST } from '../findings/EvidenceList';
+import classes from '../../ui/layout/item-list.module.css';
 import { CaptureItem } from './CaptureItem';
 
 const INITIAL_CAPTURES = 5;
@@ -17,7 +17,8 @@ const LIVE_REFRESH_MS = 30_000;
 export function CapturesPanel() {
   const { cluster, overview, url } = useCluster();
   const [showsOlder, setShowsOlder] = useState(false);
-  const hasOnlyThisView = Boolean(offlineData || url.params.grant);
+  const mayRead = useServerInfo()?.rights.includes('read');
+  const hasOnlyThisView = Boolean(offlineData || (url.params.grant && !mayRead));
   const refreshMs = () => overview.live && LIVE_REFRESH_MS;
   const { data, error, refetch } = useApi('captures', { cluster }, { enabled: !hasOnlyThisView, refreshMs });
   const captures = data ?? overview.report.captures;
@@ -34,18 +35,18 @@ export function CapturesPanel() {
           </ErrorBanner>
         </Box>
       )}
-      <ul style={PLAIN_LIST}>
+      <ul className={classes.list}>
         {shown.toReversed().map((capture) => (
           <CaptureItem key={capture.id} capture={capture} hasOnlyThisView={hasOnlyThisView} />
         ))}
       </ul>
       {captures.length === 0 && (
-        <Box c="dimmed" px="sm" py="xs" fz="xs">
+        <Box c="dimmed" px={16} py={12} fz="xs">
           There is no capture{data ? '' : ' in this view'}.
         </Box>
       )}
       {olderCount > 0 && (
-        <LinkButton fz="xs" px="sm" pb="xs" onClick={() => setShowsOlder(true)}>
+        <LinkButton fz="xs" px={16} pb={12} onClick={() => setShowsOlder(true)}>
           Show {formatCount(olderCount, 'earlier capture')}
         </LinkButton>
       )}
