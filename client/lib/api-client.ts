@@ -3,34 +3,27 @@ import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { isEqual, pick } from 'es-toolkit';
 import type { QueryParamName, RouteResponse } from '../../shared/api/route-schemas';
 import { ROUTES, offlineKey, routeUrl, type Right, type RouteName, type UrlParams } from '../../shared/api/routes';
+import type { ServerInfo } from '../../shared/api/server-responses';
 import { UserError } from '../../shared/lib/errors';
 import { offlineData } from './environment';
+import { readToken } from './token';
 import { readUrlParams } from './url-state';
 
 type PathParamName = 'cluster' | 'name' | 'id';
 export type ApiParams<N extends RouteName> = Partial<Record<PathParamName | (QueryParamName<N> & string), string>>;
-type RequestOptions = { body?: object; signal?: AbortSignal };
+/** `token` is sent instead of the one with which the user signed in. */
+type RequestOptions = { body?: object; signal?: AbortSignal; token?: string };
 
-const TOKEN_STORAGE_KEY = 'flapscope-token';
 /** What a response is about, apart from its window: a cluster, an operator's name, an object's key, a grouping. */
 const IDENTITY_PARAMS = ['cluster', 'name', 'key', 'by'];
 
-export const saveToken = (token: string): void => sessionStorage.setItem(TOKEN_STORAGE_KEY, token);
-
-export function getAuthHeaders(): Record<string, string> {
-  try {
-    const token = sessionStorage.getItem(TOKEN_STORAGE_KEY);
-    return token ? { authorization: `Bearer ${token}` } : {};
-  } catch {
-    // An iframe on another site may not be allowed to use storage.
-    return {};
-  }
-}
+export const getAuthHeaders = (token = readToken()): Record<string, string> =>
+  token ? { authorization: `Bearer ${token}` } : {};
 
 /** Sends a request, with the signed permission (`grant`) of a shared link if any. A failure is thrown as a UserError. */
 export async function sendRequest<N extends RouteName>(route: N, params: ApiParams<N>, options?: RequestOptions) {
-  const { body, signal } = options ?? {};
-  const headers = { ...getAuthHeaders(), ...(body && { 'content-type': 'application/json' }) };
+  const { body, signal, token } = options ?? {};
+  const headers = { ...getAuthHeaders(token), ...(body && { 'content-type': 'application/json' }) };
   const init = { method: ROUTES[route].method.toUpperCase(), headers, signal, body: body && JSON.stringify(body) };
   const response = await fetch(routeUrl(route, { ...params, grant: readUrlParams().grant }), init).catch(() => {
     throw new UserError('The Flapscope server cannot be reached.', 0);
@@ -59,7 +52,8 @@ interface QueryOptions<N extends RouteName> {
 export function useApi<N extends RouteName>(route: N, params: ApiParams<N> = {}, options?: QueryOptions<N>) {
   const identity = pick(params as UrlParams, IDENTITY_PARAMS);
   return useQuery<RouteResponse<N>>({
-    queryKey: [route, params],
+    // The grant decides what the server answers, although it is not among the parameters.
+    queryKey: [route, params, readUrlParams().grant],
     queryFn: ({ signal }) => callApi(route, params, { signal }),
     enabled: options?.enabled,
     meta: identity,
@@ -69,18 +63,24 @@ export function useApi<N extends RouteName>(route: N, params: ApiParams<N> = {},
   });
 }
 
-/** Runs calls that change data on the server, and then reloads one route's queries, or else all of them. */
-export function useApiMutation(staleRoute?: RouteName) {
+/** Runs calls that change data on the server, and then reloads all queries. */
+export function useApiMutation() {
   const queryClient = useQueryClient();
   const { mutate, isPending, error } = useMutation({
     mutationFn: (change: () => Promise<unknown>) => change(),
-    onSuccess: () => void queryClient.invalidateQueries({ queryKey: staleRoute && [staleRoute] }),
+    onSuccess: () => void queryClient.invalidateQueries(),
   });
   return { runChange: mutate, isPending, error };
 }
 
+/** What the server says about itself and the user. An exported file has no server. */
+export const useServerInfo = (): ServerInfo | undefined => useApi('server', {}, { enabled: !offlineData }).data;
+
+/** The URL's grant, if the user reads by it. For someone with the read right, a grant limits nothing. */
+export const useGrantInUse = (): ServerInfo['grant'] => useServerInfo()?.grant;
+
 /** Whether the user has this right and the server is not read-only. */
 export function useMayChangeData({ needs }: { needs: Right }): boolean {
-  const server = useApi('server', {}, { enabled: !offlineData }).data;
+  const server = useServerInfo();
   return Boolean(server && !server.readOnly && server.rights.includes(needs));
 }

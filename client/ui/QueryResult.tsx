@@ -1,37 +1,16 @@
 // What a page shows for an API query: its data, its error, a spinner or a request for a token.
-import { Button, EmptyState, Flex, Loader, Stack, TextInput } from '@mantine/core';
+import { Loader, Stack } from '@mantine/core';
 import { useTimeout } from '@mantine/hooks';
-import { useQueryClient, type UseQueryResult } from '@tanstack/react-query';
+import type { UseQueryResult } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { UserError } from '../../shared/lib/errors';
-import { saveToken } from '../lib/api-client';
 import { isEmbedded, offlineData } from '../lib/environment';
 import { ErrorBanner } from './ErrorBanner';
+import { NotFoundPage } from './NotFoundPage';
+import { SignInPage } from './SignInPage';
 import { LinkButton } from './buttons/LinkButton';
 
 const SLOW_AFTER_MS = 8000;
-/** Printable ASCII, which is all that an HTTP header can hold, with any spaces that were pasted around it. */
-const TOKEN_PATTERN = String.raw`\s*[!-~]+\s*`;
-const TOKEN_FIELD = { name: 'token', type: 'password', 'aria-label': 'Token', placeholder: 'Token', required: true };
-const TOKEN_ADVICE = 'Whoever runs this server can give you a read token. It is kept in this tab only.';
-
-function SignInForm({ message }: { message: string }) {
-  const queryClient = useQueryClient();
-  const signIn = (form: FormData): void => {
-    saveToken((form.get('token') as string).trim());
-    void queryClient.invalidateQueries();
-  };
-  return (
-    <EmptyState title={message} description={TOKEN_ADVICE}>
-      <Flex component="form" action={signIn} wrap="wrap" gap={8}>
-        <TextInput {...TOKEN_FIELD} pattern={TOKEN_PATTERN} w={300} />
-        <Button type="submit" variant="filled" size="sm">
-          Sign in
-        </Button>
-      </Flex>
-    </EmptyState>
-  );
-}
 
 function Spinner() {
   const [isSlow, setIsSlow] = useState(false);
@@ -50,7 +29,10 @@ type Props<Data> = { query: UseQueryResult<Data>; children: (data: Data) => Reac
 /** When a refresh fails, the data that is already on the screen stays there, below the error. */
 export function QueryResult<Data>({ query, children }: Props<Data>) {
   const { data, error } = query;
-  if (error instanceof UserError && error.status === 401 && !isEmbedded) return <SignInForm message={error.message} />;
+  if (error instanceof UserError && !isEmbedded && !offlineData) {
+    if (error.status === 401 || error.status === 403) return <SignInPage refusal={error.message} />;
+    if (error.status === 404 && data === undefined) return <NotFoundPage message={error.message} />;
+  }
   return (
     <>
       <ErrorBanner error={error}>

@@ -34,6 +34,13 @@ function readToken({ headers }: IncomingMessage): string | undefined {
   return scheme.toLowerCase() === 'basic' ? credentials.slice(credentials.indexOf(':') + 1) : undefined;
 }
 
+/** Says why a caller with these rights may not use a route that needs another. */
+export function explainMissingRight(request: IncomingMessage, rights: Right[], needed: Right): UserError {
+  if (rights.length > 0)
+    return new UserError(`This needs the ${needed} right, and you have only ${rights.join(' and ')}.`, 403);
+  return new UserError(readToken(request) ? 'The server refused your token.' : 'This needs a token.', 401);
+}
+
 export class Access {
   constructor(private readonly options: AccessOptions) {}
 
@@ -65,6 +72,15 @@ export class Access {
     const grant = JSON.parse(Buffer.from(claims, 'base64url').toString()) as Grant;
     if (grant.expires < wallClock()) throw new UserError('This share link has expired. Ask for a new one.', 401);
     return grant;
+  }
+
+  /** The grant in a request's query, unless it is invalid or has expired. */
+  findValidGrant(signedGrant: unknown): Grant | undefined {
+    try {
+      return typeof signedGrant === 'string' ? this.verifyGrant(signedGrant) : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   private appendSignature(claims: string): string {

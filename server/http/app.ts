@@ -1,8 +1,8 @@
 // Assembles the Express application: guards, API routes, pages and error responses, in that order.
 import compression from 'compression';
+import { pick } from 'es-toolkit';
 import express, { type Express, type RequestHandler } from 'express';
 import type { Logger } from 'pino';
-import { UserError } from '../../shared/lib/errors';
 import { sendErrors } from './error-responses';
 import { rejectCrossSiteWrites, rejectUnknownHosts, setSecurityHeaders } from './guards';
 import type { Handlers, Services } from './handler-types';
@@ -12,7 +12,7 @@ import { Metrics } from './metrics';
 import { buildOpenApiDocument } from './openapi';
 import { createQueryHandlers } from './query-handlers';
 import { API_ROUTES, serveApiRoute, type ApiRoute } from './serve-api';
-import { serveAssets, servePage } from './serve-pages';
+import { serveAssets, serveNotFound, servePage } from './serve-pages';
 
 export interface AppOptions {
   /** The names that the Host header may hold besides loopback ones. Null allows any name. */
@@ -53,7 +53,9 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
       void response.type(metrics.registry.contentType).send(await metrics.render(services)),
     async server({ request }) {
       const rights = access.findRights(request);
-      return { version, rights, authenticated: access.enabled, readOnly: !writable, temporary };
+      const grantInUse = rights.includes('read') ? undefined : access.findValidGrant(request.query.grant);
+      const grant = grantInUse && pick(grantInUse, ['from', 'to', 'expires']);
+      return { version, rights, authenticated: access.enabled, readOnly: !writable, temporary, grant };
     },
   };
 
@@ -66,6 +68,5 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
   app.get(['/', '/compare'], servePage(services));
   app.get('/fleet', servePage(services, 'fleet'));
   app.get('/clusters/:cluster{/*rest}', servePage(services, 'overview'));
-  app.use((_request, _response, next) => next(new UserError('There is nothing at this address.', 404)));
-  return app.use(sendErrors(log));
+  return app.use(serveNotFound, sendErrors(log));
 }

@@ -1,7 +1,9 @@
-// Turns any error into a JSON response that is safe to show to the caller.
-import type { ErrorRequestHandler } from 'express';
+// Turns any error into a response that is safe to show to the caller: JSON for a program, and a page for a browser.
+import type { ErrorRequestHandler, Request } from 'express';
 import type { Logger } from 'pino';
 import { UserError, errorMessage } from '../../shared/lib/errors';
+import { renderErrorPage, renderErrorPicture } from './error-pages';
+import { isEmbedPath } from './guards';
 
 /** How Node.js and DuckDB word a lack of disk space. */
 const DISK_FULL = /ENOSPC|EFBIG|EDQUOT|No space left|not enough space|File too large|quota exceeded/i;
@@ -15,6 +17,14 @@ function describeError(error: unknown): { status: number; message: string } {
   return { status: 500, message: 'Flapscope failed. Its log has the cause.' };
 }
 
+/** Only a caller that prefers a page or a picture gets one. Some HTTP libraries do, so the API always answers in JSON. */
+export function chooseErrorFormat(request: Request): 'json' | 'html' | 'svg' {
+  if (request.path.startsWith('/api/')) return 'json';
+  const preferred = request.accepts(['json', 'html', 'svg']);
+  if (preferred === 'svg' && isEmbedPath(request.path)) return 'svg';
+  return preferred === 'html' ? 'html' : 'json';
+}
+
 export function sendErrors(log: Logger): ErrorRequestHandler {
   return (error: unknown, request, response, _next) => {
     const { status, message } = describeError(error);
@@ -25,6 +35,10 @@ export function sendErrors(log: Logger): ErrorRequestHandler {
     if (status === 401) response.set('WWW-Authenticate', 'Bearer');
     if (status === 429) response.set('Retry-After', '1');
     request.resume();
-    response.status(status).json({ error: message });
+    response.status(status).set('Cache-Control', 'no-store');
+    const format = chooseErrorFormat(request);
+    if (format === 'json') return void response.json({ error: message });
+    const view = { status, message, isEmbed: isEmbedPath(request.path), theme: request.query.theme };
+    response.type(format).send(format === 'html' ? renderErrorPage(view) : renderErrorPicture(view));
   };
 }

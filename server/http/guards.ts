@@ -5,6 +5,8 @@ import { UserError } from '../../shared/lib/errors';
 
 export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 
+export const isEmbedPath = (path: string): boolean => path.startsWith('/embed/');
+
 /** Stops DNS rebinding. On a server without authentication, only the Host header shows that such a page is foreign. */
 export function rejectUnknownHosts(allowedHosts: readonly string[] | null): RequestHandler {
   return (request, _response, next) => {
@@ -54,6 +56,5 @@ function configureHelmet(frameAncestors?: string[]): RequestHandler {
 export function setSecurityHeaders(embedOrigins: readonly string[]): RequestHandler {
   const forApp = configureHelmet();
   const forEmbeds = configureHelmet(["'self'", ...embedOrigins]);
-  return (request, response, next) =>
-    (request.path.startsWith('/embed/') ? forEmbeds : forApp)(request, response, next);
+  return (request, response, next) => (isEmbedPath(request.path) ? forEmbeds : forApp)(request, response, next);
 }

@@ -6,6 +6,7 @@ import { ROUTES, type RouteName } from '../../shared/api/routes';
 import { UserError } from '../../shared/lib/errors';
 import type { WindowQuery } from '../evaluate/window/window-query';
 import { requestCancellation } from '../lake/request-cancellation';
+import { explainMissingRight } from './access';
 import type { HandlerInput, Handlers, Services } from './handler-types';
 import { receiveJson } from './request-bodies';
 
@@ -39,10 +40,7 @@ export async function authorizeRequest(services: Services, route: RouteSpec, req
   const rights = access.findRights(request);
   if (route.right === 'none' || rights.includes(route.right)) return validate(route.query, request.query);
   const signedGrant = request.query.grant;
-  if (typeof signedGrant !== 'string') {
-    if (rights.length === 0) throw new UserError('This needs a token.', 401);
-    throw new UserError(`This needs the ${route.right} right.`, 403);
-  }
+  if (typeof signedGrant !== 'string') throw explainMissingRight(request, rights, route.right);
   const grant = access.verifyGrant(signedGrant);
   const cluster = route.grantable && (await evaluator.store.findCluster(readPathParam(request, 'cluster')));
   if (!cluster || cluster.key !== grant.cluster || cluster.created !== grant.created)

@@ -7,8 +7,11 @@ import type { Report } from '../../shared/domain/report';
 import { formatIncidentState } from '../../shared/format/incident-text';
 import { VERDICT_LABELS, formatDamage, formatRange } from '../../shared/format/report-text';
 import { formatCount, truncate } from '../../shared/format/values';
+import { UserError } from '../../shared/lib/errors';
 import { appendToHead, loadClientAssets, readIndexHtml } from '../export/client-assets';
 import { xmlElement } from '../export/xml';
+import { chooseErrorFormat } from './error-responses';
+import { isEmbedPath } from './guards';
 import type { Services } from './handler-types';
 import { authorizeRequest, findPublicOrigin, readPathParam } from './serve-api';
 
@@ -85,6 +88,14 @@ export function servePage(services: Services, route?: DataRoute): RequestHandler
     response.send(appendToHead(await readIndexHtml(), tags));
   };
 }
+
+/** A browser gets the app, which says that there is no such page and leads to those that exist. */
+export const serveNotFound: RequestHandler = async (request, response) => {
+  if (chooseErrorFormat(request) !== 'html' || isEmbedPath(request.path))
+    throw new UserError('There is nothing at this address.', 404);
+  response.status(404).set('Cache-Control', 'no-store').type('html');
+  response.send(await readIndexHtml());
+};
 
 /** Sends from memory in one write, so that the script goes out before a request for data occupies the event loop. */
 export function serveAssets(): RequestHandler {

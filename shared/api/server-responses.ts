@@ -1,5 +1,6 @@
 // The schema of what a server says about itself and its caller.
 import { z } from 'zod';
+import { spanSchema } from './response-fields';
 
 export const serverInfoSchema = z.object({
   version: z.string(),
@@ -7,4 +8,10 @@ export const serverInfoSchema = z.object({
   authenticated: z.boolean().describe('Whether the server asks for credentials at all'),
   readOnly: z.boolean(),
   temporary: z.boolean(),
+  grant: spanSchema
+    .extend({ expires: z.number() })
+    .optional()
+    .describe('The window that the `grant` parameter opens, if it is valid and the caller has no read right'),
 });
+
+export type ServerInfo = z.infer<typeof serverInfoSchema>;

@@ -1,33 +1,51 @@
+import { mapValues } from 'es-toolkit';
+import type { Overview } from '../../../shared/api/overview-responses';
 import type { Finding } from '../../../shared/domain/report';
 import { renderMarkdownReport } from '../../../shared/format/markdown';
-import { toRfc3339, wallClock } from '../../../shared/lib/time';
-import { callApi, useMayChangeData } from '../../lib/api-client';
+import { parseTime, toRfc3339, wallClock, type Span } from '../../../shared/lib/time';
+import { callApi, useGrantInUse, useMayChangeData } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
-import { buildChangedAddress, type PageParams } from '../../lib/url-state';
+import { buildChangedAddress, type PageParams, type UrlState } from '../../lib/url-state';
+import { EARLIEST_TIME } from './granted-window';
+
+/** The page's window as absolute times. An end is missing only if the window has no data with a time. */
+const findSharedWindow = ({ report: { range } }: Overview, url: UrlState): Pick<PageParams, 'from' | 'to'> => ({
+  from: url.window.from ?? range.from ?? undefined,
+  to: url.window.to ?? range.to ?? undefined,
+});
+
+/** The window that a new grant opens. For data without times it is everything up to now. */
+export function findWindowToGrant(overview: Overview, url: UrlState): Span {
+  const { from, to } = findSharedWindow(overview, url);
+  return { from: parseTime(from) ?? EARLIEST_TIME, to: parseTime(to) ?? wallClock() };
+}
 
 /**
- * Makes links to the current view of a cluster that later data does not change. With `withGrant`, they carry a signed
- * grant that opens this window without a login.
+ * Makes links to the current view of a cluster that later data does not change. Only with `withGrant` do they carry a
+ * signed grant, which opens this window without a login.
  */
 export function useSharing(withGrant = false) {
   const { cluster, overview, url } = useCluster();
   const canPin = useMayChangeData({ needs: 'read' });
+  const isGuest = Boolean(useGrantInUse());
+  const { from, to } = findSharedWindow(overview, url);
+  const obtainGrant = async (): Promise<string | undefined> => {
+    // Someone who reads by a grant cannot have another one signed, and can only pass theirs on.
+    if (isGuest) return url.params.grant;
+    const body = mapValues(findWindowToGrant(overview, url), toRfc3339);
+    return (await callApi('grant', { cluster }, { body })).grant;
+  };
   /** Fixes the page's times and revision, keeps its data from expiring, and returns the URL parameters for it. */
   const pinWindow = async (): Promise<PageParams> => {
-    const { range } = overview.report;
-    const from = url.window.from ?? range.from ?? undefined;
-    const to = url.window.to ?? range.to ?? undefined;
     const window = { from, to, last: undefined, revision: String(overview.revision) };
     url.replace(window);
     if (overview.live && canPin && from) await callApi('pin', { cluster }, { body: { from, to } });
-    if (!withGrant) return { ...window, grant: url.params.grant };
-    // A grant needs both ends, so for data without times it covers everything up to now.
-    const body = { from: from ?? toRfc3339(1), to: to ?? toRfc3339(wallClock()) };
-    return { ...window, grant: (await callApi('grant', { cluster }, { body })).grant };
+    return { ...window, grant: withGrant ? await obtainGrant() : undefined };
   };
+  /** A note that is being written is no part of the view. */
   const buildLink = async (change?: PageParams): Promise<string> =>
-    location.origin + buildChangedAddress({ ...(await pinWindow()), ...change });
+    location.origin + buildChangedAddress({ ...(await pinWindow()), at: undefined, ...change });
   /** The report, or only one finding. An exported file's address is of no use to anyone else, so it gives no link. */
   const buildMarkdown = async (only?: Finding): Promise<string> =>
     renderMarkdownReport(overview.report, { url: offlineData ? undefined : await buildLink(), only });

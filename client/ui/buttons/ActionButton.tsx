@@ -1,6 +1,7 @@
 import { Button, type ButtonProps } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
+import { useEffect, useState, type MouseEvent } from 'react';
 
 const SHOW_SUCCESS_MS = 2500;
 
@@ -11,12 +12,21 @@ export function ActionButton({ action, successLabel, children, leftSection, ...r
   const { mutate, reset, isPending, isSuccess, error } = useMutation({
     // The action is started by the click itself, because browsers allow copying only during a click.
     mutationFn: (startedAction: Promise<unknown>) => startedAction,
-    onSuccess: () => void setTimeout(() => reset(), SHOW_SUCCESS_MS),
   });
-  const icon = isSuccess ? <IconCheck size={14} /> : leftSection;
+  useEffect(() => {
+    const timer = isSuccess ? setTimeout(reset, SHOW_SUCCESS_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [isSuccess, reset]);
+  // The button keeps its width under a shorter label, so that its neighbours do not move under the pointer.
+  const [width, setWidth] = useState<number>();
+  const start = ({ currentTarget }: MouseEvent<HTMLElement>): void => {
+    setWidth(currentTarget.offsetWidth);
+    mutate(action());
+  };
+  const success = isSuccess && { leftSection: <IconCheck size={14} />, miw: width };
   return (
     <>
-      <Button {...rest} loading={isPending} leftSection={icon} onClick={() => mutate(action())}>
+      <Button {...rest} loading={isPending} leftSection={leftSection} {...success} onClick={start}>
         <span aria-live="polite">{isSuccess ? successLabel : children}</span>
       </Button>
       {error && (

@@ -1,0 +1,85 @@
+import { Group, NativeSelect, Text, Textarea } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
+import { IconCode } from '@tabler/icons-react';
+import { compact, pick, upperFirst } from 'es-toolkit';
+import { useState } from 'react';
+import { FILTER_PARAMS, PANELS, routeUrl, type PanelName } from '../../../shared/api/routes';
+import { useServerInfo } from '../../lib/api-client';
+import { useCluster } from '../../lib/cluster-context';
+import { DialogSection } from '../../ui/DialogSection';
+import { CopyButton } from '../../ui/buttons/CopyButton';
+import { formatIframe } from './iframe-snippet';
+import { useSharing } from './use-sharing';
+
+const PANEL_OPTIONS = PANELS.map((value) => ({ value, label: upperFirst(value) }));
+const FORMAT_OPTIONS = [
+  { value: 'iframe', label: 'Iframe' },
+  { value: 'svg', label: 'SVG picture' },
+  { value: 'png', label: 'PNG picture' },
+] as const;
+const THEME_OPTIONS = [
+  { value: 'light', label: 'Light' },
+  { value: 'dark', label: 'Dark' },
+  { value: 'auto', label: 'Automatic' },
+] as const;
+const IFRAME_HEIGHT_PX = 480;
+const IFRAME_NOTICE = "The server must allow the document's site with --embed-origin.";
+const LOGIN_NOTICE = 'An embed cannot ask for a token, so it needs the box above or a login through a proxy.';
+
+const EmbedSelect = NativeSelect.withProps({ size: 'xs', flex: '1 1 100px' });
+
+type Props = {
+  panel: PanelName;
+  format: (typeof FORMAT_OPTIONS)[number]['value'];
+  theme: (typeof THEME_OPTIONS)[number]['value'];
+  withGrant: boolean;
+};
+
+/** The button that copies the embed, and then the text that it copied. */
+function EmbedSnippet({ panel, format, theme, withGrant }: Props) {
+  const { cluster, url } = useCluster();
+  const { pinWindow } = useSharing(withGrant);
+  const [snippet, setSnippet] = useState('');
+  const buildSnippet = async (): Promise<string> => {
+    const isIframe = format === 'iframe';
+    const view = { ...pick(url.params, ['zoom', 'incident', ...FILTER_PARAMS]), ...(await pinWindow()), theme };
+    const address =
+      location.origin + routeUrl('embed', { ...view, cluster, panel: isIframe ? panel : `${panel}.${format}` });
+    const text = isIframe ? formatIframe(address, `${cluster}: ${panel}`, IFRAME_HEIGHT_PX) : address;
+    setSnippet(text);
+    return text;
+  };
+  return (
+    <>
+      <CopyButton leftSection={<IconCode size={14} />} getText={buildSnippet}>
+        Copy the embed
+      </CopyButton>
+      {snippet && <Textarea readOnly aria-label="Embed" w="100%" rows={4} value={snippet} />}
+    </>
+  );
+}
+
+export function EmbedSection({ withGrant }: Pick<Props, 'withGrant'>) {
+  const [panel, setPanel] = useInputState<Props['panel']>('conditions');
+  const [format, setFormat] = useInputState<Props['format']>('iframe');
+  const [theme, setTheme] = useInputState<Props['theme']>('light');
+  const needsLogin = useServerInfo()?.authenticated && !withGrant;
+  const choices = { panel, format, theme, withGrant };
+  const notices = compact([format === 'iframe' && IFRAME_NOTICE, needsLogin && LOGIN_NOTICE]);
+  return (
+    <DialogSection title="In a document" description="One panel, with the zoom and the filters of this page.">
+      <Group align="end" gap={8}>
+        <EmbedSelect label="Panel" data={PANEL_OPTIONS} value={panel} onChange={setPanel} />
+        <EmbedSelect label="As" data={FORMAT_OPTIONS} value={format} onChange={setFormat} />
+        <EmbedSelect label="Theme" data={THEME_OPTIONS} value={theme} onChange={setTheme} />
+        {/* The key discards a snippet that was made with other choices, such as one with a grant. */}
+        <EmbedSnippet key={Object.values(choices).join()} {...choices} />
+      </Group>
+      {notices.length > 0 && (
+        <Text c="dimmed" fz="xs" lh="16px">
+          {notices.join(' ')}
+        </Text>
+      )}
+    </DialogSection>
+  );
+}
