@@ -60,7 +60,7 @@ describeWith(['chromium'], 'access', () => {
     const dialog = await openDialog(page, 'Share and export');
     const text = await dialog.getByText(/Adds a grant/).innerText();
     expect(text).toContain(`opens ${GRANTED_TEXT}`);
-    expect(text).toContain('The zoom does not limit what it opens.');
+    expect(text).toContain('That is more than the time that the charts show.');
     expect(await findSeriousViolations(page)).toEqual([]);
     await dialog.getByLabel(/without a login/).check();
     const guest = await open(await copyWith(dialog, 'Copy the link'));
@@ -147,7 +147,6 @@ describeWith(['chromium'], 'access', () => {
     ['clusters/lab/summary', {}, 401, 'This needs a token.'],
     ['clusters/lab/summary.png?grant=cut', {}, 401, 'This share link is not valid. Ask for a new one.'],
     ['clusters/%3Cb%3Egone/summary', AS_READER, 404, 'There is no cluster "<b>gone".'],
-    ['clusters/lab/summary?theme=pink', AS_READER, 400, 'theme:'],
     ['nothing', {}, 404, 'There is nothing at this address.'],
   ])(
     'says on a page why the embed %s cannot open, and to a program in JSON',

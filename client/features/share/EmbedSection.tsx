@@ -26,7 +26,7 @@ const IFRAME_HEIGHT_PX = 480;
 const IFRAME_NOTICE = "The server must allow the document's site with --embed-origin.";
 const LOGIN_NOTICE = 'An embed cannot ask for a token, so it needs the box above or a login through a proxy.';
 
-const EmbedSelect = NativeSelect.withProps({ size: 'xs', flex: '1 1 100px' });
+const EmbedSelect = NativeSelect.withProps({ size: 'xs', flex: '1 1 130px' });
 
 type Props = {
   panel: PanelName;

@@ -7,19 +7,22 @@ import { formatGrantedWindow, formatToSecond } from './granted-window';
 import { findWindowToGrant } from './use-sharing';
 
 const GRANT_LABEL = 'Let anyone who has the link see this window without a login';
-const ZOOM_NOTICE = 'The zoom does not limit what it opens.';
+const WIDER_NOTICE = 'That is more than the time that the charts show.';
 
 type Props = { withGrant: boolean; onChange: (withGrant: boolean) => void };
 
 export function SharedWindow({ withGrant, onChange }: Props) {
-  const { overview, url } = useCluster();
+  const { overview, url, axis } = useCluster();
   const zone = useTimeZone();
   const grantInUse = useGrantInUse();
   const needsLogin = useServerInfo()?.authenticated;
   const window = formatGrantedWindow(findWindowToGrant(overview, url), zone);
+  // The header names the time that the charts show, which is easily taken for the window.
+  const data = overview.window;
+  const isWiderThanCharts = axis && data && (data.from < axis.from || data.to > axis.to);
   const grantText = grantInUse
     ? `Passes on your own grant, which opens ${formatGrantedWindow(grantInUse, zone)} and expires at ${formatToSecond(grantInUse.expires, zone)}.`
-    : `Adds a grant that opens ${window}, read-only, for 7 days. A single grant cannot be revoked.`;
+    : `Adds a grant that opens ${window}, read-only, for 7 days.`;
   return (
     <Stack gap={12} p={12} bdrs={8} bg="var(--band)">
       <div>
@@ -33,7 +36,7 @@ export function SharedWindow({ withGrant, onChange }: Props) {
       {needsLogin && (
         <Checkbox
           label={GRANT_LABEL}
-          description={url.params.zoom ? `${grantText} ${ZOOM_NOTICE}` : grantText}
+          description={isWiderThanCharts ? `${grantText} ${WIDER_NOTICE}` : grantText}
           styles={{ description: { fontSize: 12, lineHeight: '16px' } }}
           checked={withGrant}
           onChange={({ target }) => onChange(target.checked)}
