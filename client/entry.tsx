@@ -1,7 +1,7 @@
 // Starts the app: its styles, its providers and the page for each address.
 import './styles/mantine.css';
 import './styles/base.css';
-import { EmptyState, MantineProvider } from '@mantine/core';
+import { MantineProvider } from '@mantine/core';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { Route, Router, Switch, useLocation } from 'wouter';
@@ -21,9 +21,10 @@ import { HASH_ROUTING } from './lib/hash-routing';
 import { decodePathSegment } from './lib/page-paths';
 import { readUrlParams } from './lib/url-state';
 import { THEME_SETTINGS } from './styles/theme';
+import { NotFoundPage } from './ui/NotFoundPage';
 import { AppFrame } from './ui/layout/AppFrame';
 
-const notFound = <EmptyState title="There is no page at this address" />;
+const notFound = <NotFoundPage />;
 
 /** Chooses a cluster's page by the part of the path after `/clusters/NAME`. */
 function ClusterSubpage() {

@@ -34,6 +34,8 @@ const theme = createTheme({
     EmptyState: { defaultProps: { size: 'sm', px: 'md', py: 24 } },
     Group: { defaultProps: { gap: '6px 8px' } },
     Modal: dialog,
+    // A second `header` outside `main` would be a second banner for screen readers.
+    ModalHeader: { defaultProps: { role: 'none' } },
     ModalTitle: { defaultProps: { fw: 600, fz: 'lg' } },
     Stack: { defaultProps: { gap: 'sm' } },
     Table: {

@@ -1,7 +1,8 @@
 // Says what each route accepts and returns, and who may call it, for the server's checks and the OpenAPI document.
 import { z } from 'zod';
-import { labelsSchema, reportSchema } from '../domain/report';
+import { reportSchema } from '../domain/report';
 import { parseDuration, parseTime } from '../lib/time';
+import { clusterChangeSchema } from './cluster-change';
 import { comparisonSchema } from './compare-responses';
 import { countedWritesSchema } from './counted-responses';
 import { fleetSchema } from './fleet-responses';
@@ -168,8 +169,8 @@ export const ROUTE_SPECS = {
   removeCapture: { ...forAdmins, summary: 'Removes a capture and all that came with it', response: okResponse },
   update: {
     ...forAdmins,
-    summary: 'Renames a cluster or replaces its labels',
-    body: z.object({ name: z.string().optional(), labels: labelsSchema.optional() }),
+    summary: 'Renames a cluster or changes its labels',
+    body: clusterChangeSchema,
     response: okResponse,
   },
   delete: { ...forAdmins, summary: 'Deletes a cluster', response: okResponse },

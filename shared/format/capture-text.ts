@@ -4,7 +4,7 @@ import type { ImportResult } from '../api/import-responses';
 import type { CaptureSummary } from '../domain/report';
 import { SECOND, parseTime } from '../lib/time';
 import { formatRange } from './report-text';
-import { formatTime } from './times';
+import { formatTime, type TimeZone } from './times';
 import { formatCount, formatDuration, formatList } from './values';
 
 /** How each sort of capture time is known. */
@@ -18,11 +18,11 @@ export const TIME_BASIS_TEXT: Record<CaptureSummary['timeBasis'], string> = {
 };
 
 /** A capture of dated records is described by their span, and any other by the time at which it was taken. */
-export function formatCaptureTime({ time, timeBasis, covers }: CaptureSummary): string {
+export function formatCaptureTime({ time, timeBasis, covers }: CaptureSummary, zone: TimeZone = 'utc'): string {
   const at = parseTime(time);
-  if (timeBasis === 'records') return formatRange(covers);
+  if (timeBasis === 'records') return formatRange(covers, zone);
   if (at === null) return 'No time';
-  return `${timeBasis === 'estimated' ? 'No earlier than ' : ''}${formatTime(at - (at % SECOND))}`;
+  return `${timeBasis === 'estimated' ? 'No earlier than ' : ''}${formatTime(at, zone, SECOND)}`;
 }
 
 /** Such as "31 operators, 12 kinds of object and the audit log of kube-apiserver". */

@@ -8,6 +8,7 @@ import { QueryResult } from '../../ui/QueryResult';
 import { LinkNotices } from '../captures/LinkNotices';
 import { EvidenceDrawer } from '../findings/EvidenceDrawer';
 import { LastImportBanner } from '../import/LastImportBanner';
+import { GrantNotice } from '../share/GrantNotice';
 import { ClusterHeader } from './ClusterHeader';
 
 /** Loads a cluster's overview for the URL's window, and then renders its children, which can call `useCluster`. */
@@ -32,6 +33,7 @@ export const ClusterFrame = ({ cluster, page }: { cluster: string; page: ReactNo
     <ClusterHeader />
     <CollectorNotices />
     <LastImportBanner />
+    <GrantNotice />
     <LinkNotices />
     {page}
     <EvidenceDrawer />

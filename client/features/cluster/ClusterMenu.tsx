@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { useMayChangeData } from '../../lib/api-client';
 import { AddDataDialog } from '../import/AddDataDialog';
 import { SettingsForm } from '../settings/SettingsForm';
-import { ShareForm } from '../share/ShareButtons';
+import { ShareForm } from '../share/ShareForm';
 
 /** The actions on a cluster that are needed less often than copying a link. Each opens a dialog. */
 export function ClusterMenu() {
@@ -40,7 +40,7 @@ export function ClusterMenu() {
         <ShareForm />
       </Modal>
       {canImport && <AddDataDialog isOpen={dialog === 'add'} onClose={close} />}
-      <Modal opened={dialog === 'settings'} onClose={close} size="md" title="Settings">
+      <Modal opened={dialog === 'settings'} onClose={close} size="md" title="Settings" closeOnClickOutside={false}>
         <SettingsForm onDone={close} />
       </Modal>
     </>

@@ -10,6 +10,7 @@ import { CapturesPanel } from '../captures/CapturesPanel';
 import { FindingsLayout } from '../findings/FindingsLayout';
 import { FindingsPanel } from '../findings/FindingsPanel';
 import { Verdict } from '../incidents/Verdict';
+import { NotesPanel } from '../notes/NotesPanel';
 import { WriteRatesSection } from '../writes/WriteRatesSection';
 import { AboutDataPanel } from './AboutDataPanel';
 import { HealthFigures } from './HealthFigures';
@@ -38,7 +39,9 @@ export function OverviewPage() {
   );
   const sidePanels = (
     <>
-      <Verdict />
+      <Verdict>
+        <NotesPanel />
+      </Verdict>
       <OtherFindingsPanel report={report} />
     </>
   );

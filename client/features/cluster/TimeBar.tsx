@@ -8,7 +8,6 @@ import { useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
 import type { PageParams } from '../../lib/url-state';
 import { CompactButton } from '../../ui/buttons/CompactButton';
-import { Notes } from '../notes/Notes';
 
 /** `shift` moves the axis by that proportion of its length, and `scale` multiplies its length. */
 const AXIS_MOVES = [
@@ -51,7 +50,6 @@ export function TimeBar() {
       {isZoomed && renderButton('Reset zoom', { zoom: undefined })}
       {isZoomed && !offlineData && renderButton('Judge only this', axisAsWindow)}
       {!isZoomed && overview.window.from < axis.from && renderButton('Show all', { zoom: formatZoom(overview.window) })}
-      <Notes defaultTime={middle} />
     </Group>
   );
 }

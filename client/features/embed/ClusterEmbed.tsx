@@ -8,6 +8,7 @@ import { clusterPath } from '../../lib/page-paths';
 import { ClusterProvider } from '../cluster/ClusterFrame';
 import { CoverageBadge } from '../cluster/CoverageBadge';
 import { FreshnessTag } from '../cluster/FreshnessTag';
+import { GrantNotice } from '../share/GrantNotice';
 import { WriteRatesSection } from '../writes/WriteRatesSection';
 import { EmbedHeader } from './EmbedHeader';
 import { SummaryEmbed } from './SummaryEmbed';
@@ -31,6 +32,7 @@ function ClusterPanel({ panel }: { panel: string }) {
         captions={captions}
       />
       <Box px="sm" pb="sm">
+        <GrantNotice mb="xs" />
         {panel === 'summary' ? (
           <SummaryEmbed />
         ) : (

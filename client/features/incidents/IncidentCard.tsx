@@ -20,6 +20,7 @@ import { LinkButton } from '../../ui/buttons/LinkButton';
 import { FindingList } from '../findings/FindingList';
 import { NextStepText } from '../findings/NextStepText';
 import { RemedyList } from '../findings/RemedyList';
+import { AddNoteButton } from '../notes/AddNoteButton';
 import { useSharing } from '../share/use-sharing';
 import { CardSection } from './CardSection';
 import { IncidentChain } from './IncidentChain';
@@ -58,7 +59,7 @@ function IncidentState({ incident }: { incident: Incident }) {
 function IncidentActions({ incident }: { incident: Incident }) {
   const { buildLink } = useSharing();
   return (
-    <Group mt={4}>
+    <Group mt={4} gap={6}>
       {incident.nextStep.command && (
         <CopyButton getText={() => incident.nextStep.command}>
           {incident.nextStep.isFile ? 'Copy path' : 'Copy command'}
@@ -67,6 +68,7 @@ function IncidentActions({ incident }: { incident: Incident }) {
       {!offlineData && (
         <CopyButton getText={() => buildLink({ incident: incident.id, ...NO_FINDING })}>Copy its link</CopyButton>
       )}
+      <AddNoteButton />
     </Group>
   );
 }

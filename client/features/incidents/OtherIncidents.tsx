@@ -1,5 +1,5 @@
 // The incidents besides the open one. Choosing one opens it in its place.
-import { useState, type MouseEvent } from 'react';
+import { useState, type MouseEvent, type Ref } from 'react';
 import type { Incident } from '../../../shared/domain/report';
 import { formatCount } from '../../../shared/format/values';
 import { useCluster } from '../../lib/cluster-context';
@@ -14,7 +14,7 @@ import classes from './incidents.module.css';
 
 const MAX_INITIAL_INCIDENTS = 6;
 
-export function OtherIncidents({ onChoose }: { onChoose: () => void }) {
+export function OtherIncidents({ ref, onChoose }: { ref: Ref<HTMLOListElement>; onChoose: () => void }) {
   const { cluster, overview, url, openIncident } = useCluster();
   const [isUnfolded, setIsUnfolded] = useState(false);
   const others = overview.report.incidents.filter((incident) => incident !== openIncident);
@@ -42,7 +42,7 @@ export function OtherIncidents({ onChoose }: { onChoose: () => void }) {
   const foldedCount = others.length - MAX_INITIAL_INCIDENTS;
   return (
     <Panel title={openIncident ? 'Other incidents' : 'Known incidents'} hint={others.length}>
-      <ol className={classes.list}>
+      <ol ref={ref} className={classes.list}>
         {(isUnfolded ? others : others.slice(0, MAX_INITIAL_INCIDENTS)).map(renderIncident)}
       </ol>
       <FoldNotice

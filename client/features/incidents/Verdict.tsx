@@ -1,8 +1,9 @@
 // What a cluster's page leads with: the open incident or, without one, what was found healthy. The other incidents follow.
 import { Text } from '@mantine/core';
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, type PropsWithChildren } from 'react';
 import type { Report } from '../../../shared/domain/report';
 import { useCluster } from '../../lib/cluster-context';
+import { AddNoteButton } from '../notes/AddNoteButton';
 import { IncidentCard } from './IncidentCard';
 import { OtherIncidents } from './OtherIncidents';
 import { VerdictCard } from './VerdictCard';
@@ -12,11 +13,13 @@ function chooseTitle({ verdict, incidents }: Report): string {
   return incidents.length > 0 ? 'No new incident in this data' : 'No incident in this data';
 }
 
-export function Verdict() {
+/** The children stand between the card and the list. */
+export function Verdict({ children }: PropsWithChildren) {
   const { overview, url, openIncident } = useCluster();
   const { report } = overview;
   const { level, statement, headline } = report.verdict;
   const card = useRef<HTMLDivElement>(null);
+  const list = useRef<HTMLOListElement>(null);
   const wasChosen = useRef(false);
   // The list is under the card, so the incident that was chosen there may open out of sight.
   useEffect(() => {
@@ -26,9 +29,8 @@ export function Verdict() {
     card.current?.querySelector('header')?.scrollIntoView({ block: 'nearest' });
   }, [url.params.incident]);
   function showOthers(): void {
-    const list = card.current?.nextElementSibling;
-    list?.querySelector<HTMLElement>('button, a')?.focus({ preventScroll: true });
-    list?.scrollIntoView({ block: 'nearest' });
+    list.current?.querySelector<HTMLElement>('button, a')?.focus({ preventScroll: true });
+    list.current?.scrollIntoView({ block: 'nearest' });
   }
   return (
     <>
@@ -40,10 +42,12 @@ export function Verdict() {
             <Text className="message" px="md" pb="md">
               {statement ?? headline}
             </Text>
+            <AddNoteButton mx="md" mb="md" />
           </VerdictCard>
         )}
       </div>
-      <OtherIncidents onChoose={() => (wasChosen.current = true)} />
+      {children}
+      <OtherIncidents ref={list} onChoose={() => (wasChosen.current = true)} />
     </>
   );
 }

@@ -1,19 +1,19 @@
 import { Button, type ButtonProps } from '@mantine/core';
-import { IconNote } from '@tabler/icons-react';
 import { toRfc3339 } from '../../../shared/lib/time';
-import { useUrlState } from '../../lib/url-state';
+import { useCluster } from '../../lib/cluster-context';
+import { isEmbedded } from '../../lib/environment';
 import { NOTE_FIELD_ID, useMayAddNotes } from './note-draft';
 
-/** Starts a note at that time, in the form that `NotesPanel` shows. A note that is being written moves there. */
-export function AddNoteButton({ at, ...rest }: ButtonProps & { at: number }) {
-  const url = useUrlState();
-  if (!useMayAddNotes()) return null;
+/** Starts a note in the middle of the visible time, in the form that `NotesPanel` shows. A note that is being written moves there. */
+export function AddNoteButton(props: ButtonProps) {
+  const { url, axis } = useCluster();
+  if (!useMayAddNotes() || !axis || isEmbedded) return null;
   const startNote = (): void => {
-    url.replace({ at: toRfc3339(at) });
+    url.replace({ at: toRfc3339(Math.round((axis.from + axis.to) / 2)) });
     document.getElementById(NOTE_FIELD_ID)?.focus();
   };
   return (
-    <Button leftSection={<IconNote size={14} />} {...rest} onClick={startNote}>
+    <Button {...props} onClick={startNote}>
       Add note
     </Button>
   );

@@ -4,6 +4,7 @@ import type { PropsWithChildren } from 'react';
 import { offlineData } from '../../lib/environment';
 import { clusterPath } from '../../lib/page-paths';
 import { AppLink } from '../AppLink';
+import { SignOutButton } from '../buttons/SignOutButton';
 import { NavTabs } from './NavTabs';
 import { DIVIDER } from './Panel';
 
@@ -35,6 +36,7 @@ export function AppFrame({ children }: PropsWithChildren) {
           <ActionIcon variant="subtle" color="gray" ml="auto" aria-label={toggleLabel} onClick={toggleColorScheme}>
             {isDark ? <IconSun size={18} /> : <IconMoon size={18} />}
           </ActionIcon>
+          <SignOutButton />
         </Flex>
       </Box>
       <Flex component="main" direction="column" gap={{ base: 8, xs: 12 }} px={SIDE_PADDING} pt="sm" pb={48}>
