@@ -1,19 +1,19 @@
 // The handlers that add data: file imports, the audit webhook and the demo.
 import { pick } from 'es-toolkit';
 import type { Response } from 'express';
-import type { ImportProgress } from '../../shared/api/import-responses';
+import { importIdSchema, type ImportProgress } from '../../shared/api/import-responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
 import { formatCount } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { importDemo } from '../ingest/import-demo';
 import { importFiles } from '../ingest/import-files';
+import { ImportTracker } from '../ingest/import-tracker';
 import { findAuditBatchProblem, hasOnlySetAside } from '../ingest/live-queue';
 import { withScratchFolder } from '../ingest/scratch-folder';
 import type { Handlers, Services } from './handler-types';
-import { estimateAuditBatchBytes, receiveAuditBatch, receiveFiles } from './request-bodies';
+import { estimateAuditBatchBytes, receiveAuditBatch, receiveFiles, stopReceivingOnAbort } from './request-bodies';
 import { requireWritable } from './serve-api';
 
-const MAX_CONCURRENT_IMPORTS = 4;
 const PROGRESS_PERIOD_MS = 200;
 const NDJSON = 'application/x-ndjson';
 /** A webhook sender that has stalled must not keep its reservation in the live queue. */
@@ -32,29 +32,34 @@ function createProgressWriter(response: Response): (progress: ImportProgress) =>
 
 export function createIngestHandlers(services: Services) {
   const { evaluator, maxUploadBytes } = services;
-  let runningImports = 0;
+  const imports = new ImportTracker();
   return {
     async import({ cluster, query, request, response, signal }) {
       const { store } = requireWritable(services);
       const labels = parseLabels([query.label ?? []].flat());
       checkClusterName(cluster);
-      if (runningImports >= MAX_CONCURRENT_IMPORTS)
-        throw new UserError(`${MAX_CONCURRENT_IMPORTS} imports are running. Try again when one has ended.`, 429);
       const isStreamed = request.headers.accept?.includes(NDJSON);
-      const onProgress = isStreamed ? createProgressWriter(response) : undefined;
-      runningImports += 1;
-      const result = await withScratchFolder(async (folder) => {
-        const inputFiles = await receiveFiles(request, folder, maxUploadBytes, query.name || 'upload');
-        return importFiles(store, cluster, inputFiles, {
-          labels,
-          ...pick(query, ['at', 'capturedAt']),
-          signal,
-          onProgress,
-        });
-      }).finally(() => (runningImports -= 1));
-      onProgress?.({ step: 'judging', done: 0, total: 0 });
+      const writeProgress = isStreamed ? createProgressWriter(response) : undefined;
+      const result = await imports.run(query.id, { signal, onProgress: writeProgress }, (controls) =>
+        withScratchFolder(async (folder) => {
+          stopReceivingOnAbort(request, controls.signal);
+          const inputFiles = await receiveFiles(request, folder, maxUploadBytes, query.name || 'upload');
+          const options = { labels, ...pick(query, ['at', 'capturedAt', 'target']), ...controls };
+          return importFiles(store, cluster, inputFiles, options);
+        }),
+      );
+      writeProgress?.({ step: 'judging', done: 0, total: 0 });
       for (const { name } of result.clusters) await evaluator.refreshSummary(name);
       return isStreamed ? void response.end(`${JSON.stringify({ result })}\n`) : result;
+    },
+
+    importState: async ({ pathParam }) => imports.findState(pathParam('id')),
+
+    async cancelImport({ pathParam }) {
+      requireWritable(services);
+      const { success, data: id } = importIdSchema.safeParse(pathParam('id'));
+      if (!success) throw new UserError('No import can have this ID.');
+      return imports.cancel(id);
     },
 
     async audit({ cluster, request }) {

@@ -61,6 +61,12 @@ export async function receiveAuditBatch(request: Request): Promise<Buffer> {
   throw new UserError('The body is no audit.k8s.io/v1 EventList and no lines of audit events. Nothing was stored.');
 }
 
+/** Throws if the signal is aborted already. A later abort ends the upload, even if its sender has stalled. */
+export function stopReceivingOnAbort(request: Request, signal: AbortSignal): void {
+  signal.throwIfAborted();
+  signal.addEventListener('abort', () => request.complete || request.destroy(signal.reason as Error));
+}
+
 /** Saves a form's files, or a raw body, without unpacking. The sender's file names are labels, never paths on disk. */
 export async function receiveFiles(
   request: Request,

@@ -1,6 +1,6 @@
 // Reads input files and stores their facts in one transaction, so that an import is stored whole or not at all.
 import { sumBy, uniqBy } from 'es-toolkit';
-import type { ImportProgress, ImportResult } from '../../shared/api/import-responses';
+import type { ImportProgress, ImportResult, ImportTarget } from '../../shared/api/import-responses';
 import { checkClusterName } from '../../shared/domain/cluster';
 import type { InputSummary, Labels } from '../../shared/domain/report';
 import { PASSED_OVER_FORMAT } from '../../shared/domain/report-helpers';
@@ -25,6 +25,8 @@ export interface ImportOptions {
   at?: number;
   /** Exactly when the data was taken. It becomes the time of each capture. */
   capturedAt?: number;
+  /** Whether the cluster must exist already, or must be a new one. By default either will do. */
+  target?: ImportTarget;
   signal?: AbortSignal;
   onProgress?: ProgressListener;
 }
@@ -85,7 +87,7 @@ export function importFiles(
   store: EmbeddedStore | Promise<EmbeddedStore>,
   clusterName: string,
   inputFiles: readonly InputFile[],
-  { labels = {}, at, capturedAt, signal, onProgress }: ImportOptions = {},
+  { labels = {}, at, capturedAt, target, signal, onProgress }: ImportOptions = {},
 ): Promise<ImportResult> {
   checkClusterName(clusterName);
   const total = sumFileSizes(inputFiles);
@@ -105,18 +107,19 @@ export function importFiles(
       spools.push(clockSpool.close());
     }
     onProgress?.({ step: 'storing', done: 0, total: 0 });
-    const target = await store;
-    const clusters = await target.commitImport(
+    const openStore = await store;
+    const clusters = await openStore.commitImport(
       clusterName,
       splitImport(inputs, fileResults),
       { spools, labels, capturedAt },
-      signal,
+      { target, signal },
     );
     const added = {
       writes: sumBy(clusters, (own) => own.added.writes),
       facts: sumBy(clusters, (own) => own.added.facts),
     };
-    const notice = describeSplit((await target.findCluster(clusterName))?.name ?? clusterName, clusters);
-    return { cluster: clusters[0]?.name ?? clusterName, added, inputs, clusters, notice };
+    const cluster = clusters[0]?.name ?? clusterName;
+    const intendedName = target === 'new' ? cluster : (await openStore.findCluster(clusterName))?.name;
+    return { cluster, added, inputs, clusters, notice: describeSplit(intendedName ?? clusterName, clusters) };
   });
 }

@@ -1,15 +1,18 @@
 import { Modal } from '@mantine/core';
+import type { ImportResult } from '../../../shared/api/import-responses';
+import { listInputProblems } from '../../../shared/format/report-text';
 import { useCluster } from '../../lib/cluster-context';
-import { useShowCurrentData } from '../captures/use-current-data';
-import { ImportForm } from './ImportForm';
+import { IMPORT_DIALOG, ImportForm } from './ImportForm';
 
-/** Imports more files into the cluster of the current page. */
+/** Imports more files into the cluster of the current page. It closes only if all of them were read and stored there. */
 export function AddDataDialog({ isOpen, onClose }: { isOpen: boolean; onClose: () => void }) {
-  const { cluster } = useCluster();
-  const showAllData = useShowCurrentData(['revision', 'from', 'to', 'zoom']);
+  const { name } = useCluster().overview.report.cluster;
+  const closeIfAllWentWell = ({ notice, inputs }: ImportResult): void => {
+    if (!notice && listInputProblems(inputs).length === 0) onClose();
+  };
   return (
-    <Modal opened={isOpen} onClose={onClose} size="1000px" title="Add data">
-      <ImportForm cluster={cluster} onStored={showAllData} onDone={onClose} />
+    <Modal {...IMPORT_DIALOG} opened={isOpen} onClose={onClose} title={`Add data to ${name}`}>
+      <ImportForm cluster={name} onStored={closeIfAllWentWell} onOpenCluster={onClose} />
     </Modal>
   );
 }

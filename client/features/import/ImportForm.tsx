@@ -1,80 +1,100 @@
 import { Button, Group, Stack, TextInput, Textarea } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
-import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { useRef, useState } from 'react';
-import { useLocation } from 'wouter';
-import type { ImportProgress } from '../../../shared/api/import-responses';
-import { clusterPath } from '../../lib/page-paths';
-import { ErrorBanner } from '../../ui/ErrorBanner';
+import { IconUpload } from '@tabler/icons-react';
+import { attempt } from 'es-toolkit';
+import { useRef } from 'react';
+import type { ImportResult } from '../../../shared/api/import-responses';
+import { checkClusterName } from '../../../shared/domain/cluster';
 import { TwoColumns } from '../../ui/layout/TwoColumns';
-import { DropZone, ProgressBox } from './DropZone';
-import { ImportSummary } from './ImportSummary';
-import { useLastImport } from './last-import';
-import { selectPaste, type SelectedFile } from './selected-files';
-import { findUnusedName, sendImport } from './send-import';
+import { ChooseFilesButton } from './ChooseFilesButton';
+import { ImportItem } from './ImportItem';
+import { isRunning } from './import-status';
+import classes from './import.module.css';
+import { selectPaste } from './selected-files';
+import { useImporter } from './use-imports';
+import { usePasteAnywhere } from './use-paste-anywhere';
 
-const NO_PROGRESS: ImportProgress = { step: 'uploading', done: 0, total: 0 };
+/** A click beside the dialog must not discard what was pasted. */
+export const IMPORT_DIALOG = { size: '1000px', closeOnClickOutside: false };
+
 const NAME_FIELD = {
   'aria-label': 'Cluster name',
-  placeholder: 'Cluster name (optional; an existing one is added to)',
+  placeholder: 'Cluster name (optional)',
+  size: 'xs',
+  flex: 1,
+  errorProps: { c: 'var(--critical)', fz: 'xs' },
 };
-const PASTE_FIELD = { 'aria-label': 'Paste', rows: 7, wrap: 'off', spellCheck: false };
+const PASTE_FIELD = { 'aria-label': 'Paste', rows: 8, wrap: 'off', spellCheck: false };
 const PASTE_PLACEHOLDER = `Or paste from a terminal or a bug report:
 
 $ oc get co
 NAME      VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE
 console   4.19.3    False       True          False      47m`;
 
-type Props = { cluster?: string; onStored?: () => void; onDone?: () => void };
+type Props = {
+  /** The cluster to add to. Without it, the form asks for a name. */
+  cluster?: string;
+  /** In a dialog, the focus starts in the paste box if this is given. */
+  initialPaste?: string;
+  onStored: (result: ImportResult) => void;
+  onOpenCluster?: () => void;
+};
 
-/**
- * Imports dropped files or pasted text. Without `cluster` it asks for a name, and without `onDone` it opens the result.
- * If the data went to other clusters than the one that was named, it stays and offers them.
- */
-export function ImportForm({ cluster, onStored, onDone }: Props) {
-  const { setLastImport } = useLastImport();
-  const [, navigate] = useLocation();
-  const queryClient = useQueryClient();
-  const [name, setName] = useInputState('');
-  const [paste, setPaste] = useInputState('');
-  const [progress, setProgress] = useState(NO_PROGRESS);
-  const abortController = useRef<AbortController>(null);
-  const { mutate, isPending, error, data } = useMutation({
-    async mutationFn(selection: SelectedFile[] | Promise<SelectedFile[]>) {
-      abortController.current = new AbortController();
-      const { signal } = abortController.current;
-      setProgress(NO_PROGRESS);
-      const files = await selection;
-      if (files.length === 0) throw new Error('There were no files in what was dropped.');
-      const targetCluster = cluster ?? (name.trim() || (await findUnusedName(files)));
-      return sendImport(targetCluster, files, { signal, onProgress: setProgress });
-    },
-    onSuccess(result) {
-      void queryClient.invalidateQueries();
-      onStored?.();
-      if (cluster || !result.notice) setLastImport({ cluster: cluster ?? result.cluster, result });
-      if (result.notice) return;
-      if (onDone) onDone();
-      else navigate(clusterPath(result.cluster));
-    },
-  });
-  const cancel = (): void => abortController.current?.abort();
+/** Imports files or pasted text, and shows its imports for as long as it is open. */
+export function ImportForm({ cluster, initialPaste, onStored, onOpenCluster }: Props) {
+  const [typedName, setTypedName] = useInputState('');
+  const [paste, setPaste] = useInputState(initialPaste ?? '');
+  const pasteBox = useRef<HTMLTextAreaElement>(null);
+  const name = typedName.trim();
+  const [nameError] = attempt<unknown, Error>(() => name && checkClusterName(name));
+  const destination = cluster ? { cluster, mustExist: true } : { cluster: name };
+  const { imports, isInFront, start } = useImporter({ showsImports: true, destination, onStored });
+  // Pasted text is shown before it is sent, because a clipboard may hold anything.
+  const showPaste = (text: string): void => {
+    setPaste(paste ? `${paste}\n${text}` : text);
+    pasteBox.current?.focus();
+  };
+  usePasteAnywhere({ isEnabled: isInFront, onFiles: start, onText: showPaste });
+  const canReadPaste = paste.trim() && !nameError && !imports.some(({ status }) => isRunning(status));
   return (
     <Stack>
       <TwoColumns>
-        {isPending ? <ProgressBox {...progress} onCancel={cancel} /> : <DropZone onSelect={mutate} />}
-        <Stack miw={0}>
-          <Textarea {...PASTE_FIELD} placeholder={PASTE_PLACEHOLDER} value={paste} onChange={setPaste} />
-          <Group>
-            {!cluster && <TextInput {...NAME_FIELD} size="xs" flex={1} value={name} onChange={setName} />}
-            <Button variant="filled" disabled={!paste.trim() || isPending} onClick={() => mutate(selectPaste(paste))}>
+        <div className={classes.dropZone}>
+          <IconUpload size={28} stroke={1.5} aria-hidden />
+          <strong>Drop files or folders anywhere</strong>
+          <span className="dimmed">A must-gather, audit logs, CI artifacts or saved objects, packed or not</span>
+          <ChooseFilesButton disabled={Boolean(nameError)} onSelect={start} />
+        </div>
+        <Stack miw={0} gap={8}>
+          <Textarea
+            {...PASTE_FIELD}
+            ref={pasteBox}
+            data-autofocus={initialPaste === undefined ? undefined : true}
+            placeholder={PASTE_PLACEHOLDER}
+            value={paste}
+            onChange={setPaste}
+          />
+          <Group align="start" justify="end">
+            {!cluster && (
+              <TextInput
+                {...NAME_FIELD}
+                description={name && !nameError && 'If a cluster has this name, the data is added to it.'}
+                descriptionProps={{ fz: 'xs' }}
+                inputWrapperOrder={['input', 'description', 'error']}
+                error={nameError?.message}
+                value={typedName}
+                onChange={setTypedName}
+              />
+            )}
+            <Button variant="filled" disabled={!canReadPaste} onClick={() => start(selectPaste(paste))}>
               Read the paste
             </Button>
           </Group>
         </Stack>
       </TwoColumns>
-      <ErrorBanner error={error} />
-      {data?.notice && <ImportSummary result={data} onOpenCluster={onDone} />}
+      {imports.map((item) => (
+        <ImportItem key={item.id} item={item} onOpenCluster={onOpenCluster} />
+      ))}
     </Stack>
   );
 }

@@ -1,14 +1,30 @@
-// Uploads files to a cluster, and follows the progress of their import.
-import type { ImportProgress, ImportResponseLine, ImportResult } from '../../../shared/api/import-responses';
+// Lists the selected files, uploads them, and follows their import to its end.
+import { throttle } from 'es-toolkit';
+import type { ImportResponseLine, ImportTarget } from '../../../shared/api/import-responses';
 import { routeUrl } from '../../../shared/api/routes';
-import { toClusterName } from '../../../shared/domain/cluster';
-import { callApi, getAuthHeaders } from '../../lib/api-client';
-import type { SelectedFile } from './selected-files';
+import { checkClusterName, toClusterName } from '../../../shared/domain/cluster';
+import { errorMessage } from '../../../shared/lib/errors';
+import { getAuthHeaders } from '../../lib/api-client';
+import { askWhatBecameOf, type ImportControls } from './ask-server';
+import type { EndedStatus } from './import-status';
+import type { SelectedFile, Selection } from './selected-files';
 
-type Options = { signal: AbortSignal; onProgress: (progress: ImportProgress) => void };
+/** Without `cluster`, the data becomes a new cluster that is named after its first file. */
+export type Destination = { cluster?: string; mustExist?: boolean };
 
-const CONNECTION_LOST =
-  'The connection to the server broke. An import is stored whole or not at all, so it is safe to try again.';
+const LISTING_UPDATE_MS = 100;
+
+/** Resolves to null as soon as the user cancels, even if the disk has stopped answering. */
+function listFiles(selection: Selection, { signal, onStatus }: ImportControls): Promise<SelectedFile[] | null> {
+  let filesFound = 0;
+  const report = throttle(() => onStatus({ state: 'listing', filesFound }), LISTING_UPDATE_MS);
+  const onFileFound = (): void => {
+    filesFound += 1;
+    report();
+  };
+  const cancelled = new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null)));
+  return Promise.race([cancelled, selection.listFiles({ signal, onFileFound })]).finally(report.cancel);
+}
 
 function parseLastLine(text: string): ImportResponseLine {
   try {
@@ -19,38 +35,56 @@ function parseLastLine(text: string): ImportResponseLine {
   }
 }
 
-/** This uses XMLHttpRequest because fetch cannot report the progress of an upload. */
-export async function sendImport(cluster: string, files: SelectedFile[], options: Options): Promise<ImportResult> {
-  const { signal, onProgress } = options;
+/** Resolves when the connection has ended. This uses XMLHttpRequest because fetch cannot report an upload's progress. */
+async function upload(url: string, files: SelectedFile[], { signal, onStatus }: ImportControls) {
   const form = new FormData();
   for (const { content, path, foundInFolder } of files) form.append(foundInFolder ? 'found' : 'file', content, path);
   const xhr = new XMLHttpRequest();
-  xhr.open('POST', routeUrl('import', { cluster }));
+  xhr.open('POST', url);
   const headers = { ...getAuthHeaders(), accept: 'application/x-ndjson' };
   for (const [name, value] of Object.entries(headers)) xhr.setRequestHeader(name, value);
-  xhr.upload.onprogress = ({ loaded, total }) => onProgress({ step: 'uploading', done: loaded, total });
+  const showUploaded = (done: number, total: number): void =>
+    onStatus({ state: 'running', progress: { step: 'uploading', done, total } });
+  xhr.upload.onprogress = ({ loaded, total }) => showUploaded(loaded, total);
   xhr.onprogress = () => {
     const { progress } = parseLastLine(xhr.responseText);
-    if (progress) onProgress(progress);
+    if (progress) onStatus({ state: 'running', progress });
   };
   signal.addEventListener('abort', () => xhr.abort());
+  showUploaded(0, 0);
   xhr.send(form);
   await new Promise((resolve) => xhr.addEventListener('loadend', resolve));
-  const { result, error = CONNECTION_LOST } = parseLastLine(xhr.responseText);
-  if (result) return result;
-  throw new Error(signal.aborted ? 'Cancelled. Nothing was stored.' : error);
+  return { httpStatus: xhr.status, ...parseLastLine(xhr.responseText) };
 }
 
-/** Leaves room for a number within the 128 characters of a cluster's name. */
-const MAX_NAME_STEM_CHARS = 120;
-/** The end of a window that holds no data, so that asking for it is quick. */
-const BEFORE_ALL_DATA = '1971-01-01T00:00:00Z';
+/** The server chooses the name of a new cluster as it stores it, so that data is never added to one by accident. */
+function chooseCluster(
+  { cluster, mustExist }: Destination,
+  [first]: SelectedFile[],
+): { cluster: string; target?: ImportTarget } {
+  if (cluster) return { cluster, target: mustExist ? 'existing' : undefined };
+  return { cluster: toClusterName(first?.path.split('/')[0] ?? ''), target: 'new' };
+}
 
-/** A name after the first file that no cluster has or had, so that data is never added to a cluster by accident. */
-export async function findUnusedName(files: SelectedFile[]): Promise<string> {
-  const preferredName = toClusterName(files[0]?.path.split('/')[0] ?? '');
-  const isTaken = (cluster: string) => callApi('rates', { cluster, to: BEFORE_ALL_DATA }).then(Boolean, () => false);
-  let name = preferredName;
-  for (let suffix = 2; await isTaken(name); suffix++) name = `${preferredName.slice(0, MAX_NAME_STEM_CHARS)}-${suffix}`;
-  return name;
+export async function sendImport(
+  id: string,
+  selection: Selection,
+  destination: Destination,
+  controls: ImportControls,
+): Promise<EndedStatus> {
+  try {
+    if (destination.cluster) checkClusterName(destination.cluster);
+    const files = await listFiles(selection, controls);
+    if (!files) return { state: 'cancelled' };
+    if (files.length === 0) return { state: 'failed', message: 'There were no files in what was dropped.' };
+    const sentAtMs = Date.now();
+    const url = routeUrl('import', { id, ...chooseCluster(destination, files) });
+    const { httpStatus, result, error } = await upload(url, files, controls);
+    if (result) return { state: 'stored', result, wasCancelledTooLate: false };
+    // Any other error may have come from a proxy, or after the data was stored.
+    if (error && httpStatus >= 400 && httpStatus < 500) return { state: 'failed', message: error };
+    return await askWhatBecameOf({ id, sentAtMs, error }, controls);
+  } catch (error) {
+    return { state: 'failed', message: `${errorMessage(error)} Nothing was uploaded.` };
+  }
 }
