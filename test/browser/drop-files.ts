@@ -1,6 +1,8 @@
 /** Drops files, given as text by name, on the page. It first waits for a form that takes them. */
 export async function dropFiles(page, files) {
   await page.getByRole('button', { name: 'Choose files' }).last().waitFor();
+  // The home page chooses its form once it knows whether there are clusters.
+  await page.getByText('Loading…').first().waitFor({ state: 'detached' });
   const dataTransfer = await page.evaluateHandle((entries) => {
     const transfer = new DataTransfer();
     for (const [name, text] of entries) transfer.items.add(new File([text], name));

@@ -94,6 +94,19 @@ describeWith(['chromium'], 'importing', () => {
       expect(await listNames()).not.toContain('cancelled');
     });
 
+    it('stops an upload that is under way', async () => {
+      const page = await openHome();
+      const session = await page.context().newCDPSession(page);
+      const slowUpload = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput: 30_000 };
+      await session.send('Network.enable');
+      await session.send('Network.emulateNetworkConditions', slowUpload);
+      await dropFiles(page, { 'halfway.log': auditOf({ minutes: 600 }) });
+      await page.getByText(/Uploading [1-9]\d?% of/).waitFor();
+      await cancel(page);
+      expect(await page.getByRole('alert').innerText()).toContain('Cancelled. Nothing was stored.');
+      expect(await listNames()).not.toContain('halfway');
+    });
+
     it('says so when it came too late, and offers the cluster', async () => {
       const { page, held } = await startHeldImport('late');
       await held.deliver();
@@ -192,7 +205,7 @@ describeWith(['chromium'], 'importing', () => {
       ['last', 'last=5m', "The new data lies outside this page's window."],
       ['from', `from=${toRfc3339(T0 - HOUR + MINUTE)}`, "Part of the new data lies outside this page's window."],
       ['zoom', `zoom=${toRfc3339(T0)}~${toRfc3339(T0 + MINUTE)}`, 'outside the time that this page is zoomed to.'],
-      ['revision', 'revision=1', 'leaves the new data out.'],
+      ['revision', 'revision=1', 'leaves out what was added since.'],
     ])('says when %s hides the new data, and offers all of it', async (param, query, sentence) => {
       const page = await openDialogOf(`hidden-by-${param}`, { query: `?${query}` });
       await dropFiles(page, { 'earlier.log': auditOf({ fight: true, start: T0 - HOUR }) });

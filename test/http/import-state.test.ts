@@ -72,3 +72,11 @@ it('gives each of several new clusters of one name a name of its own', async () 
   ]);
   expect(results.map(({ notice }) => notice)).toEqual([null, null, null]);
 });
+
+it('refuses a fifth import until one of four has been cancelled', async () => {
+  const ids = ['one', 'two', 'three', 'four'];
+  for (const id of ids) await startStalledUpload(id);
+  expect((await server.upload('fifth', blipsOf())).error).toContain('4 imports are running');
+  for (const id of ids) await askFor(id, 'DELETE');
+  expect(await server.upload('fifth', blipsOf())).toMatchObject({ cluster: 'fifth' });
+});

@@ -22,7 +22,7 @@ const NAME_FIELD = {
   placeholder: 'Cluster name (optional)',
   size: 'xs',
   flex: 1,
-  errorProps: { c: 'var(--critical)', fz: 'xs' },
+  errorProps: { fz: 'xs' },
 };
 const PASTE_FIELD = { 'aria-label': 'Paste', rows: 8, wrap: 'off', spellCheck: false };
 const PASTE_PLACEHOLDER = `Or paste from a terminal or a bug report:

@@ -1,7 +1,8 @@
-import { useLayoutEffect } from 'react';
+import { isEqual, pick } from 'es-toolkit';
+import { useLayoutEffect, useState } from 'react';
 import { useApi } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
-import { ALL_CURRENT_DATA, type TextParamName } from '../../lib/url-state';
+import { ALL_CURRENT_DATA } from '../../lib/url-state';
 import { CompactButton } from '../../ui/buttons/CompactButton';
 import { ImportSummary } from './ImportSummary';
 import { describeHiddenData } from './hidden-data';
@@ -15,13 +16,17 @@ const MAY_BE_HIDDEN = "This page's window or zoom may hide the new data.";
 function PageResult({ item }: { item: Import<StoredStatus> }) {
   const list = useImportList();
   const { cluster, overview, url } = useCluster();
-  const isNarrowed = Object.keys(ALL_CURRENT_DATA).some((name) => url.params[name as TextParamName]);
+  const times = pick(url.params, ['from', 'to', 'last', 'zoom']);
+  const [timesAtImport] = useState(times);
+  // A user who chooses another window or zoom afterwards needs no warning about it.
+  const isNarrowed = isEqual(times, timesAtImport) && Object.values(times).some(Boolean);
+  const params = { ...(isNarrowed && times), revision: url.params.revision };
   const { data: allCaptures = [], isError } = useApi('captures', { cluster }, { enabled: isNarrowed });
   // An earlier capture may have the same name.
   const newCaptures = item.status.result.clusters
     .flatMap(({ captures }) => captures)
     .flatMap((name) => allCaptures.findLast((capture) => capture.name === name) ?? []);
-  const hidden = describeHiddenData(newCaptures, overview, url.params) ?? (isNarrowed && isError && MAY_BE_HIDDEN);
+  const hidden = describeHiddenData(newCaptures, overview, params) ?? (isNarrowed && isError && MAY_BE_HIDDEN);
   return (
     <ImportSummary {...item.status} onDismiss={() => list.dismiss([item])}>
       {hidden && (

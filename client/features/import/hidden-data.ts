@@ -5,7 +5,8 @@ import type { CaptureSummary } from '../../../shared/domain/report';
 import { ALL_TIME, enclosingSpan, parseDuration, parseTime, spansOverlap, type Span } from '../../../shared/lib/time';
 import type { PageParams } from '../../lib/url-state';
 
-const HIDDEN_BY_REVISION = 'This page shows the data as it was when its link was made, and leaves the new data out.';
+const HIDDEN_BY_REVISION =
+  'This page shows the data as it was when its link was made, and leaves out what was added since.';
 
 function findWindow({ from, to, last = '' }: PageParams, overview: Overview): Span {
   const duration = parseDuration(last);
