@@ -31,7 +31,7 @@ export async function startImportRelay(serverUrl) {
       .on('error', () => response.destroy());
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void proxy.close().closeAllConnections());
+  onTestFinished(() => proxy.close().closeAllConnections());
   const relay = {
     serverUrl,
     url: `http://127.0.0.1:${proxy.address().port}`,
