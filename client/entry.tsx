@@ -12,7 +12,7 @@ import { ClusterEmbed } from './features/embed/ClusterEmbed';
 import { FleetEmbed } from './features/embed/FleetEmbed';
 import { FleetPage } from './features/fleet/FleetPage';
 import { HomePage } from './features/home/HomePage';
-import { LastImportProvider } from './features/import/last-import';
+import { ImportsProvider } from './features/import/ImportsProvider';
 import { ObjectPage } from './features/object/ObjectPage';
 import { OperatorPage } from './features/operator/OperatorPage';
 import { WritesPage } from './features/writes/WritesPage';
@@ -46,7 +46,7 @@ const embedRoutes = (
 
 const appRoutes = (
   <AppFrame>
-    <LastImportProvider>
+    <ImportsProvider>
       <Switch>
         <Route path="/" component={HomePage} />
         <Route path="/fleet" component={FleetPage} />
@@ -56,7 +56,7 @@ const appRoutes = (
         </Route>
         <Route>{notFound}</Route>
       </Switch>
-    </LastImportProvider>
+    </ImportsProvider>
   </AppFrame>
 );
 

@@ -34,8 +34,8 @@ const theme = createTheme({
     EmptyState: { defaultProps: { size: 'sm', px: 'md', py: 24 } },
     Group: { defaultProps: { gap: '6px 8px' } },
     Modal: dialog,
-    // A second `header` outside `main` would be a second banner for screen readers.
-    ModalHeader: { defaultProps: { role: 'none' } },
+    // As a `header`, it would be a second banner landmark of the page.
+    ModalHeader: { defaultProps: { component: 'div' } },
     ModalTitle: { defaultProps: { fw: 600, fz: 'lg' } },
     Stack: { defaultProps: { gap: 'sm' } },
     Table: {
@@ -67,6 +67,7 @@ function buildCssVariables(scheme: 'light' | 'dark'): Record<string, string> {
     '--mantine-color-body': colours.page,
     '--mantine-color-text': colours.text,
     '--mantine-color-bright': colours.text,
+    '--mantine-color-error': colours.critical,
     '--mantine-color-dimmed': colours.dim,
     '--mantine-color-placeholder': colours.dim,
     '--mantine-color-default': colours.page,

@@ -2,12 +2,13 @@
 import { isEqual, partition, without } from 'es-toolkit';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ImportResult } from '../../shared/api/import-responses';
+import type { ImportResult, ImportTarget } from '../../shared/api/import-responses';
 import { isLive } from '../../shared/domain/capture';
 import { UserError } from '../../shared/lib/errors';
 import { addImportedCaptures, addLiveBatch, type LiveContents } from './captures/add-captures';
 import { chooseClusterNames } from './captures/cluster-names';
 import { listSharedFacts } from './captures/format-1-facts';
+import { chooseTargetName } from './captures/import-target';
 import type { ImportContents, NewCapture } from './captures/load-capture';
 import { createClusterRecord, saveCluster, saveInputs, type EditableCluster } from './cluster-rows';
 import { DATABASE_FILE_NAME, openDatabase } from './database-file';
@@ -43,8 +44,14 @@ export class EmbeddedStore extends Store {
    * Stores an import, atomically and durably, and creates the cluster if necessary. Captures with another cluster ID
    * than the cluster's go to clusters of their own.
    */
-  commitImport(name: string, groups: readonly CaptureGroup[], contents: ImportContents, signal?: AbortSignal) {
+  commitImport(
+    wantedName: string,
+    groups: readonly CaptureGroup[],
+    contents: ImportContents,
+    { target, signal }: { target?: ImportTarget; signal?: AbortSignal } = {},
+  ) {
     return this.db.transaction(async (query, discard): Promise<ImportResult['clusters']> => {
+      const name = await chooseTargetName(this, wantedName, target);
       const names = await chooseClusterNames(
         this,
         name,

@@ -7,7 +7,7 @@ import { comparisonSchema } from './compare-responses';
 import { countedWritesSchema } from './counted-responses';
 import { fleetSchema } from './fleet-responses';
 import { clusterSummarySchema } from './home-responses';
-import { importResultSchema } from './import-responses';
+import { importIdSchema, importResultSchema, importStateSchema, importTargetSchema } from './import-responses';
 import { capturesSchema, overviewSchema, pinSchema } from './overview-responses';
 import { GROUPINGS, REPORT_FORMATS, SORT_KEYS, type Grouping, type Right, type RouteName } from './routes';
 import { serverInfoSchema } from './server-responses';
@@ -136,9 +136,17 @@ export const ROUTE_SPECS = {
       label: z.union([z.string(), z.array(z.string())]).optional(),
       at: timeParam,
       capturedAt: timeParam,
+      id: importIdSchema.optional(),
+      target: importTargetSchema.optional(),
     }),
     body: ['multipart/form-data', BINARY],
     response: importResultSchema,
+  },
+  importState: { ...forImporters, summary: 'What became of the import with this `id`', response: importStateSchema },
+  cancelImport: {
+    ...forImporters,
+    summary: 'Cancels an import unless it is stored already, and answers once it has ended',
+    response: importStateSchema,
   },
   audit: {
     ...forImporters,

@@ -39,6 +39,8 @@ export const ROUTES = {
   compare: { method: 'get', path: '/api/v1/compare' },
   fleet: { method: 'get', path: '/api/v1/fleet' },
   import: { method: 'post', path: `${CLUSTER_PATH}/imports` },
+  importState: { method: 'get', path: '/api/v1/imports/:id' },
+  cancelImport: { method: 'delete', path: '/api/v1/imports/:id' },
   audit: { method: 'post', path: `${CLUSTER_PATH}/audit` },
   demo: { method: 'post', path: '/api/v1/demo' },
   pin: { method: 'post', path: `${CLUSTER_PATH}/pins` },

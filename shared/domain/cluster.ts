@@ -32,7 +32,7 @@ const MAX_SEARCHED_LENGTH = 300;
 
 export function checkClusterName(name: string): string {
   if (CLUSTER_NAME_PATTERN.test(name)) return name;
-  const advice = `use up to ${MAX_NAME_LENGTH} letters, digits, dots, dashes and underscores`;
+  const advice = `use up to ${MAX_NAME_LENGTH} letters, digits, dots, dashes and underscores, and begin with a letter or digit`;
   throw new UserError(`"${name.slice(0, MAX_QUOTED_LENGTH)}" cannot name a cluster: ${advice}.`);
 }
 

@@ -20,7 +20,7 @@ const ROUTES_BY_RIGHT = {
   none: ['health', 'openApi', 'server'],
   grant: ['report', 'overview', 'rates', 'writes', 'countedWrites', 'operator', 'object', 'embed'],
   read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'embedFleet', 'pin', 'grant'],
-  ingest: ['import', 'audit', 'demo'],
+  ingest: ['import', 'importState', 'cancelImport', 'audit', 'demo'],
   admin: ['unpin', 'setCaptureTime', 'removeCapture', 'update', 'delete', 'backup', 'restore'],
 };
 

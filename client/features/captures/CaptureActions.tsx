@@ -2,7 +2,7 @@ import { Group, Modal } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { CaptureSummary } from '../../../shared/domain/report';
 import { CompactButton } from '../../ui/buttons/CompactButton';
-import { useLastImport } from '../import/last-import';
+import { useImportList } from '../import/use-imports';
 import { CaptureTimeForm } from './CaptureTimeForm';
 import { RemoveCaptureForm } from './RemoveCaptureForm';
 import { useShowCurrentData } from './use-current-data';
@@ -15,12 +15,12 @@ export function CaptureActions({ capture }: { capture: CaptureSummary }) {
   const [isCorrecting, timeDialog] = useDisclosure();
   const [isRemoving, removeDialog] = useDisclosure();
   const showCurrentData = useShowCurrentData(['revision']);
-  const { setLastImport } = useLastImport();
+  const imports = useImportList();
   const { id, live, timeBasis } = capture;
   const finish = (): void => {
     timeDialog.close();
     removeDialog.close();
-    setLastImport(null);
+    imports.dismissPageResults();
     showCurrentData();
   };
   return (

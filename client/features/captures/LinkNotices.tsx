@@ -5,6 +5,7 @@ import { offlineData } from '../../lib/environment';
 import { ALL_CURRENT_DATA } from '../../lib/url-state';
 import { Banner } from '../../ui/Banner';
 import { CompactButton } from '../../ui/buttons/CompactButton';
+import { usePageResults } from '../import/use-imports';
 import { NEWER_DATA, UNKNOWN_REVISION, describeRemoved } from './link-changes';
 
 const FINDING_GONE = 'The linked finding is not in this data or window.';
@@ -16,6 +17,7 @@ export function LinkNotices() {
   // The previous response stays on the screen while the current data loads, but its changes no longer apply.
   const hasRevision = Boolean(url.window.revision);
   const isNewerOffered = hasRevision && hasNewerData;
+  const isOfferedByImport = usePageResults().length > 0;
   const isNarrowed = !offlineData && Object.values(url.window).some(Boolean);
   const offer = (
     <CompactButton my={-2} onClick={() => url.push(ALL_CURRENT_DATA)}>
@@ -41,7 +43,7 @@ export function LinkNotices() {
           {describeRemoved(removed)}
         </Banner>
       )}
-      {isNewerOffered && (
+      {isNewerOffered && !isOfferedByImport && (
         <Banner level="info" component="output" action={offer}>
           {NEWER_DATA}
         </Banner>

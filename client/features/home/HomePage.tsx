@@ -15,7 +15,7 @@ import { LinkButton } from '../../ui/buttons/LinkButton';
 import { Card } from '../../ui/layout/Card';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
-import { ImportForm } from '../import/ImportForm';
+import { ImportBar } from '../import/ImportBar';
 import { ClusterFilters } from './ClusterFilters';
 import { ClusterTable } from './ClusterTable';
 import { HealthStripLegend } from './HealthStrip';
@@ -106,7 +106,7 @@ export function HomePage() {
   const lines = compact([description, isTemporary && TEMPORARY_NOTICE]).map((line) => <div key={line}>{line}</div>);
   const importer = canImport && (
     <div className={classes.importer} data-compact={!isEmpty}>
-      <ImportForm />
+      <ImportBar isCompact={!isEmpty} />
     </div>
   );
   const noClusters = (

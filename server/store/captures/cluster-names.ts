@@ -3,7 +3,7 @@ import { listCapturesAt } from '../../../shared/domain/capture';
 import type { Store } from '../store';
 
 /** Leaves room for a suffix within the 128 characters of a cluster's name. */
-const MAX_STEM_LENGTH = 116;
+export const MAX_STEM_LENGTH = 116;
 
 /** It is undefined if there is no such cluster, and null if none of its captures has a ClusterVersion. */
 async function findClusterId(store: Store, name: string): Promise<string | null | undefined> {
