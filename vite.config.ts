@@ -18,6 +18,17 @@ const forNode = (outDir: string, input: Record<string, string>): UserConfig['bui
   rolldownOptions: { input },
 });
 
+/** An exported file can load nothing later, so it gets the whole app as one script and one style sheet. */
+const OFFLINE_BUILD: UserConfig['build'] = {
+  outDir: '../dist/offline',
+  cssCodeSplit: false,
+  reportCompressedSize: false,
+  rolldownOptions: {
+    input: 'client/entry.tsx',
+    output: { codeSplitting: false, entryFileNames: 'app.js', assetFileNames: 'app[extname]' },
+  },
+};
+
 export default defineConfig(({ isSsrBuild, mode }) => {
   if (mode === 'bench') return { build: forNode('.tools/bench', { main: 'bench/main.ts' }) };
   if (isSsrBuild)
@@ -42,13 +53,19 @@ export default defineConfig(({ isSsrBuild, mode }) => {
   return {
     root: 'client',
     plugins: [react()],
-    // One script and one style sheet with the font inside, so that an export can hold the whole app.
+    // The font is inside the style sheet, so that an export can hold it.
     build: {
-      outDir: '../dist/client',
       emptyOutDir: true,
       assetsInlineLimit: 100_000,
       modulePreload: false,
       chunkSizeWarningLimit: 1500,
+      // This spares both builds from reading the thousands of icons that the pages do not use.
+      rolldownOptions: { experimental: { lazyBarrel: true }, checks: { largeBarrelModules: false } },
+    },
+    builder: {},
+    environments: {
+      client: { build: { outDir: '../dist/client' } },
+      offline: { consumer: 'client', build: OFFLINE_BUILD },
     },
     server: { proxy: { '^/(api/|embed/.*\\.(svg|png))': { target: 'http://127.0.0.1:8080' } } },
   };

@@ -1,14 +1,17 @@
-// Reads the built client: its index.html, script and styles.
+// Reads the built client: its index.html, its scripts and styles, and the copy of those for exported files.
 import { readFileSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 
-const CLIENT_FOLDER = join(dirname(createRequire(import.meta.url).resolve('#package')), 'dist', 'client');
+const BUILD_FOLDER = join(dirname(createRequire(import.meta.url).resolve('#package')), 'dist');
+const CLIENT_FOLDER = join(BUILD_FOLDER, 'client');
 
-export const readClientFile = (path: string): Promise<string> => readFile(join(CLIENT_FOLDER, path), 'utf8');
-export const readIndexHtml = (): Promise<string> => readClientFile('index.html');
+export const readIndexHtml = (): Promise<string> => readFile(join(CLIENT_FOLDER, 'index.html'), 'utf8');
+/** These hold the whole app, also the parts that a page from the server loads only when it needs them. */
+export const readOfflineFile = (name: 'app.js' | 'app.css'): Promise<string> =>
+  readFile(join(BUILD_FOLDER, 'offline', name), 'utf8');
 
 /** The replacement is a function, because `replace` would expand `$&` and the like in a string. */
 export const appendToHead = (html: string, tags: string): string => html.replace('</head>', () => `${tags}</head>`);

@@ -9,7 +9,7 @@ import { queryOperatorView } from '../queries/operator-view';
 import { buildOverview } from '../queries/overview';
 import { queryWriteGroups } from '../queries/write-groups';
 import { queryWriteRates } from '../queries/write-rates';
-import { appendToHead, readClientFile, readIndexHtml } from './client-assets';
+import { appendToHead, readIndexHtml, readOfflineFile } from './client-assets';
 
 /** An exported file cannot fetch more detail when it is zoomed, so its charts get more points than usual. */
 const CHART_POINTS = 900;
@@ -55,9 +55,11 @@ export async function collectOfflineResponses(windowReport: WindowReport): Promi
 export async function renderOfflinePage(cluster: string, responses: ApiResponse[]): Promise<string> {
   const entries = responses.map(({ route, params, body }) => [offlineKey(route, { ...params, cluster }), body]);
   const data: OfflineData = { cluster, answers: Object.fromEntries(entries) };
-  const html = await readIndexHtml();
-  const script = await readClientFile(/src="([^"]+\.js)"/.exec(html)?.[1] ?? '');
-  const style = await readClientFile(/href="([^"]+\.css)"/.exec(html)?.[1] ?? '');
+  const [html, script, style] = await Promise.all([
+    readIndexHtml(),
+    readOfflineFile('app.js'),
+    readOfflineFile('app.css'),
+  ]);
   const inlineTags = [
     `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; font-src data:">`,
     `<style>${style}</style>`,

@@ -2,8 +2,7 @@
 import { EmptyState } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { pick, upperFirst } from 'es-toolkit';
-import { useDeferredValue } from 'react';
-import { Line, LineChart, YAxis } from 'recharts';
+import { Suspense, lazy, useDeferredValue, type ComponentType } from 'react';
 import type { Fleet } from '../../../shared/api/fleet-responses';
 import { formatPercent, formatProportion } from '../../../shared/format/report-text';
 import { useApi } from '../../lib/api-client';
@@ -14,13 +13,21 @@ import { AppLink } from '../../ui/AppLink';
 import { DataTable, type Columns } from '../../ui/DataTable';
 import { ExternalLink } from '../../ui/ExternalLink';
 import { Tag } from '../../ui/Tag';
+import type { TrendChartProps } from './TrendChart';
 
 export type FleetFinding = Fleet['findings'][number];
 
 const CHANGE_LEVELS = { regression: 'critical', improvement: 'clear' } as const;
 const TREND_SIZE = { width: isEmbedded ? 70 : 130, height: 34 };
-const TREND_MARGIN = { top: 3, bottom: 3, left: 2, right: 2 };
-const TREND_LINE = { dot: { r: 1.5 }, activeDot: false, stroke: 'var(--series0)', strokeWidth: 2 };
+
+const TrendNotLoaded = () => <small className="dimmed">Not loaded</small>;
+/** recharts would be a quarter of the first load, and only this table uses it. */
+const TrendChart = lazy<ComponentType<TrendChartProps>>(() =>
+  import('./TrendChart').then(
+    (module) => ({ default: module.TrendChart }),
+    () => ({ default: TrendNotLoaded }),
+  ),
+);
 
 export function useFleet(): UseQueryResult<Fleet> {
   return useApi('fleet', pick(useUrlState().params, ['labels', 'base', 'sample', 'to']));
@@ -29,16 +36,10 @@ export function useFleet(): UseQueryResult<Fleet> {
 function TrendLine({ proportions }: { proportions: (number | null)[] }) {
   // The table is shown first, because a chart in each row takes longer to draw than all the rest of the page.
   const isTableShown = useDeferredValue(true, false);
-  const points = proportions.map((proportion) => ({ proportion }));
   const percentages = proportions.map((proportion) => (proportion === null ? 'not shown' : formatPercent(proportion)));
   return (
     <div role="img" style={TREND_SIZE} aria-label={`Oldest runs first: ${percentages.join(', ')}`}>
-      {isTableShown && (
-        <LineChart {...TREND_SIZE} data={points} margin={TREND_MARGIN} accessibilityLayer={false}>
-          <YAxis hide domain={[0, 'dataMax']} />
-          <Line dataKey="proportion" isAnimationActive={false} {...TREND_LINE} />
-        </LineChart>
-      )}
+      <Suspense>{isTableShown && <TrendChart {...TREND_SIZE} proportions={proportions} />}</Suspense>
     </div>
   );
 }
