@@ -23,13 +23,9 @@ export interface RateBar extends Span {
   repeated: number;
 }
 
-/** The shortest round time that is made of whole buckets, and whose bar is wide enough to be seen. */
-export function chooseBarDuration(bucketDuration: number, axis: Span, width: number): number {
-  let duration = chooseTimeStep(axis, width / MIN_BAR_SPACING);
-  while (duration > bucketDuration && duration % bucketDuration !== 0)
-    duration = chooseTimeStep({ from: 0, to: duration + 1 }, 1);
-  return Math.max(duration, bucketDuration);
-}
+/** A round time whose bar is wide enough to be seen, and that is made of whole buckets. */
+export const chooseBarDuration = (bucketDuration: number, axis: Span, width: number): number =>
+  Math.ceil(chooseTimeStep(axis, width / MIN_BAR_SPACING) / bucketDuration) * bucketDuration;
 
 /** One bar for each bucket or, with a `duration`, for all the buckets in each round time of that length. */
 export function listRateBars(counts: RateCounts, buckets: readonly Bucket[], duration?: number): RateBar[] {

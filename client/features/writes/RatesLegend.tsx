@@ -1,6 +1,6 @@
 // The key to the bars of write rates, and the switch for the routine writes that are hidden by default.
 import { Switch } from '@mantine/core';
-import { formatCount } from '../../../shared/format/values';
+import { formatNumber } from '../../../shared/format/values';
 import { findGaps } from '../../../shared/lib/time';
 import { isEmbedded } from '../../lib/environment';
 import { useUrlState } from '../../lib/url-state';
@@ -24,36 +24,30 @@ const Key = ({ text, ...mark }: (typeof KEYS)['gap']) => (
   </span>
 );
 
-function HeartbeatSwitch({ hiddenCount }: { hiddenCount: number | null }) {
+/** `hiddenCounts` has one for each source. They are never added, since two sources may show the same write. */
+function HeartbeatSwitch({ hiddenCounts }: { hiddenCounts: number[] }) {
   const url = useUrlState();
   const isOn = Boolean(url.params.heartbeats);
-  if (!isOn && hiddenCount === 0) return null;
-  const hidden = hiddenCount === null ? 'Heartbeats hidden' : `${formatCount(hiddenCount, 'heartbeat')} hidden`;
-  const label = isOn ? 'Heartbeats shown' : hidden;
-  if (isEmbedded) return <span title={HEARTBEAT_KINDS}>{label}</span>;
+  const [count, ofOtherSource] = isOn ? [] : hiddenCounts.filter(Boolean);
+  const hidden = count && `: ${ofOtherSource ? 'some' : formatNumber(count)} hidden`;
+  const label = <span title={HEARTBEAT_KINDS}>Heartbeats{hidden}</span>;
+  if (isEmbedded) return hidden && label;
   const toggle = (): void => url.push({ heartbeats: isOn ? undefined : 'true' });
   return (
-    <Switch
-      size="xs"
-      aria-label="Show heartbeats"
-      label={<span title={HEARTBEAT_KINDS}>{label}</span>}
-      classNames={{ label: classes.switchLabel }}
-      checked={isOn}
-      onChange={toggle}
-    />
+    <Switch size="xs" label={label} classNames={{ label: classes.switchLabel }} checked={isOn} onChange={toggle} />
   );
 }
 
-/** `hiddenHeartbeats` has a count for each source. They are never added, since two sources may show the same write. */
 export function RatesLegend({ sources, hiddenHeartbeats }: { sources: RateSource[]; hiddenHeartbeats: number[] }) {
   const rows = sources.flatMap((source) => source.rows);
-  const [hiddenCount = 0, ofOtherSource] = hiddenHeartbeats.filter(Boolean);
+  const { heartbeats } = useUrlState().params;
+  const hasWrites = rows.length > 0 || hiddenHeartbeats.some(Boolean);
   return (
     <>
       {rows.some(({ repeated }) => repeated.some(Boolean)) && <Key {...KEYS.repeated} />}
       {rows.some(({ refused }) => refused.some(Boolean)) && <Key {...KEYS.refused} />}
       {sources.some(({ covered, axis }) => findGaps(covered, axis).length > 0) && <Key {...KEYS.gap} />}
-      <HeartbeatSwitch hiddenCount={ofOtherSource ? null : hiddenCount} />
+      {(hasWrites || heartbeats) && <HeartbeatSwitch hiddenCounts={hiddenHeartbeats} />}
     </>
   );
 }

@@ -104,8 +104,9 @@ function WriteGroupsTable({ groups, by, sort }: { groups: WriteGroups; by: Group
   const emptyTitle = isUngrouped
     ? `Writes that are inferred from snapshots cannot be grouped by ${by}.`
     : explainNoWrites(groups, listActiveFilters(url.params).length > 0);
-  // Without a zoom the table has all of the window's time, and a live cluster's total may be a moment older or newer.
-  const inWindow = !lowerBound && url.params.zoom ? overview.report.writes : undefined;
+  // While the table follows a live cluster, the report's total may be a moment older or newer.
+  const isFollowingLive = overview.live && !url.params.zoom;
+  const inWindow = lowerBound || isFollowingLive ? undefined : overview.report.writes;
   const footer = !isUngrouped && (
     <WriteAccount
       {...{ inTable, hiddenHeartbeats, filteredOut, inWindow }}

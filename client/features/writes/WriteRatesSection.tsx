@@ -119,7 +119,10 @@ export function WriteRatesSection({ title = 'Write rates', incident, minRows = D
       <div data-counted-writes>
         {managers && firstSource === managers && users.rows.length > 0 && (
           <TimelineNotice>
-            <strong>By user, in the hours that no audit log covers</strong>
+            <div className={classes.subheading}>
+              <strong>By user, in the hours that no audit log covers in full</strong>
+              <RateHeadings hasRefusals={false} />
+            </div>
           </TimelineNotice>
         )}
         <RateRows source={users} minRows={minRows} />
