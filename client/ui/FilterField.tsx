@@ -28,12 +28,17 @@ interface Props {
   onOpenChange?: (isOpen: boolean) => void;
 }
 
-function Chip({ text, filterLabel, onRemove }: { text: string; filterLabel: string; onRemove: () => void }) {
+const ICON_COLUMN_PX = 28;
+
+type ChipProps = { text: string; filterName: string; filterLabel: string; onRemove: () => void };
+
+function Chip({ text, filterName, filterLabel, onRemove }: ChipProps) {
   return (
     <button
       type="button"
       className={classes.chip}
       title={text}
+      data-filter={filterName}
       aria-label={`Remove ${text} (${filterLabel})`}
       onClick={onRemove}
     >
@@ -92,6 +97,8 @@ export function FilterField(props: Props) {
         width="max-content"
         shadow="md"
         keepMounted={false}
+        withinPortal={false}
+        floatingStrategy="fixed"
         classNames={{ dropdown: classes.dropdown, option: classes.option }}
       >
         <Combobox.Target withExpandedAttribute>
@@ -104,6 +111,7 @@ export function FilterField(props: Props) {
             spellCheck={false}
             autoCapitalize="none"
             leftSection={<IconFilter size={14} />}
+            leftSectionWidth={ICON_COLUMN_PX}
             leftSectionPointerEvents="none"
             value={text}
             onChange={({ currentTarget }) => {
@@ -134,6 +142,7 @@ export function FilterField(props: Props) {
         <Chip
           key={`${index} ${chip.name}`}
           text={`${chip.isExcluded ? 'not ' : ''}${formatValue(chip.name)}`}
+          filterName={placeholder}
           filterLabel={label}
           onRemove={() => {
             remove(chip);

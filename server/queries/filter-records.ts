@@ -2,7 +2,7 @@
 import { partition, sumBy } from 'es-toolkit';
 import { GROUPINGS, type Grouping, type WriteFilter } from '../../shared/api/routes';
 import type { Write } from '../../shared/domain/facts';
-import { isHeartbeatObject, parseObjectKey } from '../../shared/domain/object-keys';
+import { parseObjectKey } from '../../shared/domain/object-keys';
 import { managerOrUser } from '../../shared/domain/writes/writers';
 import { matchesNameFilter, parseNameFilter } from '../../shared/lib/name-filter';
 
@@ -26,10 +26,7 @@ export const MANAGER_AND_OBJECT_FIELDS: RecordFields<Pick<Write, 'manager' | 'us
 /** Snapshots show no user, verb or response code. */
 export const INFERRED_WRITES: RecordKind<Write> = {
   fields: MANAGER_AND_OBJECT_FIELDS,
-  isHeartbeat({ object }) {
-    const { resource, name } = parseObjectKey(object);
-    return isHeartbeatObject(resource, name);
-  },
+  isHeartbeat: ({ heartbeat }) => heartbeat,
   countWrites: () => 1,
 };
 

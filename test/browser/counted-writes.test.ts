@@ -20,7 +20,7 @@ describeWith(['chromium'], 'writes without an audit log', () => {
     expect(await page.locator('[data-user="alice"]').innerText()).toContain('≥ 1,214');
     expect(await page.locator('[data-counted-writes]').innerText()).toContain('Hourly and incomplete');
     expect(await findSeriousViolations(page)).toEqual([]);
-    await table.getByRole('button', { name: 'alice' }).click();
+    await table.getByRole('link', { name: 'alice' }).click();
     await expect.poll(() => table.innerText()).toMatch(/configmaps\s+1,200.*deployments\.apps\s+14/s);
 
     const html = await (await fetch(`${server.url}/api/v1/clusters/lab/report?format=html`)).text();

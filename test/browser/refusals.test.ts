@@ -21,17 +21,17 @@ describeWith(['chromium'], 'refused writes in the pages', () => {
 
   it('are grouped and filtered by code and verb, in the URL and in the CSV', async () => {
     const page = await open(`${server.url}/clusters/lab/writes?by=code`);
-    await page.getByRole('button', { name: '403', exact: true }).waitFor();
+    await page.getByRole('link', { name: '403', exact: true }).waitFor();
     await page.getByLabel('Filter by verb').fill('patch');
-    await page.getByRole('button', { name: '403', exact: true }).waitFor({ state: 'detached' });
-    await page.getByRole('button', { name: '500', exact: true }).waitFor();
+    await page.getByRole('link', { name: '403', exact: true }).waitFor({ state: 'detached' });
+    await page.getByRole('link', { name: '500', exact: true }).waitFor();
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('CSV').click()]);
     const rows = readFileSync(await download.path(), 'utf8')
       .trim()
       .split(/\r?\n/);
     expect(rows.map((row) => row.split(',', 2).join())).toEqual(['"code","writes"', '"500",2', '"200",1']);
-    await page.getByRole('button', { name: '500', exact: true }).click();
-    expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual({ by: 'object', code: '500', verb: 'patch' });
+    await page.getByRole('link', { name: '500', exact: true }).click();
+    expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual({ by: 'object', code: '=500', verb: 'patch' });
   });
 
   it("show the server's message in the object's history, and say where it is one of several", async () => {

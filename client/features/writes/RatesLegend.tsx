@@ -30,11 +30,18 @@ function HeartbeatSwitch({ hiddenCounts }: { hiddenCounts: number[] }) {
   const isOn = Boolean(url.params.heartbeats);
   const [count, ofOtherSource] = isOn ? [] : hiddenCounts.filter(Boolean);
   const hidden = count && `: ${ofOtherSource ? 'some' : formatNumber(count)} hidden`;
-  const label = <span title={HEARTBEAT_KINDS}>Heartbeats{hidden}</span>;
-  if (isEmbedded) return hidden && label;
+  const label = `Heartbeats${hidden || ''}`;
+  if (isEmbedded) return hidden && <span title={HEARTBEAT_KINDS}>{label}</span>;
   const toggle = (): void => url.push({ heartbeats: isOn ? undefined : 'true' });
   return (
-    <Switch size="xs" label={label} classNames={{ label: classes.switchLabel }} checked={isOn} onChange={toggle} />
+    <Switch
+      size="xs"
+      label={label}
+      title={HEARTBEAT_KINDS}
+      classNames={{ label: classes.switchLabel }}
+      checked={isOn}
+      onChange={toggle}
+    />
   );
 }
 

@@ -7,9 +7,9 @@ import { splitFilterTerms } from '../../../shared/lib/name-filter';
 import { useApi } from '../../lib/api-client';
 import { useUrlState } from '../../lib/url-state';
 import { FilterField, type FilterOption } from '../../ui/FilterField';
+import { FilterRow } from '../../ui/FilterRow';
 import { useCountedWrites, useWriteParams } from './write-queries';
 import { formatGroupValue } from './write-text';
-import classes from './writes.module.css';
 
 function listCountedValues(counted: CountedWrites | undefined, by: Grouping): FilterOption[] {
   const { users: user, resources: resource, managers: manager, verbs: verb } = counted ?? {};
@@ -40,9 +40,9 @@ function WriteFilter({ by }: { by: Grouping }) {
 }
 
 export const WriteFilters = () => (
-  <search className={classes.filters} aria-label="Filters for writes">
+  <FilterRow label="Filters for writes">
     {GROUPINGS.map((by) => (
       <WriteFilter key={by} by={by} />
     ))}
-  </search>
+  </FilterRow>
 );
