@@ -1,7 +1,7 @@
 // A name filter in a URL parameter. It suggests the values that exist, and shows each chosen one as a chip.
 import { Combobox, TextInput, useCombobox } from '@mantine/core';
 import { IconFilter, IconX } from '@tabler/icons-react';
-import { useRef, type KeyboardEvent } from 'react';
+import { useId, useRef, type KeyboardEvent, type MouseEvent } from 'react';
 import { formatNumber } from '../../shared/format/values';
 import { matchesNameFilter, parseNameFilter, type ExactTerm } from '../../shared/lib/name-filter';
 import type { TextParamName } from '../lib/url-state';
@@ -30,7 +30,7 @@ interface Props {
 
 const ICON_COLUMN_PX = 28;
 
-type ChipProps = { text: string; filterName: string; filterLabel: string; onRemove: () => void };
+type ChipProps = { text: string; filterName: string; filterLabel: string; onRemove: (click: MouseEvent) => void };
 
 function Chip({ text, filterName, filterLabel, onRemove }: ChipProps) {
   return (
@@ -66,6 +66,12 @@ export function FilterField(props: Props) {
       onOpenChange?.(false);
     },
   });
+  // Mantine learns the list's ID only after the list is first shown, and so would leave these out until then.
+  const listId = useId();
+  const listState = {
+    'aria-expanded': combobox.dropdownOpened,
+    'aria-controls': combobox.dropdownOpened ? listId : undefined,
+  };
   const typedFilter = parseNameFilter(text);
   const isSuggested = ({ value }: FilterOption): boolean =>
     matchesNameFilter(typedFilter, value) && !chips.some(({ name }) => name === value);
@@ -101,7 +107,7 @@ export function FilterField(props: Props) {
         floatingStrategy="fixed"
         classNames={{ dropdown: classes.dropdown, option: classes.option }}
       >
-        <Combobox.Target withExpandedAttribute>
+        <Combobox.Target withExpandedAttribute {...listState}>
           <TextInput
             ref={input}
             size="xs"
@@ -125,7 +131,7 @@ export function FilterField(props: Props) {
           />
         </Combobox.Target>
         <Combobox.Dropdown onMouseDown={(event) => event.preventDefault()}>
-          <Combobox.Options className={classes.options} aria-label={`Suggestions: ${label}`}>
+          <Combobox.Options id={listId} tabIndex={-1} className={classes.options} aria-label={`Suggestions: ${label}`}>
             {matches.slice(0, MAX_SUGGESTIONS).map(({ value, count }) => (
               <Combobox.Option key={value} value={value}>
                 <span>{formatValue(value)}</span>
@@ -144,9 +150,11 @@ export function FilterField(props: Props) {
           text={`${chip.isExcluded ? 'not ' : ''}${formatValue(chip.name)}`}
           filterName={placeholder}
           filterLabel={label}
-          onRemove={() => {
-            remove(chip);
-            input.current?.focus();
+          onRemove={({ detail: clickCount }) => {
+            // The second click of a double click lands on the chip that moved into this one's place.
+            if (clickCount <= 1) remove(chip);
+            // A keyboard must not lose its place, but a tap must not bring up a phone's keyboard.
+            if (clickCount === 0) input.current?.focus();
           }}
         />
       ))}

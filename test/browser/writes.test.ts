@@ -185,6 +185,7 @@ describeWith(['chromium'], 'the Writes page', () => {
       const listOptions = async () =>
         (await page.getByRole('option').allInnerTexts()).filter((text) => /\n/.test(text));
       await poll(listOptions).toEqual(['admin\n14', '=jo\n5', 'Admin\n3', 'Jo Doe, "ops"\n2']);
+      expect(await field.getAttribute('aria-expanded')).toBe('true');
       expect(await findSeriousViolations(page)).toEqual([]);
       await field.pressSequentially('doe');
       await poll(listOptions).toHaveLength(1);
@@ -196,7 +197,7 @@ describeWith(['chromium'], 'the Writes page', () => {
       await field.click();
       await page.getByRole('option', { name: /^admin/ }).click();
       await poll(() => listRates(page)).toEqual(['oc 14', 'my* 2']);
-      await page.getByRole('button', { name: 'Remove Jo Doe' }).click();
+      await page.getByRole('button', { name: 'Remove Jo Doe' }).dblclick();
       await poll(() => listRates(page)).toEqual(['oc 14']);
       await page.goBack();
       await poll(() => listRates(page)).toEqual(['oc 14', 'my* 2']);
