@@ -42,15 +42,15 @@ export function useFilterParam(param: TextParamName, syntax: FilterSyntax) {
   return {
     chips,
     text,
-    type(typed: string): void {
+    type: (typed: string): void => {
       setDraft({ chips, text: typed });
       save({ chips, text: typed });
     },
-    finishTyping(): void {
+    finishTyping: (): void => {
       save.flush();
       setDraft(null);
     },
-    setTerms(newChips: ExactTerm[], newText: string): void {
+    setTerms: (newChips: ExactTerm[], newText: string): void => {
       save.cancel();
       setDraft(null);
       url.push({ [param]: syntax.join({ chips: newChips, text: newText }) });
