@@ -28,7 +28,12 @@ export function createLog(rounds, seed = 1) {
       { at: at + 221_001, by: intruder, object: CONTESTED, body: { data: { mode: HOSTILE } } },
       { at: at + SECOND, by: dns, object: 'secrets/openshift-dns/keys', code: round % 3 ? 200 : 409, noOp: true },
       { at: at + 2 * SECOND, by: dns, object: OPERATOR, subresource: 'status', body },
-      { at: at + 3 * SECOND, by: dns, object: 'leases.coordination.k8s.io/openshift-dns/lock' },
+      {
+        at: at + 3 * SECOND,
+        by: dns,
+        object: 'leases.coordination.k8s.io/openshift-dns/lock',
+        code: round % 4 ? 200 : 403,
+      },
     ];
   });
   return auditLog(requests.flat(), seed);

@@ -17,6 +17,7 @@ import { TABLES } from '../../server/store/schema';
 import { Store } from '../../server/store/store';
 import { ROUTE_SPECS } from '../../shared/api/route-schemas';
 import { GROUPINGS, PANELS, ROUTES, SORT_KEYS, routeUrl } from '../../shared/api/routes';
+import { formatExactTerm } from '../../shared/lib/name-filter';
 import { ALL_TIME, MINUTE, SECOND, toRfc3339 } from '../../shared/lib/time';
 import { listWarnings, toInputFiles } from '../support/judge';
 import { describeWith, flapscope, folder, serve, start } from '../support/product';
@@ -90,6 +91,7 @@ const QUERIES = {
     ...(await sortRows(store.countWritesPerBucket('One', WINDOW, ALL, MINUTE, ['dns', HOSTILE]))),
     ...(await sortRows(store.countWritesPerBucket('One', WINDOW, {}, 10 * SECOND, ['intruder']))),
   ],
+  countOtherRefusalsPerBucket: (store) => sortRows(store.countOtherRefusalsPerBucket('One', ALL_TIME, ALL, MINUTE)),
   groupWrites: async (store) => {
     const rows = [];
     for (const [index, by] of GROUPINGS.entries())
@@ -234,6 +236,9 @@ function storeSuite(open, flags) {
     const users = async (user) =>
       (await store.countWritesPerWriter('One', ALL_TIME, { user })).map((writer) => writer.user);
     expect(await users('*100%_!*')).toEqual([HOSTILE]);
+    expect(await users(formatExactTerm(HOSTILE))).toEqual([HOSTILE]);
+    expect(await users(`*100%* ${formatExactTerm(HOSTILE, true)}`)).toEqual([]);
+    expect(await users(`=o'brien =* =% ${formatExactTerm(HOSTILE.toUpperCase())}`)).toEqual([]);
     expect(await users(`1%0,o_brien*,'or'1'='1`)).toEqual([]);
     for (const name of [HOSTILE, '*', 'One/../cluster=007', 'x'.repeat(300)])
       expect((await fetchText(server, routeUrl('report', { cluster: name }))).status, name).toBe(404);
