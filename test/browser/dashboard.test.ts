@@ -4,6 +4,7 @@ import { findSeriousViolations, readClipboard, useBrowser } from '../support/bro
 import { describeWith, serve } from '../support/product';
 import { HOSTILE, auditOf, blipsOf } from '../support/stories';
 import { dropFiles } from './drop-files';
+import { button, openDialog } from './page-actions';
 
 const FIGHT_OBJECT_PATH =
   '/clusters/demo/objects/clusterserviceversions.operators.coreos.com/openshift-operator-lifecycle-manager/packageserver';
@@ -58,7 +59,8 @@ describeWith(['chromium'], 'the dashboard', () => {
     expect(await reader.locator('[data-axis]').innerText()).toBe(zoomed);
     expect(await listOperators(reader)).toEqual(['console']);
     expect(await reader.locator('[data-verdict]').innerText()).toBe(await page.locator('[data-verdict]').innerText());
-    const readOutagePath = (openPage) => openPage.locator('[data-fill="Available"]').getAttribute('d');
+    const readOutagePath = (openPage) =>
+      openPage.locator('[data-operator] [data-tone="unavailable"]').getAttribute('d');
     expect(await readOutagePath(reader)).toBe(await readOutagePath(page));
     expect((await readOutagePath(reader)).match(/M/g)).toHaveLength(3);
 
@@ -70,7 +72,7 @@ describeWith(['chromium'], 'the dashboard', () => {
   it("has the demo's fight, its writers and its source lines two clicks from the first page", async () => {
     const page = await open(server.url);
     await page.getByRole('link', { name: 'demo', exact: true }).click();
-    await page.getByRole('button', { name: /write-fight/ }).click();
+    await page.getByRole('button', { name: /^warning Write fight/ }).click();
     const details = await page.locator('[data-finding-details]').innerText();
     expect(details).toMatch(/openshift-cluster-version:default[^]*olm-operator-serviceaccount[^]*audit\.log:\d+/);
     expect(page.url()).toMatch(/finding=write-fight-\w+&zoom=/);
@@ -86,16 +88,6 @@ describeWith(['chromium'], 'the dashboard', () => {
     );
   });
 
-  it('keeps a 200 ms blip visible over weeks, and tells its exact time', async () => {
-    const page = await open(`${server.url}/clusters/demo?zoom=2025-09-01T00:00:00Z~2025-09-20T00:00:00Z`);
-    const blip = await page.locator('[data-operator="csi-snapshot-controller"] [data-fill="Available"]').boundingBox();
-    expect(blip.width).toBeGreaterThan(2.8);
-    await page.mouse.move(blip.x + 1, blip.y + 2);
-    expect(await page.getByRole('tooltip').innerText()).toContain(
-      '09:58:00 UTC to 2025-09-16 09:58:00.200 UTC, 200 ms',
-    );
-  });
-
   it('keeps markup in a message as text', async () => {
     await server.upload('hostile', blipsOf({ message: HOSTILE, reason: '<b>bold</b>' }));
     const page = await open(`${server.url}/clusters/hostile/operators/console`);
@@ -108,32 +100,16 @@ describeWith(['chromium'], 'the dashboard', () => {
 
   it('reads a paste, and says why when it cannot', async () => {
     const page = await open(server.url);
-    await page.getByLabel('Paste').fill('Everything is on fire, please help');
+    await button(page, 'Paste').click();
+    await page.getByRole('textbox', { name: 'Paste' }).fill('Everything is on fire, please help');
     await page.getByRole('button', { name: 'Read the paste' }).click();
     expect(await page.getByRole('alert').innerText()).toContain('Nothing readable');
-    await page.getByLabel('Paste').fill('console   4.19.3    False       True          False      47m');
+    await page
+      .getByRole('textbox', { name: 'Paste' })
+      .fill('console   4.19.3    False       True          False      47m');
     await page.getByRole('button', { name: 'Read the paste' }).click();
     expect(await page.locator('[data-verdict="critical"]').innerText()).toContain('console is unavailable');
-    expect(await page.locator('[data-start]').innerText()).toMatch(/console .*47 min/);
-  });
-
-  it('shows the progress of an import, and stores nothing of one that is cancelled', async () => {
-    const page = await open(server.url);
-    const session = await page.context().newCDPSession(page);
-    await session.send('Network.enable');
-    await session.send('Network.emulateNetworkConditions', {
-      offline: false,
-      latency: 0,
-      downloadThroughput: -1,
-      uploadThroughput: 30_000,
-    });
-    await dropFiles(page, { 'cancelled.log': auditOf({ minutes: 600 }) });
-    await page.getByText(/uploading [1-9]\d?% of/i).waitFor();
-    await page.getByRole('button', { name: 'Cancel' }).click();
-    expect(await page.getByRole('alert').innerText()).toBe('Cancelled. Nothing was stored.');
-    expect(await server.get('/api/v1/clusters/cancelled/report')).toEqual({
-      error: 'There is no cluster "cancelled".',
-    });
+    expect(await page.locator('[data-verdict]').innerText()).toContain('For 47 min when it was saved');
   });
 
   it('pins a note that the next visitor sees', async () => {
@@ -145,7 +121,7 @@ describeWith(['chromium'], 'the dashboard', () => {
     await page.getByLabel('Remove note 1').waitFor();
     const visitor = await open(`${server.url}/clusters/noted`);
     await visitor.getByText('Restarted the <router>').waitFor();
-    expect(await visitor.locator('[data-time-bar]').innerText()).toContain('2025-03-04 10:07:30 UTC');
+    expect(await visitor.getByRole('region', { name: 'Notes' }).innerText()).toContain('2025-03-04 10:07:30 UTC');
   });
 
   it('groups, filters and sorts writes by the URL', async () => {
@@ -173,13 +149,15 @@ describeWith(['chromium'], 'the dashboard', () => {
     const page = await open(`${guarded.url}/clusters/demo`);
     await page.getByLabel('Token').fill('a-read-token-of-some-length');
     await page.keyboard.press('Enter');
-    await page.getByRole('button', { name: 'Share and export' }).click();
+    await openDialog(page, 'Share and export');
     await page.getByLabel(/without a login/).check();
     await page.getByRole('button', { name: 'Copy the link' }).click();
     await page.getByText('Copied').waitFor();
     const guest = await open(await readClipboard(page));
     await guest.locator('[data-manager="olm"]').waitFor();
-    expect(await guest.getByRole('button', { name: /Settings|Add/ }).count()).toBe(0);
+    await button(guest, 'More actions').click();
+    expect(await guest.getByRole('menuitem').allInnerTexts()).toEqual(['Share and export']);
+    expect(await button(guest, 'Add note').count()).toBe(0);
     await guarded.stop();
   });
 

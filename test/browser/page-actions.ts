@@ -9,6 +9,13 @@ export async function openDialog(page, name) {
   return page.getByRole('dialog');
 }
 
+export const openTimePicker = (page) => page.getByRole('button', { name: /^Time:/ }).click();
+
+export async function chooseTime(page, choice) {
+  await openTimePicker(page);
+  await button(page, choice).click();
+}
+
 /** Clicks a button that copies, and returns what it copied. */
 export async function copyWith(scope, name) {
   const page = button(scope, name).page();

@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { useBrowser } from '../support/browser';
 import { describeWith, flapscope, folder, serve } from '../support/product';
 import { HOSTILE, auditOf, blipsOf } from '../support/stories';
+import { openDialog } from './page-actions';
 
 /** Another site, whose one page frames the address in its query. */
 async function startSite() {
@@ -33,14 +34,14 @@ describeWith(['chromium'], 'embeds and exports', () => {
   it.each([
     ['clusters/demo/summary', '[data-verdict]', /demo[^]*2025-09-16[^]*26 operators watched/],
     ['clusters/demo/conditions', '[data-operator="authentication"]', /demo[^]*09:00:00 – 10:14:59 UTC[^]*of audit log/],
-    ['clusters/demo/versions', '[data-version="openshift-samples"]', /4\.19\.9 → 4\.19\.11/],
+    ['clusters/demo/versions', '[data-version-of="openshift-samples"]', /4\.19\.9 → 4\.19\.11/],
     ['clusters/demo/writes', '[data-manager="olm"]', /4,720 writes/],
     ['fleet', 'table', /26 runs/],
   ])('shows %s inside a page of another origin, in 600 px', async (panel, content, caption) => {
     const page = await open(wiki.framing(`${server.url}/embed/${panel}?theme=dark`));
     const frame = page.frameLocator('iframe');
     await frame.locator(content).waitFor();
-    expect(await frame.locator('header').innerText()).toMatch(caption);
+    expect(await frame.locator('header').first().innerText()).toMatch(caption);
     const root = await frame
       .locator('html')
       .evaluate((html) => [html.dataset.mantineColorScheme, html.scrollWidth <= html.clientWidth]);
@@ -67,7 +68,7 @@ describeWith(['chromium'], 'embeds and exports', () => {
     page.on('request', (request) => request.url().startsWith('data:') || requests.push(request.url()));
     await page.goto(pathToFileURL(file).href);
     await page.locator('[data-manager="olm"]').waitFor();
-    await page.getByRole('button', { name: /write-fight/ }).click();
+    await page.getByRole('button', { name: /^warning Write fight/ }).click();
     await page.getByRole('link', { name: 'Object page' }).click();
     await page.locator('[data-writer="olm"]').waitFor();
     await page.getByRole('link', { name: 'Writes', exact: true }).click();
@@ -89,7 +90,7 @@ describeWith(['chromium'], 'embeds and exports', () => {
       ]);
       return readFileSync(await download.path(), 'utf8');
     };
-    await page.getByRole('button', { name: 'Share and export' }).click();
+    await openDialog(page, 'Share and export');
     await page.getByLabel(/^Mask/).check();
     const html = await downloadText('Export HTML');
     expect([html.includes('id="flapscope-data"'), html.includes('demo.example.com')]).toEqual([true, false]);

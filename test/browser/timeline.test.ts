@@ -3,12 +3,11 @@ import { beforeAll, expect, it } from 'vitest';
 import { findSeriousViolations, useBrowser } from '../support/browser';
 import { describeWith, serve } from '../support/product';
 import { auditOf, blipsOf } from '../support/stories';
+import { button, openTimePicker } from './page-actions';
 
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const section = (page, name) => page.getByRole('region', { name, exact: true });
 const readParams = (page) => Object.fromEntries(new URL(page.url()).searchParams);
 const readAxis = (page) => page.locator('[data-axis]').innerText();
-const openPicker = (page) => page.getByRole('button', { name: /^Time:/ }).click();
 
 describeWith(['chromium'], 'the timeline', () => {
   const open = useBrowser();
@@ -65,7 +64,7 @@ describeWith(['chromium'], 'the timeline', () => {
 
   it('refuses a time that has no data, and cuts one that reaches beyond it', async () => {
     const page = await open(`${server.url}/clusters/blips`, { reducedMotion: 'reduce' });
-    await openPicker(page);
+    await openTimePicker(page);
     await page.getByLabel('From (UTC)').fill('2025-03-05T10:00');
     await button(page, 'Show').click();
     expect(await page.getByRole('alert').innerText()).toBe('The start must be before the end.');
@@ -84,7 +83,7 @@ describeWith(['chromium'], 'the timeline', () => {
     expect(await readAxis(page)).toBe('2025-03-04 10:09:00 – 10:15:00 UTC');
     expect(await button(page, 'Later').isDisabled()).toBe(true);
     expect(await page.locator('[data-verdict]').getAttribute('data-verdict')).toBe('warning');
-    await openPicker(page);
+    await openTimePicker(page);
     await button(page, 'Judge only this').click();
     await page.locator('[data-verdict="clear"]').waitFor();
     expect(readParams(page)).toEqual({ from: '2025-03-04T10:09:00Z', to: '2025-03-04T10:15:00Z' });
@@ -95,7 +94,7 @@ describeWith(['chromium'], 'the timeline', () => {
 
   it('shows and reads local times, remembers that, and keeps links in UTC', async () => {
     const page = await open(`${server.url}/clusters/blips`, { timezoneId: 'Asia/Kolkata' });
-    await openPicker(page);
+    await openTimePicker(page);
     await page.getByText('Local (UTC+5:30)').click();
     await page.getByLabel('To (UTC+5:30)').fill('2025-03-04T15:40');
     await button(page, 'Show').click();

@@ -22,6 +22,7 @@ export function LanePlot({ lane }: { lane: Lane }) {
         <path
           key={index}
           data-tone={tone}
+          data-undated={isUndated}
           d={path}
           fill={`var(--${tone}-fill)`}
           stroke={isUndated ? 'var(--text)' : `var(--${tone}-edge)`}

@@ -97,7 +97,7 @@ export function PointerLayer({ axis, onZoom, onPick }: PointerActions & { axis: 
           {pointer.renderTooltip?.(near)}
           {!pointer.isPinned && !onPick && <small>Click to pin{onZoom && ' · drag to zoom'}</small>}
         </div>,
-        document.body,
+        document.querySelector('main') ?? document.body,
       )}
     </>
   );
