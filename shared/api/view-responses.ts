@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { locationFields } from '../domain/report';
 import { conditionsSchema } from './overview-responses';
-import { instant, instantOrNull, lowerBound, reasonFields, writeCountFields } from './response-fields';
+import { instant, instantOrNull, lowerBound, reasonFields, spanSchema, writeCountFields } from './response-fields';
 
 const writeSchema = z.object({
   at: instant,
@@ -16,14 +16,29 @@ const writeSchema = z.object({
   ...locationFields,
 });
 
-const notesSchema = z
-  .array(z.object({ at: instantOrNull, object: z.string(), ...reasonFields, count: z.number(), ...locationFields }))
-  .describe('Events and log lines');
+const noteListSchema = z.object({
+  notes: z
+    .array(z.object({ at: instantOrNull, object: z.string(), ...reasonFields, count: z.number(), ...locationFields }))
+    .describe('The newest events and log lines in the zoom'),
+  totalNotes: z.number().describe('How many the window has'),
+  olderNotes: z.number().describe('How many in the zoom were left out'),
+});
+
+const isGone = z.boolean().describe('It was deleted or is missing from newer data, so its latest status is over');
+
+const precedingWritesSchema = z.object({
+  at: instant,
+  writes: z.array(writeSchema).describe('The nearest ones, nearest first'),
+  total: z.number().describe('How many there were'),
+});
 
 export const operatorViewSchema = z.object({
-  related: z.array(z.object({ object: z.string(), ...writeCountFields })),
-  before: z.array(z.object({ at: instant, writes: z.array(writeSchema) })).describe('Writes just before transitions'),
-  notes: notesSchema,
+  related: z.array(z.object({ object: z.string(), ...writeCountFields })).describe('With their writes in the zoom'),
+  moreInNamespaces: z.boolean().describe("`related` may lack quieter objects in the operator's namespaces"),
+  omittedObjects: z.number().describe('How many objects that the operator names are in neither `related` nor `before`'),
+  before: z.array(precedingWritesSchema).describe('Writes just before the transitions in the zoom'),
+  isGone,
+  ...noteListSchema.shape,
 });
 
 const fieldChangeSchema = z.object({ field: z.string(), before: z.string(), after: z.string() });
@@ -43,20 +58,41 @@ const refusalSchema = z.object({
     .describe('The user got several messages in that hour, and this write may have got another'),
 });
 
+const objectWriteSchema = writeSchema.extend({
+  noOp: z.boolean(),
+  changes: z.array(fieldChangeSchema),
+  moreChanges: z.number().optional().describe('How many changed fields were left out'),
+  delay: z.number().optional().describe('The time since the previous write, if another writer made that'),
+  refusal: refusalSchema.optional(),
+});
+
+const objectWriterSchema = z.object({
+  user: z.string(),
+  manager: z.string(),
+  writes: z.number().describe('In the whole window, whether they are listed or not'),
+  buckets: z
+    .array(spanSchema.extend({ writes: z.number(), refused: z.number() }))
+    .optional()
+    .describe('Counts all of its writes in the zoom, if `more` is true'),
+});
+
 export const objectViewSchema = z.object({
   subject: z.string(),
   operator: z.string().nullable(),
-  writes: z.array(
-    writeSchema.extend({ noOp: z.boolean(), changes: z.array(fieldChangeSchema), refusal: refusalSchema.optional() }),
-  ),
-  more: z.boolean().describe('Older writes were left out'),
+  writes: z
+    .array(objectWriteSchema)
+    .describe('All in the window, or else the newest in the zoom and the last of each writer that a finding names'),
+  writers: z.array(objectWriterSchema).describe('In the order of their first writes'),
+  more: z.boolean().describe('The window has too many writes to list them all'),
   lowerBound,
   snapshot: snapshotSchema.nullable(),
   health: z
     .enum(['judged', 'not-in-data', 'out-of-scope', 'no-rule'])
     .describe('Whether rules judged its health, or else why they did not'),
   conditions: conditionsSchema.describe('Empty unless the object is of a kind that has a health timeline'),
-  notes: notesSchema,
+  isGone,
+  ...noteListSchema.shape,
 });
+export type NoteList = z.infer<typeof noteListSchema>;
 export type OperatorView = z.infer<typeof operatorViewSchema>;
 export type ObjectView = z.infer<typeof objectViewSchema>;

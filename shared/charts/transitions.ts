@@ -2,16 +2,22 @@
 import { sumBy } from 'es-toolkit';
 import type { SubjectTimeline, TimelineInterval } from '../api/overview-responses';
 import { CORE_CONDITIONS } from '../domain/model';
+import { CLUSTER_VERSION_KEY } from '../domain/object-keys';
 import { findSubjectKind, listConditionTypes } from '../domain/subject-kinds';
-import { spanContains, type Span } from '../lib/time';
+import { SECOND, spanContains, type Span } from '../lib/time';
+
+/** A write counts as just before a transition if it came no longer than this before it. */
+export const PRECEDING_WRITES_LOOKBACK = 5 * SECOND;
 
 /** The conditions of an operator, or those of the node, pod or other subject whose key is `object`. */
 export type ConditionTimeline = Pick<SubjectTimeline, 'conditions'> & { object?: string };
 
 const OPERATOR_CONDITION_TYPES = [...CORE_CONDITIONS.map(({ type }) => type), 'Upgradeable'];
+const CLUSTER_VERSION_CONDITION_TYPES = ['Available', 'Progressing', 'Failing', 'Upgradeable'];
 
 /** The types of condition whose transitions are counted, in the order in which they are shown. */
 export function listCountedTypes({ object = '' }: Pick<ConditionTimeline, 'object'>): string[] {
+  if (object === CLUSTER_VERSION_KEY) return CLUSTER_VERSION_CONDITION_TYPES;
   const kind = findSubjectKind(object);
   return kind ? listConditionTypes(kind) : OPERATOR_CONDITION_TYPES;
 }
