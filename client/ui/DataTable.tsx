@@ -13,6 +13,12 @@ export interface Column<Row> {
   /** Shown instead of the column's key, which still labels each value on a phone. */
   heading?: ReactNode;
   numeric?: boolean;
+  /** The column is only as wide as its content, which leaves the rest to the columns of text. */
+  fit?: boolean;
+  /** Its part of the table's width, such as `25%`. */
+  width?: string;
+  /** Its values explain themselves, so a phone shows them without the column's name. */
+  unlabelled?: boolean;
   sorted?: 'ascending' | 'descending';
 }
 
@@ -41,8 +47,13 @@ function Table<Row>({ label, rows, columns }: Pick<Props<Row>, 'label' | 'rows' 
     <table aria-label={label} className={classes.table}>
       <thead>
         <tr>
-          {visibleColumns.map(({ name, heading = name, numeric, sorted }) => (
-            <th key={name} data-numeric={numeric} aria-sort={sorted}>
+          {visibleColumns.map(({ name, heading = name, numeric, fit, width, sorted }) => (
+            <th
+              key={name}
+              data-numeric={numeric}
+              aria-sort={sorted}
+              style={{ '--width': fit ? '1%' : width } as object}
+            >
               {heading}
             </th>
           ))}
@@ -51,8 +62,8 @@ function Table<Row>({ label, rows, columns }: Pick<Props<Row>, 'label' | 'rows' 
       <tbody>
         {rows.map((row, index) => (
           <tr key={index}>
-            {visibleColumns.map(({ name, cell, numeric }) => (
-              <td key={name} data-label={name} data-numeric={numeric}>
+            {visibleColumns.map(({ name, cell, numeric, unlabelled }) => (
+              <td key={name} data-label={name} data-unlabelled={unlabelled} data-numeric={numeric}>
                 {cell(row)}
               </td>
             ))}
@@ -67,8 +78,8 @@ export function DataTable<Row>({ label, rows, columns, initialRows = 50, emptyTi
   const [maxRows, setMaxRows] = useState(initialRows);
   return (
     <>
-      {rows.length === 0 && emptyTitle ? (
-        <EmptyState title={emptyTitle} />
+      {rows.length === 0 ? (
+        emptyTitle && <EmptyState title={emptyTitle} />
       ) : (
         <HorizontalScroll>
           <Table label={label} rows={rows.slice(0, maxRows)} columns={columns} />
