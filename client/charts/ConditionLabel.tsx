@@ -1,37 +1,25 @@
-// A condition as `Type=Status`, after a swatch of its colour.
-import type { PropsWithChildren } from 'react';
-import { findSubjectState } from '../../shared/charts/subject-lanes';
-import type { ConditionStatus } from '../../shared/domain/facts';
-import { CORE_CONDITIONS } from '../../shared/domain/model';
-import { findSubjectKind } from '../../shared/domain/subject-kinds';
-import { Swatch } from './Swatch';
+// A condition as `Type=Status`. A fault or an activity has the colours of its bar on a timeline.
+import { createStateFinder } from '../../shared/charts/condition-states';
+import type { Tone } from '../../shared/charts/palette';
+import type { Condition } from '../../shared/domain/facts';
+import classes from './condition-label.module.css';
 
-type CoreConditionType = (typeof CORE_CONDITIONS)[number]['type'];
-/** Without the key of its `object`, it is taken to be an operator's. */
-type ShownCondition = { type: string; status: ConditionStatus; reason?: string; object?: string };
+type ObjectCondition = Pick<Condition, 'type' | 'status' | 'reason'> & { object: string };
 
-/** A bad status is classed by the core condition whose colour it has. `other` is a condition that has no bad status. */
-export function classifyCondition(condition: ShownCondition): CoreConditionType | 'good' | 'unknown' | 'other' {
-  const { type, status, reason = '', object = '' } = condition;
-  const kind = findSubjectKind(object);
-  const state = kind && findSubjectState(object, type, { status, reason });
-  if (state) return state.fill;
-  if (status === 'Unknown') return 'unknown';
-  if (kind) return kind.faults.some((fault) => fault.type === type) ? 'good' : 'other';
-  const coreCondition = CORE_CONDITIONS.find((core) => core.type === type);
-  if (!coreCondition) return 'other';
-  return status === coreCondition.badStatus ? coreCondition.type : 'good';
-}
+/** Undefined for a status that is fine. */
+export const findConditionTone = (condition: ObjectCondition): Tone | undefined =>
+  createStateFinder(condition.object)(condition.type, condition)?.tone;
 
-type Props = PropsWithChildren<ShownCondition & { bold?: boolean }>;
-
-export function ConditionLabel({ bold = true, children, ...condition }: Props) {
-  const name = classifyCondition(condition);
-  const text = `${condition.type}=${condition.status}`;
+export function ConditionLabel(condition: ObjectCondition) {
+  const tone = findConditionTone(condition);
+  const colours = tone && {
+    borderColor: `var(--${tone}-edge)`,
+    background: `var(--${tone}-fill)`,
+    color: `var(--${tone}-label)`,
+  };
   return (
-    <Swatch fill={name === 'good' ? 'var(--clearCell)' : `var(--${name})`}>
-      {bold ? <strong>{text}</strong> : text}
-      {children}
-    </Swatch>
+    <span className={classes.label} style={colours} data-tone={tone}>
+      {condition.type}={condition.status}
+    </span>
   );
 }

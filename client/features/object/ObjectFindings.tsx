@@ -1,7 +1,7 @@
 // What the report says of one object: the incidents that it is in, and its findings or why it has none.
 import { compact } from 'es-toolkit';
 import type { ObjectView } from '../../../shared/api/view-responses';
-import { findLatestState, isFault } from '../../../shared/charts/subject-lanes';
+import { findLatestState, isFault } from '../../../shared/charts/condition-states';
 import type { Incident } from '../../../shared/domain/report';
 import { findSubjectKind } from '../../../shared/domain/subject-kinds';
 import { useCluster } from '../../lib/cluster-context';
@@ -20,7 +20,7 @@ const WITHOUT_FINDING: Record<ObjectView['health'], string> = {
 function explainNoWarning(object: string, { health, conditions }: ObjectView): string {
   const state = findSubjectKind(object) && findLatestState({ object, conditions });
   if (!state || !isFault(state)) return WITHOUT_FINDING[health];
-  return `It is ${state.label}. ${health === 'judged' ? 'No rule raises a warning for that.' : WITHOUT_FINDING[health]}`;
+  return `It is ${state.label.toLowerCase()}. ${health === 'judged' ? 'No rule raises a warning for that.' : WITHOUT_FINDING[health]}`;
 }
 
 export function ObjectFindings({

@@ -34,7 +34,7 @@ export function SnapshotPanels({ snapshot }: { snapshot: NonNullable<ObjectView[
         <SourceRef source={snapshot} />
       </Panel>
       {phases.length > 0 && (
-        <Panel title="Phases" hint="newest first, UTC" padded>
+        <Panel title="Phases" hint="newest first" padded>
           {phases.toReversed().map(({ at, phase, reason, message }, index) => (
             <Group key={index} justify="space-between" gap="0 8px" c="dimmed">
               <Text c="bright">
