@@ -72,9 +72,10 @@ export function createQueryHandlers(services: Services) {
     },
 
     operator: async ({ cluster, query, pathParam }) =>
-      queryOperatorView(await evaluator.evaluate(cluster, query), pathParam('name')),
+      queryOperatorView(await evaluator.evaluate(cluster, query), pathParam('name'), parseZoom(query.zoom)),
 
-    object: async ({ cluster, query }) => queryObjectView(await evaluator.evaluate(cluster, query), query.key),
+    object: async ({ cluster, query }) =>
+      queryObjectView(await evaluator.evaluate(cluster, query), query.key, parseZoom(query.zoom)),
 
     captures: async ({ cluster }) => (await evaluator.analyse(cluster)).captureSummaries,
 

@@ -21,7 +21,7 @@ function buildVersionIntervals(facts: StatusFacts, coverage: StatusCoverage): Ve
   const sorted = sortPreferringObjects(facts.filter(({ versions }) => versions));
   let seenUntil: number | null = null;
   for (const fact of sorted) {
-    const { versions: all = [], path, line } = fact;
+    const { versions: all = [], precision, path, line } = fact;
     const version = all.find(({ name }) => name === 'operator')?.version || null;
     const previous = intervals.at(-1);
 
@@ -37,7 +37,7 @@ function buildVersionIntervals(facts: StatusFacts, coverage: StatusCoverage): Ve
       continue;
     }
     if (previous?.to != null && from !== null) previous.to = Math.max(previous.from ?? 0, Math.min(previous.to, from));
-    intervals.push({ version, all, from, to, path, line });
+    intervals.push({ version, all, from, to, precision, path, line });
     seenUntil = to;
   }
   return intervals;

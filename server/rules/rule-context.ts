@@ -23,7 +23,7 @@ function findInstallEnd(install: UpdateHistoryEntry | undefined, gracePeriod: nu
 const MAX_LISTING_SPREAD = 10 * MINUTE;
 
 /** Data that shows one pod of a namespace, or one node, is taken to show them all. So one that it lacks is gone. */
-function createCurrentCheck({ subjects }: ClusterModel): RuleContext['isCurrent'] {
+export function createCurrentCheck({ subjects }: ClusterModel): RuleContext['isCurrent'] {
   const getPlace = ({ object }: Subject): string => {
     const { resource, namespace } = parseObjectKey(object);
     return objectKey(resource, namespace, '');

@@ -14,6 +14,13 @@ import { MAX_DUPLICATE_GAP } from './duplicate-writes';
 import { IS_COMPARED_FACT, WRITE_COLUMNS, type SqlEngine } from './schema';
 import { Sql, integerLiteral, joinSql, sql } from './sql-text';
 import {
+  selectPrecedingWrites,
+  selectWriterBuckets,
+  type PrecedingWrite,
+  type PrecedingWritesQuery,
+  type WriterBucket,
+} from './view-sql';
+import {
   GROUP_KEYS,
   IS_OTHER_REFUSAL,
   fromWrites,
@@ -25,9 +32,8 @@ import {
   type WriteSource,
 } from './write-sql';
 
-/** These bound the memory that one query can take. */
+/** This bounds the memory that one query can take. */
 const MAX_OBJECT_WRITES = 5_000_000;
-const MAX_WRITES_IN_SPANS = 20_000;
 /** IDs are summed modulo this prime, so that the sum fits in a BIGINT. */
 const CHECKSUM_MODULUS = 1_000_000_007;
 
@@ -207,17 +213,12 @@ export class Store {
     return (await this.query<Write>(cluster, select)).toReversed();
   }
 
-  /** Lists the writes to the objects or namespaces in any of the sorted spans, newest first and without heartbeats. */
-  async listWritesInSpans(cluster: string, spans: readonly Span[], scope: { objects: string[]; namespaces: string[] }) {
-    const [first, last] = [spans[0], spans.at(-1)];
-    if (!first || !last) return [];
-    const inSpan = spans.map(({ from, to }) => sql`ts BETWEEN ${from} AND ${to}`);
-    const inScope = [sql`object IN (${joinSql(scope.objects)})`];
-    if (scope.namespaces.length > 0) inScope.push(sql`${GROUP_KEYS.namespace} IN (${joinSql(scope.namespaces)})`);
-    const select = sql`SELECT ${WRITE_FIELDS} ${fromWrites(this.source(cluster), { from: first.from, to: last.to })}
-        AND NOT heartbeat AND (${joinSql(inSpan, ' OR ')}) AND (${joinSql(inScope, ' OR ')})
-      ORDER BY ts DESC, request LIMIT ${integerLiteral(MAX_WRITES_IN_SPANS)}`;
-    return this.query<Write>(cluster, select);
+  listPrecedingWrites(cluster: string, query: PrecedingWritesQuery): Promise<PrecedingWrite[]> {
+    return this.query(cluster, selectPrecedingWrites(this.source(cluster), query));
+  }
+
+  countWriterBuckets(cluster: string, object: string, span: Span, width: number): Promise<WriterBucket[]> {
+    return this.query(cluster, selectWriterBuckets(this.source(cluster), object, span, width));
   }
 
   async countWritesPerObject(cluster: string, window: Span, objects: readonly string[]) {

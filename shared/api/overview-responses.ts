@@ -32,6 +32,7 @@ const versionIntervalSchema = z.object({
   all: z.array(z.object({ name: z.string(), version: z.string() })).describe('All entries of status.versions'),
   ...spanOrNullFields,
   unseen: z.array(spanSchema).optional().describe('The times between `from` and `to` in which no source saw it'),
+  precision: z.number().describe('How far `from` may be off'),
   ...locationFields,
 });
 

@@ -103,12 +103,13 @@ export const ROUTE_SPECS = {
   operator: {
     ...clusterView,
     summary: "An operator's objects, events and nearby writes",
+    query: windowQuery.extend({ zoom: textParam }),
     response: operatorViewSchema,
   },
   object: {
     ...clusterView,
     summary: "An object's writes, changes and owners",
-    query: windowQuery.extend({ key: z.string().max(1000) }),
+    query: windowQuery.extend({ key: z.string().max(1000), zoom: textParam }),
     response: objectViewSchema,
   },
   captures: { ...forReaders, summary: "All of a cluster's captures, oldest first", response: capturesSchema },

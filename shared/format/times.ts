@@ -38,9 +38,10 @@ export const formatTime = (at: number, zone: TimeZone = 'utc', precision = 0): s
   `${formatTimeWithoutZone(at, zone, precision)} ${formatZoneName(at, zone)}`;
 
 /** Formats a time briefly, as in `10:00:01`. It gets its date only if that is not the date of `reference`. */
-export function formatTimeNear(at: number, reference: number, zone: TimeZone): string {
-  const { date, clock } = splitTime(at, zone, SECOND);
-  return date === splitTime(reference, zone).date ? clock : `${date} ${splitTime(at, zone, MINUTE).clock}`;
+export function formatTimeNear(at: number, reference: number, zone: TimeZone, precision = 0): string {
+  const { date, clock } = splitTime(at, zone, precision >= MINUTE ? MINUTE : SECOND);
+  const text = date === splitTime(reference, zone).date ? clock : `${date} ${splitTime(at, zone, MINUTE).clock}`;
+  return `${precision > SECOND ? 'about ' : ''}${text}`;
 }
 
 /** Formats a span as in `2025-03-04 10:00:01 – 10:20:00 UTC`. A date or an offset that both ends have is shown once. */

@@ -75,11 +75,15 @@ const QUERIES = {
     return rows;
   },
   listObjectWrites: (store) => store.listObjectWrites('One', [CONTESTED, OPERATOR, HOSTILE], WINDOW, 20),
-  listWritesInSpans: (store) =>
-    store.listWritesInSpans('One', [{ from: START, to: START }, WINDOW], {
+  listPrecedingWrites: (store) =>
+    store.listPrecedingWrites('One', {
+      times: [START, WINDOW.to],
+      lookback: WINDOW.to - WINDOW.from,
+      limit: 3,
       objects: [OPERATOR],
       namespaces: ['openshift-dns', HOSTILE],
     }),
+  countWriterBuckets: (store) => store.countWriterBuckets('One', CONTESTED, WINDOW, MINUTE),
   countWritesPerObject: (store) =>
     sortRows(store.countWritesPerObject('One', WINDOW, [CONTESTED, 'secrets/openshift-dns/keys'])),
   countWritesPerWriter: async (store) => [

@@ -2,9 +2,9 @@
 import { sortBy } from 'es-toolkit';
 import type { Bar, ChartRow, Lane, UndatedStatus } from '../../../shared/charts/chart-rows';
 import { TONE_TEXTS, rankTone } from '../../../shared/charts/palette';
-import { formatSpan } from '../../../shared/format/times';
+import { formatSpanAsKnown } from '../../../shared/format/time-precision';
 import { formatDuration, formatNumber, truncate } from '../../../shared/format/values';
-import { MILLISECOND, SECOND, spansOverlap, type Span } from '../../../shared/lib/time';
+import { SECOND, spansOverlap, type Span } from '../../../shared/lib/time';
 import { useTimeZone } from '../../lib/time-zone';
 import { SourceRef } from '../../ui/SourceRef';
 
@@ -25,8 +25,8 @@ function StatusDetails({ status, when }: { status: Bar | UndatedStatus; when: st
 
 function BarDetails({ bar }: { bar: Bar }) {
   const { from, to, precision = 0, startUnknown, hasDuration } = bar;
-  const span = formatSpan(bar, useTimeZone(), precision < SECOND ? MILLISECOND : SECOND);
-  const duration = hasDuration && to > from ? `, ${formatDuration(to - from)}` : '';
+  const span = formatSpanAsKnown(bar, useTimeZone(), precision);
+  const duration = hasDuration && to > from && to - from >= precision ? `, ${formatDuration(to - from)}` : '';
   const caveat = precision > SECOND ? ` (times are good to ${formatDuration(precision)})` : '';
   return (
     <StatusDetails status={bar} when={`${startUnknown ? 'It may be older. Seen ' : ''}${span}${duration}${caveat}`} />

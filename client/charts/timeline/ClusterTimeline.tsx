@@ -2,6 +2,7 @@ import { compact } from 'es-toolkit';
 import type { PropsWithChildren, ReactNode } from 'react';
 import { findInstallEnd, formatZoom } from '../../../shared/charts/time-axis';
 import { parseRange } from '../../../shared/domain/report-helpers';
+import { findTimePrecision } from '../../../shared/format/time-precision';
 import { toRfc3339, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { isEmbedded } from '../../lib/environment';
@@ -21,7 +22,13 @@ export function ClusterTimeline({ tools, marksStart, children }: Props) {
   const installedAt = findInstallEnd(overview);
   const flags = compact([
     // What was seen only once has no known start.
-    incidentSpan && incidentSpan.to > incidentSpan.from && { at: incidentSpan.from, label: 'Start', isMain: true },
+    incidentSpan &&
+      incidentSpan.to > incidentSpan.from && {
+        at: incidentSpan.from,
+        label: 'Start',
+        isMain: true,
+        precision: findTimePrecision(overview, incidentSpan.from),
+      },
     installedAt !== null && { at: installedAt, label: 'Install done' },
   ]);
   const resetZoom = url.params.zoom && !isEmbedded && (

@@ -8,7 +8,7 @@ const LETTER_WIDTH = 6.6;
 const PADDING = 7;
 
 /** A moment such as the start of an incident. Of two that are too close, only the first gets its flag. */
-export type TimeFlag = { at: number; label: string; isMain?: boolean };
+export type TimeFlag = { at: number; label: string; isMain?: boolean; precision?: number };
 /** `x` is where its line is. The label is centred at `middle`, which differs near the edge of a narrow timeline. */
 type PlacedFlag = TimeFlag & { text: string; x: number; middle: number; width: number };
 
@@ -26,8 +26,10 @@ export function placeFlags(
   const placed = flags
     .filter(({ at }) => spanContains(axis, at))
     .map((flag) => {
-      const text = `${flag.label} ${splitTime(flag.at, zone, unit).clock}`;
-      const x = createTimeScale(axis, plotWidth)(flag.at);
+      const { at, label, precision = 0 } = flag;
+      const { clock } = splitTime(at, zone, precision >= MINUTE ? MINUTE : unit);
+      const text = `${label} ${precision > SECOND ? 'about ' : ''}${clock}`;
+      const x = createTimeScale(axis, plotWidth)(at);
       const width = estimateTextWidth(text, LETTER_WIDTH) + 2 * PADDING;
       return { ...flag, text, x, width, middle: isNarrow ? Math.min(x, plotWidth - width / 2) : x };
     });

@@ -2,7 +2,9 @@
 import { Box } from '@mantine/core';
 import type { LogExcerpt } from '../../../shared/domain/log-excerpts';
 import type { Finding } from '../../../shared/domain/report';
+import { findTimePrecision } from '../../../shared/format/time-precision';
 import { parseTime } from '../../../shared/lib/time';
+import { useCluster } from '../../lib/cluster-context';
 import { Timestamp } from '../../ui/Timestamp';
 import { DIVIDER } from '../../ui/layout/Panel';
 import classes from '../../ui/layout/layout.module.css';
@@ -26,12 +28,16 @@ function Excerpt({ excerpt: { firstLine, lines }, citedLine }: { excerpt: LogExc
   );
 }
 
+function EvidenceTime({ at }: { at: number | null }) {
+  return <Timestamp at={at} precision={findTimePrecision(useCluster().overview, at)} />;
+}
+
 export const EvidenceList = ({ evidence }: Pick<Finding, 'evidence'>) => (
   <ol style={PLAIN_LIST}>
     {evidence.map(({ at, text, auditId, path, line, excerpt }, index) => (
       <Box component="li" key={index} className="message" py={8} style={{ borderTop: DIVIDER }}>
         <strong>
-          <Timestamp at={parseTime(at)} />
+          <EvidenceTime at={parseTime(at)} />
         </strong>
         <div>{text}</div>
         {excerpt && <Excerpt excerpt={excerpt} citedLine={line} />}

@@ -7,7 +7,8 @@ import { operatorKey } from '../../../shared/domain/object-keys';
 import type { Incident } from '../../../shared/domain/report';
 import { parseRange } from '../../../shared/domain/report-helpers';
 import { formatIncidentState } from '../../../shared/format/incident-text';
-import { formatSpan, formatTime, type TimeZone } from '../../../shared/format/times';
+import { findTimePrecision, formatSpanAsKnown } from '../../../shared/format/time-precision';
+import { formatTime, type TimeZone } from '../../../shared/format/times';
 import { formatCount, formatDuration } from '../../../shared/format/values';
 import { SECOND } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
@@ -45,8 +46,11 @@ function describeAge(incident: Incident, { operators, subjects }: Overview): str
 function describeTime(incident: Incident, overview: Overview, zone: TimeZone): string {
   const span = parseRange(incident);
   if (!span) return describeAge(incident, overview);
-  if (span.from === span.to) return `Seen at ${formatTime(span.to, zone, SECOND)}`;
-  return incident.ongoing ? `Since ${formatTime(span.from, zone, SECOND)}` : formatSpan(span, zone);
+  const precision = Math.max(SECOND, findTimePrecision(overview, span.from, span.to));
+  if (span.from === span.to) return `Seen at ${formatTime(span.to, zone, precision)}`;
+  return incident.ongoing
+    ? `Since ${formatTime(span.from, zone, precision)}`
+    : formatSpanAsKnown(span, zone, precision);
 }
 
 function IncidentState({ incident }: { incident: Incident }) {

@@ -2,6 +2,7 @@ import { compact, upperFirst } from 'es-toolkit';
 import type { Incident } from '../../../shared/domain/report';
 import { parseRange } from '../../../shared/domain/report-helpers';
 import { formatIncidentState } from '../../../shared/format/incident-text';
+import { findTimePrecision } from '../../../shared/format/time-precision';
 import { formatTimeNear } from '../../../shared/format/times';
 import { formatDuration } from '../../../shared/format/values';
 import { useCluster } from '../../lib/cluster-context';
@@ -13,15 +14,17 @@ import classes from './incidents.module.css';
 
 /** An incident in a list: its title, whether it has ended, and when it began. */
 export function IncidentSummary({ incident }: { incident: Incident }) {
-  const { report, window } = useCluster().overview;
+  const { overview } = useCluster();
+  const { report, window } = overview;
   const zone = useTimeZone();
   const isKnown = listFindings(report, incident).every(({ known }) => known);
   const span = parseRange(incident);
   const hasLength = span && span.to > span.from;
+  const precision = span ? findTimePrecision(overview, span.from, span.to) : 0;
   const { title, namespace } = shortenTitle(incident);
   const details = compact([
-    span && `${hasLength ? 'from' : 'seen at'} ${formatTimeNear(span.from, window?.to ?? span.to, zone)}`,
-    hasLength && formatDuration(span.to - span.from),
+    span && `${hasLength ? 'from' : 'seen at'} ${formatTimeNear(span.from, window?.to ?? span.to, zone, precision)}`,
+    hasLength && span.to - span.from >= precision && formatDuration(span.to - span.from),
     namespace && `in ${namespace}`,
     isKnown && 'known issue',
   ]);

@@ -1,17 +1,20 @@
 // Finds the writes to an operator's objects just before its transitions. They came before, which is no proof of cause.
-import { union, without } from 'es-toolkit';
+import { chunk, union, without } from 'es-toolkit';
+import { PRECEDING_WRITES_LOOKBACK as LOOKBACK } from '../../../shared/charts/transitions';
 import type { Write } from '../../../shared/domain/facts';
 import { CORE_CONDITIONS, conditionIntervals, type ClusterModel, type Operator } from '../../../shared/domain/model';
 import { operatorKey, parseObjectKey } from '../../../shared/domain/object-keys';
 import type { Finding } from '../../../shared/domain/report';
 import { formatDuration } from '../../../shared/format/values';
-import { SECOND, clipSpans, mergeSpans, parseTime, toRfc3339 } from '../../../shared/lib/time';
+import { groupBy } from '../../../shared/lib/lists';
+import { SECOND, parseTime, spansOverlap, toRfc3339 } from '../../../shared/lib/time';
 import { findRelatedObjects } from '../../model/ownership';
 import { citeWrite } from '../../rules/common/citations';
 import { findRule } from '../../rules/registry';
 import type { Store } from '../../store/store';
 
-const LOOKBACK = 5 * SECOND;
+/** The times are part of a query's text, whose length Trino limits. */
+const MAX_TIMES_PER_QUERY = 1000;
 const MAX_SCOPE_OBJECTS = 300;
 const MAX_WRITES_PER_TRANSITION = 3;
 /** Each finding costs a query, so only the first ones get such evidence, and each gets only the nearest writes. */
@@ -22,6 +25,8 @@ const MAX_WRITES_PER_FINDING = 2;
 export interface OperatorScope {
   objects: string[];
   namespaces: string[];
+  /** How many further objects there was no room for. */
+  omittedObjects: number;
 }
 
 /** The ClusterOperator itself is left out, because the write that set a condition is the transition. */
@@ -29,8 +34,10 @@ export function findOperatorScope(model: ClusterModel, findings: readonly Findin
   const related = findRelatedObjects(model, name).map((key) => ({ key, ...parseObjectKey(key) }));
   const objectsWithFindings = findings.filter(({ operator }) => operator === name).map(({ object }) => object);
   const named = related.filter((object) => object.name).map(({ key }) => key);
+  const objects = without(union(objectsWithFindings, named), operatorKey(name));
   return {
-    objects: without(union(objectsWithFindings, named), operatorKey(name)).slice(0, MAX_SCOPE_OBJECTS),
+    objects: objects.slice(0, MAX_SCOPE_OBJECTS),
+    omittedObjects: Math.max(0, objects.length - MAX_SCOPE_OBJECTS),
     namespaces: related.filter(({ resource }) => resource === 'namespaces').map((namespace) => namespace.name),
   };
 }
@@ -42,13 +49,17 @@ export async function findPrecedingWrites(
   { coverage }: ClusterModel,
   scope: OperatorScope,
   times: readonly number[],
-): Promise<{ at: number; writes: Write[] }[]> {
-  const spans = mergeSpans(times.flatMap((at) => clipSpans(coverage.writes, { from: at - LOOKBACK, to: at })));
-  const nearby = scope.objects.length > 0 ? await store.listWritesInSpans(cluster, spans, scope) : [];
-  return times.flatMap((at) => {
-    const writes = nearby.filter((write) => write.at < at && write.at >= at - LOOKBACK);
-    return writes.length > 0 ? [{ at, writes: writes.slice(0, MAX_WRITES_PER_TRANSITION) }] : [];
-  });
+): Promise<{ at: number; writes: Write[]; total: number }[]> {
+  if (scope.objects.length === 0) return [];
+  const audited = times.filter((at) =>
+    coverage.writes.some((span) => spansOverlap(span, { from: at - LOOKBACK, to: at })),
+  );
+  const query = { ...scope, lookback: LOOKBACK, limit: MAX_WRITES_PER_TRANSITION };
+  const batches = await Promise.all(
+    chunk(audited, MAX_TIMES_PER_QUERY).map((batch) => store.listPrecedingWrites(cluster, { ...query, times: batch })),
+  );
+  const byTime = groupBy(batches.flat(), ({ precedes }) => precedes);
+  return [...byTime].map(([at, writes]) => ({ at, writes, total: writes[0]?.total ?? 0 }));
 }
 
 /** A time in whole seconds cannot say whether a write came before the transition or after it. */

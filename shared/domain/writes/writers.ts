@@ -25,6 +25,9 @@ export function distinctWriterNames(writers: readonly Writer[]): string[] {
 /** The name under which a writer's rate is shown. */
 export const managerOrUser = ({ manager, user }: Writer): string => manager || user;
 
+export const isActor = ({ user, manager }: Writer, actors: readonly string[]): boolean =>
+  actors.includes(user || manager);
+
 /** A finding's `actors`: user names where an audit log gives them, and otherwise the names of managers. */
 export const listActors = (writers: readonly Writer[]): string[] =>
   uniq(writers.map(({ user, manager }) => user || manager));
