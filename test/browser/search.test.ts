@@ -100,7 +100,7 @@ describeWith(['chromium'], 'the search', () => {
     const page = await search('/clusters/lab', 'basket');
     const objects = group(page, 'Objects');
     expect(await objects.innerText()).toContain('5 of 61');
-    await objects.getByRole('option', { name: 'Show 45 more' }).click();
+    await objects.getByRole('option', { name: 'Show 45 more' }).dblclick();
     expect(await objects.getByRole('option').count()).toBe(50);
     expect(await objects.innerText()).toContain('11 more match.');
     expect(await readActive(page)).toContain('basket-3004');

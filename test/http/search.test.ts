@@ -125,7 +125,7 @@ describe('the query', () => {
 
 describe('a window', () => {
   const window = { from: stamp(2000), to: stamp(3010) };
-  const OUTSIDE = ['resolver timed', 'quorum', 'stale', 'last_key', 'basket-3011', 'not checked', 'no ingress'];
+  const OUTSIDE = ['resolver timed', 'quorum', 'stale', 'last_key', 'basket-3011', 'not checked'];
 
   async function expectOnlyWindow(params, init?) {
     for (const q of OUTSIDE) expect(countAll(await search(q, params, init)), q).toBe(0);

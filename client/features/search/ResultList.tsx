@@ -57,7 +57,8 @@ export function ResultList({ options, active, onChoose }: Props) {
     const choose = (event: MouseEvent): void => {
       if (result && hasModifier(event)) return;
       event.preventDefault();
-      onChoose(option);
+      // The second click of a double click would open the result that the first has just unfolded.
+      if (event.detail <= 1) onChoose(option);
     };
     return (
       <a

@@ -51,14 +51,15 @@ function ServerSearchField() {
     setList(state);
   }
   function close(): void {
+    focusedBefore.current = null;
     setIsOpen(false);
     changeList(NEW_LIST);
   }
   function leave(): void {
+    const previous = focusedBefore.current;
     flushSync(close);
     input.current?.blur();
-    if (focusedBefore.current instanceof HTMLElement) focusedBefore.current.focus();
-    focusedBefore.current = null;
+    if (previous instanceof HTMLElement) previous.focus();
   }
   function choose({ id, group, result }: SearchOption): void {
     if (!result) return changeList({ activeId: id, unfolded: [...list.unfolded, group.title] });
