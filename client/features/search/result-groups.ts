@@ -10,13 +10,13 @@ import { listLabelPairs } from '../../lib/label-text';
 import { clusterPath, objectPath, operatorPath } from '../../lib/page-paths';
 import type { PageParams } from '../../lib/url-state';
 import type { Level } from '../../ui/LevelIcon';
+import { HEALTH_STYLES, compareClusters } from '../home/cluster-list';
 
 /** The rest of the clusters that match are only counted. */
 const MAX_CLUSTERS = 50;
 /** A message's page shows this proportion of its length before and after it, or at least the minimum. */
 const ZOOM_PADDING = 0.1;
 const MIN_ZOOM_PADDING = 2 * MINUTE;
-const LEVELS_WORST_FIRST: Level[] = ['critical', 'warning', 'clear', 'no-signal'];
 
 export interface SearchResult {
   href: string;
@@ -45,24 +45,16 @@ export interface ClusterResults extends SearchResults {
 
 type BuildHref = (path: string, params?: PageParams) => string;
 
-export const sortWorstFirst = (clusters: readonly ClusterSummary[]): ClusterSummary[] =>
-  sortBy(clusters, [
-    ({ verdict }) => LEVELS_WORST_FIRST.indexOf(verdict.level),
-    ({ live }) => !live,
-    ({ labels }) => 'demo' in labels,
-    ({ range }) => -Date.parse(range.to ?? '') || 0,
-  ]);
-
-/** The verdict of a cluster that has incidents gives the title of the first. */
-const describeTrouble = ({ verdict: { level, statement, headline } }: ClusterSummary): string =>
-  level === 'critical' || level === 'warning' ? (statement ?? headline) : '';
+/** A lake's summary from an older release has no incident, but its verdict begins with that title. */
+const describeTrouble = ({ incident, verdict: { level, statement, headline } }: ClusterSummary): string =>
+  incident?.title ?? (level === 'critical' || level === 'warning' ? (statement ?? headline) : '');
 
 export function groupClusters(clusters: readonly ClusterSummary[], query: string): ResultGroup {
   const search = new TextSearch(query);
   const found = clusters.filter((cluster) =>
     search.matchesAll(cluster.name, describeTrouble(cluster), ...listLabelPairs(cluster.labels)),
   );
-  const best = sortBy(sortWorstFirst(found), [({ name }) => search.rankName(name)]).slice(0, MAX_CLUSTERS);
+  const best = sortBy(found.toSorted(compareClusters), [({ name }) => search.rankName(name)]).slice(0, MAX_CLUSTERS);
   const matches = best.map((cluster) => ({
     href: clusterPath(cluster.name),
     name: cluster.name,
@@ -70,7 +62,7 @@ export function groupClusters(clusters: readonly ClusterSummary[], query: string
       .filter((pair) => search.matchesAny(pair))
       .join(' · '),
     text: describeTrouble(cluster),
-    level: cluster.verdict.level,
+    level: HEALTH_STYLES[cluster.health].level,
   }));
   return { title: 'Clusters', search, matches, total: found.length, isLowerBound: false };
 }

@@ -7,7 +7,8 @@ import { formatCount, formatList } from '../../../shared/format/values';
 import { UserError } from '../../../shared/lib/errors';
 import { callApi, useApi, type ApiParams } from '../../lib/api-client';
 import { encodeUrlParams, useUrlState, type PageParams } from '../../lib/url-state';
-import { groupClusters, groupResults, sortWorstFirst, type ClusterResults, type ResultGroup } from './result-groups';
+import { compareClusters } from '../home/cluster-list';
+import { groupClusters, groupResults, type ClusterResults, type ResultGroup } from './result-groups';
 
 const TYPING_PAUSE_MS = 150;
 /** To search a cluster, the server must load all of its facts. */
@@ -68,7 +69,7 @@ export function useSearch(text: string, isEnabled: boolean): Search {
   const openCluster = useRoute<{ cluster: string }>('/clusters/:cluster/*?')[1]?.cluster;
   const list = useApi('clusters', {}, { enabled: isEnabled });
   const clusters = (isEnabled && list.data) || [];
-  const worst = sortWorstFirst(clusters).slice(0, MAX_SEARCHED_CLUSTERS);
+  const worst = clusters.toSorted(compareClusters).slice(0, MAX_SEARCHED_CLUSTERS);
   const searched = openCluster ? [openCluster] : worst.map(({ name }) => name);
   const window = openCluster ? url.window : {};
   const [q] = useDebouncedValue(query, TYPING_PAUSE_MS);
