@@ -17,6 +17,7 @@ import { buildFleet } from '../queries/fleet';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { buildOverview } from '../queries/overview';
+import { searchCluster } from '../queries/search/search-cluster';
 import { queryWriteGroups } from '../queries/write-groups';
 import { queryWriteRates } from '../queries/write-rates';
 import type { Handlers, Services } from './handler-types';
@@ -76,6 +77,8 @@ export function createQueryHandlers(services: Services) {
 
     object: async ({ cluster, query }) =>
       queryObjectView(await evaluator.evaluate(cluster, query), query.key, parseZoom(query.zoom)),
+
+    search: async ({ cluster, query }) => searchCluster(await evaluator.evaluate(cluster, query), query.q),
 
     captures: async ({ cluster }) => (await evaluator.analyse(cluster)).captureSummaries,
 

@@ -12,6 +12,7 @@ import { ALL_TIME, HOUR, MINUTE, type Span } from '../../shared/lib/time';
 import { deriveCaptures, type CapturesAndInputs, type RowSource } from './captures/format-1-captures';
 import { MAX_DUPLICATE_GAP } from './duplicate-writes';
 import { IS_COMPARED_FACT, WRITE_COLUMNS, type SqlEngine } from './schema';
+import { selectWrittenObjects } from './search-sql';
 import { Sql, integerLiteral, joinSql, sql } from './sql-text';
 import {
   selectPrecedingWrites,
@@ -203,6 +204,12 @@ export class Store {
       AND object IN (${afterBatch > 0 ? recentObjects : busyObjects})
       GROUP BY object HAVING ${passesAnyFilter} ORDER BY object`;
     return this.query<{ object: string; writes: number }>(cluster, select);
+  }
+
+  /** Finds at most `limit` written objects whose key contains each of the words, the best matches first. */
+  async findWrittenObjects(cluster: string, window: Span, words: readonly string[], limit: number) {
+    if (words.length === 0) return [];
+    return this.query<{ object: string }>(cluster, selectWrittenObjects(this.source(cluster), window, words, limit));
   }
 
   /** Lists the newest `limit` writes to the objects, oldest first. */

@@ -10,6 +10,7 @@ import { clusterSummarySchema } from './home-responses';
 import { importIdSchema, importResultSchema, importStateSchema, importTargetSchema } from './import-responses';
 import { capturesSchema, overviewSchema, pinSchema } from './overview-responses';
 import { GROUPINGS, REPORT_FORMATS, SORT_KEYS, type Grouping, type Right, type RouteName } from './routes';
+import { searchResultsSchema, searchTextParam } from './search-responses';
 import { serverInfoSchema } from './server-responses';
 import { objectViewSchema, operatorViewSchema } from './view-responses';
 import { ratesSchema, writeGroupsSchema } from './write-responses';
@@ -111,6 +112,12 @@ export const ROUTE_SPECS = {
     summary: "An object's writes, changes and owners",
     query: windowQuery.extend({ key: z.string().max(1000), zoom: textParam }),
     response: objectViewSchema,
+  },
+  search: {
+    ...clusterView,
+    summary: 'The operators, objects and messages that contain the words of `q`',
+    query: windowQuery.extend({ q: searchTextParam }),
+    response: searchResultsSchema,
   },
   captures: { ...forReaders, summary: "All of a cluster's captures, oldest first", response: capturesSchema },
   compare: {

@@ -35,6 +35,7 @@ export const ROUTES = {
   countedWrites: { method: 'get', path: `${CLUSTER_PATH}/counted-writes` },
   operator: { method: 'get', path: `${CLUSTER_PATH}/operators/:name` },
   object: { method: 'get', path: `${CLUSTER_PATH}/object` },
+  search: { method: 'get', path: `${CLUSTER_PATH}/search` },
   captures: { method: 'get', path: `${CLUSTER_PATH}/captures` },
   compare: { method: 'get', path: '/api/v1/compare' },
   fleet: { method: 'get', path: '/api/v1/fleet' },

@@ -74,6 +74,10 @@ const QUERIES = {
     for (const filter of CANDIDATE_FILTERS) rows.push(await store.findCandidateObjects('One', ALL_TIME, [filter]));
     return rows;
   },
+  findWrittenObjects: async (store) => [
+    ...(await store.findWrittenObjects('One', WINDOW, ['DNS', 's'], 3)),
+    ...(await store.findWrittenObjects('One', ALL_TIME, [HOSTILE, '%'], 3)),
+  ],
   listObjectWrites: (store) => store.listObjectWrites('One', [CONTESTED, OPERATOR, HOSTILE], WINDOW, 20),
   listPrecedingWrites: (store) =>
     store.listPrecedingWrites('One', {
@@ -116,6 +120,7 @@ const PAGES = {
   writes: [routeUrl('writes', { cluster, by: 'user', user: `*o'brien*` })],
   operator: [routeUrl('operator', { cluster, name: 'dns' })],
   object: [routeUrl('object', { cluster, key: CONTESTED })],
+  search: ['DNS', HOSTILE].map((q) => routeUrl('search', { cluster, q })),
   captures: [routeUrl('captures', { cluster })],
   compare: [routeUrl('compare', { before: '007', after: cluster })],
   fleet: [routeUrl('fleet', { base: 'job=a', sample: 'job=b' })],

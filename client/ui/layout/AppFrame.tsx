@@ -1,6 +1,7 @@
 import { ActionIcon, Box, Flex, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import { IconMoon, IconSun } from '@tabler/icons-react';
 import type { PropsWithChildren } from 'react';
+import { SearchField } from '../../features/search/SearchField';
 import { offlineData } from '../../lib/environment';
 import { clusterPath } from '../../lib/page-paths';
 import { AppLink } from '../AppLink';
@@ -33,10 +34,13 @@ export function AppFrame({ children }: PropsWithChildren) {
             Flapscope
           </AppLink>
           {offlineData ? <Text c="dimmed">Exported file</Text> : <NavTabs label="Main" tabs={TABS} />}
-          <ActionIcon variant="subtle" color="gray" ml="auto" aria-label={toggleLabel} onClick={toggleColorScheme}>
-            {isDark ? <IconSun size={18} /> : <IconMoon size={18} />}
-          </ActionIcon>
-          <SignOutButton />
+          <Flex flex={1} justify="end" align="center" gap={{ base: 0, xs: 8 }}>
+            <SearchField />
+            <ActionIcon variant="subtle" color="gray" aria-label={toggleLabel} onClick={toggleColorScheme}>
+              {isDark ? <IconSun size={18} /> : <IconMoon size={18} />}
+            </ActionIcon>
+            <SignOutButton />
+          </Flex>
         </Flex>
       </Box>
       <Flex component="main" direction="column" gap={{ base: 8, xs: 12 }} px={SIDE_PADDING} pt="sm" pb={48}>
