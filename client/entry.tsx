@@ -5,6 +5,7 @@ import { MantineProvider } from '@mantine/core';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { Route, Router, Switch, useLocation } from 'wouter';
+import { AppFrame } from './features/app/AppFrame';
 import { ClusterFrame } from './features/cluster/ClusterFrame';
 import { OverviewPage } from './features/cluster/OverviewPage';
 import { ComparePage } from './features/compare/ComparePage';
@@ -22,7 +23,6 @@ import { decodePathSegment } from './lib/page-paths';
 import { readUrlParams } from './lib/url-state';
 import { THEME_SETTINGS } from './styles/theme';
 import { NotFoundPage } from './ui/NotFoundPage';
-import { AppFrame } from './ui/layout/AppFrame';
 
 const notFound = <NotFoundPage />;
 

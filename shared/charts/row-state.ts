@@ -23,7 +23,8 @@ type CurrentStatus = Pick<Bar, 'tone' | 'state'> & { duration?: string; lastSeen
 
 function describeBar({ tone, state, from, to, hasDuration, startUnknown }: Bar, end: number): CurrentStatus {
   const lastSeen = Math.min(to, end);
-  const duration = `${startUnknown ? 'at least ' : ''}${formatDuration(lastSeen - from)}`;
+  const length = formatDuration(lastSeen - from);
+  const duration = startUnknown || to < end ? `at least ${length}` : `${length} so far`;
   return { tone, state, lastSeen, duration: hasDuration && lastSeen > from ? duration : undefined };
 }
 

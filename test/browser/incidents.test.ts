@@ -155,7 +155,7 @@ describeWith(['chromium'], 'incidents', () => {
     await page.locator('[data-start]').getByRole('link').click();
     await page.getByText('The incident starts here.').waitFor();
     expect(await page.getByRole('table', { name: 'Latest conditions' }).innerText()).toMatch(
-      /Ready=False\s+2025-09-17 10:05:00[^]*SchedulingDisabled=True\s+2025-09-17 11:00:00\s+or earlier/,
+      /Ready=False\s+2025-09-17 10:05:00[^]*SchedulingDisabled=True\s+2025-09-17 11:00:00 UTC\s+or earlier/,
     );
   });
 

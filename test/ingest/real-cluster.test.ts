@@ -155,9 +155,11 @@ describeWith([...KUBERNETES, 'chromium'], 'a real API server', () => {
     page.on('load', () => loads++);
     const setAvailable = await addOperator('newcomer');
     const lane = page.locator('[data-operator="newcomer"]');
-    await lane.getByRole('img', { name: '0 transitions' }).waitFor();
+    await page.getByLabel('Filter operators').fill('newcomer');
+    await lane.getByRole('img', { name: /: Available$/ }).waitFor();
     await setAvailable('False');
-    await lane.getByRole('img', { name: /^1 transition; unavailable/i }).waitFor();
+    await lane.getByRole('img', { name: /: Unavailable$/ }).waitFor();
+    expect(await lane.innerText()).toContain('1 transition');
     expect(loads).toBe(0);
   });
 

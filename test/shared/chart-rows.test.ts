@@ -57,7 +57,7 @@ describe('conditions', () => {
     expect(describeUntil(T0 + MINUTE)).toMatchObject({ text: 'Available', details: [] });
     expect(describeUntil(T0 + 2 * MINUTE + SECOND)).toMatchObject({
       text: 'Unavailable',
-      details: ['1 s', '1 transition'],
+      details: ['1 s so far', '1 transition'],
     });
     expect(describeUntil(T0 + 15 * MINUTE)).toMatchObject({ text: 'Recovered', details: ['6 transitions'] });
   });

@@ -24,9 +24,12 @@ function StatusDetails({ status, when }: { status: Bar | UndatedStatus; when: st
 }
 
 function BarDetails({ bar }: { bar: Bar }) {
-  const { from, to, precision = 0, startUnknown, hasDuration } = bar;
+  const { from, to, precision = 0, startUnknown, hasDuration, replacedAt } = bar;
   const span = formatSpanAsKnown(bar, useTimeZone(), precision);
-  const duration = hasDuration && to > from && to - from >= precision ? `, ${formatDuration(to - from)}` : '';
+  const duration =
+    hasDuration && to > from && to - from >= precision
+      ? `, ${replacedAt === to ? '' : 'at least '}${formatDuration(to - from)}`
+      : '';
   const caveat = precision > SECOND ? ` (times are good to ${formatDuration(precision)})` : '';
   return (
     <StatusDetails status={bar} when={`${startUnknown ? 'It may be older. Seen ' : ''}${span}${duration}${caveat}`} />

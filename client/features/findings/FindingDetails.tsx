@@ -24,6 +24,7 @@ export function FindingDetails({ finding, incident, isLead }: Props) {
   const { cluster, overview, url } = useCluster();
   const { buildMarkdown } = useSharing();
   const { id, object, operator, condition, evidence, remedies = [] } = finding;
+  const leadsCard = Boolean(isLead && incident);
   const nextStep = overview.nextSteps[id];
   const source = evidence[0];
   const isAboutOperator = operator !== null && object === operatorKey(operator);
@@ -31,16 +32,16 @@ export function FindingDetails({ finding, incident, isLead }: Props) {
   return (
     <div className={classes.details} data-finding-details>
       <dl>
-        <FindingFacts finding={finding} withTime={!isLead} />
-        {source && !(isLead && incident?.message) && (
+        <FindingFacts finding={finding} withTime={!leadsCard} />
+        {source && !(leadsCard && incident?.message) && (
           <Fact label="Source">
             <SourceRef source={source} />
           </Fact>
         )}
       </dl>
-      {!isLead && condition?.message && <QuotedMessage text={condition.message} />}
+      {!leadsCard && condition?.message && <QuotedMessage text={condition.message} />}
       {nextStep && !isEqual(nextStep, incident?.nextStep) && <NextStepText nextStep={nextStep} />}
-      {!isLead && <RemedyList remedies={remedies} />}
+      {!leadsCard && <RemedyList remedies={remedies} />}
       {!isEmbedded && (
         <Group gap="6px 10px" fz="xs">
           <CompactButton onClick={() => url.push({ finding: id, evidence: 'open' })}>Evidence</CompactButton>
@@ -48,7 +49,7 @@ export function FindingDetails({ finding, incident, isLead }: Props) {
             Copy as Markdown
           </CopyButton>
           {!isAboutOperator && <AppLink href={toHref(subjectPath(cluster, object))}>Object page</AppLink>}
-          {operator && (isAboutOperator || !isLead) && (
+          {operator && (isAboutOperator || !leadsCard) && (
             <AppLink href={toHref(operatorPath(cluster, operator))}>Operator page</AppLink>
           )}
         </Group>

@@ -2,9 +2,12 @@
 import { upperFirst } from 'es-toolkit';
 import type { PropsWithChildren } from 'react';
 import type { Finding } from '../../../shared/domain/report';
+import { parseRange } from '../../../shared/domain/report-helpers';
 import { writerName } from '../../../shared/domain/writes/writers';
-import { formatRange } from '../../../shared/format/report-text';
+import { findTimePrecision, formatSpanAsKnown } from '../../../shared/format/time-precision';
 import { formatNumber } from '../../../shared/format/values';
+import { SECOND } from '../../../shared/lib/time';
+import { useCluster } from '../../lib/cluster-context';
 import { useTimeZone } from '../../lib/time-zone';
 import { ExternalLink } from '../../ui/ExternalLink';
 import classes from './findings.module.css';
@@ -33,11 +36,18 @@ function ListFact({ label, values }: { label: string; values: string[] }) {
 
 /** The items of a description list. `withTime` is false where the incident has just given the time. */
 export function FindingFacts({ finding, withTime }: { finding: Finding; withTime: boolean }) {
+  const { overview } = useCluster();
+  const span = parseRange(finding);
   const zone = useTimeZone();
-  const { from, facts, summary, reasons, actors, flips, during = [], known } = finding;
+  const { facts, summary, condition, reasons, actors, flips, during = [], known } = finding;
   return (
     <>
-      {withTime && from && <Fact label="When">{formatRange(finding, zone)}</Fact>}
+      {withTime && span && (
+        <Fact label="When">
+          {formatSpanAsKnown(span, zone, Math.max(SECOND, findTimePrecision(overview, span.from, span.to)))}
+        </Fact>
+      )}
+      {condition && <ListFact label="Condition" values={[`${condition.type}=${condition.status}`]} />}
       <ListFact label="Field" values={flips.map(({ field, values }) => `${field}: ${values.join(' ⇄ ')}`)} />
       <ListFact label="Writer" values={actors.map((user) => writerName({ user, manager: '' }))} />
       {(facts ?? [{ label: 'Summary', value: summary }]).map(({ label, value, note }, index) => (

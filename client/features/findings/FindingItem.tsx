@@ -16,7 +16,7 @@ import classes from './findings.module.css';
 const ZOOM_PADDING = 0.08;
 const MIN_ZOOM_PADDING = 2 * SECOND;
 
-/** Within its `incident`, it leaves out what that has said already. The lead of an incident is always open. */
+/** Within its `incident`, it leaves out what that has said already. The lead of a list is always open. */
 export function FindingItem({
   finding,
   incident,
@@ -35,7 +35,7 @@ export function FindingItem({
   const keepIncident = incident && incident !== overview.report.incidents[0] && { incident: incident.id };
   const toggle = (): void =>
     url.push(isSelected ? { finding: undefined, zoom: undefined, ...keepIncident } : { finding: finding.id, zoom });
-  const isSubjectSaid = isLead || incident?.members.length === 1;
+  const isSubjectSaid = incident && (isLead || incident.members.length === 1);
   const details = compact([
     !isSubjectSaid && nameBriefly(finding.object),
     finding.confidence !== 'proven' && finding.confidence,

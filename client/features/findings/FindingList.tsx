@@ -8,10 +8,10 @@ import { FindingItem } from './FindingItem';
 
 const MAX_INITIAL_FINDINGS = 6;
 
-/** `isLead` shows the facts of the findings without their being selected. */
-type Props = { findings: Finding[]; incident?: Incident; isLead?: boolean };
+/** `opensFirst` shows the facts of the first finding without its being selected. */
+type Props = { findings: Finding[]; incident?: Incident; opensFirst?: boolean };
 
-export function FindingList({ findings, incident, isLead }: Props) {
+export function FindingList({ findings, incident, opensFirst }: Props) {
   const { selectedFinding } = useCluster();
   const [isUnfolded, setIsUnfolded] = useState(false);
   const initial = findings.filter((finding, index) => index < MAX_INITIAL_FINDINGS || finding === selectedFinding);
@@ -20,7 +20,12 @@ export function FindingList({ findings, incident, isLead }: Props) {
     <>
       <ul style={PLAIN_LIST}>
         {(isUnfolded ? findings : initial).map((finding) => (
-          <FindingItem key={finding.id} finding={finding} incident={incident} isLead={isLead} />
+          <FindingItem
+            key={finding.id}
+            finding={finding}
+            incident={incident}
+            isLead={opensFirst && finding === findings[0]}
+          />
         ))}
       </ul>
       <FoldNotice folded={folded} isUnfolded={isUnfolded} onToggle={() => setIsUnfolded(!isUnfolded)} />

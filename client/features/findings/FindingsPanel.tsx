@@ -9,16 +9,16 @@ import { FindingList } from './FindingList';
 
 export const NO_WARNING = 'No warning in this window.';
 
-/** `withoutWarning` is what it says if none of the findings is a warning or critical. */
-type Props = { title?: string; findings: Finding[]; withoutWarning?: string };
+/** `withoutWarning` is what it says if none of the findings is a warning or critical. `opensFirst` shows the first one's facts. */
+type Props = { title?: string; findings: Finding[]; withoutWarning?: string; opensFirst?: boolean };
 
-export function FindingsPanel({ title = 'Findings', findings, withoutWarning }: Props) {
+export function FindingsPanel({ title = 'Findings', findings, withoutWarning, opensFirst }: Props) {
   const { selectedFinding } = useCluster();
   const [informational, warnings] = partition(findings, ({ severity }) => severity === 'info');
   return (
     <Panel title={title}>
       <Box py={4}>
-        <FindingList findings={warnings} />
+        <FindingList findings={warnings} opensFirst={opensFirst} />
         {warnings.length === 0 && withoutWarning && (
           <Text className="message" c="dimmed" px="md" py={6}>
             {withoutWarning}

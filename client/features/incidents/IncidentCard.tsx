@@ -111,7 +111,7 @@ export function IncidentCard({ incident, onShowOthers }: { incident: Incident; o
       <IncidentChain incident={incident} />
       {lead && (
         <div className={classes.findings}>
-          <FindingList findings={[lead]} incident={incident} isLead />
+          <FindingList findings={[lead]} incident={incident} opensFirst />
         </div>
       )}
       <IncidentMessages incident={incident} />

@@ -39,6 +39,7 @@ export function ObjectFindings({
     <>
       <ObjectIncidentsPanel incidents={incidents} object={object} />
       <FindingsPanel
+        opensFirst
         findings={findings}
         withoutWarning={
           membership

@@ -16,6 +16,7 @@ import { Panel } from '../../ui/layout/Panel';
 import { EventsPanel } from '../cluster/EventsPanel';
 import { FindingsLayout } from '../findings/FindingsLayout';
 import { listIncidentsOf } from '../incidents/incident-membership';
+import { NotesPanel } from '../notes/NotesPanel';
 import { LatestConditionsPanel } from '../operator/LatestConditionsPanel';
 import { TransitionsPanel } from '../operator/TransitionsPanel';
 import { ObjectFindings } from './ObjectFindings';
@@ -51,6 +52,7 @@ function ObjectDetails({ object, view }: { object: string; view: ObjectView }) {
   const sidePanels = (
     <>
       <ObjectFindings object={object} view={view} incidents={incidents} />
+      <NotesPanel />
       {snapshot && <SnapshotPanels snapshot={snapshot} />}
     </>
   );

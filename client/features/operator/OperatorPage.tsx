@@ -16,6 +16,7 @@ import { FindingsLayout } from '../findings/FindingsLayout';
 import { FindingsPanel, NO_WARNING } from '../findings/FindingsPanel';
 import { ObjectIncidentsPanel } from '../incidents/IncidentLinks';
 import { describeMembership, listIncidentsOf } from '../incidents/incident-membership';
+import { NotesPanel } from '../notes/NotesPanel';
 import { SubjectHeading } from '../object/SubjectHeading';
 import { LatestConditionsPanel } from './LatestConditionsPanel';
 import { RelatedObjectsPanel } from './RelatedObjectsPanel';
@@ -42,7 +43,12 @@ export function OperatorPage({ name }: { name: string }) {
   const sidePanels = (
     <>
       <ObjectIncidentsPanel incidents={incidents} object={object} />
-      <FindingsPanel findings={findings} withoutWarning={describeMembership(incidents, object) ?? NO_WARNING} />
+      <FindingsPanel
+        opensFirst
+        findings={findings}
+        withoutWarning={describeMembership(incidents, object) ?? NO_WARNING}
+      />
+      <NotesPanel />
       <VersionsPanel versions={operator.versions} />
     </>
   );

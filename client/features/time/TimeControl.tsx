@@ -25,7 +25,9 @@ function StepButton({ shift }: { shift: number }) {
   const bounds = overview.window;
   const [label, Icon] = shift < 0 ? ['Earlier', IconChevronLeft] : ['Later', IconChevronRight];
   const hasRoom = axis && bounds && (shift < 0 ? axis.from > bounds.from : axis.to < bounds.to);
-  const step = (): void => void (hasRoom && url.push({ zoom: formatZoom(moveAxis(axis, bounds, { shift })) }));
+  function step(): void {
+    if (hasRoom) url.push({ zoom: formatZoom(moveAxis(axis, bounds, { shift })) });
+  }
   // It is not disabled, since it would then lose the focus as it reaches the end.
   return (
     <button

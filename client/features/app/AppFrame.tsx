@@ -1,13 +1,13 @@
 import { ActionIcon, Box, Flex, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import { IconMoon, IconSun } from '@tabler/icons-react';
 import type { PropsWithChildren } from 'react';
-import { SearchField } from '../../features/search/SearchField';
 import { offlineData } from '../../lib/environment';
 import { clusterPath } from '../../lib/page-paths';
-import { AppLink } from '../AppLink';
-import { SignOutButton } from '../buttons/SignOutButton';
-import { NavTabs } from './NavTabs';
-import { DIVIDER } from './Panel';
+import { AppLink } from '../../ui/AppLink';
+import { SignOutButton } from '../../ui/buttons/SignOutButton';
+import { NavTabs } from '../../ui/layout/NavTabs';
+import { DIVIDER } from '../../ui/layout/Panel';
+import { SearchField } from '../search/SearchField';
 
 const TABS = [
   { path: '/', title: 'Clusters' },
@@ -26,12 +26,18 @@ export function AppFrame({ children }: PropsWithChildren) {
     <>
       <Box component="header" px={SIDE_PADDING} bg="var(--page)" style={{ borderBottom: DIVIDER }}>
         <Flex align="center" gap={{ base: 8, xs: 24 }} h={45}>
-          <AppLink href={offlineData ? clusterPath(offlineData.cluster) : '/'} style={BRAND_STYLE}>
+          <AppLink
+            href={offlineData ? clusterPath(offlineData.cluster) : '/'}
+            style={BRAND_STYLE}
+            aria-label="Flapscope"
+          >
             <svg viewBox="0 0 24 24" width="24" height="24" aria-hidden>
               <rect width="24" height="24" rx="6" fill="#1864ab" />
               <path d="M4 8h4v8h4V8h3v8h5" fill="none" stroke="white" strokeWidth="2" strokeLinejoin="round" />
             </svg>
-            Flapscope
+            <Box component="span" visibleFrom="xs">
+              Flapscope
+            </Box>
           </AppLink>
           {offlineData ? <Text c="dimmed">Exported file</Text> : <NavTabs label="Main" tabs={TABS} />}
           <Flex flex={1} justify="end" align="center" gap={{ base: 0, xs: 8 }}>
