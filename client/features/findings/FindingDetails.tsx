@@ -1,10 +1,11 @@
 import { Group } from '@mantine/core';
-import { isEqual } from 'es-toolkit';
+import { compact, isEqual } from 'es-toolkit';
+import { useLocation } from 'wouter';
 import { operatorKey } from '../../../shared/domain/object-keys';
 import type { Finding, Incident } from '../../../shared/domain/report';
 import { useCluster } from '../../lib/cluster-context';
 import { isEmbedded } from '../../lib/environment';
-import { operatorPath, subjectPath } from '../../lib/page-paths';
+import { decodePathSegment, operatorPath, subjectPath } from '../../lib/page-paths';
 import { AppLink } from '../../ui/AppLink';
 import { QuotedMessage } from '../../ui/QuotedMessage';
 import { SourceRef } from '../../ui/SourceRef';
@@ -28,7 +29,11 @@ export function FindingDetails({ finding, incident, isLead }: Props) {
   const nextStep = overview.nextSteps[id];
   const source = evidence[0];
   const isAboutOperator = operator !== null && object === operatorKey(operator);
-  const toHref = (path: string): string => url.href(path, { finding: id });
+  const links = [
+    !isAboutOperator && { path: subjectPath(cluster, object), label: 'Object page' },
+    operator && (isAboutOperator || !leadsCard) && { path: operatorPath(cluster, operator), label: 'Operator page' },
+  ];
+  const [currentPath] = useLocation();
   return (
     <div className={classes.details} data-finding-details>
       <dl>
@@ -48,10 +53,13 @@ export function FindingDetails({ finding, incident, isLead }: Props) {
           <CopyButton size="compact-xs" getText={() => buildMarkdown(finding)}>
             Copy as Markdown
           </CopyButton>
-          {!isAboutOperator && <AppLink href={toHref(subjectPath(cluster, object))}>Object page</AppLink>}
-          {operator && (isAboutOperator || !leadsCard) && (
-            <AppLink href={toHref(operatorPath(cluster, operator))}>Operator page</AppLink>
-          )}
+          {compact(links)
+            .filter(({ path }) => decodePathSegment(path) !== decodePathSegment(currentPath))
+            .map(({ path, label }) => (
+              <AppLink key={label} href={url.href(path, { finding: id })}>
+                {label}
+              </AppLink>
+            ))}
         </Group>
       )}
     </div>
