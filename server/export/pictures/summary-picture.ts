@@ -1,82 +1,105 @@
-// Draws the summary panel: the verdict, one incident in full, and the titles of the others. Every length is in pixels.
-import { upperFirst } from 'es-toolkit';
-import type { Incident, Report, Verdict } from '../../../shared/domain/report';
+// Draws the summary panel, which is also a link's preview: one incident, its timeline, and the titles of the others.
+// Every length is in pixels.
+import { compact, upperFirst } from 'es-toolkit';
+import type { Incident, Report } from '../../../shared/domain/report';
 import { formatIncidentState, formatNextStep } from '../../../shared/format/incident-text';
-import { INCIDENT_GONE, VERDICT_LABELS, formatRange, formatVerdict } from '../../../shared/format/report-text';
+import { VERDICT_LABELS, formatDamage, formatRange } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/values';
-import { CORNER_RADIUS, MARGIN, type SvgCanvas } from './svg-canvas';
+import type { LaneScene } from './lane-picture';
+import { PILL, drawLevelIcon, drawPill, findLevelColour } from './level-marks';
+import type { RateSource } from './rate-picture';
+import { drawSummaryTimeline } from './summary-timeline';
+import { MARGIN, RIGHT, WIDTH, findLineHeight, type SvgCanvas } from './svg-canvas';
+import { FONT_SIZES, measureText, wrapText } from './text-layout';
+import { COLUMN_GAP, NAME_LEFT } from './timeline-frame';
 
-const VERDICT = { marginTop: 14, marginBottom: 6, indent: 14, clearColour: '#2f9e44' };
-const VERDICT_STYLE = { size: 16, bold: true, maxLines: 4 };
-/** The coloured stripe beside the verdict. It starts `inset` below the text's top and is `overhang` taller than it. */
-const STRIPE = { width: 4, inset: 4, overhang: 2 };
-/** A row has a label at the left, and a text at `textX`. */
-const ROW = { marginTop: 5, dotRadius: 4, dotY: 13, baseline: 17.4, labelWidth: 160, textX: 200 };
-const SECTION_GAP = 12;
-const LEFT = MARGIN + VERDICT.indent;
-const MAX_MEMBERS = 6;
-const MAX_OTHER_INCIDENTS = 5;
+/** Chat programs crop a preview to these proportions, so the picture has them and loses nothing. */
+const PREVIEW_ASPECT_RATIO = 1.91;
+const SUMMARY_HEIGHT = Math.round(WIDTH / PREVIEW_ASPECT_RATIO);
+const BOTTOM = SUMMARY_HEIGHT - MARGIN;
 
-function chooseFill({ colours }: SvgCanvas, level: Verdict['level']): string {
-  const { Available, Degraded, other } = colours;
-  return { critical: Available, warning: Degraded, clear: VERDICT.clearColour, 'no-signal': other }[level];
+const TOP = 14;
+const GAP = 4;
+const MAX_FOOTER_LINES = 3;
+const STRIPE_HEIGHT = 4;
+const VERDICT_STYLE = { size: FONT_SIZES.verdict, bold: true, maxLines: 2 };
+const FACT = { textLeft: 90, maxLines: 2 };
+const SMALL_FONT = { size: FONT_SIZES.small };
+
+/** The pills, and beside them the cluster's name and the incident's time. */
+function drawHeader(canvas: SvgCanvas, { cluster, verdict }: Report, incident: Incident | undefined): void {
+  const level = incident?.severity ?? verdict.level;
+  const y = TOP + PILL.height / 2;
+  let x = drawPill(canvas, MARGIN, y, VERDICT_LABELS[level], level);
+  if (incident) x = drawPill(canvas, x, y, upperFirst(formatIncidentState(incident)));
+  const time = incident?.from ? formatRange(incident) : '';
+  canvas.drawText(x + GAP, y, time, SMALL_FONT);
+  const maxWidth = RIGHT - x - measureText(time, SMALL_FONT) - 2 * COLUMN_GAP;
+  canvas.drawText(RIGHT, y, cluster.name, { bold: true, anchor: 'end', maxWidth });
+  canvas.y = TOP + PILL.height + GAP;
 }
 
-function drawVerdict(canvas: SvgCanvas, verdict: Verdict): void {
-  canvas.y += VERDICT.marginTop;
-  const top = canvas.y;
-  canvas.drawParagraph(formatVerdict(verdict).join(''), { ...VERDICT_STYLE, x: LEFT });
-  const stripe = { x: MARGIN, y: top + STRIPE.inset, width: STRIPE.width, height: canvas.y - top + STRIPE.overhang };
-  canvas.addElement('rect', { ...stripe, rx: CORNER_RADIUS, fill: chooseFill(canvas, verdict.level) });
-  canvas.y += VERDICT.marginBottom;
+function drawFact(canvas: SvgCanvas, label: string, text: string, maxLines = FACT.maxLines): void {
+  canvas.drawText(MARGIN, canvas.y + findLineHeight(SMALL_FONT) / 2, label, canvas.captionStyle);
+  canvas.drawParagraph(text, { ...SMALL_FONT, x: FACT.textLeft, maxLines });
 }
 
-/** Each text is a paragraph. Of more than `maxTexts`, the rest are counted. */
-function drawRow(canvas: SvgCanvas, label: string, texts: string[], maxTexts = texts.length): void {
-  canvas.y += ROW.marginTop;
-  canvas.drawText(LEFT, canvas.y + ROW.baseline, label, { bold: true, maxWidth: ROW.labelWidth });
-  for (const text of texts.slice(0, maxTexts)) canvas.drawParagraph(text, { x: ROW.textX });
-  drawOmitted(canvas, texts.length - maxTexts);
-}
-
-function drawOmitted(canvas: SvgCanvas, count: number): void {
-  if (count > 0) canvas.drawParagraph(`and ${count} more`, { x: ROW.textX, fill: canvas.colours.dim });
-}
-
-function drawIncidentRow(canvas: SvgCanvas, incident: Incident, text: string): void {
-  const dot = { cx: MARGIN + ROW.dotRadius, cy: canvas.y + ROW.marginTop + ROW.dotY, r: ROW.dotRadius };
-  canvas.addElement('circle', { ...dot, fill: chooseFill(canvas, incident.severity) });
-  const state = formatIncidentState(incident);
-  drawRow(canvas, incident.standing ? upperFirst(state) : `${VERDICT_LABELS[incident.severity]}, ${state}`, [text]);
-}
-
-function drawIncident(canvas: SvgCanvas, incident: Incident, { verdict, findings }: Report): void {
-  const { title, start, message, nextStep, members } = incident;
-  const time = formatRange(incident);
-  drawIncidentRow(canvas, incident, verdict.headline.includes(title) ? time : `${title} (${time})`);
-  const summaries = findings
-    .filter(({ id, subject }) => subject === start && incident.findings.includes(id))
-    .flatMap((finding) => (finding.summary === `${finding.title}.` ? [] : finding.summary));
-  drawRow(canvas, 'Start at', [start, ...summaries]);
+function drawIncident(canvas: SvgCanvas, { title, start, message, nextStep }: Incident): void {
+  canvas.drawParagraph(title, VERDICT_STYLE);
+  canvas.y += GAP;
+  drawFact(canvas, 'Start at', start, 1);
   if (message)
-    drawRow(canvas, 'Message', [message.subject === start ? message.text : `${message.subject}: ${message.text}`]);
-  drawRow(canvas, 'Next step', [formatNextStep(nextStep)]);
-  const above = members.filter(({ subject }) => subject !== start).map((member) => member.title);
-  if (above.length > 0) drawRow(canvas, 'Tied to it', above, MAX_MEMBERS);
+    drawFact(canvas, 'Message', message.subject === start ? message.text : `${message.subject}: ${message.text}`);
+  drawFact(canvas, 'Next step', formatNextStep(nextStep));
 }
 
-/** The incident that is drawn in full is the one with the given ID, or else the first. */
-export function drawSummary(canvas: SvgCanvas, report: Report, incidentId: string | undefined): void {
-  const { verdict, incidents } = report;
-  const linked = incidents.find(({ id }) => id === incidentId);
-  if (incidentId && !linked) canvas.drawParagraph(INCIDENT_GONE, canvas.captionStyle);
-  drawVerdict(canvas, verdict);
-  const lead = linked ?? incidents[0];
-  if (lead) drawIncident(canvas, lead, report);
-  const others = incidents.filter((incident) => incident !== lead);
-  if (others.length === 0) return;
-  canvas.y += SECTION_GAP;
-  canvas.drawParagraph(formatCount(others.length, 'other incident'), { ...canvas.captionStyle, x: LEFT });
-  for (const incident of others.slice(0, MAX_OTHER_INCIDENTS)) drawIncidentRow(canvas, incident, incident.title);
-  drawOmitted(canvas, others.length - MAX_OTHER_INCIDENTS);
+/** Lists as many as fit above `bottom`, and counts the rest on the last line. */
+function drawOtherIncidents(canvas: SvgCanvas, incidents: Incident[], bottom: number): void {
+  const lineHeight = findLineHeight(SMALL_FONT);
+  const shown = incidents.slice(0, Math.max(1, Math.floor((bottom - canvas.y) / lineHeight)));
+  const omitted = incidents.length - shown.length;
+  for (const incident of shown) {
+    const y = canvas.y + lineHeight / 2;
+    const more = omitted > 0 && incident === shown.at(-1) ? `and ${formatCount(omitted, 'more incident')}` : '';
+    const maxWidth = RIGHT - NAME_LEFT - measureText(more, SMALL_FONT) - COLUMN_GAP;
+    drawLevelIcon(canvas, MARGIN, y, incident.standing ? 'info' : incident.severity);
+    canvas.drawText(NAME_LEFT, y, `Also (${formatIncidentState(incident)}): ${incident.title}`, {
+      ...SMALL_FONT,
+      maxWidth,
+    });
+    canvas.drawText(RIGHT, y, more, { ...canvas.captionStyle, anchor: 'end' });
+    canvas.y += lineHeight;
+  }
+}
+
+/** `captions` say what the data is, and end the picture. A `warning` leads it. `writers` are those of the incident. */
+type SummaryParts = { captions: string[]; warning: string; writers?: RateSource };
+
+export function drawSummary(scene: LaneScene, { captions, warning, writers }: SummaryParts): void {
+  const { canvas, overview, incident } = scene;
+  const { verdict, incidents, signals } = overview.report;
+  const stripe = findLevelColour(canvas, incident?.severity ?? verdict.level);
+  canvas.addElement('rect', { width: WIDTH, height: STRIPE_HEIGHT, fill: stripe });
+  drawHeader(canvas, overview.report, incident);
+  // A verdict's headline tells of damaged files itself.
+  const warnings = compact([warning, incident && formatDamage(signals)]).join(' ');
+  canvas.drawParagraph(warnings, { ...SMALL_FONT, fill: canvas.colours.warning, maxLines: FACT.maxLines });
+  if (incident) drawIncident(canvas, incident);
+  else canvas.drawParagraph(verdict.headline, { ...VERDICT_STYLE, size: FONT_SIZES.title, maxLines: 4 });
+  canvas.y += GAP;
+
+  const blindSpots = verdict.blindSpots.length > 0 && formatCount(verdict.blindSpots.length, 'blind spot');
+  const footerStyle = { ...canvas.captionStyle, size: FONT_SIZES.tiny };
+  const footer = wrapText(
+    compact([...captions, blindSpots]).join(' · '),
+    RIGHT - MARGIN,
+    footerStyle,
+    MAX_FOOTER_LINES,
+  );
+  const footerTop = BOTTOM - footer.length * findLineHeight(footerStyle);
+  const others = incidents.filter((other) => other !== incident);
+  drawSummaryTimeline(scene, writers, footerTop - GAP - (others.length > 0 ? findLineHeight(SMALL_FONT) : 0));
+  drawOtherIncidents(canvas, others, footerTop - GAP);
+  canvas.y = Math.max(canvas.y, footerTop);
+  for (const line of footer) canvas.drawParagraph(line, footerStyle);
 }
