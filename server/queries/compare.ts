@@ -49,7 +49,7 @@ function compareFindings(before: Report, after: Report): ComparedFinding[] {
 }
 
 /** The managers whose writes per minute changed most. A side without an audit log has no rates. */
-function compareRates(before: Report, after: Report): Comparison['rates'] {
+function compareRates(before: Report, after: Report): Pick<Comparison, 'rates' | 'omittedRates'> {
   const [writersBefore, writersAfter] = [groupBy(before.writers, managerOrUser), groupBy(after.writers, managerOrUser)];
   const perMinute = (
     { signals: { writeSeconds, writeSecondsByServer } }: Report,
@@ -65,7 +65,8 @@ function compareRates(before: Report, after: Report): Comparison['rates'] {
     before: perMinute(before, writersBefore.get(manager)),
     after: perMinute(after, writersAfter.get(manager)),
   }));
-  return sortBy(rates, [(rate) => -Math.abs((rate.after ?? 0) - (rate.before ?? 0)), 'manager']).slice(0, MAX_RATES);
+  const byChange = sortBy(rates, [(rate) => -Math.abs((rate.after ?? 0) - (rate.before ?? 0)), 'manager']);
+  return { rates: byChange.slice(0, MAX_RATES), omittedRates: Math.max(0, rates.length - MAX_RATES) };
 }
 
 const describeSide = (report: Report): Comparison['before'] => pick(report, ['cluster', 'range', 'verdict', 'signals']);
@@ -75,5 +76,5 @@ export const compareReports = (before: Report, after: Report): Comparison => ({
   before: describeSide(before),
   after: describeSide(after),
   findings: compareFindings(before, after),
-  rates: compareRates(before, after),
+  ...compareRates(before, after),
 });

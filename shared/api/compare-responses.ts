@@ -17,5 +17,9 @@ export const comparisonSchema = z.object({
   after: sideSchema,
   findings: z.array(findingSchema.extend({ status: outcomeSchema, note: z.string() })),
   rates: z.array(z.object({ manager: z.string(), before: writeRate, after: writeRate })),
+  omittedRates: z
+    .number()
+    .default(0)
+    .describe('How many more managers there are. Their rates changed no more than these'),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
