@@ -2,7 +2,7 @@
 import { sortBy } from 'es-toolkit';
 import type { OperatorTimeline, Overview } from '../api/overview-responses';
 import { mergeSpans } from '../lib/time';
-import { findDataExtent, type ChartRow, type Lane } from './chart-rows';
+import { NO_FAULT_SEEN, findDataExtent, summariseUndated, type ChartRow, type Lane } from './chart-rows';
 import { rankTone } from './palette';
 import { buildOperatorRow } from './status-rows';
 import { buildClusterVersionRow, buildVersionRow } from './version-section';
@@ -20,11 +20,11 @@ export function buildOneLaneOperatorRow(overview: Overview, operator: OperatorTi
   if (!versions) return row;
   const isFault = ({ tone }: Lane['undated'][number]): boolean => tone === 'degraded';
   const lanes = row.lanes.map((lane) => {
-    const undated = [...lane.undated.filter(({ tone }) => tone), ...versions.undated.filter(isFault)];
+    const undated = [...lane.undated, ...versions.undated.filter(isFault)];
     return {
       ...lane,
       bars: [...lane.bars, ...versions.bars.filter(isFault)],
-      undated: undated.length > 0 ? undated : lane.undated,
+      undated: summariseUndated(undated, NO_FAULT_SEEN),
     };
   });
   return { ...row, lanes };

@@ -10,6 +10,7 @@ import {
   formatRange,
 } from '../../../shared/format/report-text';
 import { formatCount, formatList } from '../../../shared/format/values';
+import { compareText } from '../../../shared/lib/lists';
 import { clusterPath } from '../../lib/page-paths';
 import { useTimeZone } from '../../lib/time-zone';
 import { useUrlState } from '../../lib/url-state';
@@ -73,7 +74,7 @@ export function SideCard({ side, clusters, result }: Props) {
   const options = [
     { value: '', label: 'Choose a cluster' },
     ...(name && !selected ? [{ value: name, label: `${name} (not found)` }] : []),
-    ...clusters.map((cluster) => cluster.name),
+    ...clusters.map((cluster) => cluster.name).toSorted(compareText),
   ];
   return (
     <section className={classes.side} aria-label={upperFirst(side)}>

@@ -7,7 +7,7 @@ export type Font = { size?: number; bold?: boolean };
 export const FONT_SIZES = { verdict: 18, title: 15, body: 12, small: 11, tiny: 10 };
 
 /** The width of an ordinary small letter of DejaVu Sans, in multiples of the font size. */
-const LETTER_WIDTH = { regular: 0.62, bold: 0.7 };
+const LETTER_WIDTH = { regular: 0.62, bold: 0.72 };
 /** No picture has room for more of one text, and a message can be megabytes long. */
 const MAX_CHARACTERS = 2000;
 const BREAK_AFTER = [' ', '-', '/'];
