@@ -26,8 +26,11 @@ const COLUMNS: Columns<ComparedRate> = {
 export function ComparedRates({ comparison: { rates, omittedRates } }: { comparison: Comparison }) {
   if (rates.length === 0) return null;
   const total = formatCount(rates.length + omittedRates, 'manager');
-  const footer =
-    omittedRates > 0 && `Of ${total}, the list and its CSV file have only the first ${formatNumber(rates.length)}.`;
+  const footer = omittedRates > 0 && (
+    <span>
+      Of {total}, the list and its CSV file have only the first {formatNumber(rates.length)}.
+    </span>
+  );
   const hasBothSides = rates.some(({ before, after }) => before !== null && after !== null);
   const columns = { ...COLUMNS, Change: hasBothSides && { numeric: true, cell: formatChange } };
   const hint = hasBothSides ? 'largest change first' : 'known for only one side';
