@@ -48,22 +48,15 @@ const theme = createTheme({
   },
 });
 
-/** The colours that only pages use. `clearCell` is a paler `clear` for the heat map. */
-const PAGE_COLOURS = {
-  light: { clearCell: '#69b981', objectFinding: '#6a3dc4' },
-  dark: { clearCell: '#3f8a57', objectFinding: '#bda6ff' },
-};
-
 /** Each colour becomes a CSS variable of its name, such as `--link`, or `--degraded-fill` for a part of a tone. */
 function buildCssVariables(scheme: 'light' | 'dark'): Record<string, string> {
-  const { series, ...colours } = PALETTES[scheme];
+  const colours = PALETTES[scheme];
   const toneColours = Object.entries(TONES[scheme]).flatMap(([tone, parts]) =>
     Object.entries(parts).map(([part, colour]) => [`${tone}-${part}`, colour] as const),
   );
-  const namedColours = [...Object.entries({ ...colours, ...PAGE_COLOURS[scheme] }), ...toneColours];
+  const namedColours = [...Object.entries(colours), ...toneColours];
   return {
     ...Object.fromEntries(namedColours.map(([name, colour]) => [`--${name}`, colour])),
-    ...Object.fromEntries(series.map((colour, index) => [`--series${index}`, colour])),
     '--mantine-color-body': colours.page,
     '--mantine-color-text': colours.text,
     '--mantine-color-bright': colours.text,

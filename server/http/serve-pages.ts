@@ -50,6 +50,7 @@ function renderLinkPreviewTags(report: Report, origin: string, search: URLSearch
     cluster: cluster.name,
     panel: 'summary.png',
     incident: linked === incidents[0] ? undefined : linked?.id,
+    zoom: search.get('zoom') ?? undefined,
     ...pickRouteParams('overview', search),
   };
   const { title, description } = finding

@@ -67,20 +67,8 @@ export const TONES: Record<'light' | 'dark', ToneColours> = {
   },
 };
 
-/** A condition's type names the colour of its bad status. */
-const STATUS = { Available: '#cf2f2f', Degraded: '#e8a52e', Progressing: '#4c8fe0', unknown: '#8f6fd6' };
-/** The top writers get the `series` colours, and all others together get `other`. */
-const WRITERS = {
-  other: '#9aa3ad',
-  series: ['#3d7fd9', '#12a594', '#9b6bd6', '#d9a012', '#d6609b', '#6f9e2e', '#4db6e2', '#b5764a'],
-};
-const VERSIONS = {
-  light: { old: '#dfe3e8', target: '#bfe5cb', missing: '#ffc2c2', lagging: '#ffd9a0', hatch: '#c9ced6' },
-  dark: { old: '#383e47', target: '#25573a', missing: '#7d2a2a', lagging: '#70480f', hatch: '#414a59' },
-};
-
 export const PALETTES = {
-  light: { ...STATUS, ...WRITERS, ...VERSIONS.light, ...SURFACES.light, ...TEXTS.light, ...MARKS.light },
-  dark: { ...STATUS, ...WRITERS, ...VERSIONS.dark, ...SURFACES.dark, ...TEXTS.dark, ...MARKS.dark },
+  light: { ...SURFACES.light, ...TEXTS.light, ...MARKS.light },
+  dark: { ...SURFACES.dark, ...TEXTS.dark, ...MARKS.dark },
 };
 export type Palette = (typeof PALETTES)['light'];

@@ -1,10 +1,8 @@
 // The geometry of time axes, for the pages and for the pictures that are made without a browser. Sizes are pixels.
 import type { Overview } from '../api/overview-responses';
 import { findZoneOffset, splitTime, type TimeZone } from '../format/times';
-import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, parseTime, spansOverlap, toRfc3339, type Span } from '../lib/time';
+import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, parseTime, toRfc3339, type Span } from '../lib/time';
 
-/** A short outage must stay visible at any zoom. */
-export const MIN_BAR_WIDTH = 3;
 /** This leaves room for the longest tick label. */
 const MIN_TICK_SPACING = 80;
 const MIN_TICKS = 3;
@@ -79,28 +77,4 @@ export function axisTicks(axis: Span, width: number, zone: TimeZone = 'utc'): { 
   const count = Math.max(0, Math.floor((axis.to - first) / step) + 1);
   const times = Array.from({ length: count }, (_, index) => first + index * step);
   return times.map((at) => ({ at, label: formatTick(at, step, zone) }));
-}
-
-/** Draws spans as one SVG path. Bars that touch are joined, so its size is bounded by the width, not the data. */
-export function drawBars(
-  spans: readonly Span[],
-  axis: Span,
-  width: number,
-  y: number,
-  height: number,
-  minBarWidth = MIN_BAR_WIDTH,
-): string {
-  const toX = createTimeScale(axis, width);
-  const bars: { left: number; right: number }[] = [];
-  for (const span of spans) {
-    if (!spansOverlap(span, axis)) continue;
-    const left = Math.min(toX(span.from), width - minBarWidth);
-    const right = Math.max(toX(span.to), left + minBarWidth);
-    const last = bars.at(-1);
-    if (last && left >= last.left && left <= last.right) last.right = Math.max(last.right, right);
-    else bars.push({ left, right });
-  }
-  return bars
-    .map(({ left, right }) => `M${left.toFixed(1)} ${y}H${right.toFixed(1)}v${height}H${left.toFixed(1)}z`)
-    .join('');
 }

@@ -26,7 +26,7 @@ export function listCountedTypes({ object = '' }: Pick<ConditionTimeline, 'objec
 export const isVisibleIn = (span: Span | null, at: number | null): boolean =>
   span === null || at === null || spanContains(span, at);
 
-export const beginsWithTransition = ({ changed, from }: TimelineInterval, span: Span | null): boolean =>
+const beginsWithTransition = ({ changed, from }: TimelineInterval, span: Span | null): boolean =>
   changed && isVisibleIn(span, from);
 
 /** Counts the transitions in `span`, which is the visible time. */

@@ -62,20 +62,10 @@ export function formatIncidentState({ standing, ongoing }: Pick<Incident, 'stand
   return ongoing ? 'ongoing' : 'ended';
 }
 
-/** Formats a condition at fault as in `Degraded=True (NodeNotReady)`. */
-export const formatConditionStatus = ({ type, status, reason }: NonNullable<Finding['condition']>): string =>
-  `${type}=${status}${reason && ` (${reason})`}`;
-
 export const formatUpdateHeadline = ({ from, to, state }: UpdateProgress): string =>
   `The update${from ? ` from ${from}` : ''} to ${to} is ${state}.`;
 
-export function formatPoolProgress({
-  updated,
-  total,
-  degraded,
-  paused,
-  notReached,
-}: UpdateProgress['pools'][number]): string {
+function formatPoolProgress({ updated, total, degraded, paused, notReached }: UpdateProgress['pools'][number]): string {
   const nodes = formatCount(total, 'node');
   const parts = [
     notReached ? `${nodes}, not reached yet` : `${updated} of ${nodes} updated`,

@@ -1,6 +1,6 @@
 // Signs in and out, shares with and without a grant, and opens addresses that fail, in Chromium.
 import { beforeAll, expect, it } from 'vitest';
-import { findSeriousViolations, useBrowser } from '../support/browser';
+import { findViolations, useBrowser } from '../support/browser';
 import { describeWith, serve } from '../support/product';
 import { blipsOf } from '../support/stories';
 import { button, copyWith, openDialog } from './page-actions';
@@ -61,7 +61,7 @@ describeWith(['chromium'], 'access', () => {
     const text = await dialog.getByText(/Adds a grant/).innerText();
     expect(text).toContain(`opens ${GRANTED_TEXT}`);
     expect(text).toContain('That is more than the time that the charts show.');
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
     await dialog.getByLabel(/without a login/).check();
     const guest = await open(await copyWith(dialog, 'Copy the link'));
     const guestDialog = await openDialog(guest, 'Share and export');
@@ -115,7 +115,7 @@ describeWith(['chromium'], 'access', () => {
     await page.getByText('The server refused this token.').waitFor();
     expect(await tokenField(page).inputValue()).toBe('not-a-token-of-this-server');
     expect(await button(page, 'Sign out').count()).toBe(0);
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
 
     await page.evaluate(() => sessionStorage.setItem('flapscope-token', 'a-token-that-was-rotated'));
     await page.reload();
@@ -138,7 +138,7 @@ describeWith(['chromium'], 'access', () => {
     const page = await open(null, AS_READER);
     expect((await page.goto(server.url + path)).status()).toBe(status);
     await page.getByRole('heading', { name: 'Not found' }).waitFor();
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
     await page.getByRole('link', { name: 'Show all clusters' }).click();
     await page.waitForURL(`${server.url}/`);
   });
@@ -156,7 +156,7 @@ describeWith(['chromium'], 'access', () => {
       expect((await page.goto(address)).status()).toBe(status);
       expect(await page.getByRole('heading').innerText()).toBe('Flapscope cannot show this panel');
       expect(await page.getByRole('main').innerText()).toContain(message);
-      expect(await findSeriousViolations(page)).toEqual([]);
+      expect(await findViolations(page)).toEqual([]);
       const response = await fetch(address, { headers: options.extraHTTPHeaders });
       expect([response.status, (await response.json()).error]).toEqual([status, expect.stringContaining(message)]);
     },

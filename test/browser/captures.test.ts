@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, it } from 'vitest';
 import { DAY, HOUR } from '../../shared/lib/time';
-import { findSeriousViolations, readClipboard, useBrowser } from '../support/browser';
+import { findViolations, readClipboard, useBrowser } from '../support/browser';
 import { lines, operator, release, savedAt } from '../support/fixtures';
 import { describeWith, folder, serve } from '../support/product';
 import { T0, auditOf, blipsOf } from '../support/stories';
@@ -134,18 +134,6 @@ describeWith(['chromium'], 'captures', () => {
     expect(await button(page, 'All data').getAttribute('aria-pressed')).toBe('true');
   });
 
-  it("keeps both revisions in a comparison's link, and drops that of a side that is changed", async () => {
-    const page = await open(`${server.url}/compare?before=demo&after=demo-run-113`);
-    expect(Object.keys(readParams(await copyLink(page)))).toEqual(
-      expect.arrayContaining(['beforeRevision', 'afterRevision']),
-    );
-    await page.getByLabel('Cluster after').selectOption('demo-run-101');
-    expect(page.url()).not.toContain('afterRevision');
-    expect(page.url()).toContain('beforeRevision');
-    await page.getByLabel('From, before').fill('');
-    await page.waitForURL((url) => !url.searchParams.has('beforeRevision'));
-  });
-
   it("corrects a capture's time, keeps what was refused, and takes the correction back", async () => {
     const page = await openCluster('corrected', OUTAGE, auditOf({ start: T0 - DAY }));
     const start = page.locator('[data-finding-details]');
@@ -229,7 +217,7 @@ describeWith(['chromium'], 'captures', () => {
     const links = importSummary(page).getByRole('link');
     const names = await links.allInnerTexts();
     expect(names).toHaveLength(2);
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
     await links.first().click();
     await page.getByRole('region', { name: 'Captures' }).getByRole('link', { name: names[1] }).click();
     await page.getByRole('heading', { name: names[1], exact: true }).waitFor();
@@ -328,7 +316,7 @@ describeWith(['chromium'], 'captures', () => {
     expect(findings.map(countRuns)).toEqual(expected);
   });
 
-  it.each(['light', 'dark'])('has no serious accessibility fault in the %s theme', async (colorScheme) => {
+  it.each(['light', 'dark'])('has no accessibility fault in the %s theme', async (colorScheme) => {
     const cluster = `accessible-${colorScheme}`;
     for (const input of [snapshotOf(), CONSOLE_DOWN, blipsOf()]) await server.upload(cluster, input);
     const { revision } = await server.get(`/api/v1/clusters/${cluster}/overview`);
@@ -337,14 +325,14 @@ describeWith(['chromium'], 'captures', () => {
     const address = `${server.url}/clusters/${cluster}?revision=${revision}&finding=gone`;
     const page = await open(address, { colorScheme, reducedMotion: 'reduce' });
     await capture(page, 4).waitFor();
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
     for (const name of ['Correct time of capture 1', 'Remove capture 1']) {
       await button(page, name).click();
       await page
         .getByRole('dialog')
         .getByRole('button', { name: /Save|Remove for good/, disabled: false })
         .waitFor();
-      expect(await findSeriousViolations(page), name).toEqual([]);
+      expect(await findViolations(page), name).toEqual([]);
       await button(page, 'Cancel').click();
     }
   });

@@ -2,7 +2,7 @@
 import { range } from 'es-toolkit';
 import { beforeAll, expect, it } from 'vitest';
 import { HOUR } from '../../shared/lib/time';
-import { findSeriousViolations, readClipboard, useBrowser } from '../support/browser';
+import { findViolations, readClipboard, useBrowser } from '../support/browser';
 import { intervals, operatorTable } from '../support/captures';
 import { stamp } from '../support/fixtures';
 import { buildWritesLog } from '../support/live';
@@ -167,9 +167,9 @@ describeWith(['chromium'], 'compare', () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
     const outcome = await page.getByRole('region', { name: 'Outcome' }).boundingBox();
     expect(outcome.y + outcome.height).toBeLessThan(page.viewportSize().height / 2);
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
     await button(page, 'Time after').click();
     await button(page, 'Compare this time').waitFor();
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
   });
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
-import { findSeriousViolations, useBrowser } from '../support/browser';
+import { findViolations, useBrowser } from '../support/browser';
 import { describeWith, folder, serve } from '../support/product';
 import { requestCount } from '../support/request-counts';
 
@@ -19,7 +19,7 @@ describeWith(['chromium'], 'writes without an audit log', () => {
     const table = page.getByRole('table', { name: 'Counted writes' });
     expect(await page.locator('[data-user="alice"]').innerText()).toContain('≥ 1,214');
     expect(await page.locator('[data-counted-writes]').innerText()).toContain('Hourly and incomplete');
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
     await table.getByRole('link', { name: 'alice' }).click();
     await expect.poll(() => table.innerText()).toMatch(/configmaps\s+1,200.*deployments\.apps\s+14/s);
 

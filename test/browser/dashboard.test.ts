@@ -1,6 +1,6 @@
 // Uses the pages in Chromium as a person would, against a running server.
 import { beforeAll, expect, it } from 'vitest';
-import { findSeriousViolations, readClipboard, useBrowser } from '../support/browser';
+import { findViolations, readClipboard, useBrowser } from '../support/browser';
 import { describeWith, serve } from '../support/product';
 import { HOSTILE, auditOf, blipsOf } from '../support/stories';
 import { dropFiles } from './drop-files';
@@ -162,7 +162,7 @@ describeWith(['chromium'], 'the dashboard', () => {
   });
 
   it.each(['light', 'dark'])(
-    'has no serious accessibility fault in the %s theme',
+    'has no accessibility fault in the %s theme',
     async (colorScheme) => {
       const page = await open(null, { colorScheme, reducedMotion: 'reduce' });
       const { findings } = await server.get('/api/v1/clusters/demo/report');
@@ -181,7 +181,7 @@ describeWith(['chromium'], 'the dashboard', () => {
       for (const path of paths) {
         await page.goto(server.url + path, { waitUntil: 'networkidle' });
         await page.getByText('Loading…').first().waitFor({ state: 'detached' });
-        expect(await findSeriousViolations(page), path).toEqual([]);
+        expect(await findViolations(page), path).toEqual([]);
       }
     },
     300_000,

@@ -1,7 +1,7 @@
 // The home page's list of clusters, and the fleet page's filters, in Chromium.
 import { range } from 'es-toolkit';
 import { beforeAll, expect, it } from 'vitest';
-import { findSeriousViolations, useBrowser } from '../support/browser';
+import { findViolations, useBrowser } from '../support/browser';
 import { intervals } from '../support/captures';
 import { MIN, lines, operator, savedAt } from '../support/fixtures';
 import { buildWritesLog, sendAudit } from '../support/live';
@@ -138,7 +138,7 @@ describeWith(['chromium'], 'the home page', () => {
     ['/', { colorScheme: 'dark', ...PHONE }],
     ['/fleet?base=job=e2e-aws&sample=job=e2e-metal', { colorScheme: 'dark' }],
   ])('passes axe at %s with %j', async (path, options) => {
-    expect(await findSeriousViolations(await openHome(path, options))).toEqual([]);
+    expect(await findViolations(await openHome(path, options))).toEqual([]);
   });
 
   it("leads to the fleet page, whose filters offer the runs' labels and keep their form in the address", async () => {

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { HOUR, MINUTE, toRfc3339 } from '../../shared/lib/time';
-import { findSeriousViolations, useBrowser } from '../support/browser';
+import { findViolations, useBrowser } from '../support/browser';
 import { describeWith, folder, serve } from '../support/product';
 import { T0, auditOf, blipsOf } from '../support/stories';
 import { dragFromDisk, dropFiles } from './drop-files';
@@ -151,7 +151,7 @@ describeWith(['chromium'], 'importing', () => {
       await page.getByRole('link', { name: 'Fleet', exact: true }).click();
       await page.waitForURL('**/fleet');
       expect(await meter(corner(page)).innerText()).toMatch(/patient\.log\s+Uploading.*Cancel/s);
-      expect(await findSeriousViolations(page)).toEqual([]);
+      expect(await findViolations(page)).toEqual([]);
       await held.finish();
       const link = corner(page).getByRole('link', { name: 'Open patient' });
       await link.waitFor();
@@ -197,7 +197,7 @@ describeWith(['chromium'], 'importing', () => {
       const text = await summary(dialog).innerText();
       expect(text).toMatch(/could not be read.*cut\.log:\d+: /s);
       expect(text).toContain('prose.txt');
-      expect(await findSeriousViolations(page)).toEqual([]);
+      expect(await findViolations(page)).toEqual([]);
       expect(await dialog.isVisible()).toBe(true);
     });
 

@@ -7,7 +7,7 @@ import { simulateIncident } from '../../server/demo/simulated-incident';
 import { buildFiringAlert, buildList, buildNode } from '../../server/demo/simulated-objects';
 import { clusterVersion } from '../../server/demo/simulation';
 import { DAY, HOUR, MINUTE } from '../../shared/lib/time';
-import { findSeriousViolations, readClipboard, useBrowser } from '../support/browser';
+import { findViolations, readClipboard, useBrowser } from '../support/browser';
 import { describeWith, flapscope, folder, serve } from '../support/product';
 import { HOSTILE, T0 } from '../support/stories';
 
@@ -210,14 +210,14 @@ describeWith(['chromium'], 'incidents', () => {
   });
 
   it.each(['light', 'dark'])(
-    'has no serious accessibility fault in the %s theme',
+    'has no accessibility fault in the %s theme',
     async (colorScheme) => {
       const page = await open(null, { colorScheme, reducedMotion: 'reduce' });
       const [member, pod] = [report.incidents[0].members[1].findings[0], report.incidents[1].findings[0]];
       for (const path of [`?finding=${member}`, `?finding=${pod}&evidence=open`, '/objects/nodes/-/master-1']) {
         await page.goto(server.url + DEMO + path, { waitUntil: 'networkidle' });
         await page.locator('[data-lane]').first().waitFor();
-        expect(await findSeriousViolations(page), path).toEqual([]);
+        expect(await findViolations(page), path).toEqual([]);
       }
     },
     300_000,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { auditLog, serviceAccount } from '../../server/demo/simulation';
 import { MILLISECOND, MINUTE } from '../../shared/lib/time';
-import { findSeriousViolations, readClipboard, useBrowser } from '../support/browser';
+import { findViolations, readClipboard, useBrowser } from '../support/browser';
 import { describeWith, folder, serve } from '../support/product';
 import { T0 } from '../support/stories';
 
@@ -26,6 +26,6 @@ describeWith(['chromium'], "a fight's remedies", () => {
     const page = await openPage(`${server.url}/clusters/shop?finding=${id}`);
     await page.locator('[data-remedy]', { hasText: 'Argo CD' }).getByRole('button', { name: 'Copy YAML' }).click();
     await expect.poll(() => readClipboard(page)).toBe(`${remedies[1].snippet}\n`);
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
   });
 });

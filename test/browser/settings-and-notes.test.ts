@@ -1,7 +1,7 @@
 // Changes and deletes clusters, captures and notes in Chromium, also by accident and from a tab that is out of date.
 import { beforeAll, expect, it } from 'vitest';
 import { MINUTE, toRfc3339 } from '../../shared/lib/time';
-import { findSeriousViolations, useBrowser } from '../support/browser';
+import { findViolations, useBrowser } from '../support/browser';
 import { lines, operator, savedAt } from '../support/fixtures';
 import { describeWith, serve } from '../support/product';
 import { T0, blipsOf } from '../support/stories';
@@ -31,7 +31,7 @@ describeWith(['chromium'], 'settings and notes', () => {
     const page = await openCluster('doomed');
     const dialog = await openDialog(page, 'Settings');
     expect(await doubleClickOnto(page, button(dialog, 'Delete…'), 'Delete for good')).toEqual([]);
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
     await button(dialog, 'Delete for good').click();
     await page.waitForURL(`${server.url}/`);
     expect(await readOverview('doomed')).toEqual({ error: 'There is no cluster "doomed".' });
@@ -157,7 +157,7 @@ describeWith(['chromium'], 'settings and notes', () => {
     expect((await panel.boundingBox()).height).toBeLessThan(viewport.height / 2);
     expect(await panel.locator('[data-note]').count()).toBe(20);
     expect(await panel.evaluate((element) => element.scrollWidth <= element.clientWidth)).toBe(true);
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
     const plot = page.locator('[data-plot]').last();
     await plot.scrollIntoViewIfNeeded();
     const [notes, chart] = [await panel.boundingBox(), await plot.boundingBox()];

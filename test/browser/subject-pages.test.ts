@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { serviceAccount } from '../../server/demo/simulation';
-import { findSeriousViolations, useBrowser } from '../support/browser';
+import { findViolations, useBrowser } from '../support/browser';
 import {
   APP,
   ann,
@@ -225,7 +225,7 @@ describeWith(['chromium'], "an operator's and an object's page", () => {
         .locator('td')
         .evaluateAll((cells) => cells.map((cell) => cell.getBoundingClientRect().right));
       expect(Math.max(...rightEdges)).toBeLessThan(PHONE.viewport.width);
-      expect(await findSeriousViolations(page)).toEqual([]);
+      expect(await findViolations(page)).toEqual([]);
     },
   );
 });

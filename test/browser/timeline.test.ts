@@ -1,6 +1,6 @@
 // Reads the timeline of a cluster's page in Chromium, and sets its time.
 import { beforeAll, expect, it } from 'vitest';
-import { findSeriousViolations, useBrowser } from '../support/browser';
+import { findViolations, useBrowser } from '../support/browser';
 import { describeWith, serve } from '../support/product';
 import { auditOf, blipsOf } from '../support/stories';
 import { button, openTimePicker } from './page-actions';
@@ -59,7 +59,7 @@ describeWith(['chromium'], 'the timeline', () => {
     expect(await page.locator('[data-verdict]').innerText()).not.toContain('cannot show');
     await button(page, '1 blind spot').click();
     expect(await page.getByRole('dialog').innerText()).toMatch(/outages cannot show[^]*oc get clusteroperators/);
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
   });
 
   it('refuses a time that has no data, and cuts one that reaches beyond it', async () => {
@@ -71,7 +71,7 @@ describeWith(['chromium'], 'the timeline', () => {
     await page.getByLabel('To (UTC)').fill('2025-03-05T11:00');
     await button(page, 'Show').click();
     expect(await page.getByRole('alert').innerText()).toContain('There is no data then.');
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
     await page.getByLabel('From (UTC)').fill('2025-03-04T10:10');
     await button(page, 'Show').click();
     expect(readParams(page)).toEqual({ zoom: '2025-03-04T10:10:00Z~2025-03-04T10:15:00Z' });

@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { auditLog } from '../../server/demo/simulation';
 import { GROUPINGS } from '../../shared/api/routes';
 import { SECOND, wallClock } from '../../shared/lib/time';
-import { findSeriousViolations, useBrowser } from '../support/browser';
+import { findViolations, useBrowser } from '../support/browser';
 import { audit, every, fight, lines, stamp } from '../support/fixtures';
 import { describeWith, folder, serve } from '../support/product';
 import { requestCount } from '../support/request-counts';
@@ -186,7 +186,7 @@ describeWith(['chromium'], 'the Writes page', () => {
         (await page.getByRole('option').allInnerTexts()).filter((text) => /\n/.test(text));
       await poll(listOptions).toEqual(['admin\n14', '=jo\n5', 'Admin\n3', 'Jo Doe, "ops"\n2']);
       expect(await field.getAttribute('aria-expanded')).toBe('true');
-      expect(await findSeriousViolations(page)).toEqual([]);
+      expect(await findViolations(page)).toEqual([]);
       await field.pressSequentially('doe');
       await poll(listOptions).toHaveLength(1);
       await field.press('ArrowDown');
@@ -284,6 +284,6 @@ describeWith(['chromium'], 'the Writes page', () => {
       .locator('td, [data-total]')
       .evaluateAll((cells) => cells.map((cell) => cell.getBoundingClientRect().right));
     expect(Math.max(...edges)).toBeLessThan(390);
-    expect(await findSeriousViolations(page)).toEqual([]);
+    expect(await findViolations(page)).toEqual([]);
   });
 });

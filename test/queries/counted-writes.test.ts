@@ -179,6 +179,6 @@ describe('the views of counted writes', () => {
     for (const format of ['text', 'markdown', 'json', 'html'])
       expect(/\balice\b/.test(await renderDocument(windowReport, { format, mask: true }))).toBe(false);
     const zoom = '2025-03-03T23:00:00Z~2025-03-04T02:00:00Z';
-    expect(await renderPanelSvg(windowReport, 'writes', { zoom })).toMatch(/Hourly and incomplete.*robot \(≥ 68\)/s);
+    expect(await renderPanelSvg(windowReport, 'writes', { zoom })).toMatch(/>robot<.*>≥ 68<.*Hourly and incomplete/s);
   });
 });

@@ -32,9 +32,7 @@ export function useBrowser() {
 
 export const readClipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
-export async function findSeriousViolations(page) {
+export async function findViolations(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }

@@ -48,9 +48,11 @@ interface Props extends PropsWithChildren<PointerActions> {
   flags?: TimeFlag[];
   /** They are drawn over all rows, in the coordinates of their plots. */
   markers?: ReactNode;
+  /** Replaces the axis and its tools, where the rows have several axes. */
+  header?: ReactNode;
 }
 
-export function Timeline({ axis, tools, sideTools, flags = [], markers, children, ...actions }: Props) {
+export function Timeline({ axis, tools, sideTools, flags = [], markers, header, children, ...actions }: Props) {
   const [card, cardWidth] = useMeasuredWidth();
   const zone = useTimeZone();
   const handlePointer = useRef<HandlePointer>(null);
@@ -71,27 +73,29 @@ export function Timeline({ axis, tools, sideTools, flags = [], markers, children
     <div ref={card} className={classes.timeline} data-timeline data-narrow={isNarrow} style={variables as object}>
       {cardWidth > 0 && (
         <TimelineContext value={{ axis, width, isNarrow, handlePointer }}>
-          <div className={classes.axis}>
-            {tools && <div className={classes.tools}>{tools}</div>}
-            <div className={classes.ticks} aria-hidden>
-              {ticks
-                .filter(({ left }) => hasRoom(left))
-                .map(({ at, label, left }) => (
-                  <span key={at} style={{ left }}>
-                    {label}
+          {header ?? (
+            <div className={classes.axis}>
+              {tools && <div className={classes.tools}>{tools}</div>}
+              <div className={classes.ticks} aria-hidden>
+                {ticks
+                  .filter(({ left }) => hasRoom(left))
+                  .map(({ at, label, left }) => (
+                    <span key={at} style={{ left }}>
+                      {label}
+                    </span>
+                  ))}
+                {placedFlags.map(({ text, middle, isMain }) => (
+                  <span key={text} className={classes.flag} data-main={isMain} style={{ left: middle }}>
+                    {text}
                   </span>
                 ))}
-              {placedFlags.map(({ text, middle, isMain }) => (
-                <span key={text} className={classes.flag} data-main={isMain} style={{ left: middle }}>
-                  {text}
-                </span>
-              ))}
+              </div>
+              <div className={classes.zone}>
+                {sideTools}
+                {axis ? formatZoneName(axis.to, zone) : 'No times'}
+              </div>
             </div>
-            <div className={classes.zone}>
-              {sideTools}
-              {axis ? formatZoneName(axis.to, zone) : 'No times'}
-            </div>
-          </div>
+          )}
           <div className={classes.body}>
             {children}
             {axis && (

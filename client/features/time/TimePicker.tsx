@@ -68,7 +68,7 @@ function ZoomButtons({ axis, bounds, onChoose }: Props & { axis: Span; bounds: S
   );
 }
 
-function ZoneSwitch() {
+export function ZoneSwitch() {
   const zones: { value: TimeZone; label: string }[] = [
     { value: 'utc', label: 'UTC' },
     { value: 'local', label: `Local (${formatZoneName(wallClock(), 'local')})` },

@@ -9,7 +9,7 @@ import { useUrlState } from '../../lib/url-state';
 import { FilterField, type FilterOption } from '../../ui/FilterField';
 import { FilterRow } from '../../ui/FilterRow';
 import { useCountedWrites, useWriteParams } from './write-queries';
-import { formatGroupValue } from './write-text';
+import { formatGroupValue } from '../../../shared/format/write-text';
 
 function listCountedValues(counted: CountedWrites | undefined, by: Grouping): FilterOption[] {
   const { users: user, resources: resource, managers: manager, verbs: verb } = counted ?? {};

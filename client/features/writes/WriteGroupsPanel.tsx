@@ -22,7 +22,7 @@ import { Panel } from '../../ui/layout/Panel';
 import { ObjectLink } from '../object/ObjectLink';
 import { WriteAccount } from './WriteAccount';
 import { listActiveFilters, useNarrowedHref, useWriteParams } from './write-queries';
-import { explainNoWrites, formatGroupValue } from './write-text';
+import { explainNoWrites, formatGroupValue } from '../../../shared/format/write-text';
 import classes from './writes.module.css';
 
 type WriteGroup = WriteGroups['rows'][number];

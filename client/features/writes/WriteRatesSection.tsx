@@ -20,7 +20,7 @@ import { RateHeadings } from './RateFigures';
 import { RateRows, type RateSource } from './RateRows';
 import { RatesLegend } from './RatesLegend';
 import { listActiveFilters, useCountedWrites, useWriteParams } from './write-queries';
-import { INFERRED_WRITES_CAVEAT, explainNoWrites } from './write-text';
+import { INFERRED_WRITES_CAVEAT, explainNoWrites } from '../../../shared/format/write-text';
 import classes from './writes.module.css';
 
 const DEFAULT_MIN_ROWS = 4;

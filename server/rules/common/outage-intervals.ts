@@ -64,7 +64,7 @@ function hedgeDuration(duration: number, isLowerBound: boolean, precision: numbe
 }
 
 /** Such as `about 20 min`: no more exact than the source knows it, and empty if the source does not know. */
-export function describeLength(outage: Outage): string {
+function describeLength(outage: Outage): string {
   const { from, precision, changed, isOpenEnded } = outage;
   const duration = intervalDuration(outage);
   if (duration === null || (duration === 0 && (isOpenEnded || !changed))) return '';

@@ -1,7 +1,7 @@
 // The words that the chart, the tables and the filters of writes have in common.
-import type { Grouping } from '../../../shared/api/routes';
-import type { Rates } from '../../../shared/api/write-responses';
-import { formatList } from '../../../shared/format/values';
+import type { Grouping } from '../api/routes';
+import type { Rates } from '../api/write-responses';
+import { formatList } from './values';
 
 export const INFERRED_WRITES_CAVEAT =
   'A lower bound, from the changes seen in managedFields. An audit log would show every write.';
