@@ -3,7 +3,7 @@ import { createContext, use } from 'react';
 import type { Overview } from '../../shared/api/overview-responses';
 import { chooseAxis } from '../../shared/charts/time-axis';
 import { findFirstIncident } from '../../shared/domain/report-helpers';
-import { useUrlState, type UrlState } from './url-state';
+import { useUrlState, type PageParams, type UrlState } from './url-state';
 
 const LIVE_REFRESH_MS = 2000;
 
@@ -11,24 +11,36 @@ const LIVE_REFRESH_MS = 2000;
 export const chooseRefreshMs = (overview: Overview | undefined, url: UrlState): number | false =>
   overview?.live && !url.window.to ? LIVE_REFRESH_MS : false;
 
-export const ClusterContext = createContext<{ cluster: string; overview: Overview } | undefined>(undefined);
+/** `params` are those of the URL. The provider works this out once, since every row of a page asks for it. */
+export function buildClusterContext(
+  cluster: string,
+  overview: Overview,
+  params: Pick<PageParams, 'zoom' | 'finding' | 'incident'>,
+) {
+  const { findings, incidents } = overview.report;
+  const selectedIncident = incidents.find(({ id }) => id === params.incident);
+  const incidentOfFinding = incidents.find((incident) => incident.findings.includes(params.finding ?? ''));
+  return {
+    cluster,
+    overview,
+    /** The time that the charts show, or null if the data has no times. */
+    axis: chooseAxis(overview, params.zoom),
+    selectedFinding: findings.find(({ id }) => id === params.finding),
+    selectedIncident,
+    /** The incident that the page leads with: that of the linked finding, the linked one, or the first that needs attention. */
+    openIncident: incidentOfFinding ?? selectedIncident ?? findFirstIncident(overview.report),
+  };
+}
+
+export const ClusterContext = createContext<ReturnType<typeof buildClusterContext> | undefined>(undefined);
 
 export function useCluster() {
   const context = use(ClusterContext);
   const url = useUrlState();
   if (!context) throw new Error('useCluster is for the pages of a cluster');
-  const { findings, incidents } = context.overview.report;
-  const selectedIncident = incidents.find(({ id }) => id === url.params.incident);
-  const incidentOfFinding = incidents.find((incident) => incident.findings.includes(url.params.finding ?? ''));
   return {
     ...context,
     url,
-    /** The time that the charts show, or null if the data has no times. */
-    axis: chooseAxis(context.overview, url.params.zoom),
-    selectedFinding: findings.find(({ id }) => id === url.params.finding),
-    selectedIncident,
-    /** The incident that the page leads with: that of the linked finding, the linked one, or the first that needs attention. */
-    openIncident: incidentOfFinding ?? selectedIncident ?? findFirstIncident(context.overview.report),
     /** The options for a `useApi` query that should follow a live cluster. */
     polling: { refreshMs: () => chooseRefreshMs(context.overview, url) },
   };

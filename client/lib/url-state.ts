@@ -4,6 +4,7 @@ import { useLocation, useSearch } from 'wouter';
 import type { QueryParamName } from '../../shared/api/route-schemas';
 import { GROUPINGS, SORT_KEYS, type Grouping, type SortKey, type UrlParams } from '../../shared/api/routes';
 import { parseDuration, parseTime } from '../../shared/lib/time';
+import { offlineData } from './environment';
 import { readAddress } from './hash-routing';
 
 export type TextParamName =
@@ -43,6 +44,10 @@ export const ALL_CURRENT_DATA: PageParams = {
   last: undefined,
   zoom: undefined,
 };
+
+/** Whether the URL limits the time that is judged. An exported file has only the one window that it was made with. */
+export const hasTimeWindow = ({ window: { from, to, last } }: UrlState): boolean =>
+  !offlineData && Boolean(from ?? to ?? last);
 
 const WHOLE_NUMBER = /^\d{1,15}$/;
 

@@ -5,6 +5,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { UserError } from '../../shared/lib/errors';
 import { isEmbedded, offlineData } from '../lib/environment';
+import { ALL_CURRENT_DATA, hasTimeWindow, useUrlState } from '../lib/url-state';
 import { ErrorBanner } from './ErrorBanner';
 import { NotFoundPage } from './NotFoundPage';
 import { SignInPage } from './SignInPage';
@@ -29,6 +30,8 @@ type Props<Data> = { query: UseQueryResult<Data>; children: (data: Data) => Reac
 /** When a refresh fails, the data that is already on the screen stays there, below the error. */
 export function QueryResult<Data>({ query, children }: Props<Data>) {
   const { data, error } = query;
+  const url = useUrlState();
+  const isWindowRefused = error instanceof UserError && error.status === 400 && hasTimeWindow(url);
   if (error instanceof UserError && !isEmbedded && !offlineData) {
     if (error.status === 401 || error.status === 403) return <SignInPage refusal={error.message} />;
     if (error.status === 404 && data === undefined) return <NotFoundPage message={error.message} />;
@@ -37,7 +40,8 @@ export function QueryResult<Data>({ query, children }: Props<Data>) {
     <>
       <ErrorBanner error={error}>
         {data === undefined ? ' ' : ' What is shown may be out of date. '}
-        {!offlineData && <LinkButton onClick={() => void query.refetch()}>Try again</LinkButton>}
+        {!offlineData && !isWindowRefused && <LinkButton onClick={() => void query.refetch()}>Try again</LinkButton>}
+        {isWindowRefused && <LinkButton onClick={() => url.push(ALL_CURRENT_DATA)}>Show all current data</LinkButton>}
       </ErrorBanner>
       {data === undefined ? !error && <Spinner /> : children(data)}
     </>

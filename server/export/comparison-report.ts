@@ -24,7 +24,7 @@ const describeSide = ({ cluster, range, signals }: Comparison['before']): string
 const buildRateRows = (rates: Comparison['rates']): string[][] =>
   rates.slice(0, MAX_RATES).map(({ manager, before, after }) => [manager, formatRate(before), formatRate(after)]);
 
-function describeOmittedRates({ rates, omittedRates = 0 }: Pick<Comparison, 'rates' | 'omittedRates'>): string[] {
+function describeOmittedRates({ rates, omittedRates }: Pick<Comparison, 'rates' | 'omittedRates'>): string[] {
   const count = Math.max(0, rates.length - MAX_RATES) + omittedRates;
   return count > 0 ? [`Not listed: ${formatCount(count, 'manager')} whose rate changed less.\n`] : [];
 }

@@ -10,11 +10,13 @@ const listSubjectTimelines = (windowReport: WindowReport): SubjectTimeline[] =>
   listChartedSubjects(windowReport).map((subject) => ({
     object: subject.object,
     subject: windowReport.analysis.naming.subjectName(subject.object),
+    deletedAt: subject.deletedAt,
     conditions: toConditionRows(subject),
   }));
 
 const toOperatorTimeline = (operator: Operator): OperatorTimeline => ({
   name: operator.name,
+  deletedAt: operator.deletedAt,
   conditions: toConditionRows(operator),
   versions: operator.versions,
 });

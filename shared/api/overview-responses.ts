@@ -40,13 +40,16 @@ export const conditionsSchema = z.array(
   z.object({ type: z.string(), runs: z.array(intervalSchema).describe('Intervals, not CI runs') }),
 );
 
+const deletedAt = z.number().optional().describe('When a watch reported that it was deleted');
+
 const operatorSchema = z.object({
   name: z.string(),
+  deletedAt,
   conditions: conditionsSchema,
   versions: z.array(versionIntervalSchema),
 });
 
-const subjectSchema = z.object({ object: z.string(), subject: z.string(), conditions: conditionsSchema });
+const subjectSchema = z.object({ object: z.string(), subject: z.string(), deletedAt, conditions: conditionsSchema });
 
 /** A collector is a live source, such as a watch. `heardAt` is when it last received something. */
 const collectorSchema = z.object({

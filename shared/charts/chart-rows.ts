@@ -63,6 +63,9 @@ export interface ChartRow {
   lanes: Lane[];
   /** What the object is called while it is seen and has no bar, such as "Available". */
   fineState?: string;
+  deletedAt?: number;
+  /** What it is called once a fault is over, if that is not "Recovered". */
+  recoveredState?: string;
   /** The conditions whose transitions are counted beside the row. */
   timeline?: ConditionTimeline;
   /** The rows that this one stands for. */
@@ -107,5 +110,12 @@ export function foldRows(key: string, name: string, rows: ChartRow[]): ChartRow 
     undated: summariseUndated(undated, NO_FAULT_SEEN),
     ticks: lanes.flatMap(({ ticks = [] }) => ticks),
   };
-  return { key, name, lanes: [lane], fineState: lane.seen ? NO_FAULT_SEEN : undefined, folded: rows };
+  return {
+    key,
+    name,
+    lanes: [lane],
+    fineState: lane.seen ? NO_FAULT_SEEN : undefined,
+    recoveredState: 'Fine again',
+    folded: rows,
+  };
 }

@@ -112,14 +112,14 @@ export function buildConditionRows(overview: Overview, open: Incident | undefine
   );
   const areHealthyTall = matches.length <= MAX_TALL_MATCHES && (isFiltered || troubled.length === 0);
   const buildHealthyRow = (operator: OperatorTimeline): ChartRow => buildOperatorRow(operator, extent, areHealthyTall);
-  if (isFiltered) return [...troubledRows, ...healthy.map(buildHealthyRow)];
-
   const objectRows = foldByKind(
     buildObjectRows(overview, listObjectMembers(open)),
     'incident',
     MAX_UNFOLDED_PER_KIND.inIncident,
     () => true,
   );
+  if (isFiltered) return [...objectRows, ...troubledRows, ...healthy.map(buildHealthyRow)];
+
   const hasMuchTrouble = troubled.length + objectRows.length >= FEW_TROUBLED;
   const shown = hasMuchTrouble ? [] : selectNotable(healthy).slice(0, MAX_UNFOLDED_HEALTHY);
   const rest = difference(healthy, shown).map(buildHealthyRow);

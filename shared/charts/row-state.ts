@@ -19,7 +19,7 @@ export interface RowState {
   lastSeen?: number;
 }
 
-type CurrentStatus = Pick<Bar, 'tone' | 'state'> & { duration?: string; lastSeen?: number };
+type CurrentStatus = Pick<Bar, 'tone' | 'state'> & { duration?: string; lastSeen?: number; isAbsent?: true };
 
 function describeBar({ tone, state, from, to, hasDuration, startUnknown }: Bar, end: number): CurrentStatus {
   const lastSeen = Math.min(to, end);
@@ -41,28 +41,50 @@ function findWorstStatus({ lanes }: ChartRow, axis: Span | null, dataEnd: number
   return minBy([...bars.map((bar) => describeBar(bar, end)), ...undated], ({ tone }) => rankTone(tone));
 }
 
-function describeFine(
-  { lanes, fineState, folded }: ChartRow,
-  axis: Span | null,
-  dataEnd: number,
-): CurrentStatus | undefined {
+function describeFine(row: ChartRow, axis: Span | null, dataEnd: number): CurrentStatus | undefined {
+  const { lanes, fineState, recoveredState } = row;
   if (!fineState) return undefined;
   const end = axis?.to ?? Infinity;
   if (end >= dataEnd && lanes.some(({ undated }) => undated.length > 0)) return { tone: 'done', state: fineState };
   const begun = lanes.flatMap(({ seen }) => seen ?? []).filter(({ from }) => from <= end);
   const lastSeen = enclosingSpan(begun.map(({ to }) => Math.min(to, end)))?.to;
-  if (lastSeen === undefined) return { tone: 'neutral', state: 'Not seen' };
-  const hadFault = lanes.some(({ bars }) => bars.some((bar) => axis && isFault(bar) && spansOverlap(bar, axis)));
-  if (!hadFault) return { tone: 'done', state: fineState, lastSeen };
-  return { tone: 'neutral', state: folded ? 'Fine again' : 'Recovered', lastSeen };
+  if (lastSeen === undefined) return { tone: 'neutral', state: 'Not seen', isAbsent: true };
+  const isTrouble = (bar: Bar): boolean => isFault(bar) || bar.tone === 'fight';
+  const hadFault = lanes.some(({ bars }) => bars.some((bar) => axis && isTrouble(bar) && spansOverlap(bar, axis)));
+  return hadFault
+    ? { tone: 'neutral', state: recoveredState ?? 'Recovered', lastSeen }
+    : { tone: 'done', state: fineState, lastSeen };
 }
 
-/** A folded row says how many of its rows are in the worst state, unless all are. */
-function countSharers({ folded = [] }: ChartRow, { state }: CurrentStatus, axis: Span | null, dataEnd: number): string {
-  const count = folded.filter((row) => findWorstStatus(row, axis, dataEnd)?.state === state).length;
-  return count > 0 && count < folded.length
-    ? `${state} (${formatNumber(count)} of ${formatNumber(folded.length)})`
-    : state;
+/** `lastSeen` is kept only if it lies well before the end of the axis. */
+function findStatus(row: ChartRow, axis: Span | null, dataEnd: number): CurrentStatus | undefined {
+  const isDeleted = ({ deletedAt }: ChartRow): boolean =>
+    deletedAt !== undefined && Math.min(deletedAt, dataEnd) <= (axis?.to ?? Infinity);
+  if (isDeleted(row)) return { tone: 'neutral', state: 'Deleted', isAbsent: true };
+  // A folded row's own bars would keep a deleted row's fault alive.
+  const current = row.folded?.some(isDeleted)
+    ? { ...row, lanes: row.folded.flatMap((own) => (isDeleted(own) ? [] : own.lanes)) }
+    : row;
+  const status = findWorstStatus(current, axis, dataEnd) ?? describeFine(row, axis, dataEnd);
+  const { lastSeen } = status ?? {};
+  const isStale = axis && lastSeen !== undefined && axis.to - lastSeen > NEGLIGIBLE_PROPORTION * (axis.to - axis.from);
+  return status && { ...status, lastSeen: isStale ? lastSeen : undefined };
+}
+
+/** A folded row says how many of its rows are in its state, and how many were seen at the end, unless all are. */
+function describeFolded(
+  status: CurrentStatus,
+  members: (CurrentStatus | undefined)[],
+): Pick<RowState, 'text' | 'details'> {
+  const formatShare = (count: number): string => `${formatNumber(count)} of ${formatNumber(members.length)}`;
+  const sharing = members.filter((member) => member?.state === status.state).length;
+  const isShared = status.tone === 'done' || status.tone === 'neutral' || sharing === 0 || sharing === members.length;
+  const seen = members.filter((member) => member && !member.isAbsent && member.lastSeen === undefined).length;
+  const claimsTooMuch = isShared && status.lastSeen === undefined && !status.isAbsent && seen < members.length;
+  return {
+    text: isShared ? status.state : `${status.state} (${formatShare(sharing)})`,
+    details: claimsTooMuch ? [`${formatShare(seen)} seen`] : [],
+  };
 }
 
 const countRowTransitions = ({ timeline, folded = [] }: ChartRow, axis: Span | null): number =>
@@ -70,18 +92,20 @@ const countRowTransitions = ({ timeline, folded = [] }: ChartRow, axis: Span | n
 
 /** `dataEnd` is the last time in the data. A row that has nothing to say has no state. */
 export function describeRow(row: ChartRow, axis: Span | null, dataEnd: number): RowState | undefined {
-  const status = findWorstStatus(row, axis, dataEnd) ?? describeFine(row, axis, dataEnd);
+  const status = findStatus(row, axis, dataEnd);
   if (!status) return undefined;
-  const { tone, duration, lastSeen } = status;
+  const { tone, state, duration, lastSeen } = status;
+  const { text, details } = row.folded
+    ? describeFolded(
+        status,
+        row.folded.map((member) => findStatus(member, axis, dataEnd)),
+      )
+    : { text: state, details: duration ? [duration] : [] };
   const transitions = countRowTransitions(row, axis);
-  const isStale = axis && lastSeen !== undefined && axis.to - lastSeen > NEGLIGIBLE_PROPORTION * (axis.to - axis.from);
   return {
-    text: countSharers(row, status, axis, dataEnd),
+    text,
     tone,
-    details: [
-      ...(duration && !row.folded ? [duration] : []),
-      ...(transitions > 0 ? [formatCount(transitions, 'transition')] : []),
-    ],
-    lastSeen: isStale ? lastSeen : undefined,
+    lastSeen,
+    details: transitions > 0 ? [...details, formatCount(transitions, 'transition')] : details,
   };
 }

@@ -117,6 +117,7 @@ export function buildOperatorRow(operator: OperatorTimeline, extent: DataExtent,
     name: operator.name,
     object,
     timeline: operator,
+    deletedAt: operator.deletedAt,
     fineState: showsAvailable ? 'Available' : NO_FAULT_SEEN,
   };
   if (isTall)
@@ -154,7 +155,13 @@ const nameRow = (object: string) => ({
 /** The row of a node, a pool or another object with conditions. */
 export function buildSubjectRow(timeline: SubjectTimeline, extent: DataExtent): ChartRow {
   const lane = buildCombinedLane(timeline, extent, (_, { bars }) => bars.some(isFault));
-  return { ...nameRow(timeline.object), lanes: [lane], timeline, fineState: NO_FAULT_SEEN };
+  return {
+    ...nameRow(timeline.object),
+    lanes: [lane],
+    timeline,
+    deletedAt: timeline.deletedAt,
+    fineState: NO_FAULT_SEEN,
+  };
 }
 
 /** The row of an object that has no conditions in the data, such as one that controllers fight over. */
@@ -182,5 +189,5 @@ export function buildFindingsRow(object: string, findings: Finding[], { coverage
   };
   const row = nameRow(object);
   const detail = findings.length > 0 ? row.detail : `${row.detail}; only messages name it`;
-  return { ...row, detail, lanes: [lane], fineState: 'Ended' };
+  return { ...row, detail, lanes: [lane], fineState: NO_FAULT_SEEN, recoveredState: 'Ended' };
 }

@@ -2,14 +2,13 @@
 import { compact, sortBy, uniq } from 'es-toolkit';
 import type { OperatorTimeline, Overview } from '../api/overview-responses';
 import { CLUSTER_VERSION_KEY, operatorKey } from '../domain/object-keys';
-import type { Finding } from '../domain/report';
 import { needsAttention } from '../domain/report-helpers';
-import { formatCount } from '../format/values';
+import { formatCount, formatNumber } from '../format/values';
 import { groupBy } from '../lib/lists';
-import { MINUTE, enclosingSpan, intersectSpans, mergeSpans, subtractSpans, type Span } from '../lib/time';
+import { MINUTE, enclosingSpan, intersectSpans, mergeSpans, parseTime, subtractSpans, type Span } from '../lib/time';
 import { findDataExtent, type Bar, type ChartRow, type DataExtent, type Lane } from './chart-rows';
 import type { Tone } from './palette';
-import { describeRow } from './row-state';
+import { describeRow, type RowState } from './row-state';
 import { buildConditionLane } from './status-rows';
 
 /** No more operators than this that share a version are shown one by one. */
@@ -19,49 +18,66 @@ const MIXED = 'Mixed versions';
 
 const describeVersion = (label: string, tone: Tone) => ({ label, tone, state: label, heading: label });
 
-/** `isBehind` says that a finding is about the operator's latest version. */
+/** `behindSince` is when a finding about the operator's latest version begins, if there is one. */
 function buildVersionLane(
   { versions }: OperatorTimeline,
   target: string | null,
-  isBehind: boolean,
+  behindSince: number | undefined,
   extent: DataExtent,
 ): Lane {
-  const statuses = versions.map((interval, index) => {
+  function describe(interval: OperatorTimeline['versions'][number], at: number) {
     const { version, all } = interval;
-    const isLatest = index === versions.length - 1;
     const message = all.map((entry) => `${entry.name}: ${entry.version}`).join('\n');
-    const tone = version === target ? 'done' : 'neutral';
-    const status =
-      isLatest && isBehind ? describeVersion(`${version}, behind`, 'degraded') : describeVersion(version ?? '', tone);
+    const isBehind = interval === versions.at(-1) && at >= (behindSince ?? Infinity);
+    const status = isBehind
+      ? describeVersion(`${version}, behind`, 'degraded')
+      : describeVersion(version ?? '', version === target ? 'done' : 'neutral');
     return { ...(version === null ? describeVersion(NO_VERSION, 'degraded') : status), message, source: interval };
-  });
-  const bars = versions.flatMap(({ version, from, to, unseen = [] }, index): Bar[] => {
-    const [status, next] = [statuses[index], versions[index + 1]];
-    if (!status || from === null || to === null) return [];
+  }
+  const splitWhereBehind = ({ from, to }: Span): Span[] =>
+    behindSince !== undefined && from < behindSince && behindSince <= to
+      ? [
+          { from, to: behindSince },
+          { from: behindSince, to },
+        ]
+      : [{ from, to }];
+  const bars = versions.flatMap((interval, index): Bar[] => {
+    const { version, from, to, unseen = [] } = interval;
+    const next = versions[index + 1];
+    if (from === null || to === null) return [];
     // An operator is created a moment before it first reports a version, which is not worth a bar.
     if (version === null && index === 0 && next && to - from <= MINUTE) return [];
-    const pieces = subtractSpans([{ from, to }], [...unseen, ...extent.watchGaps]);
+    const seen = subtractSpans([{ from, to }], [...unseen, ...extent.watchGaps]);
+    const pieces = version === null || next ? seen : seen.flatMap(splitWhereBehind);
     return pieces.map((piece, position) => ({
-      ...status,
+      ...describe(interval, piece.from),
       ...piece,
       replacedAt: pieces[position + 1]?.from ?? (next && (next.from ?? extent.end)),
     }));
   });
-  const isLatestUndated = versions.at(-1)?.from === null;
-  return { seen: mergeSpans(bars), bars, undated: isLatestUndated ? statuses.slice(-1) : [] };
+  const undated = versions.slice(-1).filter(({ from }) => from === null);
+  return {
+    seen: mergeSpans(bars),
+    bars,
+    undated: undated.map((interval) => describe(interval, Number.MAX_SAFE_INTEGER)),
+  };
 }
 
 export function buildVersionRow(overview: Overview, operator: OperatorTimeline): ChartRow {
   const { cluster, findings } = overview.report;
-  const own = findings.filter(
-    (finding: Finding) => finding.operator === operator.name && finding.needs.signal === 'versions',
+  const own = findings.filter((finding) => finding.operator === operator.name && finding.needs.signal === 'versions');
+  const lane = buildVersionLane(
+    operator,
+    cluster.target ?? cluster.version,
+    own[0] && (parseTime(own[0].from) ?? 0),
+    findDataExtent(overview),
   );
-  const lane = buildVersionLane(operator, cluster.target ?? cluster.version, own.length > 0, findDataExtent(overview));
   const object = operatorKey(operator.name);
   return {
     key: `version-${object}`,
     name: operator.name,
     object,
+    deletedAt: operator.deletedAt,
     severity: own.find(needsAttention)?.severity,
     lanes: [lane],
   };
@@ -151,10 +167,19 @@ function foldVersionRows(key: string, rows: ChartRow[]): ChartRow {
   };
 }
 
+function describeProgress({ report: { cluster } }: Overview, states: (RowState | undefined)[]): string {
+  const target = cluster.target ?? cluster.version;
+  const known = compact(states);
+  if (!target || known.length === 0) return '';
+  const atTarget = known.filter(({ tone }) => tone === 'done').length;
+  const caveat = known.some(({ lastSeen }) => lastSeen !== undefined) ? ' when last seen' : '';
+  return `${formatNumber(atTarget)} of ${formatNumber(known.length)} at ${target}${caveat}`;
+}
+
 export interface VersionSection {
   rows: ChartRow[];
-  /** How many of the operators that show a version had the cluster's target at the end of the axis. */
-  atTarget: number;
+  /** Says how many of the operators had the cluster's target at the end of the axis, as in "25 of 26 at 4.19.11". */
+  progress: string;
   /** The names of the operators whose version no source shows. */
   notShown: string[];
 }
@@ -174,15 +199,20 @@ export function buildVersionSection(
     const row = buildVersionRow(overview, operator);
     return { row, state: describeRow(row, axis, end) };
   });
-  const groups = [...groupBy(entries, ({ row, state }) => (row.severity ? row : state?.text)).values()];
+  const nameGroup = (state: RowState | undefined): string =>
+    `${state?.text ?? ''}${state?.lastSeen === undefined ? '' : '-earlier'}`;
+  const groups = [...groupBy(entries, ({ row, state }) => (row.severity ? row : nameGroup(state))).values()];
   const operatorRows = sortBy(groups, [([first]) => !first?.row.severity, ({ length }) => length]).flatMap((group) => {
     const rows = group.map(({ row }) => row);
-    const key = `versions-${encodeURIComponent(group[0]?.state?.text ?? '')}`;
+    const key = `versions-${encodeURIComponent(nameGroup(group[0]?.state))}`;
     return rows.length > MAX_UNFOLDED_ALIKE ? [foldVersionRows(key, rows)] : rows;
   });
   return {
     rows: compact([buildClusterVersionRow(overview), ...operatorRows]),
-    atTarget: entries.filter(({ state }) => state?.tone === 'done').length,
+    progress: describeProgress(
+      overview,
+      entries.map(({ state }) => state),
+    ),
     notShown: uniq(operators.filter(({ versions }) => versions.length === 0).map(({ name }) => name)),
   };
 }

@@ -7,14 +7,26 @@ import type { Finding, Incident, Report } from './report';
 export const needsAttention = ({ severity, known }: Pick<Finding, 'severity' | 'known'>): boolean =>
   severity !== 'info' && !known;
 
-/** The first incident that is not only made of known issues. */
-export function findFirstIncident({
-  incidents,
-  findings,
-}: Pick<Report, 'incidents' | 'findings'>): Incident | undefined {
-  const isNew = (id: string): boolean => findings.some((finding) => finding.id === id && needsAttention(finding));
-  return incidents.find((incident) => incident.findings.some(isNew));
+type Findings = Pick<Report, 'findings'>;
+
+/** A report can have thousands of findings, and a page looks them up for each row that it draws. */
+const positionsByFindings = new WeakMap<Finding[], Map<string, number>>();
+
+function indexFindings({ findings }: Findings): Map<string, number> {
+  const positions = positionsByFindings.get(findings) ?? new Map(findings.map(({ id }, index) => [id, index]));
+  positionsByFindings.set(findings, positions);
+  return positions;
 }
+
+/** The findings of an incident or of one of its members, worst first. */
+export function listFindings(report: Findings, { findings: ids }: Pick<Incident, 'findings'>): Finding[] {
+  const positions = ids.flatMap((id) => indexFindings(report).get(id) ?? []).toSorted((a, b) => a - b);
+  return positions.flatMap((position) => report.findings[position] ?? []);
+}
+
+/** The first incident that is not only made of known issues. */
+export const findFirstIncident = (report: Pick<Report, 'incidents' | 'findings'>): Incident | undefined =>
+  report.incidents.find((incident) => listFindings(report, incident).some(needsAttention));
 
 export function pairIncidentsWithFindings({ incidents, findings }: Pick<Report, 'incidents' | 'findings'>) {
   const byId = new Map(findings.map((finding) => [finding.id, finding]));

@@ -29,7 +29,7 @@ const OTHER_CLUSTER = snapshotOf({ clusterID: '22222222-2222-4222-8222-222222222
 
 const capture = (page, id) => page.locator(`[data-capture="${id}"]`);
 const importSummary = (page) => page.locator('[data-import-summary]');
-const readVerdict = (page) => page.locator('[data-verdict]').first().innerText();
+const readVerdict = (page) => page.locator('[data-verdict] > header').innerText();
 const readParams = (address) => Object.fromEntries(new URL(address).searchParams);
 
 async function copyLink(page) {
@@ -92,7 +92,7 @@ describeWith(['chromium'], 'captures', () => {
     await reader.getByRole('link', { name: 'Operator page' }).click();
     await reader.getByRole('table', { name: 'Latest conditions' }).waitFor();
     await reader.getByRole('link', { name: 'Writes', exact: true }).click();
-    await reader.getByText('No audited write matches').waitFor();
+    await reader.getByText('No audit log in this window').first().waitFor();
     const dataRequests = requests.filter((url) => /\/api\/.*\/(overview|rates|writes|operators)\b/.test(url));
     expect(new Set(dataRequests.map((url) => readParams(url).revision))).toEqual(new Set([revision]));
 

@@ -58,7 +58,8 @@ describeWith(['chromium'], 'the dashboard', () => {
     await reader.locator('[data-operator]').first().waitFor();
     expect(await reader.locator('[data-axis]').innerText()).toBe(zoomed);
     expect(await listOperators(reader)).toEqual(['console']);
-    expect(await reader.locator('[data-verdict]').innerText()).toBe(await page.locator('[data-verdict]').innerText());
+    const readVerdict = (openPage) => openPage.locator('[data-verdict] > header').innerText();
+    expect(await readVerdict(reader)).toBe(await readVerdict(page));
     const readOutagePath = (openPage) =>
       openPage.locator('[data-operator] [data-tone="unavailable"]').getAttribute('d');
     expect(await readOutagePath(reader)).toBe(await readOutagePath(page));

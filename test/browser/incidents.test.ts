@@ -145,7 +145,8 @@ describeWith(['chromium'], 'incidents', () => {
     expect(await panel(page, 'First incident').innerText()).toContain('</script></title><img src=x');
     expect(await page.locator('main img').count()).toBe(0);
     await page.getByRole('button', { name: '499 nodes' }).click();
-    expect(await listLanes(page, 'data-object')).toHaveLength(500);
+    await page.getByRole('button', { name: 'Show more (399 left)' }).click();
+    expect(await listLanes(page, 'data-object')).toHaveLength(201);
   });
 
   it('leads from an operator to its incident, and from there to the node', async () => {

@@ -1,6 +1,7 @@
 // Reads the timeline of a cluster's page in Chromium, and sets its time.
 import { beforeAll, expect, it } from 'vitest';
 import { findViolations, useBrowser } from '../support/browser';
+import { operatorTable } from '../support/captures';
 import { describeWith, serve } from '../support/product';
 import { auditOf, blipsOf } from '../support/stories';
 import { button, openTimePicker } from './page-actions';
@@ -90,6 +91,29 @@ describeWith(['chromium'], 'the timeline', () => {
     await page.goBack();
     await button(page, 'Reset zoom').click();
     expect(readParams(page)).toEqual({});
+  });
+
+  it('says that only a window is healthy, keeps that window, and offers a way out of one that is refused', async () => {
+    const page = await open(`${server.url}/clusters/blips?last=5m`);
+    await page.getByRole('heading', { name: 'No incident in this window' }).waitFor();
+    await openTimePicker(page);
+    await button(page, 'Show').click();
+    expect(readParams(page).last).toBe('5m');
+    await button(page, 'Judge all the data').click();
+    await page.locator('[data-verdict="warning"]').waitFor();
+    await page.goto(`${server.url}/clusters/blips?from=2025-03-04T10:10:00Z&to=2025-03-04T10:05:00Z`);
+    await button(page, 'Show all current data').click();
+    await page.locator('[data-verdict="warning"]').waitFor();
+    await button(page, 'Evidence').dblclick({ delay: 150 });
+    expect(readParams(page).evidence).toBe('open');
+  });
+
+  it('counts among the figures only the operators whose status is known, and says how many are not', async () => {
+    await server.upload('unsure', operatorTable(['dns', 'True'], ['console', 'False'], ['etcd', 'Unknown']));
+    const page = await open(`${server.url}/clusters/unsure`);
+    expect(await page.locator('dl', { hasText: 'more not known' }).innerText()).toMatch(
+      /Unavailable\s+1 of 2\s+console\s+1 more not known/,
+    );
   });
 
   it('shows and reads local times, remembers that, and keeps links in UTC', async () => {

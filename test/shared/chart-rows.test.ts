@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { clusterOperator, clusterVersion } from '../../server/demo/simulation';
 import { buildOverview } from '../../server/queries/overview';
 import { buildConditionRows } from '../../shared/charts/condition-sections';
+import { findIncidentTime } from '../../shared/charts/incident-time';
 import { describeRow } from '../../shared/charts/row-state';
 import { buildVersionSection } from '../../shared/charts/version-section';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/lib/time';
@@ -45,9 +46,20 @@ describe('conditions', () => {
     expect([rows[0].name, rows.at(-1).name, rows.length]).toEqual(['z', '13 other operators', 9]);
   });
 
-  it('gives the object of a fight a row', async () => {
-    const [row] = listRows(await overviewOf([auditOf({ fight: true })]));
+  it('gives the object of a fight a row, which a filter keeps and which has not ended before it began', async () => {
+    const overview = await overviewOf([auditOf({ fight: true }), { at: T0, objects: healthy(2) }]);
+    const [row] = listRows(overview, '=healthy-1');
     expect([row.name, row.lanes[0].bars.map(({ label }) => label)]).toEqual(['packageserver', ['Write fight']]);
+    expect(describeRow(row, { from: T0, to: T0 + SECOND }, overview.window.to).text).toBe('No fault seen');
+  });
+
+  it('opens on the time of a recent incident, even if no source saw it begin', async () => {
+    const changed = operator('dns', { conditions: { Progressing: ['True', T0 + 5 * HOUR] } });
+    const overview = await overviewOf([
+      { at: T0, objects: [down('a'), operator('dns')] },
+      { at: T0 + 6 * HOUR, objects: [down('a'), changed] },
+    ]);
+    expect(overview.focus.from).toBeLessThan(T0 - HOUR);
   });
 
   it('tells the state at the end of the visible time', async () => {
@@ -79,6 +91,44 @@ describe('conditions', () => {
   });
 });
 
+describe('what was not seen', () => {
+  const describeAtEnd = (overview, row) =>
+    describeRow(row, { from: T0 - HOUR, to: overview.window.to }, overview.window.to);
+
+  it('is not vouched for by one operator of a folded row', async () => {
+    const overview = await overviewOf([
+      { at: T0, objects: [...healthy(15), down('a'), down('b'), down('c')] },
+      { at: T0 + 6 * HOUR, objects: healthy(1) },
+    ]);
+    expect(describeAtEnd(overview, listRows(overview).at(-1))).toMatchObject({ details: ['1 of 15 seen'] });
+    const { rows, progress } = buildVersionSection(overview, overview.operators, overview.window);
+    expect([progress, ...rows.map(({ name }) => name)]).toEqual([
+      '18 of 18 at 4.19.1 when last seen',
+      'healthy-0',
+      '17 operators',
+    ]);
+  });
+
+  it('is not called broken once it has been deleted', async () => {
+    const deleted = { ...down('gone'), metadata: { name: 'gone', deletionTimestamp: '2025-03-04T10:00:00Z' } };
+    const events = [
+      { type: 'ADDED', object: down('gone') },
+      { type: 'DELETED', object: deleted },
+    ];
+    const overview = await overviewOf([events.map((event) => JSON.stringify(event)).join('\n')]);
+    expect(describeAtEnd(overview, listRows(overview)[0]).text).toBe('Deleted');
+  });
+
+  it('leaves the start of a fight open unless the log covers enough time before it', async () => {
+    const hasUnknownStart = async (...logs) => {
+      const overview = await overviewOf(logs);
+      return findIncidentTime(overview, overview.report.incidents[0]).startUnknown;
+    };
+    expect(await hasUnknownStart(auditOf({ fight: true }))).toBe(true);
+    expect(await hasUnknownStart(auditOf({ start: T0 - HOUR, minutes: 60 }), auditOf({ fight: true }))).toBe(false);
+  });
+});
+
 describe('versions', () => {
   const listSection = (overview, axis = overview.window) => buildVersionSection(overview, overview.operators, axis);
   const listBars = ({ lanes }) =>
@@ -106,6 +156,18 @@ describe('versions', () => {
     ]);
   });
 
+  it('calls a version behind only from the time of its finding', async () => {
+    const update = clusterVersion([
+      ['4.19.2', T0 + HOUR, T0 + 2 * HOUR],
+      ['4.19.1', T0 - 2 * DAY, T0 - DAY],
+    ]);
+    const overview = await overviewOf([...savesAt(0), { at: T0 + 5 * HOUR, objects: [operator('dns'), update] }]);
+    expect(listBars(listSection(overview).rows[1])).toEqual([
+      ['4.19.1', 0, 0],
+      ['4.19.1, behind', 300, 300],
+    ]);
+  });
+
   it('groups operators by their version at the end of the visible time', async () => {
     const update = clusterVersion([
       ['4.19.2', T0 + MINUTE],
@@ -116,10 +178,10 @@ describe('versions', () => {
       { at: T0 + 10 * MINUTE, objects: [...healthy(5, { version: '4.19.2' }), operator('last'), update] },
     ]);
     const summariseUntil = (to) => {
-      const { rows, atTarget } = listSection(overview, { from: T0 - MINUTE, to });
-      return [atTarget, ...rows.map(({ name }) => name)];
+      const { rows, progress } = listSection(overview, { from: T0 - MINUTE, to });
+      return [progress, ...rows.map(({ name }) => name)];
     };
-    expect(summariseUntil(T0 + 10 * MINUTE)).toEqual([5, 'ClusterVersion', 'last', '5 operators']);
-    expect(summariseUntil(T0)).toEqual([0, 'ClusterVersion', '6 operators']);
+    expect(summariseUntil(T0 + 10 * MINUTE)).toEqual(['5 of 6 at 4.19.2', 'ClusterVersion', 'last', '5 operators']);
+    expect(summariseUntil(T0)).toEqual(['0 of 6 at 4.19.2', 'ClusterVersion', '6 operators']);
   });
 });

@@ -1,22 +1,27 @@
 // Draws rows of lanes on the cluster's timeline. A folded row opens to the rows that it stands for.
 import { compact } from 'es-toolkit';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { ChartRow } from '../../../shared/charts/chart-rows';
 import { findLaneHeight } from '../../../shared/charts/lane-layout';
 import { describeRow } from '../../../shared/charts/row-state';
 import type { Incident } from '../../../shared/domain/report';
+import { formatNumber } from '../../../shared/format/values';
 import { useCluster } from '../../lib/cluster-context';
 import { subjectPath } from '../../lib/page-paths';
 import { LevelIcon, findMarkColour } from '../../ui/LevelIcon';
 import { StartTag } from '../../ui/StartTag';
+import { LinkButton } from '../../ui/buttons/LinkButton';
 import { FoldButton, useFold } from '../timeline/FoldButton';
 import { RowName } from '../timeline/RowName';
 import { TimelineRow } from '../timeline/TimelineRow';
+import { TimelineNotice } from '../timeline/TimelineSection';
 import { useTimeline } from '../timeline/timeline-context';
 import { LanePlot } from './LanePlot';
 import { RowStateText } from './RowStateText';
 import { RowTooltip } from './RowTooltip';
 import classes from './lanes.module.css';
+
+const ROWS_AT_A_TIME = 100;
 
 interface Options {
   /** The rows of this incident's members are marked. */
@@ -82,10 +87,18 @@ function LaneRow({ row, name, incident, identify }: Options & { row: ChartRow; n
 
 function FoldedRow({ row, folded, ...options }: Options & { row: ChartRow; folded: ChartRow[] }) {
   const fold = useFold(row.key);
+  const [limit, setLimit] = useState(ROWS_AT_A_TIME);
   return (
     <>
       <LaneRow {...options} row={row} name={<FoldButton fold={fold}>{row.name}</FoldButton>} identify={undefined} />
-      {fold.isUnfolded ? <LaneRows {...options} rows={folded} /> : options.renderFolded?.(folded)}
+      {fold.isUnfolded ? <LaneRows {...options} rows={folded.slice(0, limit)} /> : options.renderFolded?.(folded)}
+      {fold.isUnfolded && folded.length > limit && (
+        <TimelineNotice>
+          <LinkButton onClick={() => setLimit(limit + ROWS_AT_A_TIME)}>
+            Show more ({formatNumber(folded.length - limit)} left)
+          </LinkButton>
+        </TimelineNotice>
+      )}
     </>
   );
 }

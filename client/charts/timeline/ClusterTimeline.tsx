@@ -1,8 +1,7 @@
 import { compact } from 'es-toolkit';
-import type { PropsWithChildren, ReactNode } from 'react';
+import type { MouseEvent, PropsWithChildren, ReactNode } from 'react';
+import { findIncidentTime } from '../../../shared/charts/incident-time';
 import { findInstallEnd, formatZoom } from '../../../shared/charts/time-axis';
-import { parseRange } from '../../../shared/domain/report-helpers';
-import { findTimePrecision } from '../../../shared/format/time-precision';
 import { toRfc3339, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { isEmbedded } from '../../lib/environment';
@@ -18,22 +17,25 @@ export function ClusterTimeline({ tools, marksStart, children }: Props) {
   const { overview, axis, url, openIncident } = useCluster();
   const zoom = (span: Span): void => url.push({ zoom: formatZoom(span) });
   const moveNote = (at: number): void => void url.replace({ at: toRfc3339(at) });
-  const incidentSpan = marksStart && openIncident ? parseRange(openIncident) : null;
+  const incidentSpan = marksStart && openIncident ? findIncidentTime(overview, openIncident) : null;
   const installedAt = findInstallEnd(overview);
   const flags = compact([
     // What was seen only once has no known start.
     incidentSpan &&
       incidentSpan.to > incidentSpan.from && {
         at: incidentSpan.from,
-        label: 'Start',
+        label: incidentSpan.startUnknown ? 'First seen' : 'Start',
         isMain: true,
-        precision: findTimePrecision(overview, incidentSpan.from),
+        precision: incidentSpan.precision,
       },
     installedAt !== null && { at: installedAt, label: 'Install done' },
   ]);
-  const resetZoom = url.params.zoom && !isEmbedded && (
-    <CompactButton onClick={() => url.push({ zoom: undefined })}>Reset zoom</CompactButton>
-  );
+  function reset({ currentTarget }: MouseEvent): void {
+    // The button is about to go, and would take the focus with it.
+    currentTarget.closest<HTMLElement>('[data-timeline]')?.focus({ preventScroll: true });
+    url.push({ zoom: undefined });
+  }
+  const resetZoom = url.params.zoom && !isEmbedded && <CompactButton onClick={reset}>Reset zoom</CompactButton>;
   return (
     <Timeline
       axis={axis}

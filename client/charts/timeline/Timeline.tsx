@@ -13,7 +13,7 @@ import classes from './timeline.module.css';
 /** The widths of the columns, in pixels. `lanes` holds the names of a row's lanes. */
 const COLUMNS = { padding: 16, lanes: 84, side: 156, minName: 170, maxName: 260, minPlot: 50 };
 const NAME_PROPORTION = 0.215;
-const NARROW_BELOW_PX = 700;
+const NARROW_BELOW_PX = 780;
 /** A tick this close to the right edge has no room for its label. */
 const TICK_MARGIN_PX = 12;
 const TICK_LABEL_PX = 48;
@@ -70,7 +70,14 @@ export function Timeline({ axis, tools, sideTools, flags = [], markers, header, 
     '--tick-spacing': `${secondTick === undefined ? 2 * width : secondTick - (firstTick ?? 0)}px`,
   };
   return (
-    <div ref={card} className={classes.timeline} data-timeline data-narrow={isNarrow} style={variables as object}>
+    <div
+      ref={card}
+      className={classes.timeline}
+      data-timeline
+      tabIndex={-1}
+      data-narrow={isNarrow}
+      style={variables as object}
+    >
       {cardWidth > 0 && (
         <TimelineContext value={{ axis, width, isNarrow, handlePointer }}>
           {header ?? (

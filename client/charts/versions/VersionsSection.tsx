@@ -2,7 +2,6 @@
 import { compact } from 'es-toolkit';
 import type { ChartRow } from '../../../shared/charts/chart-rows';
 import { buildClusterVersionRow, buildVersionRow, buildVersionSection } from '../../../shared/charts/version-section';
-import { formatNumber } from '../../../shared/format/values';
 import { compareText } from '../../../shared/lib/lists';
 import { matchesNameFilter, parseNameFilter } from '../../../shared/lib/name-filter';
 import { useCluster } from '../../lib/cluster-context';
@@ -37,15 +36,10 @@ export function VersionsSection() {
   const { overview, url, axis, openIncident } = useCluster();
   const filter = parseNameFilter(url.params.operators);
   const operators = overview.operators.filter(({ name }) => matchesNameFilter(filter, name));
-  const { rows, atTarget, notShown } = buildVersionSection(overview, operators, axis);
-  const { target, version } = overview.report.cluster;
+  const { rows, progress, notShown } = buildVersionSection(overview, operators, axis);
   const shownCount = operators.length - notShown.length;
-  const hint =
-    shownCount > 0 &&
-    (target ?? version) &&
-    `${formatNumber(atTarget)} of ${formatNumber(shownCount)} at ${target ?? version}`;
   return (
-    <TimelineSection title="Versions" hint={hint} sideHeading={rows.length > 0 && <StateHeading />}>
+    <TimelineSection title="Versions" hint={progress} sideHeading={rows.length > 0 && <StateHeading />}>
       <LaneRows rows={rows} incident={openIncident} identify={identifyRow} renderFolded={renderNames} />
       {shownCount > 0 && notShown.length > 0 && (
         <OperatorNames lead="No source shows the version of:" names={notShown} />

@@ -1,7 +1,7 @@
 // What all pages of one cluster have in common: its data, its header and the evidence drawer.
 import { useMemo, type PropsWithChildren, type ReactNode } from 'react';
 import { useApi } from '../../lib/api-client';
-import { ClusterContext, chooseRefreshMs, useCluster } from '../../lib/cluster-context';
+import { ClusterContext, buildClusterContext, chooseRefreshMs, useCluster } from '../../lib/cluster-context';
 import { useUrlState } from '../../lib/url-state';
 import { Banner } from '../../ui/Banner';
 import { QueryResult } from '../../ui/QueryResult';
@@ -15,7 +15,11 @@ import { ClusterHeader } from './ClusterHeader';
 export function ClusterProvider({ cluster, children }: PropsWithChildren<{ cluster: string }>) {
   const url = useUrlState();
   const query = useApi('overview', { cluster, ...url.window }, { refreshMs: (data) => chooseRefreshMs(data, url) });
-  const context = useMemo(() => query.data && { cluster, overview: query.data }, [cluster, query.data]);
+  const { zoom, finding, incident } = url.params;
+  const context = useMemo(
+    () => query.data && buildClusterContext(cluster, query.data, { zoom, finding, incident }),
+    [cluster, query.data, zoom, finding, incident],
+  );
   return <QueryResult query={query}>{() => <ClusterContext value={context}>{children}</ClusterContext>}</QueryResult>;
 }
 

@@ -1,47 +1,81 @@
 // A strip of the cluster's main figures at the end of its window, with the progress of its update.
 import { compact, sumBy } from 'es-toolkit';
-import type { Overview } from '../../../shared/api/overview-responses';
+import type { OperatorTimeline, Overview } from '../../../shared/api/overview-responses';
 import { countTransitions } from '../../../shared/charts/transitions';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import type { Severity } from '../../../shared/domain/report';
 import { NODES } from '../../../shared/domain/subject-kinds';
 import { formatCount, formatDuration, formatNumber } from '../../../shared/format/values';
-import { SECOND, type Span } from '../../../shared/lib/time';
+import { MINUTE, SECOND, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { LevelIcon } from '../../ui/LevelIcon';
 import { UpdateProgressView } from '../update/UpdateProgressView';
 import classes from './cluster.module.css';
 
-type Figure = { label: string; count: number; total?: number; note: string; level?: Severity };
+type Figure = { label: string; count: number; total?: number; note: string; caveat?: string; level?: Severity };
 
-/** `statuses` has one entry for each object whose condition is known, so that the total claims nothing about the others. */
-function countFaulty(
-  label: string,
-  noun: string,
-  level: Severity,
-  statuses: { name: string; isFaulty: boolean }[],
-): Figure | undefined {
-  if (statuses.length === 0) return undefined;
-  const faulty = statuses.filter(({ isFaulty }) => isFaulty);
-  const note = (faulty.length === 1 && faulty[0]?.name) || `${noun}s`;
-  return { label, count: faulty.length, total: statuses.length, note, level: faulty.length > 0 ? level : undefined };
+/** What was last seen this long before the others of its kind may have changed or gone since. */
+const MAX_AGE = 10 * MINUTE;
+
+type Timeline = Pick<OperatorTimeline, 'name' | 'deletedAt' | 'conditions'>;
+/** `faulty` and `fine` are the statuses of the condition `type` that count. Any other is not known. */
+type Measure = { label: string; noun: string; level: Severity; type: string; faulty: string[]; fine: string };
+
+const UNAVAILABLE: Measure = {
+  label: 'Unavailable',
+  noun: 'operator',
+  level: 'critical',
+  type: 'Available',
+  faulty: ['False'],
+  fine: 'True',
+};
+const DEGRADED: Measure = {
+  label: 'Degraded',
+  noun: 'operator',
+  level: 'warning',
+  type: 'Degraded',
+  faulty: ['True'],
+  fine: 'False',
+};
+const NOT_READY: Measure = {
+  label: 'Not ready',
+  noun: 'node',
+  level: 'critical',
+  type: 'Ready',
+  faulty: ['False', 'Unknown'],
+  fine: 'True',
+};
+
+/** The total has only the objects whose status is known, and the note counts the others. */
+function countFaulty({ label, noun, level, type, faulty, fine }: Measure, timelines: Timeline[]): Figure | undefined {
+  const existing = timelines
+    .filter(({ deletedAt }) => deletedAt === undefined)
+    .map(({ name, conditions }) => ({ name, ...conditions.find((condition) => condition.type === type)?.runs.at(-1) }));
+  const newest = enclosingSpan(existing.map(({ to }) => to))?.to ?? 0;
+  const known = existing.filter(
+    ({ status = '', to }) => [...faulty, fine].includes(status) && (to ?? newest) >= newest - MAX_AGE,
+  );
+  if (known.length === 0) return undefined;
+  const atFault = known.filter(({ status }) => status !== fine);
+  const unknownCount = existing.length - known.length;
+  return {
+    label,
+    count: atFault.length,
+    total: known.length,
+    note: (atFault.length === 1 && atFault[0]?.name) || `${noun}s`,
+    caveat: unknownCount > 0 ? `${formatNumber(unknownCount)} more not known` : undefined,
+    level: atFault.length > 0 ? level : undefined,
+  };
 }
 
-function listHealthFigures({ report, subjects }: Overview): Figure[] {
-  const listOperators = (type: string, badStatus: string) =>
-    report.operators.flatMap(({ name, conditions }) => {
-      const status = conditions[type]?.status;
-      return status && status !== 'Unknown' ? { name, isFaulty: status === badStatus } : [];
-    });
-  const nodes = subjects.flatMap(({ object, conditions }) => {
-    const { resource, name } = parseObjectKey(object);
-    const status = resource === NODES && conditions.find(({ type }) => type === 'Ready')?.runs.at(-1)?.status;
-    return status ? { name: `node ${name}`, isFaulty: status !== 'True' } : [];
-  });
+function listHealthFigures({ operators, subjects }: Overview): Figure[] {
+  const nodes = subjects
+    .filter(({ object }) => parseObjectKey(object).resource === NODES)
+    .map((node) => ({ ...node, name: `node ${parseObjectKey(node.object).name}` }));
   return compact([
-    countFaulty('Unavailable', 'operator', 'critical', listOperators('Available', 'False')),
-    countFaulty('Degraded', 'operator', 'warning', listOperators('Degraded', 'True')),
-    countFaulty('Not ready', 'node', 'critical', nodes),
+    countFaulty(UNAVAILABLE, operators),
+    countFaulty(DEGRADED, operators),
+    countFaulty(NOT_READY, nodes),
   ]);
 }
 
@@ -73,7 +107,7 @@ export function HealthFigures() {
     <div className={classes.figures}>
       {figures.length > 0 && (
         <dl>
-          {figures.map(({ label, count, total, note, level }) => (
+          {figures.map(({ label, count, total, note, caveat, level }) => (
             <div key={label}>
               <dt>
                 {level && <LevelIcon level={level} size={14} />}
@@ -85,6 +119,7 @@ export function HealthFigures() {
               <dd className="truncate" title={note}>
                 {note}
               </dd>
+              {caveat && <dd>{caveat}</dd>}
             </div>
           ))}
         </dl>

@@ -1,6 +1,6 @@
 import { Box } from '@mantine/core';
 import { formatPanelHeading } from '../../../shared/format/report-text';
-import { ConditionsSection } from '../../charts/conditions/ConditionsSection';
+import { ConditionsSection, OtherObjectsSection } from '../../charts/conditions/ConditionsSection';
 import { ClusterTimeline } from '../../charts/timeline/ClusterTimeline';
 import { VersionsSection } from '../../charts/versions/VersionsSection';
 import { useCluster } from '../../lib/cluster-context';
@@ -38,6 +38,7 @@ function ClusterPanel({ panel }: { panel: string }) {
         ) : (
           <ClusterTimeline>
             {panel === 'conditions' && <ConditionsSection />}
+            {panel === 'conditions' && <OtherObjectsSection />}
             {panel === 'versions' && <VersionsSection />}
             {panel === 'writes' && <WriteRatesSection />}
           </ClusterTimeline>

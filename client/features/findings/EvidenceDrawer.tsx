@@ -1,5 +1,6 @@
 // The drawer that explains the selected finding's rule and lists the records that support it.
 import { Box, Drawer, Stack, Text } from '@mantine/core';
+import type { MouseEvent } from 'react';
 import type { Finding } from '../../../shared/domain/report';
 import { formatThresholds } from '../../../shared/format/report-text';
 import { useCluster } from '../../lib/cluster-context';
@@ -36,8 +37,18 @@ export function EvidenceDrawer() {
   const { url, selectedFinding: finding } = useCluster();
   const isOpen = Boolean(finding && url.params.evidence);
   const close = (): void => url.push({ evidence: undefined });
+  // The second half of a double click on the button that opens the drawer lands beside it.
+  const closeOnSingleClick = ({ detail }: MouseEvent): void => (detail > 1 ? undefined : close());
   return (
-    <Drawer opened={isOpen} onClose={close} position="right" size={720} title={`Evidence for ${finding?.kind ?? ''}`}>
+    <Drawer
+      opened={isOpen}
+      onClose={close}
+      closeOnClickOutside={false}
+      overlayProps={{ onClick: closeOnSingleClick }}
+      position="right"
+      size={720}
+      title={`Evidence for ${finding?.kind ?? ''}`}
+    >
       {finding && <FindingEvidence finding={finding} />}
     </Drawer>
   );

@@ -2,12 +2,11 @@
 import { Group } from '@mantine/core';
 import { upperFirst } from 'es-toolkit';
 import type { Overview } from '../../../shared/api/overview-responses';
-import { findLatestState, isFault } from '../../../shared/charts/condition-states';
-import { operatorKey } from '../../../shared/domain/object-keys';
+import { findIncidentAge, findIncidentTime } from '../../../shared/charts/incident-time';
 import type { Incident } from '../../../shared/domain/report';
-import { parseRange } from '../../../shared/domain/report-helpers';
+import { listFindings } from '../../../shared/domain/report-helpers';
 import { formatIncidentState } from '../../../shared/format/incident-text';
-import { findTimePrecision, formatSpanAsKnown } from '../../../shared/format/time-precision';
+import { formatSpanAsKnown } from '../../../shared/format/time-precision';
 import { formatTime, type TimeZone } from '../../../shared/format/times';
 import { formatCount, formatDuration } from '../../../shared/format/values';
 import { SECOND } from '../../../shared/lib/time';
@@ -27,37 +26,33 @@ import { CardSection } from './CardSection';
 import { IncidentChain } from './IncidentChain';
 import { IncidentMessages } from './IncidentMessages';
 import { VerdictCard } from './VerdictCard';
-import { NO_FINDING, findStart, listFindings, shortenTitle } from './incident-membership';
+import { NO_FINDING, findStart, shortenTitle } from './incident-membership';
 import classes from './incidents.module.css';
 
-/** A table has no clock, but its SINCE column says how long the start had been at fault. */
-function describeAge(incident: Incident, { operators, subjects }: Overview): string {
-  const timelines = [
-    ...operators.map(({ name, conditions }) => ({ object: operatorKey(name), conditions })),
-    ...subjects,
-  ];
-  const timeline = timelines.find(({ object }) => object === findStart(incident)?.object);
-  const state = timeline && findLatestState(timeline);
-  return state?.age && isFault(state)
-    ? `For ${formatDuration(state.age)} when it was saved; the data has no times`
-    : 'The data has no times';
-}
-
 function describeTime(incident: Incident, overview: Overview, zone: TimeZone): string {
-  const span = parseRange(incident);
-  if (!span) return describeAge(incident, overview);
-  const precision = Math.max(SECOND, findTimePrecision(overview, span.from, span.to));
-  if (span.from === span.to) return `Seen at ${formatTime(span.to, zone, precision)}`;
-  return incident.ongoing
-    ? `Since ${formatTime(span.from, zone, precision)}`
-    : formatSpanAsKnown(span, zone, precision);
+  const time = findIncidentTime(overview, incident);
+  if (!time) {
+    const age = findIncidentAge(overview, incident);
+    return age ? `For ${formatDuration(age)} when it was saved; the data has no times` : 'The data has no times';
+  }
+  const precision = Math.max(SECOND, time.precision);
+  if (time.from === time.to && !incident.ongoing) return `Seen at ${formatTime(time.to, zone, precision)}`;
+  if (incident.ongoing)
+    return `Since ${formatTime(time.from, zone, precision)}${time.startUnknown || time.from === time.to ? ' or earlier' : ''}`;
+  return `${formatSpanAsKnown(time, zone, precision)}${time.startUnknown ? ', or from earlier' : ''}`;
 }
 
 function IncidentState({ incident }: { incident: Incident }) {
-  const span = parseRange(incident);
+  const time = findIncidentTime(useCluster().overview, incident);
   const state = upperFirst(formatIncidentState(incident));
-  const duration = span && span.to > span.from && !incident.standing && formatDuration(span.to - span.from);
-  return <OngoingTag isOngoing={incident.ongoing}>{duration ? `${state} · ${duration}` : state}</OngoingTag>;
+  const hasLength = time && time.to - time.from > time.precision && !incident.standing;
+  const length = hasLength && ` · ${time.startUnknown ? '≥ ' : ''}${formatDuration(time.to - time.from)}`;
+  return (
+    <OngoingTag isOngoing={incident.ongoing}>
+      {state}
+      {length}
+    </OngoingTag>
+  );
 }
 
 function IncidentActions({ incident }: { incident: Incident }) {
@@ -78,7 +73,7 @@ function IncidentActions({ incident }: { incident: Incident }) {
 }
 
 export function IncidentCard({ incident, onShowOthers }: { incident: Incident; onShowOthers: () => void }) {
-  const { overview, selectedFinding } = useCluster();
+  const { overview, url, selectedFinding } = useCluster();
   const { report } = overview;
   const otherCount = report.incidents.length - 1;
   const zone = useTimeZone();
@@ -88,6 +83,10 @@ export function IncidentCard({ incident, onShowOthers }: { incident: Incident; o
   const lead =
     start && (incident.members.length === 1 || !incident.message) ? listFindings(report, start)[0] : undefined;
   const others = findings.filter((finding) => finding !== lead);
+  // A refresh could otherwise replace the command that is about to be copied with that of a new first incident.
+  function keepOpen(): void {
+    if (overview.live && url.params.incident !== incident.id) url.replace({ incident: incident.id });
+  }
   const tags = (
     <>
       <IncidentState incident={incident} />
@@ -103,6 +102,8 @@ export function IncidentCard({ incident, onShowOthers }: { incident: Incident; o
     <VerdictCard
       aria-label={incident === report.incidents[0] ? 'First incident' : 'Incident'}
       data-incident={incident.id}
+      onFocus={keepOpen}
+      onPointerDown={keepOpen}
       level={incident.severity}
       tags={tags}
       title={shortenTitle(incident).title}

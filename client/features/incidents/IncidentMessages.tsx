@@ -4,12 +4,12 @@ import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { compact, uniqBy } from 'es-toolkit';
 import { useState } from 'react';
 import type { Incident, Report } from '../../../shared/domain/report';
+import { listFindings } from '../../../shared/domain/report-helpers';
 import { nameBriefly } from '../../../shared/format/incident-text';
 import { useCluster } from '../../lib/cluster-context';
 import { QuotedMessage } from '../../ui/QuotedMessage';
 import { SourceRef } from '../../ui/SourceRef';
 import { CardSection } from './CardSection';
-import { listFindings } from './incident-membership';
 
 type Message = NonNullable<Incident['message']>;
 

@@ -1,16 +1,18 @@
 // What a cluster's page leads with: the open incident or, without one, what was found healthy. The other incidents follow.
-import { Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { useEffect, useRef, type PropsWithChildren } from 'react';
 import type { Report } from '../../../shared/domain/report';
 import { useCluster } from '../../lib/cluster-context';
+import { isEmbedded } from '../../lib/environment';
+import { ALL_CURRENT_DATA, hasTimeWindow } from '../../lib/url-state';
 import { AddNoteButton } from '../notes/AddNoteButton';
 import { IncidentCard } from './IncidentCard';
 import { OtherIncidents } from './OtherIncidents';
 import { VerdictCard } from './VerdictCard';
 
-function chooseTitle({ verdict, incidents }: Report): string {
-  if (verdict.level === 'no-signal') return 'Nothing to judge in this data';
-  return incidents.length > 0 ? 'No new incident in this data' : 'No incident in this data';
+function chooseTitle({ verdict, incidents }: Report, scope: string): string {
+  if (verdict.level === 'no-signal') return `Nothing to judge in this ${scope}`;
+  return `No ${incidents.length > 0 ? 'new ' : ''}incident in this ${scope}`;
 }
 
 /** The children stand between the card and the list. */
@@ -18,6 +20,7 @@ export function Verdict({ children }: PropsWithChildren) {
   const { overview, url, openIncident } = useCluster();
   const { report } = overview;
   const { level, statement, headline } = report.verdict;
+  const isNarrowed = hasTimeWindow(url);
   const card = useRef<HTMLDivElement>(null);
   const list = useRef<HTMLOListElement>(null);
   const wasChosen = useRef(false);
@@ -38,11 +41,16 @@ export function Verdict({ children }: PropsWithChildren) {
         {openIncident ? (
           <IncidentCard key={openIncident.id} incident={openIncident} onShowOthers={showOthers} />
         ) : (
-          <VerdictCard aria-label="Verdict" level={level} title={chooseTitle(report)}>
+          <VerdictCard aria-label="Verdict" level={level} title={chooseTitle(report, isNarrowed ? 'window' : 'data')}>
             <Text className="message" px="md" pb="md">
               {statement ?? headline}
             </Text>
-            <AddNoteButton mx="md" mb="md" />
+            <Group px="md" pb="md">
+              {isNarrowed && !isEmbedded && (
+                <Button onClick={() => url.push(ALL_CURRENT_DATA)}>Judge all the data</Button>
+              )}
+              <AddNoteButton />
+            </Group>
           </VerdictCard>
         )}
       </div>

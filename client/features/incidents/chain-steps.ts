@@ -2,11 +2,11 @@
 import { uniq, upperFirst } from 'es-toolkit';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import type { Incident, Report, Severity, Tie } from '../../../shared/domain/report';
-import { needsAttention } from '../../../shared/domain/report-helpers';
+import { listFindings, needsAttention } from '../../../shared/domain/report-helpers';
 import { findNoun, formatFindingKind, nameBriefly } from '../../../shared/format/incident-text';
 import { formatCount, formatList } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
-import { listFindings, listOwnTies, type IncidentMember } from './incident-membership';
+import { listOwnTies, type IncidentMember } from './incident-membership';
 
 export interface ChainStep {
   members: [IncidentMember, ...IncidentMember[]];

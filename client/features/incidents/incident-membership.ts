@@ -1,6 +1,6 @@
 // Finds the parts of an incident, and the incidents that an object is in.
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import type { Finding, Incident, Report, Tie } from '../../../shared/domain/report';
+import type { Incident, Report, Tie } from '../../../shared/domain/report';
 
 export const STATUS_NOT_IN_DATA = 'Its own status is not in the data of this window.';
 
@@ -21,10 +21,6 @@ export function shortenTitle(incident: Incident): { title: string; namespace?: s
     namespace,
   };
 }
-
-/** The findings of an incident or of one of its members, worst first. */
-export const listFindings = (report: Report, { findings }: Pick<Incident, 'findings'>): Finding[] =>
-  report.findings.filter(({ id }) => findings.includes(id));
 
 /** What ties a member to those beneath it. A sibling of the start may have none, and is then tied from above. */
 export function listOwnTies({ ties, start }: Incident, { subject }: IncidentMember): Tie[] {

@@ -2,7 +2,7 @@
 import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { useState, type FormEvent } from 'react';
 import { formatSpan, formatZoneName, splitTime, type TimeZone } from '../../../shared/format/times';
-import { MILLISECOND, SECOND, clipSpans, type Span } from '../../../shared/lib/time';
+import { ALL_TIME, MILLISECOND, SECOND, clipSpans, type Span } from '../../../shared/lib/time';
 import { useTimeZone } from '../../lib/time-zone';
 import classes from './time.module.css';
 
@@ -16,13 +16,14 @@ const fromFieldValue = (value: string, zone: TimeZone): number =>
   Date.parse(zone === 'utc' ? `${value}Z` : value) * MILLISECOND;
 
 /** The fields hold whole seconds, so a span is widened to those. */
-const widenToSeconds = ({ from, to }: Span): Span => ({
+export const widenToSeconds = ({ from, to }: Span): Span => ({
   from: Math.floor(from / SECOND) * SECOND,
   to: Math.ceil(to / SECOND) * SECOND,
 });
 
 function findProblem({ from, to }: Span, bounds: Span | null, zone: TimeZone): string | undefined {
   if (!(from > 0 && to > 0)) return 'Give both a date and a time in each field.';
+  if (to >= ALL_TIME.to) return 'The end lies too far in the future.';
   if (from >= to) return 'The start must be before the end.';
   if (bounds && (from >= bounds.to || to <= bounds.from))
     return `There is no data then. It runs over ${formatSpan(bounds, zone)}.`;

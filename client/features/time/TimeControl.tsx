@@ -7,7 +7,7 @@ import { formatSpan } from '../../../shared/format/times';
 import { HOUR, MILLISECOND, MINUTE, SECOND, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { useTimeZone } from '../../lib/time-zone';
-import type { PageParams } from '../../lib/url-state';
+import { hasTimeWindow, type PageParams } from '../../lib/url-state';
 import { TimePicker } from './TimePicker';
 import classes from './time.module.css';
 
@@ -48,7 +48,8 @@ export function TimeControl() {
   const zone = useTimeZone();
   const [isOpen, setIsOpen] = useState(false);
   const { last, zoom } = url.params;
-  const shown = axis ? formatSpan(axis, zone, chooseUnit(axis)) : 'No times';
+  const emptyText = hasTimeWindow(url) ? 'No times in this window' : 'No times';
+  const shown = axis ? formatSpan(axis, zone, chooseUnit(axis)) : emptyText;
   function choose(change: PageParams): void {
     url.push(change);
     setIsOpen(false);

@@ -2,16 +2,17 @@
 import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
 import { IconZoomIn, IconZoomOut } from '@tabler/icons-react';
 import { compact, uniq } from 'es-toolkit';
+import { useState } from 'react';
 import { formatZoom, moveAxis } from '../../../shared/charts/time-axis';
 import { formatSpan, formatZoneName, type TimeZone } from '../../../shared/format/times';
 import { toRfc3339, wallClock, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { offlineData } from '../../lib/environment';
 import { setTimeZone, useTimeZone } from '../../lib/time-zone';
-import { ALL_CURRENT_DATA, type PageParams } from '../../lib/url-state';
+import { ALL_CURRENT_DATA, hasTimeWindow, type PageParams } from '../../lib/url-state';
 import { CompactButton } from '../../ui/buttons/CompactButton';
 import { DIVIDER } from '../../ui/layout/Panel';
-import { SpanForm } from './SpanForm';
+import { SpanForm, widenToSeconds } from './SpanForm';
 
 const RECENT_WINDOWS = ['15m', '1h', '6h', '24h', '7d'];
 const ZOOM_FACTOR = 2.5;
@@ -86,9 +87,12 @@ export function TimePicker({ onChoose }: Props) {
   const zone = useTimeZone();
   const bounds = overview.window;
   // The data may go on beyond a window, and how far is not known here.
-  const isNarrowed = !offlineData && Boolean(url.window.from ?? url.window.to ?? url.window.last);
+  const isNarrowed = hasTimeWindow(url);
+  // The fields hold whole seconds, and a live window moves on while they are being filled in.
+  const [windowAsOpened] = useState(bounds && widenToSeconds(bounds));
   function show(span: Span): void {
-    const leavesWindow = isNarrowed && (!bounds || span.from < bounds.from || span.to > bounds.to);
+    const leavesWindow =
+      isNarrowed && (!windowAsOpened || span.from < windowAsOpened.from || span.to > windowAsOpened.to);
     onChoose({ ...(leavesWindow && NO_WINDOW), zoom: formatZoom(span) });
   }
   const judge = ({ from, to }: Span): void =>
@@ -107,6 +111,7 @@ export function TimePicker({ onChoose }: Props) {
       )}
       <Text c="dimmed" fz="xs">
         {bounds ? `${scope} runs over ${formatSpan(bounds, zone)}, and all of it is judged.` : `${scope} has no times.`}
+        {isNarrowed && ' To show a time outside it, all the data is judged.'}
         {axis && ' Drag over a chart to zoom.'}
       </Text>
       {axis && bounds && bounds.to > bounds.from && <ZoomButtons axis={axis} bounds={bounds} onChoose={onChoose} />}

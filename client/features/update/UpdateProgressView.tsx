@@ -93,10 +93,12 @@ function WaitingFor({ subjects }: { subjects: string[] }) {
   return (
     <>
       It waits for {shown.map(renderSubject)}
-      {shown.length < subjects.length && (
+      {subjects.length > MAX_INITIAL_SUBJECTS && (
         <>
-          {' and '}
-          <LinkButton onClick={() => setIsUnfolded(true)}>{subjects.length - shown.length} more</LinkButton>
+          {isUnfolded ? ' ' : ' and '}
+          <LinkButton aria-expanded={isUnfolded} onClick={() => setIsUnfolded(!isUnfolded)}>
+            {isUnfolded ? '(show fewer)' : `${subjects.length - shown.length} more`}
+          </LinkButton>
         </>
       )}
       .

@@ -9,7 +9,7 @@ import {
 } from '../../../shared/domain/model';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { NODES, POOLS, findSubjectKind, isFaulty } from '../../../shared/domain/subject-kinds';
-import { DAY, HOUR, SECOND, enclosingSpan, mergeSpans, type Span } from '../../../shared/lib/time';
+import { DAY, HOUR, SECOND, enclosingSpan, mergeSpans, parseTime, type Span } from '../../../shared/lib/time';
 import type { Judgement } from './judge-window';
 
 /** With nothing to go by, the charts open on this much time before the end of the data. */
@@ -60,7 +60,7 @@ function findStartOfLastPeriod(times: number[], watchedSpans: readonly Span[]): 
 
 /** The time that the charts open on. A snapshot's conditions reach back to the install, and most of that is empty. */
 export function chooseFocus(judgement: Judgement): Span | null {
-  const { model } = judgement;
+  const { model, report } = judgement;
   const { range, coverage, operators } = model;
   if (!range) return null;
   const watchedSpans = mergeSpans([...coverage.writes, ...coverage.conditions]);
@@ -73,7 +73,10 @@ export function chooseFocus(judgement: Judgement): Span | null {
   const faults = listChartedSubjects(judgement).flatMap(listDatedFaults);
   const recentTrouble = listTroubleStarts(model, faults).filter((at) => at && at > range.to - RECENT);
   const faultChanges = faults.filter(({ changed }) => changed).map(({ from }) => from);
-  const candidates = [...(starts.length > 0 ? starts : recentTrouble), ...faultChanges];
+  const incidentStarts = compact(report.incidents.map(({ standing, from }) => !standing && parseTime(from)))
+    .map((at) => Math.max(at, range.from))
+    .filter((at) => at > range.to - RECENT && at < range.to);
+  const candidates = [...(starts.length > 0 ? starts : recentTrouble), ...faultChanges, ...incidentStarts];
   const from = findStartOfLastPeriod(compact(candidates), watchedSpans) ?? range.to - DEFAULT_FOCUS;
   const margin = watchedSpans.some((span) => span.from === from)
     ? 0

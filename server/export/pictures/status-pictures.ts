@@ -67,12 +67,9 @@ export function drawConditions(scene: LaneScene): void {
 export function drawVersions(scene: LaneScene): void {
   const { canvas, overview, axis } = scene;
   const operators = filterOperators(scene);
-  const { rows, atTarget, notShown } = buildVersionSection(overview, operators, axis);
-  const target = overview.report.cluster.target ?? overview.report.cluster.version;
-  const shownCount = operators.length - notShown.length;
+  const { rows, progress, notShown } = buildVersionSection(overview, operators, axis);
   if (rows.length > 0) drawAxis(canvas, axis, 'UTC', formatStateHeading(axis));
-  const hint = shownCount > 0 && target ? `${formatNumber(atTarget)} of ${formatNumber(shownCount)} at ${target}` : '';
-  drawSectionHeading(canvas, 'Versions', hint);
+  drawSectionHeading(canvas, 'Versions', progress);
   drawRows(scene, rows);
   if (notShown.length > 0) drawNames(canvas, notShown, 'No source shows the version of:');
   if (operators.length === 0)
