@@ -9,6 +9,8 @@ const heading = (fontSize: number, lineHeight: number) => ({
   lineHeight: `${lineHeight}px`,
 });
 const dialog = { defaultProps: { closeButtonProps: { 'aria-label': 'Close' } } };
+/** As a `header`, it would be a second banner landmark of the page. */
+const dialogHeader = { defaultProps: { component: 'div' } };
 
 /** Colour means a state, so the main button of a page has the colour of text. */
 const MAIN_BUTTON = { background: 'var(--text)', hover: 'var(--dim)', color: 'var(--page)', border: 'none' };
@@ -30,12 +32,12 @@ const theme = createTheme({
   components: {
     Button: { defaultProps: { size: 'xs', variant: 'default' } },
     Drawer: dialog,
+    DrawerHeader: dialogHeader,
     DrawerTitle: { defaultProps: { fw: 600, fz: 'lg' } },
     EmptyState: { defaultProps: { size: 'sm', px: 'md', py: 24 } },
     Group: { defaultProps: { gap: '6px 8px' } },
     Modal: dialog,
-    // As a `header`, it would be a second banner landmark of the page.
-    ModalHeader: { defaultProps: { component: 'div' } },
+    ModalHeader: dialogHeader,
     ModalTitle: { defaultProps: { fw: 600, fz: 'lg' } },
     Stack: { defaultProps: { gap: 'sm' } },
     Table: {

@@ -23,9 +23,10 @@ export function ClusterProvider({ cluster, children }: PropsWithChildren<{ clust
   return <QueryResult query={query}>{() => <ClusterContext value={context}>{children}</ClusterContext>}</QueryResult>;
 }
 
-const CollectorNotices = () =>
+/** A collector that has failed is reported above the page, and what a working one has to say below it. */
+const CollectorNotices = ({ areWorking }: { areWorking: boolean }) =>
   useCluster()
-    .overview.collectors.filter(({ message }) => message)
+    .overview.collectors.filter(({ ok, message }) => message && ok === areWorking)
     .map(({ name, ok, message }) => (
       <Banner key={name} level={ok ? 'info' : 'warning'}>
         <strong>{name}:</strong> {message}
@@ -35,11 +36,12 @@ const CollectorNotices = () =>
 export const ClusterFrame = ({ cluster, page }: { cluster: string; page: ReactNode }) => (
   <ClusterProvider cluster={cluster}>
     <ClusterHeader />
-    <CollectorNotices />
+    <CollectorNotices areWorking={false} />
     <LastImportBanner />
     <GrantNotice />
     <LinkNotices />
     {page}
+    <CollectorNotices areWorking />
     <EvidenceDrawer />
   </ClusterProvider>
 );

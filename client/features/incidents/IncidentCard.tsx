@@ -80,8 +80,9 @@ export function IncidentCard({ incident, onShowOthers }: { incident: Incident; o
   const findings = incident.members.flatMap((member) => listFindings(report, member));
   const start = findStart(incident);
   // The start's facts lead, unless a chain and a message tell the story without them.
-  const lead =
-    start && (incident.members.length === 1 || !incident.message) ? listFindings(report, start)[0] : undefined;
+  const showsLead = incident.members.length === 1 || !incident.message;
+  // A member's first finding is the one that its title tells of.
+  const lead = showsLead ? findings.find(({ id }) => id === start?.findings[0]) : undefined;
   const others = findings.filter((finding) => finding !== lead);
   // A refresh could otherwise replace the command that is about to be copied with that of a new first incident.
   function keepOpen(): void {
