@@ -14,11 +14,11 @@ import { findLatestState, isFault, listStateIntervals } from './condition-states
 import { buildFindingsRow, buildOperatorRow, buildSubjectRow } from './status-rows';
 import { countTransitions } from './transitions';
 
-/** With fewer troubled operators than this, some of the others stay unfolded, so that the chart is never empty. */
+/** With fewer troubled rows than this, the operators that changed stay unfolded, so that the chart is never empty. */
 const FEW_TROUBLED = 3;
 const MAX_UNFOLDED_HEALTHY = 8;
-/** A filter that leaves no more operators than this shows each of them tall. */
-const MAX_TALL_MATCHES = 6;
+/** So few operators, whether the data or a filter leaves them, have room to be shown one by one. */
+const FEW_OPERATORS = 6;
 /** The cut is by kind, so that many nodes do not hide the pool above them. */
 const MAX_UNFOLDED_PER_KIND = { inIncident: 3, other: 5 };
 
@@ -86,16 +86,17 @@ function buildTroubledRow(operator: OperatorTimeline, findings: Finding[], exten
   };
 }
 
-/** Operators that are in some state now come first, and then those that changed most. */
-function selectNotable(operators: OperatorTimeline[]): OperatorTimeline[] {
+/** Operators that are in some state now come first, then those that changed most, and then, if wanted, the quiet ones. */
+function selectNotable(operators: OperatorTimeline[], withQuiet: boolean): OperatorTimeline[] {
   const ranked = operators.map((operator) => ({
     operator,
     hasState: Boolean(findLatestState({ object: operatorKey(operator.name), conditions: operator.conditions })),
     transitions: countTransitions(operator, null),
   }));
-  return sortBy(ranked, [({ hasState }) => !hasState, ({ transitions }) => -transitions]).map(
-    ({ operator }) => operator,
-  );
+  return sortBy(
+    ranked.filter(({ hasState, transitions }) => withQuiet || hasState || transitions > 0),
+    [({ hasState }) => !hasState, ({ transitions }) => -transitions],
+  ).map(({ operator }) => operator);
 }
 
 /** The rows of the Conditions section: the open incident's objects, the troubled operators, and then the others. */
@@ -110,7 +111,7 @@ export function buildConditionRows(overview: Overview, open: Incident | undefine
   const troubledRows = sortBy(troubled, [({ name }) => order.indexOf(operatorKey(name))]).map((operator) =>
     buildTroubledRow(operator, findings.get(operator.name) ?? [], extent),
   );
-  const areHealthyTall = matches.length <= MAX_TALL_MATCHES && (isFiltered || troubled.length === 0);
+  const areHealthyTall = matches.length <= FEW_OPERATORS && (isFiltered || troubled.length === 0);
   const buildHealthyRow = (operator: OperatorTimeline): ChartRow => buildOperatorRow(operator, extent, areHealthyTall);
   const objectRows = foldByKind(
     buildObjectRows(overview, listObjectMembers(open)),
@@ -120,8 +121,11 @@ export function buildConditionRows(overview: Overview, open: Incident | undefine
   );
   if (isFiltered) return [...objectRows, ...troubledRows, ...healthy.map(buildHealthyRow)];
 
-  const hasMuchTrouble = troubled.length + objectRows.length >= FEW_TROUBLED;
-  const shown = hasMuchTrouble ? [] : selectNotable(healthy).slice(0, MAX_UNFOLDED_HEALTHY);
+  const troubleCount = troubled.length + objectRows.length;
+  const shown =
+    troubleCount >= FEW_TROUBLED
+      ? []
+      : selectNotable(healthy, troubleCount === 0 || healthy.length <= FEW_OPERATORS).slice(0, MAX_UNFOLDED_HEALTHY);
   const rest = difference(healthy, shown).map(buildHealthyRow);
   const restRows = rest.length > 1 ? [foldRows('operators', formatCount(rest.length, 'other operator'), rest)] : rest;
   return [...objectRows, ...troubledRows, ...shown.map(buildHealthyRow), ...restRows];

@@ -114,12 +114,14 @@ function placeLabels(blocks: Block[], reserved: Span[], width: number, letterWid
     // Beside a worse block that covers this one, the label would be read as that block's.
     if (blocks.slice(0, index).some((worse) => spansOverlap(worse, block) && worse.to > block.to - MIN_BAR_WIDTH))
       return undefined;
-    for (const text of summariseBlock(block)) {
+    const texts = summariseBlock(block);
+    // A label to the left of a block could be taken for that of the block before it, unless this one is at the end.
+    const isAtEnd = to + gap + estimateTextWidth(texts.at(-1) ?? '', letterWidth) > width;
+    for (const text of texts) {
       const length = estimateTextWidth(text, letterWidth);
-      const places = [to + gap, from - gap - length].map((x) => ({ from: x, to: x + length }));
-      // A label to the left of a block could be taken for that of the block before it, unless this one is at the end.
-      const place = places.slice(0, to + gap + length > width ? 2 : 1).find(isFree);
-      if (!place) continue;
+      const x = isAtEnd ? from - gap - length : to + gap;
+      const place = { from: x, to: x + length };
+      if (!isFree(place)) continue;
       taken.push(place);
       return { x: place.from, text, tone: block.tone, isOnBar: false };
     }

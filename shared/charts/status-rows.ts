@@ -1,5 +1,5 @@
 // Makes the rows of operators, nodes and other objects from their conditions, or else from their findings.
-import { compact, uniq, upperFirst } from 'es-toolkit';
+import { compact, uniq, uniqBy, upperFirst } from 'es-toolkit';
 import type { OperatorTimeline, Overview, SubjectTimeline, TimelineInterval } from '../api/overview-responses';
 import { CORE_CONDITIONS } from '../domain/model';
 import { CLUSTER_OPERATORS, operatorKey, parseObjectKey } from '../domain/object-keys';
@@ -91,7 +91,10 @@ function buildCombinedLane(
     seen: decisive.reduce((seen, { lane }) => intersectSpans(seen, lane.seen ?? []), anySeen),
     bars: lanes.flatMap(({ lane }) => lane.bars),
     undated: summariseUndated(
-      lanes.flatMap(({ lane }) => lane.undated),
+      uniqBy(
+        lanes.flatMap(({ lane }) => lane.undated),
+        ({ state }) => state,
+      ),
       NO_FAULT_SEEN,
     ),
   };
