@@ -17,7 +17,7 @@ import {
   type Lane,
   type UndatedStatus,
 } from './chart-rows';
-import { createStateFinder, isFault } from './condition-states';
+import { createStateFinder } from './condition-states';
 import { listCountedTypes } from './transitions';
 
 type Timeline = Pick<SubjectTimeline, 'object' | 'conditions'>;
@@ -157,7 +157,7 @@ const nameRow = (object: string) => ({
 
 /** The row of a node, a pool or another object with conditions. */
 export function buildSubjectRow(timeline: SubjectTimeline, extent: DataExtent): ChartRow {
-  const lane = buildCombinedLane(timeline, extent, (_, { bars }) => bars.some(isFault));
+  const lane = buildCombinedLane(timeline, extent, (_, { bars }) => bars.length > 0);
   return {
     ...nameRow(timeline.object),
     lanes: [lane],

@@ -54,7 +54,7 @@ describeWith(['chromium'], 'incidents', () => {
     const page = await open(server.url + DEMO);
     const first = panel(page, 'First incident');
     expect(await first.innerText()).toMatch(
-      /Critical\s+Ongoing · 55 min[^]*Since 2025-09-17 10:05:00 UTC\s+master-1 Start\s+Not ready[^]*4 operators\s+Degraded[^]*no CNI configuration[^]*gathered files:\s+cluster-scoped-resources\/core\/nodes\/master-1\.yaml/,
+      /Critical\s+Ongoing · 55 min[^]*Since 2025-09-17 10:05:00 UTC\s+master-1 Start here\s+Not ready[^]*4 operators\s+Degraded[^]*no CNI configuration[^]*gathered files:\s+cluster-scoped-resources\/core\/nodes\/master-1\.yaml/,
     );
     expect((await page.locator('main').innerText()).split(TITLE)).toHaveLength(2);
     expect(await listLanes(page, 'data-member')).toEqual(report.incidents[0].members.map(({ subject }) => subject));

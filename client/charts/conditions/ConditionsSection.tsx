@@ -35,12 +35,12 @@ export function ConditionsSection() {
       legend={rows.length > 0 && <LaneLegend rows={rows} />}
       sideHeading={rows.length > 0 && <StateHeading />}
     >
-      <LaneRows rows={rows} incident={openIncident} identify={identifyRow} />
       {showsInstall && (
         <TimelineNotice>
           Until the install is done, it is normal for operators to be unavailable or degraded.
         </TimelineNotice>
       )}
+      <LaneRows rows={rows} incident={openIncident} identify={identifyRow} />
       {total === 0 && (
         <TimelineNotice>
           No operator conditions are in this window. To see outages and flapping, add the output of{' '}

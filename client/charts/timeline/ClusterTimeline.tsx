@@ -24,7 +24,7 @@ export function ClusterTimeline({ tools, marksStart, children }: Props) {
     incidentSpan &&
       incidentSpan.to > incidentSpan.from && {
         at: incidentSpan.from,
-        label: incidentSpan.startUnknown ? 'First seen' : 'Start',
+        label: incidentSpan.startUnknown ? 'First seen' : 'Began',
         isMain: true,
         precision: incidentSpan.precision,
       },
