@@ -433,13 +433,13 @@ describeWith(['trino-server'], 'a lake on a two-node Trino', () => {
       server = await serve(['--lake', slow, '--trino', url]);
     });
 
-    it('cancels the query of a request that is aborted', async () => {
+    it('cancels both queries of a request that is aborted', async () => {
       const caller = new AbortController();
       const request = fetch(server.url + routeUrl('writes', { cluster, user: 'aborted' }), { signal: caller.signal });
-      await expect.poll(() => listStates('aborted'), POLLING).toEqual(['RUNNING']);
+      await expect.poll(() => listStates('aborted'), POLLING).toEqual(['RUNNING', 'RUNNING']);
       caller.abort();
       await expect(request).rejects.toThrow(/abort/);
-      await expect.poll(() => listStates('aborted'), POLLING).toEqual(['USER_CANCELED']);
+      await expect.poll(() => listStates('aborted'), POLLING).toEqual(['USER_CANCELED', 'USER_CANCELED']);
     });
 
     it('cancels a query that is aborted while it is being sent', async () => {
