@@ -54,9 +54,8 @@ const WHOLE_NUMBER = /^\d{1,15}$/;
 const keepWholeNumber = (text = ''): string | undefined => (WHOLE_NUMBER.test(text) ? text : undefined);
 const readRawParams = (): UrlParams => Object.fromEntries(new URLSearchParams(readAddress().search));
 
-/** Decodes the current URL. An invalid value is dropped, so that a damaged link still opens. */
-export function readUrlParams(): PageParams {
-  const raw = readRawParams();
+/** An invalid value is dropped, so that a damaged link still opens. */
+function decodeUrlParams(raw: UrlParams): PageParams {
   return {
     ...raw,
     from: parseTime(raw.from) === null ? undefined : raw.from,
@@ -71,6 +70,15 @@ export function readUrlParams(): PageParams {
     evidence: raw.evidence ? 'open' : undefined,
     theme: raw.theme === 'light' || raw.theme === 'dark' ? raw.theme : undefined,
   };
+}
+
+let lastDecoded: { search: string; params: PageParams } | undefined;
+
+/** Decodes the current URL, once for all the rows of a page that ask. */
+export function readUrlParams(): PageParams {
+  const { search } = readAddress();
+  if (lastDecoded?.search !== search) lastDecoded = { search, params: decodeUrlParams(readRawParams()) };
+  return lastDecoded.params;
 }
 
 /** Encodes a query string, or nothing. Colons and tildes are left as they are, so that times are readable in a chat. */

@@ -5,7 +5,7 @@ import type { Finding, Incident } from '../domain/report';
 import { listFindings, parseRange } from '../domain/report-helpers';
 import { findTimePrecision } from '../format/time-precision';
 import { SECOND, parseTime, type Span } from '../lib/time';
-import { findLatestState, isFault, listStateIntervals } from './condition-states';
+import { createStateFinder, findLatestState, isFault } from './condition-states';
 
 export interface IncidentTime extends Span {
   /** How far its times may be off. */
@@ -36,8 +36,14 @@ export function findIncidentTime(overview: Overview, incident: Incident): Incide
   );
   const firstFindings = listFindings(overview.report, incident).filter(({ from }) => from === incident.from);
   const startUnknown =
-    timelines.flatMap(listStateIntervals).some((interval) => interval.from === span.from && interval.startUnknown) ||
-    firstFindings.some((finding) => beginsWithItsLog(overview, finding));
+    timelines.some(({ object, conditions }) =>
+      conditions.some(({ type, runs }) =>
+        runs.some(
+          (interval) =>
+            interval.from === span.from && interval.startUnknown && createStateFinder(object)(type, interval),
+        ),
+      ),
+    ) || firstFindings.some((finding) => beginsWithItsLog(overview, finding));
   return { ...span, startUnknown, precision: findTimePrecision(overview, span.from, span.to) };
 }
 

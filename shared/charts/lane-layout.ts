@@ -12,7 +12,7 @@ import { createTimeScale } from './time-axis';
 export const MIN_BAR_WIDTH = 6;
 /** A lane that never has a bar needs room only for its name. */
 const HEIGHTS = { withBars: 18, plain: 13 };
-const BAR = { inset: 1.5, radius: 2, pointedEnd: 6 };
+const BAR = { inset: 1.5, radius: 2, pointedEnd: 6, minRoundedWidth: 24 };
 const TICK_HEIGHT = 9;
 const LABEL = { padding: 6, gap: 4, minCharacters: 9, maxNames: 2, letterWidth: 6.6 };
 /** A status without a time may cover this much of a lane that also has dated ones. */
@@ -67,10 +67,11 @@ function buildBlocks(bars: readonly Bar[], axis: Span, width: number): Block[] {
 
 const round = (pixels: number): number => Math.round(pixels * 10) / 10;
 
-/** A rounded bar. One whose start is unknown points back in time. */
+/** A bar. One whose start is unknown points back in time. A lane can have dozens of narrow ones, and arcs are slow to paint. */
 function drawBlock({ from, to, isPointed }: Span & { isPointed?: boolean }, laneHeight: number): string {
   const { inset, radius, pointedEnd } = BAR;
   const [left, right, height] = [round(from + 0.5), round(to - 0.5), laneHeight - 2 * inset];
+  if (to - from < BAR.minRoundedWidth && !isPointed) return `M${left} ${inset}H${right}v${height}H${left}z`;
   const corner = (x: number, y: number): string => `a${radius} ${radius} 0 0 1 ${x * radius} ${y * radius}`;
   const rightEnd = `H${round(right - radius)}${corner(1, 1)}v${height - 2 * radius}${corner(-1, 1)}`;
   if (isPointed) return `M${left} ${inset}${rightEnd}H${left}l${-pointedEnd} ${-height / 2}z`;

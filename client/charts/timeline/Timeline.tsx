@@ -63,12 +63,7 @@ export function Timeline({ axis, tools, sideTools, flags = [], markers, header, 
   const placedFlags = axis ? placeFlags(flags, axis, width, isNarrow, zone) : [];
   const hasRoom = (left: number): boolean =>
     left < width - TICK_MARGIN_PX && placedFlags.every((flag) => isClearOf(flag, left, TICK_LABEL_PX));
-  const [firstTick, secondTick] = ticks.map(({ left }) => left);
-  const pixels = { name, lanes, side, plot: width, 'first-tick': firstTick ?? -1 };
-  const variables = {
-    ...Object.fromEntries(Object.entries(pixels).map(([key, value]) => [`--${key}`, `${value}px`])),
-    '--tick-spacing': `${secondTick === undefined ? 2 * width : secondTick - (firstTick ?? 0)}px`,
-  };
+  const variables = { '--name': `${name}px`, '--lanes': `${lanes}px`, '--side': `${side}px`, '--plot': `${width}px` };
   return (
     <div
       ref={card}
@@ -107,6 +102,9 @@ export function Timeline({ axis, tools, sideTools, flags = [], markers, header, 
             {children}
             {axis && (
               <div className={classes.overlay}>
+                {ticks.map(({ left }, index) => (
+                  <div key={index} className={classes.gridLine} style={{ left }} />
+                ))}
                 {placedFlags.map(({ text, x }) => (
                   <div key={text} className={classes.flagLine} style={{ left: x }} />
                 ))}

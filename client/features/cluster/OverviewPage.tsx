@@ -1,4 +1,5 @@
 // A cluster's first page: the verdict at the left, and the main figures and the timeline at the right.
+import { useDeferredValue } from 'react';
 import type { Report } from '../../../shared/domain/report';
 import { ConditionsSection, OtherObjectsSection } from '../../charts/conditions/ConditionsSection';
 import { ContextSection } from '../../charts/context/ContextSection';
@@ -23,6 +24,19 @@ function OtherFindingsPanel({ report: { findings, incidents } }: { report: Repor
   return (
     others.length > 0 && (
       <FindingsPanel title={incidents.length > 0 ? 'Other findings' : 'Findings'} findings={others} />
+    )
+  );
+}
+
+/** They stand at the foot of the page, so they are drawn after the rest. */
+function DataPanels({ report }: { report: Report }) {
+  const isDue = useDeferredValue(true, false);
+  return (
+    isDue && (
+      <div className={classes.dataPanels}>
+        <CapturesPanel />
+        <AboutDataPanel report={report} />
+      </div>
     )
   );
 }
@@ -58,10 +72,7 @@ export function OverviewPage() {
           <OtherObjectsSection />
           <ContextSection />
         </ClusterTimeline>
-        <div className={classes.dataPanels}>
-          <CapturesPanel />
-          <AboutDataPanel report={report} />
-        </div>
+        <DataPanels report={report} />
       </FindingsLayout>
     </>
   );
