@@ -262,6 +262,7 @@ describeWith(['chromium'], 'captures', () => {
     await download.saveAs(file);
     const reader = await open(pathToFileURL(file).href, { offline: true });
     await reader.locator('[data-undated]').waitFor();
+    await capture(reader, 2).waitFor();
     expect(await reader.locator('[data-capture]').count()).toBe(2);
     expect(await reader.getByRole('region', { name: 'Captures' }).getByRole('button').count()).toBe(0);
     expect(await reader.getByRole('alert').count()).toBe(0);
@@ -282,6 +283,7 @@ describeWith(['chromium'], 'captures', () => {
     await upload(auditOf({ start: T0 + HOUR }));
     const guest = await open(await readClipboard(page));
     await guest.getByText('No audit log in this window').waitFor();
+    await capture(guest, 1).waitFor();
     expect(await guest.locator('[data-capture]').count()).toBe(1);
     expect(await guest.getByRole('button', { name: /capture/ }).count()).toBe(0);
     expect(await guest.getByRole('alert').count()).toBe(0);
