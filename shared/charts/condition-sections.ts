@@ -5,7 +5,7 @@ import { CLUSTER_OPERATORS, CLUSTER_VERSION_KEY, operatorKey, parseObjectKey } f
 import type { Finding, Incident } from '../domain/report';
 import { needsAttention } from '../domain/report-helpers';
 import { POOLS } from '../domain/subject-kinds';
-import { findNoun, formatFindingKind } from '../format/incident-text';
+import { findCountingNoun, formatFindingKind } from '../format/incident-text';
 import { formatCount, formatList } from '../format/values';
 import { groupBy } from '../lib/lists';
 import { matchesNameFilter, parseNameFilter } from '../lib/name-filter';
@@ -24,7 +24,7 @@ const MAX_UNFOLDED_PER_KIND = { inIncident: 3, other: 5 };
 
 const MAX_NAMED_KINDS = 2;
 
-const findKindNoun = ({ object = '' }: ChartRow): string => findNoun(object) ?? 'object';
+const findKindNoun = ({ object = '' }: ChartRow): string => findCountingNoun(object);
 const isOperator = (object: string): boolean => parseObjectKey(object).resource === CLUSTER_OPERATORS;
 
 /** The members of an incident that are neither operators nor the ClusterVersion, which have rows of their own. */

@@ -24,6 +24,9 @@ const OTHER_NOUNS = new Map([
 export const findNoun = (object: string): string | undefined =>
   findSubjectKind(object)?.noun ?? OTHER_NOUNS.get(parseObjectKey(object).resource);
 
+/** What objects of its kind are counted as, as in "2 pools" or "3 objects". */
+export const findCountingNoun = (object: string): string => findNoun(object) ?? 'object';
+
 /** An object's own name, where its kind is said apart or is plain. */
 export const nameBriefly = (object: string): string =>
   object === CLUSTER_VERSION_KEY ? 'ClusterVersion' : parseObjectKey(object).name || subjectName(object);

@@ -7,10 +7,10 @@ import { describeWith, folder, serve } from '../support/product';
 import { T0, auditOf, blipsOf } from '../support/stories';
 import { dragFromDisk, dropFiles } from './drop-files';
 import { startImportRelay } from './import-relay';
+import { button } from './page-actions';
 
 const CONSOLE_DOWN = 'console   4.19.3    False       True          False      47m';
 
-const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 const corner = (page) => page.getByRole('region', { name: 'Imports' });
 const meter = (scope) => scope.locator('[data-import-meter]');
 const summary = (scope) => scope.locator('[data-import-summary]');

@@ -2,7 +2,7 @@
 import { Group } from '@mantine/core';
 import { upperFirst } from 'es-toolkit';
 import type { Overview } from '../../../shared/api/overview-responses';
-import { findIncidentAge, findIncidentTime } from '../../../shared/charts/incident-time';
+import { findIncidentAge, findIncidentTime, type IncidentTime } from '../../../shared/charts/incident-time';
 import type { Incident } from '../../../shared/domain/report';
 import { listFindings } from '../../../shared/domain/report-helpers';
 import { formatIncidentState } from '../../../shared/format/incident-text';
@@ -29,8 +29,7 @@ import { VerdictCard } from './VerdictCard';
 import { NO_FINDING, findStart, shortenTitle } from './incident-membership';
 import classes from './incidents.module.css';
 
-function describeTime(incident: Incident, overview: Overview, zone: TimeZone): string {
-  const time = findIncidentTime(overview, incident);
+function describeTime(incident: Incident, time: IncidentTime | null, overview: Overview, zone: TimeZone): string {
   if (!time) {
     const age = findIncidentAge(overview, incident);
     return age ? `For ${formatDuration(age)} when it was saved; the data has no times` : 'The data has no times';
@@ -42,8 +41,7 @@ function describeTime(incident: Incident, overview: Overview, zone: TimeZone): s
   return `${formatSpanAsKnown(time, zone, precision)}${time.startUnknown ? ', or from earlier' : ''}`;
 }
 
-function IncidentState({ incident }: { incident: Incident }) {
-  const time = findIncidentTime(useCluster().overview, incident);
+function IncidentState({ incident, time }: { incident: Incident; time: IncidentTime | null }) {
   const state = upperFirst(formatIncidentState(incident));
   const hasLength = time && time.to - time.from > time.precision && !incident.standing;
   const length = hasLength && ` · ${time.startUnknown ? '≥ ' : ''}${formatDuration(time.to - time.from)}`;
@@ -78,6 +76,7 @@ export function IncidentCard({ incident, onShowOthers }: { incident: Incident; o
   const otherCount = report.incidents.length - 1;
   const zone = useTimeZone();
   const findings = incident.members.flatMap((member) => listFindings(report, member));
+  const time = findIncidentTime(overview, incident);
   const start = findStart(incident);
   // The start's facts lead, unless a chain and a message tell the story without them.
   const showsLead = incident.members.length === 1 || !incident.message;
@@ -90,7 +89,7 @@ export function IncidentCard({ incident, onShowOthers }: { incident: Incident; o
   }
   const tags = (
     <>
-      <IncidentState incident={incident} />
+      <IncidentState incident={incident} time={time} />
       {findings.every(({ known }) => known) && <Tag>Known issue</Tag>}
       {otherCount > 0 && (
         <LinkButton ml="auto" fz="xs" onClick={onShowOthers}>
@@ -108,7 +107,7 @@ export function IncidentCard({ incident, onShowOthers }: { incident: Incident; o
       level={incident.severity}
       tags={tags}
       title={shortenTitle(incident).title}
-      subtitle={describeTime(incident, overview, zone)}
+      subtitle={describeTime(incident, time, overview, zone)}
     >
       <IncidentChain incident={incident} />
       {lead && (

@@ -3,7 +3,7 @@ import { uniq, upperFirst } from 'es-toolkit';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import type { Incident, Report, Severity, Tie } from '../../../shared/domain/report';
 import { listFindings, needsAttention } from '../../../shared/domain/report-helpers';
-import { findNoun, formatFindingKind, nameBriefly } from '../../../shared/format/incident-text';
+import { findCountingNoun, formatFindingKind, nameBriefly } from '../../../shared/format/incident-text';
 import { formatCount, formatList } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { listOwnTies, type IncidentMember } from './incident-membership';
@@ -35,7 +35,7 @@ const TIE_PHRASES: Record<Tie['basis'], Phrases> = {
 };
 const MAX_NAMED_ENDS = 2;
 
-const getNoun = ({ object }: IncidentMember): string => findNoun(object) ?? 'object';
+const getNoun = ({ object }: IncidentMember): string => findCountingNoun(object);
 
 /** The only member of its kind needs no name. */
 function nameEnds(incident: Incident, ends: IncidentMember[]): string {

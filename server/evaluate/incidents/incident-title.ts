@@ -1,7 +1,7 @@
 // Says in one sentence where an incident starts and how far it reaches.
 import { sortBy, uniq } from 'es-toolkit';
 import { CLUSTER_VERSION_KEY } from '../../../shared/domain/object-keys';
-import { findNoun, mentionObject, nameObject } from '../../../shared/format/incident-text';
+import { findCountingNoun, findNoun, mentionObject, nameObject } from '../../../shared/format/incident-text';
 import { formatCount, formatList, truncate } from '../../../shared/format/values';
 import { findConnectedGroups, groupBy } from '../../../shared/lib/lists';
 import { toPair } from './found-tie';
@@ -15,9 +15,11 @@ const MAX_TITLE_LENGTH = 139;
 
 /** Formats "4 operators, 1 pool and 1 other node", where `start` is a node. */
 function countByKind(objects: readonly string[], start: string): string {
-  const getNoun = (object: string): string => findNoun(object) ?? 'object';
   const byNoun = [
-    ...groupBy(objects, (object) => `${getNoun(object) === getNoun(start) ? 'other ' : ''}${getNoun(object)}`),
+    ...groupBy(
+      objects,
+      (object) => `${findCountingNoun(object) === findCountingNoun(start) ? 'other ' : ''}${findCountingNoun(object)}`,
+    ),
   ];
 
   return formatList(
