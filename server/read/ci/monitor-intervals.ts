@@ -6,7 +6,8 @@ import { asConditionStatus, asObject, asString, isObject, type JsonObject } from
 import { MILLISECOND, SECOND, parseTime } from '../../../shared/lib/time';
 import { LIMITS, truncateWellFormed } from '../io/read-limits';
 import { kindToResource } from '../kube/resource-names';
-import { emitNote, readMessage, type MessageOrigin } from '../logs/operator-messages';
+import { emitNote, type MessageOrigin } from '../logs/message-facts';
+import { readMessage } from '../logs/operator-messages';
 import type { ReadContext, Recognized } from '../read-context';
 import { readContextInterval } from './context-intervals';
 import { parseTags, type MonitorInterval } from './interval-tags';

@@ -5,7 +5,8 @@ import { NODES } from '../../../shared/domain/subject-kinds';
 import { asNumber, asObject, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
 import { REBOOT_EDGES, describeReboot, emitContext } from '../context-facts';
-import { emitNote, readMessage, type MessageOrigin } from '../logs/operator-messages';
+import { emitNote, type MessageOrigin } from '../logs/message-facts';
+import { readMessage } from '../logs/operator-messages';
 import type { ReadContext, Recognized } from '../read-context';
 import { kindToResource } from './resource-names';
 
