@@ -7,6 +7,7 @@ import { MINUTE, type Span } from '../../shared/lib/time';
 import type { MonitoredSubject } from './ci/monitored-subjects';
 import { LIMITS, LimitError, formatMebibytes, truncateWellFormed } from './io/read-limits';
 import { ExcerptRecorder } from './logs/excerpt-recorder';
+import type { LoggedDiff } from './logs/status-diffs';
 
 /** What a reader returns: true if the input was in its format, and false if the next reader should try. */
 export type Recognized = boolean;
@@ -42,6 +43,8 @@ interface ReaderState {
   commandTarget?: { command: string; object: string | null };
   /** The last update conflict that logrus logged. */
   lastConflict?: { at: number; line: number; text: string };
+  /** By operator, the last diff of its status that a log showed. */
+  loggedDiffs: Map<string, LoggedDiff>;
   /** A log line with a full date was seen, from which other lines can take their year. */
   hasDatedLogLine?: boolean;
   /** The time during which the CI monitor is known to have run. */
@@ -57,6 +60,7 @@ export class ReadContext {
   readonly state: ReaderState = {
     sentFields: new Map(),
     noteCounts: new Map(),
+    loggedDiffs: new Map(),
     monitoredSubjects: new Map(),
     refusalMessages: new Map(),
   };
@@ -146,13 +150,18 @@ export class ReadContext {
   }
 
   emit(line: number, fact: FactContent): void {
+    this.hold(line, fact)();
+  }
+
+  /** For a fact that a later line may disprove. The line counts as having given it, but only the returned function stores it. */
+  hold(line: number, fact: FactContent): () => void {
     if (fact.kind === 'status' && fact.conditions.length > LIMITS.conditions) {
       this.warn(line, `only the first ${LIMITS.conditions} conditions were read`);
-      return this.emit(line, { ...fact, conditions: fact.conditions.slice(0, LIMITS.conditions) });
+      return this.hold(line, { ...fact, conditions: fact.conditions.slice(0, LIMITS.conditions) });
     }
     this.factCount += 1;
     this.lastFact = fact;
-    this.sink.fact({ ...fact, path: this.path, line });
+    return () => this.sink.fact({ ...fact, path: this.path, line });
   }
 
   emitExcerpt(line: number, excerpt: ExcerptFact): void {

@@ -5,12 +5,11 @@ import { NODES } from '../../../shared/domain/subject-kinds';
 import { asNumber, asObject, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
 import { REBOOT_EDGES, describeReboot, emitContext } from '../context-facts';
-import { emitNote, type MessageOrigin } from '../logs/message-facts';
+import { emitCsvPhase } from '../logs/csv-events';
+import { emitNote, type EventText, type MessageOrigin } from '../logs/message-facts';
 import { readMessage } from '../logs/operator-messages';
 import type { ReadContext, Recognized } from '../read-context';
 import { kindToResource } from './resource-names';
-
-type EventText = Record<'object' | 'type' | 'reason' | 'message', string>;
 
 function readReboot({ object, reason, message }: EventText, origin: MessageOrigin, context: ReadContext): void {
   const edge = REBOOT_EDGES.get(reason);
@@ -22,10 +21,11 @@ function readReboot({ object, reason, message }: EventText, origin: MessageOrigi
   for (const at of times) emitContext({ ...describeReboot(name, message), at, ago, yearless, edge }, line, context);
 }
 
-/** Stores only the events that deserve attention: warnings, repeated events, reboots and news of an operator. */
+/** Stores only the events that deserve attention: warnings, repeated events, reboots, and news of an operator or a CSV. */
 export function emitEvent(event: EventText, origin: MessageOrigin, context: ReadContext) {
   const { object, type, reason, message } = event;
   readReboot(event, origin, context);
+  emitCsvPhase(event, origin, context);
   const hasFacts = readMessage(message, origin, context);
   const isNotable = hasFacts || type === 'Warning' || (origin.count ?? 1) > 1;
   if (isNotable) emitNote({ object, topic: 'event', reason, message }, origin, context);

@@ -1,11 +1,14 @@
-// Reads log lines: those of logrus, klog and the installer, controller-runtime's JSON, and the CI monitor's text.
+// Reads log lines: those of logrus, klog, zap and the installer, and the CI monitor's text.
 import { asNumber, asObject, asString, tryParseJson, type JsonObject } from '../../../shared/lib/json-values';
 import { MILLISECOND, SECOND, parseDuration, parseTime } from '../../../shared/lib/time';
 import { emitInterval } from '../ci/monitor-intervals';
 import { findNamespaceFlag } from '../kube/resource-names';
 import type { ReadContext, Recognized } from '../read-context';
 import { MONTH_PATTERN, parseDateParts } from '../text/date-lines';
+import { findKubeletTime, findTimeAfterNames, ZAP_LEVEL, parseUnixTime } from './line-times';
+import { offerYear } from './message-facts';
 import { RELEVANT_MESSAGE, readMessage } from './operator-messages';
+import { findDiffEnd } from './status-diffs';
 
 const LOGRUS_START = String.raw`time="(?<logrusTime>[^"]{20,40})"`;
 /** Matches `I0304 10:00:00.000000 `. */
@@ -14,8 +17,6 @@ const KLOG_START = String.raw`\b[IWEF](?<klogMonth>\d\d)(?<klogDay>\d\d) (?<klog
 const MONITOR_START = String.raw`\b(?<month>${MONTH_PATTERN}) (?<day>\d\d) (?<time>\d\d:\d\d:\d\d\.\d{3})(?: - (?<duration>[\w.]{1,20}))? {1,20}[IWE] `;
 /** Each record begins with its time, so records are found even where the line breaks between them were lost. */
 const RECORD_START = new RegExp(`${LOGRUS_START}|${KLOG_START}|${MONITOR_START}`, 'g');
-/** Captures the time that `oc logs --timestamps` adds, which may follow the pod name that `--prefix` adds. */
-const POD_LOG_PREFIX = /^(?:\s*|\[pod\/\S{1,600} )(\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:?\d\d))\s/;
 const INSTALLER_PREFIX = /^\s{0,40}level=[a-z]{4,7} msg=/;
 const CODE_FENCE_AND_REST = /`{3}.*/;
 /** Both match the object in `Operation cannot be fulfilled on pods "cart"`. The second captures its name. */
@@ -26,8 +27,6 @@ const WORK_QUEUE_KEY = /"([a-z0-9-]{1,63})\/([^"\\]{1,253})/g; // "namespace/nam
 const MAX_DUPLICATE_DELAY = 10 * MILLISECOND;
 /** A JSON log record may follow a timestamp, but no more than that. */
 const MAX_JSON_OFFSET = 40;
-/** A larger Unix time is in milliseconds, since as seconds it would lie after the year 2255. */
-const MAX_UNIX_SECONDS = 9e9;
 
 /** OLM logs a conflict with logrus, and its work queue logs it again with klog in the next line. */
 function isDuplicateConflict(lineText: string, at: number, line: number, { state }: ReadContext): boolean {
@@ -69,28 +68,34 @@ function readTimedRecord(record: string, start: RegExpExecArray, line: number, c
     return void emitInterval({ text: record.slice(start[0].length), from, to, yearless: true }, line, context);
   }
   const at = logrusTime ? parseTime(logrusTime) : parseDateParts(klogMonth, klogDay, klogTime);
-  if (logrusTime && at !== null && !context.state.hasDatedLogLine) {
-    // klog prints no year, so the first full date is stored for the lines around it, if any of them gave a fact.
-    context.state.hasDatedLogLine = true;
-    context.onEnd.push(() => context.factCount > 0 && context.emit(line, { kind: 'clock', basis: 'nearby', at }));
-  }
+  if (logrusTime && at !== null) offerYear(at, line, context);
   if (logrusTime) readRecord(record.replaceAll('\\"', '"'), at, line, context);
   else readRecord(record, at, line, context, at === null ? undefined : true);
   context.acceptRecords('log');
 }
 
 function readTextRecords(text: string, line: number, context: ReadContext): Recognized {
-  const at = parseTime(POD_LOG_PREFIX.exec(text)?.[1]);
-  if (at !== null) {
-    if (!isDuplicateConflict(text, at, line, context)) readRecord(text, at, line, context);
+  const kubeletTime = findKubeletTime(text);
+  const lineTime = kubeletTime ?? findTimeAfterNames(text);
+  if (lineTime !== null && isDuplicateConflict(text, lineTime, line, context)) return context.acceptRecords('log');
+  if (kubeletTime !== null) {
+    readRecord(text, kubeletTime, line, context);
     return context.acceptRecords('log');
   }
   const starts = text.matchAll(RECORD_START);
   let start = starts.next().value;
-  if (!start)
-    return (readRecord(text, null, line, context) || INSTALLER_PREFIX.test(text)) && context.acceptRecords('log');
+  if (!start) {
+    // Prose may have a time too, so such a line counts as one of a log only if it also has a level.
+    const hasLevel = INSTALLER_PREFIX.test(text) || (lineTime !== null && ZAP_LEVEL.test(text));
+    const isLogLine = readRecord(lineTime === null ? text : text.trim(), lineTime, line, context) || hasLevel;
+    return isLogLine && context.acceptRecords('log');
+  }
+  if (lineTime !== null) offerYear(lineTime, line, context);
   while (start) {
-    const nextStart = starts.next().value;
+    let nextStart = starts.next().value;
+    // The messages in a diff may quote the log of a container that failed.
+    const diffEnd = nextStart ? findDiffEnd(text, start.index, nextStart.index) : 0;
+    while (nextStart && nextStart.index < diffEnd) nextStart = starts.next().value;
     readTimedRecord(text.slice(start.index, nextStart?.index).replace(CODE_FENCE_AND_REST, ''), start, line, context);
     start = nextStart;
   }
@@ -99,9 +104,7 @@ function readTextRecords(text: string, line: number, context: ReadContext): Reco
 
 function parseJsonLogTime(time: unknown): number | null {
   const unixTime = asNumber(time);
-  if (unixTime === undefined) return parseTime(time);
-  if (unixTime <= 0 || unixTime >= MAX_UNIX_SECONDS * 1000) return null;
-  return Math.round(unixTime * (unixTime > MAX_UNIX_SECONDS ? MILLISECOND : SECOND));
+  return unixTime === undefined ? parseTime(time) : parseUnixTime(unixTime);
 }
 
 function readJsonRecord(record: JsonObject, line: number, context: ReadContext): Recognized {

@@ -12,7 +12,11 @@ export interface MessageOrigin extends Pick<StatusFact, 'via' | 'at' | 'yearless
   namespace: string;
   count?: number;
   first?: number;
+  /** How long a merged event went on, where a table gives that in place of `first`. */
+  duration?: number;
 }
+
+export type EventText = Record<'object' | 'type' | 'reason' | 'message', string>;
 
 type NoteText = Pick<NoteFact, 'object' | 'topic' | 'reason' | 'message'>;
 
@@ -46,5 +50,14 @@ export function emitNote(note: NoteText, origin: MessageOrigin, context: ReadCon
     occurrence = (noteCounts.get(key) ?? 0) + 1;
     noteCounts.set(key, occurrence);
   }
-  context.emit(line, { kind: 'note', ...note, message, at, yearless, order: occurrence, first, count });
+  // Only conflicts are judged by how close together they are.
+  const { ago, duration } = note.topic === 'conflict' ? origin : {};
+  context.emit(line, { kind: 'note', ...note, message, at, yearless, order: occurrence, first, count, ago, duration });
+}
+
+/** klog prints no year, so the first full date of a log is stored for the lines around it, if any gave a fact. */
+export function offerYear(at: number, line: number, context: ReadContext): void {
+  if (context.state.hasDatedLogLine) return;
+  context.state.hasDatedLogLine = true;
+  context.onEnd.push(() => context.factCount > 0 && context.emit(line, { kind: 'clock', basis: 'nearby', at }));
 }

@@ -3,12 +3,16 @@ import { escapeRegExp } from 'es-toolkit';
 import { truncate } from '../../../shared/format/values';
 import { LIMITS, formatMebibytes } from '../io/read-limits';
 import type { ReadContext } from '../read-context';
+import { CSV_EVENT_READERS } from './csv-events';
 import { INSTALLER_READERS } from './installer-messages';
 import type { MessageOrigin } from './message-facts';
+import { DIFF_READERS } from './status-diffs';
 import { STATUS_READERS } from './status-messages';
 import { WRITE_READERS } from './write-messages';
 
-const ALL_READERS = [...STATUS_READERS, ...INSTALLER_READERS, ...WRITE_READERS];
+/** These read a status update or a logged event itself, and not what it quotes. */
+const UPDATE_READERS = [...DIFF_READERS, ...STATUS_READERS, ...CSV_EVENT_READERS];
+const ALL_READERS = [...UPDATE_READERS, ...INSTALLER_READERS, ...WRITE_READERS];
 /** A cheap first test: no reader finds anything in a message that does not match this. */
 export const RELEVANT_MESSAGE = new RegExp(
   [...new Set(ALL_READERS.flatMap(({ keywords }) => keywords))].map(escapeRegExp).join('|'),
@@ -23,7 +27,7 @@ export function readMessage(fullMessage: string, origin: MessageOrigin, context:
     context.warn(origin.line, `only the first ${formatMebibytes(LIMITS.logMessageLength)} of this message was read`);
   const factsBefore = context.factCount;
   // A status update and a logged event only quote what happened elsewhere, which the other readers would count twice.
-  const readers = STATUS_UPDATE_OR_LOGGED_EVENT.test(message) ? STATUS_READERS : ALL_READERS;
+  const readers = STATUS_UPDATE_OR_LOGGED_EVENT.test(message) ? UPDATE_READERS : ALL_READERS;
   for (const reader of readers) reader.read(message, origin, context);
   return context.factCount > factsBefore;
 }

@@ -6,9 +6,9 @@ import { emitNote, type MessageOrigin, type MessageReader } from './message-fact
 
 const UPDATE_CONFLICT =
   /Operation cannot be fulfilled on ([a-z0-9.-]{1,253}) \\{0,8}"([^"\\]{1,253})\\{0,8}": the object has been modified/g;
-/** Matches the cluster-version operator's `Updating Deployment shop/cart due to diff`. */
+/** Matches the cluster-version operator's `Updating Deployment shop/cart …` and `Updating ClusterOperator metadata dns …`. */
 const REWRITE =
-  /Updating ([A-Z]\w{0,80}) (?:([a-z0-9-]{0,63})\/)?([\w.:-]{1,253}) (due to diff|with empty diff: possible hotloop)/;
+  /Updating ([A-Z]\w{0,80}) (metadata )?(?:([a-z0-9-]{0,63})\/)?([\w.:-]{1,253}) (due to diff|with empty diff: possible hotloop)/;
 
 function readConflicts(message: string, origin: MessageOrigin, context: ReadContext): void {
   const matches = [...message.matchAll(UPDATE_CONFLICT)];
@@ -17,11 +17,11 @@ function readConflicts(message: string, origin: MessageOrigin, context: ReadCont
 }
 
 function readRewrite(text: string, origin: MessageOrigin, context: ReadContext): void {
-  const [, kind, namespace = '', name = '', cause] = REWRITE.exec(text) ?? [];
+  const [, kind, part = '', namespace = '', name = '', cause] = REWRITE.exec(text) ?? [];
   if (!kind) return;
   const object = objectKey(kindToResource(kind), namespace, name);
   // The diff is left out of the message, since it may quote any field of the object.
-  const message = `Updating ${kind} ${namespace && `${namespace}/`}${name} ${cause}`;
+  const message = `Updating ${kind} ${part}${namespace && `${namespace}/`}${name} ${cause}`;
   const reason = cause === 'due to diff' ? 'Diff' : 'EmptyDiff';
   emitNote({ object, topic: 'rewrite', reason, message }, origin, context);
 }

@@ -1,12 +1,11 @@
-// Describes the tables of `oc get co`, `clusterversion`, `csv` and `events`, and lists all tables in `TABLE_KINDS`.
+// Describes the tables of `oc get co` and `oc get clusterversion`, and lists all tables in `TABLE_KINDS`.
 import { minBy } from 'es-toolkit';
 import type { Condition } from '../../../shared/domain/facts';
-import { CLUSTER_VERSION_KEY, objectKey, operatorKey } from '../../../shared/domain/object-keys';
-import { asConditionStatus, asNumber, asString } from '../../../shared/lib/json-values';
-import { MINUTE, SECOND, parseDuration } from '../../../shared/lib/time';
-import { emitEvent } from '../kube/kube-event';
-import { findNamespaceFlag, kindToResource } from '../kube/resource-names';
-import type { ReadContext } from '../read-context';
+import { CLUSTER_VERSION_KEY, operatorKey } from '../../../shared/domain/object-keys';
+import { asConditionStatus, asString } from '../../../shared/lib/json-values';
+import { parseDuration } from '../../../shared/lib/time';
+import { CSV_TABLE } from './csv-table';
+import { EVENT_TABLE } from './event-table';
 import { SUBJECT_TABLES } from './subject-tables';
 import {
   AGE,
@@ -21,7 +20,6 @@ import {
   type Cells,
   type RowStatus,
   type TableKind,
-  type TableRow,
 } from './table-rows';
 
 /** Without a header, only so wide a gap shows that the VERSION cell is blank. */
@@ -37,9 +35,6 @@ const DAMAGED_STATUS_ROW = new RegExp(String.raw`${ROW_START}|^\s*${NAME}\s+${VE
 const BAD_STATUSES: Record<string, string> = { Available: 'False', Degraded: 'True', Progressing: 'True' };
 const TARGET_VERSION = /(?:towards|apply) (\d[^\s:]*)/; // Working towards 4.17.1: 10% complete
 const FAILING_MESSAGE = /^(?:Unable to apply|Error while reconciling)/;
-/** Matches a command that lists all the CSVs of a namespace: nothing but the namespace follows the resource. */
-const LISTS_ALL_CSVS = /\b(?:csvs?|clusterserviceversions?)(?: +(?:-n|--namespace)[= ]?\S+)? *$/;
-const AGE_AND_COUNT_SEPARATOR = / \(x| over/; // 5m (x25 over 2h)
 
 const hasConditionStatus = (text: string): boolean => ANY_STATUS.test(text);
 
@@ -75,34 +70,6 @@ function parseClusterVersionRow(cells: Cells): RowStatus {
   return { object: CLUSTER_VERSION_KEY, conditions, versions, history };
 }
 
-function readCsvRows(rows: TableRow[], context: ReadContext, isWholeTable: boolean): void {
-  const resource = kindToResource('ClusterServiceVersion');
-  const namespace = findNamespaceFlag(context.command);
-  for (const { cells, line } of rows) {
-    const phases = cells.PHASE ? [{ at: null, phase: cells.PHASE, reason: '', message: '' }] : [];
-    const object = objectKey(resource, asString(cells.NAMESPACE ?? namespace), getName(cells));
-    context.emit(line, { kind: 'snapshot', object, via: 'text', at: null, order: 0, latest: null, phases });
-  }
-  if (!isWholeTable || !namespace || !LISTS_ALL_CSVS.test(context.command) || !rows[0]) return;
-  const names = rows.map(({ cells }) => getName(cells));
-  context.emit(rows[0].line, { kind: 'listing', at: null, resource, namespace, names });
-}
-
-function readEventRows(rows: TableRow[], context: ReadContext): void {
-  for (const { cells, line } of rows) {
-    const [age = '', countText = cells.COUNT] = cells['LAST SEEN']?.split(AGE_AND_COUNT_SEPARATOR) ?? [];
-    const [ago, count] = [parseDuration(age) ?? 0, asNumber(countText) ?? 1];
-    const time = context.lastDate === null ? { at: null, ago } : { at: context.lastDate - ago };
-    const precision = age.endsWith('s') ? SECOND : MINUTE;
-    const [kind = '', name = ''] = asString(cells.OBJECT).split('/');
-    const namespace = asString(cells.NAMESPACE ?? findNamespaceFlag(context.command));
-    const object = objectKey(kindToResource(kind), namespace, name);
-    const { TYPE: type, REASON: reason, MESSAGE: message } = cells;
-    const event = { object, type: asString(type), reason: asString(reason), message: asString(message) };
-    emitEvent(event, { via: 'event', ...time, precision, order: line, count, line, namespace }, context);
-  }
-}
-
 export const OPERATOR_TABLE: TableKind = {
   format: 'operator table',
   header: 'AVAILABLE PROGRESSING DEGRADED',
@@ -135,29 +102,6 @@ const CLUSTER_VERSION_TABLE: TableKind = {
   mayHaveHeaderlessRows: hasConditionStatus,
   jsonCommand: 'oc get clusterversion -o json',
   read: (rows, context) => emitStatusRows(rows, context, parseClusterVersionRow),
-};
-
-const PHASE = 'Pending|InstallReady|Installing|Succeeded|Failed|Replacing|Deleting';
-const CSV_TABLE: TableKind = {
-  format: 'csv table',
-  header: 'REPLACES PHASE',
-  cellPatterns: { NAME: requiredCell(NAME), VERSION: requiredCell(VERSION), PHASE: optionalCell(`${PHASE}|Unknown`) },
-  lastNeededColumn: 'PHASE',
-  damagedRow: new RegExp(String.raw`^\s*[a-z]\S* .* (?:${PHASE})\s*$`),
-  jsonCommand: 'oc get csv -A -o json',
-  read: readCsvRows,
-};
-
-const LAST_SEEN = String.raw`(?:${AGE}|<\w+>)(?: \(x\d+ over \w+\))?`;
-const EVENT_TABLE: TableKind = {
-  format: 'events',
-  header: 'LAST SEEN TYPE REASON OBJECT',
-  cellPatterns: { 'LAST SEEN': requiredCell(LAST_SEEN), TYPE: /^(?:Normal|Warning)$/, OBJECT: /^\S+$/ },
-  freeTextColumn: 'MESSAGE',
-  lastNeededColumn: 'MESSAGE',
-  damagedRow: /\s(?:Normal|Warning)\s/,
-  jsonCommand: 'oc get events -A -o json',
-  read: readEventRows,
 };
 
 export const TABLE_KINDS = [OPERATOR_TABLE, CLUSTER_VERSION_TABLE, CSV_TABLE, EVENT_TABLE, ...SUBJECT_TABLES];

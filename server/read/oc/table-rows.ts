@@ -1,9 +1,9 @@
 // What all tables of `oc get` have in common: how one is described, its usual cells, and how its rows get their times.
-import { compact, uniq } from 'es-toolkit';
+import { compact, uniq, zip } from 'es-toolkit';
 import type { StatusFact } from '../../../shared/domain/facts';
 import { findSubjectKind } from '../../../shared/domain/subject-kinds';
 import { shortHash } from '../../../shared/lib/hash';
-import { SECOND } from '../../../shared/lib/time';
+import { SECOND, type Span } from '../../../shared/lib/time';
 import type { ReadContext } from '../read-context';
 
 /** The cells of a row by their column titles. */
@@ -26,6 +26,8 @@ export interface TableKind {
   headerlessRow?: RegExp;
   /** Whether to look for such rows in a line that follows the command. */
   mayHaveHeaderlessRows?: (text: string, command: string) => boolean;
+  /** Returns the rows of a line that has no header and holds nothing else. No other reader is given such a line. */
+  splitHeaderlessLine?: (text: string, command: string) => Cells[];
   /** The command to suggest when the table cannot be read. */
   jsonCommand: string;
   /** `isWholeTable` is false if the header is missing or a row could not be read. */
@@ -45,34 +47,55 @@ export const optionalCell = (pattern: string): RegExp => new RegExp(`^(?:${patte
 /** With several kinds in one listing, `oc` prints a name as `kind/name`. */
 export const getName = (cells: Cells): string => cells.NAME?.split('/').at(-1) ?? '';
 
-/** Rows have no times. The shell's `date` output before a table dates it; `oc get --watch` needs one after it too. */
-export function emitStatusRows(rows: TableRow[], context: ReadContext, parseRow: (cells: Cells) => RowStatus): void {
+interface TableTimes {
+  /** One for each row. */
+  times: Pick<StatusFact, 'at' | 'until' | 'precision'>[];
+  isWatch: boolean;
+  /** Set for a watch that stands between two dates. */
+  watched?: Span;
+  tableHash: string;
+}
+
+/**
+ * Rows have no times. The shell's `date` output before a table dates it; `oc get --watch` needs one after it too. So
+ * `use` is called only at the next date, or at the end of the input. `objects` has the key of each row's object.
+ */
+export function timeRows(
+  rows: TableRow[],
+  objects: string[],
+  context: ReadContext,
+  use: (table: TableTimes) => void,
+): void {
   const from = context.lastDate;
   const tableHash = shortHash(JSON.stringify(rows.map(({ cells }) => cells)), 8);
-  const statuses = rows.map(({ cells, line }) => ({ status: parseRow(cells), line }));
   // A watch first lists each object once. From the first repeated object on, its rows are changes.
-  const objects = statuses.map(({ status }) => status.object);
   const uniqueObjects = uniq(objects);
   const firstChange = objects.findIndex((object, index) => object !== uniqueObjects[index]);
   const isWatch = firstChange >= 0;
   context.onNextDateOrEnd.push((to) => {
-    const duration = isWatch && from !== null && to !== null && to > from ? to - from : 0;
-    const isDatedWatch = duration > 0;
-    if (isDatedWatch)
+    const watched = isWatch && from !== null && to !== null && to > from ? { from, to } : undefined;
+    const duration = watched ? watched.to - watched.from : 0;
+    if (watched)
       context.assume('Rows of a watch have no times; they are spread evenly between the date lines around them.');
-    for (const [index, { status, line }] of statuses.entries()) {
-      const changeNumber = isDatedWatch ? Math.max(0, index - firstChange + 1) : 0;
+    const times = rows.map((_row, index) => {
+      const changeNumber = watched ? Math.max(0, index - firstChange + 1) : 0;
       const offset = Math.round((duration * changeNumber) / (rows.length - firstChange + 1));
-      const at = from === null || (isWatch && !isDatedWatch) ? null : from + offset;
-      const until = isDatedWatch && at !== null ? at : undefined;
-      const precision = changeNumber > 0 ? duration : SECOND;
-      const timing = { at, until, precision, order: line };
-      context.emit(line, { kind: 'status', via: 'text', ...timing, batch: tableHash, ...status });
-    }
+      const at = from === null || (isWatch && !watched) ? null : from + offset;
+      const until = watched && at !== null ? at : undefined;
+      return { at, until, precision: changeNumber > 0 ? duration : SECOND };
+    });
+    use({ times, isWatch, watched, tableHash });
+  });
+}
+
+export function emitStatusRows(rows: TableRow[], context: ReadContext, parseRow: (cells: Cells) => RowStatus): void {
+  const statuses = rows.map(({ cells, line }) => ({ status: parseRow(cells), line }));
+  const objects = statuses.map(({ status }) => status.object);
+  timeRows(rows, objects, context, ({ times, watched, tableHash }) => {
+    for (const [{ status, line }, timing] of zip(statuses, times))
+      context.emit(line, { kind: 'status', via: 'text', ...timing, order: line, batch: tableHash, ...status });
     // The coverage of conditions is that of operators, about which a watch of nodes or pods says nothing.
-    const isOfOperators = !objects.some(findSubjectKind);
-    if (isDatedWatch && isOfOperators && from && to)
-      context.emitCoverage(rows[0]?.line ?? 1, 'conditions', { from, to });
+    if (watched && !objects.some(findSubjectKind)) context.emitCoverage(rows[0]?.line ?? 1, 'conditions', watched);
   });
 }
 

@@ -89,7 +89,8 @@ export class TableSplitter {
   readHeaderOrRow(fullText: string, line: number): boolean {
     if (fullText.length > MAX_ROW_LENGTH) return false;
     const text = fullText.replaceAll('**', '');
-    return this.readHeader(text, line) || (this.header !== null && this.readRow(this.header, text, line));
+    if (this.readHeader(text, line) || (this.header !== null && this.readRow(this.header, text, line))) return true;
+    return TABLE_KINDS.some((kind) => this.readHeaderlessLine(kind, text, line));
   }
 
   /** Reads rows whose header grep removed, or that ran into other text. That works only if no cell is blank. */
@@ -109,6 +110,12 @@ export class TableSplitter {
     const flattened = FLATTENED_TABLE.exec(text)?.[0];
     const flattenedKind = TABLE_KINDS.find(({ header }) => flattened?.startsWith(header));
     return flattenedKind ? this.skipRow(flattenedKind, line) : false;
+  }
+
+  private readHeaderlessLine(kind: TableKind, text: string, line: number): boolean {
+    const rows = kind.splitHeaderlessLine?.(text, this.context.command) ?? [];
+    for (const cells of rows) this.addRow(kind, { cells, line }, cells.MESSAGE ?? text);
+    return rows.length > 0;
   }
 
   private readHeader(text: string, line: number): boolean {

@@ -7,7 +7,8 @@ import { nameObject } from '../../../shared/format/incident-text';
 import { formatCount, formatDuration, formatList, formatNumber } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { MINUTE, enclosingSpan, type Span } from '../../../shared/lib/time';
-import { findBursts, needsCoverage, sortByTime, type Timed } from '../common/bursts';
+import { findTimedOrAgedBursts, spreadOver, type TimedOrAged } from '../common/ages';
+import { needsCoverage, sortByTime } from '../common/bursts';
 import { citeNote } from '../common/citations';
 import { createSingleWriterEpisode } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';
@@ -20,16 +21,13 @@ import { HTTP_CONFLICT, isConflict } from './write-filters';
 const DEFAULTS = { conflicts: 10, minutes: 10, newMinutes: 2 };
 type StormThresholds = typeof DEFAULTS;
 
-/** An event's count comes from the input, so it is bounded before each repeat becomes an item in a list. */
-const MAX_EVENT_REPEATS = 10_000;
-
 interface ConflictDetail {
   /** The write was a create that found the object there. Many controllers check for an object that way. */
   alreadyExists: boolean;
 }
 
 /** A write that was refused with HTTP 409. Only an audit log names its writer. */
-type Conflict = Timed & Partial<ConflictDetail> & { writer?: Writer };
+type Conflict = TimedOrAged & Partial<ConflictDetail> & { writer?: Writer };
 
 /** One object's conflicts from one sort of source. */
 interface ObjectConflicts {
@@ -40,14 +38,14 @@ interface ObjectConflicts {
 
 /** Controllers race to set up a new object. If the data shows that this ended soon, it was harmless. */
 function endedSoonAfterCreation(context: RuleContext, object: string, storm: Span, setupTime: number): boolean {
-  const created = context.snapshots.get(object)?.at(-1)?.created ?? Infinity;
+  const created = context.snapshots.get(object)?.findLast((snapshot) => snapshot.created)?.created ?? Infinity;
   return storm.from >= created && storm.to - created <= setupTime && (context.now ?? 0) - created > setupTime;
 }
 
 function judgeStorm(context: RuleContext, found: ObjectConflicts, thresholds: StormThresholds): DraftFinding[] {
   const { object, evidence } = found;
   const findStorm = (conflicts: readonly Conflict[]): Conflict[] =>
-    findBursts(conflicts, thresholds.conflicts, thresholds.minutes * MINUTE);
+    findTimedOrAgedBursts(conflicts, thresholds.conflicts, thresholds.minutes * MINUTE);
   return judgeAfterInstall(context, sortByTime(found.conflicts), (conflicts) => {
     const staleUpdates = findStorm(conflicts.filter(({ alreadyExists }) => !alreadyExists));
     const storm = staleUpdates.length > 0 ? staleUpdates : findStorm(conflicts);
@@ -122,12 +120,9 @@ const listAuditedConflicts = (episodes: Episode<ConflictDetail>[]): ObjectConfli
     evidence: group.flatMap(({ evidence }) => evidence),
   }));
 
-/** An event gives only a count and its first and last time. Evenly spread repeats are the least like a storm. */
-function spreadRepeats({ at, first = at ?? undefined, count }: NoteFact): Conflict[] {
-  const repeats = Math.min(count, MAX_EVENT_REPEATS);
-  return Array.from({ length: repeats }, (_, index) => ({
-    at: at === null || first === undefined ? null : Math.round(at - ((at - first) * index) / Math.max(1, repeats - 1)),
-  }));
+function spreadRepeats(note: NoteFact): Conflict[] {
+  const { at, first, count, duration } = note;
+  return spreadOver(note, count, at !== null && first !== undefined ? at - first : duration);
 }
 
 /** The conflicts that events and controllers' logs mention. */
