@@ -72,7 +72,7 @@ export function createOperatorLookup(model: ClusterModel): (object: string) => s
     const { resource, namespace, name } = parseObjectKey(object);
     if (resource === CLUSTER_OPERATORS) return name;
     const snapshots = model.snapshots.get(object) ?? [];
-    const { owners = [], olmOwner } = snapshots.at(-1) ?? {};
+    const { owners = [], olmOwner } = snapshots.findLast(isFromObject) ?? {};
     const owner = olmOwner ?? owners.map((reference) => reference.object).find(canFollow);
     const namespaceOperators = namespace ? listOperators(namespaceKey(namespace)) : [];
     return (

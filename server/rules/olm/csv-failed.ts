@@ -1,9 +1,8 @@
 import { takeRightWhile } from 'es-toolkit';
 import { MINUTE } from '../../../shared/lib/time';
-import { latestSnapshots } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding } from '../rule';
-import { draftCsvPhase, measurePhase } from './csv-phase';
+import { draftCsvPhase, listPresentCsvs, measurePhase } from './csv-phase';
 
 export const csvFailed = defineRule({
   kind: 'csv-failed',
@@ -11,7 +10,7 @@ export const csvFailed = defineRule({
   signal: 'objects',
   thresholds: { minutes: 5 },
   judge: (context, { minutes }) =>
-    latestSnapshots(context).flatMap((csv): DraftFinding | [] => {
+    listPresentCsvs(context).flatMap((csv): DraftFinding | [] => {
       const { object, phases = [] } = csv;
       const current = phases.at(-1);
       // An owner conflict has a rule of its own.

@@ -1,15 +1,31 @@
 // What the rules about a CSV's present phase share.
-import type { CsvPhase } from '../../../shared/domain/facts';
+import { isFromObject, type CsvPhase } from '../../../shared/domain/facts';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { describeState } from '../../../shared/format/incident-text';
 import { formatDuration } from '../../../shared/format/values';
+import { HOUR } from '../../../shared/lib/time';
 import { citeSnapshot, distinctReasons } from '../common/citations';
 import { labelMinDuration } from '../common/labelled-facts';
-import { formatCsvPhase, lastSeenAt, type Snapshot } from '../common/latest-snapshots';
+import { formatCsvPhase, lastSeenAt, latestSnapshots, type Snapshot } from '../common/latest-snapshots';
 import type { DraftFinding, RuleContext } from '../rule';
 
 /** A CSV's phase stands in a finding where a condition would. */
 export const CSV_PHASE = 'Phase';
+
+/** Events expire and logs are rotated, so their last word on a CSV counts as its present phase only for this long. */
+const MAX_EVENT_AGE = HOUR;
+
+const isFromEvent = ({ via }: Snapshot): boolean => via === 'event' || via === 'log';
+
+function isOutdated({ range }: RuleContext, csv: Snapshot): boolean {
+  return (
+    isFromEvent(csv) && csv.at !== null && range !== null && csv.at < Math.max(range.from, range.to - MAX_EVENT_AGE)
+  );
+}
+
+/** The newest snapshot of each CSV whose present phase is known. */
+export const listPresentCsvs = (context: RuleContext): Snapshot[] =>
+  latestSnapshots(context).filter((snapshot) => snapshot.phases && !isOutdated(context, snapshot));
 
 export const measurePhase = ({ from, to }: Pick<DraftFinding, 'from' | 'to'>): number =>
   from === null || to === null ? 0 : to - from;
@@ -31,6 +47,8 @@ export function draftCsvPhase(
     from,
     to,
     ongoing: true,
+    // A later event may be missing, and so may the phases between two tables.
+    confidence: isFromObject(csv) || (!isFromEvent(csv) && duration === 0) ? 'proven' : 'likely',
     condition: {
       type: CSV_PHASE,
       status: current.phase,

@@ -1,10 +1,9 @@
 import { takeRightWhile } from 'es-toolkit';
 import { formatList } from '../../../shared/format/values';
 import { MINUTE } from '../../../shared/lib/time';
-import { latestSnapshots } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding } from '../rule';
-import { draftCsvPhase, measurePhase } from './csv-phase';
+import { draftCsvPhase, listPresentCsvs, measurePhase } from './csv-phase';
 
 const UNFINISHED_PHASES = new Set(['Pending', 'InstallReady', 'Installing', 'Replacing']);
 
@@ -15,7 +14,7 @@ export const csvStuck = defineRule({
   signal: 'objects',
   thresholds: { minutes: 30 },
   judge: (context, { minutes }) =>
-    latestSnapshots(context).flatMap((csv): DraftFinding | [] => {
+    listPresentCsvs(context).flatMap((csv): DraftFinding | [] => {
       const { object, phases = [], unmetRequirements = [] } = csv;
       const unfinished = takeRightWhile(phases, ({ phase }) => UNFINISHED_PHASES.has(phase));
       const current = unfinished.at(-1);

@@ -1,60 +1,77 @@
-import type { CsvPhase } from '../../../shared/domain/facts';
+import { sortBy } from 'es-toolkit';
+import { isFromObject } from '../../../shared/domain/facts';
 import type { Evidence } from '../../../shared/domain/model';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { nameObject } from '../../../shared/format/incident-text';
 import { formatDuration } from '../../../shared/format/values';
 import { MINUTE, enclosingSpan } from '../../../shared/lib/time';
-import { findBursts, sortByTime } from '../common/bursts';
+import { findTimedOrAgedBursts } from '../common/ages';
 import { cite, distinctReasons } from '../common/citations';
 import { judgeAfterInstall } from '../common/install-period';
 import { labelRepeats } from '../common/labelled-facts';
-import { formatCsvPhase, type Snapshot } from '../common/latest-snapshots';
+import { formatCsvPhase, lastSeenAt, type Snapshot } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
-import { defineRule } from '../rule';
+import { defineRule, type DraftFinding, type RuleContext } from '../rule';
+import { listReinstallsBySource, type Reinstall } from './reinstalls';
 
-const FINISHED_PHASES = new Set(['Succeeded', 'Failed']);
-const INSTALLING_PHASES = new Set(['Pending', 'InstallReady', 'Installing']);
+const DEFAULTS = { reinstalls: 3, minutes: 60 };
 
-/** The phase in which a CSV that had finished began to install again, and the snapshot that shows it. */
-type Reinstall = CsvPhase & { at: number; snapshot: Snapshot };
+/** The CSV's own history has every phase since the oldest that it lists, so no other source can add one there. */
+const isInOwnHistory = ({ at }: Reinstall, objects: readonly Snapshot[]): boolean =>
+  at !== null &&
+  objects.some((csv) => at >= (csv.phases?.[0]?.at ?? Infinity) && at <= (lastSeenAt(csv) ?? csv.latest ?? 0));
 
-/** Oldest first. Each snapshot holds the CSV's last twenty phases, so several may show the same reinstall. */
-function listReinstalls(snapshots: readonly Snapshot[], notBefore: number): Reinstall[] {
-  const byTime = new Map<number, Reinstall>();
-  for (const snapshot of snapshots) {
-    const { phases = [] } = snapshot;
-    for (const [index, { at, ...entry }] of phases.entries()) {
-      const isReinstall = FINISHED_PHASES.has(phases[index - 1]?.phase ?? '') && INSTALLING_PHASES.has(entry.phase);
-      if (isReinstall && at !== null && at >= notBefore) byTime.set(at, { ...entry, at, snapshot });
-    }
-  }
-  return sortByTime([...byTime.values()]);
+/** A merged event belongs as a whole to the window that has its last time. */
+const findRecordTime = ({ at, snapshot }: Reinstall): number | null => (snapshot.via === 'event' ? snapshot.at : at);
+
+function draftLoop(context: RuleContext, object: string, loop: Reinstall[]): DraftFinding {
+  const span = enclosingSpan(loop.map(({ at }) => at));
+  const duration = span && span.to - span.from;
+  // An event's count includes retries, and a table's rows have no times of their own.
+  const isProven = span && loop.every(({ snapshot }) => isFromObject(snapshot) || snapshot.via === 'log');
+  const citeReinstall = (reinstall: Reinstall): Evidence =>
+    cite(reinstall.snapshot, reinstall.at, `${context.subjectName(object)} entered ${formatCsvPhase(reinstall)}`);
+  const when = duration === null ? 'in rows that have no times' : `in ${formatDuration(duration)}`;
+  return {
+    object,
+    confidence: isProven ? 'proven' : 'likely',
+    ...(span ?? { from: null, to: null }),
+    count: loop.length,
+    reasons: distinctReasons(loop),
+    title: `${nameObject(object)} went back to installing ${loop.length} times`,
+    summary: `CSV ${parseObjectKey(object).name} went back to installing ${loop.length} times ${when}.`,
+    facts: [labelRepeats('Reinstalled', loop.length, duration, span ? undefined : when)],
+    nextStep: { advice: 'Its phase history says what OLM found wrong each time', command: ocGet(object) },
+    // A merged event is one record, whose earlier times are only estimated.
+    evidence: loop
+      .filter(({ snapshot }, index) => snapshot.via !== 'event' || loop[index + 1]?.snapshot !== snapshot)
+      .map(citeReinstall),
+  };
+}
+
+function judgeCsv(context: RuleContext, object: string, snapshots: Snapshot[], thresholds: typeof DEFAULTS) {
+  const objects = snapshots.filter(isFromObject);
+  const drafts = listReinstallsBySource(snapshots).flatMap((all) => {
+    const inWindow = all.filter((reinstall) => (findRecordTime(reinstall) ?? Infinity) >= (context.range?.from ?? 0));
+    return judgeAfterInstall(context, inWindow, (reinstalls) => {
+      const loop = findTimedOrAgedBursts(reinstalls, thresholds.reinstalls, thresholds.minutes * MINUTE);
+      const isNews = loop.some((reinstall) => isFromObject(reinstall.snapshot) || !isInOwnHistory(reinstall, objects));
+      return isNews ? draftLoop(context, object, loop) : null;
+    });
+  });
+  const [best] = sortBy(drafts, [
+    ({ severity }) => severity === 'info',
+    ({ confidence }) => confidence !== 'proven',
+    ({ count = 0 }) => -count,
+  ]);
+  return best ?? [];
 }
 
 export const installLoop = defineRule({
   kind: 'install-loop',
   explanation: 'A CSV keeps going back to installing. One relapse, as when its pods move, is normal.',
   signal: 'objects',
-  thresholds: { reinstalls: 3, minutes: 60 },
+  thresholds: DEFAULTS,
   judge: (context, thresholds) =>
-    [...context.snapshots].flatMap(([object, snapshots]) =>
-      judgeAfterInstall(context, listReinstalls(snapshots, context.range?.from ?? 0), (reinstalls) => {
-        const loop = findBursts(reinstalls, thresholds.reinstalls, thresholds.minutes * MINUTE);
-        const span = enclosingSpan(loop.map(({ at }) => at));
-        if (!span) return null;
-        const citeReinstall = (reinstall: Reinstall): Evidence =>
-          cite(reinstall.snapshot, reinstall.at, `${context.subjectName(object)} entered ${formatCsvPhase(reinstall)}`);
-        return {
-          object,
-          ...span,
-          count: loop.length,
-          reasons: distinctReasons(loop),
-          title: `${nameObject(object)} went back to installing ${loop.length} times`,
-          summary: `CSV ${parseObjectKey(object).name} went back to installing ${loop.length} times in ${formatDuration(span.to - span.from)}.`,
-          facts: [labelRepeats('Reinstalled', loop.length, span.to - span.from)],
-          nextStep: { advice: 'Its phase history says what OLM found wrong each time', command: ocGet(object) },
-          evidence: loop.map(citeReinstall),
-        };
-      }),
-    ),
+    [...context.snapshots].flatMap(([object, snapshots]) => judgeCsv(context, object, snapshots, thresholds)),
 });

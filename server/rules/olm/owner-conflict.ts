@@ -3,7 +3,7 @@ import { citeSnapshot } from '../common/citations';
 import { lastSeenAt, latestSnapshots, type Snapshot } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
-import { draftCsvPhase } from './csv-phase';
+import { draftCsvPhase, listPresentCsvs } from './csv-phase';
 
 /** An object whose `olm.owner` labels name a CSV. */
 type OwnedObject = Snapshot & { olmOwner: string };
@@ -62,5 +62,8 @@ export const ownerConflict = defineRule({
   explanation: 'OLM will not install a CSV while an API that it provides is labelled as belonging to another CSV.',
   signal: 'objects',
   thresholds: {},
-  judge: (context) => latestSnapshots(context).flatMap((csv, _index, all) => judgeCsv(context, csv, all) ?? []),
+  judge(context) {
+    const snapshots = latestSnapshots(context);
+    return listPresentCsvs(context).flatMap((csv) => judgeCsv(context, csv, snapshots) ?? []);
+  },
 });
