@@ -140,6 +140,11 @@ describe('the present phase', () => {
     expect(listWarnings(await reportOn(toEvents([failed, { ...failed, second: 1200, message: 'other' }])))).toEqual([]);
   });
 
+  it('is not taken from prose after a table', async () => {
+    const text = `${toWatch(relapses(0))}the cart operator 1.0.0 is often Pending\n`;
+    expect((await reportOn(text)).findings).toEqual([]);
+  });
+
   it("is not taken from another controller's event", async () => {
     expect((await reportOn(toEvents([{ ...failed, reason: 'PolicyViolation' }]))).findings).toEqual([]);
   });

@@ -22,8 +22,11 @@ const PHASE = 'Pending|InstallReady|Installing|Succeeded|Failed|Replacing|Deleti
 const LISTS_ALL_CSVS = /\b(?:csvs?|clusterserviceversions?)(?: +(?:-n|--namespace)[= ]?\S+)? *$/;
 const GETS_CSVS = /\bget\b[^|]{0,200}\s(?:csvs?|clusterserviceversions?)\b/;
 const ALL_NAMESPACES = /^[^|]{0,400}\s(?:-w?A|--all-namespaces)/;
-/** DISPLAY is free text and REPLACES may be blank, so only the first cells and the last one are certain. */
-const FROM_NAME_TO_PHASE = String.raw`(?<NAME>${NAME})\s.{0,300}\s(?:${VERSION})\s.{0,500}?(?<=\s)(?<PHASE>${PHASE})\s{0,200}$`;
+const SEMANTIC_VERSION = String.raw`\d{1,9}\.\d{1,9}\.\d[\w.+-]{0,100}`;
+/** Unlike a word of prose, the name of a replaced CSV has a digit. */
+const REPLACES = String.raw`[a-z.-]{0,200}\d\S{0,200}`;
+/** DISPLAY is free text and REPLACES may be blank, so only the first cell and the last one are read. */
+const FROM_NAME_TO_PHASE = String.raw`(?<NAME>${NAME})\s.{0,300}\s${SEMANTIC_VERSION}${GAP}(?:${REPLACES}${GAP})?(?<PHASE>${PHASE})\s{0,200}$`;
 const ROW = new RegExp(String.raw`^\s{0,40}${FROM_NAME_TO_PHASE}`);
 const ROW_WITH_NAMESPACE = new RegExp(String.raw`^\s{0,40}(?<NAMESPACE>[a-z0-9-]{1,63})${GAP}${FROM_NAME_TO_PHASE}`);
 
