@@ -13,9 +13,11 @@ import { listExcerpts } from './captures/captured-excerpts';
 import { combineCaptures } from './captures/combine-captures';
 import type { DatedCapture } from './captures/date-captures';
 import { isOnlyContext } from './captures/date-context';
+import { dropRereadLines } from './captures/reread-lines';
 import { buildContext } from './context-timeline';
 import { buildCountedHours } from './counted-hours';
 import { buildCoverage, type AuditLogLookup } from './coverage';
+import { addCsvHistory } from './csv-history';
 import { resolveClusterScopedOwners } from './ownership';
 
 function selectFacts<K extends Fact['kind']>(facts: readonly CapturedFact[], kind: K) {
@@ -63,7 +65,7 @@ const compareNotes = (a: NoteFact, b: NoteFact): number =>
 
 export function buildModel(captures: readonly DatedCapture[], findApiServer: AuditLogLookup): ClusterModel {
   const assumptions = new Set(captures.flatMap((capture) => capture.assumptions));
-  const facts = combineCaptures(captures);
+  const facts = dropRereadLines(combineCaptures(captures));
   const { forObject, ...coverages } = buildCoverage(captures, findApiServer);
   const [subjectFacts, operatorFacts] = partition(
     selectFacts(facts, 'status'),
@@ -77,6 +79,7 @@ export function buildModel(captures: readonly DatedCapture[], findApiServer: Aud
     addWatchedUntil(snapshot, csvWatch),
   );
   const snapshots = groupBy(snapshotFacts.toSorted(compareSnapshots), ({ object }) => object);
+  for (const [object, own] of snapshots) snapshots.set(object, addCsvHistory(own));
   const notes = resolveNamespaces(selectFacts(facts, 'note'), snapshotFacts).toSorted(compareNotes);
   const context = buildContext(selectFacts(facts, 'context'));
   const countedHours = buildCountedHours(captures, assumptions);

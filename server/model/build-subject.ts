@@ -49,7 +49,9 @@ export function buildSubject(object: string, facts: StatusFacts, coverage: Statu
     observations: datedFacts.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0) || a.order - b.order),
     watched: coverage.watched,
     deletedAt,
-    hasFullStatus: facts.some((fact) => isFromObject(fact) || fact.conditions.some(({ since }) => since)),
+    hasFullStatus: facts.some(
+      (fact) => isFromObject(fact) || (fact.via !== 'log' && fact.conditions.some(({ since }) => since)),
+    ),
     hasEstimatedEnd: saved?.from === 0,
     path,
     line,

@@ -13,6 +13,7 @@ import {
 import { parseObjectKey } from '../../shared/domain/object-keys';
 import { clipSpans, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
 import { mergeDetails } from './build-subject';
+import { isFromObject } from './observations';
 
 /** An interval has its last reason and message. One that outlasts the window gets those that it had at `end`. */
 function rewindMessage(interval: ConditionInterval, type: string, facts: StatusFact[], end: number): ConditionInterval {
@@ -102,12 +103,14 @@ function clipSnapshots(snapshots: readonly Captured<SnapshotFact>[], window: Spa
     return { ...snapshot, saved, watchedUntil, deletedAt: clipDeletion(snapshot.deletedAt, window) };
   };
   const earlier = snapshots.filter(({ at, latest }) => (at ?? latest ?? 0) <= end);
-  if (earlier.length > 0 || !snapshots[0]) return existsIn(window, earlier.at(-1)) ? earlier.map(clipTimes) : [];
-  const { phases = [], ...first } = clipTimes(snapshots[0]);
+  const kept = existsIn(window, earlier.at(-1)) ? earlier.map(clipTimes) : [];
+  const firstObject = snapshots.find(isFromObject);
+  if (!firstObject || earlier.some(isFromObject)) return kept;
+  const { phases = [], ...first } = clipTimes(firstObject);
   const source = pick(first, ['kind', 'id', 'capture', 'object', 'via', 'order', 'path', 'line', 'saved']);
   const pastPhases = phases.filter(({ at }) => at !== null && at <= end);
   const latest = pastPhases.at(-1)?.at ?? null;
-  return latest === null ? [] : [{ ...source, at: null, latest, phases: pastPhases }];
+  return latest === null ? kept : [...kept, { ...source, at: null, latest, phases: pastPhases }];
 }
 
 /** An object that was saved before the window no longer counts if the window has newer ones of its resource. */

@@ -5,6 +5,7 @@ import type { Captured, ConditionInterval } from '../../shared/domain/model';
 import { groupBy } from '../../shared/lib/lists';
 import { HOUR, SECOND } from '../../shared/lib/time';
 import type { StatusCoverage } from './coverage';
+import { reconcileLoggedDiffs } from './logged-diffs';
 import { mergeSources } from './merge-sources';
 import { estimateTime, isFromObject, isUndatedObject, sortByFact, type Observation } from './observations';
 import { buildSourceIntervals, type SourceInterval } from './source-intervals';
@@ -111,7 +112,10 @@ function buildUndatedIntervals(observations: readonly Observation[]): ConditionI
 
 /** Returns the intervals oldest first, so the last one has the latest status. */
 export function buildTimeline(observations: readonly Observation[], coverage: StatusCoverage): ConditionInterval[] {
-  const [withTime, withoutTime] = partition(observations, ({ fact }) => estimateTime(fact) !== null);
+  const [withTime, withoutTime] = partition(
+    reconcileLoggedDiffs(observations),
+    ({ fact }) => estimateTime(fact) !== null,
+  );
   if (withTime.length === 0) return buildUndatedIntervals(withoutTime);
   const dated = buildDatedIntervals(withTime, coverage);
   const { status, to } = dated.at(-1) ?? {};

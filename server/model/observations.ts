@@ -1,5 +1,5 @@
 // Dates and orders status facts, many of which have no time, or only a time in whole seconds.
-import type { Condition, ConditionStatus, StatusFact } from '../../shared/domain/facts';
+import { isFromObject, type Condition, type ConditionStatus, type StatusFact } from '../../shared/domain/facts';
 import type { Captured } from '../../shared/domain/model';
 import { compareText, groupBy } from '../../shared/lib/lists';
 
@@ -9,9 +9,7 @@ export interface Observation {
   condition: Condition;
 }
 
-/** Whether the fact was read from the object's own JSON or YAML, and not from a message or metric about it. */
-export const isFromObject = ({ via }: Pick<StatusFact, 'via'>): boolean =>
-  via === 'object' || via === 'audit' || via === 'watch';
+export { isFromObject };
 
 /** Whether the fact is from an object in a file that does not say when it was saved. */
 export const isUndatedObject = ({ via, at }: Pick<StatusFact, 'via' | 'at'>): boolean =>

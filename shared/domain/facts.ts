@@ -92,6 +92,10 @@ export interface UpdateHistoryEntry {
  */
 export type SourceKind = 'object' | 'audit' | 'watch' | 'log' | 'monitor' | 'event' | 'span' | 'metric' | 'text';
 
+/** Whether the fact was read from the object's own JSON or YAML, and not from a message or metric about it. */
+export const isFromObject = ({ via }: { via: SourceKind }): boolean =>
+  via === 'object' || via === 'audit' || via === 'watch';
+
 export interface Dated {
   /** When it was observed. Null if the source does not say, as with a pasted table or a saved object. */
   at: number | null;
@@ -199,12 +203,17 @@ export interface SnapshotFact extends Observed {
   related?: string[];
   managers?: ManagedFieldsEntry[];
   conditions?: Condition[];
-  /** A CSV's history, oldest first, ending in its present phase. */
+  /** A CSV's history, oldest first, ending in its present phase. A log line, an event or a row has only that phase. */
   phases?: CsvPhase[];
   /** What a CSV needs and lacks, from its `requirementStatus`, as in `CustomResourceDefinition NAME: MESSAGE`. */
   unmetRequirements?: string[];
   /** The hashes of the object's fields, as in `Write.shape`. */
   shape?: string;
+  /** As in `StatusFact`. Only a CSV's phase that comes from an event or from the rows of a watch has these. */
+  ago?: number;
+  batch?: string;
+  /** The event that shows the phase happened `count` times, over a `duration` that ends at `at`. */
+  repeats?: { count: number; duration: number };
 }
 
 /** A note is a Kubernetes event or a log line about an object. */
@@ -220,6 +229,9 @@ export interface NoteFact extends Dated {
   first?: number;
   /** Numbers equal log lines within one second, so that they are not taken for copies of one fact. */
   order: number;
+  /** For a conflict in a table of events: how long before the table it last happened, and for how long it went on. */
+  ago?: number;
+  duration?: number;
 }
 
 /** What a source records: every write, every change of a condition, or all that a live watch receives. */

@@ -118,6 +118,6 @@ export class ParsedDocument {
         value.metadata === null ? 'its lines have lost their indentation' : 'it needs a valid kind and metadata.name';
       const advice = `Attach the output of: oc get ${kind.toLowerCase()} -o json`;
       this.context.skip(line, `this ${kind} cannot be read: ${cause}. ${advice}`);
-    } else if (this.isEmbedded || !readDetachedConditions(value, line, this.context)) this.context.ignore(line);
+    } else if (!this.isEmbedded && !readDetachedConditions(value, line, this.context)) this.context.ignore(line);
   }
 }

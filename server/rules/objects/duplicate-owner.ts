@@ -1,5 +1,5 @@
 import { maxBy } from 'es-toolkit';
-import type { OwnerReference } from '../../../shared/domain/facts';
+import { isFromObject, type OwnerReference } from '../../../shared/domain/facts';
 import type { Evidence } from '../../../shared/domain/model';
 import { nameObject } from '../../../shared/format/incident-text';
 import { groupBy } from '../../../shared/lib/lists';
@@ -33,7 +33,7 @@ export const duplicateOwner = defineRule({
   judge: (context) =>
     [...context.snapshots].flatMap(([object, allSnapshots]): DraftFinding | [] => {
       // Tables and `oc describe` do not show owner references.
-      const snapshots = allSnapshots.filter(({ via }) => via !== 'text');
+      const snapshots = allSnapshots.filter(isFromObject);
       const [first, last] = [snapshots[0], snapshots.at(-1)];
       const references = last ? findDuplicates(last) : [];
       const [owner] = references;
