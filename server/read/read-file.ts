@@ -10,6 +10,7 @@ import { isIrrelevantFile, isPodLog, looksLikeDataFile } from './io/artifact-pat
 import { READ_BUFFER_BYTES, peek, type Bytes } from './io/bytes';
 import { decodeOuterLayer, detectFormat, isBinary } from './io/encodings';
 import { LIMITS, LimitError } from './io/read-limits';
+import { UnsupportedXzError } from './io/xz';
 import { ReadContext, type ReadOptions } from './read-context';
 import { readText } from './text/split-text';
 
@@ -47,8 +48,8 @@ interface NestedFile {
   path: string;
   depth: number;
   inFolderOrArchive: boolean;
-  /** The messages of the errors at which its bytes ended early. */
-  damage: string[];
+  /** The errors at which its bytes ended early. The first is the cause of the others. */
+  errors: unknown[];
 }
 
 class Unpacker {
@@ -86,22 +87,29 @@ class Unpacker {
   }
 
   private async readPlainFile(bytes: Bytes, binary: boolean, file: NestedFile): Promise<void> {
-    const { path, inFolderOrArchive, damage } = file;
+    const { path, inFolderOrArchive, errors } = file;
     const context = new ReadContext(path, this.environment.sink, { ...this.source, inFolderOrArchive });
     // Read to the end, because a decompressor that is abandoned half way would go on pulling from its archive.
     if (binary && inFolderOrArchive && file.depth > 0) for await (const _ of bytes);
     // Chunk workers do not know the options of a live source.
     const workers = this.source.live ? undefined : this.environment.chunkWorkers;
     const lines = binary ? 0 : await readText(bytes, context, { workers });
-    if (damage[0])
-      context.warn(lines || 1, `the file is damaged or cut off here (${damage[0]}); all before that was read`);
+    const [error] = errors;
+    const isUnsupported = error instanceof UnsupportedXzError;
+    if (isUnsupported) context.skip(lines || 1, error.message);
+    else if (error)
+      context.warn(
+        lines || 1,
+        `the file is damaged or cut off here (${errorMessage(error)}); all before that was read`,
+      );
     const input = context.finish();
-    if (damage[0]) input.damaged = true;
+    // A file that was read in part is as good as cut off, whatever stopped the reading.
+    if (error && (lines > 0 || !isUnsupported)) input.damaged = true;
     const isUnknown = input.format === 'unknown';
     const isUseless = isPodLog(path)
       ? context.factCount + context.excerptCount === 0
       : isUnknown && !(input.skipped && looksLikeDataFile(path));
-    if (inFolderOrArchive && isUseless && !damage[0]) return this.passOver();
+    if (inFolderOrArchive && isUseless && !error) return this.passOver();
     if (isUnknown && input.problems.length === 0) {
       const textProblem = lines === 0 ? 'the file is empty' : 'no line is in a format that Flapscope reads';
       input.problems.push({ line: 1, message: binary ? 'binary data, not gzip, xz, tar or zip' : textProblem });
@@ -111,22 +119,24 @@ class Unpacker {
   }
 
   private async readArchive(format: string, entries: AsyncIterable<ArchiveEntry>, archive: NestedFile): Promise<void> {
-    const { path, damage } = archive;
+    const { path, errors } = archive;
     if (!archive.inFolderOrArchive) this.result.archive = path;
     try {
       for await (const { name, content, isCompressed } of entries) {
         const entryPath = `${path}/${name}`.toWellFormed();
-        const entry: NestedFile = { path: entryPath, depth: archive.depth + 1, inFolderOrArchive: true, damage: [] };
+        const entry: NestedFile = { path: entryPath, depth: archive.depth + 1, inFolderOrArchive: true, errors: [] };
         if (!content || isIrrelevantFile(entryPath)) this.passOver();
         else await this.open(this.guardUnpacking(content, entry, isCompressed), entry);
       }
     } catch (error) {
       // A system error, such as a full disk, is no fault of the archive.
       if (error instanceof UserError || (error instanceof Error && 'syscall' in error)) throw error;
-      damage.push(errorMessage(error));
+      errors.push(error);
     }
-    if (!damage[0]) return;
-    const message = `the archive is damaged or cut off (${damage[0]}); the entries before that were read`;
+    const [error] = errors;
+    if (!error) return;
+    const damage = `the archive is damaged or cut off (${errorMessage(error)}); the entries before that were read`;
+    const message = error instanceof UnsupportedXzError ? error.message : damage;
     const problems = [{ line: 1, message }];
     this.result.inputs.push({
       path,
@@ -141,7 +151,7 @@ class Unpacker {
   }
 
   /** Stops a decompression bomb. At damage it ends without an error, so that all before the damage is read. */
-  private async *guardUnpacking(bytes: Bytes, { path, damage }: NestedFile, countBytes: boolean): Bytes {
+  private async *guardUnpacking(bytes: Bytes, { path, errors }: NestedFile, countBytes: boolean): Bytes {
     try {
       for await (const chunk of bytes) {
         if (countBytes) this.unpackedBytes += chunk.length;
@@ -151,7 +161,7 @@ class Unpacker {
       }
     } catch (error) {
       if (error instanceof UserError) throw error;
-      damage.push(errorMessage(error));
+      errors.push(error);
     }
   }
 
@@ -167,7 +177,7 @@ export async function readInputFile(source: FileSource, environment: ReadEnviron
     ? Readable.from([Buffer.from(data.buffer, data.byteOffset, data.length)])
     : createReadStream(file ?? '', { highWaterMark: READ_BUFFER_BYTES, fd: file ? undefined : 0 });
   const unpacker = new Unpacker(source, environment);
-  const outermost: NestedFile = { path, depth: 0, inFolderOrArchive: foundInFolder, damage: [] };
+  const outermost: NestedFile = { path, depth: 0, inFolderOrArchive: foundInFolder, errors: [] };
   await unpacker.open(unpacker.countPackedBytes(stream), outermost).finally(() => stream.destroy());
   return unpacker.result;
 }

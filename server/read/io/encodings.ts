@@ -4,10 +4,11 @@ import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { LINE_FEED, READ_BUFFER_BYTES, TEXT_SLICE_BYTES, type Bytes } from './bytes';
 import { decompressXz } from './xz';
+import { XZ_SIGNATURE } from './xz-streams';
 
 const CARRIAGE_RETURN = 13;
 /** The order matters: a compressed stream can hold a tar header uncompressed. */
-const SIGNATURES = { gzip: '\x1f\x8b', xz: '\xfd7zXZ\0', tar: 'ustar', zip: 'PK\x03\x04', bzip2: 'BZh9' };
+const SIGNATURES = { gzip: '\x1f\x8b', xz: XZ_SIGNATURE, tar: 'ustar', zip: 'PK\x03\x04', bzip2: 'BZh9' };
 const TAR_OFFSET = 257;
 const BINARY_SAMPLE_BYTES = 512;
 const ZERO_OR_INVALID_UTF8 = /[\0\ufffd]/;

@@ -1,10 +1,15 @@
 // Decompresses xz files, also those made of several xz streams.
 import { createRequire } from 'node:module';
+import { ByteReader } from './byte-reader';
 import type { Bytes } from './bytes';
+import { XZ_SIGNATURE, XzStream } from './xz-streams';
 
-const FOOTER_SIGNATURE = 'YZ';
-/** The end of one xz stream and the start of the next, as `cat` and parallel compressors leave them. */
-const STREAM_BOUNDARY = Buffer.from(`${FOOTER_SIGNATURE}\xfd7zXZ\0`, 'latin1');
+/** The file may well be intact, but it was packed with an option that the decoder lacks. */
+export class UnsupportedXzError extends Error {
+  constructor(option: string) {
+    super(`this xz data uses ${option}, which Flapscope does not support. Unpack the file first with: xz -d`);
+  }
+}
 
 /**
  * One copy of the library decodes one stream at a time, so an xz inside another, or after an abandoned one, would wait
@@ -17,42 +22,34 @@ function loadLibraryCopy(): typeof import('xz-decompress') {
   return library;
 }
 
-async function* decompressStream(chunks: AsyncIterator<Buffer>): Bytes {
+async function* decompressStream(stream: XzStream): Bytes {
   const { XzReadableStream } = loadLibraryCopy();
+  const chunks = stream.readBytes();
   const compressed = new ReadableStream<Uint8Array>({
     async pull(controller) {
-      const next = await chunks.next();
+      let next = await chunks.next();
+      // The library takes an empty chunk for the end of its input.
+      while (!next.done && next.value.length === 0) next = await chunks.next();
       if (next.done) controller.close();
       else controller.enqueue(next.value);
     },
   });
   const reader = new XzReadableStream(compressed).getReader();
-  for (let next = await reader.read(); !next.done; next = await reader.read())
-    yield Buffer.from(next.value.buffer, next.value.byteOffset, next.value.length);
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read())
+      if (next.value.length > 0) yield Buffer.from(next.value.buffer, next.value.byteOffset, next.value.length);
+  } catch (error) {
+    // The library's errors are numbers that do not tell an option from damage.
+    throw stream.unsupportedOption ? new UnsupportedXzError(stream.unsupportedOption) : error;
+  }
 }
 
-/** The library stops at the end of the first stream, so the input is split at each boundary. */
+/** `cat` and parallel compressors leave several streams, and zeros may follow each. The library reads only one. */
 export async function* decompressXz(bytes: Bytes): Bytes {
-  const chunks = bytes[Symbol.asyncIterator]();
-  let buffered = Buffer.alloc(0);
-  let hasNextStream = true;
-  async function* readToBoundary(): AsyncGenerator<Buffer> {
-    while (!buffered.includes(STREAM_BOUNDARY)) {
-      const next = await chunks.next();
-      if (next.done) break;
-      // The last bytes stay buffered, since a boundary may begin in them.
-      const safeLength = Math.max(0, buffered.length - STREAM_BOUNDARY.length);
-      if (safeLength > 0) yield buffered.subarray(0, safeLength);
-      buffered = Buffer.concat([buffered.subarray(safeLength), next.value]);
-    }
-    const boundary = buffered.indexOf(STREAM_BOUNDARY);
-    hasNextStream = boundary >= 0;
-    const lastChunk = hasNextStream ? buffered.subarray(0, boundary + FOOTER_SIGNATURE.length) : buffered;
-    buffered = buffered.subarray(lastChunk.length);
-    yield lastChunk;
+  const input = new ByteReader(bytes);
+  while ((await input.peek(XZ_SIGNATURE.length)).toString('latin1') === XZ_SIGNATURE) {
+    yield* decompressStream(new XzStream(input));
+    await input.skipZeros();
   }
-  while (hasNextStream) {
-    hasNextStream = false;
-    yield* decompressStream(readToBoundary());
-  }
+  if ((await input.peek(1)).length > 0) throw new Error('what follows the end of an xz stream is not xz');
 }
