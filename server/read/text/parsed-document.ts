@@ -1,7 +1,8 @@
 // Hands parsed JSON or YAML to the reader of its format. A new structured format is one entry in `READERS`.
 import { CLUSTER_SERVICE_VERSIONS, parseObjectKey } from '../../../shared/domain/object-keys';
-import { asArray, asObject, asString, isObject, tryParseJson, type JsonObject } from '../../../shared/lib/json-values';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
 import { groupBy } from '../../../shared/lib/lists';
+import { readAksRow } from '../audit/audit-aks';
 import { readAuditEvent } from '../audit/audit-event';
 import { readGkeEntry } from '../audit/audit-gke';
 import { readInterval } from '../ci/monitor-intervals';
@@ -15,11 +16,13 @@ import { readJsonLog, readLogLine } from '../logs/log-lines';
 import { readAlertList } from '../prometheus/alert-lists';
 import { readPrometheus } from '../prometheus/prometheus-metrics';
 import type { ReadContext } from '../read-context';
+import { unwrapRecords } from './wrapped-records';
 
 /** Each returns whether the value is in its format. The first that does ends the search. */
 const READERS = [
   readAuditEvent,
   readGkeEntry,
+  readAksRow,
   readEvent,
   readInterval,
   readPrometheus,
@@ -30,24 +33,8 @@ const READERS = [
 ];
 /** The keys under which lists and log exports hold their records. */
 export const LIST_KEYS = ['items', 'records', 'events', 'logEvents'];
-const WATCH_EVENT_TYPES = new Set(['ADDED', 'MODIFIED', 'DELETED']);
 /** Matches a command that has a selector or a pipe, and so may print only part of a list. */
 const FILTERED_COMMAND = /\s(?:-l|--selector|--field-selector)|\|/;
-
-/** The records inside a watch event or a log service's entry, or null if it is neither. Broken JSON gives undefined. */
-function unwrapRecords(value: JsonObject): unknown[] | null {
-  if (isObject(value.object) && WATCH_EVENT_TYPES.has(asString(value.type))) return [value.object];
-  if (isObject(value['@message'])) return [value['@message']];
-  const parse = (text: string): unknown => (text.startsWith('{') ? tryParseJson(text) : text);
-  const loki = asObject(value.data);
-  if (loki.resultType === 'streams') {
-    const timesAndLines = asArray(loki.result).flatMap((stream) => asArray(asObject(stream).values));
-    return timesAndLines.map((pair) => parse(asString(asArray(pair)[1])));
-  }
-  const logLine = value.message ?? value['@message'] ?? value['_raw'] ?? value.line ?? value.log;
-  const text = asString(logLine ?? asObject(value.properties).log);
-  return text.startsWith('{"') ? [parse(text)] : null;
-}
 
 /** One document. The items of its list may arrive one at a time, before the rest of it. */
 export class ParsedDocument {
@@ -76,9 +63,7 @@ export class ParsedDocument {
     const status = value.type === 'ERROR' ? asObject(value.object) : value;
     if (status.kind === 'Status')
       return void context.skip(line, `the API server answered with an error: ${asString(status.message)}`);
-    const unwrapped = unwrapRecords(value);
-    if (unwrapped?.includes(undefined)) context.skip(line, 'a record inside this one is not whole JSON');
-    const records = unwrapped?.filter(Boolean) ?? LIST_KEYS.map((key) => value[key]).find(Array.isArray);
+    const records = unwrapRecords(value, line, context) ?? LIST_KEYS.map((key) => value[key]).find(Array.isArray);
     if (records?.length === 0 && Array.isArray(value.items)) context.acceptRecords('objects', 0);
     if (records) {
       this.readItem(records, line, depth + 1);
