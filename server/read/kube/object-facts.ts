@@ -40,6 +40,8 @@ interface Observation extends Pick<StatusFact, 'object' | 'via' | 'at' | 'order'
   resource: string;
   /** The body is a patch or is cut off, so the object may really have the fields that it lacks. */
   partial?: boolean;
+  /** The body has only the few fields that were recovered from YAML without line breaks. */
+  isRecovered?: true;
 }
 
 const omitIfEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
@@ -180,6 +182,8 @@ export function emitObservation(body: JsonObject, observation: Observation, line
       `${context.path} has ClusterVersions with different cluster IDs, and is judged as one cluster. Give each cluster a file of its own.`,
     );
   if (clusterId) context.labels['cluster-id'] = clusterId;
+  if (observation.isRecovered)
+    return context.emit(line, { ...buildSnapshotFact(body, observation), isRecovered: true });
   if (partial) return;
   // Such a watch soon ends, so it says nothing about the object's health.
   if (context.options.contestedResource)

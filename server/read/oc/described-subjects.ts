@@ -72,6 +72,25 @@ function readRunningPods(sections: Sections): SubjectStatus {
   return { conditions: running < desired ? [deriveCondition('PodsReady', false, '', message)] : [] };
 }
 
+/** `latest` is the newest time in the description. */
+export function emitDescribedStatus(
+  object: string,
+  status: SubjectStatus,
+  latest: number | null,
+  line: number,
+  context: ReadContext,
+): void {
+  // With times of its own, it is dated like a saved object. Without any, it is no more than a row of a table.
+  const source = latest === null ? {} : ({ via: 'object', order: 0 } as const);
+  context.emit(line, {
+    ...buildPastedStatus(object, status, line, context),
+    ...source,
+    ...markIfGivenByUser(status, context),
+  });
+  if (latest !== null)
+    context.emit(line, { kind: 'snapshot', object, via: 'object', at: context.lastDate, order: 0, latest });
+}
+
 export function readBuiltInDescription(sections: Sections, line: number, context: ReadContext): void {
   const { resource = '', rebuild } =
     DESCRIBED_KINDS.find(({ titles }) => titles.every((title) => sections.has(title))) ?? {};
@@ -86,16 +105,7 @@ export function readBuiltInDescription(sections: Sections, line: number, context
   if (status.conditions.length === 0) context.assume(describeUnknownHealth(kind.noun));
   addSchedulingFailure(status, sections);
   const object = objectKey(resource, namespace, readValue(sections, 'Name'));
-  const latest = body ? findNewestTime(body) : null;
-  // With times of its own, it is dated like a saved object. Without any, it is no more than a row of a table.
-  const source = latest === null ? {} : ({ via: 'object', order: 0 } as const);
-  context.emit(line, {
-    ...buildPastedStatus(object, status, line, context),
-    ...source,
-    ...markIfGivenByUser(status, context),
-  });
-  if (latest !== null)
-    context.emit(line, { kind: 'snapshot', object, via: 'object', at: context.lastDate, order: 0, latest });
+  emitDescribedStatus(object, status, body ? findNewestTime(body) : null, line, context);
   context.acceptRecords('describe');
   if (!sections.has('Events')) context.warn(line, CUT_OFF_DESCRIPTION);
 }

@@ -25,13 +25,13 @@ const LIST_KEYS = new Set([
 const MULTI_LINE_KEYS = new Set(['message', 'description', 'labels']);
 const INDENT_STEP = 2;
 /** The memory that a parsed line takes beside its text. */
-const LINE_OVERHEAD_BYTES = 16;
+export const LINE_OVERHEAD_BYTES = 16;
 
 /** `items` are the lines below it that are no fields, as in a list of strings. */
 type Field = { key: string; value: string; indent: number; children: Field[]; items: string[] };
 
 /** Turns `Last Transition Time` back into `lastTransitionTime`. Keys inside managedFields are printed as they are. */
-function titleToKey(title: string): string {
+export function titleToKey(title: string): string {
   if (title.startsWith('f:')) return title;
   const [firstWord = '', ...otherWords] = title.split(' ');
   return (firstWord === 'fieldsV1' ? firstWord : firstWord.toLowerCase()) + otherWords.join('');

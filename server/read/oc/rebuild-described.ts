@@ -25,14 +25,14 @@ function toTimestamp(date = ''): string | undefined {
   return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }
 
-function readConditions(sections: Sections): JsonObject[] {
-  const rows = compact(readLines(sections, 'Conditions').map((text) => CONDITION_ROW.exec(text)?.groups));
-  return rows.map(({ heartbeat, transition, ...condition }) => ({
-    ...condition,
-    lastHeartbeatTime: toTimestamp(heartbeat),
-    lastTransitionTime: toTimestamp(transition),
-  }));
+export function parseConditionRow(text: string): JsonObject | undefined {
+  const { heartbeat, transition, ...condition } = CONDITION_ROW.exec(text)?.groups ?? {};
+  if (!condition.type) return undefined;
+  return { ...condition, lastHeartbeatTime: toTimestamp(heartbeat), lastTransitionTime: toTimestamp(transition) };
 }
+
+const readConditions = (sections: Sections): JsonObject[] =>
+  compact(readLines(sections, 'Conditions').map(parseConditionRow));
 
 export function rebuildNode(sections: Sections): JsonObject {
   // A long annotation is printed below its key.

@@ -7,6 +7,8 @@ const MAIL_QUOTING = /^(?:> ?){1,9}/;
 /** These two match the start and the end of a code block in Markdown, Jira and HTML. */
 const FENCE_START = /^\s{0,9}(?:(?:```|~~~)(?:[a-z]{0,12}\s*$)?|\{(?:code|noformat)(?::\w{1,12})?\}|<pre>(?:<code>)?)/;
 const FENCE_END = /(?:```|\{code\}|\{noformat\}|(?:<\/code>)?<\/pre>)$/;
+/** Matches either of them in the middle of a line, where lost line breaks leave them. */
+export const INLINE_FENCE = /```|~~~|\{(?:code|noformat)(?::\w{1,12})?\}|<\/?(?:pre|code)>/g;
 const MAX_FENCE_LENGTH = 20;
 const EMPHASISED_LINE = /^(\*\*|[*`])(.+)\1 {0,9}$/;
 /** Prompts vary endlessly, so this matches any usual last character of one, if a known program follows: `$ oc get`. */
@@ -17,7 +19,8 @@ const MAX_COMMAND_LINE_LENGTH = 2000;
 const NOT_SPACE = /\S/;
 const TAB_WIDTH = 8;
 /** Matches what people write for omitted lines, such as `...` or `<snip>`. */
-export const ELISION = /^\s*[[(<]?(?:\.{3,9}|…|snip)[\])>]?\s*$/;
+export const ELISION_MARK = String.raw`[[(<]?(?:\.{3,9}|…|snip)[\])>]?`;
+export const ELISION = new RegExp(String.raw`^\s*${ELISION_MARK}\s*$`);
 /** No line that has columns is longer than this. */
 export const MAX_ROW_LENGTH = 20_000;
 /** What to tell the user when a paste is too damaged to read. */

@@ -9,25 +9,34 @@ import { LIMITS, formatMebibytes } from '../io/read-limits';
 import { readConditionLine } from '../kube/status-conditions';
 import { readLogLine, readPodLogLine } from '../logs/log-lines';
 import { PreviousLog, findContainerOfCommand } from '../logs/previous-log';
+import { openDescribedConditions } from '../oc/describe-conditions';
 import { openUpgradeCondition, readUpgradeLine } from '../oc/oc-adm-upgrade';
 import { openUpgradeStatus, readNotUpdating } from '../oc/oc-adm-upgrade-status';
 import { openDescribeBlock } from '../oc/oc-describe';
 import type { ReadContext } from '../read-context';
 import { readDateLine, readGatherTimestamp } from './date-lines';
+import { readFlattenedYaml } from './flattened-yaml';
 import { extractEmbeddedJson, openJsonBlock } from './json-block';
 import { findCommand, findIndent, stripMarkup } from './pasted-text';
 import { TableSplitter } from './table-splitter';
 import type { TextBlock } from './text-block';
-import { openYamlBlock, skipFlattenedYaml } from './yaml-block';
+import { openYamlBlock } from './yaml-block';
 
 /** Each starts a block if the line can begin one. The block is then given that line too. */
-const BLOCK_OPENERS = [openJsonBlock, openYamlBlock, openDescribeBlock, openUpgradeCondition, openUpgradeStatus];
+const BLOCK_OPENERS = [
+  openJsonBlock,
+  openYamlBlock,
+  openDescribeBlock,
+  openDescribedConditions,
+  openUpgradeCondition,
+  openUpgradeStatus,
+];
 /** Each returns whether the whole line is in its format. The first that does ends the search. */
 const WHOLE_LINE_READERS = [readGatherTimestamp, readDateLine, readUpgradeLine, readNotUpdating, readConditionLine];
 /** Each reads the records that it finds in a line and returns the rest, so what a record quotes is not read again. */
 const RECORD_EXTRACTORS = [extractAuditColumns, extractEmbeddedJson];
 /** All of these search that rest, since a paste that lost its line breaks holds several formats in one line. */
-const PARTIAL_LINE_READERS = [readLogLine, skipFlattenedYaml];
+const PARTIAL_LINE_READERS = [readLogLine, readFlattenedYaml];
 
 const YAML_SEPARATOR = /^(?:---|\.{3})\s*$/;
 

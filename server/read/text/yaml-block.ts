@@ -4,7 +4,8 @@ import { formatNumber } from '../../../shared/format/values';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asArray, asObject } from '../../../shared/lib/json-values';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
-import type { ReadContext, Recognized } from '../read-context';
+import type { ReadContext } from '../read-context';
+import { FLATTENED } from './flattened-yaml';
 import { ParsedDocument } from './parsed-document';
 import { ATTACH_JSON, ELISION, findCommand, findIndent } from './pasted-text';
 import type { TextBlock } from './text-block';
@@ -15,10 +16,10 @@ const FIRST_LINE =
 const KEY = /^([a-z$@][\w.$@/-]{0,100}):(?: |$)/;
 const LIST_KIND = /^kind: (\w{1,80})List/;
 const LIST_DASH = /^-(?: |$)/;
+/** The first line of a list item whose first key has its value beside it, so that no deeper key can follow. */
+const ITEM_WITH_VALUE = /^- \w{1,100}: [\w"']/;
 const COMMENT = /^ *#/;
 const ANCHOR = /[:-] &[\w-]{1,100}(?: |$)/; // spec: &defaults
-/** Matches several keys in one line, as in `apiVersion: v1 kind: Pod`. The line breaks were lost. */
-const FLATTENED = /\bapiVersion: \S{1,100} (?:kind|items|fieldsType): |- lastTransitionTime: \S{1,40} [a-z]\w{1,30}: /;
 const DEPTH_ERROR = /maxDepth|maxTotal/;
 /** Matches the part of a parser error that quotes the input, which may hold a secret. */
 const QUOTED_SOURCE = / ".*/s;
@@ -28,7 +29,7 @@ const OBJECT_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status',
 const CHARACTERS_PER_VALUE = 64;
 const PARSER_OPTIONS = { schema: CORE_SCHEMA, json: true, maxDepth: LIMITS.nesting };
 
-const describeLoss = (lost: string) => `this YAML has lost its ${lost}, so its structure is unknown. ${ATTACH_JSON}`;
+const LOST_INDENTATION = `this YAML has lost its indentation, so its structure is unknown. ${ATTACH_JSON}`;
 
 class YamlBlock implements TextBlock {
   private readonly document: ParsedDocument;
@@ -47,7 +48,7 @@ class YamlBlock implements TextBlock {
   /** `margin` is the indentation of the whole document. `inList` is true among the items of its list. */
   constructor(
     private readonly context: ReadContext,
-    private readonly margin: number,
+    private margin: number,
     private inList: boolean,
   ) {
     this.document = new ParsedDocument(context);
@@ -55,6 +56,7 @@ class YamlBlock implements TextBlock {
 
   addLine(fullText: string, line: number): string | null {
     const column = findIndent(fullText);
+    if (this.followsUnindentedDash(fullText, column)) this.margin = column - '- '.length;
     const indent = column - this.margin;
     const isElision = ELISION.test(fullText);
     const isComment = indent <= 0 && COMMENT.test(fullText) && findCommand(fullText) === undefined;
@@ -92,8 +94,17 @@ class YamlBlock implements TextBlock {
     const { lines, firstLine } = this.outer;
     const value = this.parse(lines, firstLine);
     if (value === undefined || value === null) return;
-    if (this.lostIndentation()) this.context.skip(firstLine, describeLoss('indentation'));
+    if (this.lostIndentation()) this.context.skip(firstLine, LOST_INDENTATION);
     else this.document.end(value, firstLine);
+  }
+
+  /** A selection often begins at the first dash, and so lacks the indentation that the lines below it have. */
+  private followsUnindentedDash(text: string, column: number): boolean {
+    const { item, outer } = this;
+    if (item?.firstLine !== outer.firstLine || item.lines.length > 1) return false;
+    return (
+      column > this.margin + '- '.length && ITEM_WITH_VALUE.test(item.lines[0] ?? '') && KEY.test(text.slice(column))
+    );
   }
 
   /** Returns false if a line at the margin is no part of this document. */
@@ -159,8 +170,4 @@ function checkAliases(root: unknown, line: number, context: ReadContext): void {
 export function openYamlBlock(text: string, context: ReadContext): TextBlock | null {
   const match = FIRST_LINE.exec(text);
   return match && !FLATTENED.test(text) ? new YamlBlock(context, match[1]?.length ?? 0, Boolean(match[2])) : null;
-}
-
-export function skipFlattenedYaml(text: string, line: number, context: ReadContext): Recognized {
-  return FLATTENED.test(text) && context.skip(line, describeLoss('line breaks'));
 }
