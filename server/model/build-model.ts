@@ -54,6 +54,8 @@ const compareSnapshots = (a: Captured<SnapshotFact>, b: Captured<SnapshotFact>):
   a.order - b.order ||
   (a.at ?? a.saved?.to ?? a.assumedAt ?? 0) - (b.at ?? b.saved?.to ?? b.assumedAt ?? 0) ||
   (a.latest ?? 0) - (b.latest ?? 0) ||
+  // Of two copies of one version, the whole one counts as the later.
+  Number(!a.isRecovered) - Number(!b.isRecovered) ||
   a.capture - b.capture ||
   compareText(a.path, b.path) ||
   a.line - b.line;

@@ -205,6 +205,8 @@ export interface SnapshotFact extends Observed {
   unmetRequirements?: string[];
   /** The hashes of the object's fields, as in `Write.shape`. */
   shape?: string;
+  /** Only some fields were recovered, from YAML that had lost its line breaks. */
+  isRecovered?: true;
 }
 
 /** A note is a Kubernetes event or a log line about an object. */

@@ -128,12 +128,9 @@ describe('a damaged document', () => {
     },
   );
 
-  it.each([
-    ['indentation', (text) => text.replace(/^ +/gm, '')],
-    ['line breaks', (text) => text.replace(/\s+/g, ' ')],
-  ])('is refused as YAML that lost its %s', async (lost, damage) => {
-    const result = await read(damage(SAMPLES['operators.yaml']));
-    expect([result.facts, result.problems[0]]).toEqual([[], expect.stringMatching(`${lost}.*-o json`)]);
+  it('is refused as YAML that lost its indentation', async () => {
+    const result = await read(SAMPLES['operators.yaml'].replace(/^ +/gm, ''));
+    expect([result.facts, result.problems[0]]).toEqual([[], expect.stringMatching(/indentation.*-o json/)]);
   });
 
   it('reads past the dots where YAML was shortened', async () => {

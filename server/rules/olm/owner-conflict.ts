@@ -22,6 +22,14 @@ function findDisputedObject(csv: Snapshot, message: string, snapshots: readonly 
   });
 }
 
+/** Labels that were pasted without their object may be those of the one in dispute, but nothing says so. */
+function findDetachedLabels(csv: Snapshot, snapshots: readonly Snapshot[]): OwnedObject | undefined {
+  const { namespace } = parseObjectKey(csv.object);
+  return snapshots
+    .filter((snapshot): snapshot is OwnedObject => !parseObjectKey(snapshot.object).name && Boolean(snapshot.olmOwner))
+    .find(({ olmOwner }) => olmOwner !== csv.object && parseObjectKey(olmOwner).namespace === namespace);
+}
+
 function judgeCsv(context: RuleContext, csv: Snapshot, snapshots: readonly Snapshot[]): DraftFinding | null {
   const phase = csv.phases?.at(-1);
   if (phase?.phase !== 'Failed' || phase.reason !== 'OwnerConflict') return null;
@@ -31,14 +39,17 @@ function judgeCsv(context: RuleContext, csv: Snapshot, snapshots: readonly Snaps
 
   const disputed = findDisputedObject(csv, phase.message, snapshots);
   if (!disputed) {
-    const summary = `${failure}${phase.message && `: ${phase.message}`}. The data does not hold the object in dispute.`;
+    const labels = findDetachedLabels(csv, snapshots);
+    const label = labels && `olm.owner=${parseObjectKey(labels.olmOwner).name}`;
+    const clue = label && `labels that it shows without their object have ${label}`;
+    const summary = `${failure}${phase.message && `: ${phase.message}`}. The data does not hold the object in dispute${clue ? `, but ${clue}` : ''}.`;
     const nextStep = { advice: 'Find who owns its APIs', command: { text: 'oc get apiservice,crd -L olm.owner' } };
     return {
       ...draft,
       summary,
-      facts: [{ label: 'In dispute', value: 'Not in the data' }, ...draft.facts],
+      facts: [{ label: 'In dispute', value: 'Not in the data', note: clue }, ...draft.facts],
       nextStep,
-      evidence,
+      evidence: labels ? [...evidence, citeSnapshot(labels, `An object has ${label}`)] : evidence,
     };
   }
   const disputedName = context.subjectName(disputed.object);

@@ -13,7 +13,9 @@ const ENDING_LENGTH = 40;
 function judgeOperator(operator: Operator): DraftFinding | null {
   if (!operator.hasFullStatus || operator.conditions.length === 0) return null;
   const coreTypes = CORE_CONDITIONS.map(({ type }) => type);
-  const absentTypes = coreTypes.filter((type) => !operator.conditions.some((condition) => condition.type === type));
+  // Conditions that were pasted without the rest of the status may be only some of them.
+  const expectedTypes = operator.versions.length > 0 ? coreTypes : [];
+  const absentTypes = expectedTypes.filter((type) => operator.conditions.every((condition) => condition.type !== type));
   const present = coreTypes.flatMap((type) => {
     // A pasted table has no reasons, which is no fault of the operator.
     const interval = conditionIntervals(operator, type).findLast(({ assumed }) => !assumed);
