@@ -214,6 +214,8 @@ export interface SnapshotFact extends Observed {
   batch?: string;
   /** The event that shows the phase happened `count` times, over a `duration` that ends at `at`. */
   repeats?: { count: number; duration: number };
+  /** Only some fields were recovered, from YAML that had lost its line breaks. */
+  isRecovered?: true;
 }
 
 /** A note is a Kubernetes event or a log line about an object. */
