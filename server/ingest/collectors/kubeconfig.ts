@@ -1,65 +1,107 @@
-// Sends GET requests to the cluster of one kubeconfig context. The Kubernetes client library supplies the credentials.
-import type { KubeConfig } from '@kubernetes/client-node';
-import { once } from 'node:events';
+// Reads one context of a kubeconfig. The Kubernetes client library parses the file, and this adds what client-go does
+// and the library does not.
+import type { Cluster, KubeConfig, User } from '@kubernetes/client-node';
 import { readFile } from 'node:fs/promises';
-import http from 'node:http';
-import https from 'node:https';
-import { dirname, resolve } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
-import { asObject, asObjects, asString } from '../../../shared/lib/json-values';
+import { asArray, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
+import type { PluginSettings } from './credential-plugin';
+import { findProxyInEnvironment } from './proxy-environment';
 
-export interface KubeClient {
-  contextName: string;
-  get: (path: string, query: Record<string, string>, signal: AbortSignal) => Promise<http.IncomingMessage>;
+export interface KubeContext {
+  name: string;
+  server: string;
+  /** Applies the TLS settings, the proxy, and any credentials other than the two below. */
+  config: KubeConfig;
+  tokenFile?: string;
+  plugin?: PluginSettings;
 }
+
+/** The extension of a cluster that holds settings for credential plugins. */
+const PLUGIN_EXTENSION = 'client.authentication.k8s.io/exec';
+const SERVER_PROTOCOL = /^https?:\/\//;
+const PROXY_PROTOCOL = /^(?:https?|socks[45]?[ah]?):\/\//;
 
 /** A parser's full message quotes the text around the error, which may include a token. */
-const describeWithoutSecrets = (error: unknown): string =>
+export const describeWithoutSecrets = (error: unknown): string =>
   error instanceof SyntaxError ? 'it is not valid JSON' : (errorMessage(error).split('\n', 1)[0] ?? '');
 
-async function loadKubeconfig(file: string, contextName?: string): Promise<{ config: KubeConfig; tokenFile: string }> {
-  const [kubernetes, yaml] = await Promise.all([import('@kubernetes/client-node'), import('js-yaml')]);
-  const config = new kubernetes.KubeConfig();
-  let users: unknown;
-  try {
-    config.loadFromFile(file);
-    users = asObject(yaml.load(await readFile(file, 'utf8'))).users;
-  } catch (error) {
-    throw new UserError(`${file}: not a usable kubeconfig: ${describeWithoutSecrets(error)}`);
+/** Returns the content of one entry of a list such as `users`, with the fields that the library drops. */
+const findEntry = (list: unknown, name: string, key: string): JsonObject =>
+  asObject(asObjects(list).find((entry) => entry.name === name)?.[key]);
+
+function findProxy(file: string, { server, proxyUrl }: Cluster): string | undefined {
+  const proxy = proxyUrl || findProxyInEnvironment(new URL(server));
+  // The URL may hold a password, so it is not quoted.
+  if (proxy && !(PROXY_PROTOCOL.test(proxy) && URL.canParse(proxy))) {
+    const where = proxyUrl ? `${file}: proxy-url` : 'The proxy in HTTPS_PROXY or HTTP_PROXY';
+    throw new UserError(`${where} is not an http://, https:// or socks5:// URL.`);
   }
-  if (contextName) config.setCurrentContext(contextName);
-  if (!config.getCurrentCluster()) {
-    const available = config.contexts.map(({ name }) => name).join(', ') || 'none';
-    const wanted = config.getCurrentContext() ?? '';
-    throw new UserError(`${file} has no context "${wanted}" with a cluster. It has: ${available}.`);
-  }
-  // The library ignores `tokenFile`, which is how a pod uses its service account.
-  const userEntry = asObjects(users).find(({ name }) => name === config.getCurrentUser()?.name);
-  const tokenFile = asString(asObject(userEntry?.user).tokenFile);
-  return { config, tokenFile: tokenFile && resolve(dirname(file), tokenFile) };
+  // Go lets a SOCKS proxy resolve the server's name. The library does so only with this scheme.
+  return proxy?.replace(/^socks5:/, 'socks5h:');
 }
 
-/** Uses the kubeconfig's current context unless another is requested. */
-export async function createKubeClient(file: string, requestedContext?: string): Promise<KubeClient> {
-  let loaded = await loadKubeconfig(file, requestedContext);
-  const contextName = loaded.config.getCurrentContext();
-  const server = loaded.config.getCurrentCluster()?.server ?? '';
-  const get: KubeClient['get'] = async (path, query, signal) => {
-    const url = new URL(`${server.replace(/\/$/, '')}${path}?${new URLSearchParams(query)}`);
-    const headers: http.OutgoingHttpHeaders = { 'User-Agent': 'flapscope' };
-    const options = { signal, headers };
-    try {
-      await loaded.config.applyToHTTPSOptions(options);
-      if (loaded.tokenFile) headers.Authorization = `Bearer ${(await readFile(loaded.tokenFile, 'utf8')).trim()}`;
-    } catch (error) {
-      throw new UserError(`The kubeconfig's credentials cannot be loaded: ${describeWithoutSecrets(error)}`);
-    }
-    const request = (url.protocol === 'http:' ? http : https).get(url, options).on('error', () => undefined);
-    const [response] = (await once(request, 'response')) as [http.IncomingMessage];
-    // A new login rewrites the file. Its credentials are used next time, unless the context now names another server.
-    const reloaded = response.statusCode === 401 ? await loadKubeconfig(file, contextName).catch(() => null) : null;
-    if (reloaded?.config.getCurrentCluster()?.server === server) loaded = reloaded;
-    return response.on('error', () => undefined);
+async function describeClusterToPlugin(cluster: Cluster, entry: JsonObject): Promise<JsonObject> {
+  return {
+    server: cluster.server,
+    'tls-server-name': cluster.tlsServerName,
+    'insecure-skip-tls-verify': cluster.skipTLSVerify || undefined,
+    'certificate-authority-data': cluster.caFile ? await readFile(cluster.caFile, 'base64') : cluster.caData,
+    'proxy-url': cluster.proxyUrl,
+    config: asObjects(entry.extensions).find(({ name }) => name === PLUGIN_EXTENSION)?.extension,
   };
-  return { contextName, get };
+}
+
+function readPluginSettings(file: string, exec: JsonObject): PluginSettings {
+  const command = asString(exec.command);
+  return {
+    apiVersion: asString(exec.apiVersion),
+    // A bare name is looked up in PATH.
+    command: command.includes(sep) ? resolve(dirname(file), command) : command,
+    args: asArray(exec.args).map(String),
+    env: Object.fromEntries(asObjects(exec.env).map(({ name, value }) => [asString(name), asString(value)])),
+    installHint: asString(exec.installHint),
+    needsTerminal: exec.interactiveMode === 'Always',
+  };
+}
+
+async function readContext(file: string, requestedName?: string): Promise<KubeContext> {
+  const [kubernetes, yaml] = await Promise.all([import('@kubernetes/client-node'), import('js-yaml')]);
+  const config = new kubernetes.KubeConfig();
+  config.loadFromFile(file);
+  const document = asObject(yaml.load(await readFile(file, 'utf8')));
+  if (requestedName) config.setCurrentContext(requestedName);
+  const [name, cluster] = [asString(config.getCurrentContext()), config.getCurrentCluster()];
+  if (!cluster) {
+    const available = config.contexts.map((context) => context.name).join(', ') || 'none';
+    throw new UserError(`${file} has no context "${name}" with a cluster. It has: ${available}.`);
+  }
+  const { server } = cluster;
+  if (!SERVER_PROTOCOL.test(server) || !URL.canParse(server))
+    throw new UserError(`${file}: the server of the context "${name}" is not an https:// or http:// URL.`);
+
+  // Credentials are never sent without TLS. Such a server is usually `oc proxy`, which adds its own.
+  const isPlainHttp = server.startsWith('http:');
+  const user: User = (!isPlainHttp && config.getCurrentUser()) || { name: '' };
+  // The library ignores `tokenFile`, which is how a pod uses its service account.
+  const tokenPath = asString(findEntry(document.users, user.name, 'user').tokenFile);
+  const tokenFile = tokenPath ? resolve(dirname(file), tokenPath) : undefined;
+  const hasOwnCredentials = Boolean(tokenFile || user.token || user.username || user.certData || user.certFile);
+  const exec = asObject(user.exec);
+  const plugin = user.exec && !hasOwnCredentials ? readPluginSettings(file, exec) : undefined;
+  if (plugin && exec.provideClusterInfo)
+    plugin.cluster = await describeClusterToPlugin(cluster, findEntry(document.clusters, cluster.name, 'cluster'));
+
+  // The library refuses plain HTTP unless it is told to skip the verification of TLS.
+  const connection = { proxyUrl: findProxy(file, cluster), skipTLSVerify: cluster.skipTLSVerify || isPlainHttp };
+  config.loadFromClusterAndUser({ ...cluster, ...connection }, { ...user, exec: undefined });
+  return { name, server, config, tokenFile, plugin };
+}
+
+/** Reads the kubeconfig's current context unless another is requested. */
+export function loadKubeContext(file: string, requestedName?: string): Promise<KubeContext> {
+  return readContext(file, requestedName).catch((error: unknown) => {
+    if (error instanceof UserError) throw error;
+    throw new UserError(`${file}: not a usable kubeconfig: ${describeWithoutSecrets(error)}`);
+  });
 }

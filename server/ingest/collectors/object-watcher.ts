@@ -75,7 +75,7 @@ export class ObjectWatcher {
     const discover = async (path: string) => {
       const response = await this.shared.client.get(path, {}, signal);
       const body = await text(response);
-      if (response.statusCode !== 200) throw createHttpError(response.statusCode);
+      if (response.statusCode !== 200) throw createHttpError(response);
       return asObject(tryParseJson(body));
     };
     const versions = group ? asObjects((await discover(`/apis/${group}`)).versions) : [{ groupVersion: 'v1' }];

@@ -3,11 +3,12 @@
 import type { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { truncate } from '../../../shared/format/values';
 import { UserError } from '../../../shared/lib/errors';
 import { asObject, asObjects, asString, tryParseJson, type JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, wallClock } from '../../../shared/lib/time';
 import type { WatchEvent } from './change-filter';
-import type { KubeClient } from './kubeconfig';
+import { findRequestedWaitMs, type KubeClient } from './kube-client';
 import { buildApiPath, type ApiResource } from './watched-resources';
 
 const LIST_PAGE_SIZE = 500;
@@ -15,6 +16,8 @@ const LIST_PAGE_SIZE = 500;
 const LIST_TIMEOUT_SECONDS = 65;
 /** A watch may end this much before its time and still count as complete. */
 const EARLY_END_TOLERANCE = 0.5 * SECOND;
+const EVENT_TYPES = new Set(['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK']);
+const MAX_QUOTED_TYPE_LENGTH = 40;
 
 /** 410 Gone: the API server no longer has the history since the requested resourceVersion. */
 export class ResourceVersionExpired extends Error {
@@ -28,11 +31,30 @@ export class ResourceUnavailable extends Error {
   }
 }
 
+/** The API server has sent a Retry-After header, and must not be asked again before that time. */
+export class ServerBusy extends UserError {
+  constructor(
+    status: number | undefined,
+    readonly waitMs: number,
+  ) {
+    super(`The API server answered ${status}, and asks to be tried again later. The time until then is a gap.`);
+  }
+}
+
+/** Nothing says what such an event did to its object, so only a new list can show how the objects are. */
+export class UnknownEventType extends Error {
+  constructor(type: string) {
+    super(`it had an event of the unknown type ${JSON.stringify(truncate(type, MAX_QUOTED_TYPE_LENGTH))}`);
+  }
+}
+
 /** The resourceVersion and the time of which a list shows the cluster. */
 export type ListPosition = { version: string; at: number };
 type Request = { namespace?: string; query: Record<string, string>; timeoutSeconds: number };
 
-export function createHttpError(status: number | undefined): Error {
+export function createHttpError(response: IncomingMessage): Error {
+  const [status, waitMs] = [response.statusCode, findRequestedWaitMs(response)];
+  if (waitMs !== undefined) return new ServerBusy(status, waitMs);
   if (status === 410) return new ResourceVersionExpired();
   if (status === 404) return new ResourceUnavailable('missing');
   if (status === 403) return new ResourceUnavailable('refused');
@@ -43,7 +65,7 @@ export function createHttpError(status: number | undefined): Error {
 export const getResourceVersion = (object: unknown): string =>
   asString(asObject(asObject(object).metadata).resourceVersion);
 
-/** Yields the events of a watch's response, and throws if one reports an error. */
+/** Yields the events of a watch's response, and throws if one reports an error or cannot be understood. */
 export async function* readWatchEvents(response: IncomingMessage): AsyncGenerator<WatchEvent> {
   const lines = createInterface({ input: response.on('close', () => lines.close()) }).on('error', () => undefined);
   for await (const line of lines) {
@@ -52,6 +74,7 @@ export async function* readWatchEvents(response: IncomingMessage): AsyncGenerato
     if (!type) throw new Error('a line was cut off');
     if (type === 'ERROR')
       throw object.code === 410 ? new ResourceVersionExpired() : new Error(asString(object.message));
+    if (!EVENT_TYPES.has(type)) throw new UnknownEventType(type);
     yield { type, object };
   }
 }
@@ -83,7 +106,7 @@ export class ResourceClient {
       stop.throwIfAborted();
       const path = buildApiPath(resource, namespace);
       const response = await client.get(path, { ...resource.query, ...query }, controller.signal);
-      if (response.statusCode !== 200) throw createHttpError(response.statusCode);
+      if (response.statusCode !== 200) throw createHttpError(response);
       return await readBody(response, abort);
     } catch (error) {
       throw controller.signal.aborted ? controller.signal.reason : error;

@@ -2,7 +2,7 @@
 // deliver far more than is needed.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../../shared/lib/json-values';
-import { ResourceClient } from './resource-client';
+import { ResourceClient, ServerBusy } from './resource-client';
 import type { ClusterWatch } from './resource-watcher';
 import type { WatchedResource } from './watched-resources';
 
@@ -25,6 +25,7 @@ export async function pollUntilStopped(resource: WatchedResource, shared: Cluste
       if (stop.aborted) return;
       status.reportFailure(resource, error);
       if (!status.isLeftOut(resource)) pauseSeconds = Math.min(pauseSeconds, RETRY_SECONDS);
+      if (error instanceof ServerBusy) pauseSeconds = Math.max(pauseSeconds, error.waitMs / 1000);
     }
     await sleep(pauseSeconds * 1000, undefined, { signal: stop }).catch(() => undefined);
   }

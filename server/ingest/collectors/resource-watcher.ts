@@ -5,11 +5,13 @@ import type { JsonObject } from '../../../shared/lib/json-values';
 import { SECOND, wallClock } from '../../../shared/lib/time';
 import type { LiveQueue } from '../live-queue';
 import { ChangeFilter, type WatchEvent } from './change-filter';
-import type { KubeClient } from './kubeconfig';
+import type { KubeClient } from './kube-client';
 import type { OperatorNamespaces } from './operator-namespaces';
 import {
   ResourceClient,
   ResourceVersionExpired,
+  ServerBusy,
+  UnknownEventType,
   checkCycleEnd,
   getResourceVersion,
   readWatchEvents,
@@ -86,11 +88,13 @@ export class ResourceWatcher {
           continue;
         }
         this.isRunning = false;
-        if (hasExpired) this.storedVersion = '';
-        else status.reportFailure(resource, error);
+        // A replay would only meet the unknown event again.
+        if (hasExpired || error instanceof UnknownEventType) this.storedVersion = '';
+        if (!hasExpired) status.reportFailure(resource, error);
         const { min, max } = status.isLeftOut(resource) ? LEFT_OUT_RETRY_MS : RETRY_MS;
         retryMs = Math.min(Math.max(min, 2 * retryMs), max);
-        await sleep(retryMs, undefined, { signal: stop }).catch(() => undefined);
+        const waitMs = Math.max(retryMs, error instanceof ServerBusy ? error.waitMs : 0);
+        await sleep(waitMs, undefined, { signal: stop }).catch(() => undefined);
       }
     }
     await coverage.end(resource);

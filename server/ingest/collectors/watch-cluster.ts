@@ -6,7 +6,7 @@ import { DAY, SECOND } from '../../../shared/lib/time';
 import type { Evaluator } from '../../evaluate/evaluator';
 import type { LiveQueue } from '../live-queue';
 import { ContestedWatches, type ContestedLimits } from './contested-watches';
-import { createKubeClient } from './kubeconfig';
+import { KubeClient } from './kube-client';
 import { OperatorNamespaces } from './operator-namespaces';
 import { pollUntilStopped } from './resource-poller';
 import { ResourceWatcher, type ClusterWatch, type WatchTiming } from './resource-watcher';
@@ -35,7 +35,7 @@ export async function watchClusters(
 ): Promise<{ clusters: string[]; stopped: Promise<unknown> }> {
   const timing = { ...DEFAULT_TIMING, ...timingOverrides };
   const contexts = contextNames.length > 0 ? contextNames : [undefined];
-  const clients = await Promise.all(contexts.map((context) => createKubeClient(kubeconfig, context)));
+  const clients = await Promise.all(contexts.map((context) => KubeClient.create(kubeconfig, context, stop)));
   const clusters = clients.map(({ contextName }) => toClusterName(contextName));
   if (uniq(clusters).length < clusters.length)
     throw new UserError('Two of the contexts would get the same cluster name.');
