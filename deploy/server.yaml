@@ -59,6 +59,9 @@ spec:
             - --kubeconfig=/etc/flapscope/kubeconfig.yaml
             - --tls-cert=/etc/tls/tls.crt
             - --tls-key=/etc/tls/tls.key
+            # With oauth-proxy in this pod, add these. Do not use X-Forwarded-User, which it cuts at the @.
+            # - --proxy-header=X-Forwarded-Email
+            # - --proxy-admin=ada@example.com
           envFrom:
             # This Secret must hold FLAPSCOPE_READ_TOKEN, FLAPSCOPE_INGEST_TOKEN and FLAPSCOPE_ADMIN_TOKEN.
             - secretRef:

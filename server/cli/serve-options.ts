@@ -27,6 +27,7 @@ export interface ServeOptions extends SettingsOptions, ListenOptions, CollectorO
 }
 
 const MIN_SECRET_LENGTH = 16;
+const LOCAL_USER_ADVICE = 'oauth-proxy adds @cluster.local to a name that has no domain.';
 
 export function checkServeOptions(paths: string[], options: ServeOptions): void {
   const { lake, proxyAddress } = options;
@@ -44,6 +45,19 @@ export function checkServeOptions(paths: string[], options: ServeOptions): void 
   const badOrigin = options.embedOrigin?.find((origin) => !/^(?:\*|https?:\/\/[\w.*:[\]-]+)$/.test(origin));
   const expected = 'an origin such as https://wiki.example.com, with no path';
   if (badOrigin) throw new UserError(`--embed-origin ${badOrigin}: expected ${expected}.`);
+}
+
+/** Says why --proxy-admin may admit other users than were meant, or none. */
+export function findProxyWarning({ proxyHeader = '', proxyAdmin = [] }: ServeOptions): string | undefined {
+  const header = proxyHeader.toLowerCase();
+  if (header === 'x-forwarded-user')
+    return (
+      'oauth-proxy cuts X-Forwarded-User at the @, so --proxy-admin bob admits the bob of every domain. ' +
+      `Use --proxy-header X-Forwarded-Email, and give each admin's whole name. ${LOCAL_USER_ADVICE}`
+    );
+  const bareName = proxyAdmin.find((admin) => !admin.includes('@'));
+  if (header !== 'x-forwarded-email' || bareName === undefined) return undefined;
+  return `--proxy-admin ${bareName} has no @, so it matches no address in X-Forwarded-Email. ${LOCAL_USER_ADVICE}`;
 }
 
 /** An environment variable may hold several secrets, separated by commas or spaces. */
