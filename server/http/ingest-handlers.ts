@@ -1,20 +1,23 @@
 // The handlers that add data: file imports, the audit webhook and the demo.
-import { pick } from 'es-toolkit';
+import { once, pick } from 'es-toolkit';
 import type { Response } from 'express';
 import { importIdSchema, type ImportProgress } from '../../shared/api/import-responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
 import { formatCount } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
+import { MAX_BATCH_BYTES, estimateAuditBatchBytes, saveAuditBatch } from '../ingest/audit-batches';
 import { importDemo } from '../ingest/import-demo';
 import { importFiles } from '../ingest/import-files';
 import { ImportTracker } from '../ingest/import-tracker';
 import { findAuditBatchProblem, hasOnlySetAside } from '../ingest/live-queue';
 import { withScratchFolder } from '../ingest/scratch-folder';
 import type { Handlers, Services } from './handler-types';
-import { estimateAuditBatchBytes, receiveAuditBatch, receiveFiles, stopReceivingOnAbort } from './request-bodies';
+import { createSizeLimiter, receiveFiles, stopReceivingOnAbort } from './request-bodies';
 import { requireWritable } from './serve-api';
 
 const PROGRESS_PERIOD_MS = 200;
+/** The name of the collector, and of the input that its events are from. */
+const WEBHOOK = 'webhook';
 const NDJSON = 'application/x-ndjson';
 /** A webhook sender that has stalled must not keep its reservation in the live queue. */
 const SENDER_TIMEOUT_MS = 60_000;
@@ -65,20 +68,31 @@ export function createIngestHandlers(services: Services) {
     async audit({ cluster, request }) {
       const { store, liveQueue } = requireWritable(services);
       checkClusterName(cluster);
-      // Space is reserved before the body is read, so that many senders at once cannot fill the memory.
-      const endReservation = liveQueue.reserve(estimateAuditBatchBytes(request));
-      const data = await receiveAuditBatch(request.setTimeout(SENDER_TIMEOUT_MS)).finally(endReservation);
-      const summary = await liveQueue.enqueue(cluster, { path: 'webhook', data }).catch((error: unknown) => {
-        liveQueue.reportStatus(cluster, 'webhook', `A batch was not stored: ${errorMessage(error)}`);
+      // A refused batch creates no cluster, so it gets no status of a cluster that does not exist.
+      const reportStatus = async (problem: string): Promise<void> => {
+        if (!problem || (await store.findCluster(cluster))) liveQueue.reportStatus(cluster, WEBHOOK, problem);
+      };
+      // Space is reserved before the body is read, so that many senders at once cannot fill the memory or the disk.
+      const endReservation = once(liveQueue.reserve(estimateAuditBatchBytes(request.headers)));
+      const summary = await withScratchFolder(async (folder) => {
+        const body = createSizeLimiter(request, MAX_BATCH_BYTES)(request.setTimeout(SENDER_TIMEOUT_MS));
+        const batch = await saveAuditBatch(body, request.headers, folder);
+        // From here on the sender waits for the server, so its silence is no stall.
+        request.setTimeout(0);
+        endReservation();
+        return liveQueue.enqueue(cluster, { path: WEBHOOK, ...batch });
+      }).catch(async (error: unknown) => {
+        endReservation();
+        await reportStatus(`A batch was not stored: ${errorMessage(error)}`);
         throw error;
       });
       const records = summary?.records ?? 0;
       const problem = findAuditBatchProblem(summary);
-      if (!problem || (await store.findCluster(cluster))) liveQueue.reportStatus(cluster, 'webhook', problem);
+      await reportStatus(problem);
       // A sender would send a refused batch again, and its events from the future would only be set aside again.
       if (problem && !hasOnlySetAside(summary))
         throw new UserError(`${problem}. ${formatCount(records, 'readable event')} stored.`);
-      return { records };
+      return { records, nodeAuditRecords: summary?.nodeAuditRecords };
     },
 
     demo: async () => ({ cluster: await importDemo(requireWritable(services).store, evaluator) }),

@@ -9,9 +9,10 @@ import { listInputProblems } from '../../shared/format/report-text';
 import { UserError } from '../../shared/lib/errors';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { DAY, MINUTE, wallClock } from '../../shared/lib/time';
-import type { ReadOptions } from '../read/read-context';
+import type { FileSource } from '../read/read-file';
 import type { EmbeddedStore } from '../store/embedded-store';
 import { listExistingObjects } from '../store/watched-objects';
+import type { InputFile } from './input-files';
 import { readInWorkers } from './read-in-workers';
 import { withScratchFolder } from './scratch-folder';
 
@@ -24,14 +25,14 @@ const LIVE_READ_OPTIONS = { live: true, maxSilence: MINUTE };
 /** A wrong time zone puts a clock less than this far ahead, and such events are kept. */
 const MAX_TIME_AHEAD = DAY;
 
-/** `path` names the source, such as "webhook" or the path of a followed file. */
-export type LiveBatch = ReadOptions & { path: string; data: Uint8Array };
+/** `path` names the source, such as "webhook" or the path of a followed file. A `file` must stay until it is stored. */
+export type LiveBatch = InputFile | (FileSource & { data: Uint8Array });
 /** What was read from a batch. It is undefined if the batch had no data. */
 type BatchSummary = InputSummary | undefined;
 
 interface QueueEntry {
   cluster: string;
-  batch: LiveBatch;
+  batch: InputFile;
   resolve: (summary: BatchSummary) => void;
   reject: (error: unknown) => void;
 }
@@ -46,6 +47,7 @@ function addToTotal(total: InputSummary | undefined, latest: InputSummary): Inpu
     skipped: total.skipped + latest.skipped,
     ignored: total.ignored + latest.ignored,
     setAside: (total.setAside ?? 0) + (latest.setAside ?? 0) || undefined,
+    nodeAuditRecords: (total.nodeAuditRecords ?? 0) + (latest.nodeAuditRecords ?? 0) || undefined,
   };
 }
 
@@ -66,9 +68,10 @@ export class LiveQueue {
 
   /** Resolves once the batch is durable. It ignores the backlog limit, since a collector paces itself by waiting. */
   enqueue(cluster: string, batch: LiveBatch): Promise<BatchSummary> {
-    const release = this.addToBacklog(batch.data.length);
+    const size = 'size' in batch ? batch.size : batch.data.length;
+    const release = this.addToBacklog(size);
     return new Promise<BatchSummary>((resolve, reject) => {
-      this.entries.push({ cluster, batch, resolve, reject });
+      this.entries.push({ cluster, batch: { ...batch, size }, resolve, reject });
       this.draining ??= this.drain();
     }).finally(release);
   }
@@ -149,11 +152,11 @@ export class LiveQueue {
 
   private async readAndCommit(cluster: string, entries: QueueEntry[], scratch: string): Promise<BatchSummary[]> {
     const notAfter = wallClock() + MAX_TIME_AHEAD;
-    const files = entries.map(({ batch }) => ({ ...LIVE_READ_OPTIONS, notAfter, ...batch, size: batch.data.length }));
+    const files = entries.map(({ batch }) => ({ ...LIVE_READ_OPTIONS, notAfter, ...batch }));
     const { spools, fileResults } = await readInWorkers(files, scratch);
     const summaries = fileResults.map((result, index) => (files[index]?.size ? result.inputs[0] : undefined));
     const hasRows = spools.some((spool) => Object.keys(spool.files).length > 0);
-    if (!hasRows && !summaries.some((summary) => summary?.setAside)) return summaries;
+    if (!hasRows && !summaries.some((summary) => summary?.setAside || summary?.nodeAuditRecords)) return summaries;
 
     const inputs = await this.computeSourceTotals(cluster, compact(summaries));
     const labelsByFile = fileResults.flatMap((result) => result.labels);
