@@ -78,7 +78,7 @@ program
   .option('--public-url <url>', 'the address that people use, for link previews', common.parseUrl)
   .option('--allow-host <name>', 'a host name to answer to (repeatable)', common.appendValue)
   .option('--embed-origin <origin>', 'a site that may frame the embeds (repeatable)', common.appendValue)
-  .option('--proxy-header <name>', 'trust the user that a proxy names in this header')
+  .option('--proxy-header <name>', 'trust the user that a proxy names in this header, such as X-Forwarded-Email')
   .option('--proxy-address <ip>', "the proxy's address (repeatable; default: loopback)", common.appendValue)
   .option('--proxy-admin <user>', 'a proxied user with all rights (repeatable; others may read)', common.appendValue)
   .optionsGroup('Fleets:')

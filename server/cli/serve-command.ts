@@ -17,6 +17,7 @@ import { loadSettings, resolveDataFolder } from './common-options';
 import { drainServer, listen } from './http-listener';
 import {
   checkServeOptions,
+  findProxyWarning,
   listAllowedHosts,
   loadGrantSecret,
   readAuthentication,
@@ -69,6 +70,8 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
       const logWriteError = (err: unknown) => log.warn({ err }, 'commands on this store will need --server');
       if (folder) await writeFile(serverUrlFile(folder), JSON.stringify({ url })).catch(logWriteError);
       log.info({ url, store: temporary ? 'temporary' : (lake ?? folder), version }, 'listening');
+      const proxyWarning = findProxyWarning(options);
+      if (proxyWarning) log.warn(proxyWarning);
       await print(`Flapscope is at ${url}${firstCluster ? `/clusters/${firstCluster}` : ''}\n`);
       if (!interrupt.aborted) await once(interrupt, 'abort');
       log.info('draining');

@@ -1,26 +1,21 @@
-// Receives a request's body within a size limit: as JSON, as a batch of audit events, or as files on disk.
+// Receives a request's body within a size limit: as JSON, or as files on disk.
 import busboy from 'busboy';
 import type { Request } from 'express';
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import type { InputFile } from '../ingest/input-files';
 
 const MIB = 2 ** 20;
 const MAX_JSON_BYTES = MIB;
-const MAX_BATCH_BYTES = 32 * MIB;
-/** What is assumed of a batch that states no length, and of how much a compressed one grows. */
-const ASSUMED_BATCH = { bytes: 8 * MIB, compressionRatio: 20 };
 const MAX_FILES = 100_000;
 const MAX_OPEN_FILES = 64;
 const MAX_PATH_CHARACTERS = 1000;
 
 /** Limits the total size of all the streams that it is applied to. The request stays open, so that it can get a 413. */
-function createSizeLimiter(request: Request, maxBytes: number): (stream: Readable) => AsyncGenerator<Buffer> {
+export function createSizeLimiter(request: Request, maxBytes: number): (stream: Readable) => AsyncGenerator<Buffer> {
   const tooLarge = `The request is larger than this server's limit of ${maxBytes / MIB} MiB. Nothing was stored.`;
   if (Number(request.headers['content-length']) > maxBytes) throw new UserError(tooLarge, 413);
   let totalBytes = 0;
@@ -42,24 +37,6 @@ async function receiveBytes(request: Request, maxBytes: number): Promise<Buffer>
 /** Returns undefined for malformed JSON, which the route's schema then rejects. */
 export const receiveJson = async (request: Request): Promise<unknown> =>
   new Response(String(await receiveBytes(request, MAX_JSON_BYTES))).json().catch(() => undefined);
-
-export function estimateAuditBatchBytes({ headers }: Request): number {
-  const growth = headers['content-encoding'] ? ASSUMED_BATCH.compressionRatio : 1;
-  return Math.min(Number(headers['content-length'] ?? ASSUMED_BATCH.bytes) * growth, MAX_BATCH_BYTES);
-}
-
-/** The readers accept any format, so a body that is clearly not audit data is refused here, before it is stored. */
-export async function receiveAuditBatch(request: Request): Promise<Buffer> {
-  let data = await receiveBytes(request, MAX_BATCH_BYTES);
-  if (request.headers['content-encoding'] === 'gzip') {
-    data = await promisify(gunzip)(data, { maxOutputLength: MAX_BATCH_BYTES }).catch((error: unknown) => {
-      const status = error instanceof RangeError ? 413 : 400;
-      throw new UserError(`The body cannot be unpacked: ${errorMessage(error)}. Nothing was stored.`, status);
-    });
-  }
-  if (data.includes('auditID') || data.includes('"audit.k8s.io')) return data;
-  throw new UserError('The body is no audit.k8s.io/v1 EventList and no lines of audit events. Nothing was stored.');
-}
 
 /** Throws if the signal is aborted already. A later abort ends the upload, even if its sender has stalled. */
 export function stopReceivingOnAbort(request: Request, signal: AbortSignal): void {

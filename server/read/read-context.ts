@@ -78,6 +78,8 @@ export class ReadContext {
   excerptCount = 0;
   lastFact: FactContent | undefined;
   skipped = 0;
+  /** The records of auditd and OVN, which are of no use here and no sign of damage. */
+  nodeAuditRecords = 0;
   private ignored = 0;
   private setAside = 0;
   private readonly ignoredLines: number[] = [];
@@ -198,7 +200,9 @@ export class ReadContext {
     }
     const { path, records, skipped, ignored } = this;
     const problems = this.problems.toSorted((a, b) => a.line - b.line);
-    const summary = { path, format, records, skipped, ignored, problems, assumptions: [...this.assumptions] };
+    const assumptions = [...this.assumptions];
+    const summary: InputSummary = { path, format, records, skipped, ignored, problems, assumptions };
+    if (this.nodeAuditRecords > 0) summary.nodeAuditRecords = this.nodeAuditRecords;
     return this.setAside > 0 ? { ...summary, setAside: this.setAside } : summary;
   }
 }

@@ -160,7 +160,7 @@ export const ROUTE_SPECS = {
     ...forImporters,
     summary: 'The audit webhook: an EventList or JSON lines. 2xx only once it is durable; 429 under overload',
     body: ['application/json'],
-    response: z.object({ records: z.number() }),
+    response: z.object({ records: z.number(), nodeAuditRecords: z.number().optional() }),
   },
   demo: { ...forImporters, summary: 'Adds the demo clusters', response: z.object({ cluster: z.string() }) },
   pin: {

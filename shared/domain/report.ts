@@ -35,6 +35,7 @@ export const inputSchema = z.object({
   capture: z.number().optional().describe('The ID of the capture that it belongs to'),
   damaged: z.literal(true).optional().describe('The file or archive is cut off, so its end could not be read'),
   setAside: z.number().optional().describe('Live records that were not stored, because their time is in the future'),
+  nodeAuditRecords: z.number().optional().describe('Records of auditd and OVN, which were passed over'),
 });
 
 const TIME_BASES = ['stated', 'given', 'estimated', 'records', 'assumed', 'unknown'] as const;

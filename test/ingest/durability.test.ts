@@ -115,7 +115,7 @@ it('takes what forwarders send, and refuses what is not an audit event', async (
   const operator = JSON.stringify(clusterOperator('dns', { version: '1', since: 1e15 }));
   for (const body of ['', 'hello', '{"items":[1]}', operator]) expect(await status('other', body)).toBe(400);
   expect(await status('other', 'not packed', gzip)).toBe(400);
-  expect(await status('other', gzipSync(Buffer.alloc(40 << 20)), gzip)).toBe(413);
+  expect(await status('other', gzipSync(Buffer.alloc(80 << 20)), gzip)).toBe(413);
   expect(await status('..%2Fother', buildWritesLog('lost', 1))).toBe(400);
   expect(await server.get('/api/v1/clusters')).toMatchObject([{ name: 'lab' }]);
 });

@@ -52,12 +52,15 @@ function findVersions({ clusterVersion, operators }: ClusterModel): Pick<Report[
   return { version: commonest ?? target, target };
 }
 
-function listAssumptions({ assumptions, path, setAside }: InputSummary): string[] {
-  if (!setAside) return assumptions;
-  return [
-    ...assumptions,
-    `${formatCount(setAside, 'event')} from ${path} had a time in the future, and did not count.`,
-  ];
+function listAssumptions({ assumptions, path, setAside, nodeAuditRecords }: InputSummary): string[] {
+  const sentences = [...assumptions];
+  if (setAside)
+    sentences.push(`${formatCount(setAside, 'event')} from ${path} had a time in the future, and did not count.`);
+  if (nodeAuditRecords)
+    sentences.push(
+      `${formatCount(nodeAuditRecords, 'record')} from ${path} came from auditd or OVN, and did not count.`,
+    );
+  return sentences;
 }
 
 export async function judgeWindow(analysis: ClusterAnalysis, window: Span, settings: Settings): Promise<Judgement> {

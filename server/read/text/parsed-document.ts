@@ -4,6 +4,7 @@ import { asArray, asObject, asString, isObject, tryParseJson, type JsonObject } 
 import { groupBy } from '../../../shared/lib/lists';
 import { readAuditEvent } from '../audit/audit-event';
 import { readGkeEntry } from '../audit/audit-gke';
+import { readNodeAuditRecord } from '../audit/node-audit-records';
 import { readInterval } from '../ci/monitor-intervals';
 import { readProwJob } from '../ci/prow-job';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
@@ -20,6 +21,7 @@ import type { ReadContext } from '../read-context';
 const READERS = [
   readAuditEvent,
   readGkeEntry,
+  readNodeAuditRecord,
   readEvent,
   readInterval,
   readPrometheus,

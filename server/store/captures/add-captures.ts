@@ -63,8 +63,8 @@ export async function addImportedCaptures(
 /** Returns the cluster's new record, which the caller must save, or null if the store had all of the batch. */
 export async function addLiveBatch(query: Query, cluster: EditableCluster, contents: LiveContents) {
   const revision = cluster.revision + 1;
-  const hasSetAside = contents.inputs.some(({ setAside }) => setAside);
-  const isWorthKeeping = ({ hasNewRecords }: BatchContents) => Promise.resolve(hasNewRecords || hasSetAside);
+  const hasCounts = contents.inputs.some(({ setAside, nodeAuditRecords }) => setAside || nodeAuditRecords);
+  const isWorthKeeping = ({ hasNewRecords }: BatchContents) => Promise.resolve(hasNewRecords || hasCounts);
   const batch = { cluster: cluster.key, batch: revision, live: true };
   if (!(await loadSpools(query, batch, contents.spools, { isWorthKeeping }))) return null;
   const captures = [...cluster.captures];
