@@ -5,6 +5,7 @@ import { groupBy } from '../../../shared/lib/lists';
 import { readAksRow } from '../audit/audit-aks';
 import { readAuditEvent } from '../audit/audit-event';
 import { readGkeEntry } from '../audit/audit-gke';
+import { readNodeAuditRecord } from '../audit/node-audit-records';
 import { readInterval } from '../ci/monitor-intervals';
 import { readProwJob } from '../ci/prow-job';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
@@ -23,6 +24,7 @@ const READERS = [
   readAuditEvent,
   readGkeEntry,
   readAksRow,
+  readNodeAuditRecord,
   readEvent,
   readInterval,
   readPrometheus,
