@@ -62,6 +62,11 @@ parentPort?.on('message', async (task: FilesTask | ChunkTask) => {
     reply({ kind: 'done', result: task.kind === 'files' ? await runFilesTask(task) : runChunkTask(task) });
   } catch (error) {
     const userErrorStatus = error instanceof UserError ? error.status : null;
-    reply({ kind: 'failed', message: errorMessage(error), userErrorStatus });
+    reply({
+      kind: 'failed',
+      message: errorMessage(error),
+      userErrorStatus,
+      code: (error as NodeJS.ErrnoException).code,
+    });
   }
 });

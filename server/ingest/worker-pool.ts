@@ -20,11 +20,11 @@ export interface TaskResults {
   chunk: { spools: SpoolFiles[]; chunkResult: ChunkResult | null };
 }
 
-/** A message from a worker. A thread cannot send a `UserError` as such, so it sends that error's HTTP status. */
+/** A message from a worker. An error loses its class and properties between threads, so those that matter are sent. */
 export type WorkerReply<Kind extends Task['kind'] = Task['kind']> =
   | { kind: 'progress'; bytesRead: number }
   | { kind: 'done'; result: TaskResults[Kind] }
-  | { kind: 'failed'; message: string; userErrorStatus: number | null };
+  | { kind: 'failed'; message: string; userErrorStatus: number | null; code?: string };
 
 /** More than eight gain nothing, because the disk and the single database commit then limit the speed. */
 export const WORKERS_PER_IMPORT = Math.min(availableParallelism(), 8);
@@ -85,8 +85,10 @@ export function runTask<T extends Task>(task: T, onBytesRead?: (count: number) =
     const onReply = (reply: WorkerReply<T['kind']>): void => {
       if (reply.kind === 'progress') return onBytesRead?.(reply.bytesRead);
       if (reply.kind === 'failed') {
-        const { message, userErrorStatus } = reply;
-        return fail(userErrorStatus ? new UserError(message, userErrorStatus) : new Error(message));
+        const { message, userErrorStatus, code } = reply;
+        return fail(
+          userErrorStatus ? new UserError(message, userErrorStatus) : Object.assign(new Error(message), { code }),
+        );
       }
       removeListeners();
       releaseWorker(worker);

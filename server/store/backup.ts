@@ -7,28 +7,36 @@ import { saveCluster } from './cluster-rows';
 import { openDatabase, readFormat } from './database-file';
 import { DuckDb, type Query } from './duckdb';
 import type { EmbeddedStore } from './embedded-store';
+import { readAllRows } from './read-all-rows';
 import { MIGRATIONS, TABLES } from './schema';
 import { sqlLiteral } from './sql-text';
+import { StoreDamagedError } from './storage-errors';
+import { withTemporaryPath } from './temporary-paths';
 
 /** Writes a consistent copy while others go on reading and writing. */
 export function writeBackup({ db }: EmbeddedStore, file: string): Promise<void> {
-  return withAttachedFile(db, file, '', (backup) => {
+  const copyTo = (backup: string) => {
     const copies = ['meta', ...TABLES].map((table) => `CREATE TABLE ${backup}.${table} AS FROM ${table};`);
     return db.query(`BEGIN; ${copies.join(' ')} COMMIT`);
-  });
+  };
+  // DuckDB writes the rows to a log first, and leaves that behind if it fails.
+  return withTemporaryPath(`${file}.wal`, () => withAttachedFile(db, file, '', copyTo));
 }
 
 /** Replaces all data by that of a backup. A backup in an older format is migrated first. */
 export async function restoreBackup({ db }: EmbeddedStore, file: string): Promise<void> {
   await checkBackup(file);
-  const migrated = await openDatabase(file);
-  await migrated.close();
   try {
+    // The backup is read on its own first, so that its damage is not taken for the store's.
+    const migrated = await openDatabase(file);
+    await readAllRows(migrated).finally(() => migrated.close());
     await withAttachedFile(db, file, '(READ_ONLY)', (backup) => db.transaction((query) => copyTables(query, backup)));
   } catch (error) {
-    const damaged = /Catalog Error|Binder Error|Corrupt|Could not read/.test(errorMessage(error));
+    const damaged =
+      error instanceof StoreDamagedError ? error.path === file : /Catalog Error|Binder Error/.test(errorMessage(error));
     throw damaged ? new UserError('This backup is damaged or cut off. Nothing was changed.') : error;
   }
+  db.damage = null;
 }
 
 async function checkBackup(file: string): Promise<void> {
@@ -53,5 +61,10 @@ async function copyTables(query: Query, backup: string): Promise<void> {
 async function withAttachedFile(db: DuckDb, file: string, options: string, work: (alias: string) => Promise<unknown>) {
   const alias = `other_${hash(file)}`;
   await db.query(`ATTACH ${sqlLiteral(file)} AS ${alias} ${options}`);
-  await work(alias).finally(() => db.query(`DETACH DATABASE IF EXISTS ${alias}`));
+  const detach = () => db.query(`DETACH DATABASE IF EXISTS ${alias}`);
+  await work(alias).catch(async (error: unknown) => {
+    await detach().catch(() => undefined);
+    throw error;
+  });
+  await detach();
 }

@@ -4,8 +4,12 @@ import { rm } from 'node:fs/promises';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { DuckDb } from './duckdb';
 import { MIGRATIONS } from './schema';
+import { DiskFullError, StorageError } from './storage-errors';
 
 export const DATABASE_FILE_NAME = 'flapscope.duckdb';
+
+/** A DuckDB file begins with three headers of 4 KiB. */
+const HEADERS_BYTES = 3 * 4096;
 
 export class StoreLockedError extends UserError {}
 
@@ -17,9 +21,11 @@ export async function readFormat(db: DuckDb): Promise<number> {
   return meta?.format ?? 0;
 }
 
+const findSize = (file: string): number | undefined => statSync(file, { throwIfNoEntry: false })?.size;
+
 export async function openDatabase(file: string, migrations = MIGRATIONS, settings = {}): Promise<DuckDb> {
-  // A first start on a full disk leaves an empty file, which DuckDB would always refuse.
-  if (statSync(file, { throwIfNoEntry: false })?.size === 0) await rm(file);
+  // A first start that was killed may leave an empty file, which DuckDB would always refuse.
+  if (findSize(file) === 0) await rm(file);
   // Opening for writing would already change the file, so the format is first checked read-only.
   const reader = existsSync(file) ? new DuckDb(file, { access_mode: 'READ_ONLY' }) : null;
   const db = new DuckDb(file, settings);
@@ -40,7 +46,10 @@ export async function openDatabase(file: string, migrations = MIGRATIONS, settin
     await db.close();
     if (/Could not set lock|used by another process/.test(errorMessage(error)))
       throw new StoreLockedError(`${file} is in use by another Flapscope process.`);
-    if (error instanceof UserError) throw error;
+    // A new file that got only part of its headers would be refused too, even once there is room.
+    if (error instanceof DiskFullError && !reader && (findSize(file) ?? 0) < HEADERS_BYTES)
+      await rm(file, { force: true });
+    if (error instanceof UserError || error instanceof StorageError) throw error;
     throw new UserError(`${file} cannot be opened as a store: ${errorMessage(error)}`);
   }
 }

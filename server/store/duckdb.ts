@@ -1,12 +1,16 @@
 import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
 import { mapValues } from 'es-toolkit';
+import { tmpdir } from 'node:os';
+import { dirname } from 'node:path';
 import type { SqlEngine } from './schema';
 import type { SqlValue } from './sql-text';
+import { DiskFullError, StoreDamagedError, isDamage, isFullDisk } from './storage-errors';
 
 /** A list for `?` parameters, or an object for `$name` parameters. The statement must use every value. */
 export type QueryValues = SqlValue[] | Record<string, SqlValue>;
 export type Query = <Row>(sql: string, values?: QueryValues) => Promise<Row[]>;
 
+const IN_MEMORY = ':memory:';
 const DEFAULT_SETTINGS = {
   autoinstall_known_extensions: 'false',
   preserve_insertion_order: 'false',
@@ -32,6 +36,8 @@ function createQuery(connection: DuckDBConnection): Query {
 
 /** A DuckDB database that is opened on first use, and opened again after a fatal error. */
 export class DuckDb implements SqlEngine {
+  /** Set once any query has met a damaged part of the file. */
+  damage: StoreDamagedError | null = null;
   private instance: Promise<DuckDBInstance> | null = null;
   private connectionCount = 0;
   private needsReopening = false;
@@ -76,6 +82,17 @@ export class DuckDb implements SqlEngine {
     return session;
   }
 
+  private explain(error: unknown): unknown {
+    if (isFullDisk(error)) {
+      return this.file === IN_MEMORY
+        ? new DiskFullError('temporary files (TMPDIR)', tmpdir(), error)
+        : new DiskFullError('the store', dirname(this.file), error);
+    }
+    if (this.file === IN_MEMORY || !isDamage(error)) return error;
+    this.damage = new StoreDamagedError(this.file, error);
+    return this.damage;
+  }
+
   private async withConnection<T>(work: (query: Query) => Promise<T>): Promise<T> {
     const memory_limit = process.env.FLAPSCOPE_DB_MEMORY ?? '384MB';
     this.instance ??= DuckDBInstance.create(this.file, { ...DEFAULT_SETTINGS, memory_limit, ...this.settings });
@@ -89,7 +106,7 @@ export class DuckDb implements SqlEngine {
     } catch (error) {
       // After a failed checkpoint, as on a full disk, DuckDB refuses all work until it is opened again.
       this.needsReopening ||= !connection || /FATAL Error|has been invalidated/.test(String(error));
-      throw error;
+      throw this.explain(error);
     } finally {
       connection?.closeSync();
       this.connectionCount -= 1;

@@ -14,6 +14,7 @@ import { createClusterRecord, saveCluster, saveInputs, type EditableCluster } fr
 import { DATABASE_FILE_NAME, openDatabase } from './database-file';
 import type { DuckDb, Query } from './duckdb';
 import { MIGRATIONS, TABLES } from './schema';
+import { explainFullDisk } from './storage-errors';
 import { Store, type CachedResult } from './store';
 
 /** The captures of one import that belong to one cluster. `clusterId` is null if no ClusterVersion says which. */
@@ -31,7 +32,7 @@ export class EmbeddedStore extends Store {
   }
 
   static async open(folder: string, migrations = MIGRATIONS): Promise<EmbeddedStore> {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await explainFullDisk('the store', folder, () => mkdir(folder, { recursive: true, mode: 0o700 }));
     return new EmbeddedStore(await openDatabase(join(folder, DATABASE_FILE_NAME), migrations));
   }
 

@@ -8,4 +8,7 @@ export class UserError extends Error {
   }
 }
 
+/** Whether a call to the operating system failed, which is no fault of the data that was being read. */
+export const isSystemError = (error: unknown): boolean => error instanceof Error && 'syscall' in error;
+
 export const errorMessage = (error: unknown): string => (error instanceof Error ? error.message : String(error));
