@@ -7,7 +7,7 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { UserError, errorMessage } from '../../shared/lib/errors';
+import { UserError, errorMessage, isSystemError } from '../../shared/lib/errors';
 import type { InputFile } from '../ingest/input-files';
 
 const MIB = 2 ** 20;
@@ -64,7 +64,15 @@ export async function receiveAuditBatch(request: Request): Promise<Buffer> {
 /** Throws if the signal is aborted already. A later abort ends the upload, even if its sender has stalled. */
 export function stopReceivingOnAbort(request: Request, signal: AbortSignal): void {
   signal.throwIfAborted();
-  signal.addEventListener('abort', () => request.complete || request.destroy(signal.reason as Error));
+  signal.addEventListener('abort', () => {
+    if (request.complete) return;
+    const reason = signal.reason as Error;
+    const disconnect = () => request.destroy(reason);
+    // Whoever cancels an upload knows why it ends, but a sender that was silent for too long has to be told.
+    if (reason instanceof UserError && reason.status === 408)
+      request.res?.on('close', disconnect).status(408).set('Connection', 'close').json({ error: reason.message });
+    else disconnect();
+  });
 }
 
 /** Saves a form's files, or a raw body, without unpacking. The sender's file names are labels, never paths on disk. */
@@ -112,7 +120,7 @@ export async function receiveFiles(
   }).catch((error: unknown) => {
     request.unpipe();
     // A failed system call, as on a full disk, is not the sender's fault.
-    if (error instanceof UserError || (error instanceof Error && 'syscall' in error)) throw error;
+    if (error instanceof UserError || isSystemError(error)) throw error;
     throw new UserError(`The upload is not a whole multipart form: ${errorMessage(error)}`);
   });
   return Promise.all(savedFiles);
