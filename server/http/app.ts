@@ -47,7 +47,13 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
     ...createQueryHandlers(services),
     ...createIngestHandlers(services),
     ...createManagementHandlers(services),
-    health: async () => ({ ok: true }),
+    // This runs no query, so it answers as fast during an import.
+    async health({ response }) {
+      const damage = writable?.store.db.damage;
+      return damage ? void response.status(503).json({ error: damage.message }) : { ok: true };
+    },
+    // A restart does not mend a store, and would also keep users from the data that can still be read.
+    liveness: async () => ({ ok: true }),
     openApi: async ({ response }) => void response.json(buildOpenApiDocument(version)),
     metrics: async ({ response }) =>
       void response.type(metrics.registry.contentType).send(await metrics.render(services)),

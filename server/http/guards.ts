@@ -1,7 +1,11 @@
 // Middleware that keeps other sites from using a visitor's browser against the server.
 import type { Request, RequestHandler } from 'express';
 import helmet from 'helmet';
+import { ROUTES } from '../../shared/api/routes';
 import { UserError } from '../../shared/lib/errors';
+
+/** The kubelet calls these by the pod's address. */
+const PROBE_PATHS: readonly string[] = [ROUTES.health.path, ROUTES.liveness.path];
 
 export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 
@@ -11,7 +15,7 @@ export const isEmbedPath = (path: string): boolean => path.startsWith('/embed/')
 export function rejectUnknownHosts(allowedHosts: readonly string[] | null): RequestHandler {
   return (request, _response, next) => {
     const host = (request.headers.host ?? '').replace(/:\d+$/, '').toLowerCase();
-    if (allowedHosts && !isLoopback(host) && !allowedHosts.includes(host) && request.path !== '/healthz')
+    if (allowedHosts && !isLoopback(host) && !allowedHosts.includes(host) && !PROBE_PATHS.includes(request.path))
       throw new UserError('This server does not answer to that host name. Start it with --allow-host to add one.', 403);
     next();
   };
