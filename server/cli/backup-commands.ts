@@ -1,7 +1,7 @@
 // The `backup` and `restore` commands.
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { copyFile, rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { copyFile, rename } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../../shared/lib/errors';
@@ -9,6 +9,8 @@ import { toPrintable } from '../export/terminal-text';
 import { withScratchFolder } from '../ingest/scratch-folder';
 import { restoreBackup, writeBackup } from '../store/backup';
 import type { EmbeddedStore } from '../store/embedded-store';
+import { blamePath, explainFullDisk } from '../store/storage-errors';
+import { withTemporaryPath } from '../store/temporary-paths';
 import { resolveDataFolder } from './common-options';
 import { callServer } from './server-client';
 import { withStoreOrServer, type StoreOptions } from './store-or-server';
@@ -19,7 +21,8 @@ export function checkExists(path: string): void {
 }
 
 export function saveBackup(file: string, options: StoreOptions): Promise<unknown> {
-  const download = async (url: string) => pipeline(await callServer(url, 'backup', {}), createWriteStream(file));
+  const download = async (url: string) =>
+    pipeline(await callServer(url, 'backup', {}), createWriteStream(file, { flush: true }));
   return withStoreOrServer(options, (store) => writeBackup(store, file), download);
 }
 
@@ -27,9 +30,12 @@ export async function runBackup(file: string, options: StoreOptions): Promise<vo
   if (!options.server) checkExists(resolveDataFolder(options.data));
   // An earlier backup is replaced only once the new one is complete.
   const partialFile = `${file}.${process.pid}.partial`;
-  await saveBackup(partialFile, options)
-    .then(() => rename(partialFile, file))
-    .finally(() => rm(partialFile, { force: true }));
+  await withTemporaryPath(partialFile, () =>
+    explainFullDisk('the backup', dirname(resolve(file)), async () => {
+      await saveBackup(partialFile, options).catch(blamePath('the backup', partialFile));
+      await rename(partialFile, file);
+    }),
+  );
   await print(`Backed up to ${toPrintable(file)}.\n`);
 }
 

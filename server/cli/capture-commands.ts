@@ -7,6 +7,7 @@ import { formatTime } from '../../shared/format/times';
 import { toRfc3339OrNull } from '../../shared/lib/time';
 import { Evaluator } from '../evaluate/evaluator';
 import { formatCaptureLines } from '../export/text-report';
+import { whileJudging } from '../ingest/interrupts';
 import { removeCapture, setCaptureTime } from '../store/captures/capture-edits';
 import { checkExists } from './backup-commands';
 import { resolveDataFolder } from './common-options';
@@ -33,7 +34,8 @@ export async function runListCaptures(options: CaptureOptions): Promise<void> {
     );
   await withExistingStore(
     options,
-    async (store) => printCaptures((await new Evaluator(store).analyse(cluster, {}, true)).captureSummaries),
+    async (store) =>
+      printCaptures((await whileJudging(() => new Evaluator(store).analyse(cluster, {}, true))).captureSummaries),
     async (url) => printCaptures(capturesSchema.parse(await json(await callServer(url, 'captures', { cluster })))),
   );
 }

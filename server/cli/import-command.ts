@@ -2,6 +2,7 @@
 import type { ImportResult } from '../../shared/api/import-responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
 import { formatAdded } from '../../shared/format/capture-text';
+import { formatCount } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
 import { Evaluator } from '../evaluate/evaluator';
 import { toPrintable } from '../export/terminal-text';
@@ -10,11 +11,12 @@ import { withFilesAndHistory, type HistoryOptions } from '../ingest/collectors/p
 import { importFiles, type ImportOptions } from '../ingest/import-files';
 import { importToLake } from '../ingest/import-to-lake';
 import { findCiRuns, type ClusterToImport, type InputFile } from '../ingest/input-files';
+import { whileJudging } from '../ingest/interrupts';
 import type { EmbeddedStore } from '../store/embedded-store';
 import { loadSettings, type SettingsOptions } from './common-options';
 import { uploadFiles } from './server-client';
 import { withStoreOrServer, type StoreOptions } from './store-or-server';
-import { print, trapInterruptUnlessStdin, warn, withProgress } from './terminal-output';
+import { FAILURE_EXIT_CODE, print, warn, withProgress } from './terminal-output';
 
 export interface ImportFlags extends StoreOptions, SettingsOptions, HistoryOptions {
   cluster?: string;
@@ -46,29 +48,37 @@ async function printResult({ clusters, notice, inputs }: ImportResult, listInput
 export async function runImport(paths: string[], options: ImportFlags): Promise<void> {
   const { lake, replace = false, at, capturedAt } = options;
   const [clusters, settings] = await Promise.all([listClustersToImport(paths, options), loadSettings(options)]);
-  const signal = trapInterruptUnlessStdin(paths);
-  const importAll = async (importer: Importer): Promise<void> => {
-    for (const { name, paths: clusterPaths, labels } of clusters) {
+  const importAll = async (importer: Importer, afterStoring?: (result: ImportResult) => Promise<void>) => {
+    for (const [index, { name, paths: clusterPaths, labels }] of clusters.entries()) {
       try {
         const result = await withFilesAndHistory(clusterPaths, options, (inputFiles) =>
-          withProgress((onProgress) => importer(name, inputFiles, { labels, at, capturedAt, signal, onProgress })),
+          withProgress((onProgress) => importer(name, inputFiles, { labels, at, capturedAt, onProgress })),
         );
+        // This comes before the judging, so that a command that is cancelled then has said what it stored.
         await printResult(result, !options.runs);
+        await afterStoring?.(result);
       } catch (error) {
-        // One bad CI run must not stop the others from being imported.
-        if (!options.runs || !(error instanceof UserError) || signal?.aborted) throw error;
+        if (!options.runs) throw error;
+        // One bad CI run must not stop the others from being imported, but a full disk would fail them all.
+        if (!(error instanceof UserError)) {
+          warn(`error: stopped at ${name}, after ${index} of ${formatCount(clusters.length, 'run')}.`);
+          throw error;
+        }
         warn(`error: ${name}: ${error.message}`);
-        process.exitCode = 2;
+        process.exitCode = FAILURE_EXIT_CODE;
       }
     }
   };
   if (lake) return importAll((...args) => importToLake({ lake, settings, replace }, ...args));
   const importIntoStore = (store: EmbeddedStore) =>
-    importAll(async (name, inputFiles, importOptions) => {
-      const result = await importFiles(store, name, inputFiles, importOptions);
-      importOptions.onProgress?.({ step: 'judging', done: 0, total: 0 });
-      for (const cluster of result.clusters) await new Evaluator(store, settings).refreshSummary(cluster.name);
-      return result;
-    });
+    importAll(
+      (...args) => importFiles(store, ...args),
+      (result) =>
+        withProgress(async (onProgress) => {
+          onProgress({ step: 'judging', done: 0, total: 0 });
+          for (const { name } of result.clusters)
+            await whileJudging(() => new Evaluator(store, settings).refreshSummary(name));
+        }),
+    );
   await withStoreOrServer(options, importIntoStore, (url) => importAll((...args) => uploadFiles(url, ...args)));
 }

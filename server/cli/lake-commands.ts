@@ -7,11 +7,11 @@ import { EmbeddedStore } from '../store/embedded-store';
 import { checkExists, saveBackup } from './backup-commands';
 import { loadSettings, resolveDataFolder, type SettingsOptions } from './common-options';
 import type { StoreOptions } from './store-or-server';
-import { print } from './terminal-output';
+import { writeToStdout } from './terminal-output';
 
 export type LakeOptions = StoreOptions & SettingsOptions & { replace?: boolean };
 
-const printLine = (line: string): void => void print(`${line}\n`);
+const printLine = (line: string): void => writeToStdout(`${line}\n`);
 
 export async function runCopy(lake: string, options: LakeOptions): Promise<void> {
   if (!options.server) checkExists(resolveDataFolder(options.data));

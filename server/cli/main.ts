@@ -2,7 +2,9 @@
 // small report starts fast.
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { UserError, errorMessage } from '../../shared/lib/errors';
+import { UserError, errorMessage, isSystemError } from '../../shared/lib/errors';
+import { endOnSignal, handlePendingSignal } from '../ingest/interrupts';
+import { StorageError } from '../store/storage-errors';
 import type { CaptureOptions } from './capture-commands';
 import * as common from './common-options';
 import type { ImportFlags } from './import-command';
@@ -10,7 +12,7 @@ import type { LakeOptions } from './lake-commands';
 import { runCompare, runReport } from './report-commands';
 import type { ServeOptions } from './serve-options';
 import type { StoreOptions } from './store-or-server';
-import { warn } from './terminal-output';
+import { FAILURE_EXIT_CODE, announceSignal, onStdoutError, warn, writeToStdout } from './terminal-output';
 
 const PATHS_HELP = 'files, folders or archives in any format that Flapscope reads; - is standard input';
 const PROMETHEUS_HELP = 'fetch history from Prometheus or Thanos; a token comes from FLAPSCOPE_PROMETHEUS_TOKEN';
@@ -28,9 +30,13 @@ const IMPORT_EXAMPLES = `\nExamples:
 
 const program = new Command('flapscope')
   .description('Shows which OpenShift operators flap, which controllers fight, and the evidence for both.')
+  .configureOutput({ writeOut: writeToStdout })
   .version(version)
   .showHelpAfterError('Add --help to see the options.')
-  .addHelpText('after', '\nExit codes: 0 done, 1 a finding reached --fail-on, 2 bad usage or nothing readable.')
+  .addHelpText(
+    'after',
+    '\nExit codes: 0 done, 1 a finding reached --fail-on, 2 bad usage, nothing readable or a failure.',
+  )
   .exitOverride();
 
 program
@@ -171,19 +177,23 @@ lakeCommand
   .addOption(common.configOption())
   .action(async (lake: string, options: LakeOptions) => (await import('./lake-commands')).runRefresh(lake, options));
 
-// A program such as `head` may close the pipe before all output is written.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  error.code === 'EPIPE' ? process.exit() : warn(`error: ${error.message}`),
-);
+/** Only an unexpected error gets a stack trace. */
+function describeError(error: unknown): string {
+  if (error instanceof StorageError) return `${error.path}: ${error.message}`;
+  const isExpected = error instanceof UserError || isSystemError(error);
+  return (isExpected ? undefined : (error as Error).stack) ?? errorMessage(error);
+}
+
+endOnSignal(announceSignal);
+process.stdout.on('error', onStdoutError);
 // A log on a full disk, or one whose reader has exited, must not end the process.
 process.stderr.on('error', () => undefined);
 
 try {
   await program.parseAsync();
 } catch (error) {
-  // Commander prints its own errors, and throws after --help too. Only an unexpected error gets a stack trace.
-  const isExpected = error instanceof UserError || (error instanceof Error && 'syscall' in error);
-  const stack = isExpected ? undefined : (error as Error).stack;
-  if (!(error instanceof CommanderError)) warn(`error: ${stack ?? errorMessage(error)}`);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  // Commander prints its own errors, and throws after --help too.
+  if (!(error instanceof CommanderError)) warn(`error: ${describeError(error)}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : FAILURE_EXIT_CODE;
 }
+await handlePendingSignal();

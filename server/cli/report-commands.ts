@@ -1,5 +1,6 @@
 // The `report` and `compare` commands. They read their paths, print the result, and store nothing.
 import { pick } from 'es-toolkit';
+import type { ImportResult } from '../../shared/api/import-responses';
 import type { ReportFormat } from '../../shared/api/routes';
 import type { Report } from '../../shared/domain/report';
 import { needsAttention } from '../../shared/domain/report-helpers';
@@ -7,16 +8,20 @@ import { formatVerdict } from '../../shared/format/report-text';
 import { formatList } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
 import type { Span } from '../../shared/lib/time';
-import type { WindowReport } from '../evaluate/evaluator';
+import type { Evaluator, WindowReport } from '../evaluate/evaluator';
 import { renderComparisonMarkdown, renderComparisonText } from '../export/comparison-report';
 import { maskWithReport, reachesSeverity, renderDocument } from '../export/render-document';
 import { createPainter } from '../export/terminal-text';
 import { formatProblemLines } from '../export/text-report';
 import { STDIN_PATH, deriveClusterName, findInputFiles } from '../ingest/input-files';
+import { whileJudging } from '../ingest/interrupts';
 import { withTemporaryImport } from '../ingest/temporary-import';
 import { compareReports } from '../queries/compare';
 import { loadSettings, type SettingsOptions } from './common-options';
-import { print, shouldUseColour, trapInterruptUnlessStdin, warn, withProgress } from './terminal-output';
+import { print, shouldUseColour, warn, withProgress } from './terminal-output';
+
+/** Fewer records are judged in a moment, so a signal can wait, and the report is spared starting a process. */
+const MAX_QUICKLY_JUDGED_RECORDS = 5000;
 
 /** `from` and `to` limit the report to a window of time. */
 type CommonOptions = SettingsOptions &
@@ -60,24 +65,19 @@ async function withReport<T>(
 ) {
   const [settings, inputFiles] = await Promise.all([loadSettings(options), findInputFiles(paths)]);
   const name = deriveClusterName(paths[0]);
-  const importOptions = { ...pick(options, ['at', 'capturedAt']), signal: trapInterruptUnlessStdin(paths) };
-  return withProgress((onProgress) =>
-    withTemporaryImport(
-      name,
-      inputFiles,
-      settings,
-      { ...importOptions, onProgress },
-      async (evaluator, _store, result) => {
-        const others = await Promise.all(
-          result.clusters.slice(1).map(async (other) => (await evaluator.evaluate(other.name, options)).report),
-        );
-        return use(
-          mentionOtherClusters(await evaluator.evaluate(result.cluster, options), others, result.notice),
-          others,
-        );
-      },
-    ),
-  );
+  const judge = async (evaluator: Evaluator, { cluster, clusters, notice }: ImportResult) => {
+    const others = await Promise.all(
+      clusters.slice(1).map(async (other) => (await evaluator.evaluate(other.name, options)).report),
+    );
+    return use(mentionOtherClusters(await evaluator.evaluate(cluster, options), others, notice), others);
+  };
+  return withProgress((onProgress) => {
+    const importOptions = { ...pick(options, ['at', 'capturedAt']), onProgress };
+    return withTemporaryImport(name, inputFiles, settings, importOptions, (evaluator, _store, result) => {
+      const isQuick = result.added.writes + result.added.facts <= MAX_QUICKLY_JUDGED_RECORDS;
+      return isQuick ? judge(evaluator, result) : whileJudging(() => judge(evaluator, result));
+    });
+  });
 }
 
 function printWarnings({ inputs, warnings }: Report): void {

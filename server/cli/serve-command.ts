@@ -1,5 +1,4 @@
 // The `serve` command. It opens the store, starts the collectors and the HTTP server, and stops them when interrupted.
-import { once } from 'node:events';
 import { rm, writeFile } from 'node:fs/promises';
 import { pino, stdTimeFunctions, type Logger } from 'pino';
 import { version } from '../../package.json';
@@ -8,10 +7,12 @@ import { Evaluator } from '../evaluate/evaluator';
 import { Access } from '../http/access';
 import { createApp } from '../http/app';
 import { CollectorSupervisor } from '../ingest/collectors/supervisor';
+import { waitForSignal } from '../ingest/interrupts';
 import { removeAbandonedScratchFolders, withScratchFolder } from '../ingest/scratch-folder';
 import { DuckDbLakeEngine } from '../lake/duckdb-engine';
 import { listLake } from '../lake/lake-layout';
 import { EmbeddedStore } from '../store/embedded-store';
+import { explainFullDisk } from '../store/storage-errors';
 import { Store } from '../store/store';
 import { loadSettings, resolveDataFolder } from './common-options';
 import { drainServer, listen } from './http-listener';
@@ -22,8 +23,9 @@ import {
   readAuthentication,
   type ServeOptions,
 } from './serve-options';
+import { startStoreCheck } from './store-check';
 import { serverUrlFile } from './store-or-server';
-import { print, trapInterrupt, withProgress } from './terminal-output';
+import { print, withProgress } from './terminal-output';
 
 function createLogger(): Logger {
   const level = process.env.FLAPSCOPE_LOG_LEVEL || 'info';
@@ -47,7 +49,7 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
   const authentication = readAuthentication(options);
   const settings = await loadSettings(options);
   const log = createLogger();
-  const interrupt = trapInterrupt();
+  const stopping = new AbortController();
   await removeAbandonedScratchFolders().catch(() => undefined);
 
   await withScratchFolder(async (scratch) => {
@@ -57,23 +59,29 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
     const folder = lake ? null : storeFolder;
     const store = folder ? await EmbeddedStore.open(folder) : null;
     const evaluator = new Evaluator(store ?? (await openLake(options)), settings);
-    const supervisor = store && new CollectorSupervisor(store, evaluator, log, interrupt);
+    const supervisor = store && new CollectorSupervisor(store, evaluator, log, stopping.signal);
     try {
-      const access = new Access({ ...authentication, grantSecret: await loadGrantSecret(folder) });
+      const grantSecret = await explainFullDisk('the store', storeFolder, () => loadGrantSecret(folder));
+      const access = new Access({ ...authentication, grantSecret });
+      if (store && !temporary) await startStoreCheck(store, log, stopping.signal);
       const firstCluster = await supervisor?.start(paths, options, withProgress);
       const writable = supervisor && { store: supervisor.store, liveQueue: supervisor.liveQueue };
       const maxUploadBytes = options.maxUpload * 1024 * 1024;
       const services = { evaluator, writable, access, version, temporary, maxUploadBytes, publicUrl };
       const app = createApp(services, { allowedHosts: listAllowedHosts(options), embedOrigins, log });
       const { server, url } = await listen(app, options);
+      // Until now a signal has ended the process at once, as it does for any other command.
+      const interrupted = waitForSignal();
       const logWriteError = (err: unknown) => log.warn({ err }, 'commands on this store will need --server');
       if (folder) await writeFile(serverUrlFile(folder), JSON.stringify({ url })).catch(logWriteError);
       log.info({ url, store: temporary ? 'temporary' : (lake ?? folder), version }, 'listening');
       await print(`Flapscope is at ${url}${firstCluster ? `/clusters/${firstCluster}` : ''}\n`);
-      if (!interrupt.aborted) await once(interrupt, 'abort');
+      await interrupted;
+      stopping.abort();
       log.info('draining');
       await drainServer(server);
     } finally {
+      stopping.abort();
       await supervisor?.stop();
       await evaluator.store.close();
       if (folder) await rm(serverUrlFile(folder), { force: true });

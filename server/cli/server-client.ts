@@ -18,27 +18,29 @@ import { sumFileSizes, type InputFile } from '../ingest/input-files';
 
 type RequestBody = AsyncIterable<Buffer | string>;
 /** `search` is a query string with its question mark. */
-type RequestOptions = { body?: RequestBody; headers?: Record<string, string>; search?: string; signal?: AbortSignal };
+type RequestOptions = { body?: RequestBody; headers?: Record<string, string>; search?: string };
 
 /** This does not use `fetch`, which gives up after five minutes. A large import may take longer to answer. */
 export async function callServer(serverUrl: string, route: RouteName, params: UrlParams, options: RequestOptions = {}) {
-  const { body, search = '', signal } = options;
+  const { body, search = '' } = options;
   const url = new URL(serverUrl.replace(/\/+$/, '') + routeUrl(route, params) + search);
   const headers = { ...options.headers };
   if (process.env.FLAPSCOPE_TOKEN) headers.authorization = `Bearer ${process.env.FLAPSCOPE_TOKEN}`;
   const transport = url.protocol === 'https:' ? https : http;
-  const request = transport.request(url, { method: ROUTES[route].method, signal, headers });
+  const request = transport.request(url, { method: ROUTES[route].method, headers });
   // Errors are reported where the response is awaited or read. Without a listener, a late one would end the process.
   request.on('error', () => undefined);
   if (body) pipeline(body, request, () => undefined);
   else request.end();
   const [response] = (await once(request, 'response').catch((error: unknown) => {
-    throw signal?.aborted ? signal.reason : new UserError(`${url.origin} cannot be reached: ${errorMessage(error)}`);
+    throw new UserError(`${url.origin} cannot be reached: ${errorMessage(error)}`);
   })) as [http.IncomingMessage];
   if (response.statusCode === 200) return response;
   const answer = asObject(tryParseJson(await text(response)));
   const message = asString(answer.error) || `${url.origin} answered ${response.statusCode}.`;
   request.destroy();
+  // The disk that is full is the server's, and not this machine's.
+  if (response.statusCode === 507) throw new UserError(`${url.origin}: ${message}`);
   throw new UserError(response.statusCode === 401 ? `${message} Put it in FLAPSCOPE_TOKEN.` : message);
 }
 
@@ -70,14 +72,20 @@ async function* encodeForm(inputFiles: InputFile[], boundary: string, onProgress
 }
 
 export async function uploadFiles(serverUrl: string, cluster: string, inputFiles: InputFile[], options: ImportOptions) {
-  const { labels = {}, at, capturedAt, signal, onProgress } = options;
+  const { labels = {}, at, capturedAt, onProgress } = options;
   const query = new URLSearchParams(Object.entries(labels).map(([key, value]) => ['label', `${key}=${value}`]));
   query.set('at', toRfc3339OrNull(at) ?? '');
   query.set('capturedAt', toRfc3339OrNull(capturedAt) ?? '');
   const boundary = randomUUID();
   const body = encodeForm(inputFiles, boundary, onProgress);
   const headers = { accept: 'application/x-ndjson', 'content-type': `multipart/form-data; boundary=${boundary}` };
-  const response = await callServer(serverUrl, 'import', { cluster }, { body, headers, search: `?${query}`, signal });
+  const response = await callServer(serverUrl, 'import', { cluster }, { body, headers, search: `?${query}` }).catch(
+    (error: unknown) => {
+      // A pipe that is silent would keep the command running after the server has refused it.
+      if (inputFiles.some(({ file, data }) => !file && !data)) process.stdin.destroy();
+      throw error;
+    },
+  );
   try {
     for await (const line of createInterface({ input: response })) {
       const { progress, result, error } = JSON.parse(line) as ImportResponseLine;
@@ -90,6 +98,5 @@ export async function uploadFiles(serverUrl: string, cluster: string, inputFiles
     // Any other error means that the connection broke, which is reported below.
     if (error instanceof UserError) throw error;
   }
-  signal?.throwIfAborted();
   throw new UserError('The server went away during the import. It is stored whole or not at all, and safe to repeat.');
 }

@@ -1,13 +1,18 @@
 // What commands do with the terminal. Results go to standard output, and progress and warnings to standard error.
 import { upperFirst } from 'es-toolkit';
+import { writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
+import { Socket } from 'node:net';
 import type { ImportProgress } from '../../shared/api/import-responses';
 import { formatNumber } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { toPrintable } from '../export/terminal-text';
 import type { ProgressListener } from '../ingest/import-files';
-import { STDIN_PATH } from '../ingest/input-files';
+import { handlePendingSignal } from '../ingest/interrupts';
+import { isFullDisk } from '../store/storage-errors';
 
+export const FAILURE_EXIT_CODE = 2;
+const STDOUT_DESCRIPTOR = 1;
 const CLEAR_LINE = '\r\x1b[K';
 const TERMINAL_PROGRESS_MS = 250;
 const LOG_PROGRESS_MS = 3000;
@@ -17,11 +22,45 @@ export const warn = (text: string): void =>
 
 export const shouldUseColour = (outputFile?: string) => !outputFile && process.stdout.isTTY && !process.env.NO_COLOR;
 
+const describeWriteError = (error: unknown): string =>
+  isFullDisk(error) ? 'the disk is full, so the output is not complete' : errorMessage(error);
+
+let isStdoutBroken = false;
+
+/** The command goes on without its output, so that an import does not stop half way. */
+export function onStdoutError(error: unknown): void {
+  if (isStdoutBroken) return;
+  isStdoutBroken = true;
+  // A program such as `head` closes the pipe when it has all that it wants.
+  if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
+  warn(`error: standard output cannot be written: ${describeWriteError(error)}`);
+  // This overrides the code of `--fail-on`, which would promise a report.
+  process.once('exit', () => (process.exitCode = FAILURE_EXIT_CODE));
+}
+
+export function writeToStdout(text: string): void {
+  if (isStdoutBroken) return;
+  try {
+    // For a file, `process.stdout` takes a write of which only the start fitted for a success.
+    const isPipeOrTerminal: boolean = process.stdout instanceof Socket;
+    if (isPipeOrTerminal) process.stdout.write(text);
+    else writeFileSync(STDOUT_DESCRIPTOR, text);
+  } catch (error) {
+    onStdoutError(error);
+  }
+}
+
 export async function print(text: string, outputFile?: string): Promise<void> {
-  if (!outputFile) return void process.stdout.write(text);
+  await handlePendingSignal();
+  if (!outputFile) return writeToStdout(text);
   await writeFile(outputFile, text).catch((error: unknown) => {
-    throw new UserError(`${outputFile}: cannot be written: ${errorMessage(error)}`);
+    throw new UserError(`${outputFile}: cannot be written: ${describeWriteError(error)}`);
   });
+}
+
+/** In a terminal, this takes the place of any line of progress. */
+export function announceSignal(signal: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}Cancelled by ${signal}.\n`);
 }
 
 const formatMegabytes = (bytes: number): string => `${formatNumber(Math.round(bytes / 1e6))} MB`;
@@ -45,14 +84,3 @@ export async function withProgress<T>(work: (onProgress: ProgressListener) => Pr
     if (isTTY) process.stderr.write(CLEAR_LINE);
   }
 }
-
-/** Turns the first Ctrl-C or SIGTERM into an abort, so that scratch files are removed. A second ends the process. */
-export function trapInterrupt(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.once(signal, () => controller.abort(new UserError('Cancelled. Nothing was stored.', 499)));
-  return controller.signal;
-}
-
-/** A worker that waits for standard input cannot be stopped, so in that case Ctrl-C keeps its usual effect. */
-export const trapInterruptUnlessStdin = (paths: string[]) => (paths.includes(STDIN_PATH) ? undefined : trapInterrupt());

@@ -12,6 +12,7 @@ import { EmbeddedStore } from '../store/embedded-store';
 import { Store } from '../store/store';
 import type { ImportOptions } from './import-files';
 import type { InputFile } from './input-files';
+import { whileJudging } from './interrupts';
 import { withScratchFolder } from './scratch-folder';
 import { withTemporaryImport } from './temporary-import';
 
@@ -22,7 +23,7 @@ type LakeTarget = { lake: string; settings: Settings; replace: boolean };
 async function evaluateAndPublish(store: EmbeddedStore, clusterKey: string, target: LakeTarget): Promise<boolean> {
   // A new epoch tells a running server to discard what it has cached about an earlier copy.
   await store.updateCluster(clusterKey, (cluster) => ({ ...cluster, live: false, epoch: wallClock() }));
-  await new Evaluator(store, target.settings).refreshSummary(clusterKey);
+  await whileJudging(() => new Evaluator(store, target.settings).refreshSummary(clusterKey));
   return publishCluster(store, clusterKey, target.lake, target.replace);
 }
 
