@@ -5,7 +5,7 @@ import type { EmbeddedStore } from '../store/embedded-store';
 import { readAllRows } from '../store/read-all-rows';
 
 /** A small store is checked before the server listens. The check of a larger one goes on in the background. */
-const MAX_START_DELAY_MS = 250;
+const MAX_START_DELAY_MS = 1000;
 /** The check pauses between its steps, because requests come first. */
 const ROWS_PER_PAUSE_MS = 500;
 

@@ -1,8 +1,7 @@
 // What commands do with the terminal. Results go to standard output, and progress and warnings to standard error.
 import { upperFirst } from 'es-toolkit';
-import { writeFileSync } from 'node:fs';
+import { fstatSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { Socket } from 'node:net';
 import type { ImportProgress } from '../../shared/api/import-responses';
 import { formatNumber } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
@@ -41,9 +40,9 @@ export function onStdoutError(error: unknown): void {
 export function writeToStdout(text: string): void {
   if (isStdoutBroken) return;
   try {
-    // For a file, `process.stdout` takes a write of which only the start fitted for a success.
-    const isPipeOrTerminal: boolean = process.stdout instanceof Socket;
-    if (isPipeOrTerminal) process.stdout.write(text);
+    const target = fstatSync(STDOUT_DESCRIPTOR);
+    // For a file, `process.stdout` reports success even if only the start of the text fitted.
+    if (process.stdout.isTTY || target.isFIFO() || target.isSocket()) process.stdout.write(text);
     else writeFileSync(STDOUT_DESCRIPTOR, text);
   } catch (error) {
     onStdoutError(error);
