@@ -35,11 +35,11 @@ async function serveSlowly() {
 }
 
 it.each([
-  ['SIGINT', ['report', '-']],
-  ['SIGTERM', ['import', '-', '--cluster', 'lab', '--data', folder()]],
-  ['SIGHUP', ['serve', '-', '--port', '0']],
-])('%s ends %j while it waits for standard input', async (signal, args) => {
-  const { child, scratch, interrupt } = begin(args);
+  ['SIGINT', 'report', []],
+  ['SIGTERM', 'import', ['--cluster', 'lab', '--data', folder()]],
+  ['SIGHUP', 'serve', ['--port', '0']],
+])('%s ends %s while it waits for standard input', async (signal, command, args) => {
+  const { child, scratch, interrupt } = begin([command, '-', ...args]);
   // More than a pipe holds, so the command has begun to read when this is written.
   await new Promise((resolve) => child.stdin.write(buildWritesLog('piped', 2000), resolve));
   expect(readdirSync(scratch)).not.toEqual([]);
@@ -71,11 +71,11 @@ describe('while judging holds the event loop', () => {
   }
 
   it.each([
-    ['SIGINT', ['report', 'many.log']],
-    ['SIGTERM', ['serve', 'many.log', '--port', '0']],
-    ['SIGHUP', ['import', 'many.log', '--cluster', 'lab', '--lake', folder()]],
-  ])('%s ends %j', async (signal, args) => {
-    expect(await interruptJudging(signal, args)).toBe('');
+    ['SIGINT', 'report', []],
+    ['SIGTERM', 'serve', ['--port', '0']],
+    ['SIGHUP', 'import', ['--cluster', 'lab', '--lake', folder()]],
+  ])('%s ends %s', async (signal, command, args) => {
+    expect(await interruptJudging(signal, [command, 'many.log', ...args])).toBe('');
   });
 
   it('an import has said what it stored, and the store has it', async () => {

@@ -34,6 +34,7 @@ it('fails /healthz though nobody has asked for the damaged rows, and not /livez'
   await eventually(() => ask(server, '/healthz')).toEqual([503, { error: DAMAGED }]);
   expect(await ask(server, '/livez')).toEqual([200, { ok: true }]);
   expect(await ask(server, '/api/v1/clusters/lab/writes?by=resource')).toEqual([500, { error: DAMAGED }]);
+  expect(await (await fetch(`${server.url}/metrics`)).text()).toContain('flapscope_store_damaged 1');
   expect(server.output.stderr).toContain('checksum');
 });
 
@@ -44,7 +45,7 @@ it('refuses to be backed up over a good backup', async () => {
   expect(readFileSync(backup).equals(whole)).toBe(true);
 });
 
-it('is healthy after a restore only if it can be read again', async () => {
+it('is healthy again after a restore', async () => {
   const args = ['--data', folder({ 'flapscope.duckdb': damaged })];
   const server = await serve(args);
   await eventually(() => ask(server, '/healthz')).toEqual([503, { error: DAMAGED }]);
