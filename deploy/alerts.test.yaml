@@ -54,3 +54,13 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: Flapscope is overloaded or its disk is full, and senders will drop audit events.
+  - interval: 1m
+    input_series:
+      - { series: flapscope_store_damaged, values: 0 0 1 }
+    alert_rule_test:
+      - { alertname: FlapscopeStoreDamaged, eval_time: 1m }
+      - alertname: FlapscopeStoreDamaged
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: Flapscope's store is damaged. Restore a backup. }

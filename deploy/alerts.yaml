@@ -30,6 +30,13 @@ groups:
           severity: warning
         annotations:
           summary: '"{{ $labels.collector }}" does not work for {{ $labels.cluster }}. Its page says why.'
+      - alert: FlapscopeStoreDamaged
+        # The other metrics are read from the store, so damage may instead make the scrape fail. Alert on `up` too.
+        expr: flapscope_store_damaged == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: Flapscope's store is damaged. Restore a backup.
       - alert: FlapscopeNoData
         expr: time() - flapscope_last_observation_timestamp_seconds > 600
         labels:

@@ -66,12 +66,14 @@ spec:
           ports:
             - name: https
               containerPort: 8443
+          # No probe asks /healthz, which fails for a damaged store. A restart does not mend one, and a pod that is not
+          # ready could no longer be sent a backup. The alert FlapscopeStoreDamaged reports it.
           startupProbe:
-            httpGet: { path: /healthz, port: https, scheme: HTTPS }
+            httpGet: { path: /livez, port: https, scheme: HTTPS }
             periodSeconds: 2
             failureThreshold: 150
           livenessProbe:
-            httpGet: { path: /healthz, port: https, scheme: HTTPS }
+            httpGet: { path: /livez, port: https, scheme: HTTPS }
             timeoutSeconds: 10
             failureThreshold: 6
           resources:

@@ -12,6 +12,7 @@ import { findAuditBatchProblem, hasOnlySetAside } from '../ingest/live-queue';
 import { withScratchFolder } from '../ingest/scratch-folder';
 import type { Handlers, Services } from './handler-types';
 import { estimateAuditBatchBytes, receiveAuditBatch, receiveFiles, stopReceivingOnAbort } from './request-bodies';
+import { watchSenderSilence } from './sender-silence';
 import { requireWritable } from './serve-api';
 
 const PROGRESS_PERIOD_MS = 200;
@@ -40,7 +41,8 @@ export function createIngestHandlers(services: Services) {
       checkClusterName(cluster);
       const isStreamed = request.headers.accept?.includes(NDJSON);
       const writeProgress = isStreamed ? createProgressWriter(response) : undefined;
-      const result = await imports.run(query.id, { signal, onProgress: writeProgress }, (controls) =>
+      const caller = { signal, onProgress: writeProgress, measureSilenceMs: watchSenderSilence(request) };
+      const result = await imports.run(query.id, caller, (controls) =>
         withScratchFolder(async (folder) => {
           stopReceivingOnAbort(request, controls.signal);
           const inputFiles = await receiveFiles(request, folder, maxUploadBytes, query.name || 'upload');

@@ -25,6 +25,7 @@ const GAUGES = {
   last_observation_timestamp_seconds: { help: "The newest time in a live cluster's data.", labelNames: ['cluster'] },
   ingest_backlog_bytes: { help: 'Live data that is received and not yet stored.' },
   clusters: { help: 'Stored clusters.' },
+  store_damaged: { help: 'Whether a part of the store cannot be read.' },
 };
 
 export class Metrics {
@@ -47,6 +48,7 @@ export class Metrics {
     const windowReports = await Promise.all(liveClusters.map(({ key }) => evaluator.evaluate(key, { last: HOUR })));
     for (const gauge of Object.values(gauges)) gauge.reset();
     gauges.clusters.set(clusters.length);
+    gauges.store_damaged.set(writable?.store.db.damage ? 1 : 0);
     gauges.ingest_backlog_bytes.set(writable?.liveQueue.backlogBytes ?? 0);
     for (const { report, analysis } of windowReports) {
       const cluster = report.cluster.name;

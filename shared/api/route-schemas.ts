@@ -67,7 +67,8 @@ const forAdmins = { right: 'admin', query: noQuery } as const;
 const clusterView = { right: 'read', grantable: true, query: windowQuery } as const;
 
 export const ROUTE_SPECS = {
-  health: { ...forAnyone, summary: 'Whether the server takes requests', response: okResponse },
+  health: { ...forAnyone, summary: 'Whether the server works; 503 if its store is damaged', response: okResponse },
+  liveness: { ...forAnyone, summary: 'Whether the server takes requests', response: okResponse },
   openApi: { ...forAnyone, summary: 'This document', response: 'application/json' },
   server: { ...forAnyone, summary: 'What this server and this caller can do', response: serverInfoSchema },
   metrics: { ...forReaders, summary: 'Prometheus metrics', response: 'text/plain' },

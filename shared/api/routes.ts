@@ -24,6 +24,7 @@ const CLUSTER_PATH = '/api/v1/clusters/:cluster';
 
 export const ROUTES = {
   health: { method: 'get', path: '/healthz' },
+  liveness: { method: 'get', path: '/livez' },
   openApi: { method: 'get', path: '/api/v1/openapi.json' },
   server: { method: 'get', path: '/api/v1/server' },
   metrics: { method: 'get', path: '/metrics' },

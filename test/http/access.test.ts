@@ -17,7 +17,7 @@ const basic = (token) => ({ authorization: `Basic ${btoa(`anyone:${token}`)}` })
 
 // Written out here, so that a change of the route table cannot open a route unnoticed.
 const ROUTES_BY_RIGHT = {
-  none: ['health', 'openApi', 'server'],
+  none: ['health', 'liveness', 'openApi', 'server'],
   grant: ['report', 'overview', 'rates', 'writes', 'countedWrites', 'operator', 'object', 'search', 'embed'],
   read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'embedFleet', 'pin', 'grant'],
   ingest: ['import', 'importState', 'cancelImport', 'audit', 'demo'],

@@ -9,13 +9,14 @@ import { createLog } from './data';
 
 /** Kills the process itself at one exact step of publishing, which a signal from outside would seldom hit. */
 const KILLER = `
-  const fs = require('node:fs/promises');
   const [when, call, pattern] = process.env.KILL.split(' ');
+  const fs = require(call.endsWith('Sync') ? 'node:fs' : 'node:fs/promises');
   const original = fs[call];
-  fs[call] = async (...args) => {
+  fs[call] = (...args) => {
     const die = (now) => now === when && new RegExp(pattern).test(args.join(' ')) && process.kill(process.pid, 'SIGKILL');
     die('before');
-    const result = await original(...args);
+    const result = original(...args);
+    if (result instanceof Promise) return result.finally(() => die('after'));
     die('after');
     return result;
   };
@@ -24,9 +25,9 @@ const killer = join(folder({ 'killer.cjs': KILLER }), 'killer.cjs');
 const killAt = (step) => ({ NODE_OPTIONS: `--require "${killer}"`, KILL: step });
 const STEPS = {
   writing: 'after open _staging.*part=writes',
-  written: 'before rename cluster=',
-  published: 'after rename cluster=',
-  movedAside: 'after rename \\.was\\.',
+  written: 'before renameSync cluster=',
+  published: 'after renameSync cluster=',
+  movedAside: 'after renameSync \\.was\\.',
 };
 
 const importInto = (lake, name, rounds, flags = [], env = {}) =>

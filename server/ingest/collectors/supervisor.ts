@@ -11,6 +11,7 @@ import { applyRetention } from '../../store/retention';
 import { importDemo } from '../import-demo';
 import { importFiles, type ProgressListener } from '../import-files';
 import { deriveClusterName } from '../input-files';
+import { whileJudging } from '../interrupts';
 import { LiveQueue } from '../live-queue';
 import { followAuditLog } from './follow-audit-log';
 import { withFilesAndHistory, type HistoryOptions } from './prometheus-history';
@@ -69,7 +70,7 @@ export class CollectorSupervisor {
       );
       for (const problem of listInputProblems(inputs).slice(0, MAX_LOGGED_PROBLEMS)) this.log.warn(problem);
       if (notice) this.log.warn(notice);
-      for (const { name } of clusters) await evaluator.refreshSummary(name);
+      for (const { name } of clusters) await whileJudging(() => evaluator.refreshSummary(name));
     }
     if (follow.length > 0) await liveQueue.createCluster(cluster);
     const hasSource = Boolean(options.kubeconfig || prometheus) || firstPath !== undefined;
