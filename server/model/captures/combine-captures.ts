@@ -1,11 +1,14 @@
-// Joins the facts of several captures into one set: a record that two captures share counts once, and a deleted object
-// ends at its deletion.
+// Joins the facts of several captures into one set: a record that two files or captures share counts once, and a
+// deleted object ends at its deletion.
 import type { DeletionFact, SnapshotFact, StatusFact } from '../../../shared/domain/facts';
 import type { Captured, CapturedFact } from '../../../shared/domain/model';
 import { groupBy } from '../../../shared/lib/lists';
 import { enclosingSpan } from '../../../shared/lib/time';
 import { isFromObject } from '../observations';
+import { createChangeFilter } from './copied-changes';
+import { findDistinctNotes } from './copied-notes';
 import { isTimeless, type DatedCapture } from './date-captures';
+import { markMissingCondition, preferFinerMetrics } from './metric-conditions';
 
 export type ObjectFact = Captured<StatusFact> | Captured<SnapshotFact>;
 
@@ -72,5 +75,12 @@ function markDeletions(facts: readonly CapturedFact[]): readonly CapturedFact[] 
 }
 
 /** Of equal facts, that of the capture that was added first is kept, so evidence keeps pointing at the same file. */
-export const combineCaptures = (captures: readonly DatedCapture[]): readonly CapturedFact[] =>
-  markDeletions(dropRepeatedFacts(captures));
+export function combineCaptures(captures: readonly DatedCapture[], assumptions: Set<string>): readonly CapturedFact[] {
+  // Copies are sought while each capture still has all of its facts.
+  const allFacts = captures.flatMap(({ facts }) => facts);
+  const distinctNotes = findDistinctNotes(allFacts);
+  const distinct = dropRepeatedFacts(captures)
+    .filter(({ kind, id }) => kind !== 'note' || distinctNotes.has(id))
+    .flatMap(createChangeFilter(allFacts, assumptions));
+  return markDeletions(preferFinerMetrics(distinct.map(markMissingCondition)));
+}

@@ -11,6 +11,7 @@ import { SECOND, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { estimateTime, isUndatedObject, sortByFact } from '../observations';
 import { dateContext, isOnlyShown } from './date-context';
 import { fillYears } from './fill-years';
+import { dropUnprovenRecoveries } from './open-spans';
 import { findSaveTimes, type SaveTimes } from './save-times';
 
 export interface DatedCapture extends Pick<CaptureSummary, 'timeBasis'> {
@@ -58,7 +59,7 @@ function applyGivenTime(facts: readonly CapturedFact[], givenTime: number): read
     if (fact.ago === undefined && (fact.via !== 'text' || watched.has(fact))) return fact;
     const at = givenTime - (fact.ago ?? 0);
     // The same table at another time is another observation.
-    return { ...fact, id: hash(`${fact.id} ${at}`), at, ago: undefined };
+    return { ...fact, id: hash(`${fact.id} ${at}`), at };
   });
 }
 
@@ -97,7 +98,7 @@ function dateCapture(
     earlierTime: enclosingSpan(earlier.map(({ time }) => time))?.to ?? null,
     importedAt: capture.added,
   };
-  const withYears = fillYears(storedFacts, references, assumptions);
+  const withYears = dropUnprovenRecoveries(fillYears(storedFacts, references, assumptions), assumptions);
   const datedFacts = givenTime === null ? withYears : applyGivenTime(withYears, givenTime);
   const records = enclosingSpan(datedFacts.flatMap(listRecordTimes));
   const stated = enclosingSpan(

@@ -68,6 +68,8 @@ export function emitInterval(interval: MonitorInterval, line: number, context: R
   const precision = via === 'monitor' && from % SECOND ? MILLISECOND : SECOND;
   const fact: StatusFact = { kind: 'status', object, via, at: from, yearless, precision, order: line, conditions: [] };
   const condition = kind ? parseCondition(text) : null;
+  const { repeatedIntervals } = context.state;
+  repeatedIntervals.moveTo(from);
   if (!condition) {
     if (!yearless) extendMonitorSpan(interval, line, context);
     const version = kind === 'operator' && VERSION_CHANGE.exec(text)?.[1];
@@ -78,15 +80,17 @@ export function emitInterval(interval: MonitorInterval, line: number, context: R
     readSubjectInterval(tagged, context);
     return context.acceptRecords('intervals');
   }
-  context.emit(line, { ...fact, conditions: [condition], until: to ?? undefined });
+  if (repeatedIntervals.isListedAgain(interval)) return context.acceptRecords('intervals');
+  const { order, endOrder } = repeatedIntervals.takeOrders(`${object} ${condition.type} ${via}`, line);
+  context.emit(line, { ...fact, order, conditions: [condition], until: to ?? undefined });
   if (to !== null && to >= from && via === 'span') {
     // After a span the condition has the opposite status, or its healthy one if it was Unknown.
     const { type, status } = condition;
     const endsAsFalse = status === 'True' || (status === 'Unknown' && type !== 'Available');
     const after: Condition = { type, status: endsAsFalse ? 'False' : 'True', reason: '', message: '', change: {} };
     // Within one second, a span ends after its own start but before the start of the next span.
-    const ending = { ...fact, at: to, order: to === from ? line + 0.5 : 0, conditions: [after] };
-    // The monitor closes all open spans when it stops, and that is no recovery.
+    const ending = { ...fact, at: to, order: to === from ? endOrder : 0, conditions: [after] };
+    // The monitor closes all open spans when it stops, and that is no recovery. The model finds the less plain cases.
     context.onEnd.push(() => to !== context.state.monitorSpan?.to && context.emit(line, ending));
   }
   return context.acceptRecords('intervals');
