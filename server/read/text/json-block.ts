@@ -11,6 +11,8 @@ import type { TextBlock } from './text-block';
 const JSON_PREFIX = /^\s*(?:[\w.-]{1,253} (?=\{"))?(?=\{\s*(?:"|$)|\[\s*(?:\{|$))/;
 const CONTINUATION_LINE = /^\s*(?:["{}[\],:\d-]|true|false|null|$)/;
 const INDENTED = /^\s/;
+const BEFORE_VALUE = new Set(['[', ',', ':']);
+const AFTER_VALUE = /^\s*[,\]}]/;
 const ENDS_WITH_LIST_KEY = new RegExp(`"(?:${LIST_KEYS.join('|')})"\\s*:\\s*$`);
 const LIST_KIND = /"kind"\s*:\s*"(\w{1,80})List"/;
 const OBJECT_START = /\{ ?"/;
@@ -32,6 +34,19 @@ function findStringEnd(text: string, start: number): number {
   return -1;
 }
 
+/** Returns what follows the object with which the line begins, or null if that does not end in the line. */
+function findTextAfterObject(text: string): string | null {
+  let depth = 0;
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') index = findStringEnd(text, index);
+    else if (character === '{') depth += 1;
+    else if (character === '}' && --depth === 0) return text.slice(index + 1);
+    if (index < 0) break;
+  }
+  return null;
+}
+
 class JsonBlock implements TextBlock {
   private readonly document: ParsedDocument;
   private depth = 0;
@@ -46,6 +61,10 @@ class JsonBlock implements TextBlock {
   private firstLine = 0;
   private lastLine = 0;
   private isIndented = false;
+  /** The last line that was not blank. */
+  private lastText = '';
+  /** A line with one whole object. Only the next line shows whether it is a value of this document or a new record. */
+  private undecided: { text: string; line: number } | null = null;
 
   constructor(
     private readonly context: ReadContext,
@@ -56,12 +75,39 @@ class JsonBlock implements TextBlock {
   }
 
   addLine(text: string, line: number): string | null {
-    if (this.firstLine > 0) {
-      // A record that was cut off must not swallow the next one, which begins with a brace in the first column.
-      const isNextRecord = text[0] === '{' && (this.isIndented || this.lastLine === this.firstLine);
-      if ((isNextRecord && this.depth !== this.listDepth) || !CONTINUATION_LINE.test(text)) return text;
-      this.isIndented ||= INDENTED.test(text);
+    if (this.firstLine === 0) return this.scanLine(text, line);
+    if (this.undecided) {
+      if (!text.trim()) return null;
+      if (!AFTER_VALUE.test(text)) return text;
+      this.scanLine(this.undecided.text, this.undecided.line);
+      this.undecided = null;
     }
+    if (!CONTINUATION_LINE.test(text)) return text;
+    // A record that was cut off must not swallow the next one, which begins with a brace in the first column.
+    if (text[0] === '{' && this.depth !== this.listDepth) {
+      if (!BEFORE_VALUE.has(this.lastText.trimEnd().slice(-1))) return text;
+      if (this.isIndented || this.lastLine === this.firstLine) {
+        const after = findTextAfterObject(text);
+        if (after?.trim() === '') {
+          this.undecided = { text, line };
+          return null;
+        }
+        if (!AFTER_VALUE.test(after ?? '')) return text;
+      }
+    }
+    this.isIndented ||= INDENTED.test(text);
+    return this.scanLine(text, line);
+  }
+
+  end(): void {
+    if (this.depth === 0 || this.isEmbedded) return;
+    const line = this.item?.line ?? this.firstLine;
+    this.context.skip(line, `the JSON is cut off${this.lastLine > line ? ` at line ${this.lastLine}` : ''}`);
+    if (this.undecided) new JsonBlock(this.context, 0).addLine(this.undecided.text, this.undecided.line);
+  }
+
+  private scanLine(text: string, line: number): string | null {
+    if (text.trimEnd()) this.lastText = text;
     this.copiedTo = this.firstLine > 0 ? 0 : this.startColumn;
     this.firstLine ||= line;
     this.lastLine = line;
@@ -79,12 +125,6 @@ class JsonBlock implements TextBlock {
     }
     if (this.depth !== this.listDepth) this.copyText(text, text.length);
     return null;
-  }
-
-  end(): void {
-    if (this.depth === 0 || this.isEmbedded) return;
-    const line = this.item?.line ?? this.firstLine;
-    this.context.skip(line, `the JSON is cut off${this.lastLine > line ? ` at line ${this.lastLine}` : ''}`);
   }
 
   private openBracket(text: string, index: number): void {
