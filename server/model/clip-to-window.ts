@@ -87,11 +87,13 @@ function clipSubjects(subjects: ClusterModel['subjects'], window: Span): Cluster
   return new Map(clipped.filter(({ conditions }) => conditions.length > 0).map((subject) => [subject.object, subject]));
 }
 
-/** An update that completed after `end` was still in progress then. */
-const clipHistory = (history: readonly UpdateHistoryEntry[], end: number): UpdateHistoryEntry[] =>
-  history
-    .filter(({ from }) => from === null || from <= end)
+/** An update that completed after `end` was still in progress then, and those after it had not begun, dated or not. */
+function clipHistory(history: readonly UpdateHistoryEntry[], end: number): UpdateHistoryEntry[] {
+  const oldestUnfinished = history.findLastIndex(({ from, to }) => (to ?? from ?? 0) > end);
+  return history
+    .filter(({ from }, index) => (from === null ? index >= oldestUnfinished : from <= end))
     .map((update) => (update.to !== null && update.to > end ? { ...update, completed: false, to: null } : update));
+}
 
 /** Keeps an object's snapshots up to `end`. If all are later, a ClusterServiceVersion still shows earlier phases. */
 function clipSnapshots(snapshots: readonly Captured<SnapshotFact>[], window: Span): Captured<SnapshotFact>[] {

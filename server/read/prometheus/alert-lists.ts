@@ -4,6 +4,7 @@ import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../
 import { SECOND, parseTime } from '../../../shared/lib/time';
 import type { ReadContext, Recognized } from '../read-context';
 import { emitAlert, parseLabels } from './alert-labels';
+import { reportNotices } from './answer-notices';
 
 const FORMAT = 'alerts';
 
@@ -67,6 +68,7 @@ function listAlerts(value: JsonObject): ListedAlert[] | null {
 export function readAlertList(value: JsonObject, line: number, context: ReadContext): Recognized {
   const listed = listAlerts(value);
   if (!listed) return false;
+  reportNotices(value, line, context);
   for (const entry of listed) readAlert(entry, line, context);
   return context.acceptRecords(FORMAT, 0);
 }

@@ -1,17 +1,21 @@
 // Reads the answers of Prometheus's query and query_range calls about the cluster-version operator's metrics and ALERTS.
 import { uniq } from 'es-toolkit';
-import type { ConditionStatus, StatusFact } from '../../../shared/domain/facts';
+import type { Condition, ConditionStatus, UpdateHistoryEntry } from '../../../shared/domain/facts';
 import { asArray, asNumber, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
 import { ALL_TIME, SECOND, mergeSpans } from '../../../shared/lib/time';
+import type { StatusContent } from '../kube/status-conditions';
 import type { ReadContext, Recognized } from '../read-context';
 import { emitAlert, parseLabels, toOperatorOrVersionKey, type MetricLabels } from './alert-labels';
+import { reportNotices } from './answer-notices';
 
 /** How often the cluster-version operator is scraped. */
 const SCRAPE_INTERVAL = 30 * SECOND;
 /** Samples one step apart are continuous, and a single missing sample is a gap. */
 const MAX_STEPS_APART = 1.5;
 const STATUS_BY_VALUE: Record<number, ConditionStatus> = { 0: 'False', 1: 'True' };
+const UP_IS_AVAILABLE =
+  'cluster_operator_up is read as Available. It is 0 for Unknown as well as for False, and in early 4.x releases for Degraded too.';
 const NO_KNOWN_METRIC =
   'no series is named cluster_operator_conditions, cluster_operator_up, cluster_version or ALERTS. Query one of them as it is';
 
@@ -71,11 +75,53 @@ function readAlertSeries({ labels, samples }: Series, step: number | null, line:
     emitAlert({ labels, at: from, until: to, isStillFiring }, line, context);
 }
 
+function toCondition({ value, labels: { condition, reason = '' } }: Sample): Condition {
+  return { type: condition || 'Available', status: STATUS_BY_VALUE[value] ?? 'Unknown', reason, message: '' };
+}
+
+/** cluster_operator_up is 1 for Available=True, and 0 for anything else. */
+function toAvailable(sample: Sample): Condition {
+  const condition = toCondition(sample);
+  return condition.status === 'False' ? { ...condition, mayBeUnknown: true } : condition;
+}
+
+/** The value of cluster_version is a time in seconds, or 0 if that is not known. */
+function parseVersionTime({ value, at }: Sample): number {
+  const time = Math.round(value * SECOND);
+  return time > 0 && time < at ? time : at;
+}
+
+/** `updating` is an interval of cluster_version{type="updating"}, and `next` has the next sample of every type. */
+function toHistory(updating: SampleInterval, next: readonly Sample[]): UpdateHistoryEntry[] {
+  const { version = '', from_version: origin } = updating.labels;
+  // The series is there for as long as the newest entry of the history is not completed.
+  const endedAt = next.some(({ labels }) => labels.type === 'updating') ? undefined : next[0]?.at;
+  const completion = next.find(({ labels }) => labels.type === 'completed' && labels.version === version);
+  const to = completion ? parseVersionTime(completion) : (endedAt ?? null);
+  const update = { version, completed: to !== null, from: parseVersionTime(updating), to };
+  // Only during the install has no version been completed.
+  return origin ? [update, { version: origin, completed: true, from: null, to: null }] : [update];
+}
+
+/** Takes the series of cluster_version. */
+function findUpdates(allSeries: Series[]): { interval: SampleInterval; history: UpdateHistoryEntry[] }[] {
+  const oldestFirst = allSeries.flatMap(({ samples }) => samples).toSorted((a, b) => a.at - b.at);
+  const scrapes = [...groupBy(oldestFirst, ({ at }) => at)];
+  const nextByTime = new Map(scrapes.map(([at], index) => [at, scrapes[index + 1]?.[1]]));
+  const updating = allSeries.filter(({ labels }) => labels.type === 'updating' && labels.version);
+  // An update goes on where samples are missing.
+  return findIntervals(updating, Infinity, ({ labels }) => labels.version ?? '').map((interval) => ({
+    interval,
+    history: toHistory(interval, nextByTime.get(interval.until) ?? []),
+  }));
+}
+
 export function readPrometheus(answer: JsonObject, line: number, context: ReadContext): Recognized {
   if (answer.status === 'error' && answer.errorType)
     return context.skip(line, `Prometheus answered with an error: ${asString(answer.error)}`);
   const data = asObject(answer.data ?? answer);
   if (data.resultType !== 'matrix' && data.resultType !== 'vector') return false;
+  reportNotices(answer, line, context);
   const allSeries = asObjects(data.result).map(parseSeries);
   const select = (name: string) => allSeries.filter((series) => series.samples[0] && getMetricName(series) === name);
   const conditionSeries = select('cluster_operator_conditions');
@@ -91,19 +137,19 @@ export function readPrometheus(answer: JsonObject, line: number, context: ReadCo
   const times = uniq(operatorSeries.flatMap(({ samples }) => samples.map(({ at }) => at))).toSorted((a, b) => a - b);
   const step = lowerMedian(differences(times)) || SCRAPE_INTERVAL;
   const precision = Math.max(step, SCRAPE_INTERVAL);
-  const emitStatus = ({ at, until, labels }: SampleInterval, status: Pick<StatusFact, 'conditions' | 'versions'>) => {
+  const emitStatus = ({ at, until, labels }: SampleInterval, status: StatusContent) => {
     const object = toOperatorOrVersionKey(labels.name);
     context.emit(line, { kind: 'status', object, via: 'metric', at, until, precision, order: 0, ...status });
   };
 
-  const statusSeries = conditionSeries.length > 0 ? conditionSeries : upSeries;
-  for (const interval of findIntervals(statusSeries, step, ({ value, labels }) => `${value} ${labels.reason ?? ''}`)) {
-    const { condition, reason = '' } = interval.labels;
-    const status = STATUS_BY_VALUE[interval.value] ?? 'Unknown';
-    emitStatus(interval, { conditions: [{ type: condition || 'Available', status, reason, message: '' }] });
+  const getStatus = ({ value, labels }: Sample): string => `${value} ${labels.reason ?? ''}`;
+  for (const interval of findIntervals(conditionSeries, step, getStatus))
+    emitStatus(interval, { conditions: [toCondition(interval)] });
+  if (upSeries[0] && !conditionSeries.some(({ labels }) => labels.condition === 'Available')) {
+    for (const interval of findIntervals(upSeries, step, getStatus))
+      emitStatus(interval, { conditions: [toAvailable(interval)] });
+    context.assume(UP_IS_AVAILABLE);
   }
-  if (conditionSeries.length === 0 && upSeries.length > 0)
-    context.assume('cluster_operator_up is read as Available. Early 4.x releases also set it to 0 for Degraded.');
 
   // A query that summed the version label away shows no versions, which does not mean that they are missing.
   const hasVersions = upSeries.some(({ labels }) => labels.version);
@@ -116,6 +162,9 @@ export function readPrometheus(answer: JsonObject, line: number, context: ReadCo
     const { version } = interval.labels;
     emitStatus(interval, { conditions: [], versions: version ? [{ name: 'operator', version }] : [] });
   }
+
+  for (const { interval, history } of findUpdates(clusterVersionSeries))
+    emitStatus(interval, { conditions: [], history });
 
   const slack = MAX_STEPS_APART * step;
   const spans = mergeSpans(times.map((at) => ({ from: at, to: at, slack })));
