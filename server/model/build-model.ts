@@ -63,7 +63,7 @@ const compareNotes = (a: NoteFact, b: NoteFact): number =>
 
 export function buildModel(captures: readonly DatedCapture[], findApiServer: AuditLogLookup): ClusterModel {
   const assumptions = new Set(captures.flatMap((capture) => capture.assumptions));
-  const facts = combineCaptures(captures);
+  const facts = combineCaptures(captures, assumptions);
   const { forObject, ...coverages } = buildCoverage(captures, findApiServer);
   const [subjectFacts, operatorFacts] = partition(
     selectFacts(facts, 'status'),

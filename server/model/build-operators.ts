@@ -9,6 +9,7 @@ import { MINUTE, enclosingSpan } from '../../shared/lib/time';
 import { buildSubject, sortPreferringObjects, type StatusFacts } from './build-subject';
 import { findKnownEnd } from './condition-timeline';
 import type { Coverage, StatusCoverage } from './coverage';
+import { addMetricUpdates } from './metric-updates';
 import { estimateTime, isFromObject } from './observations';
 
 /** If the data has the full status of this many operators, it is taken to list every operator of the cluster. */
@@ -49,8 +50,8 @@ const buildOperator = (object: string, facts: StatusFacts, coverage: StatusCover
 });
 
 function findUpdateHistory(facts: StatusFacts = []): UpdateHistoryEntry[] {
-  const withHistory = sortPreferringObjects(facts.filter(({ history }) => history?.length));
-  return (withHistory.findLast(isFromObject) ?? withHistory.at(-1))?.history ?? [];
+  const withHistory = sortPreferringObjects(facts.filter(({ history, via }) => history?.length && via !== 'metric'));
+  return addMetricUpdates((withHistory.findLast(isFromObject) ?? withHistory.at(-1))?.history ?? [], facts);
 }
 
 /** Finds names that are no ClusterOperator. A message may say `dns-operator`, the Deployment, where it means `dns`. */

@@ -5,6 +5,7 @@ import type { InputSummary, Labels } from '../../shared/domain/report';
 import { formatTime } from '../../shared/format/times';
 import { MINUTE, type Span } from '../../shared/lib/time';
 import type { MonitoredSubject } from './ci/monitored-subjects';
+import { RepeatedIntervals } from './ci/repeated-intervals';
 import { LIMITS, LimitError, formatMebibytes, truncateWellFormed } from './io/read-limits';
 import { ExcerptRecorder } from './logs/excerpt-recorder';
 
@@ -46,6 +47,7 @@ interface ReaderState {
   hasDatedLogLine?: boolean;
   /** The time during which the CI monitor is known to have run. */
   monitorSpan?: Span;
+  repeatedIntervals: RepeatedIntervals;
   /** What the CI monitor has recorded of each node and pod so far. */
   monitoredSubjects: Map<string, MonitoredSubject>;
   /** By the hash of a group of refusals, the hashes of the messages that were kept. */
@@ -57,6 +59,7 @@ export class ReadContext {
   readonly state: ReaderState = {
     sentFields: new Map(),
     noteCounts: new Map(),
+    repeatedIntervals: new RepeatedIntervals(),
     monitoredSubjects: new Map(),
     refusalMessages: new Map(),
   };

@@ -70,6 +70,8 @@ export interface Condition {
     /** How many more times the change happened at unknown times, by the count of a repeated event. */
     repeats?: number;
   };
+  /** The source does not tell this status from Unknown. */
+  mayBeUnknown?: true;
 }
 
 export interface OperandVersion {

@@ -20,26 +20,32 @@ function correct(report) {
   const findings = report.findings.map((finding) =>
     finding.kind === 'owner-conflict' ? { ...finding, to: '2019-07-09T22:48:31Z' } : finding,
   );
-  return { ...report, findings, assumptions: expect.arrayContaining(report.assumptions) };
-}
-
-/** The release cited one pasted record for the message of another. */
-function correctCitation(report) {
-  const isMiscited = ({ path, line, text }) =>
-    path === 'input/formats/events.txt' && line === 4 && text.includes('Degraded=');
-  const findings = report.findings.map((finding) => ({
-    ...finding,
-    evidence: finding.evidence.map((record) =>
-      isMiscited(record) ? { ...record, path: 'input/formats/installer.txt', line: 2 } : record,
-    ),
-  }));
   return { ...report, findings };
 }
 
-/** A next step no longer sends the reader to the message, and a headline now leads with the first incident. */
+/** The release counted one event twice, from event.yaml and events.txt, and cited the row for another's message. */
+function correctCopiedEvent(report) {
+  if (report.cluster.name !== 'formats') return report;
+  const isMiscited = ({ path, line, text }) =>
+    path === 'input/formats/events.txt' && line === 4 && text.includes('Degraded=');
+  const text = 'clusteroperator/dns Degraded=True (NoPods): No DNS pods are ready';
+  const findings = report.findings.map((finding) => ({
+    ...finding,
+    evidence: finding.evidence.map((record) =>
+      isMiscited(record) ? { ...record, path: 'input/formats/installer.txt', line: 2, text } : record,
+    ),
+  }));
+  const operators = report.operators.map((own) =>
+    own.name === 'dns' ? { ...own, transitions: { ...own.transitions, Degraded: 3 } } : own,
+  );
+  return { ...report, findings, operators };
+}
+
+/** Next steps and headlines are now worded differently, and a report may state more of what it assumes. */
 function omitRewordedText(report) {
   const findings = report.findings.map((finding) => omit(finding, ['nextStep']));
-  return { ...report, findings, verdict: omit(report.verdict, ['headline']) };
+  const assumptions = expect.arrayContaining(report.assumptions);
+  return { ...report, findings, assumptions, verdict: omit(report.verdict, ['headline']) };
 }
 
 export async function expectReleasedReports(server, root) {
@@ -49,7 +55,7 @@ export async function expectReleasedReports(server, root) {
   const reports = files.map((file) => JSON.parse(readFileSync(join(root, 'reports', file), 'utf8')));
   // A later rule may find more in the same data.
   const releasedKinds = new Set(reports.flatMap(({ findings }) => findings.map(({ kind }) => kind)));
-  for (const released of reports.map(correct).map(correctCitation).map(omitRewordedText)) {
+  for (const released of reports.map(correct).map(correctCopiedEvent).map(omitRewordedText)) {
     const report = await server.get(`/api/v1/clusters/${released.cluster.name}/report`);
     const findings = report.findings.filter(({ kind }) => releasedKinds.has(kind));
     expect({ ...report, findings }, released.cluster.name).toMatchObject(released);
