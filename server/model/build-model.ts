@@ -69,7 +69,8 @@ export function buildModel(captures: readonly DatedCapture[], findApiServer: Aud
     selectFacts(facts, 'status'),
     ({ object }) => findSubjectKind(object) !== undefined,
   );
-  const { operators, clusterVersion } = buildOperators(operatorFacts, forObject, assumptions);
+  const operatorModel = buildOperators(operatorFacts, selectFacts(facts, 'quote'), forObject, assumptions);
+  const { operators, clusterVersion, installFailure } = operatorModel;
   const factsBySubject = sortBy([...groupBy(subjectFacts, ({ object }) => object)], [([object]) => object]);
   const subjects = new Map(factsBySubject.map(([key, own]) => [key, buildSubject(key, own, forObject(key))]));
   const csvWatch = forObject(CLUSTER_SERVICE_VERSIONS).watch;
@@ -99,9 +100,10 @@ export function buildModel(captures: readonly DatedCapture[], findApiServer: Aud
     ...captures.map(({ time, timeBasis }) => (timeBasis === 'assumed' ? time : null)),
     ...spans.flatMap(({ from, to }) => [from, to]),
     ...notes.map(({ at }) => at),
+    installFailure?.at,
     ...snapshotFacts.flatMap(({ at, latest, phases }) => [at ?? latest, phases?.[0]?.at]),
   ]);
-  const model = { range, operators, clusterVersion, subjects, snapshots, saveTimes, listings, notes, ...coverages };
+  const model = { range, ...operatorModel, subjects, snapshots, saveTimes, listings, notes, ...coverages };
   return {
     ...model,
     context,

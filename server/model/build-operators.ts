@@ -1,15 +1,21 @@
-// Builds each ClusterOperator and the ClusterVersion, with their conditions and versions over time, from status facts.
-import { partition } from 'es-toolkit';
+// Builds each ClusterOperator and the ClusterVersion, with their conditions and versions over time, from status facts
+// and from quotes.
+import { compact, partition, uniqBy } from 'es-toolkit';
 import type { UpdateHistoryEntry } from '../../shared/domain/facts';
-import type { Operator, VersionInterval } from '../../shared/domain/model';
-import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
+import type { Captured, ClusterModel, Operator, VersionInterval } from '../../shared/domain/model';
+import { CLUSTER_OPERATORS, operatorKey, parseObjectKey } from '../../shared/domain/object-keys';
+import { describeContradictions } from '../../shared/domain/outdated-quotes';
+import type { Quote, QuoteFact } from '../../shared/domain/quotes';
 import { formatList } from '../../shared/format/values';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { MINUTE, enclosingSpan } from '../../shared/lib/time';
+import { buildQuotes } from './build-quotes';
 import { buildSubject, sortPreferringObjects, type StatusFacts } from './build-subject';
 import { findKnownEnd } from './condition-timeline';
 import type { Coverage, StatusCoverage } from './coverage';
+import { addImpliedRecovery } from './implied-recovery';
 import { estimateTime, isFromObject } from './observations';
+import { addQuotedConditions, claimsFault, describeTolerated } from './quoted-operators';
 
 /** If the data has the full status of this many operators, it is taken to list every operator of the cluster. */
 const MIN_OPERATORS_IN_FULL_LIST = 10;
@@ -48,6 +54,8 @@ const buildOperator = (object: string, facts: StatusFacts, coverage: StatusCover
   versions: buildVersionIntervals(facts, coverage),
 });
 
+const compareObjects = (a: Operator, b: Operator): number => compareText(a.object, b.object);
+
 function findUpdateHistory(facts: StatusFacts = []): UpdateHistoryEntry[] {
   const withHistory = sortPreferringObjects(facts.filter(({ history }) => history?.length));
   return (withHistory.findLast(isFromObject) ?? withHistory.at(-1))?.history ?? [];
@@ -58,26 +66,48 @@ function findMistakenNames(subjects: readonly Operator[], factsByObject: Map<str
   const isFullList = subjects.filter(({ hasFullStatus }) => hasFullStatus).length >= MIN_OPERATORS_IN_FULL_LIST;
   const deploymentNames = new Set(subjects.map(({ name }) => `${name}-operator`));
   return subjects
-    .filter(({ object }) => factsByObject.get(object)?.every(({ via }) => via === 'event' || via === 'log'))
+    .filter(({ object }) => (factsByObject.get(object) ?? []).every(({ via }) => via === 'event' || via === 'log'))
     .map(({ name }) => name)
     .filter((name) => isFullList || deploymentNames.has(name));
 }
 
-export function buildOperators(facts: StatusFacts, findCoverage: Coverage['forObject'], assumptions: Set<string>) {
-  const factsByObject = groupBy(facts, ({ object }) => object);
+/** Builds the operators that have no status of their own in the data, and of which a quote claims a fault. */
+function buildOnlyQuoted(quotes: readonly Quote[], shown: readonly Operator[], findCoverage: Coverage['forObject']) {
+  const shownNames = new Set(shown.map(({ name }) => name));
+  const unshown = quotes.filter((quote) => claimsFault(quote) && !shownNames.has(quote.operator));
+  return uniqBy(unshown.toReversed(), ({ operator }) => operator).map(({ operator, path, line }): Operator => {
+    const object = operatorKey(operator);
+    return { ...buildOperator(object, [], findCoverage(object)), path, line };
+  });
+}
+
+export function buildOperators(
+  facts: StatusFacts,
+  quoteFacts: readonly Captured<QuoteFact>[],
+  findCoverage: Coverage['forObject'],
+  assumptions: Set<string>,
+): Pick<ClusterModel, 'operators' | 'clusterVersion' | 'quotes' | 'installFailure'> {
+  const factsByObject = groupBy(addImpliedRecovery(facts), ({ object }) => object);
   const subjects = [...factsByObject]
     .map(([object, objectFacts]) => buildOperator(object, objectFacts, findCoverage(object)))
-    .toSorted((a, b) => compareText(a.object, b.object));
-  const mistakenNames = findMistakenNames(subjects, factsByObject);
+    .toSorted(compareObjects);
+  const isOperator = ({ object }: Operator): boolean => parseObjectKey(object).resource === CLUSTER_OPERATORS;
+  const [shown, [version]] = partition(subjects, isOperator);
+  const clusterVersion = version ? { ...version, history: findUpdateHistory(factsByObject.get(version.object)) } : null;
+  const { quotes, tolerated, installFailure } = buildQuotes(quoteFacts, clusterVersion);
+  const named = [...shown, ...buildOnlyQuoted(quotes, shown, findCoverage)].toSorted(compareObjects);
+  const mistakenNames = findMistakenNames([...named, ...compact([version])], factsByObject);
   if (mistakenNames.length > 0) {
     const names = formatList(mistakenNames);
     assumptions.add(`Messages name ${names}, for which there is no ClusterOperator; they are not counted as one.`);
   }
-  const isOperator = ({ object }: Operator): boolean => parseObjectKey(object).resource === CLUSTER_OPERATORS;
-  const [operators, [clusterVersion]] = partition(subjects, isOperator);
-  const history = findUpdateHistory(clusterVersion && factsByObject.get(clusterVersion.object));
-  return {
-    operators: operators.filter(({ name }) => !mistakenNames.includes(name)),
-    clusterVersion: clusterVersion ? { ...clusterVersion, history } : null,
-  };
+  const quotesByName = groupBy(quotes, ({ operator }) => operator);
+  const operators = named
+    .filter(({ name }) => !mistakenNames.includes(name))
+    .map((operator) => addQuotedConditions(operator, quotesByName.get(operator.name) ?? []));
+  // A log of weeks has many faults that are long over. Only the installer's last word is worth a remark even so.
+  const lastWords = quotes.filter(({ isOver, stage }) => !isOver || stage === 'install-failed');
+  const contradictions = describeContradictions(lastWords, { operators, clusterVersion });
+  for (const remark of [...contradictions, ...describeTolerated(tolerated, operators)]) assumptions.add(remark);
+  return { operators, clusterVersion, quotes, installFailure };
 }

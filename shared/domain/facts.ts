@@ -6,6 +6,7 @@ import { mergeSpans, type Span } from '../lib/time';
 import type { ContextFact } from './context-events';
 import type { ExcerptFact } from './log-excerpts';
 import { CLUSTER_OPERATORS, CLUSTER_VERSIONS } from './object-keys';
+import type { QuoteFact } from './quotes';
 import type { RefusalFact } from './writes/refusals';
 import type { CountsFact } from './writes/request-counts';
 
@@ -270,6 +271,7 @@ export type FactContent =
   | StatusFact
   | SnapshotFact
   | NoteFact
+  | QuoteFact
   | CoverageFact
   | ListingFact
   | DeletionFact

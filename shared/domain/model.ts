@@ -15,6 +15,7 @@ import type {
   WithSource,
 } from './facts';
 import type { ExcerptFact } from './log-excerpts';
+import type { InstallFailure, Quote } from './quotes';
 import type { ApiServer } from './writes/api-servers';
 import type { RefusalFact } from './writes/refusals';
 import type { CountedHour } from './writes/request-counts';
@@ -35,8 +36,13 @@ export type Captured<F> = WithSource<F> & {
 };
 export type CapturedFact = Captured<FactContent>;
 
-/** A time in which a condition kept its status. `auditId` is that of the write that began it, if one is known. */
-export type ConditionInterval = TimelineInterval & { auditId?: string };
+/** A time in which a condition kept its status. */
+export type ConditionInterval = TimelineInterval & {
+  /** The audit ID of the write that began it, if one is known. */
+  auditId?: string;
+  /** The cluster-version operator's sentence, if nothing else shows the status. */
+  quote?: string;
+};
 /** A time in which an operator kept its version. The fields of both intervals are described in api/responses.ts. */
 export type VersionInterval = OperatorTimeline['versions'][number];
 
@@ -92,6 +98,9 @@ export interface ClusterModel {
   range: Span | null;
   operators: Operator[];
   clusterVersion: (Operator & { history: UpdateHistoryEntry[] }) | null;
+  /** What the cluster-version operator said about operators, oldest first. */
+  quotes: Quote[];
+  installFailure: InstallFailure | null;
   /** The nodes, pools, pods and other objects of `SUBJECT_KINDS`, by object key. */
   subjects: Map<string, Subject>;
   /** Each object's snapshots, oldest first, by object key. */

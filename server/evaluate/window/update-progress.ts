@@ -1,6 +1,7 @@
 // Says how far the cluster's update is, and what it waits for.
-import { pick, takeWhile } from 'es-toolkit';
-import { latestInterval, type Operator, type Subject } from '../../../shared/domain/model';
+import { pick, takeWhile, union } from 'es-toolkit';
+import { latestInterval, type Subject } from '../../../shared/domain/model';
+import { operatorKey } from '../../../shared/domain/object-keys';
 import type { Finding, UpdateProgress } from '../../../shared/domain/report';
 import { POOLS } from '../../../shared/domain/subject-kinds';
 import { toRfc3339OrNull } from '../../../shared/lib/time';
@@ -38,12 +39,20 @@ function countOperators({ operators, clusterVersion }: RuleContext, target: stri
   };
 }
 
-/** An operator that has yet to have its turn holds nothing up. */
-function listAwaitedOperators(context: RuleContext, target: string): Operator[] {
-  return context.operators.filter((operator) => {
+/** Returns their keys. An operator that has yet to have its turn holds nothing up. */
+function listAwaitedOperators(context: RuleContext, target: string): string[] {
+  // The ClusterVersion may name operators that are not in the data.
+  const named = context.quotes.filter(
+    ({ conditionType }) => conditionType === 'Progressing' || conditionType === 'Failing',
+  );
+  const shown = context.operators.filter((operator) => {
     const isAtTarget = operator.versions.at(-1)?.version === target;
     return isAwaited(context, operator) || (!isAtTarget && isTrue(operator, 'Progressing'));
   });
+  return union(
+    shown.map(({ object }) => object),
+    named.map(({ operator }) => operatorKey(operator)),
+  );
 }
 
 function judgeState(
@@ -69,7 +78,8 @@ export function summariseUpdate(context: RuleContext, findings: readonly Finding
   const following = completedAt === null ? [] : pools.filter((pool) => followsUpdate(pool, completedAt));
   if (!context.update && following.length === 0) return null;
   const awaitedPools = pools.filter((pool) => isBehind(pool) && (isTrue(pool, 'Updating') || isTrue(pool, 'Paused')));
-  const awaited = [...(context.update ? listAwaitedOperators(context, newest.version) : []), ...awaitedPools];
+  const awaitedOperators = context.update ? listAwaitedOperators(context, newest.version) : [];
+  const awaited = [...awaitedOperators, ...awaitedPools.map(({ object }) => object)];
   return {
     from: earlier[0]?.version || null,
     to: newest.version,
@@ -88,7 +98,7 @@ export function summariseUpdate(context: RuleContext, findings: readonly Finding
           }
         : [];
     }),
-    waitingFor: awaited.map(({ object }) => context.subjectName(object)),
+    waitingFor: awaited.map((object) => context.subjectName(object)),
     neverCompleted: takeWhile(earlier, ({ completed }) => !completed).map(({ version }) => version),
   };
 }

@@ -1,8 +1,10 @@
-// Reads the conditions that the installer prints.
+// Reads the conditions that the installer prints, and lists the readers of all that it says.
 import { asConditionStatus } from '../../../shared/lib/json-values';
 import { LIMITS, truncateWellFormed } from '../io/read-limits';
 import type { ReadContext } from '../read-context';
+import { splitLogrusMessages } from './logrus-text';
 import { buildStatusFact, type MessageOrigin, type MessageReader } from './message-facts';
+import { QUOTE_READER } from './quote-messages';
 
 /** Matches `Cluster operator dns Degraded is True with NoPods: `, which a message follows. */
 const INSTALLER_CONDITION =
@@ -20,4 +22,11 @@ function readInstallerConditions(text: string, origin: MessageOrigin, context: R
   }
 }
 
-export const INSTALLER_READERS: MessageReader[] = [{ keywords: ['Cluster operator '], read: readInstallerConditions }];
+function readInstallerRecords(text: string, origin: MessageOrigin, context: ReadContext): void {
+  for (const message of splitLogrusMessages(text)) readInstallerConditions(message, origin, context);
+}
+
+export const INSTALLER_READERS: MessageReader[] = [
+  { keywords: ['Cluster operator '], read: readInstallerRecords },
+  QUOTE_READER,
+];

@@ -31,10 +31,11 @@ export function openUpgradeCondition(heading: string, context: ReadContext): Tex
       firstLine ||= line;
       const indent = findIndent(text);
       if (line > firstLine && indent >= 0 && indent <= margin) return text;
+      // The bullets that do not fit in the message are left to the reader of single sentences.
+      if (condition.message.length >= LIMITS.conditionMessageLength) return text;
       const [, key, value = text.trim()] = REASON_OR_MESSAGE.exec(text.trimEnd()) ?? [];
       if (key === 'Reason') condition.reason = asString(value);
-      else if ((key || condition.message) && condition.message.length < LIMITS.conditionMessageLength)
-        condition.message = asString(`${condition.message}\n${value}`.trim());
+      else if (key || condition.message) condition.message = asString(`${condition.message}\n${value}`.trim());
       return null;
     },
     end: () => emitStatus({ conditions: [condition] }, firstLine, context),

@@ -3,7 +3,11 @@ import { latestInterval, type Operator } from '../../../shared/domain/model';
 import { nameObject } from '../../../shared/format/incident-text';
 import { citeCondition, distinctReasons, quoteReason, quoteReasonAndMessage } from '../common/citations';
 import { OC_ADM_UPGRADE, ocGet } from '../common/oc-commands';
+import { addContradictions } from '../common/quoted-findings';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
+
+/** The ClusterVersion's reason when something besides the operators blocks an update too. */
+const SEVERAL_REASONS = 'MultipleReasons';
 
 function judgeUpgradeable({ update, clusterVersion }: RuleContext, operator: Operator): DraftFinding | null {
   const upgradeable = latestInterval(operator, 'Upgradeable');
@@ -48,6 +52,17 @@ function judgeRunningUpdate({ update, clusterVersion }: RuleContext): DraftFindi
   };
 }
 
+/**
+ * The ClusterVersion's Upgradeable repeats what the operators say. Where it is their only source, it may still say
+ * more: that the block is older than the update, or that it has other reasons too.
+ */
+function repeatsOperators({ operators }: RuleContext, ofCluster: DraftFinding, ofOperators: DraftFinding[]): boolean {
+  const conditions = operators.map((operator) => latestInterval(operator, 'Upgradeable'));
+  if (conditions.some((condition) => condition?.status === 'False' && !condition.quote)) return true;
+  const hasOtherReasons = ofCluster.condition?.reason === SEVERAL_REASONS;
+  return !hasOtherReasons && ofOperators.some(({ severity }) => severity === ofCluster.severity);
+}
+
 export const upgradeBlocked = defineRule({
   kind: 'upgrade-blocked',
   explanation:
@@ -57,9 +72,11 @@ export const upgradeBlocked = defineRule({
   conditionType: { operator: 'Upgradeable', clusterVersion: 'Failing' },
   judge(context) {
     const { operators, clusterVersion } = context;
-    const ofOperators = operators.map((operator) => judgeUpgradeable(context, operator));
-    const drafts = compact([judgeRunningUpdate(context), ...ofOperators]);
-    // The ClusterVersion's Upgradeable repeats what the operators say, so it is reported only if nothing else is.
-    return drafts.length > 0 || !clusterVersion ? drafts : compact([judgeUpgradeable(context, clusterVersion)]);
+    const ofUpdate = judgeRunningUpdate(context);
+    const ofOperators = compact(operators.map((operator) => judgeUpgradeable(context, operator)));
+    const ofCluster = ofUpdate ? null : clusterVersion && judgeUpgradeable(context, clusterVersion);
+    const addsNothing = !ofCluster || repeatsOperators(context, ofCluster, ofOperators);
+    const ofClusterVersion = compact([ofUpdate, !addsNothing && ofCluster]);
+    return [...ofClusterVersion.map((draft) => addContradictions(context, draft)), ...ofOperators];
   },
 });

@@ -1,13 +1,22 @@
 import coerce from 'semver/functions/coerce.js';
-import { findLastSeen, intervalDuration, latestInterval, type Operator } from '../../../shared/domain/model';
+import {
+  findLastSeen,
+  intervalDuration,
+  latestInterval,
+  type Evidence,
+  type Operator,
+  type VersionInterval,
+} from '../../../shared/domain/model';
+import { findContradiction } from '../../../shared/domain/outdated-quotes';
 import { nameObject } from '../../../shared/format/incident-text';
 import { formatDuration } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
-import { HOUR, enclosingSpan } from '../../../shared/lib/time';
+import { HOUR, MINUTE, enclosingSpan } from '../../../shared/lib/time';
 import { cite } from '../common/citations';
 import { ocInspect } from '../common/oc-commands';
+import { citeQuote, findCurrentQuote } from '../common/quoted-findings';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
-import { DEFAULT_ROLLOUT_THRESHOLDS, maxRolloutTime } from './rollout-time';
+import { DEFAULT_ROLLOUT_THRESHOLDS, maxRolloutTime, type RolloutThresholds } from './rollout-time';
 
 /** The version that the operators should be at, and when the last of those that have it reached it. */
 interface Target {
@@ -21,6 +30,11 @@ interface Delay {
   since: string;
   confidence: 'proven' | 'likely';
 }
+
+const ADVICE = 'See what holds it back';
+
+const citeVersion = ({ name }: Operator, interval: VersionInterval): Evidence =>
+  cite(interval, interval.from, `clusteroperator/${name} has version ${interval.version}`);
 
 const currentVersion = (operator: Operator): string | null => operator.versions.at(-1)?.version ?? null;
 
@@ -90,6 +104,64 @@ function findDelayInUpdate(context: RuleContext, operator: Operator, target: Tar
   return { duration: updateAge, since: `${theUpdate} began`, confidence: 'likely' };
 }
 
+function judgeDelay(
+  clusterContext: RuleContext,
+  operator: Operator,
+  target: Target | null,
+  thresholds: RolloutThresholds,
+): DraftFinding | null {
+  // A delay counts only up to the last time at which the operator was seen with its old version.
+  const now = operator.versions.at(-1)?.to ?? findLastSeen(clusterContext.clusterVersion) ?? clusterContext.now;
+  const context = { ...clusterContext, now };
+  const current = operator.versions.at(-1);
+  if (!target || !current?.version || !isBehind(context, current.version, target.version)) return null;
+  const delay = context.update
+    ? findDelayInUpdate(context, operator, target, thresholds.updateHours * HOUR)
+    : findDelayAfterUpdate(context, target);
+  if (!delay || delay.duration <= maxRolloutTime(operator, thresholds)) return null;
+  return {
+    object: operator.object,
+    confidence: delay.confidence,
+    from: context.now === null || current.to === null ? null : context.now - delay.duration,
+    to: current.to,
+    ongoing: true,
+    title: `${nameObject(operator.object)} is still at ${current.version}`,
+    summary: `${operator.name} is still at ${current.version}, ${formatDuration(delay.duration)} after ${delay.since}.`,
+    facts: [
+      { label: 'Version', value: `Still ${current.version}`, note: `not ${target.version}` },
+      { label: 'Delay', value: formatDuration(delay.duration), note: `since ${delay.since}` },
+    ],
+    nextStep: { advice: ADVICE, command: ocInspect(operator) },
+    evidence: [citeVersion(operator, current)],
+  };
+}
+
+/** The cluster-version operator times each operator's turn itself, and says when one takes too long. */
+function judgeQuotedDelay(context: RuleContext, operator: Operator, maxDuration: number): DraftFinding | null {
+  const quote = findCurrentQuote(context, operator.name, 'overdue');
+  const duration = (quote?.minutes ?? 0) * MINUTE;
+  const hasUpdateEnded = !context.update && context.clusterVersion?.history[0]?.completed;
+  if (!quote || duration < maxDuration || hasUpdateEnded || findContradiction(quote, context)) return null;
+  const current = operator.versions.at(-1);
+  const state = current?.version ? `is still at ${current.version}` : 'has not finished updating';
+  const update = context.update ? `the update to ${context.update.target}` : 'the update';
+  return {
+    object: operator.object,
+    confidence: current?.version && context.update ? 'proven' : 'likely',
+    from: quote.from === null ? null : quote.from - duration,
+    to: quote.to,
+    ongoing: true,
+    title: `${nameObject(operator.object)} ${state}`,
+    summary: `${operator.name} ${state}, and the cluster-version operator says that ${update} has waited on it for over ${formatDuration(duration)}.`,
+    facts: [
+      { label: 'Version', value: current?.version ? `Still ${current.version}` : 'Not in the data' },
+      { label: 'Delay', value: `Over ${formatDuration(duration)}`, note: 'says the cluster-version operator' },
+    ],
+    nextStep: { advice: ADVICE, command: ocInspect(operator) },
+    evidence: [citeQuote(quote), ...(current?.version ? [citeVersion(operator, current)] : [])],
+  };
+}
+
 export const versionLagging = defineRule({
   kind: 'version-lagging',
   explanation:
@@ -97,33 +169,11 @@ export const versionLagging = defineRule({
   signal: 'versions',
   thresholds: DEFAULT_ROLLOUT_THRESHOLDS,
   slowsUpdate: true,
-  judge(clusterContext, thresholds) {
-    const target = findTarget(clusterContext);
-    return clusterContext.operators.flatMap((operator): DraftFinding | [] => {
-      // A delay counts only up to the last time at which the operator was seen with its old version.
-      const now = operator.versions.at(-1)?.to ?? findLastSeen(clusterContext.clusterVersion) ?? clusterContext.now;
-      const context = { ...clusterContext, now };
-      const current = operator.versions.at(-1);
-      if (!target || !current?.version || !isBehind(context, current.version, target.version)) return [];
-      const delay = context.update
-        ? findDelayInUpdate(context, operator, target, thresholds.updateHours * HOUR)
-        : findDelayAfterUpdate(context, target);
-      if (!delay || delay.duration <= maxRolloutTime(operator, thresholds)) return [];
-      return {
-        object: operator.object,
-        confidence: delay.confidence,
-        from: context.now === null || current.to === null ? null : context.now - delay.duration,
-        to: current.to,
-        ongoing: true,
-        title: `${nameObject(operator.object)} is still at ${current.version}`,
-        summary: `${operator.name} is still at ${current.version}, ${formatDuration(delay.duration)} after ${delay.since}.`,
-        facts: [
-          { label: 'Version', value: `Still ${current.version}`, note: `not ${target.version}` },
-          { label: 'Delay', value: formatDuration(delay.duration), note: `since ${delay.since}` },
-        ],
-        nextStep: { advice: 'See what holds it back', command: ocInspect(operator) },
-        evidence: [cite(current, current.from, `clusteroperator/${operator.name} has version ${current.version}`)],
-      };
+  judge(context, thresholds) {
+    const target = findTarget(context);
+    return context.operators.flatMap((operator) => {
+      const draft = judgeDelay(context, operator, target, thresholds);
+      return draft ?? judgeQuotedDelay(context, operator, maxRolloutTime(operator, thresholds)) ?? [];
     });
   },
 });
