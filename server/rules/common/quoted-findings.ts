@@ -25,7 +25,7 @@ export function markIfQuoted(context: RuleContext, draft: DraftFinding): DraftFi
   return addCaveat(
     { ...draft, confidence: 'likely', evidence },
     "The cluster-version operator says so; the operator's own condition is not in the data.",
-    { label: 'Source', value: 'The cluster-version operator', note: 'not the operator itself' },
+    { label: 'Reported by', value: 'The cluster-version operator', note: 'not the operator itself' },
   );
 }
 
