@@ -24,7 +24,7 @@ function describeCoverage({ facts, records }: DatedCapture, findApiServer: Audit
     operators: listObjects('status').filter(({ resource }) => resource === CLUSTER_OPERATORS).length,
     conditionSeconds: totalDuration(mergeSpans(conditionSpans)) / SECOND,
     resources: without(resources, CLUSTER_OPERATORS).length,
-    notes: facts.filter(({ kind }) => kind === 'note').length,
+    notes: facts.filter(({ kind }) => kind === 'note' || kind === 'quote').length,
     apiServers: uniq(logs.map(({ capture, path }) => findApiServer(capture, path))).toSorted(),
     ...(facts.some(({ kind }) => kind === 'counts') && { hasWriteCounts: true }),
   };

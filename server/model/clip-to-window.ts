@@ -137,6 +137,8 @@ export function clipModelToWindow(model: ClusterModel, window: Span): ClusterMod
           .map((operator) => clipOperator(operator, window))
       : [],
     clusterVersion: model.clusterVersion && range && { ...clipOperator(model.clusterVersion, window), history },
+    quotes: model.quotes.filter(({ from, to }) => from === null || to === null || spansOverlap({ from, to }, window)),
+    installFailure: spanContains(window, model.installFailure?.at ?? window.to) ? model.installFailure : null,
     subjects: clipSubjects(model.subjects, window),
     snapshots: dropOutdatedObjects(new Map(snapshots), window),
     notes: model.notes.filter(({ at }) => at === null || spanContains(window, at)),

@@ -7,6 +7,7 @@ import { MINUTE, type Span } from '../../shared/lib/time';
 import type { MonitoredSubject } from './ci/monitored-subjects';
 import { LIMITS, LimitError, formatMebibytes, truncateWellFormed } from './io/read-limits';
 import { ExcerptRecorder } from './logs/excerpt-recorder';
+import type { QuoteState } from './logs/quote-messages';
 
 /** What a reader returns: true if the input was in its format, and false if the next reader should try. */
 export type Recognized = boolean;
@@ -40,6 +41,7 @@ interface ReaderState {
   noteCounts: Map<string, number>;
   /** The key of the object whose conditions a command prints, cached so that each command is parsed once. */
   commandTarget?: { command: string; object: string | null };
+  quotes: QuoteState;
   /** The last update conflict that logrus logged. */
   lastConflict?: { at: number; line: number; text: string };
   /** A log line with a full date was seen, from which other lines can take their year. */
@@ -57,6 +59,7 @@ export class ReadContext {
   readonly state: ReaderState = {
     sentFields: new Map(),
     noteCounts: new Map(),
+    quotes: {},
     monitoredSubjects: new Map(),
     refusalMessages: new Map(),
   };

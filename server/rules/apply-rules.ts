@@ -10,6 +10,7 @@ import { SECOND, parseTime, toRfc3339OrNull } from '../../shared/lib/time';
 import { sortByTime } from './common/bursts';
 import { excuseIfDuringInstall, isEndOfData } from './common/install-period';
 import { addCaveat } from './common/labelled-facts';
+import { markIfQuoted } from './common/quoted-findings';
 import { resolveNextStep } from './next-steps';
 import { RULES, type Thresholds } from './registry';
 import type { DraftCondition, DraftFinding, Rule, RuleContext, RuleThresholds } from './rule';
@@ -111,7 +112,7 @@ export function applyRules(context: RuleContext, thresholds: Thresholds): RuleRe
   const results = RULES.flatMap((rule) =>
     rule
       .judge(context, thresholds[rule.kind], episodesByRule.get(rule.kind) ?? [])
-      .map((draft) => endAtDeletion(context, excuseIfDuringInstall(context, draft)))
+      .map((draft) => endAtDeletion(context, excuseIfDuringInstall(context, markIfQuoted(context, draft))))
       .map((draft) => completeFinding(context, draft, rule, thresholds[rule.kind])),
   ).toSorted((a, b) => compareFindings(a.finding, b.finding));
   // Two managers behind one user can give the same ID twice. Only the worse finding is kept.

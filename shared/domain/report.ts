@@ -238,6 +238,7 @@ export const reportSchema = z.object({
     labels: labelsSchema,
     version: z.string().nullable(),
     target: z.string().nullable().describe('The version that the cluster is meant to reach'),
+    updating: z.literal(true).optional().describe('It is updating from a version that the data does not name'),
   }),
   range: z.object({ from: time, to: time }),
   verdict: verdictSchema,

@@ -23,8 +23,9 @@ export function formatRange(range: Report['range'], zone?: TimeZone): string {
   return span ? formatSpan(span, zone) : 'no times in the data';
 }
 
-export function formatClusterVersion({ version, target }: Report['cluster']): string {
-  return target && target !== version ? `${version ?? 'installing'} → ${target}` : (version ?? 'version unknown');
+export function formatClusterVersion({ version, target, updating }: Report['cluster']): string {
+  const start = version ?? (updating ? 'updating' : 'installing');
+  return target && target !== version ? `${start} → ${target}` : (version ?? 'version unknown');
 }
 
 /** Says how much the data holds, as in `33 operators watched for 2 h · no audit log`. */

@@ -179,12 +179,14 @@ describe('upgrade-blocked and cluster-failing', () => {
 
   it('tells a failing update from a failing cluster', async () => {
     expect((await judge(updating(0, failing))).findings).toMatchObject([
+      { kind: 'degraded', subject: 'clusteroperator/dns', confidence: 'likely' },
       {
         kind: 'upgrade-blocked',
         summary: 'The update to 4.19.2 is failing (ClusterOperatorDegraded): Cluster operator dns is degraded.',
       },
     ]);
     expect(listWarnings(await judge(release([INSTALLED], failing)))).toEqual([
+      'degraded clusteroperator/dns',
       'cluster-failing clusterversion/version',
     ]);
   });

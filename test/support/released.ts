@@ -36,6 +36,18 @@ function correctCitation(report) {
   return { ...report, findings };
 }
 
+/** The release repeated the ClusterVersion's message without saying that the operator contradicts it. */
+function addContradiction(report) {
+  const isContradicted = ({ summary }) => summary.endsWith('Cluster operator dns is degraded.');
+  if (!report.findings.some(isContradicted)) return report;
+  const remark =
+    'The cluster-version operator calls dns degraded, but the operator itself shows Degraded=False. The message may be older than that status.';
+  const findings = report.findings.map((finding) =>
+    isContradicted(finding) ? { ...finding, summary: `${finding.summary} ${remark}` } : finding,
+  );
+  return { ...report, findings, assumptions: [...report.assumptions, remark] };
+}
+
 /** A next step no longer sends the reader to the message, and a headline now leads with the first incident. */
 function omitRewordedText(report) {
   const findings = report.findings.map((finding) => omit(finding, ['nextStep']));
@@ -49,7 +61,7 @@ export async function expectReleasedReports(server, root) {
   const reports = files.map((file) => JSON.parse(readFileSync(join(root, 'reports', file), 'utf8')));
   // A later rule may find more in the same data.
   const releasedKinds = new Set(reports.flatMap(({ findings }) => findings.map(({ kind }) => kind)));
-  for (const released of reports.map(correct).map(correctCitation).map(omitRewordedText)) {
+  for (const released of reports.map(correct).map(correctCitation).map(addContradiction).map(omitRewordedText)) {
     const report = await server.get(`/api/v1/clusters/${released.cluster.name}/report`);
     const findings = report.findings.filter(({ kind }) => releasedKinds.has(kind));
     expect({ ...report, findings }, released.cluster.name).toMatchObject(released);

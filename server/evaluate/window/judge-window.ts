@@ -43,12 +43,15 @@ function reportOperator({ name, versions, conditions }: Operator): Report['opera
 }
 
 /** The version is the last one that the cluster completed or, without a history, the one that most operators have. */
-function findVersions({ clusterVersion, operators }: ClusterModel): Pick<Report['cluster'], 'version' | 'target'> {
+function findVersions({ clusterVersion, operators }: ClusterModel): Omit<Report['cluster'], 'name' | 'labels'> {
   const target = clusterVersion?.versions.at(-1)?.version ?? null;
   const history = clusterVersion?.history ?? [];
-  if (history.length > 0) return { version: history.find(({ completed }) => completed)?.version || null, target };
+  const version = history.find(({ completed }) => completed)?.version;
+  // `oc adm upgrade` shows that there was an earlier version, but not which.
+  if (version === '') return { version: null, target, updating: true };
+  if (history.length > 0) return { version: version ?? null, target };
   const reported = operators.flatMap(({ versions }) => versions.at(-1)?.version ?? []);
-  const commonest = maxBy([...groupBy(reported, (version) => version)], ([, group]) => group.length)?.[0];
+  const commonest = maxBy([...groupBy(reported, (name) => name)], ([, group]) => group.length)?.[0];
   return { version: commonest ?? target, target };
 }
 

@@ -58,7 +58,7 @@ export function quoteReason({ reason, message }: ConditionInterval): string {
 }
 
 /** Formats `: message`, or nothing if there is none. */
-export function quoteMessage({ message }: ConditionInterval): string {
+export function quoteMessage({ message }: { message: string }): string {
   const line = firstLine(message);
   return line && `: ${truncate(line, MAX_QUOTED.message)}`;
 }
