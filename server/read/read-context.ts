@@ -9,6 +9,7 @@ import { RepeatedIntervals } from './ci/repeated-intervals';
 import { LIMITS, LimitError, formatMebibytes, truncateWellFormed } from './io/read-limits';
 import { ExcerptRecorder } from './logs/excerpt-recorder';
 import type { LoggedDiff } from './logs/status-diffs';
+import type { QuoteState } from './logs/quote-messages';
 
 /** What a reader returns: true if the input was in its format, and false if the next reader should try. */
 export type Recognized = boolean;
@@ -42,6 +43,7 @@ interface ReaderState {
   noteCounts: Map<string, number>;
   /** The key of the object whose conditions a command prints, cached so that each command is parsed once. */
   commandTarget?: { command: string; object: string | null };
+  quotes: QuoteState;
   /** The last update conflict that logrus logged. */
   lastConflict?: { at: number; line: number; text: string };
   /** By operator, the last diff of its status that a log showed. */
@@ -64,6 +66,7 @@ export class ReadContext {
     noteCounts: new Map(),
     loggedDiffs: new Map(),
     repeatedIntervals: new RepeatedIntervals(),
+    quotes: {},
     monitoredSubjects: new Map(),
     refusalMessages: new Map(),
   };
