@@ -1,7 +1,8 @@
 // Renders the comparison of two reports, for a terminal or as Markdown.
 import { compact } from 'es-toolkit';
 import type { Comparison } from '../../shared/api/compare-responses';
-import { escapeMarkdown } from '../../shared/format/markdown';
+import { MAX_COMMENT_LENGTH, fitParagraphs } from '../../shared/format/fit-paragraphs';
+import { escapeMarkdown } from '../../shared/format/markdown-syntax';
 import {
   COMPARISON_LABELS,
   formatClusterVersion,
@@ -9,11 +10,15 @@ import {
   formatRange,
   formatRate,
 } from '../../shared/format/report-text';
-import { formatCount } from '../../shared/format/values';
+import { formatCount, truncate } from '../../shared/format/values';
 import { groupBy } from '../../shared/lib/lists';
 import { formatListItem, formatSection, formatTable, toPrintable, type Paint } from './terminal-text';
 
 const MAX_RATES = 10;
+const MAX_CELL_LENGTH = 1500;
+const MAX_RATES_LENGTH = 5000;
+/** The room that is kept for a table's header, and for the sentence on its omitted rows. */
+const TABLE_FRAME_LENGTH = 300;
 const NO_FINDINGS = 'Neither side has a finding of severity warning or critical.';
 
 const describeSide = ({ cluster, range, signals }: Comparison['before']): string =>
@@ -47,18 +52,32 @@ export function renderComparisonText(
   );
 }
 
-function formatMarkdownTable(header: string[], rows: string[][]): string {
-  const body = rows.map((row) => `| ${row.map(escapeMarkdown).join(' | ')} |\n`).join('');
-  return `| ${header.join(' | ')} |\n|${' --- |'.repeat(header.length)}\n${body}`;
+const formatMarkdownCell = (text: string): string => escapeMarkdown(truncate(text, MAX_CELL_LENGTH));
+
+/** Rows that have no room in `maxLength` are counted below the table. */
+function formatMarkdownTable(header: string[], rows: string[][], maxLength: number): string {
+  const all = rows.map((row) => ({ text: `| ${row.map(formatMarkdownCell).join(' | ')} |\n`, rank: 0 }));
+  const kept = [...fitParagraphs(all, maxLength).values()];
+  const table = `| ${header.join(' | ')} |\n|${' --- |'.repeat(header.length)}\n${kept.join('')}`;
+  if (kept.length === all.length) return table;
+  const omitted = formatCount(all.length - kept.length, 'row');
+  return `${table}\n**Shortened to fit a bug tracker.** Left out: ${omitted}. \`--format json\` lists all.\n`;
 }
 
 export function renderComparisonMarkdown({ before, after, findings, rates, omittedRates }: Comparison): string {
+  const sides = [
+    `- **Before:** ${formatMarkdownCell(describeSide(before))}`,
+    `- **After:** ${formatMarkdownCell(describeSide(after))}\n`,
+  ];
+  const rateTable = formatMarkdownTable(
+    ['Writes per minute', 'Before', 'After'],
+    buildRateRows(rates),
+    MAX_RATES_LENGTH,
+  );
+  const ending = [...(rates.length > 0 ? [rateTable] : []), ...describeOmittedRates({ rates, omittedRates })];
+  const room = MAX_COMMENT_LENGTH - [...sides, ...ending].join('\n').length - TABLE_FRAME_LENGTH;
   const rows = findings.map((row) => [COMPARISON_LABELS[row.status], row.kind, `${row.summary} ${row.note}`]);
-  return [
-    `- **Before:** ${escapeMarkdown(describeSide(before))}`,
-    `- **After:** ${escapeMarkdown(describeSide(after))}\n`,
-    findings.length > 0 ? formatMarkdownTable(['Status', 'Kind', 'Finding'], rows) : `${NO_FINDINGS}\n`,
-    ...(rates.length > 0 ? [formatMarkdownTable(['Writes per minute', 'Before', 'After'], buildRateRows(rates))] : []),
-    ...describeOmittedRates({ rates, omittedRates }),
-  ].join('\n');
+  const table =
+    findings.length > 0 ? formatMarkdownTable(['Status', 'Kind', 'Finding'], rows, room) : `${NO_FINDINGS}\n`;
+  return [...sides, table, ...ending].join('\n');
 }

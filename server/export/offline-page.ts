@@ -1,6 +1,13 @@
 // The HTML export: one file that holds the client and the API responses that its pages need, and makes no request.
-import { union, uniq } from 'es-toolkit';
-import { GROUPINGS, offlineKey, type OfflineData, type RouteName, type UrlParams } from '../../shared/api/routes';
+import { pick, union, uniq } from 'es-toolkit';
+import {
+  GROUPINGS,
+  offlineKey,
+  type Grouping,
+  type OfflineData,
+  type RouteName,
+  type UrlParams,
+} from '../../shared/api/routes';
 import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
 import type { WindowReport } from '../evaluate/evaluator';
 import { queryCountedWrites } from '../queries/counted-writes';
@@ -10,6 +17,8 @@ import { buildOverview } from '../queries/overview';
 import { queryWriteGroups } from '../queries/write-groups';
 import { queryWriteRates } from '../queries/write-rates';
 import { appendToHead, readIndexHtml, readOfflineFile } from './client-assets';
+import type { Masker } from './mask';
+import { FIELD_ROLES, type Role } from './masking/field-roles';
 
 /** An exported file cannot fetch more detail when it is zoomed, so its charts get more points than usual. */
 const CHART_POINTS = 900;
@@ -50,6 +59,24 @@ export async function collectOfflineResponses(windowReport: WindowReport): Promi
   for (const key of union(linked, uniq(objects).slice(0, MAX_OBJECTS)))
     add('object', { key }, await queryObjectView(windowReport, key));
   return responses;
+}
+
+/** What the `key` of a row of the `writes` route is. */
+const GROUP_KEY_ROLES: Record<Grouping, Role> = {
+  manager: 'writer',
+  user: 'user',
+  resource: 'resource',
+  namespace: 'text',
+  object: 'object',
+  verb: 'term',
+  code: 'fixed',
+};
+
+/** Of the parameters, only an operator's name and an object's key are data. The pages ask for them as they are masked. */
+export function maskResponse({ route, params, body }: ApiResponse, masker: Masker): ApiResponse {
+  const grouping = GROUPINGS.find((by) => by === params.by);
+  const roles = grouping && new Map([...FIELD_ROLES, ['rows.key', GROUP_KEY_ROLES[grouping]]]);
+  return { route, params: { ...params, ...masker(pick(params, ['name', 'key'])) }, body: masker(body, roles) };
 }
 
 export async function renderOfflinePage(cluster: string, responses: ApiResponse[]): Promise<string> {

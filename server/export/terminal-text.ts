@@ -1,4 +1,5 @@
 // Lays out text for a terminal: colours, wrapped lines, tables and sections.
+import { escapeControlCharacters, replaceControlCharacters } from '../../shared/format/control-characters';
 import { formatCount, formatNumber } from '../../shared/format/values';
 
 const MAX_LINE_LENGTH = 110;
@@ -11,9 +12,10 @@ export function createPainter(useColour: boolean): Paint {
   return (style, text) => (useColour ? `\x1b[${ANSI_CODES[style]}m${text}\x1b[0m` : text);
 }
 
-/** Replaces control characters, so that input cannot move the cursor, change colours or reverse the text. */
-export const toPrintable = (text: string): string =>
-  text.replace(/[\n\r\t]+/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+/** Makes one line, in which input cannot move the cursor, change colours or reverse the text. */
+export const toPrintable = (text: string): string => replaceControlCharacters(text.replace(/[\n\r\t]+/g, ' '));
+
+export const formatJson = (value: unknown): string => `${escapeControlCharacters(JSON.stringify(value, null, 2))}\n`;
 
 export function wrapText(text: string, firstIndent: string, laterIndent = firstIndent): string {
   const lines = [firstIndent];

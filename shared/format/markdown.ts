@@ -4,6 +4,7 @@ import type { LogExcerpt } from '../domain/log-excerpts';
 import type { Finding, Incident, Remedy, Report, Tie, UpdateProgress } from '../domain/report';
 import { pairIncidentsWithFindings } from '../domain/report-helpers';
 import { COUNTED_WRITES_CAVEAT, listBusiestCountedWriters } from './counted-text';
+import { MAX_COMMENT_LENGTH, PARAGRAPH_BREAK, fitParagraphs, type Paragraph } from './fit-paragraphs';
 import {
   findUnquotedMessage,
   formatIncidentFacts,
@@ -13,8 +14,9 @@ import {
   listUpdateDetails,
   repeatsCondition,
 } from './incident-text';
+import { escapeMarkdown, formatCode, formatLink, formatYamlBlock } from './markdown-syntax';
 import { VERDICT_LABELS, formatRange, formatReportScope, formatThresholds, listInputProblems } from './report-text';
-import { formatCount, truncate } from './values';
+import { formatCount, formatList, formatNumber, truncate } from './values';
 
 /** These limits keep the text short enough for a comment. */
 const MAX_EVIDENCE_LINES = 6;
@@ -22,24 +24,17 @@ const MAX_EVIDENCE_LENGTH = 300;
 const MAX_MESSAGE_LENGTH = 700;
 const MAX_TIES = 10;
 const MAX_INPUT_PROBLEMS = 10;
+const MAX_SENTENCE_LENGTH = 1500;
+/** When the text is too long, so many incidents get their title before any gets its details. */
+const LEADING_INCIDENTS = 20;
+const MAX_CAVEATS_LENGTH = 4000;
+/** The room that is kept for the paragraph which says what was left out. */
+const NOTICE_LENGTH = 500;
 
-const toOneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ');
+/** The order in which paragraphs get room. */
+const RANKS = { verdict: 0, caveats: 1, leadingTitle: 2, start: 3, otherFinding: 4, rest: 5 };
 
-/** Escapes text so that it cannot become markup, HTML, an automatic link or a mention. */
-export const escapeMarkdown = (text: string): string =>
-  toOneLine(text)
-    .replace(/[\\`*_[\]|~#!$]|:(?=\/\/)|(?<=www)\./g, '\\$&')
-    .replace(/[&<>]/g, (character) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[character] ?? '')
-    .replaceAll('@', '@\u200b');
-
-/** Formats inline code, between more backticks than it has in a row itself. */
-function formatCode(text: string): string {
-  const fence = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)));
-  return fence.length > 1 ? `${fence} ${toOneLine(text)} ${fence}` : `\`${toOneLine(text)}\``;
-}
-
-const percentEncode = (character: string): string => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`;
-const formatLink = (label: string, url: string): string => `[${label}](${url.replace(/[()<>\s]/g, percentEncode)})`;
+const formatSentence = (text: string): string => escapeMarkdown(truncate(text, MAX_SENTENCE_LENGTH));
 const formatMessage = (text: string): string => formatCode(truncate(text, MAX_MESSAGE_LENGTH));
 const formatOmitted = (count: number, noun: string): string[] =>
   count > 0 ? [`  - and ${formatCount(count, `more ${noun}`)}`] : [];
@@ -56,16 +51,17 @@ function formatEvidence(record: Finding['evidence'][number], condition?: Finding
   ];
 }
 
-/** YAML indents each line of a value, or quotes it, so no name in a snippet can end the fence. */
 const renderRemedy = ({ writer, advice, snippet, documentation }: Remedy): string[] =>
   compact([
     `**Remedy for ${escapeMarkdown(writer)}:** ${escapeMarkdown(advice)} ${formatLink('Documentation', documentation)}`,
-    snippet && `\`\`\`yaml\n${snippet}\n\`\`\``,
+    snippet && formatYamlBlock(snippet),
   ]);
 
+const formatFindingHeading = ({ kind, severity, confidence, known }: Finding): string =>
+  `##### ${kind} (${severity}, ${confidence})${known ? `, ${formatLink('known', known.bug)}` : ''}`;
+
 function renderFinding(finding: Finding): string {
-  const { kind, severity, confidence, summary, actors, evidence, known, nextStep, condition, during = [] } = finding;
-  const heading = `##### ${kind} (${severity}, ${confidence})${known ? `, ${formatLink('known', known.bug)}` : ''}`;
+  const { summary, actors, evidence, nextStep, condition, during = [] } = finding;
   const thresholds = formatThresholds(finding);
   const details = [`- When: ${[formatRange(finding), ...during.map(escapeMarkdown)].join('; ')}`];
   const message = findUnquotedMessage(finding);
@@ -79,15 +75,35 @@ function renderFinding(finding: Finding): string {
     ...formatOmitted(evidence.length - MAX_EVIDENCE_LINES, 'record'),
   );
   const remedies = (finding.remedies ?? []).flatMap(renderRemedy);
-  return [heading, escapeMarkdown(summary), details.join('\n').trimEnd(), ...remedies].join('\n\n');
+  return [formatFindingHeading(finding), escapeMarkdown(summary), details.join('\n').trimEnd(), ...remedies].join(
+    PARAGRAPH_BREAK,
+  );
 }
+
+const renderFindingBriefly = (finding: Finding): string =>
+  [
+    formatFindingHeading(finding),
+    formatSentence(finding.summary),
+    `- Next: ${formatSentence(finding.nextStep)}\n- Its details and evidence are left out.`,
+  ].join(PARAGRAPH_BREAK);
+
+/** A paragraph that stands for an incident or a finding is counted if it is left out. */
+type ReportParagraph = Paragraph & { standsFor?: 'incident' | 'finding' };
+
+const toFindingParagraph = (finding: Finding, rank: number, heading?: Paragraph): ReportParagraph => ({
+  text: renderFinding(finding),
+  brief: renderFindingBriefly(finding),
+  rank,
+  heading,
+  standsFor: 'finding',
+});
 
 function formatTie({ text, confidence, evidence: [source] }: Tie): string {
   return `  - ${escapeMarkdown(text)} (${compact([confidence, source && formatCode(`${source.path}:${source.line}`)]).join(', ')})`;
 }
 
 /** An incident without ties is one object, and its findings say it all. */
-function renderIncident(incident: Incident, findings: readonly Finding[], index: number): string[] {
+function renderIncident(incident: Incident, findings: readonly Finding[], index: number): ReportParagraph[] {
   const { title, start, message, nextStep, ties } = incident;
   const overview = compact([
     `- Start at: ${formatCode(start)}`,
@@ -97,12 +113,17 @@ function renderIncident(incident: Incident, findings: readonly Finding[], index:
     ...ties.slice(0, MAX_TIES).map(formatTie),
     ...formatOmitted(ties.length - MAX_TIES, 'tie'),
   ]);
-  const heading = `#### ${index + 1}. ${escapeMarkdown(title)}`;
+  const isLeading = index < LEADING_INCIDENTS;
+  const heading: ReportParagraph = {
+    text: [`#### ${index + 1}. ${escapeMarkdown(title)}`, formatIncidentFacts(incident)].join(PARAGRAPH_BREAK),
+    rank: isLeading ? RANKS.leadingTitle : RANKS.rest,
+    standsFor: 'incident',
+  };
+  const [startRank, otherRank] = isLeading ? [RANKS.start, RANKS.otherFinding] : [RANKS.rest, RANKS.rest];
   return compact([
     heading,
-    formatIncidentFacts(incident),
-    ties.length > 0 && overview.join('\n'),
-    ...findings.map(renderFinding),
+    ties.length > 0 && { text: overview.join('\n'), rank: startRank, heading },
+    ...findings.map((finding, place) => toFindingParagraph(finding, place === 0 ? startRank : otherRank, heading)),
   ]);
 }
 
@@ -124,32 +145,66 @@ function renderCountedWriters(report: Report): string {
   return ['#### Busiest users', COUNTED_WRITES_CAVEAT, items.join('\n')].join('\n\n');
 }
 
-function listCaveats({ verdict: { blindSpots }, assumptions, warnings, inputs }: Report): string[] {
-  const problems = listInputProblems(inputs).slice(0, MAX_INPUT_PROBLEMS);
-  return [
+/** Many of them must not crowd out the findings. */
+function renderCaveats({ verdict: { blindSpots }, assumptions, warnings, inputs }: Report): string {
+  const problems = listInputProblems(inputs);
+  const sentences = [...assumptions, ...warnings, ...problems.slice(0, MAX_INPUT_PROBLEMS)];
+  const items = [
     ...blindSpots.map(({ missing, command }) => `- ${escapeMarkdown(missing)} Collect it with ${formatCode(command)}.`),
-    ...[...assumptions, ...warnings, ...problems].map((caveat) => `- ${escapeMarkdown(caveat)}`),
+    ...sentences.map((caveat) => `- ${formatSentence(caveat)}`),
   ];
+  if (items.length === 0) return '';
+  const paragraphs = items.map((text) => ({ text, rank: RANKS.caveats }));
+  const lines = [...fitParagraphs(paragraphs, MAX_CAVEATS_LENGTH).values()];
+  const omitted = items.length - lines.length + Math.max(0, problems.length - MAX_INPUT_PROBLEMS);
+  if (omitted > 0) lines.push(`- and ${formatNumber(omitted)} more, which the HTML and JSON reports list`);
+  return `#### Limits of the data${PARAGRAPH_BREAK}${lines.join('\n')}`;
 }
+
+function describeShortening(omitted: readonly ReportParagraph[]): string {
+  const counts = (['incident', 'finding'] as const).flatMap((noun) => {
+    const { length } = omitted.filter(({ standsFor }) => standsFor === noun);
+    return length > 0 ? formatCount(length, noun) : [];
+  });
+  return (
+    `**Shortened to fit a bug tracker.** Left out: ${formatList([...counts, 'some details'])}. For the whole report, ` +
+    'attach the file from `flapscope report --format html` or `--format json`, or from **Share and export**.'
+  );
+}
+
+/** Joins the paragraphs. If they are too long for a comment, the notice on what is left out follows the verdict. */
+function joinParagraphs(opening: readonly Paragraph[], body: readonly ReportParagraph[]): string {
+  const all = [...opening, ...body];
+  const whole = `${all.map(({ text }) => text).join(PARAGRAPH_BREAK)}\n`;
+  if (whole.length <= MAX_COMMENT_LENGTH) return whole;
+  const kept = fitParagraphs(all, MAX_COMMENT_LENGTH - NOTICE_LENGTH);
+  const listKept = (paragraphs: readonly Paragraph[]) => paragraphs.flatMap((paragraph) => kept.get(paragraph) ?? []);
+  const notice = describeShortening(body.filter((paragraph) => !kept.has(paragraph)));
+  return `${[...listKept(opening), notice, ...listKept(body)].join(PARAGRAPH_BREAK)}\n`;
+}
+
+const toParagraphs = (rank: number, ...texts: (string | false | null | undefined)[]): Paragraph[] =>
+  compact(texts).map((text) => ({ text, rank }));
 
 /** Renders the whole report or, with `only`, one of its findings. `url` adds a link to the dashboard. */
 export function renderMarkdownReport(report: Report, { url, only }: { url?: string; only?: Finding } = {}): string {
   const { cluster, verdict, findings, update } = report;
-  const incidents = pairIncidentsWithFindings(report);
-  const leftOut = only ? 0 : findings.filter(({ severity }) => severity === 'info').length;
-  const caveats = listCaveats(report);
-  const paragraphs = [
+  const infoCount = only ? 0 : findings.filter(({ severity }) => severity === 'info').length;
+  const opening = toParagraphs(
+    RANKS.verdict,
     `### ${escapeMarkdown(cluster.name)}: ${VERDICT_LABELS[verdict.level]}`,
-    !only && `**Verdict:** ${escapeMarkdown(verdict.headline)}`,
-    `Cluster: ${formatReportScope(report, escapeMarkdown)}`,
-    !only && update && renderUpdate(update),
+    !only && `**Verdict:** ${formatSentence(verdict.headline)}`,
+    `Cluster: ${formatReportScope(report, formatSentence)}`,
+  );
+  return joinParagraphs(opening, [
+    ...toParagraphs(RANKS.leadingTitle, !only && update && renderUpdate(update)),
     ...(only
-      ? [renderFinding(only)]
-      : incidents.flatMap((pair, index) => renderIncident(pair.incident, pair.findings, index))),
-    leftOut > 0 && `Left out: ${formatCount(leftOut, 'finding')} of severity info.`,
-    !only && renderCountedWriters(report),
-    caveats.length > 0 && `#### Limits of the data\n\n${caveats.join('\n')}`,
-    url && formatLink('Open in Flapscope', url),
-  ];
-  return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
+      ? [toFindingParagraph(only, RANKS.start)]
+      : pairIncidentsWithFindings(report).flatMap((pair, index) =>
+          renderIncident(pair.incident, pair.findings, index),
+        )),
+    ...toParagraphs(RANKS.caveats, infoCount > 0 && `Left out: ${formatCount(infoCount, 'finding')} of severity info.`),
+    ...toParagraphs(RANKS.otherFinding, !only && renderCountedWriters(report)),
+    ...toParagraphs(RANKS.caveats, renderCaveats(report), url && formatLink('Open in Flapscope', url)),
+  ]);
 }

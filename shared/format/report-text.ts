@@ -16,6 +16,8 @@ export const VERDICT_LABELS: Record<Verdict['level'], string> = {
   'no-signal': 'No signal',
 };
 export const INCIDENT_GONE = 'The linked incident is not in this data or window.';
+export const MASKING_CAVEAT =
+  'Masking cannot recognise every name, such as one in a namespace or a note. Read the file before you publish it.';
 export const COMPARISON_LABELS = { new: 'New', unchanged: 'Unchanged', 'not-shown': 'Not shown', fixed: 'Fixed' };
 
 export function formatRange(range: Report['range'], zone?: TimeZone): string {

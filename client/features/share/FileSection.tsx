@@ -2,6 +2,7 @@ import { Checkbox, Group } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { IconDownload } from '@tabler/icons-react';
 import type { ReportFormat } from '../../../shared/api/routes';
+import { MASKING_CAVEAT } from '../../../shared/format/report-text';
 import { sendRequest } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { downloadFile } from '../../lib/download';
@@ -27,12 +28,14 @@ export function FileSection() {
     <DialogSection title="As a file" description="The HTML file holds these pages and opens offline.">
       <Checkbox
         label="Mask host names, addresses, people and cluster IDs"
+        description={MASKING_CAVEAT}
         my={4}
         checked={isMasked}
         onChange={setIsMasked}
       />
       <Group>
         {renderButton('Export HTML', 'html', 'html')}
+        {renderButton('Markdown', 'markdown', 'md')}
         {renderButton('JSON', 'json', 'json')}
         {renderButton('JUnit', 'junit', 'xml')}
       </Group>

@@ -17,7 +17,7 @@ export function ShareForm() {
       <SharedWindow withGrant={withGrant} onChange={setWithGrant} />
       <DialogSection
         title="In a chat or a bug"
-        description="The Markdown has the findings, their evidence and the link."
+        description="The Markdown has the findings, their evidence and the link. It is not masked."
       >
         {/* The key takes "Copied" away when the box changes, because what was copied no longer agrees with it. */}
         <Group key={String(withGrant)}>

@@ -1,0 +1,42 @@
+// Collects all that a cluster's data says about names. A document may have a name without the record that explains it.
+import { compact, uniq } from 'es-toolkit';
+import type { WriteFilter } from '../../../shared/api/routes';
+import type { Writer } from '../../../shared/domain/writes/writers';
+import { ALL_TIME } from '../../../shared/lib/time';
+import type { ClusterAnalysis } from '../../evaluate/cluster-analysis';
+import { NAMED_PLURALS, NODE_LEASE_NAMESPACE } from './named-objects';
+
+/** The properties have the names that give them their roles in `field-roles.ts`. */
+export interface ClusterNames {
+  objects: string[];
+  writers: Writer[];
+  paths: string[];
+  messages: string[];
+}
+
+const NAMED_OBJECT_FILTERS: WriteFilter[] = [
+  { resource: NAMED_PLURALS.join(' '), heartbeats: true },
+  { namespace: `=${NODE_LEASE_NAMESPACE}`, heartbeats: true },
+];
+
+/** It covers all times, whatever the document's window. */
+export async function collectClusterNames({ store, cluster, model, inputs }: ClusterAnalysis): Promise<ClusterNames> {
+  const [writers, ...written] = await Promise.all([
+    store.countWritesPerWriter(cluster.key, ALL_TIME, { heartbeats: true }),
+    ...NAMED_OBJECT_FILTERS.map((filter) =>
+      store.groupWrites(cluster.key, ALL_TIME, filter, 'object', 'key', Number.MAX_SAFE_INTEGER),
+    ),
+  ]);
+  const objects = [
+    ...[...model.subjects.values()].flatMap(({ object, details }) => [object, details.node]),
+    ...model.snapshots.keys(),
+    ...[...model.notes, ...model.context].map(({ object }) => object),
+    ...written.flat().map(({ key }) => key),
+  ];
+  return {
+    objects: uniq(compact(objects)),
+    writers: [...writers, ...model.countedHours.flatMap(({ counts }) => counts)],
+    paths: inputs.map(({ path }) => path),
+    messages: uniq(model.notes.map(({ message }) => message)),
+  };
+}
