@@ -1,5 +1,11 @@
 import { expect, it } from 'vitest';
+import { z } from 'zod';
 import { mask } from '../../server/export/mask';
+import { FIELD_ROLES } from '../../server/export/masking/field-roles';
+import { countedWritesSchema } from '../../shared/api/counted-responses';
+import { overviewSchema } from '../../shared/api/overview-responses';
+import { objectViewSchema, operatorViewSchema } from '../../shared/api/view-responses';
+import { ratesSchema, writeGroupsSchema } from '../../shared/api/write-responses';
 import { flapscope, folder } from '../support/product';
 import { auditOf, blipsOf } from '../support/stories';
 
@@ -25,6 +31,44 @@ it.each([
   ['during the reboot of node zeus', 'during the reboot of node host-1'],
   ['node="zeus" {"nodeName":"hera"} zeus', 'node="host-1" {"nodeName":"host-2"} host-1'],
   ['on ci-ln-abc12-master-0', 'on host-1'],
+  [
+    '/home/jroe/a, /Users/kim/b and C:\\Users\\Jo Doe\\c of JRoe',
+    '/home/user-1/a, /Users/user-2/b and C:\\Users\\user-3\\c of user-1',
+  ],
+  [
+    'audit_logs/kube-apiserver/zeus.acme.priv-audit.log.gz of zeus',
+    'audit_logs/kube-apiserver/host-1-audit.log.gz of host-1',
+  ],
+  ['logs/cp02-audit-2025-03-04T10-00-00.123.log of cp02', 'logs/host-1-audit-2025-03-04T10-00-00.123.log of host-1'],
+  ['users/asample, identities/ldap:bsample: asample bsample', 'users/user-1, identities/ldap:user-2: user-1 user-2'],
+  ['oauthclientauthorizations/csample:console', 'oauthclientauthorizations/user-1:console'],
+  ['baremetalhosts/openshift-machine-api/box-rack7', 'baremetalhosts/openshift-machine-api/host-1'],
+  ['*.apps.ocp4.initech.ocp in initech-shop of ocp4', '*.host-1 in host-2-shop of host-3'],
+  ['vc.initech.vsphere; connect to nas.initech', 'host-1; connect to host-2'],
+  [
+    '1 of 3 members are available, zeus is unhealthy, hera has not started',
+    '1 of 3 members are available, host-1 is unhealthy, host-2 has not started',
+  ],
+  [
+    'pod/kube-apiserver-zeus, pods/openshift-etcd/installer-7-hera',
+    'pod/kube-apiserver-host-1, pods/openshift-etcd/installer-7-host-2',
+  ],
+  ['Successfully assigned shop/cart to zeus', 'Successfully assigned shop/cart to host-1'],
+  ['arn:aws:iam::123456789012:user/dsample. dsample of 123456789012', 'arn-1. user-1 of account-1'],
+  [
+    '/resourceGroups/initech-rg/ and projects/initech-prod/zones/a',
+    '/resourceGroups/account-1/ and projects/account-2/zones/a',
+  ],
+  ['mac:00:00:5e:00:53:af, 00:00:5E:00:53:AF, 00-00-5e-00-53-b0', 'mac:mac-1, mac-1, mac-2'],
+  ['http://jo:secret@proxy7:3128', 'http://user-1@host-1:3128'],
+  [
+    'nodes/zeus ?a=x%2Fzeus&b=%2010.0.0.1&c=jo%40acme.com\\nzeus',
+    'nodes/host-1 ?a=x%2Fhost-1&b=%20ip-1&c=user-1\\nhost-1',
+  ],
+  ['nodes/zeus answers as zeus.initech', 'nodes/host-1 answers as host-2'],
+  ['metadata.annotations.acme.com/zone', 'metadata.annotations.host-1/zone'],
+  ['default/api-ocp4-acme-com:6443', 'default/host-1:6443'],
+  ['User "operator" cannot update the operator', 'User "user-1" cannot update the operator'],
 ])('masks %s', (text, expected) => {
   expect(mask(text)).toBe(expected);
 });
@@ -34,17 +78,47 @@ it.each([
   'metadata.labels.app.kubernetes.io/name flips at 2025-03-04T10:00:00.123Z',
   '4.19.0-0.nightly-2025-03-04-101010 and 4.15.0-ec.2 in audit.log.gz:12',
   'system:serviceaccount:kube-system:deployment-controller gave A_B::C_D',
+  'pull quay.io/openshift/cli and https://registry.redhat.io/v2/; see https://docs.openshift.com/',
+  'Post "https://webhook.shop.svc:443", https://kubernetes.default.svc.cluster.local and https://localhost:6443',
+  'pod/kube-apiserver-operator-5d8f, pod/etcd-quorum-guard-5d8f and etcd-serving-ca-3',
+  'v1.Network in controller.go:12, net.ipv4.tcp_syncookies, spec.template.spec and ebs.csi.aws.com',
+  'cannot get nodes/proxy of kube-proxy; the node is down; logs/kube-apiserver-audit.log',
+  'fingerprint 00:11:22:33:44:55:66:77:88:99 at 25-03-04-10-00-00 in getty@tty1.service',
 ])('leaves %s', (text) => {
   expect(mask(text)).toBe(text);
 });
 
 it('masks the names of properties that are subjects, and no others', () => {
-  const report = { subjects: { 'nodes/title': ['Ready'] }, title: 'etcd-title', findings: ['title-1'] };
+  const report = { subjects: { 'nodes/title': ['Ready'] }, title: 'etcd-title' };
   expect(mask(report)).toEqual({
     subjects: { 'nodes/host-1': ['Ready'] },
     title: 'etcd-host-1',
-    findings: ['title-1'],
   });
+});
+
+it('keeps the plural of a resource whose API group may be the site’s domain', () => {
+  const objects = ['widgets.acme.com/a/b', 'deployments.apps/a/b', 'routes.route.openshift.io/a/b'];
+  expect(mask({ objects, user: 'route' }).objects).toEqual(['widgets.host-1/a/b', ...objects.slice(1)]);
+});
+
+it('masks a label that has the name of a fixed field, and a private bug tracker', () => {
+  const value = { labels: { kind: 'db.acme.com' }, bug: 'https://jira.acme.com/1' };
+  expect(mask(value)).toEqual({ labels: { kind: 'host-1' }, bug: 'https://host-2/1' });
+});
+
+it('gives a field with enumerated values the role that is never masked', () => {
+  const enumerated = new Set();
+  JSON.stringify(
+    [overviewSchema, ratesSchema, writeGroupsSchema, countedWritesSchema, operatorViewSchema, objectViewSchema].map(
+      (schema) => z.toJSONSchema(schema),
+    ),
+    (key, value) => {
+      if (value?.enum) enumerated.add(key);
+      return value;
+    },
+  );
+  expect([...enumerated]).toContain('severity');
+  expect([...enumerated].filter((field) => FIELD_ROLES.get(field) !== 'fixed')).toEqual([]);
 });
 
 it.each(['text', 'json', 'markdown', 'junit', 'html'])('gives the same placeholders in %s', async (format) => {

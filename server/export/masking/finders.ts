@@ -79,15 +79,14 @@ function classifyDottedName(token: string, tokenStart: number, learned: LearnedN
   const labels = name.split('.');
   if (labels.length < 2 || patterns.SERVICE_NAME.test(name)) return undefined;
   if (isPublicDomain(name)) return { start, length: name.length };
-  const isOfSite = labels.some((label) => learned.siteLabels.has(label));
-  if (learned.apiNames.has(name.replace(patterns.API_VERSION_LABEL, ''))) {
-    if (!isOfSite) return { start, length: name.length };
-    // The plural stays, so that the site's own resource can still be told from others.
-    const group = labels.slice(1).join('.');
-    return learned.apiNames.has(group)
-      ? toFound('host', start + name.length - group.length, group)
-      : toFound('host', start, name);
+  const group = learned.apiGroups.get(name.replace(patterns.API_VERSION_LABEL, ''));
+  if (group) {
+    // Any other API group may be the site's own domain. The plural before it stays, and so does a group such as `apps`.
+    const groupStart = start + name.length - group.length;
+    return group.includes('.') ? toFound('host', groupStart, group) : { start, length: name.length };
   }
+  const beginsWithHost = learned.names.get(labels[0] ?? '')?.kind === 'host';
+  const isOfSite = beginsWithHost || labels.some((label) => learned.siteLabels.has(label));
   if (learned.domains.has(name) || (isOfSite && /\.[a-z][^.]*$/.test(name))) return toFound('host', start, name);
   if (patterns.FIELD_PATH.test(name)) return undefined;
   // A host may be written in capitals, but `v1.Network` is a type.

@@ -1,6 +1,6 @@
 // Learns which names the data itself marks as hosts, people and accounts, so that they can be replaced everywhere.
 import { memoize } from 'es-toolkit';
-import { parseObjectKey } from '../../../shared/domain/object-keys';
+import { isOpenShiftNamespace, parseObjectKey } from '../../../shared/domain/object-keys';
 import { groupBy } from '../../../shared/lib/lists';
 import { mapStrings, type Role } from './field-roles';
 import { AFTER_NAME, MENTIONS, type MentionKind } from './mentions';
@@ -20,12 +20,12 @@ export interface LearnedNames {
   /** Every person, also one called `operator`, who is not in `names` because that is a word of every report. */
   users: Set<string>;
   managers: Set<string>;
-  /** Resources and API groups such as `widgets.acme.com`, which look like hosts. */
-  apiNames: Set<string>;
+  /** The API group of each resource, such as `widgets.acme.com`, which looks like a host. */
+  apiGroups: Map<string, string>;
 }
 
 /** What the data says, before the common words and public names are sorted out. */
-type Marks = Record<MentionKind | 'manager' | 'cluster' | 'uid' | 'term' | 'apiName' | 'dottedName', Set<string>>;
+type Marks = Record<MentionKind | 'manager' | 'cluster' | 'uid' | 'term' | 'resource' | 'dottedName', Set<string>>;
 
 /** A shorter label or short form would also match abbreviations. */
 const MIN_LABEL_LENGTH = 4;
@@ -38,6 +38,9 @@ const CUSTOM_RESOURCE_DEFINITIONS = 'customresourcedefinitions';
 export const dropTruncatedWords = (text: string): string =>
   text.includes('…') ? text.replace(patterns.TRUNCATED_WORD, '…') : text;
 
+const firstLabel = (name: string): string => name.split('.', 1)[0] ?? '';
+const dropFirstLabel = (name: string): string => name.slice(firstLabel(name).length + 1);
+
 function collectMarks(sources: readonly unknown[]): Marks {
   const marks: Marks = {
     node: new Set(),
@@ -48,18 +51,18 @@ function collectMarks(sources: readonly unknown[]): Marks {
     cluster: new Set(),
     uid: new Set(),
     term: new Set(),
-    apiName: new Set(),
+    resource: new Set(),
     dottedName: new Set(),
   };
   const mark = (kind: keyof Marks, name: string) => name && marks[kind].add(name.toLowerCase());
   const markResource = (resource: string): void => {
-    const [plural = '', ...group] = resource.split('.');
-    mark('term', plural);
-    for (const name of [resource, group.join('.')]) mark('apiName', name);
+    mark('resource', resource);
+    mark('term', firstLabel(resource));
   };
   const markObject = (key: string): void => {
-    const { resource, plural, name } = parseObjectKey(key);
+    const { resource, plural, namespace, name } = parseObjectKey(key);
     markResource(resource);
+    if (isOpenShiftNamespace(namespace)) mark('term', namespace);
     if (plural === CUSTOM_RESOURCE_DEFINITIONS) markResource(name);
     const named = findNameOfObject(key);
     if (named) mark(named.kind, named.name);
@@ -82,8 +85,6 @@ function collectMarks(sources: readonly unknown[]): Marks {
   return marks;
 }
 
-const firstLabel = (host: string): string => host.split('.', 1)[0] ?? '';
-
 /** The `jo` of `jo@acme.com`, `ACME\jo`, `oidc:jo` and `https://issuer#jo`. */
 const shortenUserName = (user: string): string =>
   user
@@ -101,7 +102,7 @@ const listShortForms = (names: readonly string[], shorten: (name: string) => str
 /** The names of the organisation and the cluster also appear alone, in namespaces, API groups and machines' names. */
 function listSiteLabels(nodes: string[], hosts: string[], users: string[], dottedNames: string[]): string[] {
   const clusterDomains = dottedNames.flatMap((name) => patterns.CLUSTER_DOMAIN.exec(name)?.[1] ?? []);
-  const nodeDomains = nodes.map((node) => node.slice(firstLabel(node).length));
+  const nodeDomains = nodes.map(dropFirstLabel);
   const mailDomains = users.flatMap((user) => user.split('@').slice(1));
   const organisations = [...clusterDomains, ...nodeDomains, ...mailDomains].flatMap(
     (domain) => patterns.ORGANISATION_LABEL.exec(domain)?.[1] ?? [],
@@ -121,7 +122,7 @@ export function learnNames(sources: readonly unknown[]): LearnedNames {
   const isCommon = (name: string): boolean =>
     TRIVIAL_NAME.test(name) || isCommonWord(name) || name.split('-').every(isCommonWord);
   const isPrivateHost = (name: string): boolean =>
-    !isPublicDomain(name) && !patterns.SERVICE_NAME.test(name) && !marks.apiName.has(name);
+    !isPublicDomain(name) && !patterns.SERVICE_NAME.test(name) && !marks.resource.has(name);
 
   const names = new Map<string, PrivateName>();
   const add = (kind: PlaceholderKind, name: string, original = name) =>
@@ -148,6 +149,6 @@ export function learnNames(sources: readonly unknown[]): LearnedNames {
     siteLabels: new Set(siteLabels.filter((label) => !isCommon(label))),
     users: new Set(users),
     managers: marks.manager,
-    apiNames: marks.apiName,
+    apiGroups: new Map([...marks.resource].map((resource) => [resource, dropFirstLabel(resource)])),
   };
 }

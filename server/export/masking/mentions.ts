@@ -26,7 +26,7 @@ const SOURCES: Record<MentionKind, string[]> = {
     String.raw`\b(?:baremetalhost|machine)s?${BEFORE_NAME}(?:openshift-machine-api/)?${UNUSUAL_HOST}`,
     // The pods and certificates of the control plane are named after their nodes.
     String.raw`\b[pP]ods?[/ ](?:${QUOTE})?(?:openshift-[a-z-]{1,60}/)?(?:${STATIC_POD}|${INSTALLER_POD})-(?!operator|quorum|guard|retry)${HOST}`,
-    String.raw`\betcd-(?:peer|serving-metrics|serving)-(?!metrics)${UNUSUAL_HOST}`,
+    String.raw`\betcd-(?:peer|serving-metrics|serving)-(?!metrics|(?:client-)?ca\b)${UNUSUAL_HOST}`,
     // The messages of the etcd operator, the scheduler and a leader election.
     String.raw`(?<=(?:members are available|is unhealthy|has not started), )${HOST} (?:is unhealthy|has not started)`,
     String.raw`\bSuccessfully assigned \S{1,320} to ${HOST}`,
@@ -36,14 +36,16 @@ const SOURCES: Record<MentionKind, string[]> = {
   ],
   host: [
     String.raw`\b(?:[hH]ost|lookup|dial tcp|connect(?:ing|ion)? to|valid for) ${UNUSUAL_HOST}`,
-    String.raw`\b[a-z][a-z\d]{1,7}://(?:[^\s/@]{1,200}@)?(?=[a-z])${HOST}(?![^\s/@]{0,200}@)`,
+    String.raw`(?<![\w-])[a-z][a-z\d]{1,7}://(?:[^\s/@]{1,200}@)?(?=[a-z])${HOST}(?![^\s/@]{0,200}@)`,
     // `oc login` names a context after the API server, with dashes for its dots.
     String.raw`\b(api-[a-z\d-]{1,200})[:-]6443\b`,
   ],
   user: [
     String.raw`\b[uU]sers?(?:\.user\.openshift\.io)? ${QUOTE}([^"\\]{1,200})`,
     String.raw`\b[uU]ser(?:_?[nN]ame)?${BEFORE_VALUE}(?!system:)${USER}`,
-    String.raw`(?:/home/|[/\\]Users(?:/|\\{1,2}))${USER}`,
+    // An archive has these paths without their first slash.
+    String.raw`(?<![\w.-])(?:home|Users)/${USER}`,
+    String.raw`\\Users\\{1,2}${USER}`,
     String.raw`\\Users\\{1,2}([\p{L} .-]{1,60})\\`,
     String.raw`\b(?:users|oauthclientauthorizations)${BEFORE_NAME}(?!system:)${USER}`,
     String.raw`\b(?:identities|useridentitymappings)${BEFORE_NAME}[\w.-]{1,100}:${USER}`,

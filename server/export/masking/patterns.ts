@@ -26,17 +26,20 @@ export const MACHINE_NAME =
 /** Captures the infrastructure name, with which the installer begins the name of every machine: `prod-x7k2p`. */
 export const INFRASTRUCTURE_NAME = /^([a-z][a-z\d-]{1,30}-[a-z\d]{5})-(?:master|worker|infra|bootstrap)\b/;
 
-/** Words with dots between them, which may be a host, an API group, a file, a version or the path of a field. */
+/**
+ * Words with dots between them, which may be a host, an API group, a file, a version or the path of a field. They begin
+ * after an escape such as `~1` or `%2F`, and not within it.
+ */
 export const DOTTED_NAME =
-  /(?<![\w-])(?<!~(?=[01])|%|%[\da-f])[\w-]{1,253}(?:\.[\w-]{1,253}){1,30}|(?<=~[01]|%[\da-f]{2})[\w-]{1,253}(?:\.[\w-]{1,253}){1,30}/gi;
+  /(?:(?<![\w-]|~(?=[01])|%(?=[\da-f]{2}))|(?<=~[01]|%[\da-f]{2}))[\w-]{1,253}(?:\.[\w-]{1,253}){1,30}/gi;
 /** The end of a domain name: `.com`, `.internal`, or any two letters but those of a version (`-rc`). */
 export const TOP_LEVEL_DOMAIN =
   /\.(?:com|net|org|io|dev|cloud|edu|gov|mil|int|info|biz|app|tech|xyz|local|localdomain|internal|lan|lab|home|corp|intra|intranet|priv|private|test|example|invalid|arpa|bank|systems|online|site|network|services|solutions|group|global|company|cluster|prod|(?!rc|ec)[a-z]{2})$/;
 /** A site may choose any ending, so three labels in lower case count as a host unless one is a version or a number. */
-export const PRIVATE_DOMAIN = /^(?:(?!v\d|\d)[a-z\d-]{1,253}\.){2,30}[a-z][a-z\d-]{1,23}$/;
+export const PRIVATE_DOMAIN = /^(?:(?!v\d|\d)[a-z\d-]{1,253}\.){2,30}(?!v\d)[a-z][a-z\d-]{1,23}$/;
 /** What a file, an Event or a Secret adds to the name it is named after: `.log.gz`, `.17c3f0a9b2d4e681`, `-tls`. */
 export const SUFFIX_AFTER_DOMAIN =
-  /(?:(?<=\.(?:com|net|org|internal|local))[-_][\w.-]{0,100}|\.[\da-f]{16})?(?:\.(?:ya?ml|jsonl?|log|txt|out|xml|csv|html|md|conf|cfg|toml|crt|key|pem|kubeconfig|sock|service|tar|t?gz|xz|zip|go|js|ts|py|sh|so|db|tmp)){0,4}$/;
+  /(?:(?<=\.(?:com|net|org|io|internal|local))[-_][\w.-]{0,100}|\.[\da-f]{16})?(?:\.(?:ya?ml|jsonl?|log|txt|out|xml|csv|html|md|conf|cfg|toml|crt|key|pem|kubeconfig|sock|service|tar|t?gz|xz|zip|go|js|ts|py|sh|so|db|tmp)){0,4}$/;
 /** The path to a label or an annotation, whose own name may begin with a domain: `metadata.labels.`. */
 export const BEFORE_LABEL = /^(?:\w{1,60}\.){0,8}(?:labels|annotations|matchLabels|nodeSelector)\./;
 /** The path of a field, a label of OLM, a logger or a sysctl, but not the host `status.acme.com`. */

@@ -6,6 +6,8 @@ const listWords = (text: string): ReadonlySet<string> => new Set(text.trim().spl
 const API_DOMAINS = listWords(`
   k8s.io x-k8s.io kubernetes.io openshift.io coreos.com metal3.io cncf.io operatorframework.io k8s.ovn.org etcd.io
   argoproj.io fluxcd.io cert-manager.io kubevirt.io nmstate.io istio.io knative.dev tekton.dev
+  strimzi.io k8s.elastic.co crossplane.io keda.sh kyverno.io gatekeeper.sh external-secrets.io velero.io rook.io
+  submariner.io maistra.io kiali.io metallb.io cilium.io projectcalico.org tigera.io stackrox.io opentelemetry.io
   open-cluster-management.io csi.aws.com csi.azure.com csi.storage.gke.io csi.vsphere.vmware.com csi.ceph.com
 `);
 
