@@ -56,6 +56,7 @@ export async function collectOfflineResponses(windowReport: WindowReport): Promi
   }
   // The cluster's page links to every member of an incident and to every lane of its charts.
   const linked = listObjectPages([...report.incidents.flatMap(({ members }) => members), ...overview.subjects]);
+  if (model.clusterVersion) linked.push(model.clusterVersion.object);
   for (const key of union(linked, uniq(objects).slice(0, MAX_OBJECTS)))
     add('object', { key }, await queryObjectView(windowReport, key));
   return responses;

@@ -11,9 +11,8 @@ import { renderMarkdownReport } from '../../shared/format/markdown';
 import { reportOn } from '../support/judge';
 import { auditOf, blipsOf } from '../support/stories';
 
-const CONTROLS = [
-  ...'\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\u2028\u2029\0\x1b\x7f\x85\x9b',
-];
+const CONTROLS =
+  '\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\u2028\u2029\0\x1b\x7f\x85\x9b'.split('');
 /** Hebrew, Persian with its zero-width non-joiner, and an emoji with a joiner. */
 const OTHER_SCRIPTS = 'שלוםمی\u200cخواهم👩\u200d💻';
 

@@ -101,6 +101,13 @@ it('keeps the plural of a resource whose API group may be the site’s domain', 
   expect(mask({ objects, user: 'route' }).objects).toEqual(['widgets.host-1/a/b', ...objects.slice(1)]);
 });
 
+it('masks the host in the name of a manager, but not a version', () => {
+  expect(mask([{ manager: 'deploy@zeus' }, { manager: 'deploy@v2' }])).toEqual([
+    { manager: 'deploy@host-1' },
+    { manager: 'deploy@v2' },
+  ]);
+});
+
 it('masks a label that has the name of a fixed field, and a private bug tracker', () => {
   const value = { labels: { kind: 'db.acme.com' }, bug: 'https://jira.acme.com/1' };
   expect(mask(value)).toEqual({ labels: { kind: 'host-1' }, bug: 'https://host-2/1' });

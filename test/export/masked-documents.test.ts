@@ -57,6 +57,21 @@ describe('names that the data marks', () => {
   });
 });
 
+it('has the page of the ClusterVersion, to which the overview links, without the cluster ID', async () => {
+  const clusterID = '3f2c8a1e-5b7d-4c09-9e6f-1a2b3c4d5e6f';
+  const conditions = [{ type: 'Available', status: 'True', lastTransitionTime: '2025-03-04T09:00:00Z' }];
+  const version = {
+    apiVersion: 'config.openshift.io/v1',
+    kind: 'ClusterVersion',
+    metadata: { name: 'version' },
+    spec: { clusterID },
+    status: { conditions },
+  };
+  const [html] = await renderAll(JSON.stringify(version), [{ format: 'html', mask: true }]);
+  expect(readData(html)).toMatch(/"cluster-id":"cluster-1".*object\?key=clusterversions/);
+  expect(html).not.toContain(clusterID);
+});
+
 describe('a person whose name is a word of the report', () => {
   it.each(['operator', 'manager', 'overview', 'true', 'warning', 'update', 'console', 'Available'])(
     'is a user, and changes nothing else, if called %s',

@@ -14,6 +14,8 @@ export interface ClusterNames {
   messages: string[];
 }
 
+/** The highest limit that Trino takes for sorted rows. */
+const NO_LIMIT = 2 ** 31 - 1;
 const NAMED_OBJECT_FILTERS: WriteFilter[] = [
   { resource: NAMED_PLURALS.join(' '), heartbeats: true },
   { namespace: `=${NODE_LEASE_NAMESPACE}`, heartbeats: true },
@@ -24,7 +26,7 @@ export async function collectClusterNames({ store, cluster, model, inputs }: Clu
   const [writers, ...written] = await Promise.all([
     store.countWritesPerWriter(cluster.key, ALL_TIME, { heartbeats: true }),
     ...NAMED_OBJECT_FILTERS.map((filter) =>
-      store.groupWrites(cluster.key, ALL_TIME, filter, 'object', 'key', Number.MAX_SAFE_INTEGER),
+      store.groupWrites(cluster.key, ALL_TIME, filter, 'object', 'key', NO_LIMIT),
     ),
   ]);
   const objects = [

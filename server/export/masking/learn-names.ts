@@ -3,7 +3,7 @@ import { memoize } from 'es-toolkit';
 import { isOpenShiftNamespace, parseObjectKey } from '../../../shared/domain/object-keys';
 import { groupBy } from '../../../shared/lib/lists';
 import { mapStrings, type Role } from './field-roles';
-import { AFTER_NAME, MENTIONS, type MentionKind } from './mentions';
+import { AFTER_NAME, MANAGER_HOST, MENTIONS, type MentionKind } from './mentions';
 import { findNameOfObject } from './named-objects';
 import * as patterns from './patterns';
 import type { PlaceholderKind, PrivateName } from './placeholders';
@@ -75,6 +75,7 @@ function collectMarks(sources: readonly unknown[]): Marks {
   });
   const markField = (text: string, role: Role): string => {
     if (role === 'user' || role === 'manager' || role === 'cluster') mark(role, text);
+    if (role === 'manager') mark('node', MANAGER_HOST.exec(text)?.[1] ?? '');
     if (role === 'fixed' || role === 'term') mark('term', text);
     if (role === 'resource') markResource(text);
     if (role === 'object') markObject(text);

@@ -62,6 +62,9 @@ export const MENTIONS: readonly Mention[] = (Object.keys(SOURCES) as MentionKind
   SOURCES[kind].map((source) => ({ kind, pattern: new RegExp(source, 'dgu') })),
 );
 
+/** Captures the host that a manager adds to its own name, as in `deploy@NAME`. */
+export const MANAGER_HOST = new RegExp(String.raw`@(?!v?\d)${HOST}$`);
+
 /** Matches what may be a writer in a sentence of a finding. It is too weak to learn a name from. */
 export const POSSIBLE_WRITER = new RegExp(String.raw`\bby ${USER}`, 'dgu');
 
