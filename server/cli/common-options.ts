@@ -32,7 +32,11 @@ export const sinceOption = () => durationOption('--since <duration>', 'how much 
 export const formatOption = (...formats: string[]) =>
   new Option('-f, --format <format>', 'what to print').choices(formats).default('text');
 export const outputOption = () => new Option('-o, --output <file>', 'write to a file, not to standard output');
-export const maskOption = () => new Option('--mask', "replace host names, addresses, people's names and cluster IDs");
+export const maskOption = () =>
+  new Option(
+    '--mask',
+    "replace host names, addresses, people's names and cluster IDs; read the file before you publish it",
+  );
 export const configOption = () => new Option('--config <file>', "YAML file that changes the rules' thresholds");
 export const knownIssuesOption = () =>
   new Option('--known-issues <file>', 'YAML file of findings that have a bug already');

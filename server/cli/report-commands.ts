@@ -3,14 +3,16 @@ import { pick } from 'es-toolkit';
 import type { ReportFormat } from '../../shared/api/routes';
 import type { Report } from '../../shared/domain/report';
 import { needsAttention } from '../../shared/domain/report-helpers';
-import { formatVerdict } from '../../shared/format/report-text';
+import { MASKING_CAVEAT, formatVerdict } from '../../shared/format/report-text';
 import { formatList } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
 import type { Span } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 import { renderComparisonMarkdown, renderComparisonText } from '../export/comparison-report';
-import { maskWithReport, reachesSeverity, renderDocument } from '../export/render-document';
-import { createPainter } from '../export/terminal-text';
+import { mask } from '../export/mask';
+import { collectClusterNames, type ClusterNames } from '../export/masking/cluster-names';
+import { maskReport, reachesSeverity, renderDocument } from '../export/render-document';
+import { createPainter, formatJson } from '../export/terminal-text';
 import { formatProblemLines } from '../export/text-report';
 import { STDIN_PATH, deriveClusterName, findInputFiles } from '../ingest/input-files';
 import { withTemporaryImport } from '../ingest/temporary-import';
@@ -87,15 +89,16 @@ function printWarnings({ inputs, warnings }: Report): void {
 export async function runReport(paths: string[], options: ReportOptions): Promise<void> {
   const { format, output, failOn } = options;
   const { report, findings, document } = await withReport(paths, options, async (windowReport, others) => ({
-    report: windowReport.report,
+    report: options.mask ? await maskReport(windowReport, others) : windowReport.report,
     // The gate covers every cluster in the files.
     findings: [windowReport.report, ...others].flatMap((own) => own.findings),
-    document: await renderDocument(windowReport, { ...options, colour: shouldUseColour(output) }),
+    document: await renderDocument(windowReport, { ...options, otherReports: others, colour: shouldUseColour(output) }),
   }));
   await print(document, output);
   // The text report includes the warnings, so they are not repeated below it in a terminal.
   const isTextInTerminal = format === 'text' && !output && process.stdout.isTTY;
-  if (!isTextInTerminal) printWarnings(options.mask ? maskWithReport(report, report) : report);
+  if (!isTextInTerminal) printWarnings(report);
+  if (options.mask) warn(MASKING_CAVEAT);
   if (!failOn) return;
   if (report.verdict.level === 'no-signal')
     warn('warning: the gate passes only because the data has nothing to judge.');
@@ -105,21 +108,24 @@ export async function runReport(paths: string[], options: ReportOptions): Promis
 /** Each side is a path or, with `--server`, the name of a cluster. */
 export async function runCompare(before: string, after: string, options: CompareOptions): Promise<void> {
   if (before === STDIN_PATH && after === STDIN_PATH) throw new UserError('Only one side can come from standard input.');
+  const names: (ClusterNames | Report)[] = [];
   const loadReport = async (side: string, window?: Span): Promise<Report> => {
     if (options.server) return (await import('./server-client')).fetchReport(options.server, side, window);
-    return withReport([side], { ...options, ...window }, ({ report }) => report);
+    return withReport([side], { ...options, ...window }, async ({ report, analysis }, others) => {
+      if (options.mask) names.push(await collectClusterNames(analysis), ...others);
+      return report;
+    });
   };
   const sides = [await loadReport(before, options.beforeWindow), await loadReport(after, options.afterWindow)] as const;
   // Both reports are masked together, so that a name gets the same replacement in each.
-  const findings = sides.flatMap((report) => report.findings);
-  const writers = sides.flatMap((report) => report.writers);
-  const reports = options.mask ? maskWithReport(sides, { findings, writers }) : sides;
+  const reports = options.mask ? mask(sides, names) : sides;
   const comparison = compareReports(...reports);
   const renderers = {
-    json: () => `${JSON.stringify(comparison, null, 2)}\n`,
+    json: () => formatJson(comparison),
     markdown: () => renderComparisonMarkdown(comparison),
     text: () => renderComparisonText(comparison, createPainter(shouldUseColour(options.output))),
   };
   await print(renderers[options.format](), options.output);
   for (const report of reports) printWarnings(report);
+  if (options.mask) warn(MASKING_CAVEAT);
 }

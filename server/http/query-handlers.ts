@@ -8,7 +8,7 @@ import { resolveWindow } from '../evaluate/window/window-query';
 import { readIndexHtml } from '../export/client-assets';
 import { renderFleetSvg } from '../export/pictures/fleet-picture';
 import { renderPanelSvg } from '../export/pictures/panel-pictures';
-import { maskWithReport, renderDocument } from '../export/render-document';
+import { maskReport, renderDocument } from '../export/render-document';
 import { renderPng } from '../export/render-png';
 import { describeCluster } from '../queries/cluster-list';
 import { compareReports } from '../queries/compare';
@@ -43,7 +43,7 @@ export function createQueryHandlers(services: Services) {
       const windowReport = await evaluator.evaluate(cluster, query, true);
       const { report } = windowReport;
       const { format = 'json', mask } = query;
-      if (format === 'json') return mask ? maskWithReport(report, report, windowReport.model) : report;
+      if (format === 'json') return mask ? maskReport(windowReport) : report;
       const { from, to } = report.range;
       const search = `?${from && to ? `from=${from}&to=${to}&` : ''}revision=${windowReport.analysis.cluster.revision}`;
       const url = `${findPublicOrigin(services, request)}/clusters/${report.cluster.name}${search}`;

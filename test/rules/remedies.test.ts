@@ -4,7 +4,7 @@ import { dump, load } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
 import { auditLog, serviceAccount } from '../../server/demo/simulation';
 import { renderJunitReport } from '../../server/export/junit-report';
-import { maskWithReport } from '../../server/export/render-document';
+import { mask } from '../../server/export/mask';
 import { createPainter } from '../../server/export/terminal-text';
 import { renderTextReport } from '../../server/export/text-report';
 import { renderMarkdownReport } from '../../shared/format/markdown';
@@ -133,7 +133,7 @@ describe('remedies', () => {
       renderJunitReport(shown, () => true),
     ];
     for (const document of render(report)) expect(document).toContain('- /metadata/annotations/acme.com~1zone\n');
-    for (const document of render(maskWithReport(report, report))) {
+    for (const document of render(mask(report))) {
       expect(document).toContain('https://argo-cd.readthedocs.io/');
       expect(document).toMatch(/- \/metadata\/annotations\/host-\d~1zone\n/);
       expect(document).not.toContain('acme');
