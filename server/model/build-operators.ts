@@ -1,7 +1,7 @@
 // Builds each ClusterOperator and the ClusterVersion, with their conditions and versions over time, from status facts
 // and from quotes.
 import { compact, partition, uniqBy } from 'es-toolkit';
-import type { UpdateHistoryEntry } from '../../shared/domain/facts';
+import { isFromObject, type UpdateHistoryEntry } from '../../shared/domain/facts';
 import type { Captured, ClusterModel, Operator, VersionInterval } from '../../shared/domain/model';
 import { CLUSTER_OPERATORS, operatorKey, parseObjectKey } from '../../shared/domain/object-keys';
 import { describeContradictions } from '../../shared/domain/outdated-quotes';
@@ -15,7 +15,7 @@ import { findKnownEnd } from './condition-timeline';
 import type { Coverage, StatusCoverage } from './coverage';
 import { addMetricUpdates } from './metric-updates';
 import { addImpliedRecovery } from './implied-recovery';
-import { estimateTime, isFromObject } from './observations';
+import { estimateTime } from './observations';
 import { addQuotedConditions, claimsFault, describeTolerated } from './quoted-operators';
 
 /** If the data has the full status of this many operators, it is taken to list every operator of the cluster. */

@@ -1,12 +1,12 @@
 // Builds an object's conditions over time from its status facts, for an operator as for a node or a pod.
 import { partition } from 'es-toolkit';
-import type { StatusFact, SubjectDetails } from '../../shared/domain/facts';
+import { isFromObject, type StatusFact, type SubjectDetails } from '../../shared/domain/facts';
 import type { Captured, Subject } from '../../shared/domain/model';
 import { parseObjectKey } from '../../shared/domain/object-keys';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { buildTimeline } from './condition-timeline';
 import type { StatusCoverage } from './coverage';
-import { isFromObject, sortByFact } from './observations';
+import { sortByFact } from './observations';
 
 export type StatusFacts = readonly Captured<StatusFact>[];
 

@@ -1,6 +1,6 @@
 // Cuts a model down to what was known in one window of time.
 import { mapValues, pick } from 'es-toolkit';
-import type { SnapshotFact, StatusFact, UpdateHistoryEntry } from '../../shared/domain/facts';
+import { isFromObject, type SnapshotFact, type StatusFact, type UpdateHistoryEntry } from '../../shared/domain/facts';
 import {
   clipEpisode,
   type Captured,
@@ -13,7 +13,6 @@ import {
 import { parseObjectKey } from '../../shared/domain/object-keys';
 import { clipSpans, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
 import { mergeDetails } from './build-subject';
-import { isFromObject } from './observations';
 
 /** An interval has its last reason and message. One that outlasts the window gets those that it had at `end`. */
 function rewindMessage(interval: ConditionInterval, type: string, facts: StatusFact[], end: number): ConditionInterval {

@@ -1,13 +1,13 @@
 // Builds one condition's intervals from all sources, and works out how long each status is known to have held.
 import { partition } from 'es-toolkit';
-import type { SourceKind, StatusFact } from '../../shared/domain/facts';
+import { isFromObject, type SourceKind, type StatusFact } from '../../shared/domain/facts';
 import type { Captured, ConditionInterval } from '../../shared/domain/model';
 import { groupBy } from '../../shared/lib/lists';
 import { HOUR, SECOND } from '../../shared/lib/time';
 import type { StatusCoverage } from './coverage';
 import { reconcileLoggedDiffs } from './logged-diffs';
 import { mergeSources } from './merge-sources';
-import { estimateTime, isFromObject, isUndatedObject, sortByFact, type Observation } from './observations';
+import { estimateTime, isUndatedObject, sortByFact, type Observation } from './observations';
 import { buildSourceIntervals, type SourceInterval } from './source-intervals';
 
 /** Between two captures, a status is taken to have lasted until the next only if no more than this went unobserved. */

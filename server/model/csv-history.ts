@@ -1,9 +1,8 @@
 // A log line, an event and a table's row each show one phase of a CSV. This gives each the history that a saved CSV has.
 import { partition, sortBy, uniqBy } from 'es-toolkit';
-import type { CsvPhase, SnapshotFact } from '../../shared/domain/facts';
+import { isFromObject, type CsvPhase, type SnapshotFact } from '../../shared/domain/facts';
 import type { Captured } from '../../shared/domain/model';
 import { SECOND } from '../../shared/lib/time';
-import { isFromObject } from './observations';
 
 type Snapshot = Captured<SnapshotFact>;
 

@@ -1,6 +1,6 @@
 // Merges two sources' intervals of one condition, so that a change that both show is counted once.
+import { isFromObject } from '../../shared/domain/facts';
 import { SECOND } from '../../shared/lib/time';
-import { isFromObject } from './observations';
 import type { SourceInterval } from './source-intervals';
 
 /** How far apart two sources may date one change. Each may be off by the coarser precision, or by a second. */

@@ -1,10 +1,9 @@
 // Adds the updates that the metric cluster_version shows to the ClusterVersion's history. Each answer of Prometheus
 // shows only those of its own time.
 import { sortBy } from 'es-toolkit';
-import type { StatusFact, UpdateHistoryEntry } from '../../shared/domain/facts';
+import { isFromObject, type StatusFact, type UpdateHistoryEntry } from '../../shared/domain/facts';
 import { enclosingSpan } from '../../shared/lib/time';
 import type { StatusFacts } from './build-subject';
-import { isFromObject } from './observations';
 
 const getLastSeen = ({ at, until }: StatusFact): number => until ?? at ?? 0;
 

@@ -9,8 +9,6 @@ export interface Observation {
   condition: Condition;
 }
 
-export { isFromObject };
-
 /** Whether the fact is from an object in a file that does not say when it was saved. */
 export const isUndatedObject = ({ via, at }: Pick<StatusFact, 'via' | 'at'>): boolean =>
   via === 'object' && at === null;

@@ -1,6 +1,6 @@
 // Works out which ClusterOperator an object belongs to.
 import { partition, uniq } from 'es-toolkit';
-import type { OwnerReference, SnapshotFact } from '../../shared/domain/facts';
+import { isFromObject, type OwnerReference, type SnapshotFact } from '../../shared/domain/facts';
 import type { ClusterModel } from '../../shared/domain/model';
 import {
   CLUSTER_OPERATORS,
@@ -11,7 +11,6 @@ import {
   parseObjectKey,
 } from '../../shared/domain/object-keys';
 import { groupBy } from '../../shared/lib/lists';
-import { isFromObject } from './observations';
 
 /** Owner references may form a cycle, so they are followed only this far. */
 const MAX_OWNER_DEPTH = 5;

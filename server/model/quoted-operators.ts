@@ -11,7 +11,7 @@ import { SECOND } from '../../shared/lib/time';
 const NO_LONGER_QUOTED = {
   status: 'Unknown',
   reason: '',
-  message: 'The cluster-version operator no longer reports a fault.',
+  message: 'The fault is no longer reported.',
   quote: undefined,
 } as const;
 
@@ -26,9 +26,9 @@ function showsCondition({ conditions, hasFullStatus, versions }: Operator, type:
 }
 
 function toInterval(quote: Quote, status: ConditionStatus): ConditionInterval {
-  const { reason, message, from, to, path, line } = quote;
+  const { reason, message, from, to, path, line, sentence, speaker } = quote;
   const timing = { from, to, age: null, precision: SECOND, changed: false, startUnknown: true, unseen: 0 } as const;
-  return { status, reason, message, ...timing, path, line, quote: quote.sentence };
+  return { status, reason, message, ...timing, path, line, quote: { sentence, speaker } };
 }
 
 /** `quotes` make the same claim, and are oldest first. Several sources may repeat it at the same time. */

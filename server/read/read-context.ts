@@ -7,6 +7,7 @@ import { MINUTE, type Span } from '../../shared/lib/time';
 import type { MonitoredSubject } from './ci/monitored-subjects';
 import { RepeatedIntervals } from './ci/repeated-intervals';
 import { LIMITS, LimitError, formatMebibytes, truncateWellFormed } from './io/read-limits';
+import type { CrcChecks } from './logs/crc-messages';
 import { ExcerptRecorder } from './logs/excerpt-recorder';
 import type { LoggedDiff } from './logs/status-diffs';
 import type { QuoteState } from './logs/quote-messages';
@@ -44,6 +45,7 @@ interface ReaderState {
   /** The key of the object whose conditions a command prints, cached so that each command is parsed once. */
   commandTarget?: { command: string; object: string | null };
   quotes: QuoteState;
+  crcChecks?: CrcChecks;
   /** The last update conflict that logrus logged. */
   lastConflict?: { at: number; line: number; text: string };
   /** By operator, the last diff of its status that a log showed. */

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import type { FactSink } from '../../shared/domain/facts';
 import type { InputSummary, Labels } from '../../shared/domain/report';
-import { UserError, errorMessage } from '../../shared/lib/errors';
+import { UserError, errorMessage, isSystemError } from '../../shared/lib/errors';
 import type { ChunkWorkers } from './audit/audit-chunks';
 import { listTarEntries, listZipEntries, type ArchiveEntry } from './io/archives';
 import { isIrrelevantFile, isPodLog, looksLikeDataFile } from './io/artifact-paths';
@@ -130,7 +130,7 @@ class Unpacker {
       }
     } catch (error) {
       // A system error, such as a full disk, is no fault of the archive.
-      if (error instanceof UserError || (error instanceof Error && 'syscall' in error)) throw error;
+      if (error instanceof UserError || isSystemError(error)) throw error;
       errors.push(error);
     }
     const [error] = errors;

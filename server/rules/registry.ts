@@ -65,7 +65,7 @@ const DEFINITIONS = [
 ];
 
 /** Raise it when an existing rule changes what it finds or a summary what it holds, so that cached results are made again. */
-export const RULES_VERSION = 6;
+export const RULES_VERSION = 7;
 
 export type RuleKind = (typeof DEFINITIONS)[number]['kind'];
 

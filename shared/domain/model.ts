@@ -40,8 +40,8 @@ export type CapturedFact = Captured<FactContent>;
 export type ConditionInterval = TimelineInterval & {
   /** The audit ID of the write that began it, if one is known. */
   auditId?: string;
-  /** The cluster-version operator's sentence, if nothing else shows the status. */
-  quote?: string;
+  /** The quote that gives the status, if nothing else shows it. */
+  quote?: Pick<Quote, 'sentence' | 'speaker'>;
 };
 /** A time in which an operator kept its version. The fields of both intervals are described in api/responses.ts. */
 export type VersionInterval = OperatorTimeline['versions'][number];

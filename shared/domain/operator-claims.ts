@@ -19,6 +19,8 @@ export interface OperatorClaim {
   message: string;
   /** For how many minutes an `overdue` operator has at least been awaited. */
   minutes?: number;
+  /** The program that makes the claim, if that is not the cluster-version operator. */
+  speaker?: 'must-gather' | 'crc';
 }
 
 interface Wording {

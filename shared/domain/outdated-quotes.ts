@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import { formatList } from '../format/values';
 import { groupBy } from '../lib/lists';
 import { latestInterval, type ClusterModel, type Operator } from './model';
-import { CLAIMED_CONDITIONS, type Quote } from './quotes';
+import { CLAIMED_CONDITIONS, describeSpeaker, type Quote } from './quotes';
 
 /** What a quote says, what the operator shows instead, and until when it is known to have shown that. */
 interface Contradiction {
@@ -47,14 +47,20 @@ function describeAge({ to }: Quote, { shownUntil }: Contradiction): string {
 export function describeContradictions(quotes: readonly Quote[], cluster: Cluster): string[] {
   const contradicted = quotes.flatMap((quote) => {
     const contradiction = findContradiction(quote, cluster);
-    return contradiction ? { ...contradiction, operator: quote.operator, age: describeAge(quote, contradiction) } : [];
+    if (!contradiction) return [];
+    return {
+      ...contradiction,
+      operator: quote.operator,
+      speaker: describeSpeaker(quote),
+      age: describeAge(quote, contradiction),
+    };
   });
-  const groups = groupBy(contradicted, ({ claimed, shown, age }) => [claimed, shown, age].join(' '));
+  const groups = groupBy(contradicted, ({ speaker, claimed, shown, age }) => [speaker, claimed, shown, age].join(' '));
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     if (!first) return [];
     const names = uniq(group.map(({ operator }) => operator));
     const shows = names.length === 1 ? 'the operator itself shows' : 'the operators themselves show';
-    return `The cluster-version operator calls ${formatList(names, Infinity)} ${first.claimed}, but ${shows} ${first.shown}. ${first.age}`;
+    return `${first.speaker} calls ${formatList(names, Infinity)} ${first.claimed}, but ${shows} ${first.shown}. ${first.age}`;
   });
 }

@@ -1,5 +1,5 @@
-// A quote is what the cluster-version operator said about an operator. It is second-hand and may be old, so it counts
-// only where the data lacks the operator's own word.
+// A quote is what the cluster-version operator or a tool said about an operator. It is second-hand and may be old, so
+// it counts only where the data lacks the operator's own word.
 import type { ConditionStatus, Dated, SourceLocation } from './facts';
 import type { ClaimedState, OperatorClaim } from './operator-claims';
 
@@ -27,6 +27,12 @@ export interface Quote extends OperatorClaim, SourceLocation {
   /** The source went on without making the claim again. */
   isOver: boolean;
 }
+
+const SPEAKERS = { 'must-gather': 'The summary of the must-gather', crc: 'The log of crc' };
+
+/** Begins a sentence. */
+export const describeSpeaker = ({ speaker }: Pick<Quote, 'speaker'>): string =>
+  speaker ? SPEAKERS[speaker] : 'The cluster-version operator';
 
 /** The installer gave up, and nothing shows that the install completed afterwards. */
 export interface InstallFailure extends SourceLocation {

@@ -1,10 +1,9 @@
 // Joins the facts of several captures into one set: a record that two files or captures share counts once, and a
 // deleted object ends at its deletion.
-import type { DeletionFact, SnapshotFact, StatusFact } from '../../../shared/domain/facts';
+import { isFromObject, type DeletionFact, type SnapshotFact, type StatusFact } from '../../../shared/domain/facts';
 import type { Captured, CapturedFact } from '../../../shared/domain/model';
 import { groupBy } from '../../../shared/lib/lists';
 import { enclosingSpan } from '../../../shared/lib/time';
-import { isFromObject } from '../observations';
 import { createChangeFilter } from './copied-changes';
 import { findDistinctNotes } from './copied-notes';
 import { isTimeless, type DatedCapture } from './date-captures';

@@ -1,8 +1,9 @@
 // Chooses the data that a window is judged from, so that what was collected after the window cannot change its findings.
 import { partition, union } from 'es-toolkit';
+import { isFromObject } from '../../../shared/domain/facts';
 import { groupBy } from '../../../shared/lib/lists';
 import { enclosingSpan } from '../../../shared/lib/time';
-import { isFromObject, isUndatedObject } from '../observations';
+import { isUndatedObject } from '../observations';
 import { isObjectFact, type ObjectFact } from './combine-captures';
 import type { DatedCapture } from './date-captures';
 import { isOnlyContext } from './date-context';

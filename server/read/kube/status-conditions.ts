@@ -11,6 +11,7 @@ import type { ReadContext, Recognized } from '../read-context';
 const MAX_MESSAGE_LENGTH = 16_000;
 /** Matches `2025-03-04T10:00:00Z Available=True AsExpected: `, which a message follows. A `-` stands for a blank. */
 const CONDITION_LINE = /^\s*(\S{20,35}) ([A-Z]\w{0,80})=(True|False|Unknown) ([\w:-]{0,2000}):(?: |$)/;
+const FAILING_MESSAGE = /^(?:Unable to apply|Error while reconciling)/;
 const SELECTS_STATUS = /\.status\b/;
 const NAMES_CLUSTER_VERSION = /\bclusterversions?\b/;
 const OPERATOR_ARGUMENT = /\b(?:co|clusteroperators?)[ /]+([a-z][a-z0-9-]*)/; // oc get co dns
@@ -27,6 +28,10 @@ export function parseConditions(objectStatus: JsonObject): Condition[] {
     return type && status ? [{ type, status, reason: asString(entry.reason), message, since }] : [];
   });
 }
+
+/** The ClusterVersion's Progressing message has these words only while it is Failing=True. */
+export const listImpliedFailing = (message: string): Condition[] =>
+  FAILING_MESSAGE.test(message) ? [{ type: 'Failing', status: 'True', reason: '', message }] : [];
 
 /** Builds a status fact for pasted text, all but its content. The hash of `content` tells undated pastes apart. */
 export function buildPastedStatus(object: string, content: unknown, line: number, context: ReadContext) {
@@ -57,7 +62,8 @@ function emitDetachedConditions(conditions: Condition[], line: number, context: 
 /** Reads one condition, a status, or an object that has only its status left. */
 export function readDetachedConditions(value: JsonObject, line: number, context: ReadContext): Recognized {
   const status = value.conditions ? value : asObject(value.status);
-  const conditions = parseConditions(value.lastTransitionTime ? { conditions: [value] } : status);
+  const isCondition = Boolean(value.lastTransitionTime ?? (value.reason && value.type));
+  const conditions = parseConditions(isCondition ? { conditions: [value] } : status);
   return conditions.length > 0 && emitDetachedConditions(conditions, line, context);
 }
 

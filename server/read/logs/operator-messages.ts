@@ -3,16 +3,18 @@ import { escapeRegExp } from 'es-toolkit';
 import { truncate } from '../../../shared/format/values';
 import { LIMITS, formatMebibytes } from '../io/read-limits';
 import type { ReadContext } from '../read-context';
+import { CRC_READER } from './crc-messages';
 import { CSV_EVENT_READERS } from './csv-events';
-import { INSTALLER_READERS } from './installer-messages';
+import { INSTALLER_READER } from './installer-messages';
 import type { MessageOrigin } from './message-facts';
+import { QUOTE_READER } from './quote-messages';
 import { DIFF_READERS } from './status-diffs';
 import { STATUS_READERS } from './status-messages';
 import { WRITE_READERS } from './write-messages';
 
 /** These read a status update or a logged event itself, and not what it quotes. */
 const UPDATE_READERS = [...DIFF_READERS, ...STATUS_READERS, ...CSV_EVENT_READERS];
-const ALL_READERS = [...UPDATE_READERS, ...INSTALLER_READERS, ...WRITE_READERS];
+const ALL_READERS = [...UPDATE_READERS, INSTALLER_READER, QUOTE_READER, CRC_READER, ...WRITE_READERS];
 /** A cheap first test: no reader finds anything in a message that does not match this. */
 export const RELEVANT_MESSAGE = new RegExp(
   [...new Set(ALL_READERS.flatMap(({ keywords }) => keywords))].map(escapeRegExp).join('|'),

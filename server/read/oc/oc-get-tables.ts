@@ -4,6 +4,7 @@ import type { Condition } from '../../../shared/domain/facts';
 import { CLUSTER_VERSION_KEY, operatorKey } from '../../../shared/domain/object-keys';
 import { asConditionStatus, asString } from '../../../shared/lib/json-values';
 import { parseDuration } from '../../../shared/lib/time';
+import { listImpliedFailing } from '../kube/status-conditions';
 import { CSV_TABLE } from './csv-table';
 import { EVENT_TABLE } from './event-table';
 import { SUBJECT_TABLES } from './subject-tables';
@@ -34,7 +35,6 @@ const DAMAGED_STATUS_ROW = new RegExp(String.raw`${ROW_START}|^\s*${NAME}\s+${VE
 /** `oc get co` shows the message of the first condition that is in its bad status, in this order. */
 const BAD_STATUSES: Record<string, string> = { Available: 'False', Degraded: 'True', Progressing: 'True' };
 const TARGET_VERSION = /(?:towards|apply) (\d[^\s:]*)/; // Working towards 4.17.1: 10% complete
-const FAILING_MESSAGE = /^(?:Unable to apply|Error while reconciling)/;
 
 const hasConditionStatus = (text: string): boolean => ANY_STATUS.test(text);
 
@@ -60,7 +60,7 @@ function parseClusterVersionRow(cells: Cells): RowStatus {
   const message = asString(cells.STATUS);
   const conditions = parseConditionCells(cells, ['Available', 'Progressing'], 'Progressing');
   for (const condition of conditions) if (condition.type === 'Progressing') condition.message = message;
-  if (FAILING_MESSAGE.test(message)) conditions.push({ type: 'Failing', status: 'True', reason: '', message });
+  conditions.push(...listImpliedFailing(message));
   // VERSION is the last completed version. The target of an update is only in the message.
   const isUpdating = cells.PROGRESSING === 'True';
   const target = (isUpdating && TARGET_VERSION.exec(message)?.[1]) || cells.VERSION;

@@ -4,6 +4,7 @@ import { formatNumber } from '../../../shared/format/values';
 import { errorMessage } from '../../../shared/lib/errors';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
 import type { ReadContext } from '../read-context';
+import { readCutOperator } from './cut-json';
 import { LIST_KEYS, ParsedDocument } from './parsed-document';
 import type { TextBlock } from './text-block';
 
@@ -103,6 +104,7 @@ class JsonBlock implements TextBlock {
     if (this.depth === 0 || this.isEmbedded) return;
     const line = this.item?.line ?? this.firstLine;
     this.context.skip(line, `the JSON is cut off${this.lastLine > line ? ` at line ${this.lastLine}` : ''}`);
+    readCutOperator(this.item?.text ?? this.outerText, this.document.itemKind, line, this.context);
     if (this.undecided) new JsonBlock(this.context, 0).addLine(this.undecided.text, this.undecided.line);
   }
 

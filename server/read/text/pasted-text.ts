@@ -1,4 +1,5 @@
 // Deals with what terminals, mail and chat add to pasted data: markup, tabs and shell prompts.
+import { tryParseJson } from '../../../shared/lib/json-values';
 
 /** Matches colour codes, window titles and invisible characters. */
 // oxlint-disable-next-line no-control-regex -- colour codes and window titles begin with the escape character
@@ -16,6 +17,7 @@ const PROMPT_END =
   /(?:^\s*|[$#%>❯»λ✗+] *|^\s*➜ .*? )(?:(?:sudo|[A-Z_]+=\S+) )*(?:\.[/\\])?(?=(?:oc|kubectl|omc|omg)(?:\.exe)? )|[$#%>❯] (?=(?:[jy]q|date|watch|cat|curl|z?grep|while|for|\.\/\S+)\b)/;
 const MAX_PROMPT_LENGTH = 160;
 const MAX_COMMAND_LINE_LENGTH = 2000;
+const TRAILING_COMMA = /,$/;
 const NOT_SPACE = /\S/;
 const TAB_WIDTH = 8;
 /** Matches what people write for omitted lines, such as `...` or `<snip>`. */
@@ -33,6 +35,13 @@ export function stripMarkup(text: string): string {
   const closingFence = FENCE_END.exec(unquoted.slice(-MAX_FENCE_LENGTH))?.[0];
   const unfenced = closingFence ? unquoted.slice(0, -closingFence.length) : unquoted;
   return EMPHASISED_LINE.exec(unfenced)?.[2] ?? unfenced;
+}
+
+/** Ansible prints a command's output as a list of JSON strings, one for each line. */
+export function unquoteListedLine(text: string): string {
+  const trimmed = text.trim();
+  const value = trimmed.startsWith('"') ? tryParseJson(trimmed.replace(TRAILING_COMMA, '')) : undefined;
+  return typeof value === 'string' ? value.toWellFormed() : text;
 }
 
 /** Returns the column of the first character that is no space, or -1 for a blank line. */

@@ -10,6 +10,7 @@ import { readConditionLine } from '../kube/status-conditions';
 import { readLogLine, readPodLogLine } from '../logs/log-lines';
 import { PreviousLog, findContainerOfCommand } from '../logs/previous-log';
 import { openDescribedConditions } from '../oc/describe-conditions';
+import { readMustGatherSummary } from '../oc/must-gather-summary';
 import { openUpgradeCondition, readUpgradeLine } from '../oc/oc-adm-upgrade';
 import { openUpgradeStatus, readNotUpdating } from '../oc/oc-adm-upgrade-status';
 import { openDescribeBlock } from '../oc/oc-describe';
@@ -17,7 +18,7 @@ import type { ReadContext } from '../read-context';
 import { readDateLine, readGatherTimestamp } from './date-lines';
 import { readFlattenedYaml } from './flattened-yaml';
 import { extractEmbeddedJson, openJsonBlock } from './json-block';
-import { findCommand, findIndent, stripMarkup } from './pasted-text';
+import { findCommand, findIndent, stripMarkup, unquoteListedLine } from './pasted-text';
 import { TableSplitter } from './table-splitter';
 import type { TextBlock } from './text-block';
 import { openYamlBlock } from './yaml-block';
@@ -32,7 +33,14 @@ const BLOCK_OPENERS = [
   openUpgradeStatus,
 ];
 /** Each returns whether the whole line is in its format. The first that does ends the search. */
-const WHOLE_LINE_READERS = [readGatherTimestamp, readDateLine, readUpgradeLine, readNotUpdating, readConditionLine];
+const WHOLE_LINE_READERS = [
+  readGatherTimestamp,
+  readDateLine,
+  readUpgradeLine,
+  readNotUpdating,
+  readMustGatherSummary,
+  readConditionLine,
+];
 /** Each reads the records that it finds in a line and returns the rest, so what a record quotes is not read again. */
 const RECORD_EXTRACTORS = [extractAuditColumns, extractEmbeddedJson];
 /** All of these search that rest, since a paste that lost its line breaks holds several formats in one line. */
@@ -127,8 +135,9 @@ class TextSplitter {
 
   private readSingleLine(untrimmed: string): void {
     const { context, line, tables } = this;
-    const text = untrimmed.trimEnd();
-    if (YAML_SEPARATOR.test(text) || tables.readHeaderOrRow(untrimmed, line)) return;
+    const unquoted = unquoteListedLine(untrimmed);
+    const text = unquoted.trimEnd();
+    if (YAML_SEPARATOR.test(text) || tables.readHeaderOrRow(unquoted, line)) return;
     if (WHOLE_LINE_READERS.some((read) => read(text, line, context))) return;
     if (text.startsWith('No resources found')) return void context.acceptRecords('objects', 0);
     const command = findCommand(text);

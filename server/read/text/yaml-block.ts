@@ -12,7 +12,7 @@ import type { TextBlock } from './text-block';
 
 /** Matches a line that can begin a document, and captures its indentation and its list dash. */
 const FIRST_LINE =
-  /^( *)(- )?(?:(?:apiVersion|kind|items|metadata|insertId|protoPayload|auditID|lastTransitionTime):(?: |$)|type: [A-Z]{5,8} *$|(?:object|spec|status|conditions): *$)/;
+  /^( *)(- )?(?:(?:apiVersion|kind|items|metadata|insertId|protoPayload|auditID|lastTransitionTime):(?: |$)|(?<=- )(?:message|lastUpdateTime|lastHeartbeatTime|lastProbeTime): |type: [A-Z]{5,8} *$|(?:object|spec|status|conditions): *$)/;
 const KEY = /^([a-z$@][\w.$@/-]{0,100}):(?: |$)/;
 const LIST_KIND = /^kind: (\w{1,80})List/;
 const LIST_DASH = /^-(?: |$)/;

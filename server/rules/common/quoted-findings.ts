@@ -2,7 +2,7 @@
 import { conditionIntervals, findSubject, type Evidence } from '../../../shared/domain/model';
 import { describeContradictions } from '../../../shared/domain/outdated-quotes';
 import type { ClaimedState } from '../../../shared/domain/operator-claims';
-import type { Quote } from '../../../shared/domain/quotes';
+import { describeSpeaker, type Quote } from '../../../shared/domain/quotes';
 import type { DraftFinding, RuleContext } from '../rule';
 import { cite, formatReasonAndMessage } from './citations';
 import { addCaveat } from './labelled-facts';
@@ -13,19 +13,21 @@ export const citeQuote = (quote: Quote): Evidence => cite(quote, quote.to, quote
 export const findCurrentQuote = ({ quotes }: RuleContext, name: string, state: ClaimedState): Quote | undefined =>
   quotes.findLast((quote) => quote.operator === name && quote.state === state && !quote.isOver);
 
-/** The cluster-version operator says the same of a condition that is Unknown or missing, so this is only likely. */
+/** A quote says the same of a condition that is Unknown or missing, so this is only likely. */
 export function markIfQuoted(context: RuleContext, draft: DraftFinding): DraftFinding {
   if (!draft.condition) return draft;
   const intervals = conditionIntervals(findSubject(context, draft.object) ?? null, draft.condition.type);
   const evidence = intervals.flatMap((interval) => {
     const { quote, reason, message, to } = interval;
-    return quote ? cite(interval, to, quote + formatReasonAndMessage(reason, message)) : [];
+    return quote ? cite(interval, to, quote.sentence + formatReasonAndMessage(reason, message)) : [];
   });
-  if (evidence.length === 0) return draft;
+  const lastQuote = intervals.findLast(({ quote }) => quote)?.quote;
+  if (!lastQuote) return draft;
+  const speaker = describeSpeaker(lastQuote);
   return addCaveat(
     { ...draft, confidence: 'likely', evidence },
-    "The cluster-version operator says so; the operator's own condition is not in the data.",
-    { label: 'Reported by', value: 'The cluster-version operator', note: 'not the operator itself' },
+    `${speaker} says so; the operator's own condition is not in the data.`,
+    { label: 'Reported by', value: speaker, note: 'not the operator itself' },
   );
 }
 
