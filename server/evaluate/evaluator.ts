@@ -13,7 +13,8 @@ import { summariseReport, type JudgedCluster, type ReportSummary } from './repor
 import { dataVersion, saveToCache, summaryStamp } from './result-cache';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 import { buildVerdict } from './verdict';
-import { judgeWindow, type Judgement } from './window/judge-window';
+import { judgeWindow } from './window/judge-window';
+import type { Judgement } from './window/judgement';
 import { describeChanges, resolveWindow, type WindowQuery } from './window/window-query';
 
 const MAX_WINDOWS_PER_CLUSTER = 16;

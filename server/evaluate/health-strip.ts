@@ -16,7 +16,7 @@ import {
   type Span,
 } from '../../shared/lib/time';
 import { chooseFocus } from './window/chart-focus';
-import type { Judgement } from './window/judge-window';
+import type { Judgement } from './window/judgement';
 
 /** Sources begin and end moments apart. A gap of this part of a slot would be narrower than a pixel. */
 const TOLERATED_GAP = 0.1;

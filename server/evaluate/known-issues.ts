@@ -1,7 +1,7 @@
 // Marks the findings that already have a bug, as listed in the file of `--known-issues`.
 import { difference, partition } from 'es-toolkit';
 import type { Finding, Incident } from '../../shared/domain/report';
-import { needsAttention } from '../../shared/domain/report-helpers';
+import { createAttentionCheck } from '../../shared/domain/report-helpers';
 import { matchesGlob } from '../../shared/lib/name-filter';
 import { toRfc3339, wallClock } from '../../shared/lib/time';
 import type { RuleKind } from '../rules/registry';
@@ -45,14 +45,6 @@ export function markKnownIssues<F extends MarkableFinding>(
     return `The known issue ${issue.kind} on ${issue.subject} (${issue.bug}) ${problem}.`;
   });
   return { findings: marked, warnings };
-}
-
-type WithFindings = Pick<Incident, 'findings'>;
-
-/** Whether an incident has a finding that is no known issue. */
-export function createAttentionCheck(findings: readonly Pick<Finding, 'id' | 'severity' | 'known'>[]) {
-  const ids = new Set(findings.filter(needsAttention).map(({ id }) => id));
-  return (incident: WithFindings): boolean => incident.findings.some((id) => ids.has(id));
 }
 
 export const putKnownIncidentsLast = (incidents: readonly Incident[], findings: readonly Finding[]): Incident[] =>

@@ -3,7 +3,7 @@ import { pick, sumBy } from 'es-toolkit';
 import type { ClusterSummary, HealthStrip } from '../../shared/api/home-responses';
 import type { Finding, Incident, Report, UpdateProgress } from '../../shared/domain/report';
 import { buildStripBackground, findTroubledSlots, type SlotRange } from './health-strip';
-import type { Judgement } from './window/judge-window';
+import type { Judgement } from './window/judgement';
 
 const KEPT_KEYS = ['id', 'kind', 'severity', 'subject', 'object', 'operator', 'reasons', 'summary', 'needs'] as const;
 const TIMING_KEYS = ['ongoing', 'standing', 'from', 'to'] as const;

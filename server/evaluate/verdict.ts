@@ -7,12 +7,11 @@ import {
   parseObjectKey,
 } from '../../shared/domain/object-keys';
 import type { Finding, Signals, Verdict } from '../../shared/domain/report';
-import { needsAttention } from '../../shared/domain/report-helpers';
+import { createAttentionCheck, needsAttention } from '../../shared/domain/report-helpers';
 import { SUBJECT_KINDS } from '../../shared/domain/subject-kinds';
 import { formatDamage } from '../../shared/format/report-text';
 import { formatCount, formatList } from '../../shared/format/values';
 import { findRule } from '../rules/registry';
-import { createAttentionCheck } from './known-issues';
 import type { ReportSummary } from './report-summary';
 import { listSeenOperators } from './signals';
 

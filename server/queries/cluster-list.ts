@@ -2,11 +2,11 @@
 import { pick } from 'es-toolkit';
 import type { ClusterSummary, HealthStrip } from '../../shared/api/home-responses';
 import { SLOT_LETTERS, STALE_AFTER, type HealthLevel } from '../../shared/domain/cluster-health';
+import { createAttentionCheck } from '../../shared/domain/report-helpers';
 import type { Signals } from '../../shared/domain/report';
 import { formatCount } from '../../shared/format/values';
 import { parseTime, wallClock } from '../../shared/lib/time';
 import { fillSlots } from '../evaluate/health-strip';
-import { createAttentionCheck } from '../evaluate/known-issues';
 import type { JudgedCluster } from '../evaluate/report-summary';
 import { listSeenOperators, unsureEntry } from '../evaluate/signals';
 

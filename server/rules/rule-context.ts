@@ -8,8 +8,9 @@ import {
   type Subject,
 } from '../../shared/domain/model';
 import { objectKey, parseObjectKey } from '../../shared/domain/object-keys';
+import { MAX_LISTING_SPREAD } from '../../shared/domain/simultaneity';
 import { groupBy } from '../../shared/lib/lists';
-import { MINUTE, enclosingSpan } from '../../shared/lib/time';
+import { enclosingSpan } from '../../shared/lib/time';
 import type { ObjectNaming, RuleContext } from './rule';
 
 /** An install that was never completed may hide weeks of trouble, so only its grace period is excused. */
@@ -18,9 +19,6 @@ function findInstallEnd(install: UpdateHistoryEntry | undefined, gracePeriod: nu
   if (install.completed && install.to !== null) return install.to;
   return Math.min(install.to ?? Infinity, install.from + gracePeriod);
 }
-
-/** The objects of one listing are seen at slightly different times, but not further apart than this. */
-const MAX_LISTING_SPREAD = 10 * MINUTE;
 
 /** Data that shows one pod of a namespace, or one node, is taken to show them all. So one that it lacks is gone. */
 export function createCurrentCheck({ subjects }: ClusterModel): RuleContext['isCurrent'] {

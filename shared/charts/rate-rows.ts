@@ -103,7 +103,7 @@ export function buildUserRows({ hours, users }: CountedWrites, axis: Span): Rate
 }
 
 /** No writer of a finding is folded, and neither is a single row. */
-export function foldRows(rows: readonly RateRow[], minShown: number): { shown: RateRow[]; folded: RateRow[] } {
+export function splitRateRows(rows: readonly RateRow[], minShown: number): { shown: RateRow[]; folded: RateRow[] } {
   const wanted = Math.max(minShown, rows.filter(({ roles }) => roles.length > 0).length + MIN_PLAIN_ROWS);
   const count = rows.length > wanted + 1 ? wanted : rows.length;
   return { shown: rows.slice(0, count), folded: rows.slice(count) };

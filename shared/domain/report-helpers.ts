@@ -24,9 +24,15 @@ export function listFindings(report: Findings, { findings: ids }: Pick<Incident,
   return positions.flatMap((position) => report.findings[position] ?? []);
 }
 
+/** Returns a check of whether an incident has a finding that needs attention. */
+export function createAttentionCheck(findings: readonly Pick<Finding, 'id' | 'severity' | 'known'>[]) {
+  const ids = new Set(findings.filter(needsAttention).map(({ id }) => id));
+  return (incident: Pick<Incident, 'findings'>): boolean => incident.findings.some((id) => ids.has(id));
+}
+
 /** The first incident that is not only made of known issues. */
 export const findFirstIncident = (report: Pick<Report, 'incidents' | 'findings'>): Incident | undefined =>
-  report.incidents.find((incident) => listFindings(report, incident).some(needsAttention));
+  report.incidents.find(createAttentionCheck(report.findings));
 
 export function pairIncidentsWithFindings({ incidents, findings }: Pick<Report, 'incidents' | 'findings'>) {
   const byId = new Map(findings.map((finding) => [finding.id, finding]));

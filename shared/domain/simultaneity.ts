@@ -1,5 +1,8 @@
 // Decides whether two states held at the same time, also where one has no time or has not ended.
-import { spansOverlap, type Span } from '../lib/time';
+import { MINUTE, spansOverlap, type Span } from '../lib/time';
+
+/** The objects of one listing are seen at slightly different times, but not further apart than this. */
+export const MAX_LISTING_SPREAD = 10 * MINUTE;
 
 export interface Period {
   /** Null if its source has no clock. */

@@ -4,18 +4,16 @@ import type { OperatorTimeline, Overview } from '../../../shared/api/overview-re
 import { countTransitions } from '../../../shared/charts/transitions';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import type { Severity } from '../../../shared/domain/report';
+import { MAX_LISTING_SPREAD } from '../../../shared/domain/simultaneity';
 import { NODES } from '../../../shared/domain/subject-kinds';
 import { formatCount, formatDuration, formatNumber } from '../../../shared/format/values';
-import { MINUTE, SECOND, enclosingSpan, type Span } from '../../../shared/lib/time';
+import { SECOND, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { LevelIcon } from '../../ui/LevelIcon';
 import { UpdateProgressView } from '../update/UpdateProgressView';
 import classes from './cluster.module.css';
 
 type Figure = { label: string; count: number; total?: number; note: string; caveat?: string; level?: Severity };
-
-/** What was last seen this long before the others of its kind may have changed or gone since. */
-const MAX_AGE = 10 * MINUTE;
 
 type Timeline = Pick<OperatorTimeline, 'name' | 'deletedAt' | 'conditions'>;
 /** `faulty` and `fine` are the statuses of the condition `type` that count. Any other is not known. */
@@ -53,7 +51,7 @@ function countFaulty({ label, noun, level, type, faulty, fine }: Measure, timeli
     .map(({ name, conditions }) => ({ name, ...conditions.find((condition) => condition.type === type)?.runs.at(-1) }));
   const newest = enclosingSpan(existing.map(({ to }) => to))?.to ?? 0;
   const known = existing.filter(
-    ({ status = '', to }) => [...faulty, fine].includes(status) && (to ?? newest) >= newest - MAX_AGE,
+    ({ status = '', to }) => [...faulty, fine].includes(status) && (to ?? newest) >= newest - MAX_LISTING_SPREAD,
   );
   if (known.length === 0) return undefined;
   const atFault = known.filter(({ status }) => status !== fine);

@@ -2,7 +2,7 @@
 import { IconArrowsExchange, IconRepeat } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { drawRateBars, listRateBars, toRatePerMinute, type RateBar } from '../../../shared/charts/rate-bars';
-import { addRows, describeRole, foldRows } from '../../../shared/charts/rate-rows';
+import { addRows, describeRole, splitRateRows } from '../../../shared/charts/rate-rows';
 import type { RateCounts, RateRow, RateTable, Role } from '../../../shared/charts/rate-rows';
 import type { Incident } from '../../../shared/domain/report';
 import { formatRate } from '../../../shared/format/report-text';
@@ -131,7 +131,7 @@ type Props = { source: RateSource; minRows: number; incident?: Incident };
 export function RateRows({ source, minRows, incident }: Props) {
   const { writer } = SOURCES[source.kind];
   const fold = useFold(`${writer}s`);
-  const { shown, folded } = foldRows(source.rows, minRows);
+  const { shown, folded } = splitRateRows(source.rows, minRows);
   const renderRows = (rows: RateRow[]) =>
     rows.map((row) => <WriterRow key={row.name} source={source} row={row} incident={incident} />);
   // The last row may itself stand for several writers.

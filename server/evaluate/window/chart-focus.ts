@@ -10,7 +10,7 @@ import {
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import { NODES, POOLS, findSubjectKind, isFaulty } from '../../../shared/domain/subject-kinds';
 import { DAY, HOUR, SECOND, enclosingSpan, mergeSpans, parseTime, type Span } from '../../../shared/lib/time';
-import type { Judgement } from './judge-window';
+import type { Judgement } from './judgement';
 
 /** With nothing to go by, the charts open on this much time before the end of the data. */
 const DEFAULT_FOCUS = HOUR;

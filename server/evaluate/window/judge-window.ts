@@ -6,7 +6,6 @@ import { PASSED_OVER_FORMAT } from '../../../shared/domain/report-helpers';
 import { formatCount } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { SECOND, mergeSpans, toRfc3339OrNull, totalDuration, type Span } from '../../../shared/lib/time';
-import type { RuleResults } from '../../rules/apply-rules';
 import type { ClusterAnalysis } from '../cluster-analysis';
 import { buildIncidents } from '../incidents/build-incidents';
 import { markKnownIssues, putKnownIncidentsLast } from '../known-issues';
@@ -14,15 +13,10 @@ import type { Settings } from '../settings';
 import { summariseSignals } from '../signals';
 import { buildVerdict } from '../verdict';
 import { listCountedWriters, selectCountedHours, sumWrites } from './counted-writers';
+import type { Judgement } from './judgement';
 import { summariseUpdate } from './update-progress';
 import { findWindowFindings } from './window-findings';
 import { countWriters } from './writer-rates';
-
-export interface Judgement extends Pick<RuleResults, 'nextSteps'> {
-  /** The cluster's model, cut to the window. */
-  model: ClusterModel;
-  report: Report;
-}
 
 function reportOperator({ name, versions, conditions }: Operator): Report['operators'][number] {
   const reported = conditions.flatMap(({ type, intervals }) => {

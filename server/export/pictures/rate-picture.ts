@@ -1,7 +1,7 @@
 // Draws the rows of one source of write rates: a row for each writer, on its own scale. Every length is in pixels.
 import { compact, sum, sumBy } from 'es-toolkit';
 import { drawBaseline, drawHourBars, drawRateBars, listRateBars } from '../../../shared/charts/rate-bars';
-import { addRows, describeRole, findPeakPerMinute, foldRows } from '../../../shared/charts/rate-rows';
+import { addRows, describeRole, findPeakPerMinute, splitRateRows } from '../../../shared/charts/rate-rows';
 import type { RateRow, RateTable } from '../../../shared/charts/rate-rows';
 import { formatRate } from '../../../shared/format/report-text';
 import { formatCount, formatDuration, formatList, formatNumber } from '../../../shared/format/values';
@@ -120,7 +120,7 @@ function addUpAfter({ rows, writer }: RateSource, count: number): RateRow[] {
 }
 
 export function drawRateRows(canvas: SvgCanvas, source: RateSource): void {
-  for (const row of addUpAfter(source, Math.min(foldRows(source.rows, MIN_ROWS).shown.length, MAX_ROWS))) {
+  for (const row of addUpAfter(source, Math.min(splitRateRows(source.rows, MIN_ROWS).shown.length, MAX_ROWS))) {
     const top = drawRateRow(canvas, source, row, buildFrame(source, row));
     drawFigures(canvas, source, row, top + BARS.height / 2);
   }
