@@ -1,5 +1,6 @@
 // A log line, an event and a table's row each show one phase of a CSV. This gives each the history that a saved CSV has.
 import { partition, sortBy, uniqBy } from 'es-toolkit';
+import { CSV_PHASES } from '../../shared/domain/csv-phases';
 import { isFromObject, type CsvPhase, type SnapshotFact } from '../../shared/domain/facts';
 import type { Captured } from '../../shared/domain/model';
 import { SECOND } from '../../shared/lib/time';
@@ -8,8 +9,6 @@ type Snapshot = Captured<SnapshotFact>;
 
 /** As many as OLM keeps in a CSV's status. */
 const HISTORY_LENGTH = 20;
-/** Events have whole seconds. Those of one second are put in the order in which OLM installs a CSV again. */
-const PHASE_ORDER = ['Failed', 'Pending', 'InstallReady', 'Installing', 'Succeeded', 'Replacing', 'Deleting'];
 /** How far apart a CSV and an event may date one change. */
 const TOLERANCE = 2 * SECOND;
 
@@ -20,7 +19,8 @@ const sortOldestFirst = (snapshots: readonly Snapshot[]): Snapshot[] =>
     ({ at }) => at ?? Number.MAX_VALUE,
     ({ at, capture }) => (at === null ? capture : 0),
     ({ ago = 0 }) => -ago,
-    (snapshot) => (snapshot.via === 'event' ? PHASE_ORDER.indexOf(getPhase(snapshot)) : 0),
+    // Events have whole seconds, so those of one second are put in the order of a reinstall.
+    (snapshot) => (snapshot.via === 'event' ? CSV_PHASES.indexOf(getPhase(snapshot)) : 0),
     'path',
     'line',
   ]);

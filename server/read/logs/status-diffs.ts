@@ -5,6 +5,7 @@ import { asObject, asObjects, asString, tryParseJson } from '../../../shared/lib
 import { DAY, MILLISECOND, MINUTE, enclosingSpan } from '../../../shared/lib/time';
 import { parseConditions } from '../kube/status-conditions';
 import type { ReadContext } from '../read-context';
+import { findObjectEnd } from '../text/json-scanning';
 import { buildStatusFact, offerYear, type MessageOrigin, type MessageReader } from './message-facts';
 
 /** The diff is a JSON merge patch, so it has the whole list of conditions if any of them differs. */
@@ -26,24 +27,10 @@ export interface LoggedDiff {
   emit?: () => void;
 }
 
-/** Returns the index after the JSON object that begins at `start`, or the length of the text if it does not end. */
-function findObjectEnd(text: string, start: number): number {
-  let depth = 0;
-  let isInString = false;
-  for (let index = start; index < text.length; index++) {
-    const character = text[index];
-    if (character === '\\') index++;
-    else if (character === '"') isInString = !isInString;
-    else if (!isInString && character === '{') depth++;
-    else if (!isInString && character === '}' && --depth === 0) return index + 1;
-  }
-  return text.length;
-}
-
 /** Returns the index after the diff that begins between `from` and `to`, or `from` if none does. */
 export function findDiffEnd(text: string, from: number, to: number): number {
   const match = DIFF_START.exec(text.slice(from, to));
-  return match ? findObjectEnd(text, from + match.index + match[0].length) : from;
+  return match ? (findObjectEnd(text, from + match.index + match[0].length) ?? text.length) : from;
 }
 
 const isUnhealthy = ({ type, status }: Condition): boolean =>

@@ -1,4 +1,5 @@
 // Describes the table of `oc get csv`.
+import { CSV_PHASES } from '../../../shared/domain/csv-phases';
 import type { SnapshotFact } from '../../../shared/domain/facts';
 import { CLUSTER_SERVICE_VERSIONS, objectKey } from '../../../shared/domain/object-keys';
 import { asString } from '../../../shared/lib/json-values';
@@ -17,7 +18,7 @@ import {
   type TableRow,
 } from './table-rows';
 
-const PHASE = 'Pending|InstallReady|Installing|Succeeded|Failed|Replacing|Deleting';
+const PHASE = CSV_PHASES.join('|');
 /** Matches a command that lists all the CSVs of a namespace: nothing but the namespace follows the resource. */
 const LISTS_ALL_CSVS = /\b(?:csvs?|clusterserviceversions?)(?: +(?:-n|--namespace)[= ]?\S+)? *$/;
 const GETS_CSVS = /\bget\b[^|]{0,200}\s(?:csvs?|clusterserviceversions?)\b/;

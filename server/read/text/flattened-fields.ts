@@ -3,6 +3,7 @@
 // The text has single spaces, and one at each end.
 import { CORE_SCHEMA, load } from 'js-yaml';
 import { uniq } from 'es-toolkit';
+import { CSV_PHASES } from '../../../shared/domain/csv-phases';
 import { asString, type JsonObject } from '../../../shared/lib/json-values';
 import { ELISION_MARK } from './pasted-text';
 
@@ -21,9 +22,9 @@ const CONDITION = new RegExp(
     field('type', String.raw`[\w./-]{1,320}`),
   'y',
 );
-const CSV_PHASES = 'Pending|InstallReady|Installing|Succeeded|Failed|Replacing|Deleting|Unknown';
+const PHASE_NAME = [...CSV_PHASES, 'Unknown'].join('|');
 /** With a dash it is one of a CSV's earlier phases, and without one its present phase. */
-const PHASE = new RegExp(`(?<dash>- )?${optional(TIMES)}${MESSAGE}${field('phase', CSV_PHASES)}${REASON}`, 'y');
+const PHASE = new RegExp(`(?<dash>- )?${optional(TIMES)}${MESSAGE}${field('phase', PHASE_NAME)}${REASON}`, 'y');
 const BESIDE_PHASES = new RegExp(
   String.raw`(?:certsLastUpdated|certsRotateAt|enabled): ${WORD} |cleanup: (?:\{\} )?|conditions: |${GAP}`,
   'y',

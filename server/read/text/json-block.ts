@@ -5,6 +5,7 @@ import { errorMessage } from '../../../shared/lib/errors';
 import { LIMITS, TOO_DEEP } from '../io/read-limits';
 import type { ReadContext } from '../read-context';
 import { readCutOperator } from './cut-json';
+import { findObjectEnd, findStringEnd } from './json-scanning';
 import { LIST_KEYS, ParsedDocument } from './parsed-document';
 import type { TextBlock } from './text-block';
 
@@ -23,30 +24,6 @@ const QUOTED_SOURCE = /, (?:\.{3})?".*/s;
 /** How far into a line or a document its start and its kind are looked for. */
 const MAX_HEAD_LENGTH = 2000;
 const MAX_LIST_KEY_LENGTH = 30;
-const BACKSLASH = 92;
-
-/** Returns the index of the quote that closes the string opened at `start`, or -1. */
-function findStringEnd(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
-    let backslashes = 0;
-    while (text.charCodeAt(end - backslashes - 1) === BACKSLASH) backslashes++;
-    if (backslashes % 2 === 0) return end;
-  }
-  return -1;
-}
-
-/** Returns what follows the object with which the line begins, or null if that does not end in the line. */
-function findTextAfterObject(text: string): string | null {
-  let depth = 0;
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (character === '"') index = findStringEnd(text, index);
-    else if (character === '{') depth += 1;
-    else if (character === '}' && --depth === 0) return text.slice(index + 1);
-    if (index < 0) break;
-  }
-  return null;
-}
 
 class JsonBlock implements TextBlock {
   private readonly document: ParsedDocument;
@@ -88,12 +65,14 @@ class JsonBlock implements TextBlock {
     if (text[0] === '{' && this.depth !== this.listDepth) {
       if (!BEFORE_VALUE.has(this.lastText.trimEnd().slice(-1))) return text;
       if (this.isIndented || this.lastLine === this.firstLine) {
-        const after = findTextAfterObject(text);
-        if (after?.trim() === '') {
+        const end = findObjectEnd(text, 0);
+        if (end === undefined) return text;
+        const after = text.slice(end);
+        if (after.trim() === '') {
           this.undecided = { text, line };
           return null;
         }
-        if (!AFTER_VALUE.test(after ?? '')) return text;
+        if (!AFTER_VALUE.test(after)) return text;
       }
     }
     this.isIndented ||= INDENTED.test(text);
