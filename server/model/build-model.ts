@@ -67,7 +67,7 @@ const compareNotes = (a: NoteFact, b: NoteFact): number =>
 
 export function buildModel(captures: readonly DatedCapture[], findApiServer: AuditLogLookup): ClusterModel {
   const assumptions = new Set(captures.flatMap((capture) => capture.assumptions));
-  const facts = dropRereadLines(combineCaptures(captures, assumptions));
+  const facts = combineCaptures(dropRereadLines(captures), assumptions);
   const { forObject, ...coverages } = buildCoverage(captures, findApiServer);
   const [subjectFacts, operatorFacts] = partition(
     selectFacts(facts, 'status'),

@@ -1,6 +1,5 @@
 // The times of log lines and of rows of events, and what depends on them.
 import { describe, expect, it } from 'vitest';
-import { dropRereadLines } from '../../server/model/captures/reread-lines';
 import { listWarnings, reportOn } from '../support/judge';
 import { SAMPLES, read } from './support';
 
@@ -99,19 +98,39 @@ describe('rows of events without their header', () => {
     expect(listWarnings(report)).toHaveLength(storms);
   });
 
+  it.each([
+    ['a source and a subobject', 'spec.containers{app}   kubelet, node-1   '],
+    ['a source', '   cart-operator   '],
+    ['neither', '      '],
+  ])('keep the count of -o wide, with %s', async (_, cells) => {
+    const row = (firstSeen) =>
+      `2m   Warning   Failed   pod/cart   ${cells}${CONFLICT}   ${firstSeen}   25   cart.17b9a8c4e1f2a3b4\n`;
+    expect(await readNotes(row('5m'))).toMatchObject([
+      { message: CONFLICT, count: 25, duration: 180e6 },
+      { message: CONFLICT, count: 25 },
+    ]);
+    expect(listWarnings(await reportOn(row('5m')))).toEqual(['conflict-storm configmaps/cart']);
+    expect(listWarnings(await reportOn(row('20h')))).toEqual([]);
+  });
+
+  it('take no count from the end of a plain message', async () => {
+    const message = 'waited   5m   25   times.more';
+    expect(await readNotes(`2m   Warning   Failed   pod/cart   ${message}\n`)).toMatchObject([{ message, count: 1 }]);
+  });
+
+  it('count once if their table is printed again a little later', async () => {
+    const row = (lastSeen) => `${lastSeen}   Warning   Failed   pod/cart   ${CONFLICT}\n`;
+    const [first, second] = [row('20s (x6 over 2m)'), row('50s (x7 over 2m30s)')];
+    const singles = (count, age) => lines(count, (index) => row(`${age + 7 * index}s`).trim());
+    for (const input of [first + second, { first, second }, { first: singles(6, 1), second: singles(6, 31) }])
+      expect(listWarnings(await reportOn(input))).toEqual([]);
+    for (const input of [first + row('5s (x12 over 3m)'), singles(12, 1)])
+      expect((await reportOn(input)).findings).toMatchObject([{ kind: 'conflict-storm', count: 12 }]);
+  });
+
   it('show that single conflicts were hours apart', async () => {
     const text = lines(12, (index) => `${index + 3}h   Warning   Failed   pod/cart-${index}   ${CONFLICT}`);
     expect(listWarnings(await reportOn(text))).toEqual([]);
-  });
-});
-
-describe('a file that an older release stored without times', () => {
-  it.each(['zap.log', 'rows-without-header.txt'])('counts once if it is imported again: %s', async (name) => {
-    const all = (await read(SAMPLES[name])).facts.map((fact) => ({ ...fact, capture: 2 }));
-    const facts = all.filter(({ kind, topic }) => kind === 'status' || topic === 'conflict');
-    const old = facts.map((fact) => ({ ...fact, capture: 1, path: 'old', at: null, ago: undefined }));
-    const otherLines = old.map((fact) => ({ ...fact, line: fact.line + 10 }));
-    expect(dropRereadLines([...old, ...otherLines, ...facts])).toEqual([...otherLines, ...facts]);
   });
 });
 

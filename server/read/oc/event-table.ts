@@ -16,6 +16,20 @@ const FIRST_ROW = new RegExp(String.raw`^\s{0,40}(?:\S{1,600}:)?(?:${NAMESPACE})
 const LATER_ROW = new RegExp(String.raw`(?<=\s)${CELLS_BEFORE_MESSAGE}`, 'g');
 const LATER_ROW_WITH_NAMESPACE = new RegExp(String.raw`(?<=\s)${NAMESPACE}${CELLS_BEFORE_MESSAGE}`, 'g');
 
+/** `-o wide` prints FIRST SEEN, COUNT and NAME after the message. An event's name ends in a hexadecimal time. */
+const WIDE_ENDING = new RegExp(
+  String.raw`\s(?<firstSeen>${AGE}|<\w{1,20}>)${GAP}(?<count>\d{1,12})${GAP}\S{1,253}\.[0-9a-f]{16}$`,
+);
+/** It prints SUBOBJECT and SOURCE before the message. Either may be blank, so only a column's gap shows a source. */
+const WIDE_START = /^(?:spec\.\w{1,30}\{\S{1,253}\}\s{1,400})?(?:[\w./-]{1,253}(?:, \S{1,253})?(?:\t| {2}))?/;
+
+function splitMessageCell(text: string): Cells {
+  const ending = WIDE_ENDING.exec(text);
+  if (!ending) return { MESSAGE: text };
+  const message = text.slice(0, ending.index).trimEnd().replace(WIDE_START, '').trimStart();
+  return { MESSAGE: message, 'FIRST SEEN': ending.groups?.firstSeen, COUNT: ending.groups?.count };
+}
+
 /** A line holds several rows if the line breaks were lost. */
 function splitHeaderlessLine(text: string): Cells[] {
   const first = FIRST_ROW.exec(text);
@@ -25,7 +39,7 @@ function splitHeaderlessLine(text: string): Cells[] {
   return [first, ...later].map((row, index) => {
     const { lastSeen, ...cells } = row.groups ?? {};
     const message = rest.slice(row === first ? 0 : row.index + row[0].length, later[index]?.index);
-    return { ...cells, 'LAST SEEN': lastSeen, MESSAGE: message.trim() };
+    return { ...cells, 'LAST SEEN': lastSeen, ...splitMessageCell(message.trim()) };
   });
 }
 
