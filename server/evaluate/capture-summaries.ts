@@ -3,7 +3,6 @@ import { partition, sumBy, uniq, without } from 'es-toolkit';
 import { findReplacement, isLive } from '../../shared/domain/capture';
 import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
 import type { CaptureSummary, InputSummary } from '../../shared/domain/report';
-import { findSubjectKind } from '../../shared/domain/subject-kinds';
 import { groupBy } from '../../shared/lib/lists';
 import { SECOND, enclosingSpan, mergeSpans, toRfc3339OrNull, totalDuration } from '../../shared/lib/time';
 import type { DatedCapture } from '../model/captures/date-captures';
@@ -16,8 +15,7 @@ function describeCoverage({ facts, records }: DatedCapture, findApiServer: Audit
     facts.filter((fact) => fact.kind === 'coverage'),
     ({ signal }) => signal === 'writes',
   );
-  const subjects = listObjects('status').filter(({ resource }) => findSubjectKind(resource));
-  const resources = uniq([...listObjects('snapshot'), ...subjects].map(({ resource }) => resource));
+  const resources = uniq([...listObjects('snapshot'), ...listObjects('status')].map(({ resource }) => resource));
   return {
     from: toRfc3339OrNull(records?.from),
     to: toRfc3339OrNull(records?.to),

@@ -20,7 +20,7 @@ import type { Finding, InputSummary, Signals } from '../../shared/domain/report'
 import { PODS, findSubjectKind } from '../../shared/domain/subject-kinds';
 import { groupBy } from '../../shared/lib/lists';
 import { SECOND, totalDuration, type Span } from '../../shared/lib/time';
-import { CSV_PHASE } from '../rules/olm/csv-phase';
+import { CSV_PHASE, isOutdatedEvent } from '../rules/olm/csv-phase';
 import { RULES } from '../rules/registry';
 import type { Rule } from '../rules/rule';
 
@@ -92,6 +92,13 @@ const isSeenIn = (range: Span | null, { conditions, versions }: Operator): boole
     ({ to }) => to === null || to >= (range?.from ?? 0),
   );
 
+/** An object that was saved before the window, or of which there is only an old event, was not judged in it. */
+const listSeenObjects = (model: ClusterModel): string[] =>
+  [...model.snapshots].flatMap(([object, own]) => {
+    const isInWindow = (own.at(-1)?.saved?.to ?? Infinity) >= (model.range?.from ?? 0);
+    return isInWindow && own.some((snapshot) => !isOutdatedEvent(model, snapshot)) ? object : [];
+  });
+
 const toSeconds = (spans: readonly Span[]): number => totalDuration(spans) / SECOND;
 
 export function summariseSignals(
@@ -103,8 +110,7 @@ export function summariseSignals(
   const { coverage, range } = model;
   const subjects = compact([...model.operators, model.clusterVersion]).filter((subject) => isSeenIn(range, subject));
   const operators = subjects.filter((subject) => subject !== model.clusterVersion);
-  const snapshots = [...model.snapshots].filter(([, own]) => (own.at(-1)?.saved?.to ?? Infinity) >= (range?.from ?? 0));
-  const objects = snapshots.map(([object]) => object);
+  const objects = listSeenObjects(model);
   const conditionSeconds = toSeconds(coverage.conditions);
   const watchedSeconds = subjects.map(({ object, watched }) => [subjectName(object), toSeconds(watched)] as const);
   return {

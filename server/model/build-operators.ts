@@ -2,7 +2,13 @@
 // and from quotes.
 import { compact, partition, uniqBy } from 'es-toolkit';
 import { isFromObject, type UpdateHistoryEntry } from '../../shared/domain/facts';
-import type { Captured, ClusterModel, Operator, VersionInterval } from '../../shared/domain/model';
+import {
+  MIN_OPERATORS_IN_FULL_LIST,
+  type Captured,
+  type ClusterModel,
+  type Operator,
+  type VersionInterval,
+} from '../../shared/domain/model';
 import { CLUSTER_OPERATORS, operatorKey, parseObjectKey } from '../../shared/domain/object-keys';
 import { describeContradictions } from '../../shared/domain/outdated-quotes';
 import type { Quote, QuoteFact } from '../../shared/domain/quotes';
@@ -18,8 +24,6 @@ import { addImpliedRecovery } from './implied-recovery';
 import { estimateTime } from './observations';
 import { addQuotedConditions, claimsFault, describeTolerated } from './quoted-operators';
 
-/** If the data has the full status of this many operators, it is taken to list every operator of the cluster. */
-const MIN_OPERATORS_IN_FULL_LIST = 10;
 /** Looks that follow each other this closely, as those of a loop that saves each minute, count as one that lasts. */
 const MAX_PAUSE_IN_SERIES = 5 * MINUTE;
 
@@ -105,7 +109,9 @@ export function buildOperators(
   const quotesByName = groupBy(quotes, ({ operator }) => operator);
   const operators = named
     .filter(({ name }) => !mistakenNames.includes(name))
-    .map((operator) => addQuotedConditions(operator, quotesByName.get(operator.name) ?? []));
+    .map((operator) =>
+      addQuotedConditions(operator, factsByObject.get(operator.object) ?? [], quotesByName.get(operator.name) ?? []),
+    );
   // A log of weeks has many faults that are long over. Only the installer's last word is worth a remark even so.
   const lastWords = quotes.filter(({ isOver, stage }) => !isOver || stage === 'install-failed');
   const contradictions = describeContradictions(lastWords, { operators, clusterVersion });

@@ -43,19 +43,24 @@ function isTolerated(quote: Quote): boolean {
 function joinRepeats(messages: Messages): Quote[] {
   const quotes: Quote[] = [];
   const latest = new Map<string, Quote>();
-  for (const { claims, at, stage, path, line } of messages)
+  const inLastSummary = new Set<Quote>();
+  for (const { claims, at, stage, beginsSummary, path, line } of messages) {
+    if (beginsSummary) {
+      for (const quote of inLastSummary) quote.isOver = true;
+      inLastSummary.clear();
+    }
     for (const claim of claims) {
       const key = `${claim.operator} ${claim.state}`;
       const previous = latest.get(key);
-      if (previous && !isPause(previous.to, at)) {
-        const details = claim.message ? claim : {};
-        Object.assign(previous, details, { from: previous.from ?? at, to: at ?? previous.to, stage, path, line });
-        continue;
-      }
-      const quote = { ...claim, from: at, to: at, stage, path, line, isOver: false };
+      const isRepeat = previous && !isPause(previous.to, at);
+      const quote = isRepeat ? previous : { ...claim, from: at, to: at, path, line, isOver: false };
+      const times = { from: quote.from ?? at, to: at ?? quote.to };
+      Object.assign(quote, claim.message ? claim : {}, { ...times, stage, path, line, isOver: false });
+      if (claim.speaker === 'must-gather') inLastSummary.add(quote);
       latest.set(key, quote);
-      quotes.push(quote);
+      if (!isRepeat) quotes.push(quote);
     }
+  }
   return quotes;
 }
 
@@ -72,7 +77,7 @@ function readMessages(messages: Messages, clusterVersion: ClusterVersion) {
   const isInstalled = hasCompleted || lastStage === 'installed' || lastStage === 'updating';
   const quotes = joinRepeats(messages).map((quote) => ({
     ...quote,
-    isOver: isPause(quote.to, lastHeard) || (isInstalled && isOfInstall(quote)),
+    isOver: quote.isOver || isPause(quote.to, lastHeard) || (isInstalled && isOfInstall(quote)),
   }));
   const gaveUp = isInstalled ? undefined : messages.findLast(({ failure }) => failure);
   if (!gaveUp) return { quotes, failures: [] };

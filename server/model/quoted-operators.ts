@@ -1,12 +1,20 @@
-// Gives operators the conditions that only quotes show. A quote never changes one that the operator shows itself, and
-// it never counts as a transition.
-import { uniq } from 'es-toolkit';
-import { CORE_CONDITIONS, type ConditionInterval, type Operator } from '../../shared/domain/model';
+// Gives operators the conditions that only quotes show. A quote counts only for a time after the operator's own last
+// word on the condition, and never as a transition.
+import { uniq, uniqBy } from 'es-toolkit';
+import { isFromObject, type ConditionStatus, type StatusFact } from '../../shared/domain/facts';
+import {
+  CORE_CONDITIONS,
+  conditionIntervals,
+  latestInterval,
+  type ConditionInterval,
+  type Operator,
+} from '../../shared/domain/model';
 import { CLAIMED_CONDITIONS, type Quote } from '../../shared/domain/quotes';
-import type { ConditionStatus } from '../../shared/domain/facts';
+import { MAX_LISTING_SPREAD } from '../../shared/domain/simultaneity';
 import { formatList } from '../../shared/format/values';
 import { compareText, groupBy } from '../../shared/lib/lists';
-import { SECOND } from '../../shared/lib/time';
+import { SECOND, enclosingSpan } from '../../shared/lib/time';
+import type { StatusFacts } from './build-subject';
 
 const NO_LONGER_QUOTED = {
   status: 'Unknown',
@@ -19,10 +27,33 @@ const NO_LONGER_QUOTED = {
 export const claimsFault = ({ state, isOver }: Quote): boolean =>
   state in CLAIMED_CONDITIONS || (state === 'overdue' && !isOver);
 
-/** An object shows even that a condition is missing. So does a row of `oc get co`, for the conditions in its columns. */
-function showsCondition({ conditions, hasFullStatus, versions }: Operator, type: string): boolean {
-  const isInTable = versions.length > 0 && CORE_CONDITIONS.some((core) => core.type === type);
-  return hasFullStatus || isInTable || conditions.some((condition) => condition.type === type);
+/**
+ * A whole status, which has the versions too, shows even that a condition is missing. So does a row of `oc get co`, for
+ * the conditions in its columns.
+ */
+function showsCondition(fact: StatusFact, type: string): boolean {
+  const { conditions, versions, via } = fact;
+  if (conditions.some((condition) => condition.type === type)) return true;
+  if (!versions || !(isFromObject(fact) || via === 'text')) return false;
+  return via !== 'text' || conditions.some(({ since }) => since) || CORE_CONDITIONS.some((core) => core.type === type);
+}
+
+/** Returns the quotes, or the parts of them, that are clearly newer than all that the operator shows of the condition. */
+function listNewerQuotes(
+  operator: Operator,
+  facts: StatusFacts,
+  type: string,
+  quotes: readonly Quote[],
+): readonly Quote[] {
+  // A paste or a file that does not say when it was saved may be newer than any quote.
+  const times = facts
+    .filter((fact) => showsCondition(fact, type))
+    .map(({ at, saved }) => at ?? (saved?.from ? saved.to : Infinity));
+  if (times.length === 0) return quotes;
+  const shownUntil = enclosingSpan([...times, latestInterval(operator, type)?.to])?.to ?? Infinity;
+  return quotes
+    .filter(({ to }) => (to ?? 0) > shownUntil + MAX_LISTING_SPREAD)
+    .map((quote) => ({ ...quote, from: Math.max(quote.from ?? 0, shownUntil) }));
 }
 
 function toInterval(quote: Quote, status: ConditionStatus): ConditionInterval {
@@ -49,18 +80,18 @@ function buildIntervals(quotes: readonly Quote[], status: ConditionStatus): Cond
   return [...intervals, { ...last, ...NO_LONGER_QUOTED, from: after, to: after }];
 }
 
-/** `quotes` are those about this operator, oldest first. */
-export function addQuotedConditions(operator: Operator, quotes: readonly Quote[]): Operator {
+/** `facts` and `quotes` are those about this operator. The quotes are oldest first. */
+export function addQuotedConditions(operator: Operator, facts: StatusFacts, quotes: readonly Quote[]): Operator {
   const quoted = [...groupBy(quotes, ({ state }) => state)].flatMap(([state, own]) => {
     const claimed = CLAIMED_CONDITIONS[state];
-    if (!claimed || showsCondition(operator, claimed.type)) return [];
-    return { type: claimed.type, intervals: buildIntervals(own, claimed.status) };
+    if (!claimed || latestInterval(operator, claimed.type)?.status === claimed.status) return [];
+    const { type, status } = claimed;
+    const added = buildIntervals(listNewerQuotes(operator, facts, type, own), status);
+    return added.length > 0 ? { type, intervals: [...conditionIntervals(operator, type), ...added] } : [];
   });
   if (quoted.length === 0) return operator;
-  return {
-    ...operator,
-    conditions: [...operator.conditions, ...quoted].toSorted((a, b) => compareText(a.type, b.type)),
-  };
+  const conditions = uniqBy([...quoted, ...operator.conditions], ({ type }) => type);
+  return { ...operator, conditions: conditions.toSorted((a, b) => compareText(a.type, b.type)) };
 }
 
 /** Names the operators of which nothing is known but that an install or an update is waiting for them. */

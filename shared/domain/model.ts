@@ -93,6 +93,9 @@ export const CORE_CONDITIONS = [
   { type: 'Degraded', badStatus: 'True' },
 ] as const;
 
+/** Every cluster has more operators than this, so data that has fewer shows only a selection. */
+export const MIN_OPERATORS_IN_FULL_LIST = 10;
+
 export interface ClusterModel {
   /** From the first to the last time in the data. */
   range: Span | null;

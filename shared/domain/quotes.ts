@@ -1,5 +1,5 @@
 // A quote is what the cluster-version operator or a tool said about an operator. It is second-hand and may be old, so
-// it counts only where the data lacks the operator's own word.
+// it counts only where the data lacks the operator's own word, or has only an older one.
 import type { ConditionStatus, Dated, SourceLocation } from './facts';
 import type { ClaimedState, OperatorClaim } from './operator-claims';
 
@@ -15,6 +15,8 @@ export interface QuoteFact extends Dated {
   claims: OperatorClaim[];
   /** The words with which the installer gave up, if this message has them. */
   failure?: string;
+  /** Another summary of a must-gather begins here, which lists again each fault that has lasted. */
+  beginsSummary?: true;
 }
 
 /** A claim that one source kept making `from` one time `to` another. The location is that of its last message. */

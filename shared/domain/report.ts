@@ -174,7 +174,9 @@ const updateSchema = z.object({
   state: z.enum(['progressing', 'slow', 'stalled']),
   started: time,
   completed: time.describe('When the ClusterVersion completed it, if only pools still follow'),
-  operators: z.object({ updated: z.number(), total: z.number() }).describe('Both are 0 if the data has no versions'),
+  operators: z
+    .object({ updated: z.number(), total: z.number() })
+    .describe('Both are 0 if the data has no versions, or only those of a few operators that are all updated'),
   pools: z.array(poolProgressSchema).describe("From each pool's status"),
   waitingFor: strings.describe('The subjects that it waits for'),
   neverCompleted: strings.describe('The versions of the updates right before it that never completed, newest first'),

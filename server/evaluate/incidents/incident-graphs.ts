@@ -11,6 +11,7 @@ import { findMessageTies } from './message-ties';
 import { findNameTies } from './name-ties';
 import { listNamedSymptoms } from './named-objects';
 import { findObjectTies } from './object-ties';
+import { findReasonTies } from './reason-ties';
 import { findSiblingTies } from './sibling-ties';
 import {
   groupSymptoms,
@@ -87,7 +88,14 @@ export function buildIncidentGraphs(context: RuleContext, findings: readonly Fin
   const [clusterVersions, others] = partition(unhealthy, ({ object }) => object === CLUSTER_VERSION_KEY);
   const byMessage = findMessageTies(context, unhealthy);
   const byObjects = findObjectTies(context, others, new Set(byMessage.map(({ upper }) => upper)));
-  const found = [...byMessage, ...byObjects, ...findNameTies(context, others), ...findDependencyTies(others)];
+  const byReason = clusterVersions.flatMap((member) => findReasonTies(member, others));
+  const found = [
+    ...byMessage,
+    ...byReason,
+    ...byObjects,
+    ...findNameTies(context, others),
+    ...findDependencyTies(others),
+  ];
   // Where two objects are tied in several ways, the first is the one to show.
   const distinct = [...groupBy(found, ({ upper }) => upper).values()].flatMap((own) =>
     uniqBy(own, ({ lower }) => lower),

@@ -1,6 +1,6 @@
 // Says how far the cluster's update is, and what it waits for.
 import { pick, takeWhile, union } from 'es-toolkit';
-import { latestInterval, type Subject } from '../../../shared/domain/model';
+import { MIN_OPERATORS_IN_FULL_LIST, latestInterval, type Subject } from '../../../shared/domain/model';
 import { operatorKey } from '../../../shared/domain/object-keys';
 import type { Finding, UpdateProgress } from '../../../shared/domain/report';
 import { POOLS } from '../../../shared/domain/subject-kinds';
@@ -29,14 +29,15 @@ function isNotReached({ update }: RuleContext, pool: Subject): boolean {
 }
 
 /** `oc adm upgrade status` counts the operators without listing them. */
-function countOperators({ operators, clusterVersion }: RuleContext, target: string): UpdateProgress['operators'] {
-  const versioned = operators.filter(({ versions }) => versions.length > 0);
-  const { updated = 0, total = 0 } = clusterVersion?.details.progress ?? {};
+function countOperators(context: RuleContext, target: string): UpdateProgress['operators'] {
+  const versioned = context.operators.filter(({ versions }) => versions.length > 0);
+  const { updated = 0, total = 0 } = context.clusterVersion?.details.progress ?? {};
   if (total > versioned.length) return { updated, total };
-  return {
-    updated: versioned.filter(({ versions }) => versions.at(-1)?.version === target).length,
-    total: versioned.length,
-  };
+  const atTarget = versioned.filter(({ versions }) => versions.at(-1)?.version === target);
+  // That a few selected operators are all updated would read as if a running update were done.
+  const isSelection = versioned.length < MIN_OPERATORS_IN_FULL_LIST;
+  if (context.update && isSelection && atTarget.length === versioned.length) return { updated: 0, total: 0 };
+  return { updated: atTarget.length, total: versioned.length };
 }
 
 /** Returns their keys. An operator that has yet to have its turn holds nothing up. */

@@ -10,6 +10,8 @@ import type { MessageOrigin, MessageReader } from './message-facts';
 export interface QuoteState {
   stage?: ClusterStage;
   hasQuotes?: true;
+  /** The summary of a must-gather has named an operator. */
+  hasSummary?: true;
   /** The end of a line that broke off in a sentence. */
   unfinished?: { text: string; line: number };
 }

@@ -39,6 +39,9 @@ function readClusterVersionLine(text: string, line: number, context: ReadContext
   const progressing: Condition = { type: 'Progressing', status: target ? 'True' : 'False', reason: '', message };
   const conditions = [progressing, ...listImpliedFailing(message)];
   const status = { conditions, versions: [{ name: 'operator', version: target ?? completed ?? '' }], history };
+  // The summary is printed before the gathering and again after it.
+  if (context.state.quotes.hasSummary)
+    context.emit(line, { kind: 'quote', at: context.lastDate, order: line, claims: [], beginsSummary: true });
   context.emit(line, { ...buildPastedStatus(CLUSTER_VERSION_KEY, status, line, context), ...status });
   return context.acceptRecords(FORMAT);
 }
@@ -60,6 +63,7 @@ function readOperatorLine(text: string, line: number, context: ReadContext): Rec
     speaker: 'must-gather',
   };
   context.emit(line, { kind: 'quote', at: context.lastDate, order: line, claims: [claim] });
+  context.state.quotes.hasSummary = true;
   return context.acceptRecords(FORMAT);
 }
 

@@ -1,4 +1,5 @@
 // Makes findings say where they rest on a quote, and where the operators contradict one.
+import type { SourceLocation } from '../../../shared/domain/facts';
 import { conditionIntervals, findSubject, type Evidence } from '../../../shared/domain/model';
 import { describeContradictions } from '../../../shared/domain/outdated-quotes';
 import type { ClaimedState } from '../../../shared/domain/operator-claims';
@@ -13,20 +14,25 @@ export const citeQuote = (quote: Quote): Evidence => cite(quote, quote.to, quote
 export const findCurrentQuote = ({ quotes }: RuleContext, name: string, state: ClaimedState): Quote | undefined =>
   quotes.findLast((quote) => quote.operator === name && quote.state === state && !quote.isOver);
 
+const locate = ({ path, line }: SourceLocation): string => `${path}:${line}`;
+
 /** A quote says the same of a condition that is Unknown or missing, so this is only likely. */
 export function markIfQuoted(context: RuleContext, draft: DraftFinding): DraftFinding {
   if (!draft.condition) return draft;
   const intervals = conditionIntervals(findSubject(context, draft.object) ?? null, draft.condition.type);
-  const evidence = intervals.flatMap((interval) => {
-    const { quote, reason, message, to } = interval;
-    return quote ? cite(interval, to, quote.sentence + formatReasonAndMessage(reason, message)) : [];
-  });
-  const lastQuote = intervals.findLast(({ quote }) => quote)?.quote;
+  const quotedByLine = new Map(intervals.filter(({ quote }) => quote).map((interval) => [locate(interval), interval]));
+  const lastQuote = draft.evidence.map((record) => quotedByLine.get(locate(record))).findLast(Boolean)?.quote;
   if (!lastQuote) return draft;
+  const evidence = draft.evidence.map((record) => {
+    const interval = quotedByLine.get(locate(record));
+    if (!interval?.quote) return record;
+    const { quote, reason, message, to } = interval;
+    return cite(interval, to, quote.sentence + formatReasonAndMessage(reason, message));
+  });
   const speaker = describeSpeaker(lastQuote);
   return addCaveat(
     { ...draft, confidence: 'likely', evidence },
-    `${speaker} says so; the operator's own condition is not in the data.`,
+    `${speaker} says so; the operator's own condition is ${intervals[0]?.quote ? 'not in the data' : 'older'}.`,
     { label: 'Reported by', value: speaker, note: 'not the operator itself' },
   );
 }

@@ -17,7 +17,8 @@ const MAX_EVENT_AGE = HOUR;
 
 const isFromEvent = ({ via }: Snapshot): boolean => via === 'event' || via === 'log';
 
-function isOutdated({ range }: RuleContext, csv: Snapshot): boolean {
+/** Whether the snapshot is an event or a log line that is too old to show the CSV's present phase. */
+export function isOutdatedEvent({ range }: Pick<RuleContext, 'range'>, csv: Snapshot): boolean {
   return (
     isFromEvent(csv) && csv.at !== null && range !== null && csv.at < Math.max(range.from, range.to - MAX_EVENT_AGE)
   );
@@ -25,7 +26,7 @@ function isOutdated({ range }: RuleContext, csv: Snapshot): boolean {
 
 /** The newest snapshot of each CSV whose present phase is known. */
 export const listPresentCsvs = (context: RuleContext): Snapshot[] =>
-  latestSnapshots(context).filter((snapshot) => snapshot.phases && !isOutdated(context, snapshot));
+  latestSnapshots(context).filter((snapshot) => snapshot.phases && !isOutdatedEvent(context, snapshot));
 
 export const measurePhase = ({ from, to }: Pick<DraftFinding, 'from' | 'to'>): number =>
   from === null || to === null ? 0 : to - from;
