@@ -11,7 +11,8 @@ const MAX_WRITE_DURATION = MINUTE;
 const MAX_RETRY_DELAY = 10 * SECOND;
 
 /** Of a log's lines, only a diff has a `lastTransitionTime`. */
-const isDiff = ({ fact, condition }: Observation): boolean => fact.via === 'log' && condition.since !== undefined;
+export const isDiff = ({ fact, condition }: Observation): boolean =>
+  fact.via === 'log' && condition.since !== undefined;
 const getTime = ({ fact }: Observation): number => estimateTime(fact) ?? 0;
 const getSince = (observation: Observation): number => observation.condition.since ?? getTime(observation);
 

@@ -42,7 +42,9 @@ const PROGRESS = String.raw`(?:% complete\)?,|Working towards \S{1,100}:) waitin
 const MESSAGE_FOLLOWS = '(?<separator>: )?';
 const LONGER_THAN_EXPECTED = String.raw`over (?<minutes>\d{1,4}) minutes(?= which is longer than expected| and ${NAME} over \d)`;
 /** In a person's sentence, these may stand where the cluster-version operator puts a name. */
-const ORDINARY_WORDS = new Set('that which who it also still now status state health pod pods name'.split(' '));
+const ORDINARY_WORDS = new Set(
+  'that which who it itself also still now status state health pod pods name update upgrade version'.split(' '),
+);
 const WHITE_SPACE = /\s+/g;
 const NEXT_BULLET = /\n\s{0,20}\* /;
 /** Only the bullets below this heading give a reason before the message. */

@@ -162,6 +162,27 @@ describe('events', () => {
     expect(summarise(await importInTurn(json, later))).toEqual(expected);
   });
 
+  it('keep the recovery of a new fault, although it has the words of an earlier one', async () => {
+    const later = eventTable(['5m', { message: bad.message.replace('why', 'new') }], ['4m', good]);
+    expect(summarise(await importInTurn(json, later))).toEqual(['False', 4]);
+  });
+
+  it('keep their recovery if another input has only that', async () => {
+    const report = await reportOn({ json: lines(good), table });
+    expect(findingOf(report, 'degraded').ongoing).toBe(false);
+  });
+
+  it('count once as a table and as the diffs in a log', async () => {
+    const diff = (time, status) => {
+      const conditions = [{ type: 'Degraded', status, message: 'why', lastTransitionTime: stamp(time) }];
+      return `${stamp(time)} clusteroperator/dns diff ${lines({ status: { conditions } })}`;
+    };
+    const log = diff(-60, 'False') + diff(10, 'True') + diff(70, 'False');
+    expect(summarise(await reportOn({ log, table }))).toEqual(['False', 2]);
+    const otherFault = table.replaceAll('why', 'new');
+    expect(findingOf(await reportOn({ log, otherFault }), 'degraded').count).toBe(2);
+  });
+
   it('that tell of conflicts are not added up from JSON and a table', async () => {
     const message = 'Operation cannot be fulfilled on configmaps "map": the object has been modified';
     const conflicts = event(60, message, { count: 30, firstTimestamp: stamp(0) });

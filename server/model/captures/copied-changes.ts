@@ -1,10 +1,11 @@
 // Finds the changes of a condition that several files report. Their facts differ, since each has its own line number
 // and each format its own time.
-import { partition, sortBy } from 'es-toolkit';
+import { partition, sortBy, uniqBy } from 'es-toolkit';
 import type { CapturedFact } from '../../../shared/domain/model';
 import { findSubjectKind } from '../../../shared/domain/subject-kinds';
 import { groupBy } from '../../../shared/lib/lists';
 import { SECOND, enclosingSpan } from '../../../shared/lib/time';
+import { isDiff } from '../logged-diffs';
 import type { Observation } from '../observations';
 import { MAX_AGE_ERROR, MAX_LOG_DELAY, dropDatedCopies, getFormatTolerance, hasFraction } from './dated-copies';
 
@@ -89,8 +90,23 @@ function pairWithOtherCaptures(changes: readonly Change[], originals: readonly C
   return candidates.find((pairs) => haveSameSpacing(pairs) && (!isAssumedNewer || hasNewest(pairs)));
 }
 
+/**
+ * Without a time, what remains of a list is placed beside the other data and not within it. So where copies follow a new
+ * change, the last of them stays if it ends that change's status, which would otherwise seem to last.
+ */
+function dropUndatedCopies(file: readonly Change[], isCopy: (change: Change) => boolean): Change[] {
+  const kept: Change[] = [];
+  for (const [index, change] of file.entries()) {
+    const [previous, next] = [kept.at(-1), file[index + 1]];
+    const isLastCopy = !next || !isCopy(next);
+    const endsStatus = previous?.fact.at === null && previous.condition.status !== change.condition.status;
+    if (!isCopy(change) || (isLastCopy && endsStatus)) kept.push(change);
+  }
+  return kept;
+}
+
 /** Takes changes that have no time of their own, such as the rows of `oc get events`, and returns the new ones. */
-function listDistinctUndated(changes: readonly Change[], dated: readonly Change[]): Change[] {
+function listDistinctUndated(changes: readonly Change[], datedSources: readonly Change[][]): Change[] {
   let distinct: Change[] = [];
   const files = sortBy(groupByFile(changes), [
     ([first]) => first?.fact.capture,
@@ -100,19 +116,25 @@ function listDistinctUndated(changes: readonly Change[], dated: readonly Change[
   for (const file of files) {
     // Where a time was given to a table, that time decides whether another capture has its rows.
     const timeless = file.filter(({ fact }) => fact.at === null);
-    const allPairs = [...groupBySource(dated), distinct].flatMap((known) => {
+    const allPairs = [...datedSources, distinct].flatMap((known) => {
       const [together, apart] = partition(sortOldestFirst(known), ({ fact }) => fact.capture === file[0]?.fact.capture);
       return [pairByWording(file, together), pairWithOtherCaptures(timeless, apart)];
     });
-    distinct = distinct.concat(file.filter((change) => !allPairs.some((pairs) => pairs?.has(change))));
+    distinct = distinct.concat(dropUndatedCopies(file, (change) => allPairs.some((pairs) => pairs?.has(change))));
   }
   return distinct;
 }
 
-function listDistinct(changes: readonly Change[]): Change[] {
+/** `diffs` are the logged diffs that show the same condition. The first with each `lastTransitionTime` shows a change. */
+function listDistinct(changes: readonly Change[], diffs: readonly Observation[] = []): Change[] {
   const [undated, dated] = partition(changes, ({ fact }) => fact.at === null || fact.ago !== undefined);
   const distinct = listDistinctDated(dated);
-  const [timeless, withGivenTime] = partition(listDistinctUndated(undated, distinct), ({ fact }) => fact.at === null);
+  const shownByDiffs = uniqBy(sortOldestFirst(diffs), ({ condition }) => `${condition.status} ${condition.since}`);
+  const datedSources = [...groupBySource(distinct), shownByDiffs];
+  const [timeless, withGivenTime] = partition(
+    listDistinctUndated(undated, datedSources),
+    ({ fact }) => fact.at === null,
+  );
   return [...timeless, ...(withGivenTime.length > 0 ? listDistinctDated([...distinct, ...withGivenTime]) : distinct)];
 }
 
@@ -122,14 +144,20 @@ function listChanges(fact: CapturedFact): Change[] {
   return fact.conditions.filter(({ change }) => change).map((condition) => ({ fact, condition }));
 }
 
+const listDatedDiffs = (fact: CapturedFact): Observation[] =>
+  fact.kind === 'status' && fact.at !== null
+    ? fact.conditions.map((condition) => ({ fact, condition })).filter(isDiff)
+    : [];
+
+const groupByCondition = (observations: readonly Observation[]) =>
+  groupBy(observations, ({ fact, condition }) => `${fact.object} ${condition.type}`);
+
 /** Returns a function that takes the copies out of a fact. Facts with one ID stay or go together. */
 export function createChangeFilter(allFacts: readonly CapturedFact[], assumptions: Set<string>) {
-  const byCondition = groupBy(
-    allFacts.flatMap(listChanges),
-    ({ fact, condition }) => `${fact.object} ${condition.type}`,
-  );
+  const diffs = groupByCondition(allFacts.flatMap(listDatedDiffs));
+  const byCondition = [...groupByCondition(allFacts.flatMap(listChanges))];
   const identify = ({ fact, condition }: Change): string => `${fact.id} ${condition.type}`;
-  const distinct = new Set([...byCondition.values()].flatMap(listDistinct).map(identify));
+  const distinct = new Set(byCondition.flatMap(([key, own]) => listDistinct(own, diffs.get(key))).map(identify));
   return (fact: CapturedFact): CapturedFact | [] => {
     const copies = listChanges(fact).filter((change) => !distinct.has(identify(change)));
     if (fact.kind !== 'status' || copies.length === 0) return fact;
