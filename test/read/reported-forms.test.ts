@@ -65,6 +65,12 @@ describe('the log of crc start', () => {
     });
   });
 
+  it('tells the checks apart by their times if a summary is missing', async () => {
+    const report = await reportOn(log.replace(/.*2 operators.*\n/, ''));
+    expect(listWarnings(report)).not.toContain('unavailable clusteroperator/dns');
+    expect(listWarnings(report)).toHaveLength(2);
+  });
+
   it('reports nothing of a start that ended well', async () => {
     const end = 'time="2025-03-04T10:01:00Z" level=info msg="All operators are available. Ensuring stability..."\n';
     expect(listWarnings(await reportOn(log + end))).toEqual([]);

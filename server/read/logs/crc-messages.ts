@@ -2,6 +2,7 @@
 // last check of a start that did not end well is kept.
 import { uniqBy } from 'es-toolkit';
 import type { ClaimedState, OperatorClaim } from '../../../shared/domain/operator-claims';
+import { SECOND } from '../../../shared/lib/time';
 import type { ReadContext } from '../read-context';
 import { splitLogrusMessages } from './logrus-text';
 import type { MessageOrigin, MessageReader } from './message-facts';
@@ -31,6 +32,8 @@ const SUMMARIES = [
   String.raw`Operator (?<names>${NAME}) is ${WORDS}`,
   String.raw`\d{1,2} operators are ${WORDS}: (?<names>${NAME}(?:, ${NAME}){0,4})(?:, \.{3})?`,
 ].map((pattern) => new RegExp(String.raw`${START}(?<sentence>${pattern})\s*$`));
+/** The lines of one check are logged at once, and the checks are 30 s apart. */
+const MAX_CHECK_DURATION = 10 * SECOND;
 const ALL_AVAILABLE = 'All operators are available';
 /** People write such a sentence too, so it counts only with a level. */
 const LEVEL = /^\s*(?:INFO|DEBU) |\blevel=(?:info|debug) msg=/;
@@ -60,15 +63,23 @@ function getChecks(context: ReadContext): CrcChecks {
   return checks;
 }
 
+function finishCheck(checks: CrcChecks, summary: readonly LoggedClaim[]): void {
+  checks.lastFinished = [...checks.running, ...summary];
+  checks.running = [];
+}
+
 function readCrcMessage(message: string, origin: MessageOrigin, context: ReadContext): void {
   const debugLine = DEBUG_LINE.exec(message);
   const summary = SUMMARIES.map((pattern) => pattern.exec(message)).find(Boolean);
   if (!debugLine && !summary && !message.includes(ALL_AVAILABLE)) return;
   const checks = getChecks(context);
   context.acceptRecords('crc', 0);
+  const previousAt = checks.running.at(-1)?.origin.at ?? null;
+  // The summary of the check before may have been left out of the paste.
+  if (origin.at !== null && previousAt !== null && origin.at - previousAt > MAX_CHECK_DURATION) finishCheck(checks, []);
   if (debugLine) return void checks.running.push(...listClaims(debugLine, origin));
-  checks.lastFinished = summary ? [...checks.running, ...listClaims(summary, origin)] : [];
-  checks.running = [];
+  if (!summary) checks.running = [];
+  finishCheck(checks, summary ? listClaims(summary, origin) : []);
 }
 
 export const CRC_READER: MessageReader = {
