@@ -68,6 +68,23 @@ it.each([
   ['nodes/zeus answers as zeus.initech', 'nodes/host-1 answers as host-2'],
   ['metadata.annotations.acme.com/zone', 'metadata.annotations.host-1/zone'],
   ['default/api-ocp4-acme-com:6443', 'default/host-1:6443'],
+  [String.raw`down\nnode \"zeus\"\nUser \"jroe\"`, String.raw`down\nnode \"host-1\"\nUser \"user-1\"`],
+  [
+    String.raw`down\\nnode \\\"zeus\\\", User \\\"admin\\\"`,
+    String.raw`down\\nnode \\\"host-1\\\", User \\\"user-1\\\"`,
+  ],
+  [
+    String.raw`nodes/zeus \u003czeus\u003e\u002610.0.0.1\u003c00:00:5e:00:53:af`,
+    String.raw`nodes/host-1 \u003chost-1\u003e\u0026ip-1\u003cmac-1`,
+  ],
+  [String.raw`db.acme.com\ndb.acme.com\njo@x.org\tquay.io`, String.raw`host-1\nhost-1\nuser-1\tquay.io`],
+  [String.raw`C:\Users\nick\tests and C:\Users\runner\a`, String.raw`C:\Users\user-1\tests and C:\Users\user-2\a`],
+  ['kube-apiserver-zeus kube-apiserver I0304 on zeus', 'kube-apiserver-host-1 kube-apiserver I0304 on host-1'],
+  ['openshift-etcd etcd-zeus etcd {}', 'openshift-etcd etcd-host-1 etcd {}'],
+  [
+    'LabelSets: {cluster="olympus"},{job="node", instance="zeus:9100"},{instance="10.0.0.1:9100"}',
+    'LabelSets: {cluster="host-1"},{job="node", instance="host-2:9100"},{instance="ip-1:9100"}',
+  ],
   ['User "operator" cannot update the operator', 'User "user-1" cannot update the operator'],
 ])('masks %s', (text, expected) => {
   expect(mask(text)).toBe(expected);
@@ -83,6 +100,8 @@ it.each([
   'pod/kube-apiserver-operator-5d8f, pod/etcd-quorum-guard-5d8f and etcd-serving-ca-3',
   'v1.Network in controller.go:12, net.ipv4.tcp_syncookies, spec.template.spec and ebs.csi.aws.com',
   'cannot get nodes/proxy of kube-proxy; the node is down; logs/kube-apiserver-audit.log',
+  'containers with unready status: [kube-apiserver-cert-syncer kube-apiserver-check-endpoints]',
+  'app.kubernetes.io/instance="cart" of the cluster="{}"',
   'fingerprint 00:11:22:33:44:55:66:77:88:99 at 25-03-04-10-00-00 in getty@tty1.service',
 ])('leaves %s', (text) => {
   expect(mask(text)).toBe(text);

@@ -4,13 +4,15 @@ import { renderDocument } from '../../server/export/render-document';
 import { withTemporaryImport } from '../../server/ingest/temporary-import';
 import { REPORT_FORMATS } from '../../shared/api/routes';
 import { reportSchema } from '../../shared/domain/report';
+import { HOUR } from '../../shared/lib/time';
 import { toInputFiles } from '../support/judge';
 import { flapscope, folder, serve } from '../support/product';
+import { T0, blipsOf } from '../support/stories';
 import { PRIVATE_NAMES, privateSite } from './private-site';
 
-const renderAll = (files, optionsList) =>
+const renderAll = (files, optionsList, window = {}) =>
   withTemporaryImport('test', toInputFiles(files), DEFAULT_SETTINGS, {}, async (evaluator) => {
-    const windowReport = await evaluator.evaluate('test', {});
+    const windowReport = await evaluator.evaluate('test', window);
     return Promise.all(optionsList.map((options) => renderDocument(windowReport, options)));
   });
 const readData = (html) => /id="flapscope-data">(.*?)<\/script>/s.exec(html)[1];
@@ -24,6 +26,17 @@ describe('names that the data marks', () => {
     expect(masked.match(PRIVATE_NAMES)).toBeNull();
     expect(masked).toMatch(/host-\d, host-\d, host-\d and host-\d refuse/);
     expect(masked).toContain('quay.io/openshift/origin-cli');
+  });
+
+  it('are learned from a message that the report does not show', async () => {
+    const earlier = blipsOf({ blips: 1, message: 'node "zeus" refuses User "jroe"' }).replaceAll('console', 'ingress');
+    const files = {
+      'earlier.log': earlier.replaceAll('2025-03-04', '2025-03-03'),
+      'later.log': blipsOf({ message: 'zeus refuses jroe' }),
+    };
+    const [json] = await renderAll(files, [{ format: 'json', mask: true }], { from: T0, to: T0 + HOUR });
+    expect([json.includes('host-1 refuses user-1'), json.includes('refuses User')]).toEqual([true, false]);
+    expect(json.match(PRIVATE_NAMES)).toBeNull();
   });
 
   it('cannot be guessed from an ID, and the IDs still tie incidents to findings', async () => {

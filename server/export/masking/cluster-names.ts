@@ -1,6 +1,7 @@
 // Collects all that a cluster's data says about names. A document may have a name without the record that explains it.
 import { compact, uniq } from 'es-toolkit';
 import type { WriteFilter } from '../../../shared/api/routes';
+import type { FactContent } from '../../../shared/domain/facts';
 import type { Writer } from '../../../shared/domain/writes/writers';
 import { ALL_TIME } from '../../../shared/lib/time';
 import type { ClusterAnalysis } from '../../evaluate/cluster-analysis';
@@ -21,8 +22,19 @@ const NAMED_OBJECT_FILTERS: WriteFilter[] = [
   { namespace: `=${NODE_LEASE_NAMESPACE}`, heartbeats: true },
 ];
 
+function listMessages(fact: FactContent): string[] {
+  const toMessages = (items: readonly { message: string }[] = []): string[] => items.map(({ message }) => message);
+  if (fact.kind === 'status') return toMessages(fact.conditions);
+  if (fact.kind === 'snapshot') return [...toMessages(fact.conditions), ...toMessages(fact.phases)];
+  if (fact.kind === 'quote') return compact([...toMessages(fact.claims), fact.failure]);
+  if (fact.kind === 'excerpt') return fact.lines;
+  if (fact.kind === 'context') return [fact.detail];
+  return 'message' in fact ? [fact.message] : [];
+}
+
 /** It covers all times, whatever the document's window. */
-export async function collectClusterNames({ store, cluster, model, inputs }: ClusterAnalysis): Promise<ClusterNames> {
+export async function collectClusterNames(analysis: ClusterAnalysis): Promise<ClusterNames> {
+  const { store, cluster, model, inputs, facts } = analysis;
   const [writers, ...written] = await Promise.all([
     store.countWritesPerWriter(cluster.key, ALL_TIME, { heartbeats: true }),
     ...NAMED_OBJECT_FILTERS.map((filter) =>
@@ -39,6 +51,6 @@ export async function collectClusterNames({ store, cluster, model, inputs }: Clu
     objects: uniq(compact(objects)),
     writers: [...writers, ...model.countedHours.flatMap(({ counts }) => counts)],
     paths: inputs.map(({ path }) => path),
-    messages: uniq(model.notes.map(({ message }) => message)),
+    messages: uniq(facts.flatMap(listMessages)),
   };
 }

@@ -16,8 +16,8 @@ export type Finder = (text: string) => Found[];
 const WORD = /[\p{L}\p{N}]+/gu;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 const FIRST_WORD = /^[\p{L}\p{N}]+/u;
-/** An escape that runs into the word after it: `\n` in a quoted message, `~1` in a JSON pointer, `%2F` in a URL. */
-const ESCAPE = /^(?:\\[nrt]|~[01]|%[\da-f]{2})/i;
+/** An escape that runs into the word after it: `~1` in a JSON pointer, `%2F` in a URL. */
+const ESCAPE = /^(?:~[01]|%[\da-f]{2})/i;
 const MAX_ESCAPE_LENGTH = 3;
 
 const toFound = (kind: PlaceholderKind, start: number, text: string): Found => ({
@@ -110,16 +110,32 @@ function createCommonUserFinders({ users, names, managers }: LearnedNames): Find
   );
 }
 
+/** Ends the text that later finders see at each escape. The `\n` of `C:\Users\nick` is none, since it is in a name. */
+function createEscapeFinder(nameFinders: readonly Finder[]): Finder {
+  return (text) => {
+    const escapes = [...text.matchAll(patterns.BACKSLASH_ESCAPE)];
+    const names = escapes.length > 0 ? nameFinders.flatMap((find) => find(text)) : [];
+    const isInName = (index: number): boolean =>
+      names.some(({ start, length }) => index >= start && index < start + length);
+    return escapes.flatMap(({ 0: escape, index }) =>
+      isInName(index + 1) ? [] : { start: index, length: escape.length },
+    );
+  };
+}
+
 /** Each finder sees only what the ones before it left. */
 export function createFinders(learned: LearnedNames): Finder[] {
   // A name of several parts comes before the patterns, so that the pod `etcd-NODE.DOMAIN` keeps its `etcd-`.
   const compoundNames = [...learned.names].filter(([text, { kind }]) => kind === 'cluster' || /[^\w-]/.test(text));
+  const findNames = createNameFinder(learned.names);
+  const commonUserFinders = createCommonUserFinders(learned);
   return [
     findPattern('arn', patterns.ARN),
     findPattern('user', patterns.URL_CREDENTIALS),
+    createEscapeFinder([findNames, ...commonUserFinders]),
     createNameFinder(compoundNames),
     findPattern('user', patterns.EMAIL_ADDRESS),
-    ...createCommonUserFinders(learned),
+    ...commonUserFinders,
     (text) =>
       [...text.matchAll(patterns.DOTTED_NAME)].flatMap(
         (match) => classifyDottedName(match[0], match.index, learned) ?? [],
@@ -127,7 +143,7 @@ export function createFinders(learned: LearnedNames): Finder[] {
     findPattern('mac', patterns.MAC_ADDRESS),
     findIpv6Addresses,
     findPattern('ip', patterns.IPV4_ADDRESS),
-    createNameFinder(learned.names),
+    findNames,
     findPattern('uid', patterns.UUID),
     findPattern('host', patterns.MACHINE_NAME),
   ];

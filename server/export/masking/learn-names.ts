@@ -69,9 +69,12 @@ function collectMarks(sources: readonly unknown[]): Marks {
   };
   const markMentions = memoize((text: string): void => {
     const intact = dropTruncatedWords(text);
-    for (const { kind, pattern } of MENTIONS)
-      for (const [, name = ''] of intact.matchAll(pattern)) mark(kind, name.replace(AFTER_NAME, ''));
-    for (const [name] of intact.matchAll(patterns.DOTTED_NAME)) mark('dottedName', name);
+    // The `\n` of a quoted message is an escape, but that of a path on Windows is not.
+    for (const reading of new Set([intact, intact.replace(patterns.BACKSLASH_ESCAPE, '\n')])) {
+      for (const { kind, pattern } of MENTIONS)
+        for (const [, name = ''] of reading.matchAll(pattern)) mark(kind, name.replace(AFTER_NAME, ''));
+      for (const [name] of reading.matchAll(patterns.DOTTED_NAME)) mark('dottedName', name);
+    }
   });
   const markField = (text: string, role: Role): string => {
     if (role === 'user' || role === 'manager' || role === 'cluster') mark(role, text);

@@ -9,13 +9,16 @@ const HOST = String.raw`([a-z\d][a-z\d.-]{0,252})`;
 /** After a word such as "node", only a digit or a dot tells a name from the rest of the sentence. */
 const UNUSUAL_HOST = String.raw`(?=[a-z][a-z-]{0,60}(?:\d|\.[a-z\d]))${HOST}`;
 const USER = String.raw`([\p{L}\d][\p{L}\d_.@+-]{0,200})`;
-const QUOTE = String.raw`\\?"`;
+/** Each time that a message is quoted in another, its quotes get more backslashes. */
+const QUOTE = String.raw`\\{0,7}"`;
 /** What lies between a resource and the name of its object, in `users/NAME` and in the object's key. */
 const BEFORE_NAME = String.raw`(?:\.[a-z\d.]{1,60})?(?:/-)?/`;
 /** What lies between a field and its value, in `node=NAME` and `"node":"NAME"`. */
 const BEFORE_VALUE = String.raw`(?:=(?:${QUOTE})?|(?:${QUOTE})?[:=] ?${QUOTE})`;
 const STATIC_POD = String.raw`(?:etcd|kube-apiserver|kube-controller-manager|openshift-kube-scheduler)(?:-guard)?`;
 const INSTALLER_POD = String.raw`(?:installer|revision-pruner)-\d{1,4}(?:-retry-\d{1,4})?`;
+/** The pods of the control plane are named after their nodes. */
+const POD_OF_NODE = `(?:${STATIC_POD}|${INSTALLER_POD})-(?!operator|quorum|guard|retry)${HOST}`;
 
 const SOURCES: Record<MentionKind, string[]> = {
   node: [
@@ -24,8 +27,10 @@ const SOURCES: Record<MentionKind, string[]> = {
     String.raw`\b(?:[nN]ode(?:_?[nN]ame)?|[hH]ostname)${BEFORE_VALUE}${HOST}`,
     String.raw`\b(?:[nN]ode|[mM]achine|BareMetalHost):? (?:${QUOTE})?${UNUSUAL_HOST}`,
     String.raw`\b(?:baremetalhost|machine)s?${BEFORE_NAME}(?:openshift-machine-api/)?${UNUSUAL_HOST}`,
-    // The pods and certificates of the control plane are named after their nodes.
-    String.raw`\b[pP]ods?[/ ](?:${QUOTE})?(?:openshift-[a-z-]{1,60}/)?(?:${STATIC_POD}|${INSTALLER_POD})-(?!operator|quorum|guard|retry)${HOST}`,
+    String.raw`\b[pP]ods?[/ ](?:${QUOTE})?(?:openshift-[a-z-]{1,60}/)?${POD_OF_NODE}`,
+    // stern begins each line of a log with the pod and its container.
+    String.raw`^(?:openshift-[a-z-]{1,60} )?${POD_OF_NODE} (?:etcd|kube-|cluster-policy-controller|installer|pruner|guard)`,
+    // The certificates of etcd are named after their nodes.
     String.raw`\betcd-(?:peer|serving-metrics|serving)-(?!metrics|(?:client-)?ca\b)${UNUSUAL_HOST}`,
     // The messages of the etcd operator, the scheduler and a leader election.
     String.raw`(?<=(?:members are available|is unhealthy|has not started), )${HOST} (?:is unhealthy|has not started)`,
@@ -37,6 +42,8 @@ const SOURCES: Record<MentionKind, string[]> = {
   host: [
     String.raw`\b(?:[hH]ost|lookup|dial tcp|connect(?:ing|ion)? to|valid for) ${UNUSUAL_HOST}`,
     String.raw`(?<![\w-])[a-z][a-z\d]{1,7}://(?:[^\s/@]{1,200}@)?(?=[a-z])${HOST}(?![^\s/@]{0,200}@)`,
+    // The labels of a metric, which Prometheus and Thanos also quote in their warnings.
+    String.raw`(?<=[{,] ?)(?:instance|cluster)=${QUOTE}(?=[a-z])${HOST}`,
     // `oc login` names a context after the API server, with dashes for its dots.
     String.raw`\b(api-[a-z\d-]{1,200})[:-]6443\b`,
   ],

@@ -3,6 +3,9 @@
 /** A word that was cut short, and so may be half a name or address: `db.acme.c…`. */
 export const TRUNCATED_WORD = /(?<![\p{L}\w.:@-])[\p{L}\w.:@-]{1,400}…/gu;
 
+/** An escape in a quoted message, which runs into the word after it: `\n`, or the `\u003c` that Go writes for `<`. */
+export const BACKSLASH_ESCAPE = /\\(?:[nrt]|u00[0-7][\da-fA-F])/g;
+
 export const ARN = /\barn:aws[a-z-]{0,10}:[\w+=.@:/*-]{0,2000}[\w*]/g; // arn:aws:iam::123456789012:user/jo
 export const URL_CREDENTIALS = /(?<=:\/\/)[^\s/@"]{1,200}(?=@)/g; // the `jo:secret` of http://jo:secret@proxy
 /** Matches `jo@acme.com`, also with the `%40` of a URL, but not the systemd unit `getty@tty1.service`. */
