@@ -4,6 +4,7 @@ import type { Finding, Report } from '../../shared/domain/report';
 import { formatRange } from '../../shared/format/report-text';
 import { explainMissingSignal } from '../evaluate/could-have-shown';
 import { RULES } from '../rules/registry';
+import { formatOmitted } from './terminal-text';
 import { escapeXml, xmlElement } from './xml';
 
 const MAX_EVIDENCE_LINES = 10;
@@ -16,6 +17,7 @@ function describeFinding(finding: Finding): string {
     `${finding.summary} (${finding.severity}, ${finding.confidence}; ${formatRange(finding)})`,
     ...(finding.known ? [`Known: ${finding.known.bug}`] : []),
     ...finding.evidence.slice(0, MAX_EVIDENCE_LINES).map(({ path, line, text }) => `${path}:${line}: ${text}`),
+    ...formatOmitted(finding.evidence.length - MAX_EVIDENCE_LINES, 'record'),
     finding.nextStep,
     ...(finding.remedies ?? []).flatMap(({ writer, advice, snippet, documentation }) =>
       compact([`Remedy for ${writer}: ${advice}`, snippet, `See ${documentation}`]),
