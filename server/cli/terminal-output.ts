@@ -1,7 +1,6 @@
 // What commands do with the terminal. Results go to standard output, and progress and warnings to standard error.
 import { upperFirst } from 'es-toolkit';
-import { fstatSync, writeFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { fstatSync, lstatSync, rmSync, writeFileSync } from 'node:fs';
 import type { ImportProgress } from '../../shared/api/import-responses';
 import { formatNumber } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
@@ -49,12 +48,32 @@ export function writeToStdout(text: string): void {
   }
 }
 
+/** Returns whether nothing is left at `path`. A device or a link, such as /dev/stdout, is not this command's to remove. */
+function removeIfRegularFile(path: string): boolean {
+  try {
+    if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) return false;
+    rmSync(path, { force: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A report that is cut off may look whole. The write is synchronous, so that no signal is handled half way. */
+function writeOutputFile(file: string, text: string): void {
+  try {
+    writeFileSync(file, text);
+  } catch (error) {
+    const isRemoved = isFullDisk(error) && removeIfRegularFile(file);
+    const cause = isRemoved ? 'the disk is full, so no file is left there' : describeWriteError(error);
+    throw new UserError(`${file}: cannot be written: ${cause}`);
+  }
+}
+
 export async function print(text: string, outputFile?: string): Promise<void> {
   await handlePendingSignal();
-  if (!outputFile) return writeToStdout(text);
-  await writeFile(outputFile, text).catch((error: unknown) => {
-    throw new UserError(`${outputFile}: cannot be written: ${describeWriteError(error)}`);
-  });
+  if (outputFile) writeOutputFile(outputFile, text);
+  else writeToStdout(text);
 }
 
 /** In a terminal, this takes the place of any line of progress. */

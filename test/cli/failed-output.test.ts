@@ -1,5 +1,5 @@
 // What a command does when its output cannot be written, or is no longer wanted.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { shell } from '../support/limits';
@@ -44,6 +44,16 @@ describe.skipIf(!existsSync('/dev/full'))('on a full disk', () => {
 it('fails if only the start of its output fits', async () => {
   const { code, stderr } = await shell('ulimit -f 1; flapscope serve --help > cut', { cwd });
   expect([code, stderr]).toEqual([2, `error: standard output ${FULL}`]);
+});
+
+it('leaves no file that --output could write only in part, and removes no link', async () => {
+  const out = folder();
+  // The limit has room for the temporary files, but not for the pages.
+  const report = `ulimit -f 200; flapscope report fight.log --format html --output ${out}`;
+  const { code, stderr } = await shell(`${report}/cut.html`, { cwd });
+  expect([code, stderr, readdirSync(out)]).toEqual([2, expect.stringContaining('so no file is left there'), []]);
+  const linked = await shell(`ln -s target ${out}/link; ${report}/link`, { cwd });
+  expect([linked.stderr, readdirSync(out)]).toEqual([expect.stringContaining(FULL), ['link', 'target']]);
 });
 
 it('appends a whole report to a file that has room', async () => {
