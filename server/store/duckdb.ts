@@ -5,6 +5,7 @@ import { dirname } from 'node:path';
 import type { SqlEngine } from './schema';
 import type { SqlValue } from './sql-text';
 import { DiskFullError, StoreDamagedError, isDamage, isFullDisk } from './storage-errors';
+import { addTemporaryPath } from './temporary-paths';
 
 /** A list for `?` parameters, or an object for `$name` parameters. The statement must use every value. */
 export type QueryValues = SqlValue[] | Record<string, SqlValue>;
@@ -39,6 +40,7 @@ export class DuckDb implements SqlEngine {
   /** Set once any query has met a damaged part of the file. */
   damage: StoreDamagedError | null = null;
   private instance: Promise<DuckDBInstance> | null = null;
+  private forgetSpillFolder: (() => void) | undefined;
   private connectionCount = 0;
   private needsReopening = false;
   private lastTransaction: Promise<unknown> = Promise.resolve();
@@ -71,8 +73,22 @@ export class DuckDb implements SqlEngine {
   async close(): Promise<void> {
     await this.lastTransaction;
     await Promise.allSettled(this.sessions);
-    (await this.instance?.catch(() => null))?.closeSync();
+    this.closeInstance(await this.instance?.catch(() => undefined));
+  }
+
+  private async openInstance(): Promise<DuckDBInstance> {
+    const memory_limit = process.env.FLAPSCOPE_DB_MEMORY ?? '384MB';
+    const instance = await DuckDBInstance.create(this.file, { ...DEFAULT_SETTINGS, memory_limit, ...this.settings });
+    // DuckDB removes the folder only when it is closed. Until this process had the file's lock, it may have been another's.
+    const spillFolder = this.settings.temp_directory ?? (this.file === IN_MEMORY ? null : `${this.file}.tmp`);
+    if (spillFolder) this.forgetSpillFolder = addTemporaryPath(spillFolder);
+    return instance;
+  }
+
+  private closeInstance(instance: DuckDBInstance | undefined): void {
     this.instance = null;
+    this.forgetSpillFolder?.();
+    instance?.closeSync();
   }
 
   /** Runs `work` on a connection of its own, and makes `close` wait for it. */
@@ -94,8 +110,7 @@ export class DuckDb implements SqlEngine {
   }
 
   private async withConnection<T>(work: (query: Query) => Promise<T>): Promise<T> {
-    const memory_limit = process.env.FLAPSCOPE_DB_MEMORY ?? '384MB';
-    this.instance ??= DuckDBInstance.create(this.file, { ...DEFAULT_SETTINGS, memory_limit, ...this.settings });
+    this.instance ??= this.openInstance();
     let connection: DuckDBConnection | undefined;
     let instance: DuckDBInstance | undefined;
     this.connectionCount += 1;
@@ -112,9 +127,8 @@ export class DuckDb implements SqlEngine {
       this.connectionCount -= 1;
       // This waits for the last connection, because two instances on one file would lose the file's lock.
       if (this.connectionCount === 0 && this.needsReopening) {
-        this.instance = null;
         this.needsReopening = false;
-        instance?.closeSync();
+        this.closeInstance(instance);
       }
     }
   }

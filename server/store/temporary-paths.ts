@@ -7,13 +7,19 @@ const temporaryPaths = new Set<string>();
 
 export const listTemporaryPaths = (): string[] => [...temporaryPaths];
 
+/** For a path that its owner removes itself, unless a signal comes first. Returns a function that takes it off the list. */
+export function addTemporaryPath(path: string): () => void {
+  temporaryPaths.add(path);
+  return () => void temporaryPaths.delete(path);
+}
+
 /** Removes whatever is at `path` once `use` has finished. */
 export async function withTemporaryPath<T>(path: string, use: () => Promise<T>): Promise<T> {
-  temporaryPaths.add(path);
+  const forget = addTemporaryPath(path);
   try {
     return await use();
   } finally {
-    await rm(path, WITH_CONTENTS).finally(() => temporaryPaths.delete(path));
+    await rm(path, WITH_CONTENTS).finally(forget);
   }
 }
 

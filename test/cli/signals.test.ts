@@ -1,6 +1,6 @@
 // A signal ends a command in whatever phase it is, and leaves no temporary file.
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -84,6 +84,22 @@ describe('while judging holds the event loop', () => {
     expect(stdout).toContain('lab: added 6,000 writes');
     expect(await fetchWriteCounts(await serve(['--data', data]), 'lab')).toEqual({ many: MANY_WRITES });
   });
+});
+
+it.each([
+  ['reads', '-'],
+  ['judges', 'many.log'],
+])('removes the folder into which the store spills while an import %s', async (_, path) => {
+  const data = folder();
+  const args = ['import', path, '--cluster', 'lab', '--data', data];
+  const { child, output, interrupt } = begin(args, path === '-' ? [] : ['--require', './judge-for-ever.cjs']);
+  if (path === '-') await new Promise((resolve) => child.stdin.write(buildWritesLog('piped', 2000), resolve));
+  else await eventually(() => output.stderr).toContain('The event loop is held.');
+  // DuckDB makes this folder when a query needs more memory than it may use.
+  const spillFolder = join(data, 'flapscope.duckdb.tmp');
+  mkdirSync(spillFolder);
+  await interrupt('SIGINT');
+  expect([existsSync(spillFolder), existsSync(join(data, 'flapscope.duckdb'))]).toEqual([false, true]);
 });
 
 it('without a signal, keeps the files that are needed after the judging', async () => {
