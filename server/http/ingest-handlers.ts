@@ -85,7 +85,8 @@ export function createIngestHandlers(services: Services) {
         return liveQueue.enqueue(cluster, { path: WEBHOOK, ...batch });
       }).catch(async (error: unknown) => {
         endReservation();
-        await reportStatus(`A batch was not stored: ${errorMessage(error)}`);
+        const cause = request.readableAborted ? 'Its sender hung up or fell silent.' : errorMessage(error);
+        await reportStatus(`A batch was not stored: ${cause}`);
         throw error;
       });
       const records = summary?.records ?? 0;

@@ -10,6 +10,7 @@ import { LIMITS, formatMebibytes } from '../read/io/read-limits';
 const MAX_SNAPPY_BYTES = 32 * 2 ** 20;
 /** A snappy block starts with its unpacked size, in groups of seven bits. A high bit says that another follows. */
 const SNAPPY_SIZE = { maxBytes: 5, base: 128 };
+const START_OF_JSON = /^[ \t\r\n]{0,100}[[{]/;
 
 const createTooLargeError = (limit: string): UserError =>
   new UserError(`The body unpacks to over ${limit}. Nothing was stored.`, 413);
@@ -66,10 +67,24 @@ async function* unpackSnappy(packed: Bytes): Bytes {
   for (let at = 0; at < size; at += READ_BUFFER_BYTES) yield unpacked.subarray(at, at + READ_BUFFER_BYTES);
 }
 
+/** Some senders put a character set in the header, such as `UTF-8`. Their body is plain JSON, which no packed one is. */
+async function* requirePlainJson(body: Bytes, encoding: string): Bytes {
+  let isFirst = true;
+  for await (const chunk of body) {
+    if (isFirst && !START_OF_JSON.test(chunk.toString('latin1')))
+      throw new UserError(
+        `The Content-Encoding "${encoding}" is not gzip, deflate or snappy. Nothing was stored.`,
+        415,
+      );
+    isFirst = false;
+    yield chunk;
+  }
+}
+
 export function decodeContent(body: Bytes, contentEncoding: string | undefined, maxBytes: number): Bytes {
   const encoding = contentEncoding?.toLowerCase() || 'identity';
   if (encoding === 'identity') return body;
   if (encoding === 'gzip' || encoding === 'deflate') return unzip(body, maxBytes);
   if (encoding === 'snappy') return unpackSnappy(body);
-  throw new UserError(`The Content-Encoding "${encoding}" is not gzip, deflate or snappy. Nothing was stored.`, 415);
+  return requirePlainJson(body, encoding);
 }

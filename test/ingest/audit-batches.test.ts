@@ -1,10 +1,11 @@
 // Tests the batches that OpenShift Logging and a busy API server send to the audit route.
 import { snappyCompress } from 'hysnappy';
 import { readFileSync, readdirSync } from 'node:fs';
-import { deflateSync, gzipSync } from 'node:zlib';
+import { request } from 'node:http';
+import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { beforeAll, expect, it } from 'vitest';
 import { reportOn } from '../support/judge';
-import { buildWritesLog, eventList, fetchWriteCounts, sendAudit } from '../support/live';
+import { buildWritesLog, eventList, eventually, fetchWriteCounts, sendAudit } from '../support/live';
 import { folder, serve } from '../support/product';
 
 const FORWARDED = readFileSync('test/fixtures/read/audit-forwarded.jsonl', 'utf8');
@@ -74,8 +75,29 @@ it('refuses what unpacks to too much, and an encoding that it does not know', as
   expect(await send('refused', deflateSync(Buffer.alloc(80 << 20)), 'deflate')).toMatchObject({ status: 413 });
   expect(await send('refused', Buffer.of(255, 255, 255, 255, 15, 0), 'snappy')).toMatchObject({ status: 413 });
   expect(await send('refused', Buffer.alloc(33 << 20), 'snappy')).toMatchObject({ status: 413 });
-  expect(await send('refused', FORWARDED, 'zstd')).toEqual({ status: 415, error: expect.stringContaining('"zstd"') });
+  expect(await send('refused', brotliCompressSync(FORWARDED), 'br')).toEqual({
+    status: 415,
+    error: expect.stringContaining('"br"'),
+  });
   expect(await (await fetch(`${server.url}/metrics`)).text()).toContain('backlog_bytes 0\n');
+});
+
+it('takes plain JSON from a sender that calls its character set an encoding', async () => {
+  expect(await send('charset', buildWritesLog('plain', 2), 'UTF-8')).toEqual({ status: 200, records: 2 });
+});
+
+it('stores nothing of a sender that hangs up, says so, and counts its batch once when it comes again', async () => {
+  await send('hung-up', buildWritesLog('first', 1));
+  const body = buildWritesLog('second', 300);
+  const sender = request(`${server.url}/api/v1/clusters/hung-up/audit`, { method: 'POST' }).on('error', () => {});
+  sender.write(body.slice(0, body.length / 2));
+  const listBatches = () => readdirSync(scratch, { recursive: true }).filter((path) => path.endsWith('batch'));
+  await eventually(listBatches).toHaveLength(1);
+  sender.destroy();
+  await eventually(() => fetchCollector('hung-up')).toMatchObject({ message: expect.stringContaining('hung up') });
+  expect([listBatches(), await fetchWriteCounts(server, 'hung-up')]).toEqual([[], { first: 1 }]);
+  await send('hung-up', body);
+  expect(await fetchWriteCounts(server, 'hung-up')).toEqual({ first: 1, second: 300 });
 });
 
 it("takes an API server's 400 events with large bodies, in one line that is longer than a file's may be", async () => {
