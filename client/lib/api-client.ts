@@ -2,10 +2,11 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { isEqual, pick } from 'es-toolkit';
 import type { QueryParamName, RouteResponse } from '../../shared/api/route-schemas';
-import { ROUTES, offlineKey, routeUrl, type Right, type RouteName, type UrlParams } from '../../shared/api/routes';
+import { ROUTES, offlineKey, type Right, type RouteName, type UrlParams } from '../../shared/api/routes';
 import type { ServerInfo } from '../../shared/api/server-responses';
 import { UserError } from '../../shared/lib/errors';
 import { offlineData } from './environment';
+import { parseServerJson, toServerJson, toServerParams, toServerUrl } from './server-text';
 import { readToken } from './token';
 import { readUrlParams } from './url-state';
 
@@ -20,23 +21,25 @@ const IDENTITY_PARAMS = ['cluster', 'name', 'key', 'by'];
 export const getAuthHeaders = (token = readToken()): Record<string, string> =>
   token ? { authorization: `Bearer ${token}` } : {};
 
+const readJson = async (response: Response): Promise<unknown> => parseServerJson(await response.text());
+
 /** Sends a request, with the signed permission (`grant`) of a shared link if any. A failure is thrown as a UserError. */
 export async function sendRequest<N extends RouteName>(route: N, params: ApiParams<N>, options?: RequestOptions) {
   const { body, signal, token } = options ?? {};
   const headers = { ...getAuthHeaders(token), ...(body && { 'content-type': 'application/json' }) };
-  const init = { method: ROUTES[route].method.toUpperCase(), headers, signal, body: body && JSON.stringify(body) };
-  const response = await fetch(routeUrl(route, { ...params, grant: readUrlParams().grant }), init).catch(() => {
+  const init = { method: ROUTES[route].method.toUpperCase(), headers, signal, body: body && toServerJson(body) };
+  const response = await fetch(toServerUrl(route, { ...params, grant: readUrlParams().grant }), init).catch(() => {
     throw new UserError('The Flapscope server cannot be reached.', 0);
   });
   if (response.ok) return response;
-  const { error } = (await response.json().catch(() => ({}))) as { error?: string };
+  const { error } = (await readJson(response).catch(() => ({}))) as { error?: string };
   throw new UserError(error ?? `The server answered ${response.status}.`, response.status);
 }
 
 export async function callApi<N extends RouteName>(route: N, params: ApiParams<N> = {}, options?: RequestOptions) {
   const json: unknown = offlineData
-    ? offlineData.answers[offlineKey(route, params)]
-    : await (await sendRequest(route, params, options)).json();
+    ? offlineData.answers[offlineKey(route, toServerParams(params))]
+    : await readJson(await sendRequest(route, params, options));
   if (json === undefined)
     throw new UserError('This view is not part of the exported file. It needs a Flapscope server.', 404);
   // Validating a response would take as long as drawing it. A test checks the server against the schemas instead.

@@ -6,6 +6,7 @@ import { SvgCanvas } from '../../server/export/pictures/svg-canvas';
 import { createPainter, formatJson } from '../../server/export/terminal-text';
 import { renderTextReport } from '../../server/export/text-report';
 import { compareReports } from '../../server/queries/compare';
+import { markBidiControls, restoreBidiControls } from '../../shared/format/control-characters';
 import { toCsv } from '../../shared/format/csv';
 import { renderMarkdownReport } from '../../shared/format/markdown';
 import { reportOn } from '../support/judge';
@@ -58,4 +59,10 @@ it.each(RENDERERS)('keeps right-to-left letters and joiners in %s', (_, render) 
 
 it('loses nothing in JSON', () => {
   expect(JSON.parse(formatJson(CONTROLS))).toEqual(CONTROLS);
+});
+
+it('marks them for the pages, and restores nothing else', () => {
+  const text = `a\u202eb ⟨U+0022⟩ ${OTHER_SCRIPTS}`;
+  expect(markBidiControls(text)).toBe(`a⟨U+202E⟩b ⟨U+0022⟩ ${OTHER_SCRIPTS}`);
+  expect(restoreBidiControls(markBidiControls(text))).toBe(text);
 });

@@ -1,11 +1,11 @@
 // The page that shows how often each finding occurs across many CI runs.
 import { EmptyState, Group } from '@mantine/core';
 import type { Fleet } from '../../../shared/api/fleet-responses';
-import { routeUrl } from '../../../shared/api/routes';
 import { formatCount } from '../../../shared/format/values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
 import { formatLabels, listLabelPairs } from '../../lib/label-text';
 import { clusterPath } from '../../lib/page-paths';
+import { toServerUrl } from '../../lib/server-text';
 import { useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
 import { Banner } from '../../ui/Banner';
@@ -121,7 +121,7 @@ export function FleetPage() {
   // A link or an embed names its last run's end, so that later runs do not change what it shows.
   const to = frozenAt ?? query.data?.runs.at(-1)?.at ?? undefined;
   const buildEmbed = (): string => {
-    const { search } = new URL(routeUrl('fleet', { labels, base, sample, to }), location.origin);
+    const { search } = new URL(toServerUrl('fleet', { labels, base, sample, to }), location.origin);
     return formatIframe(`${location.origin}/embed/fleet${search}`, 'Fleet', 400);
   };
   const description = (

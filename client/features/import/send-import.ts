@@ -5,6 +5,7 @@ import { routeUrl } from '../../../shared/api/routes';
 import { checkClusterName, toClusterName } from '../../../shared/domain/cluster';
 import { errorMessage } from '../../../shared/lib/errors';
 import { getAuthHeaders } from '../../lib/api-client';
+import { parseServerJson } from '../../lib/server-text';
 import { askWhatBecameOf, type ImportControls } from './ask-server';
 import type { EndedStatus } from './import-status';
 import type { SelectedFile, Selection } from './selected-files';
@@ -28,7 +29,7 @@ function listFiles(selection: Selection, { signal, onStatus }: ImportControls): 
 
 function parseLastLine(text: string): ImportResponseLine {
   try {
-    return JSON.parse(text.trimEnd().split('\n').at(-1) ?? '') as ImportResponseLine;
+    return parseServerJson(text.trimEnd().split('\n').at(-1) ?? '') as ImportResponseLine;
   } catch {
     // The line has not arrived in full.
     return {};

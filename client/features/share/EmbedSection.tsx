@@ -3,9 +3,10 @@ import { useInputState } from '@mantine/hooks';
 import { IconCode } from '@tabler/icons-react';
 import { compact, pick, upperFirst } from 'es-toolkit';
 import { useState } from 'react';
-import { FILTER_PARAMS, PANELS, routeUrl, type PanelName } from '../../../shared/api/routes';
+import { FILTER_PARAMS, PANELS, type PanelName } from '../../../shared/api/routes';
 import { useServerInfo } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
+import { toServerUrl } from '../../lib/server-text';
 import { DialogSection } from '../../ui/DialogSection';
 import { CopyButton } from '../../ui/buttons/CopyButton';
 import { formatIframe } from './iframe-snippet';
@@ -44,7 +45,7 @@ function EmbedSnippet({ panel, format, theme, withGrant }: Props) {
     const isIframe = format === 'iframe';
     const view = { ...pick(url.params, ['zoom', 'incident', ...FILTER_PARAMS]), ...(await pinWindow()), theme };
     const address =
-      location.origin + routeUrl('embed', { ...view, cluster, panel: isIframe ? panel : `${panel}.${format}` });
+      location.origin + toServerUrl('embed', { ...view, cluster, panel: isIframe ? panel : `${panel}.${format}` });
     const text = isIframe ? formatIframe(address, `${cluster}: ${panel}`, IFRAME_HEIGHT_PX) : address;
     setSnippet(text);
     return text;
