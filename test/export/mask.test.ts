@@ -80,6 +80,7 @@ it.each([
   [String.raw`db.acme.com\ndb.acme.com\njo@x.org\tquay.io`, String.raw`host-1\nhost-1\nuser-1\tquay.io`],
   [String.raw`C:\Users\nick\tests and C:\Users\runner\a`, String.raw`C:\Users\user-1\tests and C:\Users\user-2\a`],
   ['kube-apiserver-zeus kube-apiserver I0304 on zeus', 'kube-apiserver-host-1 kube-apiserver I0304 on host-1'],
+  ['Mar 04 10:00:00 zeus kubenswrapper[123]: I0304', 'Mar 04 10:00:00 host-1 kubenswrapper[123]: I0304'],
   ['openshift-etcd etcd-zeus etcd {}', 'openshift-etcd etcd-host-1 etcd {}'],
   [
     'LabelSets: {cluster="olympus"},{job="node", instance="zeus:9100"},{instance="10.0.0.1:9100"}',
@@ -102,6 +103,7 @@ it.each([
   'cannot get nodes/proxy of kube-proxy; the node is down; logs/kube-apiserver-audit.log',
   'containers with unready status: [kube-apiserver-cert-syncer kube-apiserver-check-endpoints]',
   'app.kubernetes.io/instance="cart" of the cluster="{}"',
+  'Mar 04 10:00:00 failed items[3] of 5',
   'fingerprint 00:11:22:33:44:55:66:77:88:99 at 25-03-04-10-00-00 in getty@tty1.service',
 ])('leaves %s', (text) => {
   expect(mask(text)).toBe(text);

@@ -20,6 +20,9 @@ const INSTALLER_POD = String.raw`(?:installer|revision-pruner)-\d{1,4}(?:-retry-
 /** The pods of the control plane are named after their nodes. */
 const POD_OF_NODE = `(?:${STATIC_POD}|${INSTALLER_POD})-(?!operator|quorum|guard|retry)${HOST}`;
 
+/** The time with which the journal and syslog begin a line. */
+const JOURNAL_TIME = String.raw`[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?:\.\d{1,9})?`;
+
 const SOURCES: Record<MentionKind, string[]> = {
   node: [
     String.raw`system:(?:node|ovn-node|multus):${HOST}`,
@@ -44,6 +47,8 @@ const SOURCES: Record<MentionKind, string[]> = {
     String.raw`(?<![\w-])[a-z][a-z\d]{1,7}://(?:[^\s/@]{1,200}@)?(?=[a-z])${HOST}(?![^\s/@]{0,200}@)`,
     // The labels of a metric, which Prometheus and Thanos also quote in their warnings.
     String.raw`(?<=[{,] ?)(?:instance|cluster)=${QUOTE}(?=[a-z])${HOST}`,
+    // The journal names the host in each line.
+    String.raw`\b${JOURNAL_TIME} (?=[a-z])${HOST} [\w.-]{1,100}\[\d{1,10}\]:`,
     // `oc login` names a context after the API server, with dashes for its dots.
     String.raw`\b(api-[a-z\d-]{1,200})[:-]6443\b`,
   ],
