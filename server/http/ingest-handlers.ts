@@ -74,7 +74,7 @@ export function createIngestHandlers(services: Services) {
       const reportStatus = async (problem: string): Promise<void> => {
         if (!problem || (await store.findCluster(cluster))) liveQueue.reportStatus(cluster, WEBHOOK, problem);
       };
-      // Space is reserved before the body is read, so that many senders at once cannot fill the memory or the disk.
+      // Space is reserved before the body is read, which limits how many batches arrive at once.
       const endReservation = once(liveQueue.reserve(estimateAuditBatchBytes(request.headers)));
       const summary = await withScratchFolder(async (folder) => {
         const body = createSizeLimiter(request, MAX_BATCH_BYTES)(request.setTimeout(SENDER_TIMEOUT_MS));

@@ -10,6 +10,7 @@ import { UserError } from '../../shared/lib/errors';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { DAY, MINUTE, wallClock } from '../../shared/lib/time';
 import type { FileSource } from '../read/read-file';
+import { hasUnstoredRecords } from '../store/captures/add-captures';
 import type { EmbeddedStore } from '../store/embedded-store';
 import { listExistingObjects } from '../store/watched-objects';
 import type { InputFile } from './input-files';
@@ -156,7 +157,7 @@ export class LiveQueue {
     const { spools, fileResults } = await readInWorkers(files, scratch);
     const summaries = fileResults.map((result, index) => (files[index]?.size ? result.inputs[0] : undefined));
     const hasRows = spools.some((spool) => Object.keys(spool.files).length > 0);
-    if (!hasRows && !summaries.some((summary) => summary?.setAside || summary?.nodeAuditRecords)) return summaries;
+    if (!hasRows && !compact(summaries).some(hasUnstoredRecords)) return summaries;
 
     const inputs = await this.computeSourceTotals(cluster, compact(summaries));
     const labelsByFile = fileResults.flatMap((result) => result.labels);

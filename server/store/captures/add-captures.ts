@@ -60,10 +60,14 @@ export async function addImportedCaptures(
   return { cluster: { ...cluster, ...changed, labels, captures: [...cluster.captures, ...captures] }, added, captures };
 }
 
+/** Such records add no rows, but the report says how many there were. */
+export const hasUnstoredRecords = ({ setAside, nodeAuditRecords }: InputSummary): boolean =>
+  Boolean(setAside || nodeAuditRecords);
+
 /** Returns the cluster's new record, which the caller must save, or null if the store had all of the batch. */
 export async function addLiveBatch(query: Query, cluster: EditableCluster, contents: LiveContents) {
   const revision = cluster.revision + 1;
-  const hasCounts = contents.inputs.some(({ setAside, nodeAuditRecords }) => setAside || nodeAuditRecords);
+  const hasCounts = contents.inputs.some(hasUnstoredRecords);
   const isWorthKeeping = ({ hasNewRecords }: BatchContents) => Promise.resolve(hasNewRecords || hasCounts);
   const batch = { cluster: cluster.key, batch: revision, live: true };
   if (!(await loadSpools(query, batch, contents.spools, { isWorthKeeping }))) return null;
