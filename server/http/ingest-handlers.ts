@@ -5,7 +5,7 @@ import { importIdSchema, type ImportProgress } from '../../shared/api/import-res
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
 import { formatCount } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
-import { MAX_BATCH_BYTES, estimateAuditBatchBytes, saveAuditBatch } from '../ingest/audit-batches';
+import { MAX_BATCH_BYTES, estimateAuditBatchBytes, withAuditBatch } from '../ingest/audit-batches';
 import { importDemo } from '../ingest/import-demo';
 import { importFiles } from '../ingest/import-files';
 import { ImportTracker } from '../ingest/import-tracker';
@@ -76,14 +76,16 @@ export function createIngestHandlers(services: Services) {
       };
       // Space is reserved before the body is read, which limits how many batches arrive at once.
       const endReservation = once(liveQueue.reserve(estimateAuditBatchBytes(request.headers)));
-      const summary = await withScratchFolder(async (folder) => {
+      const receiveAndStore = async () => {
         const body = createSizeLimiter(request, MAX_BATCH_BYTES)(request.setTimeout(SENDER_TIMEOUT_MS));
-        const batch = await saveAuditBatch(body, request.headers, folder);
-        // From here on the sender waits for the server, so its silence is no stall.
-        request.setTimeout(0);
-        endReservation();
-        return liveQueue.enqueue(cluster, { path: WEBHOOK, ...batch });
-      }).catch(async (error: unknown) => {
+        return withAuditBatch(body, request.headers, (batch) => {
+          // From here on the sender waits for the server, so its silence is no stall.
+          request.setTimeout(0);
+          endReservation();
+          return liveQueue.enqueue(cluster, { path: WEBHOOK, ...batch });
+        });
+      };
+      const summary = await receiveAndStore().catch(async (error: unknown) => {
         endReservation();
         const cause = request.readableAborted ? 'Its sender hung up or fell silent.' : errorMessage(error);
         await reportStatus(`A batch was not stored: ${cause}`);

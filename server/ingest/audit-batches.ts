@@ -1,12 +1,13 @@
-// Saves a webhook's batch of audit events in a file, so that a large batch needs no more memory than a small one.
+// Receives a webhook's batch of audit events. A large one goes into a file, so that its size hardly affects memory.
 import { createWriteStream } from 'node:fs';
 import type { IncomingHttpHeaders } from 'node:http';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../../shared/lib/errors';
-import { LINE_FEED, type Bytes } from '../read/io/bytes';
+import { LINE_FEED, peek, type Bytes } from '../read/io/bytes';
 import { decodeContent } from './content-encodings';
 import type { InputFile } from './input-files';
+import { withScratchFolder } from './scratch-folder';
 
 const MIB = 2 ** 20;
 /** An API server sends 400 events at once. Each may hold an object twice, and etcd takes objects of up to 1.5 MiB. */
@@ -15,6 +16,8 @@ export const MAX_BATCH_BYTES = 2048 * MIB;
 const ASSUMED_BATCH = { bytes: 8 * MIB, compressionRatio: 20 };
 /** One large batch must not make all other senders wait for as long as it takes to arrive. */
 const MAX_RESERVED_BYTES = 32 * MIB;
+/** A batch without bodies is smaller. A file for each of those would slow a busy server down. */
+const MAX_BYTES_IN_MEMORY = 2 * MIB;
 /** No single event is this long. */
 const LONG_LINE_BYTES = 8 * MIB;
 /** A comma before an object. It is never inside a string, since a quote that a letter follows cannot end one. */
@@ -42,7 +45,7 @@ async function* requireAuditData(body: Bytes): Bytes {
 }
 
 /** A whole list comes as one line, and the readers hold a line in memory. They take a list of many lines as well. */
-async function* breakLongLines(json: Bytes): Bytes {
+async function* breakLongLines(json: Bytes): AsyncGenerator<Buffer, void> {
   let lineBytes = 0;
   for await (const chunk of json) {
     const breakAt = lineBytes > LONG_LINE_BYTES ? chunk.toString('latin1').search(COMMA_BEFORE_OBJECT) : -1;
@@ -54,15 +57,20 @@ async function* breakLongLines(json: Bytes): Bytes {
   }
 }
 
-/** Saves the unpacked body in `folder`. */
-export async function saveAuditBatch(
+/** Calls `use` once the whole body has arrived and is unpacked. A large one is in a file until `use` has finished. */
+export async function withAuditBatch<T>(
   packed: Bytes,
   headers: IncomingHttpHeaders,
-  folder: string,
-): Promise<Pick<InputFile, 'file' | 'size'>> {
-  const body = decodeContent(packed, headers['content-encoding'], MAX_BATCH_BYTES);
-  const file = join(folder, 'batch');
-  const target = createWriteStream(file);
-  await pipeline(breakLongLines(requireAuditData(body)), target);
-  return { file, size: target.bytesWritten };
+  use: (batch: Pick<InputFile, 'data' | 'file' | 'size'>) => Promise<T>,
+): Promise<T> {
+  const body = breakLongLines(requireAuditData(decodeContent(packed, headers['content-encoding'], MAX_BATCH_BYTES)));
+  const [head, all] = await peek(body, MAX_BYTES_IN_MEMORY);
+  if (head.length < MAX_BYTES_IN_MEMORY) return use({ data: head, size: head.length });
+  // The body is closed at the end, since a full disk leaves part of it unread.
+  return withScratchFolder(async (folder) => {
+    const file = join(folder, 'batch');
+    const target = createWriteStream(file);
+    await pipeline(all, target);
+    return use({ file, size: target.bytesWritten });
+  }).finally(() => body.return());
 }

@@ -88,7 +88,8 @@ it('takes plain JSON from a sender that calls its character set an encoding', as
 
 it('stores nothing of a sender that hangs up, says so, and counts its batch once when it comes again', async () => {
   await send('hung-up', buildWritesLog('first', 1));
-  const body = buildWritesLog('second', 300);
+  // Half of it is already too large to be kept in memory.
+  const body = buildWritesLog('second', 12_000);
   const sender = request(`${server.url}/api/v1/clusters/hung-up/audit`, { method: 'POST' }).on('error', () => {});
   sender.write(body.slice(0, body.length / 2));
   const listBatches = () => readdirSync(scratch, { recursive: true }).filter((path) => path.endsWith('batch'));
@@ -97,7 +98,7 @@ it('stores nothing of a sender that hangs up, says so, and counts its batch once
   await eventually(() => fetchCollector('hung-up')).toMatchObject({ message: expect.stringContaining('hung up') });
   expect([listBatches(), await fetchWriteCounts(server, 'hung-up')]).toEqual([[], { first: 1 }]);
   await send('hung-up', body);
-  expect(await fetchWriteCounts(server, 'hung-up')).toEqual({ first: 1, second: 300 });
+  expect(await fetchWriteCounts(server, 'hung-up')).toEqual({ first: 1, second: 12_000 });
 });
 
 it("takes an API server's 400 events with large bodies, in one line that is longer than a file's may be", async () => {
