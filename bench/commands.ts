@@ -5,12 +5,17 @@ import { OPERATOR_NAMES } from '../server/demo/demo-clusters';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
 import type { Report } from '../shared/domain/report';
 import { MILLION_EVENTS, prepareAuditLogs, prepareMustGather } from './data';
-import { FLAPSCOPE, compareCommands, measureCommand, printResult, type Measurement } from './measure';
+import {
+  FLAPSCOPE,
+  buildReportCommand,
+  compareCommands,
+  measureCommand,
+  printResult,
+  type Measurement,
+} from './measure';
 
 /** The shell pipeline that someone without Flapscope would use to count each user's writes. */
 const COUNT_WRITES_SCRIPT = `zgrep -hE '"verb":"(create|update|patch|delete|deletecollection)"' "$@" | jq -r .user.username | sort | uniq -c`;
-
-const buildReportCommand = (path: string): string[] => [...FLAPSCOPE, 'report', path, '--format', 'json'];
 
 interface ReportOptions {
   repeats?: number;
@@ -23,7 +28,7 @@ interface ReportOptions {
 
 /** Times a report on a folder of gzipped audit logs, and compares it with just unpacking them. */
 export async function benchReport(folder: string, options: ReportOptions = {}): Promise<Measurement> {
-  const { repeats = 3, targets, withJq, peerPath } = options;
+  const { repeats = 5, targets, withJq, peerPath } = options;
   const files = (await readdir(folder)).map((name) => join(folder, name));
   const commands: Record<string, string[]> = { zcat: ['sh', '-c', 'gzip -dc "$@" >/dev/null', 'sh', ...files] };
   if (withJq) commands['zgrep | jq'] = ['sh', '-c', COUNT_WRITES_SCRIPT, 'sh', ...files];
@@ -72,7 +77,7 @@ async function benchSmallReport(label: string, path: string, repeats: number, ta
 }
 
 export async function benchMustGather(paths: string[] = []): Promise<void> {
-  const benchPath = (label: string, path: string): Promise<void> => benchSmallReport(label, path, 3, 5);
+  const benchPath = (label: string, path: string): Promise<void> => benchSmallReport(label, path, 3, 3);
   if (paths.length === 0) await benchPath('A GENERATED STAND-IN, not a real one', await prepareMustGather());
   for (const path of paths) await benchPath(path, path);
 }

@@ -17,6 +17,7 @@ import {
 } from '../server/demo/simulation';
 import { objectKey, operatorKey } from '../shared/domain/object-keys';
 import { HOUR, MILLISECOND, SECOND } from '../shared/lib/time';
+import { runCommand } from './measure';
 
 /** The time at which all generated data begins. */
 export const START = Date.UTC(2025, 2, 4) * MILLISECOND;
@@ -144,7 +145,7 @@ export function generateFlappingLog(): string {
 }
 
 /** Returns a folder of 90 MB with the layout and proportions of a must-gather: mostly pod logs, and some objects. */
-export const prepareMustGather = (): Promise<string> =>
+const prepareMustGatherFolder = (): Promise<string> =>
   prepareCachedFolder('must-gather', async (folder) => {
     const saveFile = async (path: string, content: string): Promise<void> => {
       await mkdir(dirname(join(folder, path)), { recursive: true });
@@ -158,3 +159,11 @@ export const prepareMustGather = (): Promise<string> =>
         await saveFile(`namespaces/${name}/pods/pod-${pod}/main/main/logs/current.log`, line.repeat(3500));
     }
   });
+
+/** Returns that folder as a `.tar.xz` file. */
+export async function prepareMustGather(): Promise<string> {
+  const name = 'must-gather.tar.xz';
+  const pack = async (folder: string) =>
+    runCommand('tar', ['-cJf', join(folder, name), '-C', await prepareMustGatherFolder(), '.']);
+  return join(await prepareCachedFolder('must-gather-archive', pack), name);
+}

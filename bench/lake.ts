@@ -26,7 +26,7 @@ const IMPORTED_RUNS = 4;
 const WRITES_PER_RUN = 50_000;
 const WHOLE_LAKE_QUERY = `SELECT manager, count(*) AS writes, count(*) FILTER (WHERE code = 409) AS conflicts FROM writes GROUP BY 1 ORDER BY 1`;
 /** The requests that a cluster's page makes. */
-const CLUSTER_PAGE_ROUTES = ['overview', 'rates'];
+const CLUSTER_PAGE_PATHS = ['overview/brief', 'rates'];
 
 async function measureSeconds(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -115,7 +115,7 @@ function measureEngine(name: string, lake: string, flags: string[], engine: SqlE
     await time('fleet page, lake changed', () => get('fleet'));
     for (const [index, variant] of ['first', 'of another cluster'].entries())
       await time(`cluster page, ${variant}`, () =>
-        Promise.all(CLUSTER_PAGE_ROUTES.map((route) => get(`clusters/run-${index}/${route}`))),
+        Promise.all(CLUSTER_PAGE_PATHS.map((path) => get(`clusters/run-${index}/${path}`))),
       );
 
     let totals: { writes: number }[] = [];

@@ -6,7 +6,9 @@ import { benchBrowser, benchFleet } from './browser';
 import { benchImport, benchMustGather, benchPaste, benchReport, benchTenMillion } from './commands';
 import { MILLION_EVENTS, prepareAuditLogs } from './data';
 import { benchLake } from './lake';
-import { benchPages, benchPagesDuringImport, benchWebhook } from './serving';
+import { benchPages, benchPagesDuringImport } from './serving';
+import { benchHotObject, benchManyFights, benchShapes } from './shapes';
+import { benchWebhook } from './webhook';
 
 const { positionals: names, values: options } = parseArgs({
   allowPositionals: true,
@@ -14,21 +16,25 @@ const { positionals: names, values: options } = parseArgs({
     peer: { type: 'string' },
     logs: { type: 'string' },
     'must-gather': { type: 'string', multiple: true },
-    seconds: { type: 'string', default: '300' },
+    seconds: { type: 'string', default: '1800' },
   },
 });
 
 const chooseLogs = async (): Promise<string> => options.logs ?? prepareAuditLogs(MILLION_EVENTS);
-const targets = { zcatRatio: 1, peakMegabytes: 500 };
+const targets = { zcatRatio: 0.65, peakMegabytes: 400 };
 
 const BENCHMARKS: Record<string, () => Promise<unknown>> = {
   report: async () => benchReport(await chooseLogs(), { targets, withJq: true, peerPath: options.peer }),
   'one-file': async () => benchReport(await prepareAuditLogs({ ...MILLION_EVENTS, files: 1 }), { targets }),
-  bodies: async () => benchReport(await prepareAuditLogs({ events: 200_000, files: 3, bodies: true })),
+  bodies: async () =>
+    benchReport(await prepareAuditLogs({ events: 200_000, files: 3, bodies: true }), { targets: { zcatRatio: 1.9 } }),
   'ten-million': benchTenMillion,
+  shapes: benchShapes,
   import: async () => benchImport(await chooseLogs()),
   pages: benchPages,
   'pages-during-import': benchPagesDuringImport,
+  'hot-object': benchHotObject,
+  'many-fights': benchManyFights,
   webhook: () => benchWebhook(Number(options.seconds)),
   'must-gather': () => benchMustGather(options['must-gather']),
   paste: benchPaste,

@@ -11,8 +11,11 @@ import { lowerMedian } from '../shared/lib/lists';
 /** The command that starts the built Flapscope. */
 export const FLAPSCOPE = [process.execPath, resolve('dist/server/bin.cjs')] as const;
 const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
+const TICKS_PER_SECOND = 100;
 
 export const runCommand = promisify(execFile);
+
+export const buildReportCommand = (path: string): string[] => [...FLAPSCOPE, 'report', path, '--format', 'json'];
 
 export interface Measurement {
   seconds: number;
@@ -54,8 +57,8 @@ export async function compareCommands(
   return new Map([...byName].map(([name, measurements]) => [name, summariseMeasurements(measurements)]));
 }
 
-export const percentile95 = (numbers: readonly number[]): number =>
-  numbers.toSorted((a, b) => a - b)[Math.ceil(numbers.length * 0.95) - 1] ?? NaN;
+export const findPercentile = (numbers: readonly number[], percent: number): number =>
+  numbers.toSorted((a, b) => a - b)[Math.ceil((numbers.length * percent) / 100) - 1] ?? NaN;
 
 /** Prints one result. If there is a target, which is an upper limit, it also prints whether that was met. */
 export function printResult(label: string, value: number, unit: string, target?: number): void {
@@ -69,6 +72,8 @@ export interface Server {
   url: string;
   /** Returns the server's current resident memory. */
   readMegabytes: () => Promise<number>;
+  /** Returns the CPU time that all of its threads have used so far. */
+  readCpuSeconds: () => Promise<number>;
 }
 
 /** Runs `flapscope serve` on a free port until `work` has finished. */
@@ -82,11 +87,20 @@ export async function withServer<T>(args: string[], work: (server: Server) => Pr
     const status = await readFile(`/proc/${child.pid}/status`, 'utf8');
     return toMegabytes(Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]));
   };
+  const readCpuSeconds = async (): Promise<number> => {
+    const stat = await readFile(`/proc/${child.pid}/stat`, 'utf8');
+    // These are the 14th and 15th fields. The second is the program's name, which may have spaces.
+    const [userTicks, systemTicks] = stat
+      .slice(stat.lastIndexOf(')') + 2)
+      .split(' ')
+      .slice(11, 13);
+    return (Number(userTicks) + Number(systemTicks)) / TICKS_PER_SECOND;
+  };
   try {
     const firstOutput = String(await Promise.race([once(child.stdout, 'data'), closed]));
     const url = /http:\/\/[^/\s]+/.exec(firstOutput)?.[0];
     if (!url) throw new Error('The server did not start.');
-    return await work({ url, readMegabytes });
+    return await work({ url, readMegabytes, readCpuSeconds });
   } finally {
     child.kill();
     await closed;

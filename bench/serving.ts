@@ -1,29 +1,21 @@
-// The benchmarks that time a server: the requests of its pages, and its audit webhook.
+// The benchmarks that time the requests of a server's pages, with ten million stored writes.
 import { cp } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiServer, Random, type SimulatedRequest } from '../server/demo/simulation';
+import { Random } from '../server/demo/simulation';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
 import { buildRatesUpdate } from '../server/store/duplicate-writes';
 import { EmbeddedStore } from '../server/store/embedded-store';
 import { routeUrl, type RouteName, type UrlParams } from '../shared/api/routes';
 import type { Report } from '../shared/domain/report';
-import { groupBy } from '../shared/lib/lists';
-import { MINUTE, SECOND, toRfc3339, wallClock, type Span } from '../shared/lib/time';
-import {
-  EVENTS_PER_SECOND,
-  MILLION_EVENTS,
-  START,
-  generateRequests,
-  prepareAuditLogs,
-  prepareCachedFolder,
-} from './data';
-import { FLAPSCOPE, percentile95, printResult, runCommand, timeRequest, withServer } from './measure';
+import { SECOND, type Span } from '../shared/lib/time';
+import { EVENTS_PER_SECOND, MILLION_EVENTS, START, prepareAuditLogs, prepareCachedFolder } from './data';
+import { FLAPSCOPE, printResult, runCommand, timeRequest, withServer } from './measure';
+import { CLUSTER_PAGE_ROUTES, pickWindow, showTimings, timePage, type Timing } from './page-requests';
 
 /** A quarter of the million events are writes, so this many copies make ten million writes. */
 const COPIES = 40;
 const COPY_DURATION = Math.ceil((MILLION_EVENTS.events / EVENTS_PER_SECOND) * SECOND);
 const STORED_SPAN: Span = { from: START, to: START + COPIES * COPY_DURATION };
-const CLUSTER_PAGE_ROUTES: RouteName[] = ['overview', 'rates'];
 
 /** Returns a store with ten million writes. It imports the million events once, and copies them with SQL. */
 const prepareLargeStore = (): Promise<string> =>
@@ -45,30 +37,6 @@ const prepareLargeStore = (): Promise<string> =>
     await store.db.query('DELETE FROM derived');
     await store.close();
   });
-
-/** Picks a window of any position, from a minute long to the whole span, so that no cached response can be used. */
-function pickWindow({ from, to }: Span, random: Random): UrlParams {
-  const duration = Math.floor(Math.min(to - from, MINUTE * ((to - from) / MINUTE) ** random.next()));
-  const start = random.between(from, to - duration);
-  return { from: toRfc3339(start), to: toRfc3339(start + duration) };
-}
-
-interface Timing {
-  route: RouteName;
-  milliseconds: number;
-}
-
-/** Sends all of a page's requests at once, as a browser does. */
-const timePage = (url: string, routes: RouteName[], params: UrlParams): Promise<Timing[]> =>
-  Promise.all(routes.map(async (route) => ({ route, milliseconds: await timeRequest(url + routeUrl(route, params)) })));
-
-function showTimings(timings: Timing[], targetMs?: number): void {
-  for (const [route, routeTimings] of groupBy(timings, (timing) => timing.route)) {
-    const times = routeTimings.map(({ milliseconds }) => milliseconds);
-    const label = `${route}: p95 of ${times.length} (slowest ${Math.max(...times).toFixed(0)} ms)`;
-    printResult(label, percentile95(times), 'ms', targetMs);
-  }
-}
 
 export async function benchPages(): Promise<void> {
   await withServer(['--data', await prepareLargeStore()], async ({ url, readMegabytes }) => {
@@ -118,106 +86,4 @@ export function benchPagesDuringImport(): Promise<void> {
       showTimings(timings, 500);
     });
   });
-}
-
-const WEBHOOK_LOAD = { eventsPerSecond: 20_000, batchSize: 400, senders: 32, viewers: 10, meanPauseMs: 2000 };
-/** Sending stops at this multiple of the planned duration, so a server that falls far behind is not waited for. */
-const MAX_OVERRUN_RATIO = 1.05;
-const BATCH_TEMPLATES = 250;
-
-/**
- * Returns a function that gives the batch with a given index, in the form that an API server posts.
- * Generating every batch would occupy a core, so it reuses templates and overwrites their IDs, versions and times.
- */
-function createBatchSource(): (index: number) => Buffer | undefined {
-  const apiServer = new ApiServer(new Random(7));
-  const requests = generateRequests(Infinity);
-  // The four zeros make room for the number that is written over the start of each resource version.
-  const nextEvent = (): string =>
-    apiServer
-      .log(requests.next().value as SimulatedRequest)
-      .replace('"kind":"Event","apiVersion":"audit.k8s.io/v1",', '')
-      .replace('"resourceVersion":"', '$&0000');
-  const templates = Array.from({ length: BATCH_TEMPLATES }, () => {
-    const items = Array.from({ length: WEBHOOK_LOAD.batchSize }, nextEvent).join(',');
-    const text = `{"kind":"EventList","apiVersion":"audit.k8s.io/v1","metadata":{},"items":[${items}]}\n`;
-    const findEnds = (pattern: RegExp): number[] =>
-      Array.from(text.matchAll(pattern), (match) => match.index + match[0].length);
-    const idOffsets = findEnds(/"(?:auditID|resourceVersion)":"/g);
-    return { bytes: Buffer.from(text), idOffsets, timeOffsets: findEnds(/Timestamp":"/g) };
-  });
-  return (index) => {
-    const template = templates[index % templates.length];
-    if (!template) return undefined;
-    const { bytes, idOffsets, timeOffsets } = template;
-    const fourDigitPrefix = Buffer.from(String(1000 + Math.floor(index / templates.length)));
-    const nowWithoutZone = Buffer.from(new Date().toISOString().slice(0, -1));
-    for (const offset of idOffsets) bytes.set(fourDigitPrefix, offset);
-    for (const offset of timeOffsets) bytes.set(nowWithoutZone, offset);
-    return bytes;
-  };
-}
-
-/** Posts audit events at a fixed rate while simulated viewers open the cluster page. */
-export function benchWebhook(seconds: number): Promise<void> {
-  const { eventsPerSecond, batchSize, senders, viewers, meanPauseMs } = WEBHOOK_LOAD;
-  const getBatch = createBatchSource();
-  const batchCount = (seconds * eventsPerSecond) / batchSize;
-  const durationMs = seconds * 1000;
-  return withScratchFolder((storeFolder) =>
-    withServer(['--data', storeFolder], async ({ url, readMegabytes }) => {
-      const webhookUrl = url + routeUrl('audit', { cluster: 'live' });
-      const postBatch = (index: number): Promise<number> => timeRequest(webhookUrl, getBatch(index));
-      // The first batch creates the cluster, and is not timed.
-      await postBatch(0);
-      const startMs = performance.now();
-      const from = wallClock();
-      const ackTimesMs: number[] = [];
-      const memorySamples: number[] = [];
-      const pageTimings: Timing[] = [];
-      const state = { nextBatch: 1, sending: true };
-      const sendBatches = async (): Promise<void> => {
-        while (state.nextBatch <= batchCount && performance.now() < startMs + durationMs * MAX_OVERRUN_RATIO) {
-          const index = state.nextBatch++;
-          await sleep(Math.max(0, startMs + (index / batchCount) * durationMs - performance.now()));
-          ackTimesMs.push(await postBatch(index));
-        }
-      };
-      const viewPages = async (viewer: number): Promise<void> => {
-        const random = new Random(viewer);
-        while (true) {
-          await sleep(random.between(0, 2 * meanPauseMs));
-          if (!state.sending) return;
-          const window = viewer % 2 ? pickWindow({ from, to: wallClock() }, random) : {};
-          pageTimings.push(...(await timePage(url, CLUSTER_PAGE_ROUTES, { cluster: 'live', ...window })));
-        }
-      };
-      const sampleMemory = async (): Promise<void> => {
-        while (true) {
-          await sleep(1000);
-          if (!state.sending) return;
-          memorySamples.push(await readMegabytes());
-        }
-      };
-      const backgroundTasks = [sampleMemory(), ...Array.from({ length: viewers }, (_, viewer) => viewPages(viewer))];
-      await Promise.all(Array.from({ length: senders }, sendBatches)).finally(() => (state.sending = false));
-      const elapsedSeconds = (performance.now() - startMs) / 1000;
-      await Promise.all(backgroundTasks);
-
-      const { inputs } = (await (await fetch(url + routeUrl('report', { cluster: 'live' }))).json()) as Report;
-      const timedEvents = ackTimesMs.length * batchSize;
-      printResult(
-        `acknowledged, of ${eventsPerSecond} offered, for ${seconds} s`,
-        timedEvents / elapsedSeconds,
-        'events/s',
-      );
-      printResult('behind at the end', elapsedSeconds - (ackTimesMs.length / batchCount) * seconds, 's', 2);
-      printResult('acknowledged but not stored', batchSize + timedEvents - (inputs[0]?.records ?? 0), 'events', 0);
-      printResult('acknowledgement: p95', percentile95(ackTimesMs), 'ms');
-      showTimings(pageTimings);
-      const fifths = groupBy(memorySamples.entries(), ([index]) => Math.floor((index * 5) / memorySamples.length));
-      for (const [fifth, samples] of fifths)
-        printResult(`peak memory in fifth ${fifth + 1} of the run`, Math.max(...samples.map(([, size]) => size)), 'MB');
-    }),
-  );
 }
