@@ -15,8 +15,8 @@ export type ApiParams<N extends RouteName> = Partial<Record<PathParamName | (Que
 /** `token` is sent instead of the one with which the user signed in. */
 type RequestOptions = { body?: object; signal?: AbortSignal; token?: string };
 
-/** What a response is about, apart from its window: a cluster, an operator's name, an object's key, a grouping. */
-const IDENTITY_PARAMS = ['cluster', 'name', 'key', 'by'];
+/** What a response is about, apart from its window: a cluster, an operator's name, an object's key, and so on. */
+const IDENTITY_PARAMS = ['cluster', 'id', 'name', 'key', 'by'];
 
 export const getAuthHeaders = (token = readToken()): Record<string, string> =>
   token ? { authorization: `Bearer ${token}` } : {};

@@ -1,6 +1,6 @@
 // Gives the components of a cluster's pages its data and the state of the URL.
 import { createContext, use } from 'react';
-import type { Overview } from '../../shared/api/overview-responses';
+import type { BriefOverview } from '../../shared/api/overview-responses';
 import { chooseAxis } from '../../shared/charts/time-axis';
 import { findFirstIncident } from '../../shared/domain/report-helpers';
 import { useUrlState, type PageParams, type UrlState } from './url-state';
@@ -8,13 +8,13 @@ import { useUrlState, type PageParams, type UrlState } from './url-state';
 const LIVE_REFRESH_MS = 2000;
 
 /** A live cluster's data is fetched again and again, unless the window has a fixed end. */
-export const chooseRefreshMs = (overview: Overview | undefined, url: UrlState): number | false =>
+export const chooseRefreshMs = (overview: BriefOverview | undefined, url: UrlState): number | false =>
   overview?.live && !url.window.to ? LIVE_REFRESH_MS : false;
 
 /** `params` are those of the URL. The provider works this out once, since every row of a page asks for it. */
 export function buildClusterContext(
   cluster: string,
-  overview: Overview,
+  overview: BriefOverview,
   params: Pick<PageParams, 'zoom' | 'finding' | 'incident'>,
 ) {
   const { findings, incidents } = overview.report;

@@ -37,7 +37,8 @@ export async function collectOfflineResponses(windowReport: WindowReport): Promi
   const responses: ApiResponse[] = [];
   const add = (route: RouteName, params: UrlParams, body: unknown) => responses.push({ route, params, body });
   const overview = buildOverview(windowReport);
-  add('overview', {}, { ...overview, live: false });
+  // The file cannot fetch a finding's details later, so it has them all.
+  add('briefOverview', {}, { ...overview, live: false });
   for (const heartbeats of [false, true]) {
     const params = { heartbeats: heartbeats ? 'true' : undefined };
     add('rates', params, await queryWriteRates(analysis, window, { heartbeats }, undefined, CHART_POINTS));

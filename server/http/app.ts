@@ -73,6 +73,6 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
   app.get('/assets/:name', serveAssets());
   app.get(['/', '/compare'], servePage(services));
   app.get('/fleet', servePage(services, 'fleet'));
-  app.get('/clusters/:cluster{/*rest}', servePage(services, 'overview'));
+  app.get('/clusters/:cluster{/*rest}', servePage(services, 'briefOverview'));
   return app.use(serveNotFound, sendErrors(log));
 }

@@ -16,7 +16,7 @@ import { queryCountedWrites } from '../queries/counted-writes';
 import { buildFleet } from '../queries/fleet';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
-import { buildOverview } from '../queries/overview';
+import { abridgeOverview, buildOverview, queryFinding } from '../queries/overview';
 import { searchCluster } from '../queries/search/search-cluster';
 import { queryWriteGroups } from '../queries/write-groups';
 import { queryWriteRates } from '../queries/write-rates';
@@ -56,6 +56,16 @@ export function createQueryHandlers(services: Services) {
       const windowReport = await evaluator.evaluate(cluster, query);
       return buildOverview(windowReport, writable?.liveQueue.collectorStatuses(windowReport.analysis.cluster));
     },
+
+    async briefOverview({ cluster, query }) {
+      const windowReport = await evaluator.evaluate(cluster, query);
+      return abridgeOverview(
+        buildOverview(windowReport, writable?.liveQueue.collectorStatuses(windowReport.analysis.cluster)),
+      );
+    },
+
+    finding: async ({ cluster, query, pathParam }) =>
+      queryFinding(await evaluator.evaluate(cluster, query), pathParam('id')),
 
     async rates({ cluster, query }) {
       const analysis = await evaluator.analyse(cluster, query);

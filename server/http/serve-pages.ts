@@ -18,7 +18,7 @@ import { authorizeRequest, findPublicOrigin, readPathParam } from './serve-api';
 const MAX_MESSAGE_LENGTH = 200;
 
 /** The API route that a page requests first. */
-type DataRoute = 'overview' | 'fleet';
+type DataRoute = 'briefOverview' | 'fleet';
 
 /** The parameters of a page's URL that also apply to an API route. */
 function pickRouteParams(route: DataRoute, search: URLSearchParams): UrlParams {
@@ -51,7 +51,7 @@ function renderLinkPreviewTags(report: Report, origin: string, search: URLSearch
     panel: 'summary.png',
     incident: linked === incidents[0] ? undefined : linked?.id,
     zoom: search.get('zoom') ?? undefined,
-    ...pickRouteParams('overview', search),
+    ...pickRouteParams('briefOverview', search),
   };
   const { title, description } = finding
     ? { title: finding.kind, description: finding.summary }

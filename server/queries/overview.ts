@@ -1,10 +1,24 @@
 // The cluster's page: the report, with the timelines that its charts draw.
-import type { CollectorStatus, OperatorTimeline, Overview, SubjectTimeline } from '../../shared/api/overview-responses';
+import { omit, pick } from 'es-toolkit';
+import type {
+  BriefOverview,
+  CollectorStatus,
+  OperatorTimeline,
+  Overview,
+  SubjectTimeline,
+  WholeFinding,
+} from '../../shared/api/overview-responses';
 import type { Operator } from '../../shared/domain/model';
+import { FINDING_DETAILS } from '../../shared/domain/report';
+import { UserError } from '../../shared/lib/errors';
 import { spanContains, spansOverlap } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';
 import { chooseFocus, listChartedSubjects } from '../evaluate/window/chart-focus';
 import { toConditionRows } from './view-rows';
+
+/** Most clusters have fewer findings than this, and their pages then need no further request to open one. */
+const MAX_WHOLE_FINDINGS = 50;
+const DETAIL_FIELDS = Object.keys(FINDING_DETAILS) as (keyof typeof FINDING_DETAILS)[];
 
 const listSubjectTimelines = (windowReport: WindowReport): SubjectTimeline[] =>
   listChartedSubjects(windowReport).map((subject) => ({
@@ -43,4 +57,21 @@ export function buildOverview(windowReport: WindowReport, collectors: CollectorS
     live,
     collectors,
   };
+}
+
+/** Lists every finding, but keeps the details only of the first ones, in the order of their incidents. */
+export function abridgeOverview(overview: Overview): BriefOverview {
+  const { report, nextSteps } = overview;
+  const ranked = [...report.incidents.flatMap(({ findings }) => findings), ...report.findings.map(({ id }) => id)];
+  const wholeIds = new Set([...new Set(ranked)].slice(0, MAX_WHOLE_FINDINGS));
+  const findings = report.findings.map((finding) =>
+    wholeIds.has(finding.id) ? finding : omit(finding, DETAIL_FIELDS),
+  );
+  return { ...overview, report: { ...report, findings }, nextSteps: pick(nextSteps, [...wholeIds]) };
+}
+
+export function queryFinding({ report, nextSteps }: WindowReport, id: string): WholeFinding {
+  const finding = report.findings.find((candidate) => candidate.id === id);
+  if (!finding) throw new UserError(`There is no finding "${id}" in this window.`, 404);
+  return { finding, nextStep: nextSteps[id] };
 }

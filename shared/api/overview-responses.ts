@@ -1,7 +1,15 @@
 // The schema of a cluster's overview, which is its report with the timelines. Times and durations are microseconds.
 import { z } from 'zod';
 import { CONTEXT_TOPICS } from '../domain/context-events';
-import { captureSummarySchema, locationFields, nextStepSchema, reportSchema, statusFields } from '../domain/report';
+import {
+  briefFindingSchema,
+  captureSummarySchema,
+  findingSchema,
+  locationFields,
+  nextStepSchema,
+  reportSchema,
+  statusFields,
+} from '../domain/report';
 import { instantOrNull, spanSchema } from './response-fields';
 const spanOrNullFields = { from: instantOrNull, to: instantOrNull };
 
@@ -96,10 +104,20 @@ export const overviewSchema = z.object({
   collectors: z.array(collectorSchema),
 });
 
+/** What the pages load. A whole overview is one of these too. */
+export const briefOverviewSchema = overviewSchema.extend({
+  report: reportSchema.extend({ findings: z.array(briefFindingSchema) }),
+  nextSteps: overviewSchema.shape.nextSteps.describe('For the findings that have their details'),
+});
+
+export const wholeFindingSchema = z.object({ finding: findingSchema, nextStep: nextStepSchema.optional() });
+
 export type Pin = z.infer<typeof pinSchema>;
 export type OperatorTimeline = z.infer<typeof operatorSchema>;
 export type SubjectTimeline = z.infer<typeof subjectSchema>;
 export type TimelineInterval = z.infer<typeof intervalSchema>;
 export type CollectorStatus = z.infer<typeof collectorSchema>;
 export type Overview = z.infer<typeof overviewSchema>;
+export type BriefOverview = z.infer<typeof briefOverviewSchema>;
+export type WholeFinding = z.infer<typeof wholeFindingSchema>;
 export type DataChanges = z.infer<typeof changesSchema>;

@@ -8,7 +8,13 @@ import { countedWritesSchema } from './counted-responses';
 import { fleetSchema } from './fleet-responses';
 import { clusterSummarySchema } from './home-responses';
 import { importIdSchema, importResultSchema, importStateSchema, importTargetSchema } from './import-responses';
-import { capturesSchema, overviewSchema, pinSchema } from './overview-responses';
+import {
+  briefOverviewSchema,
+  capturesSchema,
+  overviewSchema,
+  pinSchema,
+  wholeFindingSchema,
+} from './overview-responses';
 import { GROUPINGS, REPORT_FORMATS, SORT_KEYS, type Grouping, type Right, type RouteName } from './routes';
 import { searchResultsSchema, searchTextParam } from './search-responses';
 import { serverInfoSchema } from './server-responses';
@@ -84,6 +90,12 @@ export const ROUTE_SPECS = {
     response: reportSchema,
   },
   overview: { ...clusterView, summary: 'The report with its timelines', response: overviewSchema },
+  briefOverview: {
+    ...clusterView,
+    summary: 'The overview, with details and evidence for only the first findings',
+    response: briefOverviewSchema,
+  },
+  finding: { ...clusterView, summary: 'One finding with its details and evidence', response: wholeFindingSchema },
   rates: {
     ...clusterView,
     summary: 'Writes over time, by manager',

@@ -31,6 +31,8 @@ export const ROUTES = {
   clusters: { method: 'get', path: '/api/v1/clusters' },
   report: { method: 'get', path: `${CLUSTER_PATH}/report` },
   overview: { method: 'get', path: `${CLUSTER_PATH}/overview` },
+  briefOverview: { method: 'get', path: `${CLUSTER_PATH}/overview/brief` },
+  finding: { method: 'get', path: `${CLUSTER_PATH}/findings/:id` },
   rates: { method: 'get', path: `${CLUSTER_PATH}/rates` },
   writes: { method: 'get', path: `${CLUSTER_PATH}/writes` },
   countedWrites: { method: 'get', path: `${CLUSTER_PATH}/counted-writes` },

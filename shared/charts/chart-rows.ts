@@ -1,6 +1,6 @@
 // The rows of a timeline, apart from how they are drawn. The pages and the exported pictures draw the same rows.
 import { sortBy, uniqBy } from 'es-toolkit';
-import type { Overview } from '../api/overview-responses';
+import type { BriefOverview } from '../api/overview-responses';
 import type { SourceLocation } from '../domain/facts';
 import type { Severity } from '../domain/report';
 import { findGaps, mergeSpans, type Span } from '../lib/time';
@@ -80,7 +80,7 @@ export interface DataExtent {
   watchGaps: Span[];
 }
 
-export function findDataExtent({ window, coverage: { watch, conditions } }: Overview): DataExtent {
+export function findDataExtent({ window, coverage: { watch, conditions } }: BriefOverview): DataExtent {
   const [first, last] = [watch[0], watch.at(-1)];
   const watchGaps = first && last ? findGaps(conditions, { from: first.from, to: last.to }) : [];
   return { end: window?.to ?? 0, watchGaps };

@@ -1,8 +1,8 @@
 // Chooses the rows of a cluster's operators and other objects. Trouble gets height, and what is healthy is folded.
 import { difference, partition, sortBy, union, uniq, upperFirst } from 'es-toolkit';
-import type { OperatorTimeline, Overview } from '../api/overview-responses';
+import type { OperatorTimeline, BriefOverview } from '../api/overview-responses';
 import { CLUSTER_OPERATORS, CLUSTER_VERSION_KEY, operatorKey, parseObjectKey } from '../domain/object-keys';
-import type { Finding, Incident } from '../domain/report';
+import type { BriefFinding, Incident } from '../domain/report';
 import { needsAttention } from '../domain/report-helpers';
 import { POOLS } from '../domain/subject-kinds';
 import { findCountingNoun, formatFindingKind } from '../format/incident-text';
@@ -49,7 +49,7 @@ function foldByKind(
   });
 }
 
-function buildObjectRows(overview: Overview, objects: string[]): ChartRow[] {
+function buildObjectRows(overview: BriefOverview, objects: string[]): ChartRow[] {
   const extent = findDataExtent(overview);
   const timelines = new Map(overview.subjects.map((timeline) => [timeline.object, timeline]));
   const findings = groupBy(
@@ -64,9 +64,9 @@ function buildObjectRows(overview: Overview, objects: string[]): ChartRow[] {
 }
 
 /** The operators that an incident or a finding is about: those of the open incident first, and then by their incidents. */
-function listTroubledOperators({ report }: Overview, open: Incident | undefined): string[] {
+function listTroubledOperators({ report }: BriefOverview, open: Incident | undefined): string[] {
   const findings = new Map(report.findings.filter(needsAttention).map((finding) => [finding.id, finding]));
-  const listKeys = (own: (Finding | undefined)[]): string[] =>
+  const listKeys = (own: (BriefFinding | undefined)[]): string[] =>
     own.flatMap((finding) => (finding?.operator ? operatorKey(finding.operator) : []));
   const ofOpen = open?.members.map(({ object }) => object) ?? [];
   const incidents = open ? [open, ...report.incidents] : report.incidents;
@@ -74,7 +74,7 @@ function listTroubledOperators({ report }: Overview, open: Incident | undefined)
 }
 
 /** Findings that its lanes do not show, such as a fight over its Deployment, are named. With only those, the row is not tall. */
-function buildTroubledRow(operator: OperatorTimeline, findings: Finding[], extent: DataExtent): ChartRow {
+function buildTroubledRow(operator: OperatorTimeline, findings: BriefFinding[], extent: DataExtent): ChartRow {
   const object = operatorKey(operator.name);
   const unshown = findings.filter((finding) => finding.object !== object || finding.needs.signal !== 'conditions');
   const isTall = findings.length === 0 || unshown.length < findings.length;
@@ -100,7 +100,7 @@ function selectNotable(operators: OperatorTimeline[], withQuiet: boolean): Opera
 }
 
 /** The rows of the Conditions section: the open incident's objects, the troubled operators, and then the others. */
-export function buildConditionRows(overview: Overview, open: Incident | undefined, filterText = ''): ChartRow[] {
+export function buildConditionRows(overview: BriefOverview, open: Incident | undefined, filterText = ''): ChartRow[] {
   const extent = findDataExtent(overview);
   const filter = parseNameFilter(filterText);
   const matches = overview.operators.filter(({ name }) => matchesNameFilter(filter, name));
@@ -132,7 +132,7 @@ export function buildConditionRows(overview: Overview, open: Incident | undefine
 }
 
 /** The nodes, pools and other objects that the open incident does not hold. The members of other incidents come first. */
-export function buildOtherObjectRows(overview: Overview, open: Incident | undefined): ChartRow[] {
+export function buildOtherObjectRows(overview: BriefOverview, open: Incident | undefined): ChartRow[] {
   const members = uniq(overview.report.incidents.flatMap(listObjectMembers));
   const unhealthy = overview.subjects.filter((timeline) => listStateIntervals(timeline).some(isFault));
   const active = overview.subjects.filter(

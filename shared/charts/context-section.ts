@@ -1,6 +1,6 @@
 // Makes the rows of what else was happening: one for each rebooted node, alert, disrupted backend and failed test.
 import { compact, partition, sortBy, upperFirst } from 'es-toolkit';
-import type { Overview } from '../api/overview-responses';
+import type { BriefOverview } from '../api/overview-responses';
 import { CONTEXT_TOPICS, type ContextEvent } from '../domain/context-events';
 import { subjectName } from '../domain/object-keys';
 import { formatCount } from '../format/values';
@@ -23,7 +23,7 @@ const ALERT_TONES = new Map<string | undefined, Tone>([
   ['warning', 'degraded'],
 ]);
 
-type Events = Overview['context'];
+type Events = BriefOverview['context'];
 
 const rankSeverity = ({ severity }: Events[number]): number => [...ALERT_TONES.keys(), severity].indexOf(severity);
 
@@ -54,7 +54,7 @@ export interface ContextSection {
 }
 
 /** Within a topic, the worst alerts come first, then what is about a member of an incident, and then the earliest. */
-export function buildContextSection({ context, report, window }: Overview, axis: Span): ContextSection {
+export function buildContextSection({ context, report, window }: BriefOverview, axis: Span): ContextSection {
   const members = new Set(report.incidents.flatMap((incident) => incident.members.map(({ object }) => object)));
   const sections = CONTEXT_TOPICS.map((topic) => {
     const { noun } = TOPICS[topic];

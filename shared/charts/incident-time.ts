@@ -1,7 +1,7 @@
 // When an incident began and ended, and how well the data shows that.
-import type { Overview } from '../api/overview-responses';
+import type { BriefOverview } from '../api/overview-responses';
 import { operatorKey } from '../domain/object-keys';
-import type { Finding, Incident } from '../domain/report';
+import type { BriefFinding, Incident } from '../domain/report';
 import { listFindings, parseRange } from '../domain/report-helpers';
 import { findTimePrecision } from '../format/time-precision';
 import { SECOND, parseTime, type Span } from '../lib/time';
@@ -14,20 +14,20 @@ export interface IncidentTime extends Span {
   startUnknown: boolean;
 }
 
-function listTimelines({ operators, subjects }: Overview, objects: string[]) {
+function listTimelines({ operators, subjects }: BriefOverview, objects: string[]) {
   const all = [...operators.map(({ name, conditions }) => ({ object: operatorKey(name), conditions })), ...subjects];
   return all.filter(({ object }) => objects.includes(object));
 }
 
 /** A pattern of writes has a known start only if the log covers enough time before it to have shown it. */
-function beginsWithItsLog({ coverage }: Overview, { from, needs }: Finding): boolean {
+function beginsWithItsLog({ coverage }: BriefOverview, { from, needs }: BriefFinding): boolean {
   const start = parseTime(from);
   if (needs.signal !== 'writes' || start === null) return false;
   return !coverage.writes.some((span) => span.from <= start - needs.seconds * SECOND && span.to >= start);
 }
 
 /** Null if the data has no times. */
-export function findIncidentTime(overview: Overview, incident: Incident): IncidentTime | null {
+export function findIncidentTime(overview: BriefOverview, incident: Incident): IncidentTime | null {
   const span = parseRange(incident);
   if (!span) return null;
   const timelines = listTimelines(
@@ -48,7 +48,7 @@ export function findIncidentTime(overview: Overview, incident: Incident): Incide
 }
 
 /** A table has no clock, but its SINCE column says how long the incident's start had been at fault. */
-export function findIncidentAge(overview: Overview, { members }: Incident): number | null {
+export function findIncidentAge(overview: BriefOverview, { members }: Incident): number | null {
   const [timeline] = listTimelines(
     overview,
     members.slice(0, 1).map(({ object }) => object),

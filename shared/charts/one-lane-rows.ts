@@ -1,6 +1,6 @@
 // Rows for places that have room for only one lane and have no section of versions, such as a preview or a comparison.
 import { sortBy } from 'es-toolkit';
-import type { OperatorTimeline, Overview } from '../api/overview-responses';
+import type { OperatorTimeline, BriefOverview } from '../api/overview-responses';
 import { mergeSpans } from '../lib/time';
 import { NO_FAULT_SEEN, findDataExtent, summariseUndated, type ChartRow, type Lane } from './chart-rows';
 import { rankTone } from './palette';
@@ -8,13 +8,13 @@ import { buildOperatorRow } from './status-rows';
 import { buildClusterVersionRow, buildVersionRow } from './version-section';
 
 /** The lane of an operator's versions, if a finding about them needs attention. */
-export function findFaultyVersionLane(overview: Overview, operator: OperatorTimeline): Lane | undefined {
+export function findFaultyVersionLane(overview: BriefOverview, operator: OperatorTimeline): Lane | undefined {
   const { severity, lanes } = buildVersionRow(overview, operator);
   return severity && lanes[0];
 }
 
 /** The operator's conditions, and the time in which its version was missing or behind. */
-export function buildOneLaneOperatorRow(overview: Overview, operator: OperatorTimeline): ChartRow {
+export function buildOneLaneOperatorRow(overview: BriefOverview, operator: OperatorTimeline): ChartRow {
   const row = buildOperatorRow(operator, findDataExtent(overview), false);
   const versions = findFaultyVersionLane(overview, operator);
   if (!versions) return row;
@@ -31,7 +31,7 @@ export function buildOneLaneOperatorRow(overview: Overview, operator: OperatorTi
 }
 
 /** The ClusterVersion's updates, with the time in which it was failing drawn over them. */
-export function buildOneLaneClusterVersionRow(overview: Overview): ChartRow | undefined {
+export function buildOneLaneClusterVersionRow(overview: BriefOverview): ChartRow | undefined {
   const row = buildClusterVersionRow(overview);
   if (!row) return undefined;
   const lane: Lane = {

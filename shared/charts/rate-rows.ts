@@ -3,7 +3,7 @@ import { compact, range, sortBy, sum, uniq, uniqBy, upperFirst } from 'es-toolki
 import type { CountedWrites } from '../api/counted-responses';
 import type { ManagerRates, Rates } from '../api/write-responses';
 import { parseObjectKey } from '../domain/object-keys';
-import type { Finding, Report } from '../domain/report';
+import type { BriefFinding, BriefReport } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
 import { listShortNames } from '../format/counted-text';
 import { formatList } from '../format/values';
@@ -17,7 +17,7 @@ const UNNAMED_WRITER = '(no name)';
 export type Bucket = Span & { covered: number };
 
 /** A writer's part in a finding. `partners` are the other writers in it. */
-export type Role = { finding: Finding; partners: string[]; isOfRefusals: boolean };
+export type Role = { finding: BriefFinding; partners: string[]; isOfRefusals: boolean };
 
 /** Each list has one count for each bucket, or is empty if all are 0. `refused` and `repeated` are parts of `writes`. */
 export type RateCounts = { writes: number[]; refused: number[]; repeated: number[] };
@@ -54,7 +54,11 @@ function cropToAxis({ buckets, rows }: RateTable, axis: Span): RateTable {
   return { buckets: crop(buckets), rows: rows.map(cropRow).filter(({ writes }) => writes.some(Boolean)) };
 }
 
-function buildManagerRow(manager: ManagerRates, findings: readonly Finding[], buckets: readonly Bucket[]): RateRow {
+function buildManagerRow(
+  manager: ManagerRates,
+  findings: readonly BriefFinding[],
+  buckets: readonly Bucket[],
+): RateRow {
   const { name, other, counts: writes, refused, patterns } = manager;
   const parts = findings.flatMap((finding) => {
     const span = parseRange(finding);
@@ -76,7 +80,7 @@ function buildManagerRow(manager: ManagerRates, findings: readonly Finding[], bu
 }
 
 /** The writers of findings come first, in the order of the incidents. The others follow, the busiest first. */
-export function buildManagerRows(rates: Rates, report: Report, axis: Span): RateTable {
+export function buildManagerRows(rates: Rates, report: BriefReport, axis: Span): RateTable {
   const buckets = rates.covered.map((covered, index) => {
     const from = rates.from + index * rates.bucket;
     return { from, to: from + rates.bucket, covered };

@@ -1,9 +1,9 @@
 // Makes the rows of operators, nodes and other objects from their conditions, or else from their findings.
 import { compact, uniq, uniqBy, upperFirst } from 'es-toolkit';
-import type { OperatorTimeline, Overview, SubjectTimeline, TimelineInterval } from '../api/overview-responses';
+import type { OperatorTimeline, BriefOverview, SubjectTimeline, TimelineInterval } from '../api/overview-responses';
 import { CORE_CONDITIONS } from '../domain/model';
 import { CLUSTER_OPERATORS, operatorKey, parseObjectKey } from '../domain/object-keys';
-import type { Finding } from '../domain/report';
+import type { BriefFinding } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
 import { describeKind, formatFindingKind, nameBriefly } from '../format/incident-text';
 import { formatDuration } from '../format/values';
@@ -168,7 +168,7 @@ export function buildSubjectRow(timeline: SubjectTimeline, extent: DataExtent): 
 }
 
 /** The row of an object that has no conditions in the data, such as one that controllers fight over. */
-export function buildFindingsRow(object: string, findings: Finding[], { coverage }: Overview): ChartRow {
+export function buildFindingsRow(object: string, findings: BriefFinding[], { coverage }: BriefOverview): ChartRow {
   const statuses = findings.map((finding) => {
     const isOfWrites = finding.needs.signal === 'writes';
     const otherTone = finding.severity === 'critical' ? 'unavailable' : 'degraded';

@@ -1,5 +1,5 @@
 // The geometry of time axes, for the pages and for the pictures that are made without a browser. Sizes are pixels.
-import type { Overview } from '../api/overview-responses';
+import type { BriefOverview } from '../api/overview-responses';
 import { findZoneOffset, splitTime, type TimeZone } from '../format/times';
 import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, parseTime, toRfc3339, type Span } from '../lib/time';
 
@@ -39,12 +39,12 @@ export function parseZoom(text = ''): Span | null {
 }
 
 /** The axis is the zoom if there is one, else the time in which something happened. Null if there are no times. */
-export function chooseAxis({ focus }: Overview, zoom: string | undefined): Span | null {
+export function chooseAxis({ focus }: BriefOverview, zoom: string | undefined): Span | null {
   return parseZoom(zoom) ?? (focus && (focus.to > focus.from ? focus : padSpan(focus, 0, MINUTE)));
 }
 
 /** The oldest entry of the update history is the install, if it is dated. Until its end, bad conditions are normal. */
-export function findInstallEnd({ history }: Overview): number | null {
+export function findInstallEnd({ history }: BriefOverview): number | null {
   const oldest = history.at(-1);
   return oldest?.completed && oldest.from !== null ? oldest.to : null;
 }

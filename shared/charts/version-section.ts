@@ -1,6 +1,6 @@
 // Makes the rows that show which version the cluster and each operator had, only for the time in which that was seen.
 import { compact, sortBy, uniq } from 'es-toolkit';
-import type { OperatorTimeline, Overview } from '../api/overview-responses';
+import type { OperatorTimeline, BriefOverview } from '../api/overview-responses';
 import { CLUSTER_VERSION_KEY, operatorKey } from '../domain/object-keys';
 import { needsAttention } from '../domain/report-helpers';
 import { formatCount, formatNumber } from '../format/values';
@@ -63,7 +63,7 @@ function buildVersionLane(
   };
 }
 
-export function buildVersionRow(overview: Overview, operator: OperatorTimeline): ChartRow {
+export function buildVersionRow(overview: BriefOverview, operator: OperatorTimeline): ChartRow {
   const { cluster, findings } = overview.report;
   const own = findings.filter((finding) => finding.operator === operator.name && finding.needs.signal === 'versions');
   const lane = buildVersionLane(
@@ -84,7 +84,7 @@ export function buildVersionRow(overview: Overview, operator: OperatorTimeline):
 }
 
 /** The ClusterVersion's own history proves its versions, up to the time at which it was last seen. */
-function buildHistoryLane({ history, clusterVersion }: Overview): Lane {
+function buildHistoryLane({ history, clusterVersion }: BriefOverview): Lane {
   const intervals = [
     ...(clusterVersion?.conditions.flatMap(({ runs }) => runs) ?? []),
     ...(clusterVersion?.versions ?? []),
@@ -115,7 +115,7 @@ function buildHistoryLane({ history, clusterVersion }: Overview): Lane {
   return { seen: mergeSpans(bars), bars, undated: newestFirst.slice(0, 1).filter(({ from }) => from === null) };
 }
 
-export function buildClusterVersionRow(overview: Overview): ChartRow | undefined {
+export function buildClusterVersionRow(overview: BriefOverview): ChartRow | undefined {
   const history = buildHistoryLane(overview);
   const failing = overview.clusterVersion?.conditions.find(({ type }) => type === 'Failing');
   const failingLane = failing && buildConditionLane(CLUSTER_VERSION_KEY, failing, findDataExtent(overview), true);
@@ -167,7 +167,7 @@ function foldVersionRows(key: string, rows: ChartRow[]): ChartRow {
   };
 }
 
-function describeProgress({ report: { cluster } }: Overview, states: (RowState | undefined)[]): string {
+function describeProgress({ report: { cluster } }: BriefOverview, states: (RowState | undefined)[]): string {
   const target = cluster.target ?? cluster.version;
   const known = compact(states);
   if (!target || known.length === 0) return '';
@@ -186,7 +186,7 @@ export interface VersionSection {
 
 /** Operators with a problem come first. The others are grouped by their version at the end of the axis, the rarest first. */
 export function buildVersionSection(
-  overview: Overview,
+  overview: BriefOverview,
   operators: OperatorTimeline[],
   axis: Span | null,
 ): VersionSection {

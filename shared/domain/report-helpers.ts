@@ -1,25 +1,28 @@
 // Helpers for a report's findings and inputs. They are apart from its schema, so that the pages can load them.
 
 import { parseTime, type Span } from '../lib/time';
-import type { Finding, Incident, Report } from './report';
+import type { BriefFinding, BriefReport, Finding, Incident, Report } from './report';
 
 /** Whether the finding is a warning or critical, and is not listed as a known issue. */
 export const needsAttention = ({ severity, known }: Pick<Finding, 'severity' | 'known'>): boolean =>
   severity !== 'info' && !known;
 
-type Findings = Pick<Report, 'findings'>;
+export const hasDetails = (finding: BriefFinding): finding is Finding => finding.evidence !== undefined;
 
 /** A report can have thousands of findings, and a page looks them up for each row that it draws. */
-const positionsByFindings = new WeakMap<Finding[], Map<string, number>>();
+const positionsByFindings = new WeakMap<BriefFinding[], Map<string, number>>();
 
-function indexFindings({ findings }: Findings): Map<string, number> {
+function indexFindings({ findings }: Pick<BriefReport, 'findings'>): Map<string, number> {
   const positions = positionsByFindings.get(findings) ?? new Map(findings.map(({ id }, index) => [id, index]));
   positionsByFindings.set(findings, positions);
   return positions;
 }
 
 /** The findings of an incident or of one of its members, worst first. */
-export function listFindings(report: Findings, { findings: ids }: Pick<Incident, 'findings'>): Finding[] {
+export function listFindings<Listed extends BriefFinding>(
+  report: { findings: Listed[] },
+  { findings: ids }: Pick<Incident, 'findings'>,
+): Listed[] {
   const positions = ids.flatMap((id) => indexFindings(report).get(id) ?? []).toSorted((a, b) => a - b);
   return positions.flatMap((position) => report.findings[position] ?? []);
 }
@@ -31,7 +34,7 @@ export function createAttentionCheck(findings: readonly Pick<Finding, 'id' | 'se
 }
 
 /** The first incident that is not only made of known issues. */
-export const findFirstIncident = (report: Pick<Report, 'incidents' | 'findings'>): Incident | undefined =>
+export const findFirstIncident = (report: Pick<BriefReport, 'incidents' | 'findings'>): Incident | undefined =>
   report.incidents.find(createAttentionCheck(report.findings));
 
 export function pairIncidentsWithFindings({ incidents, findings }: Pick<Report, 'incidents' | 'findings'>) {

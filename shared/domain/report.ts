@@ -119,6 +119,23 @@ export const findingSchema = z.object({
   evidence: evidenceSchema,
 });
 
+/** The fields that are shown only when a finding is opened. They make up most of its size. */
+export const FINDING_DETAILS = {
+  title: true,
+  count: true,
+  reasons: true,
+  facts: true,
+  during: true,
+  nextStep: true,
+  remedies: true,
+  rule: true,
+  evidence: true,
+} as const;
+
+export const briefFindingSchema = findingSchema
+  .partial(FINDING_DETAILS)
+  .describe('If it has no `evidence`, its other details are left out too');
+
 /** A tie is a reason to look at two unhealthy objects together. It never says that one caused the other. */
 const tieSchema = z.object({
   from: z.string().describe('The subject above'),
@@ -276,6 +293,7 @@ export type CaptureSummary = z.infer<typeof captureSummarySchema>;
 export type Labels = z.infer<typeof labelsSchema>;
 export type NextStep = z.infer<typeof nextStepSchema>;
 export type Finding = z.infer<typeof findingSchema>;
+export type BriefFinding = z.infer<typeof briefFindingSchema>;
 export type Remedy = z.infer<typeof remedySchema>;
 export type Incident = z.infer<typeof incidentSchema>;
 export type Tie = z.infer<typeof tieSchema>;
@@ -284,3 +302,4 @@ export type Severity = Finding['severity'];
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Signals = z.infer<typeof signalsSchema>;
 export type Report = z.infer<typeof reportSchema>;
+export type BriefReport = Omit<Report, 'findings'> & { findings: BriefFinding[] };

@@ -1,7 +1,7 @@
 // Puts the parts of a report into words, for the pages and the exported documents alike.
 import { compact } from 'es-toolkit';
 import type { Fleet } from '../api/fleet-responses';
-import type { DataChanges, Overview } from '../api/overview-responses';
+import type { DataChanges, BriefOverview } from '../api/overview-responses';
 import { FILTER_PARAMS } from '../api/routes';
 import type { Finding, InputSummary, Report, Signals, Verdict } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
@@ -90,7 +90,12 @@ function formatPanelCaveats({ labels }: Report['cluster'], params: object): stri
 }
 
 /** The title and captions of a panel that is shown on its own, as an embed or as a picture. */
-export function formatPanelHeading({ report, changes }: Overview, panel: string, axis: Span | null, params: object) {
+export function formatPanelHeading(
+  { report, changes }: BriefOverview,
+  panel: string,
+  axis: Span | null,
+  params: object,
+) {
   const time = panel !== 'summary' && axis ? formatSpan(axis) : formatRange(report.range);
   const subtitle = `${formatPanelCaveats(report.cluster, params)}${formatClusterVersion(report.cluster)} · ${time}`;
   return {

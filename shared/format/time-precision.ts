@@ -1,10 +1,10 @@
 // Says how exactly the times in a report are known, so that a page gives them no more exactly than that.
-import type { Overview } from '../api/overview-responses';
+import type { BriefOverview } from '../api/overview-responses';
 import { MILLISECOND, MINUTE, SECOND, type Span } from '../lib/time';
 import { formatSpan, type TimeZone } from './times';
 
 /** A report's times carry no precision. The coarse ones are those at which a condition's status began, which do. */
-export function findTimePrecision({ operators, subjects }: Overview, ...times: (number | null)[]): number {
+export function findTimePrecision({ operators, subjects }: BriefOverview, ...times: (number | null)[]): number {
   let coarsest = 0;
   for (const { conditions } of [...operators, ...subjects])
     for (const { runs } of conditions)

@@ -20,7 +20,7 @@ describeWith(['chromium'], 'the dashboard', () => {
   });
 
   it.each([
-    ['/clusters/demo?last=6h&operators=*', 'overview', '[data-operator]'],
+    ['/clusters/demo?last=6h&operators=*', 'overview/brief', '[data-operator]'],
     ['/fleet?labels=', 'fleet', 'table tbody tr'],
   ])('asks once for the data of %s, before its script runs', async (path, route, selector) => {
     const page = await open(server.url + path);

@@ -18,7 +18,19 @@ const basic = (token) => ({ authorization: `Basic ${btoa(`anyone:${token}`)}` })
 // Written out here, so that a change of the route table cannot open a route unnoticed.
 const ROUTES_BY_RIGHT = {
   none: ['health', 'liveness', 'openApi', 'server'],
-  grant: ['report', 'overview', 'rates', 'writes', 'countedWrites', 'operator', 'object', 'search', 'embed'],
+  grant: [
+    'report',
+    'overview',
+    'briefOverview',
+    'finding',
+    'rates',
+    'writes',
+    'countedWrites',
+    'operator',
+    'object',
+    'search',
+    'embed',
+  ],
   read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'embedFleet', 'pin', 'grant'],
   ingest: ['import', 'importState', 'cancelImport', 'audit', 'demo'],
   admin: ['unpin', 'setCaptureTime', 'removeCapture', 'update', 'delete', 'backup', 'restore'],
@@ -51,7 +63,7 @@ function buildAuditLog() {
   return auditLog(['earlier', 'granted', 'later'].flatMap(period));
 }
 
-let server, routes;
+let server, routes, grantedFinding;
 const args = ['--data', folder()];
 const secrets = [];
 const post = (path, body, headers = bearer(TOKENS.admin)) =>
@@ -66,6 +78,10 @@ async function createGrant(cluster, overrides = {}) {
 beforeAll(async () => {
   server = await serve(args, { env });
   for (const cluster of ['lab', 'other']) await post(`${cluster}/imports`, buildAuditLog());
+  const { findings } = await server.get(`/api/v1/clusters/lab/report?${new URLSearchParams(WINDOW)}`, {
+    headers: bearer(TOKENS.read),
+  });
+  grantedFinding = findings.find(({ object }) => object === OPERATOR).id;
   const { paths } = await server.get('/api/v1/openapi.json');
   routes = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, { operationId }]) => ({
@@ -81,7 +97,12 @@ async function callEveryRoute(headers = {}, grant?) {
   const query = new URLSearchParams({ key: OBJECT, before: 'lab', after: 'lab', ...(grant && { grant }) });
   const statuses = {};
   for (const { path, method, name } of routes) {
-    const values = { cluster: name === 'delete' && !grant ? 'absent' : 'lab', name: 'dns', panel: 'summary.svg' };
+    const values = {
+      cluster: name === 'delete' && !grant ? 'absent' : 'lab',
+      name: 'dns',
+      panel: 'summary.svg',
+      id: name === 'finding' ? grantedFinding : 'absent',
+    };
     const url = `${server.url}${path.replace(/\{(\w+)\}/g, (_, key) => values[key] ?? 'absent')}?${query}`;
     const response = await fetch(url, { method, headers, body: method === 'GET' ? undefined : '{}' });
     await response.arrayBuffer();
@@ -141,6 +162,7 @@ describe('a grant', () => {
     'report?format=markdown',
     'report?format=junit',
     'overview?',
+    'overview/brief?',
     'rates?',
     'counted-writes?',
   ]

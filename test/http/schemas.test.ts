@@ -8,8 +8,8 @@ it('answers each JSON route as its schema says', async () => {
   const server = await serve(['--demo']);
   const { findings } = await server.get(routeUrl('report', { cluster: 'demo' }));
   const [, other] = await server.get(routeUrl('clusters'));
-  const { operator, object } = findings.find(({ kind }) => kind === 'write-fight');
-  const params = { cluster: 'demo', name: operator, key: object, id: 'absent', before: 'demo', after: other.name };
+  const { id, operator, object } = findings.find(({ kind }) => kind === 'write-fight');
+  const params = { cluster: 'demo', name: operator, key: object, id, before: 'demo', after: other.name };
   const routes = Object.entries(ROUTE_SPECS).filter(
     ([name, route]) => ROUTES[name].method === 'get' && route.response.parse,
   );

@@ -115,6 +115,9 @@ const PAGES = {
     routeUrl('report', { cluster, format, from: format === 'json' ? undefined : toRfc3339(WINDOW.from) }),
   ),
   overview: [routeUrl('overview', { cluster })],
+  briefOverview: [routeUrl('briefOverview', { cluster })],
+  // Its paths are added once the findings are known.
+  finding: [],
   rates: [routeUrl('rates', { cluster, heartbeats: 'true' })],
   countedWrites: [routeUrl('countedWrites', { cluster })],
   writes: [routeUrl('writes', { cluster, by: 'user', user: `*o'brien*` })],
@@ -162,6 +165,8 @@ beforeAll(async () => {
   for (const [name, query] of Object.entries(QUERIES)) expected[name] = await query(store);
   await store.close();
   reference = await serve(['--data', data]);
+  const [{ id }] = (await reference.get(routeUrl('report', { cluster }))).findings;
+  PAGES.finding.push(routeUrl('finding', { cluster, id }));
 });
 
 it('leaves no query and no page out of the suite', () => {

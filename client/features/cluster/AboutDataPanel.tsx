@@ -1,6 +1,6 @@
 import { Group, Text } from '@mantine/core';
 import { sumBy } from 'es-toolkit';
-import type { InputSummary, Report } from '../../../shared/domain/report';
+import type { InputSummary, BriefReport } from '../../../shared/domain/report';
 import { PASSED_OVER_FORMAT } from '../../../shared/domain/report-helpers';
 import { formatCount, formatNumber } from '../../../shared/format/values';
 import { formatLabel } from '../../lib/label-text';
@@ -23,7 +23,7 @@ const INPUT_COLUMNS: Columns<InputSummary> = {
 };
 
 /** The cluster's labels, and the inputs and assumptions that the verdict is based on. */
-export function AboutDataPanel({ report: { cluster, assumptions, warnings, inputs } }: { report: Report }) {
+export function AboutDataPanel({ report: { cluster, assumptions, warnings, inputs } }: { report: BriefReport }) {
   const labels = Object.entries(cluster.labels);
   const readInputs = inputs.filter(({ format }) => format !== PASSED_OVER_FORMAT);
   const recordCount = sumBy(readInputs, ({ records }) => records);

@@ -14,7 +14,11 @@ import { ClusterHeader } from './ClusterHeader';
 /** Loads a cluster's overview for the URL's window, and then renders its children, which can call `useCluster`. */
 export function ClusterProvider({ cluster, children }: PropsWithChildren<{ cluster: string }>) {
   const url = useUrlState();
-  const query = useApi('overview', { cluster, ...url.window }, { refreshMs: (data) => chooseRefreshMs(data, url) });
+  const query = useApi(
+    'briefOverview',
+    { cluster, ...url.window },
+    { refreshMs: (data) => chooseRefreshMs(data, url) },
+  );
   const { zoom, finding, incident } = url.params;
   const context = useMemo(
     () => query.data && buildClusterContext(cluster, query.data, { zoom, finding, incident }),

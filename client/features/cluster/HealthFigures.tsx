@@ -1,6 +1,6 @@
 // A strip of the cluster's main figures at the end of its window, with the progress of its update.
 import { compact, sumBy } from 'es-toolkit';
-import type { OperatorTimeline, Overview } from '../../../shared/api/overview-responses';
+import type { OperatorTimeline, BriefOverview } from '../../../shared/api/overview-responses';
 import { countTransitions } from '../../../shared/charts/transitions';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import type { Severity } from '../../../shared/domain/report';
@@ -66,7 +66,7 @@ function countFaulty({ label, noun, level, type, faulty, fine }: Measure, timeli
   };
 }
 
-function listHealthFigures({ operators, subjects }: Overview): Figure[] {
+function listHealthFigures({ operators, subjects }: BriefOverview): Figure[] {
   const nodes = subjects
     .filter(({ object }) => parseObjectKey(object).resource === NODES)
     .map((node) => ({ ...node, name: `node ${parseObjectKey(node.object).name}` }));
@@ -77,7 +77,7 @@ function listHealthFigures({ operators, subjects }: Overview): Figure[] {
   ]);
 }
 
-function listActivityFigures({ report: { signals, writes }, operators }: Overview, axis: Span | null): Figure[] {
+function listActivityFigures({ report: { signals, writes }, operators }: BriefOverview, axis: Span | null): Figure[] {
   const counts = operators.map((operator) => countTransitions(operator, axis)).filter((count) => count > 0);
   const transitions = {
     label: 'Transitions',

@@ -1,12 +1,12 @@
 // What could not be read is reported above the verdict, where nobody can miss it.
-import type { Report } from '../../../shared/domain/report';
+import type { BriefReport } from '../../../shared/domain/report';
 import { formatDamage, listInputProblems } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/values';
 import { Banner } from '../../ui/Banner';
 
 const MAX_LISTED_PROBLEMS = 200;
 
-export function InputNotices({ report }: { report: Report }) {
+export function InputNotices({ report }: { report: BriefReport }) {
   const problems = listInputProblems(report.inputs);
   const damage = formatDamage(report.signals);
   if (problems.length === 0) return damage && <Banner level="warning">{damage}</Banner>;

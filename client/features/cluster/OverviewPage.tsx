@@ -1,6 +1,6 @@
 // A cluster's first page: the verdict at the left, and the main figures and the timeline at the right.
 import { useDeferredValue } from 'react';
-import type { Report } from '../../../shared/domain/report';
+import type { BriefReport } from '../../../shared/domain/report';
 import { ConditionsSection, OtherObjectsSection } from '../../charts/conditions/ConditionsSection';
 import { ContextSection } from '../../charts/context/ContextSection';
 import { ClusterTimeline } from '../../charts/timeline/ClusterTimeline';
@@ -18,7 +18,7 @@ import { HealthFigures } from './HealthFigures';
 import { InputNotices } from './InputNotices';
 import classes from './cluster.module.css';
 
-function OtherFindingsPanel({ report: { findings, incidents } }: { report: Report }) {
+function OtherFindingsPanel({ report: { findings, incidents } }: { report: BriefReport }) {
   const inIncidents = new Set(incidents.flatMap((incident) => incident.findings));
   const others = findings.filter(({ id }) => !inIncidents.has(id));
   return (
@@ -29,7 +29,7 @@ function OtherFindingsPanel({ report: { findings, incidents } }: { report: Repor
 }
 
 /** They stand at the foot of the page, so they are drawn after the rest. */
-function DataPanels({ report }: { report: Report }) {
+function DataPanels({ report }: { report: BriefReport }) {
   const isDue = useDeferredValue(true, false);
   return (
     isDue && (

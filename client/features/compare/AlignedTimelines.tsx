@@ -2,7 +2,7 @@
 import { compact } from 'es-toolkit';
 import { useMemo } from 'react';
 import type { Comparison } from '../../../shared/api/compare-responses';
-import type { Overview } from '../../../shared/api/overview-responses';
+import type { BriefOverview } from '../../../shared/api/overview-responses';
 import { chooseAxis, formatZoom, parseZoom } from '../../../shared/charts/time-axis';
 import { formatDuration } from '../../../shared/format/values';
 import { totalDuration, type Span } from '../../../shared/lib/time';
@@ -24,7 +24,7 @@ function describeLengths({ before, after }: BySide<Span | null>): string {
   return `${format(before)} before, ${format(after)} after${before && after ? ', from their starts on one scale' : ''}`;
 }
 
-type Props = { comparison: Comparison } & BySide<Overview>;
+type Props = { comparison: Comparison } & BySide<BriefOverview>;
 
 function LoadedTimelines({ comparison, before, after }: Props) {
   const url = useUrlState();
@@ -53,7 +53,7 @@ function LoadedTimelines({ comparison, before, after }: Props) {
 }
 
 const useSideOverview = (result: SideResult) =>
-  useApi('overview', { cluster: result.cluster.name, ...findJudgedWindow(result) });
+  useApi('briefOverview', { cluster: result.cluster.name, ...findJudgedWindow(result) });
 
 export function AlignedTimelines({ comparison }: { comparison: Comparison }) {
   const [beforeQuery, afterQuery] = [useSideOverview(comparison.before), useSideOverview(comparison.after)];

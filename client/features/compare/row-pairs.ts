@@ -1,7 +1,7 @@
 // Pairs each operator's and each troubled object's row on one side with its row on the other.
 import { compact, difference, sortBy, sumBy, uniq } from 'es-toolkit';
 import type { Comparison } from '../../../shared/api/compare-responses';
-import type { Overview } from '../../../shared/api/overview-responses';
+import type { BriefOverview } from '../../../shared/api/overview-responses';
 import { findDataExtent, foldRows, type ChartRow, type Lane } from '../../../shared/charts/chart-rows';
 import { buildOneLaneClusterVersionRow, buildOneLaneOperatorRow } from '../../../shared/charts/one-lane-rows';
 import { buildFindingsRow, buildSubjectRow } from '../../../shared/charts/status-rows';
@@ -41,7 +41,7 @@ export interface RowPair {
 }
 
 /** By key. A CSV's name holds its version, so its key leaves that out. */
-function buildSideRows(overview: Overview): Map<string, ChartRow> {
+function buildSideRows(overview: BriefOverview): Map<string, ChartRow> {
   const { report, operators, subjects } = overview;
   const extent = findDataExtent(overview);
   const clusterVersion = buildOneLaneClusterVersionRow(overview);
@@ -66,7 +66,7 @@ function describeOutcomes(findings: ComparedFinding[]): string {
 }
 
 /** The row of a side that has nothing on an object, if it is known when that side would have shown something. */
-function buildAbsentRow(other: ChartRow, overview: Overview, findings: ComparedFinding[]): ChartRow | undefined {
+function buildAbsentRow(other: ChartRow, overview: BriefOverview, findings: ComparedFinding[]): ChartRow | undefined {
   const withLine = (seen: Lane['seen']): ChartRow => ({
     key: other.key,
     name: other.name,
@@ -90,7 +90,7 @@ const countPairTransitions = ({ rows }: RowPair): number =>
   sumBy([...SIDES], (side) => (rows[side]?.timeline ? countTransitions(rows[side].timeline, null) : 0));
 
 /** What has a finding comes first, in the order of the outcomes. Then come the rest of the incidents, and the healthy. */
-export function buildRowPairs(overviews: BySide<Overview>, findings: ComparedFinding[]): RowPair[] {
+export function buildRowPairs(overviews: BySide<BriefOverview>, findings: ComparedFinding[]): RowPair[] {
   const sideRows = mapSides((side) => buildSideRows(overviews[side]));
   const findingsByKey = groupBy(findings, ({ object }) => withoutCsvVersion(object));
   function buildPair(key: string): RowPair[] {

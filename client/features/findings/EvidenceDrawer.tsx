@@ -5,6 +5,7 @@ import type { Finding } from '../../../shared/domain/report';
 import { formatThresholds } from '../../../shared/format/report-text';
 import { useCluster } from '../../lib/cluster-context';
 import { EvidenceList } from './EvidenceList';
+import { WithDetails } from './WithDetails';
 
 export const CONFIDENCE_MEANINGS = {
   proven: 'The data shows it',
@@ -49,7 +50,7 @@ export function EvidenceDrawer() {
       size={720}
       title={`Evidence for ${finding?.kind ?? ''}`}
     >
-      {finding && <FindingEvidence finding={finding} />}
+      {finding && <WithDetails finding={finding}>{(whole) => <FindingEvidence finding={whole.finding} />}</WithDetails>}
     </Drawer>
   );
 }

@@ -1,8 +1,9 @@
 import { Group } from '@mantine/core';
 import { compact, isEqual } from 'es-toolkit';
 import { useLocation } from 'wouter';
+import type { WholeFinding } from '../../../shared/api/overview-responses';
 import { operatorKey } from '../../../shared/domain/object-keys';
-import type { Finding, Incident } from '../../../shared/domain/report';
+import type { Incident } from '../../../shared/domain/report';
 import { useCluster } from '../../lib/cluster-context';
 import { isEmbedded } from '../../lib/environment';
 import { decodePathSegment, operatorPath, subjectPath } from '../../lib/page-paths';
@@ -18,15 +19,14 @@ import { RemedyList } from './RemedyList';
 import classes from './findings.module.css';
 
 /** The card of an incident gives the time, the message and the remedies of its lead, so the lead leaves those out. */
-type Props = { finding: Finding; incident?: Incident; isLead?: boolean };
+type Props = WholeFinding & { incident?: Incident; isLead?: boolean };
 
 /** An open finding: its facts, its message, its next step and the way to its evidence. */
-export function FindingDetails({ finding, incident, isLead }: Props) {
-  const { cluster, overview, url } = useCluster();
+export function FindingDetails({ finding, nextStep, incident, isLead }: Props) {
+  const { cluster, url } = useCluster();
   const { buildMarkdown } = useSharing();
   const { id, object, operator, condition, evidence, remedies = [] } = finding;
   const leadsCard = Boolean(isLead && incident);
-  const nextStep = overview.nextSteps[id];
   const source = evidence[0];
   const isAboutOperator = operator !== null && object === operatorKey(operator);
   const links = [

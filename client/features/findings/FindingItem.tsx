@@ -1,7 +1,7 @@
 // One finding in a list. Selecting it shows its facts and zooms the charts to it.
 import { compact, upperFirst } from 'es-toolkit';
 import { formatZoom, padSpan } from '../../../shared/charts/time-axis';
-import type { Finding, Incident } from '../../../shared/domain/report';
+import type { BriefFinding, Incident } from '../../../shared/domain/report';
 import { parseRange } from '../../../shared/domain/report-helpers';
 import { formatFindingKind, nameBriefly } from '../../../shared/format/incident-text';
 import { SECOND } from '../../../shared/lib/time';
@@ -10,6 +10,7 @@ import { isEmbedded } from '../../lib/environment';
 import { LevelIcon } from '../../ui/LevelIcon';
 import { OngoingTag } from '../../ui/OngoingTag';
 import { FindingDetails } from './FindingDetails';
+import { WithDetails } from './WithDetails';
 import classes from './findings.module.css';
 
 /** The zoom shows this proportion of a finding's length before and after it, or at least the minimum. */
@@ -22,7 +23,7 @@ export function FindingItem({
   incident,
   isLead,
 }: {
-  finding: Finding;
+  finding: BriefFinding;
   incident?: Incident;
   isLead?: boolean;
 }) {
@@ -56,7 +57,11 @@ export function FindingItem({
         </span>
         <OngoingTag isOngoing={finding.ongoing} />
       </button>
-      {(isSelected || isLead) && <FindingDetails finding={finding} incident={incident} isLead={isLead} />}
+      {(isSelected || isLead) && (
+        <WithDetails finding={finding}>
+          {(whole) => <FindingDetails {...whole} incident={incident} isLead={isLead} />}
+        </WithDetails>
+      )}
     </li>
   );
 }

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Finding, Incident } from '../../../shared/domain/report';
+import type { BriefFinding, Incident } from '../../../shared/domain/report';
 import { formatCount } from '../../../shared/format/values';
 import { useCluster } from '../../lib/cluster-context';
 import { FoldNotice } from '../../ui/FoldNotice';
@@ -9,7 +9,7 @@ import { FindingItem } from './FindingItem';
 const MAX_INITIAL_FINDINGS = 6;
 
 /** `opensFirst` shows the facts of the first finding without its being selected. */
-type Props = { findings: Finding[]; incident?: Incident; opensFirst?: boolean };
+type Props = { findings: BriefFinding[]; incident?: Incident; opensFirst?: boolean };
 
 export function FindingList({ findings, incident, opensFirst }: Props) {
   const { selectedFinding } = useCluster();

@@ -1,7 +1,7 @@
 // The panel of findings that are shown outside an incident's card.
 import { Box, Text } from '@mantine/core';
 import { partition } from 'es-toolkit';
-import type { Finding } from '../../../shared/domain/report';
+import type { BriefFinding } from '../../../shared/domain/report';
 import { formatCount } from '../../../shared/format/values';
 import { useCluster } from '../../lib/cluster-context';
 import { Panel } from '../../ui/layout/Panel';
@@ -10,7 +10,7 @@ import { FindingList } from './FindingList';
 export const NO_WARNING = 'No warning in this window.';
 
 /** `withoutWarning` is what it says if none of the findings is a warning or critical. `opensFirst` shows the first one's facts. */
-type Props = { title?: string; findings: Finding[]; withoutWarning?: string; opensFirst?: boolean };
+type Props = { title?: string; findings: BriefFinding[]; withoutWarning?: string; opensFirst?: boolean };
 
 export function FindingsPanel({ title = 'Findings', findings, withoutWarning, opensFirst }: Props) {
   const { selectedFinding } = useCluster();

@@ -1,5 +1,5 @@
 // Works out whether a page's revision, window or zoom hides the captures that an import has just added.
-import type { Overview } from '../../../shared/api/overview-responses';
+import type { BriefOverview } from '../../../shared/api/overview-responses';
 import { parseZoom } from '../../../shared/charts/time-axis';
 import type { CaptureSummary } from '../../../shared/domain/report';
 import { ALL_TIME, enclosingSpan, parseDuration, parseTime, spansOverlap, type Span } from '../../../shared/lib/time';
@@ -8,7 +8,7 @@ import type { PageParams } from '../../lib/url-state';
 const HIDDEN_BY_REVISION =
   'This page shows the data as it was when its link was made, and leaves out what was added since.';
 
-function findWindow({ from, to, last = '' }: PageParams, overview: Overview): Span {
+function findWindow({ from, to, last = '' }: PageParams, overview: BriefOverview): Span {
   const duration = parseDuration(last);
   const startOfLast = duration !== null && overview.window ? overview.window.to - duration : null;
   return { from: parseTime(from) ?? startOfLast ?? ALL_TIME.from, to: parseTime(to) ?? ALL_TIME.to };
@@ -26,7 +26,11 @@ function describeOutside(captures: CaptureSummary[], shown: Span, what: string):
 }
 
 /** Returns a sentence that says what hides the captures, or null if nothing does. */
-export function describeHiddenData(captures: CaptureSummary[], overview: Overview, params: PageParams): string | null {
+export function describeHiddenData(
+  captures: CaptureSummary[],
+  overview: BriefOverview,
+  params: PageParams,
+): string | null {
   const zoom = parseZoom(params.zoom);
   // A capture without a time follows the captures before it, so a window that ends earlier is judged without it.
   const isLeftOut = ({ id }: CaptureSummary): boolean => !overview.report.captures.some((judged) => judged.id === id);

@@ -1,7 +1,7 @@
 // The open incident, which is the page's verdict: what is broken, since when, where to start and what to do next.
 import { Group } from '@mantine/core';
 import { upperFirst } from 'es-toolkit';
-import type { Overview } from '../../../shared/api/overview-responses';
+import type { BriefOverview } from '../../../shared/api/overview-responses';
 import { findIncidentAge, findIncidentTime, type IncidentTime } from '../../../shared/charts/incident-time';
 import type { Incident } from '../../../shared/domain/report';
 import { listFindings } from '../../../shared/domain/report-helpers';
@@ -20,6 +20,7 @@ import { LinkButton } from '../../ui/buttons/LinkButton';
 import { FindingList } from '../findings/FindingList';
 import { NextStepText } from '../findings/NextStepText';
 import { RemedyList } from '../findings/RemedyList';
+import { useWholeFinding } from '../findings/WithDetails';
 import { AddNoteButton } from '../notes/AddNoteButton';
 import { useSharing } from '../share/use-sharing';
 import { CardSection } from './CardSection';
@@ -29,7 +30,7 @@ import { VerdictCard } from './VerdictCard';
 import { NO_FINDING, findStart, shortenTitle } from './incident-membership';
 import classes from './incidents.module.css';
 
-function describeTime(incident: Incident, time: IncidentTime | null, overview: Overview, zone: TimeZone): string {
+function describeTime(incident: Incident, time: IncidentTime | null, overview: BriefOverview, zone: TimeZone): string {
   if (!time) {
     const age = findIncidentAge(overview, incident);
     return age ? `For ${formatDuration(age)} when it was saved; the data has no times` : 'The data has no times';
@@ -82,6 +83,7 @@ export function IncidentCard({ incident, onShowOthers }: { incident: Incident; o
   const showsLead = incident.members.length === 1 || !incident.message;
   // A member's first finding is the one that its title tells of.
   const lead = showsLead ? findings.find(({ id }) => id === start?.findings[0]) : undefined;
+  const remedies = useWholeFinding(lead).whole?.finding.remedies ?? [];
   const others = findings.filter((finding) => finding !== lead);
   // A refresh could otherwise replace the command that is about to be copied with that of a new first incident.
   function keepOpen(): void {
@@ -120,11 +122,11 @@ export function IncidentCard({ incident, onShowOthers }: { incident: Incident; o
         <NextStepText nextStep={incident.nextStep} />
         {!isEmbedded && <IncidentActions incident={incident} />}
       </CardSection>
-      {lead?.remedies?.length ? (
+      {remedies.length > 0 && (
         <CardSection title="Remedy">
-          <RemedyList remedies={lead.remedies} />
+          <RemedyList remedies={remedies} />
         </CardSection>
-      ) : null}
+      )}
       {others.length > 0 && (
         <details className={classes.findings} open={others.some((finding) => finding === selectedFinding) || undefined}>
           <summary>{formatCount(others.length, lead ? 'more finding' : 'finding')}</summary>

@@ -3,7 +3,7 @@ import { ActionIcon, Group } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { compact, uniqBy } from 'es-toolkit';
 import { useState } from 'react';
-import type { Incident, Report } from '../../../shared/domain/report';
+import type { Incident, BriefReport } from '../../../shared/domain/report';
 import { listFindings } from '../../../shared/domain/report-helpers';
 import { nameBriefly } from '../../../shared/format/incident-text';
 import { useCluster } from '../../lib/cluster-context';
@@ -14,7 +14,7 @@ import { CardSection } from './CardSection';
 type Message = NonNullable<Incident['message']>;
 
 /** The incident's own message comes first. One that several members give is listed once. */
-function listMessages(report: Report, incident: Incident): Message[] {
+function listMessages(report: BriefReport, incident: Incident): Message[] {
   const ofFindings = incident.members
     .flatMap((member) => listFindings(report, member))
     .map(

@@ -1,7 +1,7 @@
 // What a cluster's page leads with: the open incident or, without one, what was found healthy. The other incidents follow.
 import { Button, Group, Text } from '@mantine/core';
 import { useEffect, useRef, type PropsWithChildren } from 'react';
-import type { Report } from '../../../shared/domain/report';
+import type { BriefReport } from '../../../shared/domain/report';
 import { useCluster } from '../../lib/cluster-context';
 import { isEmbedded } from '../../lib/environment';
 import { ALL_CURRENT_DATA, hasTimeWindow } from '../../lib/url-state';
@@ -10,7 +10,7 @@ import { IncidentCard } from './IncidentCard';
 import { OtherIncidents } from './OtherIncidents';
 import { VerdictCard } from './VerdictCard';
 
-function chooseTitle({ verdict, incidents }: Report, scope: string): string {
+function chooseTitle({ verdict, incidents }: BriefReport, scope: string): string {
   if (verdict.level === 'no-signal') return `Nothing to judge in this ${scope}`;
   return `No ${incidents.length > 0 ? 'new ' : ''}incident in this ${scope}`;
 }

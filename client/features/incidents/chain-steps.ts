@@ -1,7 +1,7 @@
 // Sums an incident's members up as steps from the start upwards. Members of one kind and state share a step.
 import { uniq, upperFirst } from 'es-toolkit';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import type { Incident, Report, Severity, Tie } from '../../../shared/domain/report';
+import type { Incident, BriefReport, Severity, Tie } from '../../../shared/domain/report';
 import { listFindings, needsAttention } from '../../../shared/domain/report-helpers';
 import { findCountingNoun, formatFindingKind, nameBriefly } from '../../../shared/format/incident-text';
 import { formatCount, formatList } from '../../../shared/format/values';
@@ -63,7 +63,7 @@ function summariseTies(incident: Incident, members: IncidentMember[], ties: Tie[
   return `${members.length > 1 ? 'They' : 'It'} ${texts.join(', and ')}`;
 }
 
-export function buildChainSteps(report: Report, incident: Incident): ChainStep[] {
+export function buildChainSteps(report: BriefReport, incident: Incident): ChainStep[] {
   const described = incident.members.map((member) => {
     const findings = listFindings(report, member);
     const state = upperFirst(member.state ?? formatFindingKind(findings[0]?.kind ?? 'unhealthy'));

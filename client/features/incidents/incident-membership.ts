@@ -1,6 +1,6 @@
 // Finds the parts of an incident, and the incidents that an object is in.
 import { parseObjectKey } from '../../../shared/domain/object-keys';
-import type { Incident, Report, Tie } from '../../../shared/domain/report';
+import type { Incident, BriefReport, Tie } from '../../../shared/domain/report';
 
 export const STATUS_NOT_IN_DATA = 'Its own status is not in the data of this window.';
 
@@ -28,7 +28,7 @@ export function listOwnTies({ ties, start }: Incident, { subject }: IncidentMemb
   return downwards.length > 0 || subject === start ? downwards : ties.filter(({ to }) => to === subject);
 }
 
-export const listIncidentsOf = ({ incidents }: Report, objects: string[]): Incident[] =>
+export const listIncidentsOf = ({ incidents }: BriefReport, objects: string[]): Incident[] =>
   incidents.filter(({ members }) => members.some(({ object }) => objects.includes(object)));
 
 /** Says what is wrong with an object that is in an incident, for a page that has no warning of its own to show. */

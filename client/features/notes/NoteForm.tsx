@@ -40,7 +40,7 @@ export function NoteForm({ at }: { at: number }) {
     if (length > MAX_LENGTH) throw new UserError(`A note holds at most ${MAX_LENGTH} characters.`);
     await callApi('pin', { cluster }, { body: { at: toRfc3339(at), text: text.trim() } });
     // The form stays until the note is in the list, so that the text is never off the screen.
-    await queryClient.invalidateQueries({ queryKey: ['overview'] });
+    await queryClient.invalidateQueries({ queryKey: ['briefOverview'] });
   };
   const { mutate, isPending, error } = useMutation({ mutationFn: addNote });
   const submit = (event: SyntheticEvent): void => {

@@ -1,7 +1,7 @@
 // The timeline's rows for one object's writes, with a row for each writer.
 import { partition, sumBy, uniq } from 'es-toolkit';
 import type { ObjectView } from '../../../shared/api/view-responses';
-import type { Finding } from '../../../shared/domain/report';
+import type { BriefFinding } from '../../../shared/domain/report';
 import { isActor, writerKey, writerName } from '../../../shared/domain/writes/writers';
 import { formatCount, formatDuration, formatNumber } from '../../../shared/format/values';
 import { lowerMedian } from '../../../shared/lib/lists';
@@ -49,7 +49,7 @@ function renderTooltip(writers: VisibleWriter[], near: Span) {
 }
 
 /** The value that the writer gives to the field that is fought over, if that is always the same one. */
-function findContestedValue({ listed }: VisibleWriter, findings: Finding[]): string | undefined {
+function findContestedValue({ listed }: VisibleWriter, findings: BriefFinding[]): string | undefined {
   const field = findings.flatMap(({ flips }) => flips)[0]?.field;
   const values = uniq(
     listed.flatMap(({ changes }) => changes.filter((change) => change.field === field).map(({ after }) => after)),
@@ -70,7 +70,7 @@ function WriteTotals({ buckets, listed, axis }: Pick<VisibleWriter, 'buckets' | 
   );
 }
 
-type RowProps = { writer: VisibleWriter; writers: VisibleWriter[]; findings: Finding[]; axis: Span };
+type RowProps = { writer: VisibleWriter; writers: VisibleWriter[]; findings: BriefFinding[]; axis: Span };
 
 function WriterRow({ writer, writers, findings, axis }: RowProps) {
   const { selectedFinding } = useCluster();

@@ -1,6 +1,7 @@
 import { mapValues } from 'es-toolkit';
-import type { Overview } from '../../../shared/api/overview-responses';
-import type { Finding } from '../../../shared/domain/report';
+import type { BriefOverview } from '../../../shared/api/overview-responses';
+import type { Finding, Report } from '../../../shared/domain/report';
+import { hasDetails } from '../../../shared/domain/report-helpers';
 import { renderMarkdownReport } from '../../../shared/format/markdown';
 import { parseTime, toRfc3339, wallClock, type Span } from '../../../shared/lib/time';
 import { callApi, useGrantInUse, useMayChangeData } from '../../lib/api-client';
@@ -10,13 +11,13 @@ import { buildChangedAddress, type PageParams, type UrlState } from '../../lib/u
 import { EARLIEST_TIME } from './granted-window';
 
 /** The page's window as absolute times. An end is missing only if the window has no data with a time. */
-const findSharedWindow = ({ report: { range } }: Overview, url: UrlState): Pick<PageParams, 'from' | 'to'> => ({
+const findSharedWindow = ({ report: { range } }: BriefOverview, url: UrlState): Pick<PageParams, 'from' | 'to'> => ({
   from: url.window.from ?? range.from ?? undefined,
   to: url.window.to ?? range.to ?? undefined,
 });
 
 /** The window that a new grant opens. For data without times it is everything up to now. */
-export function findWindowToGrant(overview: Overview, url: UrlState): Span {
+export function findWindowToGrant(overview: BriefOverview, url: UrlState): Span {
   const { from, to } = findSharedWindow(overview, url);
   return { from: parseTime(from) ?? EARLIEST_TIME, to: parseTime(to) ?? wallClock() };
 }
@@ -46,8 +47,16 @@ export function useSharing(withGrant = false) {
   /** A note that is being written is no part of the view. */
   const buildLink = async (change?: PageParams): Promise<string> =>
     location.origin + buildChangedAddress({ ...(await pinWindow()), at: undefined, ...change });
+  const obtainWholeReport = async (): Promise<Report> => {
+    const { findings } = overview.report;
+    if (findings.every(hasDetails)) return { ...overview.report, findings };
+    return callApi('report', { cluster, from, to, revision: String(overview.revision) });
+  };
   /** The report, or only one finding. An exported file's address is of no use to anyone else, so it gives no link. */
-  const buildMarkdown = async (only?: Finding): Promise<string> =>
-    renderMarkdownReport(overview.report, { url: offlineData ? undefined : await buildLink(), only });
+  async function buildMarkdown(only?: Finding): Promise<string> {
+    const link = offlineData ? undefined : await buildLink();
+    const report = only ? { ...overview.report, findings: [only] } : await obtainWholeReport();
+    return renderMarkdownReport(report, { url: link, only });
+  }
   return { pinWindow, buildLink, buildMarkdown };
 }

@@ -1,7 +1,7 @@
 // The section of a cluster's timeline that has a row of write rates for each manager.
 import { compact } from 'es-toolkit';
 import type { CountedWrites } from '../../../shared/api/counted-responses';
-import type { Overview } from '../../../shared/api/overview-responses';
+import type { BriefOverview } from '../../../shared/api/overview-responses';
 import type { Rates } from '../../../shared/api/write-responses';
 import { chooseBarDuration } from '../../../shared/charts/rate-bars';
 import { buildManagerRows, buildUserRows } from '../../../shared/charts/rate-rows';
@@ -26,7 +26,7 @@ import classes from './writes.module.css';
 const DEFAULT_MIN_ROWS = 4;
 const GATHER_AUDIT_LOGS = 'oc adm must-gather -- /usr/bin/gather_audit_logs';
 
-function buildManagerSource(rates: Rates, { report, coverage }: Overview, axis: Span, width: number): RateSource {
+function buildManagerSource(rates: Rates, { report, coverage }: BriefOverview, axis: Span, width: number): RateSource {
   return {
     ...buildManagerRows(rates, report, axis),
     kind: rates.lowerBound ? 'snapshots' : 'audit',

@@ -74,7 +74,9 @@ export async function queryIncidentWriters(
   const rates = axis && findings.length > 0 && (await queryVisibleRates(windowReport, axis, filter));
   if (!rates) return undefined;
   const source = buildManagerSource({ ...scene, axis }, rates);
-  const rows = source.rows.filter(({ roles }) => roles.some(({ finding }) => findings.includes(finding)));
+  const rows = source.rows.filter(({ roles }) =>
+    roles.some(({ finding }) => findings.some(({ id }) => id === finding.id)),
+  );
   return { ...source, rows };
 }
 
