@@ -16,10 +16,20 @@ export const namespaceKey = (name: string): string => objectKey('namespaces', ''
 
 export const isOpenShiftNamespace = (namespace: string): boolean => namespace.startsWith('openshift-');
 
+/** Returns where the part that begins at `start` ends. */
+function findPartEnd(text: string, separator: string, start = 0): number {
+  const index = text.indexOf(separator, start);
+  return index < 0 ? text.length : index;
+}
+
+/** A name may have slashes. This runs for every pair of unhealthy objects, and `split` would be several times slower. */
 export function parseObjectKey(key: string): { resource: string; plural: string; namespace: string; name: string } {
-  const [resource = '', namespace = '', ...nameParts] = key.split('/');
-  const name = nameParts.join('/');
-  const plural = resource.split('.')[0] ?? '';
+  const resourceEnd = findPartEnd(key, '/');
+  const namespaceEnd = findPartEnd(key, '/', resourceEnd + 1);
+  const resource = key.slice(0, resourceEnd);
+  const plural = resource.slice(0, findPartEnd(resource, '.'));
+  const namespace = key.slice(resourceEnd + 1, namespaceEnd);
+  const name = key.slice(namespaceEnd + 1);
   return { resource, plural, namespace: namespace === '-' ? '' : namespace, name: name === '-' ? '' : name };
 }
 
