@@ -6,11 +6,13 @@ import { parseObjectKey } from '../domain/object-keys';
 import type { BriefFinding, BriefReport } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
 import { listShortNames } from '../format/counted-text';
-import { formatList } from '../format/values';
+import { formatCount, formatList } from '../format/values';
+import { groupBy } from '../lib/lists';
 import { MINUTE, spansOverlap, type Span } from '../lib/time';
 
 /** A few rows without a finding always stay unfolded, since the busiest writers may be in none. */
 const MIN_PLAIN_ROWS = 2;
+const MAX_NAMED_ROLES = 2;
 const UNNAMED_WRITER = '(no name)';
 
 /** A stretch of time for which writes were counted. A source shows `covered` of it. */
@@ -125,8 +127,17 @@ export function findPeakPerMinute(writes: readonly number[], buckets: readonly B
 }
 
 /** Says it as in `Write fight with olm` or `Hot loop on console-config`. */
-export function describeRole({ finding: { kind, object }, partners }: Role): string {
+function describeRole({ finding: { kind, object }, partners }: Role): string {
   const { name, plural } = parseObjectKey(object);
   const subject = partners.length > 0 ? `with ${formatList(partners)}` : `on ${name || plural}`;
   return `${upperFirst(kind.replaceAll('-', ' '))} ${subject}`;
+}
+
+/** The same part in several findings is said once, as in `Write fight with olm (3 objects)`. */
+export function describeRoles(roles: readonly Role[]): string {
+  const texts = [...groupBy(roles, describeRole)].map(([text, same]) => {
+    const objects = new Set(same.map(({ finding }) => finding.object));
+    return objects.size > 1 ? `${text} (${formatCount(objects.size, 'object')})` : text;
+  });
+  return formatList(texts, MAX_NAMED_ROLES);
 }

@@ -15,7 +15,8 @@ export const truncate = (text: string, maxLength: number): string =>
 
 /** Formats names as `a, b and c`, or as `a, b, c and 4 more`. */
 export function formatList(names: readonly string[], maxNames = 3, conjunction = 'and'): string {
-  const parts = names.length > maxNames ? [...names.slice(0, maxNames), `${names.length - maxNames} more`] : names;
+  const parts =
+    names.length > maxNames ? [...names.slice(0, maxNames), `${formatNumber(names.length - maxNames)} more`] : names;
   return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} ${conjunction} ${parts.at(-1)}` : (parts[0] ?? '');
 }
 

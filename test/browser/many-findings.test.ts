@@ -56,6 +56,7 @@ describeWith(['chromium'], 'a cluster with many findings', () => {
     const page = await openPage(`${server.url}/clusters/${cluster}?finding=${late.id}`);
     await page.locator('[data-remedy]', { hasText: 'Argo CD' }).waitFor();
     expect(await page.locator('[data-finding-details]').innerText()).toContain(late.facts[0].value);
+    await page.getByText(`Write fight with horizontal-pod-autoscaler (${FIGHTS} objects)`).waitFor();
     await page.locator('[data-evidence]').first().waitFor({ state: 'attached' });
     expect(await copyWith(page.locator('[data-finding-details]'), 'Copy as Markdown')).toContain(
       `audit.log:${late.evidence[0].line}`,

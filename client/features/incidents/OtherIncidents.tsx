@@ -44,7 +44,7 @@ export function OtherIncidents({ ref, onChoose }: { ref: Ref<HTMLOListElement>; 
     </li>
   );
   return (
-    <Panel title={openIncident ? 'Other incidents' : 'Known incidents'} hint={others.length}>
+    <Panel title={openIncident ? 'Other incidents' : 'Known incidents'} hint={formatNumber(others.length)}>
       <ol ref={ref} className={classes.list}>
         {others.slice(0, limit).map(renderIncident)}
       </ol>

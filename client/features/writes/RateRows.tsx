@@ -2,12 +2,12 @@
 import { IconArrowsExchange, IconRepeat } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { drawRateBars, listRateBars, toRatePerMinute, type RateBar } from '../../../shared/charts/rate-bars';
-import { addRows, describeRole, splitRateRows } from '../../../shared/charts/rate-rows';
+import { addRows, describeRoles, splitRateRows } from '../../../shared/charts/rate-rows';
 import type { RateCounts, RateRow, RateTable, Role } from '../../../shared/charts/rate-rows';
 import type { Incident } from '../../../shared/domain/report';
 import { formatRate } from '../../../shared/format/report-text';
 import { formatSpan } from '../../../shared/format/times';
-import { formatCount, formatDuration, formatList, formatNumber } from '../../../shared/format/values';
+import { formatCount, formatDuration, formatNumber } from '../../../shared/format/values';
 import { MILLISECOND, SECOND, clipSpans, spanContains, totalDuration, type Span } from '../../../shared/lib/time';
 import { FoldButton, useFold } from '../../charts/timeline/FoldButton';
 import { RowName } from '../../charts/timeline/RowName';
@@ -22,7 +22,6 @@ import { useNarrowedHref } from './write-queries';
 import classes from './writes.module.css';
 
 const ICON_SIZE = 15;
-const MAX_NAMED_ROLES = 2;
 
 /** What each source's rows are, and how the Writes page groups the writes of one row. */
 const SOURCES = {
@@ -111,7 +110,7 @@ function WriterRow({ source, row, incident }: { source: RateSource; row: RateRow
       title={name ?? undefined}
       href={name === null ? undefined : toHref(writer, name, nextGrouping)}
       icon={roles[0] && <RoleIcon role={roles[0]} />}
-      detail={formatList(roles.map(describeRole), MAX_NAMED_ROLES)}
+      detail={describeRoles(roles)}
     />
   );
   return (

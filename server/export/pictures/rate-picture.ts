@@ -1,10 +1,10 @@
 // Draws the rows of one source of write rates: a row for each writer, on its own scale. Every length is in pixels.
 import { compact, sum, sumBy } from 'es-toolkit';
 import { drawBaseline, drawHourBars, drawRateBars, listRateBars } from '../../../shared/charts/rate-bars';
-import { addRows, describeRole, findPeakPerMinute, splitRateRows } from '../../../shared/charts/rate-rows';
+import { addRows, describeRoles, findPeakPerMinute, splitRateRows } from '../../../shared/charts/rate-rows';
 import type { RateRow, RateTable } from '../../../shared/charts/rate-rows';
 import { formatRate } from '../../../shared/format/report-text';
-import { formatCount, formatDuration, formatList, formatNumber } from '../../../shared/format/values';
+import { formatCount, formatDuration, formatNumber } from '../../../shared/format/values';
 import type { Span } from '../../../shared/lib/time';
 import { RIGHT, type SvgCanvas } from './svg-canvas';
 import { FONT_SIZES } from './text-layout';
@@ -22,7 +22,6 @@ const MIN_ROWS = 12;
 /** This bounds the size of a picture if very many writers are in findings. */
 const MAX_ROWS = 40;
 const MAX_BRIEF_ROWS = 2;
-const MAX_NAMED_ROLES = 2;
 const BARS = { width: PLOT.width, height: 32 };
 /** The count of the highest bar stands left of the plot, level with that bar's top. */
 const SCALE_LABEL = { y: 8, width: 36 };
@@ -94,7 +93,7 @@ function drawBars(canvas: SvgCanvas, { axis, buckets, barDuration }: RateSource,
 
 const buildFrame = ({ barDuration }: RateSource, { label, roles }: RateRow): RowFrame => ({
   name: label,
-  detail: formatList(roles.map(describeRole), MAX_NAMED_ROLES),
+  detail: describeRoles(roles),
   severity: roles[0]?.finding.severity,
   laneNamesWidth: barDuration ? SCALE_LABEL.width : 0,
   plotHeight: BARS.height + 1,
