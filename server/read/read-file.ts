@@ -82,8 +82,10 @@ class Unpacker {
     if (format === 'tar') return this.readArchive(format, listTarEntries(bytes), file);
     if (format === 'zip') return this.readArchive(format, listZipEntries(bytes, this.environment.scratch), file);
     const decoded = decodeOuterLayer(head, bytes);
-    if (decoded) return this.open(this.guardUnpacking(decoded, file, true), { ...file, depth: depth + 1 });
-    return this.readPlainFile(bytes, isBinary(head), file);
+    if (!decoded) return this.readPlainFile(bytes, isBinary(head), file);
+    const unpacked = this.guardUnpacking(decoded, file, true);
+    // A decompressor may have a thread, which must end even if its output was not read to the end.
+    return this.open(unpacked, { ...file, depth: depth + 1 }).finally(() => unpacked.return(undefined));
   }
 
   private async readPlainFile(bytes: Bytes, binary: boolean, file: NestedFile): Promise<void> {
@@ -151,7 +153,11 @@ class Unpacker {
   }
 
   /** Stops a decompression bomb. At damage it ends without an error, so that all before the damage is read. */
-  private async *guardUnpacking(bytes: Bytes, { path, errors }: NestedFile, countBytes: boolean): Bytes {
+  private async *guardUnpacking(
+    bytes: Bytes,
+    { path, errors }: NestedFile,
+    countBytes: boolean,
+  ): AsyncGenerator<Buffer> {
     try {
       for await (const chunk of bytes) {
         if (countBytes) this.unpackedBytes += chunk.length;

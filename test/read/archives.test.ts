@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, symlinkSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
@@ -68,6 +69,17 @@ describe('archives', () => {
       await tar({ a: zip(GATHER).subarray(0, 200), b: gzipSync('text').fill(7, 10), c: SAMPLES['operators.yaml'] }),
     );
     expect([describeStatuses(result), result.problems.length]).toEqual([OPERATORS, 2]);
+  });
+
+  it('reads on past a large tar.gz whose tar is damaged', async () => {
+    const noise = createHash('shake256', { outputLength: 6 * 2 ** 20 }).digest();
+    const inner = await tar({ a: 'text', b: noise });
+    const secondHeader = inner.lastIndexOf('ustar');
+    const damaged = gzipSync(inner.fill(1, secondHeader, secondHeader + 5), { level: 1 });
+    const file = join(folder(), 'outer.tar');
+    writeFileSync(file, await tar({ damaged, c: SAMPLES['operators.yaml'] }));
+    const { stdout } = await flapscope(['report', file, '--format', 'json']);
+    expect(JSON.parse(stdout).inputs.map(({ format }) => format)).toEqual(expect.arrayContaining(['tar', 'objects']));
   });
 
   it('reads on past a zip entry that it cannot open', async () => {

@@ -3,8 +3,8 @@ import { findKey } from 'es-toolkit';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { LINE_FEED, READ_BUFFER_BYTES, TEXT_SLICE_BYTES, type Bytes } from './bytes';
-import { decompressXz } from './xz';
 import { XZ_SIGNATURE } from './xz-streams';
+import { decompressXzFile } from './xz-thread';
 
 const CARRIAGE_RETURN = 13;
 /** The order matters: a compressed stream can hold a tar header uncompressed. */
@@ -27,7 +27,7 @@ export function isBinary(head: Buffer): boolean {
 /** Undoes one layer of compression or encoding. Returns null if there is none. */
 export function decodeOuterLayer(head: Buffer, bytes: Bytes): Bytes | null {
   if (detectFormat(head) === 'gzip') return decompressGzip(bytes);
-  if (detectFormat(head) === 'xz') return decompressXz(bytes);
+  if (detectFormat(head) === 'xz') return decompressXzFile(bytes);
   // PowerShell's `>` writes UTF-16. Without a byte order mark, ASCII text in it has a zero in every other byte.
   const hasZerosAt = (offset: 0 | 1): boolean =>
     head.length >= 8 && [0, 2, 4, 6].every((index) => head[index + offset] === 0 && head[index + 1 - offset] !== 0);

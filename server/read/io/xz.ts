@@ -6,7 +6,7 @@ import { XZ_SIGNATURE, XzStream } from './xz-streams';
 
 /** The file may well be intact, but it was packed with an option that the decoder lacks. */
 export class UnsupportedXzError extends Error {
-  constructor(option: string) {
+  constructor(readonly option: string) {
     super(`this xz data uses ${option}, which Flapscope does not support. Unpack the file first with: xz -d`);
   }
 }
