@@ -12,6 +12,9 @@ const FENCE_END = /(?:```|\{code\}|\{noformat\}|(?:<\/code>)?<\/pre>)$/;
 export const INLINE_FENCE = /```|~~~|\{(?:code|noformat)(?::\w{1,12})?\}|<\/?(?:pre|code)>/g;
 const MAX_FENCE_LENGTH = 20;
 const EMPHASISED_LINE = /^(\*\*|[*`])(.+)\1 {0,9}$/;
+/** Each of the patterns above needs one of these characters, and so does a non-breaking space. Few lines have any. */
+// oxlint-disable-next-line no-control-regex -- colour codes and window titles begin with the escape character
+const MARKUP_CHARACTER = /[\x1b\ufeff\u200b\r\0\u00a0>`~{*]/;
 /** Prompts vary endlessly, so this matches any usual last character of one, if a known program follows: `$ oc get`. */
 const PROMPT_END =
   /(?:^\s*|[$#%>❯»λ✗+] *|^\s*➜ .*? )(?:(?:sudo|[A-Z_]+=\S+) )*(?:\.[/\\])?(?=(?:oc|kubectl|omc|omg)(?:\.exe)? )|[$#%>❯] (?=(?:[jy]q|date|watch|cat|curl|z?grep|while|for|\.\/\S+)\b)/;
@@ -30,6 +33,7 @@ export const ATTACH_JSON = 'Attach the output of: oc get … -o json';
 
 /** Removes colour, quoting, code fences and emphasis, and turns non-breaking spaces into plain ones. */
 export function stripMarkup(text: string): string {
+  if (!MARKUP_CHARACTER.test(text)) return text;
   const visible = text.replace(TERMINAL_CODES, '').replaceAll('\u00a0', ' ');
   const unquoted = visible.replace(MAIL_QUOTING, '').replace(FENCE_START, '');
   const closingFence = FENCE_END.exec(unquoted.slice(-MAX_FENCE_LENGTH))?.[0];

@@ -1,5 +1,5 @@
 // Finds a YAML document among other text. As with JSON, the items of a list are parsed one by one.
-import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
+import { YAMLException, load } from 'js-yaml';
 import { formatNumber } from '../../../shared/format/values';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asArray, asObject } from '../../../shared/lib/json-values';
@@ -8,6 +8,7 @@ import type { ReadContext } from '../read-context';
 import { FLATTENED } from './flattened-yaml';
 import { ParsedDocument } from './parsed-document';
 import { ATTACH_JSON, ELISION, findCommand, findIndent } from './pasted-text';
+import { PARSER_OPTIONS, tryParsePrintedYaml } from './printed-yaml';
 import type { TextBlock } from './text-block';
 
 /** Matches a line that can begin a document, and captures its indentation and its list dash. */
@@ -27,7 +28,6 @@ const QUOTED_SOURCE = / ".*/s;
 const OBJECT_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status', 'object']);
 /** Against the limit on aliases, a long string counts as one value for every 64 characters. */
 const CHARACTERS_PER_VALUE = 64;
-const PARSER_OPTIONS = { schema: CORE_SCHEMA, json: true, maxDepth: LIMITS.nesting };
 
 const LOST_INDENTATION = `this YAML has lost its indentation, so its structure is unknown. ${ATTACH_JSON}`;
 
@@ -76,7 +76,7 @@ class YamlBlock implements TextBlock {
     // Three dots at the margin end a document. If it goes on, they stood for omitted lines.
     this.document.incomplete ||= this.previousLine === '...' && text !== '';
     this.previousLine = fullText;
-    this.hasAnchor ||= ANCHOR.test(text);
+    this.hasAnchor ||= text.includes('&') && ANCHOR.test(text);
     const part = this.item ?? this.outer;
     part.lines.push(text);
     part.size += text.length + 1;
@@ -133,6 +133,8 @@ class YamlBlock implements TextBlock {
   }
 
   private parse(lines: string[], firstLine: number, isRetry = false): unknown {
+    const printed = tryParsePrintedYaml(lines);
+    if (printed !== undefined) return printed;
     const text = lines.join('\n');
     try {
       const value = load(text, PARSER_OPTIONS);
