@@ -20,7 +20,8 @@ const getFolder = (path: string): string => path.slice(0, Math.max(0, path.lastI
 
 /** The least deeply nested file wins, so that a CI job's result overrides the results of its steps. */
 function mergeFoundLabels(found: FoundLabels): Labels {
-  const deepestFirst = found.toSorted(
+  const labelled = found.filter(({ labels }) => Object.keys(labels).length > 0);
+  const deepestFirst = labelled.toSorted(
     (a, b) => b.path.split('/').length - a.path.split('/').length || compareText(a.path, b.path),
   );
   return Object.fromEntries(deepestFirst.flatMap(({ labels }) => Object.entries(labels)));

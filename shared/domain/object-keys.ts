@@ -16,10 +16,11 @@ export const namespaceKey = (name: string): string => objectKey('namespaces', ''
 
 export const isOpenShiftNamespace = (namespace: string): boolean => namespace.startsWith('openshift-');
 
+/** Captures the resource, the plural in it, the namespace, and the name, which may have slashes. */
+const OBJECT_KEY = /^(([^/.]*)[^/]*)\/?([^/]*)\/?(.*)/s;
+
 export function parseObjectKey(key: string): { resource: string; plural: string; namespace: string; name: string } {
-  const [resource = '', namespace = '', ...nameParts] = key.split('/');
-  const name = nameParts.join('/');
-  const plural = resource.split('.')[0] ?? '';
+  const [, resource = '', plural = '', namespace = '', name = ''] = OBJECT_KEY.exec(key) ?? [];
   return { resource, plural, namespace: namespace === '-' ? '' : namespace, name: name === '-' ? '' : name };
 }
 

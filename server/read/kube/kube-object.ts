@@ -19,14 +19,18 @@ const GET_COMMAND = /\bget +([a-z]+?)s?[ /]+([a-z0-9][^\s|]{0,252})/; // oc get 
 const MAX_KEY_LENGTH = 2000;
 
 function fitsApiServerLimits(object: JsonObject): boolean {
-  let values = 0;
-  const fits = (value: unknown): boolean => {
-    values += 1;
-    if (values > LIMITS.objectValues) return false;
-    if (Array.isArray(value)) return value.every(fits);
-    return Object.keys(asObject(value)).every((key) => key.length < MAX_KEY_LENGTH && fits(asObject(value)[key]));
-  };
-  return fits(object);
+  const values: unknown[] = [object];
+  // The loop goes on to the values that it adds.
+  for (const value of values) {
+    if (Array.isArray(value)) for (const item of value) values.push(item);
+    else if (isObject(value))
+      for (const key in value) {
+        if (key.length >= MAX_KEY_LENGTH) return false;
+        values.push(value[key]);
+      }
+    if (values.length > LIMITS.objectValues) return false;
+  }
+  return true;
 }
 
 /** What the text around an object says about it: the kind of its list's items, and whether the text is cut off. */

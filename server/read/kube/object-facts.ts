@@ -22,7 +22,7 @@ const MAX_PHASE_MESSAGE_LENGTH = 1000;
 const MAX_NAMESPACE_LENGTH = 253;
 /** How much is stored of one manager's `fieldsV1` tree, which can be as large as the object. */
 const MANAGED_FIELD_LIMITS = { count: 40, depth: 3, keyLength: 300 };
-const TIMES = [
+const TIMES = new Set([
   'creationTimestamp',
   'lastTransitionTime',
   'lastUpdateTime',
@@ -32,7 +32,7 @@ const TIMES = [
   'startedAt',
   'finishedAt',
   'time',
-];
+]);
 const MET_REQUIREMENT_STATUSES = new Set(['Present', 'Satisfied', 'DeploymentFound']);
 
 /** Which object was observed, through what kind of source, and when. */
@@ -124,9 +124,9 @@ export function findNewestTime(body: JsonObject): number | null {
   const containerStates = asObjects(status.containerStatuses)
     .flatMap(({ state, lastState }) => [state, lastState])
     .flatMap((state) => asObjects(Object.values(asObject(state))));
-  const times = [metadata, status, ...listItems, ...containerStates].flatMap((part) =>
-    TIMES.map((key) => parseTime(part[key])),
-  );
+  const times: (number | null)[] = [];
+  for (const part of [metadata, status, ...listItems, ...containerStates])
+    for (const key in part) if (TIMES.has(key)) times.push(parseTime(part[key]));
   return enclosingSpan(times)?.to ?? null;
 }
 
