@@ -5,6 +5,7 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json vite.config.ts ./
 COPY client client
+COPY scripts scripts
 COPY server server
 COPY shared shared
 RUN npm run build && npm prune --omit=dev --ignore-scripts

@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import { readFileSync } from 'node:fs';
 import type { Plugin, UserConfig } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { assemblyScript } from './scripts/assemblyscript-plugin.ts';
 
 const bin: Plugin = {
   name: 'bin',
@@ -30,10 +31,10 @@ const OFFLINE_BUILD: UserConfig['build'] = {
 };
 
 export default defineConfig(({ isSsrBuild, mode }) => {
-  if (mode === 'bench') return { build: forNode('.tools/bench', { main: 'bench/main.ts' }) };
+  if (mode === 'bench') return { plugins: [assemblyScript], build: forNode('.tools/bench', { main: 'bench/main.ts' }) };
   if (isSsrBuild)
     return {
-      plugins: [bin],
+      plugins: [assemblyScript, bin],
       // Every command loads these, and Node takes a quarter of a second to find and link their many files.
       ssr: {
         noExternal: ['@duckdb/node-api', 'commander', 'es-toolkit', 'js-yaml', 'lru-cache', 'semver'],
@@ -43,6 +44,7 @@ export default defineConfig(({ isSsrBuild, mode }) => {
     };
   if (mode === 'test')
     return {
+      plugins: [assemblyScript],
       test: {
         include: ['test/**/*.test.ts'],
         testTimeout: 120_000,

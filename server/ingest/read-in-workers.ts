@@ -1,14 +1,24 @@
 // Distributes input files over worker threads, and collects their results in the order of the files.
 import { range } from 'es-toolkit';
+import { availableParallelism } from 'node:os';
 import { sumFileSizes, type InputFile } from './input-files';
-import { WORKERS_PER_IMPORT, runTask, type TaskResults } from './worker-pool';
+import { runTask, type ReadResult } from './worker-pool';
 
 /** A task takes files until it exceeds this size, so that small files go to a worker together. */
 export const TASK_BYTES = 2 * 1024 * 1024;
 /** What it costs to open a file, as a number of bytes read. It limits how many tiny files one task gets. */
 const FILE_OVERHEAD_BYTES = 2000;
-/** One thread decompresses a file, and it cannot keep more chunk workers busy than this. */
-const MAX_CHUNK_WORKERS = 4;
+/** More gain nothing, because the disk and the single database commit then limit the speed. */
+const MAX_READERS = 8;
+/** The name only decides how many threads to start. A file's format is recognised by its content. */
+const GZIP_NAME = /\.t?gz$/;
+
+/** A large gzip file keeps two cores busy, because zlib inflates it on a thread of its own. */
+function countReaders(inputFiles: readonly InputFile[]): number {
+  const gzipFiles = inputFiles.filter(({ path, size }) => size > TASK_BYTES && GZIP_NAME.test(path));
+  const coresPerReader = sumFileSizes(gzipFiles) > sumFileSizes(inputFiles) / 2 ? 2 : 1;
+  return Math.min(Math.ceil(availableParallelism() / coresPerReader), MAX_READERS);
+}
 
 function groupIntoTasks(inputFiles: readonly InputFile[]): InputFile[][] {
   const groups: InputFile[][] = [];
@@ -30,25 +40,20 @@ export async function readInWorkers(
   scratch: string,
   signal?: AbortSignal,
   onBytesRead?: (count: number) => void,
-): Promise<TaskResults['files']> {
+): Promise<ReadResult> {
   const groups = groupIntoTasks(inputFiles);
-  const totalBytes = sumFileSizes(inputFiles);
   const failure = new AbortController();
   const stop = signal ? AbortSignal.any([signal, failure.signal]) : failure.signal;
-  const results: TaskResults['files'][] = [];
+  const results: ReadResult[] = [];
   // All the loops share this iterator, so each takes the next group that no other has taken.
   const remainingGroups = groups.entries();
   const runLoop = async (): Promise<void> => {
-    for (const [index, group] of remainingGroups) {
-      // Standard input has no size, and it may be the only input.
-      const proportion = totalBytes === 0 ? 1 : sumFileSizes(group) / totalBytes;
-      const chunkWorkers = Math.min(Math.round(WORKERS_PER_IMPORT * proportion), MAX_CHUNK_WORKERS);
-      results[index] = await runTask({ kind: 'files', inputFiles: group, scratch, chunkWorkers }, onBytesRead, stop);
-    }
+    for (const [index, group] of remainingGroups)
+      results[index] = await runTask({ inputFiles: group, scratch }, onBytesRead, stop);
   };
-  // With three logs on two cores, one extra worker is quicker than leaving a core idle during the last log.
-  const loopCount = groups.length === WORKERS_PER_IMPORT + 1 ? groups.length : WORKERS_PER_IMPORT;
-  await Promise.all(range(loopCount).map(() => runLoop().catch((error: unknown) => failure.abort(error))));
+  await Promise.all(
+    range(countReaders(inputFiles)).map(() => runLoop().catch((error: unknown) => failure.abort(error))),
+  );
   stop.throwIfAborted();
   const spools = results.flatMap((result) => result.spools);
   return { spools, fileResults: results.flatMap((result) => result.fileResults) };

@@ -2,14 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
 import { UserError, errorMessage } from '../../shared/lib/errors';
-import { readAuditChunk, type ChunkWorkers } from '../read/audit/audit-chunks';
 import { READ_BUFFER_BYTES } from '../read/io/bytes';
 import { readInputFile, type FileResult } from '../read/read-file';
-import { Spool, type SpoolFiles } from '../store/spool';
+import { Spool } from '../store/spool';
 import type { InputFile } from './input-files';
-import { runTask, terminateIdleWorkers, type ChunkTask, type FilesTask, type WorkerReply } from './worker-pool';
+import type { ReadResult, ReadTask, WorkerReply } from './worker-pool';
 
-const CHUNK_BYTES = 4 * 1024 * 1024;
 /** Progress is reported each time this much more has been read. */
 const PROGRESS_STEP_BYTES = 256 * 1024;
 
@@ -27,14 +25,8 @@ function loadIfSmall(inputFile: InputFile): InputFile {
   }
 }
 
-async function runFilesTask({ inputFiles, scratch, chunkWorkers }: FilesTask) {
+async function readFiles({ inputFiles, scratch }: ReadTask): Promise<ReadResult> {
   const sink = new Spool(scratch);
-  const chunkSpools: SpoolFiles[] = [];
-  const readChunk: ChunkWorkers['read'] = async (lines, path, linesBefore) => {
-    const { chunkResult, spools } = await runTask({ kind: 'chunk', lines, path, linesBefore, scratch });
-    return chunkResult && { ...chunkResult, keep: () => chunkSpools.push(...spools) };
-  };
-  const chunkReaders = chunkWorkers > 1 ? { count: chunkWorkers, chunkBytes: CHUNK_BYTES, read: readChunk } : undefined;
   let unreportedBytes = 0;
   const onBytes = (count: number): void => {
     unreportedBytes += count;
@@ -43,23 +35,15 @@ async function runFilesTask({ inputFiles, scratch, chunkWorkers }: FilesTask) {
     unreportedBytes = 0;
   };
   const fileResults: FileResult[] = [];
-  const context = { sink, scratch, onBytes, chunkWorkers: chunkReaders };
+  const context = { sink, scratch, onBytes };
   for (const inputFile of inputFiles) fileResults.push(await readInputFile(loadIfSmall(inputFile), context));
-  terminateIdleWorkers();
   reply({ kind: 'progress', bytesRead: unreportedBytes });
-  return { spools: [sink.close(), ...chunkSpools], fileResults };
+  return { spools: [sink.close()], fileResults };
 }
 
-function runChunkTask({ lines, path, linesBefore, scratch }: ChunkTask) {
-  const sink = new Spool(scratch);
-  const bytes = Buffer.from(lines.buffer, lines.byteOffset, lines.length);
-  const chunkResult = readAuditChunk(bytes, path, linesBefore, sink);
-  return { spools: [sink.close()], chunkResult };
-}
-
-parentPort?.on('message', async (task: FilesTask | ChunkTask) => {
+parentPort?.on('message', async (task: ReadTask) => {
   try {
-    reply({ kind: 'done', result: task.kind === 'files' ? await runFilesTask(task) : runChunkTask(task) });
+    reply({ kind: 'done', result: await readFiles(task) });
   } catch (error) {
     const userErrorStatus = error instanceof UserError ? error.status : null;
     reply({

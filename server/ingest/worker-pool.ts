@@ -1,33 +1,28 @@
 // The worker threads that read input. They start on demand, and each runs one task at a time.
 import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { UserError } from '../../shared/lib/errors';
-import type { ChunkResult } from '../read/audit/audit-chunks';
 import type { FileResult } from '../read/read-file';
 import type { SpoolFiles } from '../store/spool';
 import type { InputFile } from './input-files';
 
-/** Reads whole files. It may start `chunkWorkers` more threads, which read a large audit log in parallel. */
-export type FilesTask = { kind: 'files'; scratch: string; inputFiles: InputFile[]; chunkWorkers: number };
-/** Reads a chunk of whole lines from an audit log that a `FilesTask` has open. */
-export type ChunkTask = { kind: 'chunk'; scratch: string; lines: Uint8Array; path: string; linesBefore: number };
-type Task = FilesTask | ChunkTask;
+export interface ReadTask {
+  scratch: string;
+  inputFiles: InputFile[];
+}
 
-/** The result of each kind of task. `spools` are the files of database rows that it wrote into its scratch folder. */
-export interface TaskResults {
-  files: { spools: SpoolFiles[]; fileResults: FileResult[] };
-  chunk: { spools: SpoolFiles[]; chunkResult: ChunkResult | null };
+/** `spools` are the files of database rows that were written into the scratch folder. */
+export interface ReadResult {
+  spools: SpoolFiles[];
+  fileResults: FileResult[];
 }
 
 /** A message from a worker. An error loses its class and properties between threads, so those that matter are sent. */
-export type WorkerReply<Kind extends Task['kind'] = Task['kind']> =
+export type WorkerReply =
   | { kind: 'progress'; bytesRead: number }
-  | { kind: 'done'; result: TaskResults[Kind] }
+  | { kind: 'done'; result: ReadResult }
   | { kind: 'failed'; message: string; userErrorStatus: number | null; code?: string };
 
-/** More than eight gain nothing, because the disk and the single database commit then limit the speed. */
-export const WORKERS_PER_IMPORT = Math.min(availableParallelism(), 8);
 const MAX_HEAP_MB = 1024;
 const MAX_IDLE_MS = 10_000;
 
@@ -59,16 +54,16 @@ function terminateIfIdle(worker: Worker): void {
 /** Frees the memory of the idle workers now, rather than when their timers expire. */
 export const terminateIdleWorkers = (): void => [...idleWorkers.keys()].forEach(terminateIfIdle);
 
-function createHeapLimitError(task: Task): UserError {
-  const path = task.kind === 'files' ? task.inputFiles[0]?.path : task.path;
+function createHeapLimitError(task: ReadTask): UserError {
+  const path = task.inputFiles[0]?.path;
   return new UserError(`${path}: reading it needs over ${MAX_HEAP_MB} MB of memory. Nothing was imported.`, 413);
 }
 
 /** Starts the task at once, since a webhook batch must not wait behind an archive. Callers limit their own tasks. */
-export function runTask<T extends Task>(task: T, onBytesRead?: (count: number) => void, signal?: AbortSignal) {
+export function runTask(task: ReadTask, onBytesRead?: (count: number) => void, signal?: AbortSignal) {
   signal?.throwIfAborted();
   const worker = acquireWorker();
-  return new Promise<TaskResults[T['kind']]>((resolve, reject) => {
+  return new Promise<ReadResult>((resolve, reject) => {
     const removeListeners = (): void => {
       worker.off('message', onReply).off('error', onError);
       signal?.removeEventListener('abort', onAbort);
@@ -82,7 +77,7 @@ export function runTask<T extends Task>(task: T, onBytesRead?: (count: number) =
     const onAbort = (): void => fail(signal?.reason);
     const onError = (error: NodeJS.ErrnoException): void =>
       fail(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? createHeapLimitError(task) : error);
-    const onReply = (reply: WorkerReply<T['kind']>): void => {
+    const onReply = (reply: WorkerReply): void => {
       if (reply.kind === 'progress') return onBytesRead?.(reply.bytesRead);
       if (reply.kind === 'failed') {
         const { message, userErrorStatus, code } = reply;

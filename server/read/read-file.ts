@@ -4,7 +4,6 @@ import { Readable } from 'node:stream';
 import type { FactSink } from '../../shared/domain/facts';
 import type { InputSummary, Labels } from '../../shared/domain/report';
 import { UserError, errorMessage, isSystemError } from '../../shared/lib/errors';
-import type { ChunkWorkers } from './audit/audit-chunks';
 import { listTarEntries, listZipEntries, type ArchiveEntry } from './io/archives';
 import { isIrrelevantFile, isPodLog, looksLikeDataFile } from './io/artifact-paths';
 import { READ_BUFFER_BYTES, peek, type Bytes } from './io/bytes';
@@ -40,7 +39,6 @@ interface ReadEnvironment {
   sink: FactSink;
   scratch: string;
   onBytes: (count: number) => void;
-  chunkWorkers?: ChunkWorkers;
 }
 
 /** A file or an archive entry, under `depth` layers of archives, compression and encodings. */
@@ -91,9 +89,7 @@ class Unpacker {
     const context = new ReadContext(path, this.environment.sink, { ...this.source, inFolderOrArchive });
     // Read to the end, because a decompressor that is abandoned half way would go on pulling from its archive.
     if (binary && inFolderOrArchive && file.depth > 0) for await (const _ of bytes);
-    // Chunk workers do not know the options of a live source.
-    const workers = this.source.live ? undefined : this.environment.chunkWorkers;
-    const lines = binary ? 0 : await readText(bytes, context, { workers });
+    const lines = binary ? 0 : await readText(bytes, context);
     const [error] = errors;
     const isUnsupported = error instanceof UnsupportedXzError;
     if (isUnsupported) context.skip(lines || 1, error.message);

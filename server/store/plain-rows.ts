@@ -34,6 +34,14 @@ export class PlainRows<Row> {
     return true;
   }
 
+  /** Adds rows that are encoded already. */
+  addEncoded(rows: Uint8Array): void {
+    if (this.size + rows.length + MAX_ROW_BYTES > this.bytes.length) this.flush();
+    if (rows.length > MAX_ROW_BYTES) return this.save(rows);
+    this.bytes.set(rows, this.size);
+    this.size += rows.length;
+  }
+
   flush(): void {
     this.save(this.bytes.subarray(0, this.size));
     this.size = 0;

@@ -1,5 +1,6 @@
 // The store's tables, and how the records that readers produce map to their columns.
 import type { FieldText, Write } from '../../shared/domain/facts';
+import type { FormerRequest, WriteField } from '../../shared/domain/writes/plain-tables';
 import type { SqlValue } from './sql-text';
 
 /** Format 2 added these so that a capture can be removed. A lake's clusters never change, so its files lack them. */
@@ -41,12 +42,21 @@ export const TABLES = ['clusters', 'inputs', 'writes', 'facts', 'fields', 'rates
 export const IS_COMPARED_FACT = `(kind <> 'excerpt' OR object IS NOT NULL)`;
 
 /** Maps the property `field` of a record to the column `name`. */
-export type Column = { field: string; name: string; type: string; nullable?: boolean };
-export type ColumnVisitor = (value: SqlValue, field: string, name: string, type: string, nullable?: boolean) => void;
+export type Column<Field = string> = { field: Field; name: string; type: string; nullable?: boolean };
+export type ColumnVisitor<Field = string> = (
+  value: SqlValue,
+  field: Field,
+  name: string,
+  type: string,
+  nullable?: boolean,
+) => void;
 const NULLABLE = true;
 
-/** Defines the columns of a write and their order. Over millions of rows, this is faster than looping over a list. */
-export function visitWrite(write: Write, visit: ColumnVisitor): void {
+/**
+ * Defines the columns of a write and their order, for the loader, for `PlainRows` and for the audit scanner. Over
+ * millions of rows, this is faster than looping over a list.
+ */
+export function visitWrite(write: Write, visit: ColumnVisitor<WriteField>): void {
   visit(write.at, 'at', 'ts', 'BIGINT');
   visit(write.latency, 'latency', 'latency', 'BIGINT', NULLABLE);
   visit(write.auditId, 'auditId', 'audit_id', 'VARCHAR');
@@ -74,15 +84,15 @@ export function visitFieldText(text: FieldText, visit: ColumnVisitor): void {
 }
 
 /** These rows are only spooled. They let an import recognise the writes that an earlier release stored. */
-export function visitFormerRequest(write: Write, visit: ColumnVisitor): void {
-  visit(write.at, 'at', 'ts', 'BIGINT');
-  visit(write.request, 'request', 'request', 'BIGINT');
-  visit(write.formerRequest ?? write.request, 'formerRequest', 'former_request', 'BIGINT');
+export function visitFormerRequest(row: FormerRequest, visit: ColumnVisitor<keyof FormerRequest>): void {
+  visit(row.at, 'at', 'ts', 'BIGINT');
+  visit(row.request, 'request', 'request', 'BIGINT');
+  visit(row.formerRequest, 'formerRequest', 'former_request', 'BIGINT');
 }
 
 /** Lists the columns by visiting an empty record, so that the loader has the order in which rows are written. */
-function listColumns<Row>(visitRow: (row: Row, visit: ColumnVisitor) => void): Column[] {
-  const columns: Column[] = [];
+function listColumns<Row, Field>(visitRow: (row: Row, visit: ColumnVisitor<Field>) => void): Column<Field>[] {
+  const columns: Column<Field>[] = [];
   visitRow({} as Row, (_value, field, name, type, nullable) => columns.push({ field, name, type, nullable }));
   return columns;
 }

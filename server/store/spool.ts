@@ -2,12 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Fact, FactSink, FieldText, Write } from '../../shared/domain/facts';
+import type { PlainWriteSink } from '../../shared/domain/writes/plain-tables';
 import { hash } from '../../shared/lib/hash';
 import type { Span } from '../../shared/lib/time';
 import { PlainRows } from './plain-rows';
-import { visitFieldText, visitFormerRequest, visitWrite } from './schema';
+import { FORMER_REQUEST_COLUMNS, WRITE_COLUMNS, visitFieldText, visitFormerRequest, visitWrite } from './schema';
 
 const MAX_BUFFERED_CHARACTERS = 64 * 1024;
+const WRITE_FIELDS = WRITE_COLUMNS.map(({ field }) => field);
+const FORMER_REQUEST_FIELDS = FORMER_REQUEST_COLUMNS.map(({ field }) => field);
 
 export type SpooledTable = 'writes' | 'facts' | 'fields';
 /** A table's file of JSON lines, or its file of the tab-separated rows that `PlainRows` accepts. */
@@ -26,20 +29,26 @@ export interface SpoolFiles {
 export class Spool implements FactSink {
   private readonly result: SpoolFiles = { files: {}, span: null };
   private readonly bufferedJson: Record<SpooledTable, string> = { writes: '', facts: '', fields: '' };
-  private readonly plainWrites = new PlainRows(visitWrite, (bytes) => this.append('plain writes', bytes));
-  private readonly plainFields = new PlainRows(visitFieldText, (bytes) => this.append('plain fields', bytes));
-  private readonly formerRequests = new PlainRows(visitFormerRequest, (bytes) => this.append('former requests', bytes));
+  private readonly writeRows = new PlainRows(visitWrite, (bytes) => this.append('plain writes', bytes));
+  private readonly fieldRows = new PlainRows(visitFieldText, (bytes) => this.append('plain fields', bytes));
+  private readonly formerRequestRows = new PlainRows(visitFormerRequest, (bytes) =>
+    this.append('former requests', bytes),
+  );
+
+  readonly plainWrites: PlainWriteSink = {
+    writes: { fields: WRITE_FIELDS, addRows: (bytes) => this.writeRows.addEncoded(bytes) },
+    formerRequests: { fields: FORMER_REQUEST_FIELDS, addRows: (bytes) => this.formerRequestRows.addEncoded(bytes) },
+    extendSpan: (at) => this.extendSpan(at),
+  };
 
   constructor(private readonly folder: string) {}
 
   write(write: Write): void {
-    this.result.span ??= { from: write.at, to: write.at };
-    const { span } = this.result;
-    if (write.at < span.from) span.from = write.at;
-    if (write.at > span.to) span.to = write.at;
-    if (write.formerRequest !== undefined) this.formerRequests.add(write);
+    const { at, request, formerRequests = [] } = write;
+    this.extendSpan(at);
+    for (const formerRequest of formerRequests) this.formerRequestRows.add({ at, request, formerRequest });
     // In a plain row, an empty shape would be read back as null.
-    if (write.shape === '' || !this.plainWrites.add(write)) this.addJson('writes', write);
+    if (write.shape === '' || !this.writeRows.add(write)) this.addJson('writes', write);
   }
 
   fact({ path, line, ...fact }: Fact): void {
@@ -52,15 +61,22 @@ export class Spool implements FactSink {
   }
 
   field(field: FieldText): void {
-    if (!this.plainFields.add(field)) this.addJson('fields', field);
+    if (!this.fieldRows.add(field)) this.addJson('fields', field);
   }
 
   close(): SpoolFiles {
-    this.plainWrites.flush();
-    this.plainFields.flush();
-    this.formerRequests.flush();
+    this.writeRows.flush();
+    this.fieldRows.flush();
+    this.formerRequestRows.flush();
     for (const table of ['writes', 'facts', 'fields'] as const) this.flushJson(table);
     return this.result;
+  }
+
+  private extendSpan(at: number): void {
+    this.result.span ??= { from: at, to: at };
+    const { span } = this.result;
+    if (at < span.from) span.from = at;
+    if (at > span.to) span.to = at;
   }
 
   private addJson(table: SpooledTable, row: object): void {

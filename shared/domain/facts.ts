@@ -7,6 +7,7 @@ import type { ContextFact } from './context-events';
 import type { ExcerptFact } from './log-excerpts';
 import { CLUSTER_OPERATORS, CLUSTER_VERSIONS } from './object-keys';
 import type { QuoteFact } from './quotes';
+import type { PlainWriteSink } from './writes/plain-tables';
 import type { RefusalFact } from './writes/refusals';
 import type { CountsFact } from './writes/request-counts';
 
@@ -22,8 +23,8 @@ export interface Write extends SourceLocation {
   auditId: string;
   /** A hash that identifies the request. Two log lines that share it and are seconds apart are one write. */
   request: number;
-  /** The hash that earlier releases gave the request, if it was another one. It is not stored. */
-  formerRequest?: number;
+  /** The other hashes that earlier releases may have given the request. They are not stored. */
+  formerRequests?: number[];
   verb: string;
   user: string;
   /** The request's field manager, or else the program in its user agent. */
@@ -307,4 +308,5 @@ export interface FactSink {
   write(write: Write): void;
   fact(fact: Fact): void;
   field(field: FieldText): void;
+  plainWrites?: PlainWriteSink;
 }

@@ -9,21 +9,25 @@ import { hashAuditedBody } from '../kube/object-body';
 import { emitObservation } from '../kube/object-facts';
 import { mayHoldSecrets, toFullResourceName } from '../kube/resource-names';
 import type { ReadContext, Recognized } from '../read-context';
+import { hasSpecialSpaces, replaceSpecialSpaces } from '../text/special-spaces';
 import { readRefusal } from './audit-refusal';
 
 export const WRITE_VERBS: ReadonlySet<string> = new Set(['create', 'update', 'patch', 'delete', 'deletecollection']);
 /** The bodies of other subresources, such as `eviction`, are not the object. */
 const OBJECT_SUBRESOURCES = new Set(['', 'status', 'scale']);
-const LEADER_ANNOTATION = 'control-plane.alpha.kubernetes.io/leader';
+/** An object that has this annotation is a lock, so each write to it is a heartbeat. */
+export const LEADER_ANNOTATION = 'control-plane.alpha.kubernetes.io/leader';
 const OPERATOR_OR_VERSION_RESOURCE = /^cluster(?:operators|versions)\./;
 
 /** Whether the write is routine, such as the renewal of a lease. Such writes are counted but never judged. */
-function isHeartbeat(resource: string, name: string, subresource: string, event: JsonObject): boolean {
+export function isHeartbeat(resource: string, name: string, subresource: string, agent: string): boolean {
   if (isHeartbeatObject(resource, name) || subresource === 'token') return true;
-  if (resource === 'nodes' && subresource === 'status') return true;
-  const annotations = asObject(asObject(asObject(event.requestObject).metadata).annotations);
-  return LEADER_ANNOTATION in annotations || asString(event.userAgent).endsWith('/leader-election');
+  return (resource === 'nodes' && subresource === 'status') || agent.endsWith('/leader-election');
 }
+
+/** A refused request's body is not cluster state. Callers also leave out the bodies of heartbeats. */
+export const usesBodies = (verb: string, resource: string, code: number): boolean =>
+  code < 300 && !verb.startsWith('delete') && !mayHoldSecrets(resource);
 
 function getQueryParameter(uri: string, name: string): string {
   return uri.includes(name) ? (new URLSearchParams(uri.slice(uri.indexOf('?') + 1)).get(name) ?? '') : '';
@@ -31,6 +35,11 @@ function getQueryParameter(uri: string, name: string): string {
 
 export const getProgramName = (agent: string): string =>
   agent.includes('/') ? agent.slice(0, agent.indexOf('/')) : agent;
+
+export const findManager = (uri: string, agent: string): string =>
+  getQueryParameter(uri, 'fieldManager') || getProgramName(agent);
+
+export const hasDryRunQuery = (uri: string): boolean => getQueryParameter(uri, 'dryRun') !== '';
 
 const asResourceVersion = (value: unknown): string | null => (asString(value) === '0' ? null : asString(value) || null);
 
@@ -45,13 +54,23 @@ function asRequestBody(value: unknown, verb: string): JsonObject | unknown[] | n
   return isObject(value) || (verb === 'patch' && Array.isArray(value)) ? value : null;
 }
 
+/**
+ * Earlier releases hashed the request `asSent`, with its query and its sender. They also replaced special spaces, as
+ * in pasted text, in each line that did not begin as an API server's does.
+ */
+function hashFormerRequests(request: string, asSent: string): number[] {
+  const texts = request === asSent ? [] : [asSent];
+  if (hasSpecialSpaces(request) || hasSpecialSpaces(asSent)) texts.push(...[request, asSent].map(replaceSpecialSpaces));
+  return texts.map(hash);
+}
+
 function readWrite(event: JsonObject, sender: string, at: number, line: number, context: ReadContext): void {
   const [verb, uri, auditId] = [asString(event.verb), asString(event.requestURI), asString(event.auditID)];
   // People who cut events down with jq drop the URI, and often lift the fields out of objectRef.
   const liftedRef = uri ? {} : event;
   const ref = isObject(event.objectRef) ? event.objectRef : liftedRef;
   const [plural, name, subresource] = [asString(ref.resource), asString(ref.name), asString(ref.subresource)];
-  const isDryRun = getQueryParameter(uri, 'dryRun') !== '' || asArray(asObject(event.requestObject).dryRun).length > 0;
+  const isDryRun = hasDryRunQuery(uri) || asArray(asObject(event.requestObject).dryRun).length > 0;
   if (isDryRun || !(plural || name)) return;
   const user = asString(asObject(event.impersonatedUser).username ?? event.impersonatedUser) || sender;
 
@@ -61,12 +80,14 @@ function readWrite(event: JsonObject, sender: string, at: number, line: number, 
   // An HTTP status has three digits, and a huge number in damaged input would not fit the store's column.
   const code = Math.trunc(asNumber(asObject(event.responseStatus).code ?? event.code) ?? 0) % 1000;
   const receivedAt = event.stageTimestamp ? parseTime(event.requestReceivedTimestamp) : null;
-  const heartbeat = isHeartbeat(resource, name, subresource, event);
+  const agent = asString(event.userAgent);
+  const annotations = asObject(asObject(asObject(event.requestObject).metadata).annotations);
+  const heartbeat = LEADER_ANNOTATION in annotations || isHeartbeat(resource, name, subresource, agent);
   const sentVersion = verb === 'update' ? asResourceVersion(ref.resourceVersion) : null;
 
-  // A refused request's body is not cluster state, and a response may be a Status in place of the object.
-  const useBodies = code < 300 && !verb.startsWith('delete') && !heartbeat && !mayHoldSecrets(resource);
+  const useBodies = !heartbeat && usesBodies(verb, resource, code);
   const { requestObject, responseObject } = event;
+  // A response may be a Status in place of the object.
   const response = useBodies && isObject(responseObject) && responseObject.kind !== 'Status' ? responseObject : null;
   const body =
     useBodies && OBJECT_SUBRESOURCES.has(subresource) ? (response ?? asRequestBody(requestObject, verb)) : null;
@@ -74,17 +95,18 @@ function readWrite(event: JsonObject, sender: string, at: number, line: number, 
   const partial = subresource === 'scale' || (!response && verb === 'patch');
   // The path stands for the object, because the server that forwards a create does not know the new object's name.
   const target = getRequestPath(uri);
-  const identify = (where: string, who: string): number =>
-    hash(auditId ? `${auditId} ${verb} ${where} ${who}` : `${at} ${verb} ${object} ${who} ${code}`);
+  const describe = (where: string, who: string): string =>
+    auditId ? `${auditId} ${verb} ${where} ${who}` : `${at} ${verb} ${object} ${who} ${code}`;
+  const request = describe(target, user);
   context.sink.write({
     at,
     latency: receivedAt === null ? null : at - receivedAt,
     auditId,
-    request: identify(target, user),
-    formerRequest: target === uri && user === sender ? undefined : identify(uri, sender),
+    request: hash(request),
+    formerRequests: hashFormerRequests(request, target === uri && user === sender ? request : describe(uri, sender)),
     verb,
     user,
-    manager: getQueryParameter(uri, 'fieldManager') || getProgramName(asString(event.userAgent)),
+    manager: findManager(uri, agent),
     object,
     subresource,
     code,

@@ -2,7 +2,7 @@
 import { findKey } from 'es-toolkit';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { LINE_FEED, READ_BUFFER_BYTES, TEXT_SLICE_BYTES, type Bytes } from './bytes';
+import { LINE_FEED, READ_BUFFER_BYTES, type Bytes } from './bytes';
 import { decompressXz } from './xz';
 import { XZ_SIGNATURE } from './xz-streams';
 
@@ -41,8 +41,7 @@ async function* decompressGzip(bytes: Bytes): Bytes {
   const gunzip = createGunzip({ chunkSize: READ_BUFFER_BYTES });
   pipeline(bytes, gunzip, () => undefined);
   try {
-    for await (const chunk of gunzip as Bytes)
-      for (let at = 0; at < chunk.length; at += TEXT_SLICE_BYTES) yield chunk.subarray(at, at + TEXT_SLICE_BYTES);
+    for await (const chunk of gunzip as Bytes) yield chunk;
   } catch (error) {
     // What was decompressed before the damage is still in the stream's buffer, and still good.
     for (let chunk: unknown = gunzip.read(); Buffer.isBuffer(chunk); chunk = gunzip.read()) yield chunk;

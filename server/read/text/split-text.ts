@@ -1,10 +1,10 @@
 // Splits text into lines, and hands each line or block of lines to its reader. A new text format is one entry here.
 import type { LoggingContainer } from '../../../shared/domain/log-excerpts';
-import { ChunkDispatcher, type ChunkWorkers } from '../audit/audit-chunks';
 import { extractAuditColumns } from '../audit/audit-columns';
-import { readAuditLine } from '../audit/audit-fast-path';
+import { readAuditLine } from '../audit/audit-line';
+import { LineScanner } from '../audit/scanner/scan-lines';
 import { findContainerOfPath, isPodLog } from '../io/artifact-paths';
-import { LINE_FEED, decodeUtf8 } from '../io/bytes';
+import { LINE_FEED, TEXT_SLICE_BYTES, decodeUtf8 } from '../io/bytes';
 import { LIMITS, formatMebibytes } from '../io/read-limits';
 import { readConditionLine } from '../kube/status-conditions';
 import { readLogLine, readPodLogLine } from '../logs/log-lines';
@@ -48,9 +48,12 @@ const PARTIAL_LINE_READERS = [readLogLine, readFlattenedYaml];
 
 const YAML_SEPARATOR = /^(?:---|\.{3})\s*$/;
 
+/** Returns where the first line after `index` begins, or the end of the bytes. */
+const findNextLine = (bytes: Buffer, index: number): number => bytes.indexOf(LINE_FEED, index) + 1 || bytes.length;
+
 class TextSplitter {
   line: number;
-  fastPathLength = 0;
+  private hasScannedLines = false;
   private block: TextBlock | null = null;
   private previousLog: PreviousLog | undefined;
   private readonly isPodLog: boolean;
@@ -58,7 +61,7 @@ class TextSplitter {
 
   constructor(
     private readonly context: ReadContext,
-    private readonly useFastPath: boolean,
+    private readonly useScanner: boolean,
   ) {
     this.line = context.options.linesBefore ?? 0;
     this.isPodLog = isPodLog(context.path);
@@ -68,31 +71,54 @@ class TextSplitter {
     this.switchPreviousLog(findContainerOfPath(context.path));
   }
 
+  /** Reads whole lines, a slice at a time. */
   push(lines: Buffer): void {
-    const text = decodeUtf8(lines);
-    for (let start = 0; start < text.length;) {
-      this.line += 1;
-      const tryFastPath = this.useFastPath && !this.block && !this.isPodLog;
-      const nextStart = tryFastPath ? readAuditLine(text, start, this.line, this.context) : -1;
-      if (nextStart >= 0) {
-        this.fastPathLength += nextStart - start;
-        start = nextStart;
-        continue;
-      }
-      this.fastPathLength = 0;
-      const lineFeed = text.indexOf('\n', start);
-      if (lineFeed < 0) this.context.unterminatedLine = this.line;
-      const end = lineFeed < 0 ? text.length : lineFeed;
-      const lineText = text.slice(start, text[end - 1] === '\r' ? end - 1 : end);
-      if (this.isPodLog) this.readLineOfPodLog(lineText);
-      else this.readLineOfText(lineText);
-      start = end + 1;
+    for (let start = 0; start < lines.length;) {
+      const end = findNextLine(lines, start + TEXT_SLICE_BYTES);
+      if (this.useScanner && !this.isPodLog) this.scanLines(lines.subarray(start, end));
+      else this.decodeLines(lines.subarray(start, end));
+      start = end;
     }
   }
 
   end(): void {
     this.endBlock();
     this.previousLog?.end();
+  }
+
+  private scanLines(lines: Buffer): void {
+    const scanner = new LineScanner(lines, this.context);
+    try {
+      for (let start = 0; start < lines.length;) {
+        let end = this.block ? null : scanner.readLine(start, this.line + 1);
+        if (end === null) {
+          // In an audit log, the scanner gets the next line again. Other text is quicker to decode all at once.
+          end = this.hasScannedLines ? findNextLine(lines, start) : lines.length;
+          this.decodeLines(lines.subarray(start, end));
+        } else {
+          this.line += 1;
+          this.hasScannedLines = true;
+        }
+        start = end;
+      }
+    } finally {
+      scanner.finish();
+    }
+  }
+
+  private decodeLines(lines: Buffer): void {
+    const text = decodeUtf8(lines);
+    for (let start = 0; start < text.length;) {
+      this.line += 1;
+      const lineFeed = text.indexOf('\n', start);
+      if (lineFeed < 0) this.context.unterminatedLine = this.line;
+      const end = lineFeed < 0 ? text.length : lineFeed;
+      const lineText = text.slice(start, text[end - 1] === '\r' ? end - 1 : end);
+      if (this.isPodLog) this.readLineOfPodLog(lineText);
+      else if (this.block || (end > start && !readAuditLine(lineText, this.line, this.context)))
+        this.readLineOfText(lineText);
+      start = end + 1;
+    }
   }
 
   private readLineOfPodLog(text: string): void {
@@ -155,32 +181,28 @@ class TextSplitter {
   }
 }
 
-/** Reads UTF-8 and returns the number of lines. Only tests turn the fast path off, to show that it changes nothing. */
+/** Reads UTF-8 and returns the number of lines. Only tests turn the scanner off, to show that it changes nothing. */
 export async function readText(
   chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
   context: ReadContext,
-  { useFastPath = true, workers }: { useFastPath?: boolean; workers?: ChunkWorkers } = {},
+  { useScanner = true } = {},
 ): Promise<number> {
-  const splitter = new TextSplitter(context, useFastPath);
-  const dispatcher = workers && new ChunkDispatcher(splitter, context, workers);
+  const splitter = new TextSplitter(context, useScanner);
   let partialLine: Buffer[] = [];
   let partialLineBytes = 0;
   for await (const chunk of chunks) {
     const firstLineEnd = chunk.indexOf(LINE_FEED) + 1;
     partialLine.push(chunk.subarray(0, firstLineEnd || chunk.length));
     partialLineBytes += firstLineEnd || chunk.length;
-    if (partialLineBytes > LIMITS.lineBytes) {
-      await dispatcher?.drain();
+    if (partialLineBytes > LIMITS.lineBytes)
       context.refuse(splitter.line + 1, `a line is longer than ${formatMebibytes(LIMITS.lineBytes)}`);
-    }
     if (firstLineEnd === 0) continue;
     const lastLineEnd = chunk.lastIndexOf(LINE_FEED) + 1;
-    await (dispatcher ?? splitter).push(Buffer.concat(partialLine));
-    await (dispatcher ?? splitter).push(chunk.subarray(firstLineEnd, lastLineEnd));
+    splitter.push(Buffer.concat(partialLine));
+    splitter.push(chunk.subarray(firstLineEnd, lastLineEnd));
     partialLine = [chunk.subarray(lastLineEnd)];
     partialLineBytes = chunk.length - lastLineEnd;
   }
-  await dispatcher?.drain();
   splitter.push(Buffer.concat(partialLine));
   splitter.end();
   return splitter.line;
