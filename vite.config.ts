@@ -16,7 +16,8 @@ const forNode = (outDir: string, input: Record<string, string>): UserConfig['bui
   target: 'node20',
   emptyOutDir: !process.argv.includes('--watch'),
   ssrEmitAssets: true,
-  rolldownOptions: { input },
+  // V8 optimises code for the value of a module's `const`, but not for that of the `var` that Vite would make of it.
+  rolldownOptions: { input, output: { topLevelVar: false } },
 });
 
 /** An exported file can load nothing later, so it gets the whole app as one script and one style sheet. */

@@ -8,7 +8,7 @@ import { tryParseJson } from '../shared/lib/json-values.ts';
 
 const SUFFIX = '?wasm';
 /** Pages have 64 KiB. The memory never grows, and a page costs nothing until it is used. */
-const MEMORY_PAGES = '160';
+const MEMORY_PAGES = '176';
 const OPTIONS = [
   ['--outFile', 'module.wasm'],
   ['--optimizeLevel', '3'],
@@ -19,6 +19,8 @@ const OPTIONS = [
   ['--initialMemory', MEMORY_PAGES],
   ['--maximumMemory', MEMORY_PAGES],
 ].flat();
+/** TypeScript's tools refuse a decorator on a function, so the source has it as a comment. */
+const INLINE_COMMENT = /^\/\/ @inline$/gm;
 const CACHE_FOLDER = 'node_modules/.cache/assemblyscript';
 /** These decide the result too. */
 const TOOL_FILES = ['node_modules/assemblyscript/package.json', 'scripts/assemblyscript-plugin.ts'];
@@ -37,7 +39,7 @@ async function compile(entry: string): Promise<Compiled> {
   const readSource = (path: string): string | null => (compiled.sources[path] = readText(path));
   for (const path of TOOL_FILES) readSource(resolve(path));
   const { error, stderr } = await main([entry, ...OPTIONS], {
-    readFile: (name, folder) => readSource(resolve(folder, name)),
+    readFile: (name, folder) => readSource(resolve(folder, name))?.replace(INLINE_COMMENT, '@inline') ?? null,
     writeFile: (_name, contents) => void (compiled.base64 = Buffer.from(contents).toString('base64')),
   });
   if (error) throw new Error(`${error.message}\n${stderr.toString()}`);

@@ -62,9 +62,24 @@ export enum Cell {
   line,
 }
 
+/** What a scanned object is. */
+export enum Scanned {
+  /** It is left to the plain parser. */
+  Other,
+  /** A webhook's batch of events. */
+  List,
+  /** It shows only that the log covers its time: it is of a read, or of a request that has not ended. */
+  CountedEvent,
+  /** A write whose row the scanner can encode, unless it turns out to need a body or its status message. */
+  PlainWrite,
+  ParsedEvent,
+}
+
 /** What the scanner returns in place of an address, for text that it leaves to the plain parser. */
 export const DECLINED = 0;
 /** The scanner loads and stores this many bytes at once, so each block of its memory needs as many to spare. */
 export const VECTOR_BYTES = 16;
+/** How much text the scanner takes at once. The plain parser takes no longer line either. */
+export const MAX_TEXT_BYTES = 8 * 1024 * 1024;
 /** A longer text does not count as plain. This bounds the size of a row. */
 export const MAX_PLAIN_BYTES = 2048;

@@ -5,19 +5,17 @@ import { LINE_FEED } from '../../io/bytes';
 import type { ReadContext } from '../../read-context';
 import { readAuditEvent } from '../audit-event';
 import { measureNodeName } from '../audit-line';
-import { DECLINED, Slot } from './layout';
+import { DECLINED, MAX_TEXT_BYTES, Scanned, Slot } from './layout';
 import { readTime } from './scanned-times';
 import { PlainWrites } from './scanned-writes';
 import {
-  MAX_TEXT_BYTES,
   TEXT,
   fitsRow,
   getEnd,
   getStart,
+  getPlainText,
   has,
-  hasText,
   isPlainText,
-  isText,
   loadText,
   memory,
   parseEventWithout,
@@ -29,18 +27,12 @@ import {
 const OPEN_BRACE = 0x7b;
 const MAX_NODE_PREFIX_BYTES = 256;
 
-const isEvent = (): boolean => hasText(Slot.AuditId) && (isText(Slot.Kind, 'Event') || !has(Slot.Kind));
-
-/** Whether the event shows only that the log covers its time: it is of a read, or of a request that has not ended. */
-function isOnlyCounted(): boolean {
-  if (isText(Slot.Verb, 'get') || isText(Slot.Verb, 'list') || isText(Slot.Verb, 'watch')) return true;
-  return isText(Slot.Stage, 'RequestReceived') && hasText(Slot.Verb);
-}
+const isEvent = (scanned: Scanned): boolean => scanned !== Scanned.Other && scanned !== Scanned.List;
 
 /** A response that is the object takes the place of the request's body, of which only two fields then matter. */
 function isRequestBodyUnused(): boolean {
   if (!has(Slot.RequestObject) || has(Slot.RequestDryRun) || has(Slot.RequestLeader)) return false;
-  const hasKnownKind = isPlainText(Slot.ResponseKind) && !isText(Slot.ResponseKind, 'Status');
+  const hasKnownKind = isPlainText(Slot.ResponseKind) && getPlainText(Slot.ResponseKind) !== 'Status';
   return hasKnownKind && startsWith(Slot.ResponseObject, '{');
 }
 
@@ -65,10 +57,9 @@ export class LineScanner {
     if (!this.isLoaded || memory[eventStart] !== OPEN_BRACE) return null;
     const end = wasm.scanEvent(eventStart);
     if (end === DECLINED || memory[end] !== LINE_FEED) return null;
-    if (isText(Slot.Kind, 'EventList')) {
-      if (!isText(Slot.ApiVersion, 'audit.k8s.io/v1') || !this.readList(line)) return null;
-    } else if (isEvent()) this.readEvent(line);
-    else return null;
+    const scanned = wasm.classify();
+    if (isEvent(scanned)) this.readEvent(scanned, line);
+    else if (scanned === Scanned.Other || !this.readList(line)) return null;
     return end + 1 - TEXT;
   }
 
@@ -90,21 +81,22 @@ export class LineScanner {
     const itemStarts: number[] = [];
     for (let start = firstItem; start < closingBracket;) {
       const end = wasm.scanEvent(start);
-      if (end === DECLINED || !isEvent()) return false;
+      if (end === DECLINED || !isEvent(wasm.classify())) return false;
       itemStarts.push(start);
       start = end + ','.length;
     }
     for (const start of itemStarts) {
       wasm.scanEvent(start);
-      this.readEvent(line);
+      this.readEvent(wasm.classify(), line);
     }
     return this.context.acceptRecords('audit', 0);
   }
 
-  private readEvent(line: number): void {
+  private readEvent(scanned: Scanned, line: number): void {
     const { context } = this;
-    const at = readTime(Slot.StageTimestamp);
-    if (at !== null && at <= (context.options.notAfter ?? at) && (isOnlyCounted() || this.plainWrites?.add(at, line))) {
+    const at = scanned === Scanned.ParsedEvent ? null : readTime(Slot.StageTimestamp);
+    const isTimely = at !== null && at <= (context.options.notAfter ?? at);
+    if (isTimely && (scanned === Scanned.CountedEvent || this.plainWrites?.add(at, line))) {
       context.extendCoverage('writes', at, line);
       context.acceptRecords('audit');
     } else {

@@ -3,43 +3,13 @@
 import { resourceName } from '../../../../shared/domain/object-keys';
 import type { PlainTable, PlainWriteSink } from '../../../../shared/domain/writes/plain-tables';
 import { isRefusalCode } from '../../../../shared/domain/writes/refusals';
-import { WRITE_VERBS, findManager, hasDryRunQuery, isHeartbeat, usesBodies } from '../audit-event';
+import { findManager, hasDryRunQuery, isHeartbeat, usesBodies } from '../audit-event';
 import { Cell, MAX_PLAIN_BYTES, Slot } from './layout';
 import { readTime } from './scanned-times';
-import {
-  allocate,
-  clear,
-  fitsRow,
-  getEnd,
-  getPlainText,
-  getStart,
-  has,
-  hasText,
-  isPlainText,
-  isText,
-  memory,
-  parseValue,
-  replaceText,
-  wasm,
-} from './scanner';
+import { allocate, fitsRow, getPlainText, has, isPlainText, memory, parseValue, replaceText, wasm } from './scanner';
 
 /** No cell is longer than four plain texts, and only the object's key has more than one. */
 const MAX_ROW_BYTES = 2 * Slot.Count * MAX_PLAIN_BYTES;
-const VERBS = [...WRITE_VERBS];
-const REQUIRED_TEXTS = [Slot.RequestUri, Slot.Username, Slot.Resource];
-const COPIED_TEXTS = [
-  Slot.AuditId,
-  Slot.Username,
-  Slot.UserAgent,
-  Slot.Resource,
-  Slot.Namespace,
-  Slot.Name,
-  Slot.ApiGroup,
-  Slot.ResourceVersion,
-  Slot.Subresource,
-];
-const CODE_DIGITS = 3;
-const ZERO = '0'.charCodeAt(0);
 
 type Table = PlainTable<keyof typeof Cell>;
 
@@ -70,19 +40,6 @@ const writeRows = new RowBuffer();
 const formerRequestRows = new RowBuffer();
 const PATH = allocate(MAX_PLAIN_BYTES);
 
-/** Returns the HTTP status, or null unless it is a number of three digits. */
-function readCode(): number | null {
-  const start = getStart(Slot.Code);
-  if (start === 0 || getEnd(Slot.Code) - start !== CODE_DIGITS) return null;
-  let code = 0;
-  for (let at = start; at < start + CODE_DIGITS; at++) {
-    const digit = (memory[at] ?? 0) - ZERO;
-    if (digit < 0 || digit > 9) return null;
-    code = code * 10 + digit;
-  }
-  return code;
-}
-
 /** Returns the URI, or null if it is not plain. An API server escapes each `&`, so escapes are undone. */
 function readUri(): string | null {
   if (isPlainText(Slot.RequestUri)) return getPlainText(Slot.RequestUri);
@@ -92,7 +49,9 @@ function readUri(): string | null {
   return uri;
 }
 
-const hasPlainTexts = (): boolean => REQUIRED_TEXTS.every(hasText) && COPIED_TEXTS.every(isPlainText);
+const needsBody = (resource: string): boolean =>
+  (has(Slot.RequestObject) || has(Slot.ResponseObject)) &&
+  usesBodies(getPlainText(Slot.Verb), resource, wasm.readCode());
 
 /** Writes the rows of one file. `flush` must be called before another instance is made. */
 export class PlainWrites {
@@ -104,26 +63,21 @@ export class PlainWrites {
     wasm.setPath(PATH, memory.write(path, PATH));
   }
 
-  /** Adds the scanned event, which has an ID. Returns false, and adds nothing, unless it is a plain write. */
+  /** Adds the event, which was scanned as a `PlainWrite`. Returns false, and adds nothing, if it has to be parsed. */
   add(at: number, line: number): boolean {
-    const verb = VERBS.find((word) => isText(Slot.Verb, word));
-    if (!verb || !isText(Slot.Stage, 'ResponseComplete') || !hasPlainTexts()) return false;
-    if (has(Slot.ImpersonatedUser) || has(Slot.RequestDryRun)) return false;
-    const [uri, code, receivedAt] = [readUri(), readCode(), readTime(Slot.ReceivedTimestamp)];
+    const uri = readUri();
+    const receivedAt = readTime(Slot.ReceivedTimestamp);
     // The request's hash is of its path with percent signs decoded, which the scanner does not do.
-    if (uri === null || code === null || receivedAt === null || uri.includes('%') || hasDryRunQuery(uri)) return false;
+    if (uri === null || receivedAt === null || uri.includes('%') || hasDryRunQuery(uri)) return false;
 
     const resource = resourceName(getPlainText(Slot.Resource), getPlainText(Slot.ApiGroup));
-    const [subresource, agent] = [getPlainText(Slot.Subresource), getPlainText(Slot.UserAgent)];
-    const heartbeat = has(Slot.RequestLeader) || isHeartbeat(resource, getPlainText(Slot.Name), subresource, agent);
-    const hasBody = has(Slot.RequestObject) || has(Slot.ResponseObject);
-    if (!heartbeat && (isRefusalCode(code) || (hasBody && usesBodies(verb, resource, code)))) return false;
+    const agent = getPlainText(Slot.UserAgent);
+    const heartbeat =
+      has(Slot.RequestLeader) || isHeartbeat(resource, getPlainText(Slot.Name), getPlainText(Slot.Subresource), agent);
+    if (!heartbeat && (isRefusalCode(wasm.readCode()) || needsBody(resource))) return false;
 
     replaceText(Slot.Manager, findManager(uri, agent));
-    if (resource === 'namespaces') clear(Slot.Namespace);
-    if (verb !== 'update' || isText(Slot.ResourceVersion, '0')) clear(Slot.ResourceVersion);
-    const partial = subresource === 'scale' || verb === 'patch';
-    const hasFormerRequest = wasm.setWrite(at, at - receivedAt, code, line, partial, heartbeat);
+    const hasFormerRequest = wasm.setWrite(at, at - receivedAt, line, heartbeat);
     writeRows.add(this.sink.writes);
     if (hasFormerRequest) formerRequestRows.add(this.sink.formerRequests);
     this.sink.extendSpan(at);

@@ -1,7 +1,7 @@
 // Runs the WebAssembly scanner: copies text into its memory, and reads the values that it located there.
 import { LINE_FEED } from '../../io/bytes';
 import wasmBase64 from './assembly/index.ts?wasm';
-import { MAX_PLAIN_BYTES, Slot, VECTOR_BYTES } from './layout';
+import { MAX_PLAIN_BYTES, Slot, VECTOR_BYTES, type Scanned } from './layout';
 import { WANTED_FIELDS } from './wanted-fields';
 
 /** See the functions of these names in `assembly/`. WebAssembly returns a boolean as 0 or 1. */
@@ -9,12 +9,19 @@ interface ScannerExports {
   memory: WebAssembly.Memory;
   STARTS: WebAssembly.Global<'i32'>;
   ENDS: WebAssembly.Global<'i32'>;
+  TEXT: WebAssembly.Global<'i32'>;
   allocate: (bytes: number) => number;
   wantKey: (parent: Slot, key: number, length: number, slot: Slot) => void;
+  markText: (length: number) => void;
   scanEvent: (at: number) => number;
+  classify: () => Scanned;
+  readCode: () => number;
+  readSeconds: (slot: Slot) => number;
+  readSecondsInLastMinute: (slot: Slot) => number;
+  rememberMinute: (slot: Slot) => void;
   isPlainText: (slot: Slot) => number;
   setPath: (start: number, length: number) => void;
-  setWrite: (at: number, latency: number, code: number, line: number, partial: boolean, heartbeat: boolean) => number;
+  setWrite: (at: number, latency: number, line: number, heartbeat: boolean) => number;
   appendRow: (out: number, cells: number, cellCount: number) => number;
 }
 
@@ -39,10 +46,8 @@ for (const [parent, slots] of WANTED_FIELDS) {
   }
 }
 
-/** The plain parser takes no longer line either. */
-export const MAX_TEXT_BYTES = 8 * 2 ** 20;
 /** The address of the text that `loadText` copied. */
-export const TEXT = allocate(MAX_TEXT_BYTES + 1);
+export const TEXT = wasm.TEXT.value;
 /** Each slot has room here for a string that `replaceText` puts in place of the event's own. */
 const REPLACEMENT_BYTES = MAX_PLAIN_BYTES + '""'.length;
 const REPLACEMENTS = allocate(Slot.Count * REPLACEMENT_BYTES);
@@ -50,6 +55,7 @@ const REPLACEMENTS = allocate(Slot.Count * REPLACEMENT_BYTES);
 export function loadText(text: Buffer): void {
   memory.set(text, TEXT);
   memory[TEXT + text.length] = LINE_FEED;
+  wasm.markText(text.length + 1);
 }
 
 export const getStart = (slot: Slot): number => starts[slot] ?? 0;
@@ -57,16 +63,6 @@ export const getEnd = (slot: Slot): number => ends[slot] ?? 0;
 export const has = (slot: Slot): boolean => getStart(slot) !== 0;
 export const startsWith = (slot: Slot, character: string): boolean =>
   has(slot) && memory[getStart(slot)] === character.charCodeAt(0);
-/** Whether the value is a string that is not empty. */
-export const hasText = (slot: Slot): boolean => startsWith(slot, '"') && getEnd(slot) - getStart(slot) > '""'.length;
-
-/** Whether the value is this string of ASCII, written without escapes. It decodes nothing. */
-export function isText(slot: Slot, text: string): boolean {
-  const start = getStart(slot) + 1;
-  if (getEnd(slot) - start - 1 !== text.length || !startsWith(slot, '"')) return false;
-  for (let index = 0; index < text.length; index++) if (memory[start + index] !== text.charCodeAt(index)) return false;
-  return true;
-}
 
 /** Whether the value is missing, or is a string that a row can hold as it is written. */
 export const isPlainText = (slot: Slot): boolean => wasm.isPlainText(slot) !== 0;
@@ -81,10 +77,6 @@ export const parseValue = (slot: Slot): unknown => JSON.parse(memory.toString('u
 export function parseEventWithout(slot: Slot): unknown {
   const before = memory.toString('utf8', getStart(Slot.Event), getStart(slot));
   return JSON.parse(`${before}null${memory.toString('utf8', getEnd(slot), getEnd(Slot.Event))}`);
-}
-
-export function clear(slot: Slot): void {
-  starts[slot] = 0;
 }
 
 /** Whether a row can hold the text as it is. */

@@ -34,6 +34,12 @@ export function isOneOf(byte: i32, characters: string): bool {
   return false;
 }
 
+/** Whether the bytes from this address on are the characters of the text. */
+export function spells(at: i32, text: string): bool {
+  for (let index = 0; index < text.length; index++) if (byteAt(at + index) !== text.charCodeAt(index)) return false;
+  return true;
+}
+
 /** Returns a vector with all bits set in each lane that holds the byte. */
 export function lanesEqualTo(bytes: v128, byte: i32): v128 {
   return i8x16.eq(bytes, i8x16.splat(i8(byte)));

@@ -9,13 +9,31 @@ export function startHash(): void {
   high = 0x9e3779b9;
 }
 
-export function hashByte(byte: i32): void {
-  low = (low ^ byte) * 0x01000193;
-  high = (rotl<u32>(high, 5) * 0x85ebca6b) ^ byte;
+// @inline
+function mixLow(half: u32, byte: i32): u32 {
+  return (half ^ byte) * 0x01000193;
 }
 
+// @inline
+function mixHigh(half: u32, byte: i32): u32 {
+  return (rotl<u32>(half, 5) * 0x85ebca6b) ^ byte;
+}
+
+export function hashByte(byte: i32): void {
+  low = mixLow(low, byte);
+  high = mixHigh(high, byte);
+}
+
+/** The loop works on local variables, which stay in registers. */
 export function hashBytes(start: i32, length: i32): void {
-  for (let at = start; at < start + length; at++) hashByte(byteAt(at));
+  let nextLow = low;
+  let nextHigh = high;
+  for (let at = start; at < start + length; at++) {
+    nextLow = mixLow(nextLow, byteAt(at));
+    nextHigh = mixHigh(nextHigh, byteAt(at));
+  }
+  low = nextLow;
+  high = nextHigh;
 }
 
 export function finishHash(): i64 {

@@ -1,7 +1,7 @@
 // Checks that bytes are valid JSON, and notes where the wanted values are. It accepts nothing that `JSON.parse` refuses.
 // Each function takes the address of a value's first byte, and returns the address after the value or `DECLINED`.
 // None needs to know where the text ends: a line feed is valid nowhere, and the caller puts one after the text.
-import { DECLINED, Slot, VECTOR_BYTES } from '../layout';
+import { DECLINED, Slot } from '../layout';
 import {
   BACKSLASH,
   CARRIAGE_RETURN,
@@ -19,35 +19,34 @@ import {
   TAB,
   ZERO,
   byteAt,
-  findFirstLane,
   isDigit,
   isOneOf,
-  lanesEqualTo,
+  spells,
 } from './bytes';
+import { stepToMark } from './marks';
 import { clearSlots, fillSlot, findSlot, hasWantedKeys, isFilled } from './slots';
 
 /** This bounds the recursion. */
 const MAX_DEPTH = 100;
 const UNICODE_ESCAPE_DIGITS = 4;
 
-function skipSpaces(at: i32): i32 {
-  while (byteAt(at) <= SPACE && (byteAt(at) === SPACE || byteAt(at) === TAB || byteAt(at) === CARRIAGE_RETURN)) at++;
+function isSpace(byte: i32): bool {
+  return byte === SPACE || byte === TAB || byte === CARRIAGE_RETURN;
+}
+
+function skipSomeSpaces(at: i32): i32 {
+  while (isSpace(byteAt(at))) at++;
   return at;
 }
 
-/** Returns the address of the next quote, backslash or control character. Most of a log's bytes pass through here. */
-function skipOrdinaryCharacters(at: i32): i32 {
-  while (true) {
-    const bytes = v128.load(at);
-    const controls = i8x16.lt_u(bytes, i8x16.splat(i8(SPACE)));
-    const first = findFirstLane(v128.or(v128.or(lanesEqualTo(bytes, QUOTE), lanesEqualTo(bytes, BACKSLASH)), controls));
-    if (first < VECTOR_BYTES) return at + first;
-    at += VECTOR_BYTES;
-  }
+/** An API server writes no spaces, so this first tests for that. */
+// @inline
+function skipSpaces(at: i32): i32 {
+  return byteAt(at) > SPACE ? at : skipSomeSpaces(at);
 }
 
 function scanEscape(at: i32): i32 {
-  if (isOneOf(byteAt(at + 1), '"\\/bfnrt')) return at + 2;
+  if (byteAt(at + 1) === QUOTE || isOneOf(byteAt(at + 1), '\\/bfnrt')) return at + 2;
   if (!isOneOf(byteAt(at + 1), 'u')) return DECLINED;
   const end = at + 2 + UNICODE_ESCAPE_DIGITS;
   for (let digit = at + 2; digit < end; digit++) if (!isOneOf(byteAt(digit), '0123456789abcdefABCDEF')) return DECLINED;
@@ -55,14 +54,19 @@ function scanEscape(at: i32): i32 {
 }
 
 /** Bytes that are not valid UTF-8 pass, since decoding turns them into replacement characters. */
-function scanString(at: i32): i32 {
-  at = skipOrdinaryCharacters(at + 1);
-  while (byteAt(at) !== QUOTE) {
-    at = byteAt(at) === BACKSLASH ? scanEscape(at) : DECLINED;
+function scanRestOfString(at: i32): i32 {
+  for (; byteAt(at) !== QUOTE; at = stepToMark(at)) {
+    if (byteAt(at) === BACKSLASH) at = scanEscape(at);
+    else if (byteAt(at) < SPACE) return DECLINED;
     if (at === DECLINED) return DECLINED;
-    at = skipOrdinaryCharacters(at);
   }
   return at + 1;
+}
+
+// @inline
+function scanString(at: i32): i32 {
+  const stop = stepToMark(at + 1);
+  return byteAt(stop) === QUOTE ? stop + 1 : scanRestOfString(stop);
 }
 
 function scanDigits(at: i32): i32 {
@@ -80,11 +84,6 @@ function scanNumber(at: i32): i32 {
   return scanDigits(hasSign ? at + 2 : at + 1);
 }
 
-function scanWord(at: i32, word: string): i32 {
-  for (let index = 0; index < word.length; index++) if (byteAt(at + index) !== word.charCodeAt(index)) return DECLINED;
-  return at + word.length;
-}
-
 function scanArray(at: i32, depth: i32): i32 {
   at = skipSpaces(at + 1);
   if (byteAt(at) === CLOSE_BRACKET) return at + 1;
@@ -97,20 +96,24 @@ function scanArray(at: i32, depth: i32): i32 {
   }
 }
 
+function hasEscape(start: i32, length: i32): bool {
+  for (let at = start; at < start + length; at++) if (byteAt(at) === BACKSLASH) return true;
+  return false;
+}
+
 /** Scans a key, its colon and its value, in the object that fills `parent`. */
+// @inline
 function scanMember(at: i32, parent: Slot, depth: i32): i32 {
   if (byteAt(at) !== QUOTE) return DECLINED;
+  const key = at + 1;
+  at = scanString(at);
+  if (at === DECLINED) return DECLINED;
   let slot = Slot.None;
   if (hasWantedKeys(parent)) {
-    const key = at + 1;
-    const keyEnd = skipOrdinaryCharacters(key);
-    // A key with an escape might spell a wanted one.
-    if (byteAt(keyEnd) !== QUOTE) return DECLINED;
-    slot = findSlot(parent, key, keyEnd - key);
-    at = keyEnd + 1;
-  } else {
-    at = scanString(at);
-    if (at === DECLINED) return DECLINED;
+    const length = at - 1 - key;
+    // A key with an escape might spell a wanted one. Only in a short key without one is the quote the first mark.
+    if (stepToMark(key) !== at - 1 && hasEscape(key, length)) return DECLINED;
+    slot = findSlot(parent, key, length);
   }
   at = skipSpaces(at);
   if (byteAt(at) !== COLON) return DECLINED;
@@ -141,11 +144,12 @@ function scanOtherValue(at: i32, slot: Slot, depth: i32): i32 {
   if (first === OPEN_BRACE) return scanObject(at, slot, depth + 1);
   if (first === OPEN_BRACKET) return scanArray(at, depth + 1);
   if (first === MINUS || isDigit(first)) return scanNumber(at);
-  // At most one of the three is not `DECLINED`, which is zero.
-  return scanWord(at, 'null') | scanWord(at, 'true') | scanWord(at, 'false');
+  if (spells(at, 'null')) return at + 'null'.length;
+  if (spells(at, 'true')) return at + 'true'.length;
+  return spells(at, 'false') ? at + 'false'.length : DECLINED;
 }
 
-/** Most values are strings. This function is small enough to be inlined, which saves a call for each. */
+// @inline
 function scanValue(at: i32, slot: Slot, depth: i32): i32 {
   return byteAt(at) === QUOTE ? scanString(at) : scanOtherValue(at, slot, depth);
 }

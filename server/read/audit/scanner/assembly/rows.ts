@@ -2,8 +2,9 @@
 // Each `append` function takes the address at which to write, and returns the address after what it wrote.
 import { Cell, Slot, VECTOR_BYTES } from '../layout';
 import { DOT, LINE_FEED, MINUS, QUESTION_MARK, SLASH, SPACE, TAB, ZERO, findFirstLane, lanesEqualTo } from './bytes';
+import { readCode } from './event';
 import { finishHash, hashByte, hashBytes, startHash } from './hash';
-import { getTextLength, getTextStart } from './slots';
+import { getTextLength, getTextStart, isText } from './slots';
 
 /** The cells that are not in a slot. */
 class WriteValues {
@@ -11,9 +12,7 @@ class WriteValues {
   latency: i64 = 0;
   request: i64 = 0;
   formerRequest: i64 = 0;
-  code: i64 = 0;
   line: i64 = 0;
-  partial: bool = false;
   heartbeat: bool = false;
   path: i32 = 0;
   pathLength: i32 = 0;
@@ -50,12 +49,10 @@ export function setPath(start: i32, length: i32): void {
 }
 
 /** Completes the write that the slots describe. Returns whether earlier releases gave its request another hash. */
-export function setWrite(at: f64, latency: f64, code: f64, line: f64, partial: bool, heartbeat: bool): bool {
+export function setWrite(at: f64, latency: f64, line: f64, heartbeat: bool): bool {
   write.at = i64(at);
   write.latency = i64(latency);
-  write.code = i64(code);
   write.line = i64(line);
-  write.partial = partial;
   write.heartbeat = heartbeat;
   const pathLength = measureRequestPath();
   const hasQuery = pathLength < getTextLength(Slot.RequestUri);
@@ -64,6 +61,7 @@ export function setWrite(at: f64, latency: f64, code: f64, line: f64, partial: b
   return hasQuery;
 }
 
+// @inline
 function appendByte(out: i32, byte: i32): i32 {
   store<u8>(out, byte);
   return out + 1;
@@ -96,7 +94,13 @@ function appendKeyPart(out: i32, slot: Slot): i32 {
 function appendObjectKey(out: i32): i32 {
   out = appendText(out, Slot.Resource);
   if (getTextLength(Slot.ApiGroup) > 0) out = appendText(appendByte(out, DOT), Slot.ApiGroup);
-  return appendKeyPart(appendKeyPart(out, Slot.Namespace), Slot.Name);
+  // An API server gives a namespace itself as its namespace.
+  const isNamespace = isText(Slot.Resource, 'namespaces') && getTextLength(Slot.ApiGroup) === 0;
+  return appendKeyPart(appendKeyPart(out, isNamespace ? Slot.None : Slot.Namespace), Slot.Name);
+}
+
+function hasSentVersion(): bool {
+  return isText(Slot.Verb, 'update') && !isText(Slot.ResourceVersion, '0');
 }
 
 function appendCell(out: i32, cell: Cell): i32 {
@@ -122,11 +126,11 @@ function appendCell(out: i32, cell: Cell): i32 {
     case Cell.subresource:
       return appendText(out, Slot.Subresource);
     case Cell.code:
-      return appendNumber(out, write.code);
+      return appendNumber(out, readCode());
     case Cell.sentVersion:
-      return appendText(out, Slot.ResourceVersion);
+      return hasSentVersion() ? appendText(out, Slot.ResourceVersion) : out;
     case Cell.partial:
-      return appendNumber(out, i64(write.partial));
+      return appendNumber(out, i64(isText(Slot.Verb, 'patch') || isText(Slot.Subresource, 'scale')));
     case Cell.heartbeat:
       return appendNumber(out, i64(write.heartbeat));
     case Cell.path:

@@ -1,6 +1,6 @@
 // Knows which keys are wanted, and keeps the place of each wanted value of the event that was scanned last.
 import { MAX_PLAIN_BYTES, Slot, VECTOR_BYTES } from '../layout';
-import { BACKSLASH, QUOTE, SPACE, TILDE, byteAt, findFirstLane, lanesEqualTo } from './bytes';
+import { BACKSLASH, QUOTE, SPACE, TILDE, byteAt, findFirstLane, lanesEqualTo, spells } from './bytes';
 
 const ENTRY_BYTES = 4;
 const TABLE_BYTES = Slot.Count * ENTRY_BYTES;
@@ -19,10 +19,12 @@ const NEXT_IN_CHAIN = i32(memory.data(TABLE_BYTES));
 /** By slot, whether any key inside its value is wanted. */
 const HAS_WANTED_KEYS = i32(memory.data(TABLE_BYTES));
 
+// @inline
 function getEntry(table: i32, index: i32): i32 {
   return load<i32>(table + index * ENTRY_BYTES);
 }
 
+// @inline
 function setEntry(table: i32, index: i32, value: i32): void {
   store<i32>(table + index * ENTRY_BYTES, value);
 }
@@ -37,11 +39,13 @@ export function wantKey(parent: Slot, key: i32, length: i32, slot: Slot): void {
   setEntry(HAS_WANTED_KEYS, parent, 1);
 }
 
+// @inline
 export function hasWantedKeys(slot: Slot): bool {
   return getEntry(HAS_WANTED_KEYS, slot) !== 0;
 }
 
-function areEqual(first: i32, second: i32, length: i32): bool {
+// @inline
+export function areEqual(first: i32, second: i32, length: i32): bool {
   for (let offset = 0; offset < length; offset += VECTOR_BYTES) {
     const difference = findFirstLane(i8x16.ne(v128.load(first + offset), v128.load(second + offset)));
     if (difference < VECTOR_BYTES) return offset + difference >= length;
@@ -49,6 +53,7 @@ function areEqual(first: i32, second: i32, length: i32): bool {
   return true;
 }
 
+// @inline
 export function findSlot(parent: Slot, key: i32, length: i32): Slot {
   if (length >= KEY_LENGTH_LIMIT) return Slot.None;
   let slot: Slot = getEntry(FIRST_IN_CHAIN, parent * KEY_LENGTH_LIMIT + length);
@@ -60,23 +65,44 @@ export function clearSlots(): void {
   for (let offset = 0; offset < TABLE_BYTES; offset += VECTOR_BYTES) v128.store(STARTS + offset, i8x16.splat(0));
 }
 
+// @inline
 export function isFilled(slot: Slot): bool {
   return getEntry(STARTS, slot) !== 0;
 }
 
+// @inline
 export function fillSlot(slot: Slot, start: i32, end: i32): void {
   setEntry(STARTS, slot, start);
   setEntry(ENDS, slot, end);
 }
 
+// @inline
+export function getStart(slot: Slot): i32 {
+  return getEntry(STARTS, slot);
+}
+
+/** The length of a value, or 0 if the event lacks it. */
+// @inline
+export function getLength(slot: Slot): i32 {
+  return isFilled(slot) ? getEntry(ENDS, slot) - getStart(slot) : 0;
+}
+
 /** The address of a string's first character. */
+// @inline
 export function getTextStart(slot: Slot): i32 {
-  return getEntry(STARTS, slot) + 1;
+  return getStart(slot) + 1;
 }
 
 /** The length of a string without its quotes, or 0 if the event lacks it. */
+// @inline
 export function getTextLength(slot: Slot): i32 {
-  return isFilled(slot) ? getEntry(ENDS, slot) - getEntry(STARTS, slot) - 2 : 0;
+  return max(getLength(slot) - 2, 0);
+}
+
+/** Whether the value is this string of ASCII, written without escapes. */
+// @inline
+export function isText(slot: Slot, text: string): bool {
+  return getTextLength(slot) === text.length && byteAt(getStart(slot)) === QUOTE && spells(getTextStart(slot), text);
 }
 
 /** Whether the value is missing, or is a short string of printable ASCII without escapes. A row can take it as it is. */
