@@ -1,6 +1,8 @@
 import type { ColumnVisitor } from './schema';
 
 const MAX_ROW_BYTES = 64 * 1024;
+/** The buffer grows to this size, so that a large import saves rarely and a small batch allocates little. */
+const MAX_BUFFER_BYTES = 1024 * 1024;
 const [TAB, LINE_FEED, SPACE, ZERO, TILDE] = [9, 10, 32, 48, 126];
 /** V8 is slow to print a number that does not fit in 31 bits, so the last eight digits are printed on their own. */
 const LOW_DIGITS = 8;
@@ -11,7 +13,7 @@ const LOW_LIMIT = 10 ** LOW_DIGITS;
  * plain rows are accepted: those that are short and consist of printable ASCII.
  */
 export class PlainRows<Row> {
-  private readonly bytes = Buffer.allocUnsafeSlow(2 * MAX_ROW_BYTES);
+  private bytes = Buffer.allocUnsafeSlow(2 * MAX_ROW_BYTES);
   private size = 0;
   private rowIsPlain = true;
 
@@ -30,21 +32,27 @@ export class PlainRows<Row> {
       return false;
     }
     this.bytes[this.size - 1] = LINE_FEED;
-    if (this.size + MAX_ROW_BYTES > this.bytes.length) this.flush();
+    this.makeRoomForRow();
     return true;
   }
 
   /** Adds rows that are encoded already. */
   addEncoded(rows: Uint8Array): void {
-    if (this.size + rows.length + MAX_ROW_BYTES > this.bytes.length) this.flush();
     if (rows.length > MAX_ROW_BYTES) return this.save(rows);
     this.bytes.set(rows, this.size);
     this.size += rows.length;
+    this.makeRoomForRow();
   }
 
   flush(): void {
     this.save(this.bytes.subarray(0, this.size));
     this.size = 0;
+  }
+
+  private makeRoomForRow(): void {
+    if (this.size + MAX_ROW_BYTES <= this.bytes.length) return;
+    this.flush();
+    if (this.bytes.length < MAX_BUFFER_BYTES) this.bytes = Buffer.allocUnsafeSlow(2 * this.bytes.length);
   }
 
   private readonly appendCell: ColumnVisitor = (value) => {

@@ -1,8 +1,7 @@
 // Recognises compression and text encodings by a file's first bytes (its head), and undoes them.
 import { findKey } from 'es-toolkit';
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import { LINE_FEED, READ_BUFFER_BYTES, type Bytes } from './bytes';
+import { LINE_FEED, type Bytes } from './bytes';
+import { decompressGzip } from './gzip';
 import { decompressXz } from './xz';
 import { XZ_SIGNATURE } from './xz-streams';
 
@@ -35,18 +34,6 @@ export function decodeOuterLayer(head: Buffer, bytes: Bytes): Bytes | null {
   if ((head[0] === 0xfe && head[1] === 0xff) || hasZerosAt(0)) return convertToUtf8(bytes, 'utf-16be');
   const endsLinesWithCr = head.subarray(0, -1).includes(CARRIAGE_RETURN) && !head.includes(LINE_FEED);
   return endsLinesWithCr ? convertToLineFeeds(bytes) : null;
-}
-
-async function* decompressGzip(bytes: Bytes): Bytes {
-  const gunzip = createGunzip({ chunkSize: READ_BUFFER_BYTES });
-  pipeline(bytes, gunzip, () => undefined);
-  try {
-    for await (const chunk of gunzip as Bytes) yield chunk;
-  } catch (error) {
-    // What was decompressed before the damage is still in the stream's buffer, and still good.
-    for (let chunk: unknown = gunzip.read(); Buffer.isBuffer(chunk); chunk = gunzip.read()) yield chunk;
-    throw error;
-  }
 }
 
 async function* convertToUtf8(bytes: Bytes, encoding: string): Bytes {
