@@ -8,6 +8,7 @@ import { runTask, type ReadResult } from './worker-pool';
 export const TASK_BYTES = 2 * 1024 * 1024;
 /** What it costs to open a file, as a number of bytes read. It limits how many tiny files one task gets. */
 const FILE_OVERHEAD_BYTES = 2000;
+const CORES = availableParallelism();
 /** More gain nothing, because the disk and the single database commit then limit the speed. */
 const MAX_READERS = 8;
 /** The name only decides how many threads to start. A file's format is recognised by its content. */
@@ -17,7 +18,7 @@ const GZIP_NAME = /\.t?gz$/;
 function countReaders(inputFiles: readonly InputFile[]): number {
   const gzipFiles = inputFiles.filter(({ path, size }) => size > TASK_BYTES && GZIP_NAME.test(path));
   const coresPerReader = sumFileSizes(gzipFiles) > sumFileSizes(inputFiles) / 2 ? 2 : 1;
-  return Math.min(Math.ceil(availableParallelism() / coresPerReader), MAX_READERS);
+  return Math.min(Math.ceil(CORES / coresPerReader), MAX_READERS);
 }
 
 function groupIntoTasks(inputFiles: readonly InputFile[]): InputFile[][] {

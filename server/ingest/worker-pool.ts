@@ -47,6 +47,9 @@ function releaseWorker(worker: Worker): void {
   idleWorkers.set(worker, setTimeout(terminateIfIdle, MAX_IDLE_MS, worker).unref());
 }
 
+/** Makes sure that a worker is ready, or getting ready, for the next task. */
+export const startIdleWorker = (): void => releaseWorker(acquireWorker());
+
 function terminateIfIdle(worker: Worker): void {
   if (idleWorkers.delete(worker)) void worker.terminate();
 }

@@ -6,7 +6,7 @@ import type { InputSummary, Labels } from '../../shared/domain/report';
 import { UserError, errorMessage, isSystemError } from '../../shared/lib/errors';
 import { listTarEntries, listZipEntries, type ArchiveEntry } from './io/archives';
 import { isIrrelevantFile, isPodLog, looksLikeDataFile } from './io/artifact-paths';
-import { LARGE_CHUNK_BYTES, READ_BUFFER_BYTES, peek, type Bytes } from './io/bytes';
+import { READ_BUFFER_BYTES, peek, type Bytes } from './io/bytes';
 import { decodeOuterLayer, detectFormat, isBinary } from './io/encodings';
 import { LIMITS, LimitError } from './io/read-limits';
 import { UnsupportedXzError } from './io/xz';
@@ -171,7 +171,7 @@ export async function readInputFile(source: FileSource, environment: ReadEnviron
   if (foundInFolder && isIrrelevantFile(path)) return { inputs: [], labels: [], passedOver: 1 };
   const stream = data
     ? Readable.from([Buffer.from(data.buffer, data.byteOffset, data.length)])
-    : createReadStream(file ?? '', file ? { highWaterMark: LARGE_CHUNK_BYTES } : { highWaterMark: READ_BUFFER_BYTES, fd: 0 });
+    : createReadStream(file ?? '', { highWaterMark: READ_BUFFER_BYTES, fd: file ? undefined : 0 });
   const unpacker = new Unpacker(source, environment);
   const outermost: NestedFile = { path, depth: 0, inFolderOrArchive: foundInFolder, errors: [] };
   await unpacker.open(unpacker.countPackedBytes(stream), outermost).finally(() => stream.destroy());

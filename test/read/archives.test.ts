@@ -63,6 +63,20 @@ describe('archives', () => {
     }
   });
 
+  it('reads a gzip file up to shortly before its damage, and says where it stopped', async () => {
+    const [event] = SAMPLES['audit.jsonl'].split('\n');
+    const whole = Buffer.from(`${event}\n`.repeat(1000));
+    // Without compression, the place of each line is known. The second member's first block has no valid type.
+    const damaged = Buffer.concat([gzipSync(whole, { level: 0 }), gzipSync(whole).fill(0xff, 10)]);
+    const { inputs } = await read(damaged);
+    const [{ records, problems }] = inputs;
+    expect(records).toBeGreaterThanOrEqual(800);
+    expect(problems.at(-1)).toEqual({
+      line: records + 1,
+      message: expect.stringContaining('damaged or cut off here (invalid block type, noticed within the next 2 MiB)'),
+    });
+  });
+
   it('reads on past a damaged entry', async () => {
     const result = await read(
       await tar({ a: zip(GATHER).subarray(0, 200), b: gzipSync('text').fill(7, 10), c: SAMPLES['operators.yaml'] }),

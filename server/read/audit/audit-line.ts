@@ -7,7 +7,7 @@ import { ParsedDocument } from '../text/parsed-document';
 
 /** `oc adm node-logs` puts this before each line. */
 const NODE_NAME = /^[\w.-]{1,253} (?=\{)/;
-const AUDIT_MARKER = /"auditID"|"audit\.k8s\.io\//;
+const AUDIT_MARKER = /"auditID"|"audit\.k8s\.io\/v1"/;
 
 /** Returns the length of the node's name and the space after it, or 0 if the line has none. */
 export const measureNodeName = (text: string): number => NODE_NAME.exec(text)?.[0].length ?? 0;

@@ -5,8 +5,6 @@ export type Bytes = AsyncIterable<Buffer>;
 
 export const LINE_FEED = 10;
 export const READ_BUFFER_BYTES = 512 * 1024;
-/** Each chunk of a large file passes between threads, which takes as long whatever its size. */
-export const LARGE_CHUNK_BYTES = 2 * 1024 * 1024;
 /** A string of this size is allocated in V8's young generation. A larger one needs new pages from the kernel. */
 export const TEXT_SLICE_BYTES = 64 * 1024;
 

@@ -2,9 +2,11 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { errorMessage } from '../../../shared/lib/errors';
-import { LARGE_CHUNK_BYTES, type Bytes } from './bytes';
+import type { Bytes } from './bytes';
 import { formatMebibytes } from './read-limits';
 
+/** Each chunk of output passes between threads, which takes as long whatever its size. */
+const CHUNK_BYTES = 2 * 1024 * 1024;
 const MIN_PIECE_BYTES = 16 * 1024;
 /** A piece may be this fraction of the input before it. */
 const PIECE_FRACTION = 1 / 4;
@@ -26,7 +28,7 @@ async function* cutIntoGrowingPieces(bytes: Bytes): Bytes {
 }
 
 export async function* decompressGzip(bytes: Bytes): Bytes {
-  const gunzip = createGunzip({ chunkSize: LARGE_CHUNK_BYTES });
+  const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
   pipeline(cutIntoGrowingPieces(bytes), gunzip, () => undefined);
   try {
     yield* gunzip as Bytes;
@@ -34,6 +36,6 @@ export async function* decompressGzip(bytes: Bytes): Bytes {
     // The steps before the damage are still in the stream's buffer, and still good. A cut loses nothing before it.
     for (let chunk: unknown = gunzip.read(); Buffer.isBuffer(chunk); chunk = gunzip.read()) yield chunk;
     if ((error as NodeJS.ErrnoException).code !== 'Z_DATA_ERROR') throw error;
-    throw new Error(`${errorMessage(error)}, noticed within the next ${formatMebibytes(LARGE_CHUNK_BYTES)}`);
+    throw new Error(`${errorMessage(error)}, noticed within the next ${formatMebibytes(CHUNK_BYTES)}`);
   }
 }

@@ -1,5 +1,5 @@
 // Stores a plain write without parsing it. Plain means that it needs no body, and that a row can hold its texts as they
-// are. What the write means is decided here by the functions that `readAuditEvent` uses, and the scanner encodes the row.
+// are. The functions that `readAuditEvent` uses decide here what the write means, and the scanner encodes the row.
 import { resourceName } from '../../../../shared/domain/object-keys';
 import type { PlainTable, PlainWriteSink } from '../../../../shared/domain/writes/plain-tables';
 import { isRefusalCode } from '../../../../shared/domain/writes/refusals';
@@ -8,8 +8,8 @@ import { Cell, MAX_PLAIN_BYTES, Slot } from './layout';
 import { readTime } from './scanned-times';
 import { allocate, fitsRow, getPlainText, has, isPlainText, memory, parseValue, replaceText, wasm } from './scanner';
 
-/** No cell is longer than four plain texts, and only the object's key has more than one. */
-const MAX_ROW_BYTES = 2 * Slot.Count * MAX_PLAIN_BYTES;
+/** A row holds the file's path, a few numbers, and the texts of fewer than half of the slots. */
+const MAX_ROW_BYTES = Slot.Count * MAX_PLAIN_BYTES;
 
 type Table = PlainTable<keyof typeof Cell>;
 
@@ -85,10 +85,7 @@ export class PlainWrites {
   }
 
   flush(): void {
-    try {
-      writeRows.flush(this.sink.writes);
-    } finally {
-      formerRequestRows.flush(this.sink.formerRequests);
-    }
+    writeRows.flush(this.sink.writes);
+    formerRequestRows.flush(this.sink.formerRequests);
   }
 }
