@@ -25,6 +25,19 @@ const CACHE_FOLDER = 'node_modules/.cache/assemblyscript';
 /** These decide the result too. */
 const TOOL_FILES = ['node_modules/assemblyscript/package.json', 'scripts/assemblyscript-plugin.ts'];
 
+/** The compiler is imported without its types, because they would redefine `Array` for the whole project. */
+const COMPILER: string = 'assemblyscript/asc';
+
+interface Compiler {
+  main: (
+    args: string[],
+    files: {
+      readFile: (name: string, folder: string) => string | null;
+      writeFile: (name: string, contents: Uint8Array) => void;
+    },
+  ) => Promise<{ error: Error | null; stderr: { toString: () => string } }>;
+}
+
 interface Compiled {
   base64: string;
   /** The text of each file that it was made from, by path. */
@@ -34,7 +47,7 @@ interface Compiled {
 const readText = (path: string): string | null => (existsSync(path) ? readFileSync(path, 'utf8') : null);
 
 async function compile(entry: string): Promise<Compiled> {
-  const { main } = await import('assemblyscript/asc');
+  const { main } = (await import(COMPILER)) as Compiler;
   const compiled: Compiled = { base64: '', sources: {} };
   const readSource = (path: string): string | null => (compiled.sources[path] = readText(path));
   for (const path of TOOL_FILES) readSource(resolve(path));

@@ -1,3 +1,4 @@
+import { range } from 'es-toolkit';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { ApiServer, Random } from '../../server/demo/simulation';
@@ -83,9 +84,20 @@ function getCell(row, name) {
   return row.split('\t')[WRITE_COLUMNS.findIndex(({ field }) => field === name)];
 }
 
+const ESCAPED = ['a"b', 'a\\b', 'tab\t', '\ud800', '","verb":"delete', '{"verb":"update"}'];
+const NOT_ASCII = ['é😀', 'a\u00a0b', 'a\u200bb', '\ufeff'];
 const AWKWARD = [
-  ...['a"b', 'a\\b', 'tab\t', 'é😀', '\ud800', '","verb":"delete', '{"verb":"update"}', '&<', '', ']}', '\x7f'],
-  ...['a\u00a0b', 'a\u200bb', '\ufeff', '0', 'a?b', 'a%2Fb', 'x/leader-election', 'long'.repeat(600)],
+  ...ESCAPED,
+  ...NOT_ASCII,
+  '&<',
+  '',
+  ']}',
+  '\x7f',
+  '0',
+  'a?b',
+  'a%2Fb',
+  'x/leader-election',
+  'long'.repeat(600),
 ];
 const word = fc.oneof(
   { weight: 12, arbitrary: fc.constantFrom('dns', 'leader', 'web') },
@@ -246,7 +258,7 @@ describe('the scanner for audit lines', () => {
   it('takes a line exactly if it is valid JSON', () => {
     const token = fc.constantFrom(
       ...'{ } [ ] , : " "" "a" "a": \\ \\u \\n \\x 00e9 g 0 1 - + . e E true false null nul'.split(' '),
-      ...[' ', '\t', '\r', '\0', '\x1f', '\x7f', '\f', '\u00a0'],
+      ...' \t\r\0\x1f\x7f\f\u00a0'.split(''),
     );
     const tokens = fc.array(token, { maxLength: 5 }).map((parts) => parts.join(''));
     const edited = fc
@@ -280,7 +292,9 @@ describe('the scanner for audit lines', () => {
 
   it('notices each byte that is lost from an event, or zeroed', async () => {
     const text = logEvent({ body: { spec: { replicas: 10, paused: true } }, code: 409 });
-    const lines = [...text].flatMap((_, at) => ['', '\0'].map((mark) => text.slice(0, at) + mark + text.slice(at + 1)));
+    const lines = range(text.length).flatMap((at) =>
+      ['', '\0'].map((mark) => text.slice(0, at) + mark + text.slice(at + 1)),
+    );
     expect((await expectSameAsPlainParser(lines.join(`\n${text}\n`))).input.skipped).toBeGreaterThan(100);
   });
 

@@ -72,6 +72,7 @@ export enum Scanned {
   CountedEvent,
   /** A write whose row the scanner can encode, unless it turns out to need a body or its status message. */
   PlainWrite,
+  /** Any other event. */
   ParsedEvent,
 }
 

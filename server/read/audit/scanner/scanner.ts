@@ -1,5 +1,6 @@
 // Runs the WebAssembly scanner: copies text into its memory, and reads the values that it located there.
 import { LINE_FEED } from '../../io/bytes';
+// oxlint-disable-next-line import/default -- the build turns this file into its WebAssembly
 import wasmBase64 from './assembly/index.ts?wasm';
 import { MAX_PLAIN_BYTES, Slot, VECTOR_BYTES, type Scanned } from './layout';
 import { WANTED_FIELDS } from './wanted-fields';
