@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import { readFileSync } from 'node:fs';
 import type { Plugin, UserConfig } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { assemblyScript } from './scripts/assemblyscript-plugin.ts';
 
 const bin: Plugin = {
   name: 'bin',
@@ -15,7 +16,8 @@ const forNode = (outDir: string, input: Record<string, string>): UserConfig['bui
   target: 'node20',
   emptyOutDir: !process.argv.includes('--watch'),
   ssrEmitAssets: true,
-  rolldownOptions: { input },
+  // V8 optimises code for the value of a module's `const`, but not for that of the `var` that Vite would make of it.
+  rolldownOptions: { input, output: { topLevelVar: false } },
 });
 
 /** An exported file can load nothing later, so it gets the whole app as one script and one style sheet. */
@@ -30,10 +32,10 @@ const OFFLINE_BUILD: UserConfig['build'] = {
 };
 
 export default defineConfig(({ isSsrBuild, mode }) => {
-  if (mode === 'bench') return { build: forNode('.tools/bench', { main: 'bench/main.ts' }) };
+  if (mode === 'bench') return { plugins: [assemblyScript], build: forNode('.tools/bench', { main: 'bench/main.ts' }) };
   if (isSsrBuild)
     return {
-      plugins: [bin],
+      plugins: [assemblyScript, bin],
       // Every command loads these, and Node takes a quarter of a second to find and link their many files.
       ssr: {
         noExternal: ['@duckdb/node-api', 'commander', 'es-toolkit', 'js-yaml', 'lru-cache', 'semver'],
@@ -43,10 +45,12 @@ export default defineConfig(({ isSsrBuild, mode }) => {
         main: 'server/cli/main.ts',
         worker: 'server/ingest/read-worker.ts',
         'xz-worker': 'server/read/io/xz-worker.ts',
+        'worker-pool': 'server/ingest/worker-pool.ts',
       }),
     };
   if (mode === 'test')
     return {
+      plugins: [assemblyScript],
       test: {
         include: ['test/**/*.test.ts'],
         testTimeout: 120_000,
