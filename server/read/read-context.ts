@@ -38,8 +38,6 @@ export interface ReadOptions {
 
 /** What the readers of single formats remember from one record to the next. */
 interface ReaderState {
-  /** By object key, the hashes of the body fields that were last sent to the sink. */
-  sentFields: Map<string, Set<string>>;
   /** How often each note has occurred, by its time, object and message. */
   noteCounts: Map<string, number>;
   /** The key of the object whose conditions a command prints, cached so that each command is parsed once. */
@@ -64,7 +62,6 @@ interface ReaderState {
 export class ReadContext {
   readonly labels: Labels = {};
   readonly state: ReaderState = {
-    sentFields: new Map(),
     noteCounts: new Map(),
     loggedDiffs: new Map(),
     repeatedIntervals: new RepeatedIntervals(),

@@ -1,9 +1,10 @@
 // Loads the rows that readers left in temporary files (spools), and counts what the cluster did not have yet.
 // Writes, heartbeats and facts (everything else that an input shows) are described in shared/domain/facts.ts.
-import { enclosingSpan, type Span } from '../../shared/lib/time';
+import { enclosingSpan } from '../../shared/lib/time';
 import type { Query, QueryValues } from './duckdb';
 import { IN_SPAN, countBestRecords, findDuplicates, renewRequestHashes } from './duplicate-writes';
-import { FIELD_COLUMNS, FORMER_REQUEST_COLUMNS, IS_COMPARED_FACT, WRITE_COLUMNS, type Column } from './schema';
+import { FIELD_OWNER_TYPES, FIELD_TEXT_TYPES, buildFieldsInsert } from './field-rows';
+import { FORMER_REQUEST_COLUMNS, IS_COMPARED_FACT, WRITE_COLUMNS, type Column } from './schema';
 import type { SpoolFileKind, SpoolFiles, SpooledTable } from './spool';
 import { pathLiteral, sqlLiteral } from './sql-text';
 
@@ -20,7 +21,7 @@ export type AddedCounts = { writes: number; facts: number };
 export type BatchContents = { hasRecords: boolean; hasNewRecords: boolean };
 
 interface LoadOptions {
-  /** Only the writes and facts from these paths are loaded. */
+  /** Only the rows from these paths are loaded. */
   paths?: readonly string[];
   /** Is asked while the batch's rows are in the tables. */
   isWorthKeeping(contents: BatchContents): Promise<boolean>;
@@ -82,25 +83,6 @@ function countNewlyImported(query: Query, { cluster, batch }: Batch): Promise<nu
   return countRows(query, select, { cluster, batch });
 }
 
-/**
- * Selects the leaves of the batch's bodies that a write may be compared with, now or when more data arrives. A shape
- * lists a body's leaves. Most saved objects never change, so theirs count only once two versions are known.
- */
-const COMPARED_LEAVES = `SELECT object, unnest(string_split(shape, ' ')) AS leaf FROM (
-  SELECT object, shape FROM writes WHERE ${IN_SPAN} AND batch = $batch AND shape IS NOT NULL
-  UNION SELECT object, shape FROM facts WHERE cluster = $cluster AND batch = $batch AND shape IS NOT NULL
-    AND ($live OR object IN (SELECT object FROM facts WHERE cluster = $cluster AND NOT $live
-      GROUP BY object HAVING min(shape) <> max(shape))))`;
-
-/** Stores the name and value behind each leaf, once for each capture, or for all live data, however many bodies have it. */
-async function loadFields(query: Query, batch: Batch, rows: string, span: Span | null): Promise<void> {
-  const insert = `INSERT INTO fields SELECT $cluster, object, leaf, min(name), min(value), $batch, $live
-    FROM (${rows}) AS spooled SEMI JOIN (${COMPARED_LEAVES}) AS compared USING (object, leaf)
-    ANTI JOIN (SELECT object, leaf FROM fields WHERE cluster = $cluster AND live AND $live) AS stored USING (object, leaf)
-    GROUP BY object, leaf`;
-  await query(insert, { ...batch, from: span?.from ?? 0, to: span?.to ?? 0 });
-}
-
 /** Returns what the batch adds to the cluster, or null if it was not worth keeping. None of its rows are then left. */
 export async function loadSpools(query: Query, batch: Batch, spools: readonly SpoolFiles[], options: LoadOptions) {
   const { paths } = options;
@@ -109,7 +91,8 @@ export async function loadSpools(query: Query, batch: Batch, spools: readonly Sp
   const span = enclosingSpan(spools.flatMap((spool) => [spool.span?.from, spool.span?.to]));
   const writeRows = fromPaths(selectAllRows(spools, 'writes', WRITE_COLUMNS));
   const factRows = fromPaths(selectJsonRows(spools, 'facts', FACT_TYPES));
-  const fieldRows = selectAllRows(spools, 'fields', FIELD_COLUMNS);
+  const ownerRows = fromPaths(selectJsonRows(spools, 'field owners', FIELD_OWNER_TYPES));
+  const textRows = selectJsonRows(spools, 'field texts', FIELD_TEXT_TYPES);
   // Nothing is stored before a cluster's first batch.
   const formerRequests = batch.batch > 1 && selectPlainRows(spools, 'former requests', FORMER_REQUEST_COLUMNS);
   const own = { cluster: batch.cluster, batch: batch.batch };
@@ -128,7 +111,7 @@ export async function loadSpools(query: Query, batch: Batch, spools: readonly Sp
     return null;
   }
   if (inserted) await countBestRecords(query, inserted);
-  if (fieldRows) await loadFields(query, batch, fieldRows, span);
+  if (ownerRows && textRows) await query(buildFieldsInsert(ownerRows, textRows), batch);
   // A capture that is kept without a new record shows the known facts at another time, which makes them new.
   return { writes, facts: writes + facts > 0 ? facts : factCount } satisfies AddedCounts;
 }

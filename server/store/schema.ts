@@ -1,5 +1,5 @@
 // The store's tables, and how the records that readers produce map to their columns.
-import type { FieldText, Write } from '../../shared/domain/facts';
+import type { Write } from '../../shared/domain/facts';
 import type { SqlValue } from './sql-text';
 
 /** Format 2 added these so that a capture can be removed. A lake's clusters never change, so its files lack them. */
@@ -66,13 +66,6 @@ export function visitWrite(write: Write, visit: ColumnVisitor): void {
   visit(write.line, 'line', 'line', 'BIGINT');
 }
 
-export function visitFieldText(text: FieldText, visit: ColumnVisitor): void {
-  visit(text.object, 'object', 'object', 'VARCHAR');
-  visit(text.leaf, 'leaf', 'leaf', 'VARCHAR');
-  visit(text.name, 'name', 'name', 'VARCHAR');
-  visit(text.value, 'value', 'value', 'VARCHAR');
-}
-
 /** These rows are only spooled. They let an import recognise the writes that an earlier release stored. */
 export function visitFormerRequest(write: Write, visit: ColumnVisitor): void {
   visit(write.at, 'at', 'ts', 'BIGINT');
@@ -89,7 +82,6 @@ function listColumns<Row>(visitRow: (row: Row, visit: ColumnVisitor) => void): C
 
 export const WRITE_COLUMNS = listColumns(visitWrite);
 export const FORMER_REQUEST_COLUMNS = listColumns(visitFormerRequest);
-export const FIELD_COLUMNS = listColumns(visitFieldText);
 
 /** What runs the store's queries: the embedded DuckDB, or an engine over a lake. */
 export interface SqlEngine {

@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Fact, FactSink, FieldText, Write } from '../../shared/domain/facts';
+import type { Fact, FactSink, FieldOwner, LeafText, Write } from '../../shared/domain/facts';
 import { hash } from '../../shared/lib/hash';
 import type { Span } from '../../shared/lib/time';
+import { FieldRows, type FieldTable } from './field-rows';
 import { PlainRows } from './plain-rows';
-import { visitFieldText, visitFormerRequest, visitWrite } from './schema';
+import { visitFormerRequest, visitWrite } from './schema';
 
 const MAX_BUFFERED_CHARACTERS = 64 * 1024;
 
-export type SpooledTable = 'writes' | 'facts' | 'fields';
+export type SpooledTable = 'writes' | 'facts' | FieldTable;
 /** A table's file of JSON lines, or its file of the tab-separated rows that `PlainRows` accepts. */
 export type SpoolFileKind = SpooledTable | `plain ${SpooledTable}` | 'former requests';
 
@@ -25,9 +26,9 @@ export interface SpoolFiles {
  */
 export class Spool implements FactSink {
   private readonly result: SpoolFiles = { files: {}, span: null };
-  private readonly bufferedJson: Record<SpooledTable, string> = { writes: '', facts: '', fields: '' };
+  private readonly bufferedJson = new Map<SpooledTable, string>();
   private readonly plainWrites = new PlainRows(visitWrite, (bytes) => this.append('plain writes', bytes));
-  private readonly plainFields = new PlainRows(visitFieldText, (bytes) => this.append('plain fields', bytes));
+  private readonly fieldRows = new FieldRows((table, row) => this.addJson(table, row));
   private readonly formerRequests = new PlainRows(visitFormerRequest, (bytes) => this.append('former requests', bytes));
 
   constructor(private readonly folder: string) {}
@@ -51,26 +52,23 @@ export class Spool implements FactSink {
     this.addJson('facts', { id: hash(body), kind: fact.kind, ts: fact.at, object, shape, path, line, body });
   }
 
-  field(field: FieldText): void {
-    if (!this.plainFields.add(field)) this.addJson('fields', field);
+  fields(owner: FieldOwner, texts: readonly LeafText[]): void {
+    this.fieldRows.add(owner, texts);
   }
 
   close(): SpoolFiles {
     this.plainWrites.flush();
-    this.plainFields.flush();
     this.formerRequests.flush();
-    for (const table of ['writes', 'facts', 'fields'] as const) this.flushJson(table);
+    for (const [table, lines] of this.bufferedJson) this.append(table, lines);
+    this.bufferedJson.clear();
     return this.result;
   }
 
   private addJson(table: SpooledTable, row: object): void {
-    this.bufferedJson[table] += `${JSON.stringify(row)}\n`;
-    if (this.bufferedJson[table].length > MAX_BUFFERED_CHARACTERS) this.flushJson(table);
-  }
-
-  private flushJson(table: SpooledTable): void {
-    this.append(table, this.bufferedJson[table]);
-    this.bufferedJson[table] = '';
+    const lines = `${this.bufferedJson.get(table) ?? ''}${JSON.stringify(row)}\n`;
+    const isFull = lines.length > MAX_BUFFERED_CHARACTERS;
+    if (isFull) this.append(table, lines);
+    this.bufferedJson.set(table, isFull ? '' : lines);
   }
 
   private append(kind: SpoolFileKind, data: string | Uint8Array): void {

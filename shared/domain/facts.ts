@@ -46,11 +46,21 @@ export interface Write extends SourceLocation {
 export const isAccepted = (write: Write): boolean => write.code < 300;
 
 /** The field name and value that a shape's leaf is the hash of. */
-export interface FieldText {
-  object: string;
+export interface LeafText {
   leaf: string;
   name: string;
   value: string;
+}
+
+/** The text of a leaf in one object's shapes. In another object's, the same leaf may be the hash of another text. */
+export type FieldText = LeafText & { object: string };
+
+/** The object whose body had some fields, and the input that showed the body. */
+export interface FieldOwner {
+  object: string;
+  path: string;
+  /** The body is that of a saved or watched object, and not of an audited write. */
+  isSaved: boolean;
 }
 
 export type ConditionStatus = 'True' | 'False' | 'Unknown';
@@ -306,5 +316,6 @@ export type StoredFact = Fact & { id: number; storedIn: number; live: boolean };
 export interface FactSink {
   write(write: Write): void;
   fact(fact: Fact): void;
-  field(field: FieldText): void;
+  /** A reader passes the same `LeafText` for as long as it remembers the field, whichever object has it. */
+  fields(owner: FieldOwner, texts: readonly LeafText[]): void;
 }

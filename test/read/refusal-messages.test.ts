@@ -7,7 +7,7 @@ import { auditWithStatus, forbidden } from '../support/refusals';
 
 async function read(text) {
   const facts = [];
-  const context = new ReadContext('audit.log', { write() {}, field() {}, fact: (fact) => facts.push(fact) });
+  const context = new ReadContext('audit.log', { write() {}, fields() {}, fact: (fact) => facts.push(fact) });
   await readText([Buffer.from(text)], context, {});
   const messages = facts.filter(({ kind }) => kind === 'refusal').map(({ message }) => message);
   return { messages, ...context.finish() };

@@ -16,7 +16,7 @@ const VERSION_PROPERTIES = { order: 0, latest: 0, generation: 0 };
 /** The reader itself says what would be stored of an object, so no second list of fields has to follow it. */
 function readFacts(object: JsonObject): Fact[] {
   const facts: Fact[] = [];
-  const sink = { fact: (fact: Fact) => facts.push(fact), write: () => undefined, field: () => undefined };
+  const sink = { fact: (fact: Fact) => facts.push(fact), write: () => undefined, fields: () => undefined };
   readObject(object, 1, new ReadContext('', sink, { live: true }), { incomplete: false });
   return facts;
 }

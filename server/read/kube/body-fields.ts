@@ -1,18 +1,19 @@
 // Takes a body apart into its fields, and notes the items of its lists.
 import { pick } from 'es-toolkit';
+import type { LeafText } from '../../../shared/domain/facts';
 import { listItemKeys, type ListLayout } from '../../../shared/domain/patches/body-layout';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
 import { LIMITS } from '../io/read-limits';
+import type { FieldPath, FieldTree } from './field-tree';
 
 /** This is deep enough for a container's environment. Anything deeper counts as one field. */
 const MAX_FIELD_DEPTH = 9;
-export const MAX_NAME_LENGTH = 300;
 const LAST_APPLIED = 'metadata.annotations.kubectl.kubernetes.io/last-applied-configuration';
 const WRITABLE_METADATA = ['labels', 'annotations', 'ownerReferences', 'finalizers'];
 
 export interface BodyParts {
-  /** Values by their path, such as `spec.containers[web].image`. */
-  fields: Map<string, string | null>;
+  /** Leaves by their path, such as `spec.containers[web].image`. */
+  fields: Map<string, LeafText>;
   lists: ListLayout[];
 }
 
@@ -37,29 +38,30 @@ function describeList(path: string, items: JsonObject[], order: unknown): ListLa
   };
 }
 
-/** `order` is the directive that a strategic merge patch may have beside a list. */
-function collectParts(value: unknown, path: string, depth: number, parts: BodyParts, order?: unknown): void {
-  if (value === undefined || path === LAST_APPLIED) return;
-  if (isObject(value) && depth < MAX_FIELD_DEPTH) {
-    const prefix = path && `${path}.`;
-    for (const key in value) {
-      // Keys such as $setElementOrder are directives of a patch, not fields.
-      if (key[0] === '$') continue;
-      const itemOrder = Array.isArray(value[key]) ? value[`$setElementOrder/${key}`] : undefined;
-      collectParts(value[key], prefix + key.slice(0, MAX_NAME_LENGTH), depth + 1, parts, itemOrder);
-    }
-  } else if (Array.isArray(value) && value.every(isObject) && depth < MAX_FIELD_DEPTH) {
-    const list = describeList(path, value, order);
-    parts.lists.push(list);
-    for (const [index, key] of listItemKeys(list.names).entries())
-      collectParts(value[index], `${path}[${key}]`, depth + 1, parts);
-  } else parts.fields.set(path, value === null || typeof value === 'string' ? value : toSortedJson(value, depth));
-}
-
-/** `path` and `depth` say where in its object the value is. */
-export function takeApart(value: unknown, path = '', depth = 0): BodyParts {
+/** `start` and `startDepth` say where in its object the body is. */
+export function takeApart(body: unknown, tree: FieldTree, start = '', startDepth = 0): BodyParts {
   const parts: BodyParts = { fields: new Map(), lists: [] };
-  collectParts(value, path, depth, parts);
+  /** `order` is the directive that a strategic merge patch may have beside a list. */
+  function collect(value: unknown, path: FieldPath, depth: number, order?: unknown): void {
+    if (value === undefined || path.text === LAST_APPLIED) return;
+    if (isObject(value) && depth < MAX_FIELD_DEPTH) {
+      for (const key in value) {
+        // Keys such as $setElementOrder are directives of a patch, not fields.
+        if (key[0] === '$') continue;
+        const itemOrder = Array.isArray(value[key]) ? value[`$setElementOrder/${key}`] : undefined;
+        collect(value[key], tree.getKeyPath(path, key), depth + 1, itemOrder);
+      }
+    } else if (Array.isArray(value) && value.every(isObject) && depth < MAX_FIELD_DEPTH) {
+      const list = describeList(path.text, value, order);
+      parts.lists.push(list);
+      for (const [index, key] of listItemKeys(list.names).entries())
+        collect(value[index], tree.getItemPath(path, key), depth + 1);
+    } else {
+      const text = value === null || typeof value === 'string' ? value : toSortedJson(value, depth);
+      parts.fields.set(path.text, tree.getLeaf(path, text));
+    }
+  }
+  collect(body, tree.getPath(start), startDepth);
   return parts;
 }
 

@@ -1,12 +1,12 @@
 // Reads the operations of a JSON patch (RFC 6902). Which item an index means is decided later, from the other bodies.
 import { isListPosition, type PatchOperation } from '../../../shared/domain/patches/body-layout';
-import { hashLeaf } from '../../../shared/domain/writes/body-shapes';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
-import { MAX_NAME_LENGTH, getItemName, selectWritablePart, takeApart, type BodyParts } from './body-fields';
+import { getItemName, selectWritablePart, takeApart, type BodyParts } from './body-fields';
+import { MAX_NAME_LENGTH, type FieldTree } from './field-tree';
 
 export interface ParsedOperation {
   operation: PatchOperation;
-  /** The values that it writes, by the paths that its leaves were hashed with. */
+  /** The leaves that it writes, by the paths that they were hashed with. */
   fields: BodyParts['fields'];
 }
 
@@ -23,7 +23,7 @@ function selectWritableValue(pointer: readonly string[], value: unknown, subreso
   return second === undefined ? part : asObject(part)[second];
 }
 
-function parseOperation(op: PatchOperation['op'], target: unknown, written: unknown, subresource: string) {
+function parseOperation(op: PatchOperation['op'], target: unknown, written: unknown, subresource: string, tree: FieldTree) {
   const pointer = parsePointer(target);
   const value = selectWritableValue(pointer, written ?? null, subresource);
   if (value === undefined) return [];
@@ -31,11 +31,11 @@ function parseOperation(op: PatchOperation['op'], target: unknown, written: unkn
   // An item's name belongs in the path, because it may show that the item's value is a secret.
   const isNamedItem = itemName && isListPosition(pointer.at(-1) ?? '');
   const base = isNamedItem ? `${pointer.slice(0, -1).join('.')}[${itemName}]` : pointer.join('.');
-  const { fields, lists } = takeApart(value, base, pointer.length);
+  const { fields, lists } = takeApart(value, tree, base, pointer.length);
   const operation: PatchOperation = {
     op,
     pointer,
-    fields: [...fields].map(([path, text]) => ({ path: path.slice(base.length), leaf: hashLeaf(path, text) })),
+    fields: [...fields].map(([path, { leaf }]) => ({ path: path.slice(base.length), leaf })),
     lists: lists.map((list) => ({ ...list, path: list.path.slice(base.length) })),
     itemName,
     isString: typeof value === 'string' || undefined,
@@ -43,11 +43,11 @@ function parseOperation(op: PatchOperation['op'], target: unknown, written: unkn
   return [{ operation, fields }];
 }
 
-export function parseJsonPatch(patch: unknown[], subresource: string): ParsedOperation[] {
+export function parseJsonPatch(patch: unknown[], subresource: string, tree: FieldTree): ParsedOperation[] {
   return asObjects(patch).flatMap(({ op, path, from, value }: JsonObject) => {
     if (op === 'test') return [];
-    if (op === 'add' || op === 'replace') return parseOperation(op, path, value, subresource);
-    if (op === 'remove') return parseOperation(op, path, null, subresource);
-    return (op === 'move' ? [from, path] : [path]).flatMap((end) => parseOperation('unknown', end, null, subresource));
+    if (op === 'add' || op === 'replace') return parseOperation(op, path, value, subresource, tree);
+    if (op === 'remove') return parseOperation(op, path, null, subresource, tree);
+    return (op === 'move' ? [from, path] : [path]).flatMap((end) => parseOperation('unknown', end, null, subresource, tree));
   });
 }

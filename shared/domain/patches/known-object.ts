@@ -1,5 +1,5 @@
 // What the bodies so far show of one object, and what the patch that is being applied changes in it.
-import type { FieldText } from '../facts';
+import type { LeafText } from '../facts';
 import {
   ABSENT,
   UNKNOWN,
@@ -11,8 +11,6 @@ import {
   suggestsSecret,
 } from '../writes/body-shapes';
 import type { ListLayout } from './body-layout';
-
-export type LeafText = Omit<FieldText, 'object'>;
 
 /** Whether `name` is a field of the object or list at `path`. */
 export const isInside = (name: string, path: string): boolean =>

@@ -2,7 +2,7 @@
 // `containers[app].image` are one field. This needs the object's writes in order, so it cannot be done while reading.
 import { isEqual, memoize } from 'es-toolkit';
 import { groupBy } from '../../lib/lists';
-import { isAccepted, type Write } from '../facts';
+import { isAccepted, type LeafText, type Write } from '../facts';
 import {
   createFieldLookup,
   effectiveSubresource,
@@ -13,7 +13,7 @@ import {
 import { applyInUnknownItem, applyOperation } from './apply-json-patch';
 import { applyMergePatch } from './apply-merge-patch';
 import { isListPosition, splitShape, type BodyLayout, type PatchOperation } from './body-layout';
-import { KnownObject, LeafTexts, type LeafText } from './known-object';
+import { KnownObject, LeafTexts } from './known-object';
 
 /** Releases before layouts named a JSON patch's fields by its pointer, such as `containers.0.image`. */
 const FORMER_INDEX = /\.(?:\d{1,9}|-)(?=\.|$)/;

@@ -2,7 +2,7 @@
 // and a leaf is a hash of the field's name followed by a hash of its value. Comparing shapes shows which field changed
 // and whether it changed back, in whatever order the bodies were read.
 import { shortHash } from '../../lib/hash';
-import { isAccepted, type FieldText, type Write } from '../facts';
+import { isAccepted, type LeafText, type Write } from '../facts';
 
 const NAME_HASH_LENGTH = 6;
 const VALUE_HASH_LENGTH = 5;
@@ -16,8 +16,10 @@ const SECRET_FIELD_NAME = /passw|token|credential|api_?key|private|secret(?!name
 
 export const hashName = (name: string): string => shortHash(name, NAME_HASH_LENGTH);
 
-export const hashLeaf = (name: string, value: string | null): string =>
-  hashName(name) + (value === null ? ABSENT : shortHash(value, VALUE_HASH_LENGTH));
+export const hashValue = (value: string | null): string =>
+  value === null ? ABSENT : shortHash(value, VALUE_HASH_LENGTH);
+
+export const hashLeaf = (name: string, value: string | null): string => hashName(name) + hashValue(value);
 
 export const listLeaves = (shape: string): string[] => shape.split(' ').filter(Boolean);
 
@@ -74,7 +76,7 @@ export function findFieldChanges(writes: readonly Write[]): FieldChange[] {
 }
 
 /** Turns the hashes in one object's field changes back into text, as far as the store kept it. */
-export function createFieldLookup(fields: readonly Omit<FieldText, 'object'>[]) {
+export function createFieldLookup(fields: readonly LeafText[]) {
   const names = new Map(fields.map(({ leaf, name }) => [leaf.slice(0, NAME_HASH_LENGTH), name]));
   const values = new Map(fields.map(({ leaf, value }) => [leaf, value]));
   return {
