@@ -22,6 +22,8 @@ const MAX_HISTORY_WRITES = 50_000;
 /** Objects are loaded in groups of about this many writes, with each object counted as a few writes more. */
 const WRITES_PER_QUERY = 20_000;
 const WRITES_PER_OBJECT_OVERHEAD = 20;
+/** Shapes of this length in all take about as much memory as one more write. */
+const SHAPE_LENGTH_PER_WRITE = 250;
 /** Raise it when the JSON of a `SliceResult` changes, so that cached ones are made again. */
 const RESULT_FORMAT = 4;
 
@@ -39,7 +41,7 @@ export interface SliceResult {
   tooBusy: string[];
 }
 
-type Candidate = { object: string; writes: number };
+type Candidate = { object: string; writes: number; shapeLength: number };
 type Slice = Pick<SliceResult, 'name' | 'span' | 'stamp'>;
 type ScanResult = Pick<SliceResult, 'episodes' | 'written' | 'tooBusy'>;
 
@@ -174,8 +176,8 @@ export function describeTooBusyObjects(slices: readonly SliceResult[]): string[]
 
 function groupForLoading(candidates: readonly Candidate[]): string[][] {
   let writesSoFar = 0;
-  const groups = groupBy(candidates, ({ writes }) => {
-    writesSoFar += writes + WRITES_PER_OBJECT_OVERHEAD;
+  const groups = groupBy(candidates, ({ writes, shapeLength }) => {
+    writesSoFar += writes + shapeLength / SHAPE_LENGTH_PER_WRITE + WRITES_PER_OBJECT_OVERHEAD;
     return Math.floor(writesSoFar / WRITES_PER_QUERY);
   });
   return [...groups.values()].map((group) => group.map(({ object }) => object));

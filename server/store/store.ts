@@ -200,10 +200,10 @@ export class Store {
     const recentObjects = sql`SELECT object ${writes} AND batch > ${afterBatch}`;
     const busyObjects = sql`SELECT object ${writes} GROUP BY object HAVING count(*) >= ${minWrites}`;
     const passesAnyFilter = joinSql(filters.map(matchCandidateFilter), ' OR ');
-    const select = sql`SELECT object, count(*) AS writes ${writes}
+    const select = sql`SELECT object, count(*) AS writes, ${integerSum('coalesce(length(shape), 0)')} AS "shapeLength" ${writes}
       AND object IN (${afterBatch > 0 ? recentObjects : busyObjects})
       GROUP BY object HAVING ${passesAnyFilter} ORDER BY object`;
-    return this.query<{ object: string; writes: number }>(cluster, select);
+    return this.query<{ object: string; writes: number; shapeLength: number }>(cluster, select);
   }
 
   /** Finds at most `limit` written objects whose key contains each of the words, the best matches first. */

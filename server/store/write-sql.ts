@@ -1,6 +1,8 @@
 // The parts from which the store builds its queries about writes, in SQL that both DuckDB and Trino run.
 import { GROUPINGS, type Grouping, type WriteFilter } from '../../shared/api/routes';
 import type { Capture } from '../../shared/domain/capture';
+import { LAYOUT_MARK } from '../../shared/domain/patches/body-layout';
+import { LEAF_LENGTH } from '../../shared/domain/writes/body-shapes';
 import type { CandidateFilter } from '../../shared/domain/writes/candidate-filter';
 import { REFUSAL_CODES } from '../../shared/domain/writes/refusals';
 import { isEmptyNameSet, parseNameFilter, type NameSet } from '../../shared/lib/name-filter';
@@ -93,6 +95,18 @@ export function selectCounts({ cluster, scope }: WriteSource, window: Span, filt
   return joinSql(parts, ' UNION ALL ');
 }
 
+/** A shape without its layout, as `splitShape` returns it. */
+const FIELD_LEAVES = `CASE WHEN shape LIKE '${LAYOUT_MARK}%' THEN substr(shape, ${LEAF_LENGTH + 2}) ELSE shape END`;
+
+const matchRepeated = (value: string): string =>
+  `count(${value}) FILTER (WHERE code < 300) > count(DISTINCT ${value}) FILTER (WHERE code < 300)`;
+
+/** Shapes are compared by a checksum, so that the engine need not hold them. MD5 is the fastest that both engines have. */
+const MAY_REPEAT_STATE = [
+  'bool_or(code < 300 AND (result_version = sent_version OR (partial AND shape IS NOT NULL)))',
+  ...['sent_version', 'result_version', `md5(CAST(${FIELD_LEAVES} AS VARBINARY))`].map(matchRepeated),
+].join(' OR ');
+
 /** Returns a HAVING condition on one object's writes. The filter's values come from rules, never from a request. */
 export function matchCandidateFilter(filter: CandidateFilter): Sql {
   const { minWrites, verbs, subresources, codes, withBody, severalWriters, minDuration, minRepeatedVersions } = filter;
@@ -112,5 +126,6 @@ export function matchCandidateFilter(filter: CandidateFilter): Sql {
   if (severalWriters) perObject.push(`(${varies('username')} OR ${varies('manager')})`);
   if (minDuration) perObject.push(`max(${ifMatching('ts')}) - min(${ifMatching('ts')}) >= ${minDuration}`);
   if (minRepeatedVersions) perObject.push(`count(${version}) - count(DISTINCT ${version}) >= ${minRepeatedVersions}`);
+  if (filter.mayRepeatState) perObject.push(`(${MAY_REPEAT_STATE})`);
   return new Sql(`(${perObject.join(' AND ')})`);
 }

@@ -16,6 +16,7 @@ export function hash(text: string): number {
 }
 
 const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
+export const HASH_BASE = DIGITS.length;
 
 /** The hash's last digits in base 36. `toString(36)` is ten times slower, and every field of every body is hashed. */
 export function shortHash(text: string, length: number): string {

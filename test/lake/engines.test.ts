@@ -44,6 +44,7 @@ const CANDIDATE_FILTERS = [
   { minWrites: 4, exceptResources: ['secrets'] },
   { minWrites: 4, withBody: true },
   { minWrites: 4, minRepeatedVersions: 3 },
+  { minWrites: 4, withBody: true, mayRepeatState: true },
 ];
 const sortRows = async (rows) => (await rows).map((row) => JSON.stringify(row)).toSorted();
 
@@ -176,7 +177,7 @@ it('leaves no query and no page out of the suite', () => {
 
 it('has candidate filters that each tell the objects apart', () => {
   const [all, ...perFilter] = expected.findCandidateObjects.map((rows) => rows.length);
-  expect([all, perFilter]).toEqual([3, [1, 1, 1, 1, 2, 2, 1]]);
+  expect([all, perFilter]).toEqual([3, [1, 1, 1, 1, 2, 2, 1, 1]]);
 });
 
 function storeSuite(open, flags) {

@@ -15,7 +15,10 @@ const START = Date.UTC(2025, 2, 4) * 1000;
 function recorder() {
   const seen = [];
   const collect = (row) => seen.push(row);
-  return { seen, context: new ReadContext('audit.log', { write: collect, fact: collect, fields: (...row) => collect(row) }) };
+  return {
+    seen,
+    context: new ReadContext('audit.log', { write: collect, fact: collect, fields: (...row) => collect(row) }),
+  };
 }
 
 async function read(text, options, chunkBytes = Infinity) {

@@ -1,13 +1,19 @@
 // Each field of a CandidateFilter, on both sides of its limit.
 import { afterAll, expect, it } from 'vitest';
+import { Random } from '../../server/demo/simulation';
+import { hotLoop } from '../../server/rules/writes/hot-loop';
 import { EmbeddedStore } from '../../server/store/embedded-store';
 import { Spool } from '../../server/store/spool';
+import { hashLayout } from '../../shared/domain/patches/body-layout';
+import { resolvePatches } from '../../shared/domain/patches/resolve-patches';
+import { hashLeaf } from '../../shared/domain/writes/body-shapes';
 import { ALL_TIME, MILLISECOND } from '../../shared/lib/time';
 import { commitSpool } from '../support/judge';
 import { folder } from '../support/product';
 
 const START = Date.UTC(2025, 2, 4, 12) * MILLISECOND;
 const OBJECT = 'configmaps/shop/settings';
+const LAYOUT = hashLayout('{}');
 const UPDATE = {
   latency: null,
   auditId: '',
@@ -75,10 +81,65 @@ it.each([
     [{ sentVersion: '1' }, { sentVersion: '1' }],
     [{ sentVersion: '1' }, { sentVersion: '2' }],
   ],
+  [{ mayRepeatState: true }, [{ shape: 'a' }, { shape: 'a' }], [{ shape: 'a' }, { shape: 'b' }]],
+  [
+    { mayRepeatState: true },
+    [{ shape: `${LAYOUT} a` }, { shape: 'a' }],
+    [{ shape: `${LAYOUT} a` }, { shape: `${LAYOUT} b` }],
+  ],
+  [{ mayRepeatState: true }, [{}, { shape: 'a', partial: true }], [{}, { partial: true }]],
+  [
+    { mayRepeatState: true },
+    [{}, { sentVersion: '1', resultVersion: '1' }],
+    [{ resultVersion: '1' }, { sentVersion: '1' }],
+  ],
+  [
+    { mayRepeatState: true },
+    [{ resultVersion: '1' }, { resultVersion: '1' }],
+    [{ resultVersion: '1' }, { resultVersion: '2' }],
+  ],
+  [
+    { mayRepeatState: true },
+    [{ sentVersion: '1' }, { sentVersion: '1', resultVersion: '2' }],
+    [{ sentVersion: '1' }, { sentVersion: '1', code: 409 }],
+  ],
 ])('with minWrites 2 and %j, selects %j but not %j', async (fields, passing, failing) => {
   const filters = [{ minWrites: 2, ...fields }];
-  expect(await findCandidates(filters, passing)).toEqual([{ object: OBJECT, writes: 2 }]);
+  expect(await findCandidates(filters, passing)).toMatchObject([{ object: OBJECT, writes: 2 }]);
   expect(await findCandidates(filters, failing)).toEqual([]);
+});
+
+it('says how long the shapes of a candidate are in all', async () => {
+  const candidates = await findCandidates([{ minWrites: 2 }], [{ shape: 'abc' }, {}, { shape: 'de' }]);
+  expect(candidates).toEqual([{ object: OBJECT, writes: 3, shapeLength: 5 }]);
+});
+
+it('rules out no object in which a write repeats a state', async () => {
+  const random = new Random(1);
+  const version = () => (random.next() < 0.5 ? null : String(random.between(0, 12)));
+  const leaves = () => ['a', 'b'].map((name) => hashLeaf(name, String(random.between(0, 4)))).toSorted();
+  const shape = () => (random.next() < 0.2 ? null : [...random.pick([[], [LAYOUT]]), ...leaves()].join(' '));
+  const histories = Array.from({ length: 400 }, (_, index) =>
+    Array.from({ length: 4 }, () => ({
+      ...UPDATE,
+      object: `${OBJECT}-${index}`,
+      code: random.pick([200, 200, 200, 409]),
+      sentVersion: version(),
+      resultVersion: version(),
+      shape: shape(),
+      partial: random.next() < 0.1,
+    })),
+  );
+  const candidates = await findCandidates([{ minWrites: 1, mayRepeatState: true }], histories.flat());
+  const ruledOut = histories.filter(([{ object }]) => !candidates.some((candidate) => candidate.object === object));
+  expect(ruledOut.length).toBeGreaterThan(100);
+  const thresholds = { ...hotLoop.thresholds, writes: 1 };
+  const findLoops = (history) => {
+    const { writes, fields } = resolvePatches(history, []);
+    return hotLoop.scan.findEpisodes(writes, thresholds, fields);
+  };
+  expect(histories.flatMap(findLoops).length).toBeGreaterThan(50);
+  expect(ruledOut.flatMap(findLoops)).toEqual([]);
 });
 
 it('looks for several writers only among the writes that meet the other conditions', async () => {
@@ -88,7 +149,7 @@ it('looks for several writers only among the writes that meet the other conditio
 
 it('selects an object that passes any of the filters, and none if there are no filters', async () => {
   const filters = [{ minWrites: 5 }, { minWrites: 1, verbs: ['delete'] }];
-  expect(await findCandidates(filters, [{}, { verb: 'delete' }])).toEqual([{ object: OBJECT, writes: 2 }]);
+  expect(await findCandidates(filters, [{}, { verb: 'delete' }])).toMatchObject([{ object: OBJECT, writes: 2 }]);
   expect(await findCandidates([], [{}, {}])).toEqual([]);
 });
 
@@ -97,5 +158,5 @@ it('selects only objects that were written to after a batch, but counts their ea
   await commit('batches', [{}, untouched, untouched]);
   await commit('batches', [{}]);
   const candidates = await store.findCandidateObjects('batches', ALL_TIME, [{ minWrites: 2 }], 1);
-  expect(candidates).toEqual([{ object: OBJECT, writes: 2 }]);
+  expect(candidates).toMatchObject([{ object: OBJECT, writes: 2 }]);
 });

@@ -1,10 +1,9 @@
 // Takes a body apart into its fields, and notes the items of its lists.
 import { pick } from 'es-toolkit';
-import type { LeafText } from '../../../shared/domain/facts';
 import { listItemKeys, type ListLayout } from '../../../shared/domain/patches/body-layout';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
 import { LIMITS } from '../io/read-limits';
-import type { FieldPath, FieldTree } from './field-tree';
+import type { FieldPath, FieldTree, Leaf } from './field-tree';
 
 /** This is deep enough for a container's environment. Anything deeper counts as one field. */
 const MAX_FIELD_DEPTH = 9;
@@ -12,8 +11,8 @@ const LAST_APPLIED = 'metadata.annotations.kubectl.kubernetes.io/last-applied-co
 const WRITABLE_METADATA = ['labels', 'annotations', 'ownerReferences', 'finalizers'];
 
 export interface BodyParts {
-  /** Leaves by their path, such as `spec.containers[web].image`. */
-  fields: Map<string, LeafText>;
+  /** In the order of the body. */
+  fields: Leaf[];
   lists: ListLayout[];
 }
 
@@ -40,7 +39,7 @@ function describeList(path: string, items: JsonObject[], order: unknown): ListLa
 
 /** `start` and `startDepth` say where in its object the body is. */
 export function takeApart(body: unknown, tree: FieldTree, start = '', startDepth = 0): BodyParts {
-  const parts: BodyParts = { fields: new Map(), lists: [] };
+  const parts: BodyParts = { fields: [], lists: [] };
   /** `order` is the directive that a strategic merge patch may have beside a list. */
   function collect(value: unknown, path: FieldPath, depth: number, order?: unknown): void {
     if (value === undefined || path.text === LAST_APPLIED) return;
@@ -58,12 +57,17 @@ export function takeApart(body: unknown, tree: FieldTree, start = '', startDepth
         collect(value[index], tree.getItemPath(path, key), depth + 1);
     } else {
       const text = value === null || typeof value === 'string' ? value : toSortedJson(value, depth);
-      parts.fields.set(path.text, tree.getLeaf(path, text));
+      parts.fields.push(tree.getLeaf(path, text));
     }
   }
   collect(body, tree.getPath(start), startDepth);
   return parts;
 }
+
+/** A key with a dot can have the same path as a nested field. The last value at a path counts. */
+export const dropRepeatedPaths = (fields: readonly Leaf[]): Leaf[] => [
+  ...new Map(fields.map((leaf) => [leaf.path, leaf])).values(),
+];
 
 /** Returns the part of a body that a write to the subresource can change. Of a saved object, the status counts too. */
 export function selectWritablePart(body: JsonObject, subresource?: string): JsonObject {

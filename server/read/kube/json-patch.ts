@@ -1,13 +1,13 @@
 // Reads the operations of a JSON patch (RFC 6902). Which item an index means is decided later, from the other bodies.
 import { isListPosition, type PatchOperation } from '../../../shared/domain/patches/body-layout';
 import { asObject, asObjects, asString, isObject, type JsonObject } from '../../../shared/lib/json-values';
-import { getItemName, selectWritablePart, takeApart, type BodyParts } from './body-fields';
-import { MAX_NAME_LENGTH, type FieldTree } from './field-tree';
+import { dropRepeatedPaths, getItemName, selectWritablePart, takeApart } from './body-fields';
+import { MAX_NAME_LENGTH, type FieldTree, type Leaf } from './field-tree';
 
 export interface ParsedOperation {
   operation: PatchOperation;
-  /** The leaves that it writes, by the paths that they were hashed with. */
-  fields: BodyParts['fields'];
+  /** The leaves that it writes. */
+  fields: Leaf[];
 }
 
 function parsePointer(pointer: unknown): string[] {
@@ -23,7 +23,13 @@ function selectWritableValue(pointer: readonly string[], value: unknown, subreso
   return second === undefined ? part : asObject(part)[second];
 }
 
-function parseOperation(op: PatchOperation['op'], target: unknown, written: unknown, subresource: string, tree: FieldTree) {
+function parseOperation(
+  op: PatchOperation['op'],
+  target: unknown,
+  written: unknown,
+  subresource: string,
+  tree: FieldTree,
+) {
   const pointer = parsePointer(target);
   const value = selectWritableValue(pointer, written ?? null, subresource);
   if (value === undefined) return [];
@@ -31,12 +37,13 @@ function parseOperation(op: PatchOperation['op'], target: unknown, written: unkn
   // An item's name belongs in the path, because it may show that the item's value is a secret.
   const isNamedItem = itemName && isListPosition(pointer.at(-1) ?? '');
   const base = isNamedItem ? `${pointer.slice(0, -1).join('.')}[${itemName}]` : pointer.join('.');
-  const { fields, lists } = takeApart(value, tree, base, pointer.length);
+  const parts = takeApart(value, tree, base, pointer.length);
+  const fields = dropRepeatedPaths(parts.fields);
   const operation: PatchOperation = {
     op,
     pointer,
-    fields: [...fields].map(([path, { leaf }]) => ({ path: path.slice(base.length), leaf })),
-    lists: lists.map((list) => ({ ...list, path: list.path.slice(base.length) })),
+    fields: fields.map(({ path, leaf }) => ({ path: path.slice(base.length), leaf })),
+    lists: parts.lists.map((list) => ({ ...list, path: list.path.slice(base.length) })),
     itemName,
     isString: typeof value === 'string' || undefined,
   };
@@ -48,6 +55,8 @@ export function parseJsonPatch(patch: unknown[], subresource: string, tree: Fiel
     if (op === 'test') return [];
     if (op === 'add' || op === 'replace') return parseOperation(op, path, value, subresource, tree);
     if (op === 'remove') return parseOperation(op, path, null, subresource, tree);
-    return (op === 'move' ? [from, path] : [path]).flatMap((end) => parseOperation('unknown', end, null, subresource, tree));
+    return (op === 'move' ? [from, path] : [path]).flatMap((end) =>
+      parseOperation('unknown', end, null, subresource, tree),
+    );
   });
 }

@@ -1,15 +1,15 @@
 // Turns an object's body into its shape, a sorted list of the hashes of its fields, by which two writes are compared.
 // The text behind each hash goes to the store separately.
-import { sumBy } from 'es-toolkit';
+import { sortBy, sumBy, uniqBy } from 'es-toolkit';
 import type { FieldOwner, LeafText, Write } from '../../../shared/domain/facts';
 import { parseObjectKey } from '../../../shared/domain/object-keys';
 import type { BodyLayout } from '../../../shared/domain/patches/body-layout';
 import { PODS } from '../../../shared/domain/subject-kinds';
 import type { JsonObject } from '../../../shared/lib/json-values';
 import type { ReadContext } from '../read-context';
-import { selectWritablePart, takeApart } from './body-fields';
+import { dropRepeatedPaths, selectWritablePart, takeApart } from './body-fields';
 import { FieldMemory } from './field-memory';
-import type { FieldTree } from './field-tree';
+import type { FieldTree, Leaf } from './field-tree';
 import { parseJsonPatch } from './json-patch';
 
 /** No real body's paths come near this length in all. A patch whose paths exceed it counts as having an unknown effect. */
@@ -19,14 +19,17 @@ const UNKNOWN_LAYOUT: BodyLayout = { operations: [{ op: 'unknown', pointer: [], 
 const isTooLarge = (parts: readonly { path: string }[]): boolean =>
   sumBy(parts, ({ path }) => path.length) > MAX_LAYOUT_PATHS_LENGTH;
 
-const compareLeaves = (a: LeafText, b: LeafText): number => (a.leaf < b.leaf ? -1 : 1);
+const sortByText = (leaves: readonly Leaf[]): Leaf[] =>
+  sortBy(
+    uniqBy(leaves, ({ leaf }) => leaf),
+    ['leaf'],
+  );
 
-function buildShape(owner: FieldOwner, texts: readonly LeafText[], memory: FieldMemory): string {
-  // A layout's leaf sorts before all others.
-  const sorted = texts.toSorted(compareLeaves).filter(({ leaf }, index, all) => leaf !== all[index + 1]?.leaf);
-  const leaves = sorted.map(({ leaf }) => leaf);
-  memory.send(owner, sorted, leaves);
-  return leaves.join(' ');
+/** Sorts a body's fields by their numbers, which is enough unless two have the same path, or names with the same hash. */
+function sortFields(fields: readonly Leaf[]): Leaf[] {
+  const sorted = fields.toSorted((a, b) => a.order - b.order);
+  const hasTie = sorted.some(({ order }, index) => order === sorted[index + 1]?.order);
+  return hasTie ? sortByText(dropRepeatedPaths(fields)) : sorted;
 }
 
 function listJsonPatchLeaves(patch: unknown[], subresource: string, tree: FieldTree): LeafText[] {
@@ -34,22 +37,28 @@ function listJsonPatchLeaves(patch: unknown[], subresource: string, tree: FieldT
   const operations = parsed.map(({ operation }) => operation);
   const parts = operations.flatMap(({ fields, lists }) => [...fields, ...lists]);
   const layout = isTooLarge(parts) ? UNKNOWN_LAYOUT : { operations };
-  return [...parsed.flatMap(({ fields }) => [...fields.values()]), tree.getLayoutLeaf(JSON.stringify(layout))];
+  return [tree.getLayoutLeaf(JSON.stringify(layout)), ...sortByText(parsed.flatMap(({ fields }) => fields))];
 }
 
 function listObjectLeaves(body: JsonObject, subresource: string, partial: boolean, tree: FieldTree): LeafText[] {
   const { fields, lists } = takeApart(selectWritablePart(body, subresource), tree);
-  const leaves = [...fields.values()];
   // Each patch has a layout, which tells it from a JSON patch that an earlier release stored.
-  if (partial || lists.length > 0)
-    leaves.push(tree.getLayoutLeaf(JSON.stringify(isTooLarge(lists) ? UNKNOWN_LAYOUT : { lists })));
-  return leaves;
+  if (!partial && lists.length === 0) return sortFields(fields);
+  const layout = isTooLarge(lists) ? UNKNOWN_LAYOUT : { lists };
+  return [tree.getLayoutLeaf(JSON.stringify(layout)), ...sortFields(fields)];
+}
+
+/** `sorted` has the layout's leaf first, which is also where its text sorts. */
+function buildShape(owner: FieldOwner, sorted: readonly LeafText[], memory: FieldMemory): string {
+  const leaves = sorted.map(({ leaf }) => leaf);
+  memory.send(owner, sorted, leaves);
+  return leaves.join(' ');
 }
 
 export function hashSavedObject(object: string, body: JsonObject, { path, sink }: ReadContext): string {
   const memory = FieldMemory.of(sink);
   const { fields } = takeApart(selectWritablePart(body), memory.getTree({ hidesEnvironment: true }));
-  return buildShape({ object, path, isSaved: true }, [...fields.values()], memory);
+  return buildShape({ object, path, isSaved: true }, sortFields(fields), memory);
 }
 
 /** `body` is a whole object or a patch, and a list is a JSON patch. */

@@ -111,7 +111,7 @@ export const hotLoop = defineRule({
       // A write is known to be wasted either from its body, or because the resourceVersion did not move.
       const minWrites = minWastedWrites(thresholds);
       const withUnmovedVersion = { ...ACCEPTED_UPDATES, minWrites, minRepeatedVersions: minWrites - 1 };
-      return [{ withBody: true, minWrites }, withUnmovedVersion];
+      return [{ withBody: true, minWrites, mayRepeatState: true }, withUnmovedVersion];
     },
     findEpisodes(writes, thresholds, fields) {
       const wasted = intersection(writes, [...findNoOpWrites(writes), ...findSelfReverts(writes, fields)]);

@@ -4,7 +4,7 @@ import { shortHash } from '../../lib/hash';
 import { LEAF_LENGTH } from '../writes/body-shapes';
 
 /** No field's leaf begins with this. */
-const LAYOUT_MARK = '#';
+export const LAYOUT_MARK = '#';
 
 /** A list of objects. `names` has each item's `name` or `type`, which is empty if it has neither. */
 export interface ListLayout {

@@ -50,6 +50,24 @@ export interface FieldChange {
 export const effectiveSubresource = ({ subresource }: Write): string => (subresource === 'scale' ? '' : subresource);
 
 /**
+ * Lists the leaves of `shape` whose values differ from those in `earlier`, or returns null if the two have different
+ * fields. Most writes change a few values of many, and this finds them without taking the shapes apart.
+ */
+function listChangedLeaves(earlier: string, shape: string): string[] | null {
+  if (earlier.length !== shape.length) return null;
+  const leaves: string[] = [];
+  for (let index = 0; index < shape.length; index++) {
+    if (earlier.charCodeAt(index) === shape.charCodeAt(index)) continue;
+    const start = shape.lastIndexOf(' ', index) + 1;
+    const [before, after] = [earlier.slice(start, start + LEAF_LENGTH), shape.slice(start, start + LEAF_LENGTH)];
+    if (index < start + NAME_HASH_LENGTH || before.includes(' ') || after.includes(' ')) return null;
+    leaves.push(after);
+    index = start + LEAF_LENGTH - 1;
+  }
+  return leaves;
+}
+
+/**
  * Finds what each accepted write changed. The writes must be those to one subresource of one object, oldest first, as
  * `resolvePatches` returns them.
  */
@@ -58,19 +76,22 @@ export function findFieldChanges(writes: readonly Write[]): FieldChange[] {
   const values = new Map<string, string>();
   // Once a whole body has been seen, a field without a value is known to be absent.
   let sawWholeBody = false;
-  let previousShape: string | null = null;
+  let previous: { shape: string; partial: boolean } | undefined;
   for (const write of writes) {
-    if (!isAccepted(write) || write.shape === null || write.shape === previousShape) continue;
-    previousShape = write.shape;
-    const newValues = new Map(listLeaves(write.shape).map(splitLeaf));
-    if (!write.partial) for (const field of values.keys()) if (!newValues.has(field)) newValues.set(field, ABSENT);
+    const { shape, partial } = write;
+    if (!isAccepted(write) || shape === null || shape === previous?.shape) continue;
+    const changedLeaves = previous && !previous.partial ? listChangedLeaves(previous.shape, shape) : null;
+    previous = { shape, partial };
+    const newValues = new Map((changedLeaves ?? listLeaves(shape)).map(splitLeaf));
+    if (!partial && !changedLeaves)
+      for (const field of values.keys()) if (!newValues.has(field)) newValues.set(field, ABSENT);
     for (const [field, after] of newValues) {
       const before = values.get(field) ?? (sawWholeBody ? ABSENT : undefined);
       if (before !== after && before !== UNKNOWN && after !== UNKNOWN) changes.push({ write, field, before, after });
-      if (after === ABSENT && (sawWholeBody || !write.partial)) values.delete(field);
+      if (after === ABSENT && (sawWholeBody || !partial)) values.delete(field);
       else values.set(field, after);
     }
-    sawWholeBody ||= !write.partial;
+    sawWholeBody ||= !partial;
   }
   return changes;
 }

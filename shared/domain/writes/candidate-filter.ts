@@ -23,4 +23,9 @@ export interface CandidateFilter {
   minDuration?: number;
   /** At least this many of the writes must carry a resourceVersion that an earlier one of them carried. */
   minRepeatedVersions?: number;
+  /**
+   * Some accepted write to the object, whether it counts or not, must repeat a resourceVersion or a body, or be a patch
+   * whose result is not in the log. Otherwise each write gave the object a state that it had not had.
+   */
+  mayRepeatState?: true;
 }
