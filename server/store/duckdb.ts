@@ -14,11 +14,11 @@ export type Query = <Row>(sql: string, values?: QueryValues) => Promise<Row[]>;
 const IN_MEMORY = ':memory:';
 const DEFAULT_SETTINGS = {
   autoinstall_known_extensions: 'false',
-  // Below the default of 512 MiB, freed memory stays with the process, on top of the limit.
-  allocator_bulk_deallocation_flush_threshold: '16MB',
   preserve_insertion_order: 'false',
   // The default keeps files readable by DuckDB 0.10, but lacks the compression that takes a third off names and IDs.
   storage_compatibility_version: 'v1.5.0',
+  // Memory that a query frees is returned to the system from this size on. By default it adds 100 MB to the limit.
+  allocator_bulk_deallocation_flush_threshold: '16MB',
 };
 
 const toDuckDbValue = (value: SqlValue) => (typeof value === 'number' ? BigInt(Math.round(value)) : value);

@@ -86,7 +86,10 @@ it.each([
   (kind, shapesChecksum, textsChecksum) => {
     const [random, { texts, context }] = [new Random(1), createRecorder()];
     const shapes = Array.from({ length: 2000 }, () => READERS[kind](random, random.pick(OBJECTS), context));
-    expect([hash(shapes.join('\n')), hash([...texts].toSorted().join('\n'))]).toEqual([shapesChecksum, textsChecksum]);
+    expect([hash(shapes.join('\n')), hash(Array.from(texts, String).toSorted().join('\n'))]).toEqual([
+      shapesChecksum,
+      textsChecksum,
+    ]);
   },
 );
 

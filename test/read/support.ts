@@ -14,7 +14,7 @@ const scratch = folder();
 /** Reads the content under a file name that gives no hint of its format, unless a path is given. */
 export async function read(content, path = 'input') {
   const [facts, writes] = [[], []];
-  const sink = { fact: (fact) => facts.push(fact), write: (write) => writes.push(write), field() {} };
+  const sink = { fact: (fact) => facts.push(fact), write: (write) => writes.push(write), fields() {} };
   const result = await readInputFile({ path, data: Buffer.from(content) }, { sink, scratch, onBytes() {} });
   const problems = result.inputs.flatMap((input) => input.problems.map(({ line, message }) => `${line}: ${message}`));
   return { ...result, facts, writes, problems };
