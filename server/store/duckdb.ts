@@ -17,6 +17,8 @@ const DEFAULT_SETTINGS = {
   preserve_insertion_order: 'false',
   // The default keeps files readable by DuckDB 0.10, but lacks the compression that takes a third off names and IDs.
   storage_compatibility_version: 'v1.5.0',
+  // Memory that a query frees is returned to the system from this size on. By default it adds 100 MB to the limit.
+  allocator_bulk_deallocation_flush_threshold: '16MB',
 };
 
 const toDuckDbValue = (value: SqlValue) => (typeof value === 'number' ? BigInt(Math.round(value)) : value);

@@ -1,5 +1,5 @@
 // The store's tables, and how the records that readers produce map to their columns.
-import type { FieldText, Write } from '../../shared/domain/facts';
+import type { Write } from '../../shared/domain/facts';
 import type { FormerRequest, WriteField } from '../../shared/domain/writes/plain-tables';
 import type { SqlValue } from './sql-text';
 
@@ -76,13 +76,6 @@ export function visitWrite(write: Write, visit: ColumnVisitor<WriteField>): void
   visit(write.line, 'line', 'line', 'BIGINT');
 }
 
-export function visitFieldText(text: FieldText, visit: ColumnVisitor): void {
-  visit(text.object, 'object', 'object', 'VARCHAR');
-  visit(text.leaf, 'leaf', 'leaf', 'VARCHAR');
-  visit(text.name, 'name', 'name', 'VARCHAR');
-  visit(text.value, 'value', 'value', 'VARCHAR');
-}
-
 /** These rows are only spooled. They let an import recognise the writes that an earlier release stored. */
 export function visitFormerRequest(row: FormerRequest, visit: ColumnVisitor<keyof FormerRequest>): void {
   visit(row.at, 'at', 'ts', 'BIGINT');
@@ -99,7 +92,6 @@ function listColumns<Row, Field>(visitRow: (row: Row, visit: ColumnVisitor<Field
 
 export const WRITE_COLUMNS = listColumns(visitWrite);
 export const FORMER_REQUEST_COLUMNS = listColumns(visitFormerRequest);
-export const FIELD_COLUMNS = listColumns(visitFieldText);
 
 /** What runs the store's queries: the embedded DuckDB, or an engine over a lake. */
 export interface SqlEngine {

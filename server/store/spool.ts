@@ -1,18 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Fact, FactSink, FieldText, Write } from '../../shared/domain/facts';
+import type { Fact, FactSink, FieldOwner, LeafText, Write } from '../../shared/domain/facts';
 import type { PlainWriteSink } from '../../shared/domain/writes/plain-tables';
 import { hash } from '../../shared/lib/hash';
 import type { Span } from '../../shared/lib/time';
+import { FieldRows, type FieldTable } from './field-rows';
 import { PlainRows } from './plain-rows';
-import { FORMER_REQUEST_COLUMNS, WRITE_COLUMNS, visitFieldText, visitFormerRequest, visitWrite } from './schema';
+import { FORMER_REQUEST_COLUMNS, WRITE_COLUMNS, visitFormerRequest, visitWrite } from './schema';
 
 const MAX_BUFFERED_CHARACTERS = 64 * 1024;
 const WRITE_FIELDS = WRITE_COLUMNS.map(({ field }) => field);
 const FORMER_REQUEST_FIELDS = FORMER_REQUEST_COLUMNS.map(({ field }) => field);
 
-export type SpooledTable = 'writes' | 'facts' | 'fields';
+export type SpooledTable = 'writes' | 'facts' | FieldTable;
 /** A table's file of JSON lines, or its file of the tab-separated rows that `PlainRows` accepts. */
 export type SpoolFileKind = SpooledTable | `plain ${SpooledTable}` | 'former requests';
 
@@ -28,9 +29,9 @@ export interface SpoolFiles {
  */
 export class Spool implements FactSink {
   private readonly result: SpoolFiles = { files: {}, span: null };
-  private readonly bufferedJson: Record<SpooledTable, string> = { writes: '', facts: '', fields: '' };
+  private readonly bufferedJson = new Map<SpooledTable, string>();
   private readonly writeRows = new PlainRows(visitWrite, (bytes) => this.append('plain writes', bytes));
-  private readonly fieldRows = new PlainRows(visitFieldText, (bytes) => this.append('plain fields', bytes));
+  private readonly fieldRows = new FieldRows((table, row) => this.addJson(table, row));
   private readonly formerRequestRows = new PlainRows(visitFormerRequest, (bytes) =>
     this.append('former requests', bytes),
   );
@@ -60,15 +61,15 @@ export class Spool implements FactSink {
     this.addJson('facts', { id: hash(body), kind: fact.kind, ts: fact.at, object, shape, path, line, body });
   }
 
-  field(field: FieldText): void {
-    if (!this.fieldRows.add(field)) this.addJson('fields', field);
+  fields(owner: FieldOwner, texts: readonly LeafText[]): void {
+    this.fieldRows.add(owner, texts);
   }
 
   close(): SpoolFiles {
     this.writeRows.flush();
-    this.fieldRows.flush();
     this.formerRequestRows.flush();
-    for (const table of ['writes', 'facts', 'fields'] as const) this.flushJson(table);
+    for (const [table, lines] of this.bufferedJson) this.append(table, lines);
+    this.bufferedJson.clear();
     return this.result;
   }
 
@@ -80,13 +81,10 @@ export class Spool implements FactSink {
   }
 
   private addJson(table: SpooledTable, row: object): void {
-    this.bufferedJson[table] += `${JSON.stringify(row)}\n`;
-    if (this.bufferedJson[table].length > MAX_BUFFERED_CHARACTERS) this.flushJson(table);
-  }
-
-  private flushJson(table: SpooledTable): void {
-    this.append(table, this.bufferedJson[table]);
-    this.bufferedJson[table] = '';
+    const lines = `${this.bufferedJson.get(table) ?? ''}${JSON.stringify(row)}\n`;
+    const isFull = lines.length > MAX_BUFFERED_CHARACTERS;
+    if (isFull) this.append(table, lines);
+    this.bufferedJson.set(table, isFull ? '' : lines);
   }
 
   private append(kind: SpoolFileKind, data: string | Uint8Array): void {

@@ -44,7 +44,7 @@ function createRecorder(path = 'audit.log', options = {}) {
       for (const formerRequest of write.formerRequests) formerRequests.add({ ...write, formerRequest });
     },
     fact: (fact) => others.push(fact),
-    field: (field) => others.push(field),
+    fields: (...sent) => others.push(sent),
     plainWrites: { writes, formerRequests, extendSpan: (at) => times.push(at) },
   };
   // The store takes rows in any order.
