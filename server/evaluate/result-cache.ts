@@ -12,8 +12,8 @@ export const rulesFingerprint = (thresholds: Thresholds): string =>
 export const dataVersion = ({ epoch, revision }: ClusterRecord): string => `${epoch} ${revision}`;
 
 /** The cache only saves time, so a full disk must not fail the request that made the result. */
-export const saveToCache = (store: Store, result: CachedResult): Promise<void> =>
-  store.saveCachedResult(result).catch(() => undefined);
+export const saveToCache = (store: Store, results: CachedResult | CachedResult[]): Promise<void> =>
+  store.saveCachedResults([results].flat()).catch(() => undefined);
 
 /** Names the rules, the thresholds and the data that a cluster's cached summary was made from. */
 export const summaryStamp = (cluster: ClusterRecord, thresholds: Thresholds): string =>

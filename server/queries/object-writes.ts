@@ -4,7 +4,7 @@ import type { ObjectView } from '../../shared/api/view-responses';
 import { isAccepted, type FieldText, type Write } from '../../shared/domain/facts';
 import type { ClusterModel } from '../../shared/domain/model';
 import { resolvePatches } from '../../shared/domain/patches/resolve-patches';
-import { effectiveSubresource, findFieldChanges, findNoOpWrites } from '../../shared/domain/writes/body-shapes';
+import { effectiveSubresource, findFieldChanges, findNoOpWrites, listDistinctLeaves } from '../../shared/domain/writes/body-shapes';
 import { findRefusalGroup, refusalGroupKey } from '../../shared/domain/writes/refusals';
 import { orderByResourceVersion } from '../../shared/domain/writes/write-order';
 import { isActor, writerKey } from '../../shared/domain/writes/writers';
@@ -104,16 +104,14 @@ type ObjectWrites = Pick<ObjectView, 'writes' | 'writers' | 'more' | 'lowerBound
 export async function queryObjectWrites(windowReport: WindowReport, key: string, visible: Span): Promise<ObjectWrites> {
   const { analysis, window, model, report } = windowReport;
   const audited = openAuditedHistory(windowReport, key);
-  const [auditedTotals, fieldTexts] = await Promise.all([
-    audited.countPerBucket(window, ALL_TIME.to),
-    analysis.store.listFieldTexts(analysis.cluster.key, [key]),
-  ]);
+  const auditedTotals = await audited.countPerBucket(window, ALL_TIME.to);
   const history = auditedTotals.length > 0 ? audited : openInferredHistory(windowReport, key);
   const totals = auditedTotals.length > 0 ? auditedTotals : await history.countPerBucket(window, ALL_TIME.to);
   const lowerBound = auditedTotals.length === 0 && totals.length > 0;
   const writers = totals.map(({ user, manager, writes }) => ({ user, manager, writes }));
   async function listNewest({ from, to }: Span, limit: number): Promise<ListedWrite[]> {
     const writes = await history.listNewest({ from: window.from, to }, limit + LEAD_IN_WRITES);
+    const fieldTexts = await analysis.store.listFieldTexts(analysis.cluster.key, [key], listDistinctLeaves(writes));
     return describeWrites(writes, fieldTexts, model)
       .filter(({ at }) => at >= from)
       .slice(-limit);

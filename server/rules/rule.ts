@@ -4,6 +4,8 @@ import type { ClusterModel, Episode, Evidence, Subject } from '../../shared/doma
 import type { Finding } from '../../shared/domain/report';
 import type { FieldLookup } from '../../shared/domain/writes/body-shapes';
 import type { CandidateFilter } from '../../shared/domain/writes/candidate-filter';
+import type { Writer } from '../../shared/domain/writes/writers';
+import type { Span } from '../../shared/lib/time';
 
 /** The numbers that users can change with `--config`. Their names appear in reports. */
 export type RuleThresholds = Finding['rule']['thresholds'];
@@ -74,15 +76,32 @@ export interface DraftFinding
   evidence: Evidence[];
 }
 
-/** An episode as a scan gives it: the caller knows the rule and the object. */
-export type DraftEpisode<Detail> = Omit<Episode<Detail>, 'ruleKind' | 'object' | 'isOfWholeHistory'>;
+/** An episode as a scan gives it: the caller knows the rule and the object, and samples the evidence. */
+export interface DraftEpisode<Detail> extends Pick<Episode<Detail>, 'writers' | 'times' | 'durations' | 'detail'> {
+  /** The writes of each repetition, from the one that begins it to the one that ends it. Empty if none is to be cited. */
+  repetitions: (readonly Write[])[];
+}
+
+/** What a scan is told when it gets only a part of a busy object's writes. */
+export interface ScanPart {
+  /** The repetitions that begin in this span count. The writes around it are there to be compared with. */
+  span: Span;
+  /** The writers of the rule's episodes in the earlier parts, in their roles. */
+  earlierRoles: Writer[][];
+  /** The times of the writes that follow one which was left out. What they changed is not known. */
+  timesAfterGaps: ReadonlySet<number>;
+}
 
 /** How a rule reduces writes to episodes. Episodes are cached, so judging a window never reads the writes again. */
 export interface WriteScan<Thresholds, Detail> {
   /** Every object that passes one of these filters is scanned. Others may be scanned too. */
   candidates(thresholds: Thresholds): CandidateFilter[];
   /** Receives one object's writes in a few hours, in the order in which they happened and without heartbeats. */
-  findEpisodes(writes: readonly Write[], thresholds: Thresholds, fields: FieldLookup): DraftEpisode<Detail>[];
+  findEpisodes(writes: readonly Write[], thresholds: Thresholds, fields: FieldLookup, part?: ScanPart): DraftEpisode<Detail>[];
+  /** Makes of the episodes of all parts, oldest first, what one scan of all their writes would have found. */
+  joinParts(episodes: Episode<Detail>[], thresholds: Thresholds): Episode<Detail>[];
+  /** Also scans the rare writes of all parts together, for a pattern that is too slow to show in one part. */
+  readsRareWrites?: true;
   /** Joins the episodes from successive scans. By default, those with the same object, writers and detail are one. */
   merge?(episodes: Episode<Detail>[]): Episode<Detail>[];
   /** Also scans each object's writes of all time at once, for a pattern that is too slow to show in a few hours. */

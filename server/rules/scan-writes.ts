@@ -2,12 +2,13 @@
 import type { FieldText, Write } from '../../shared/domain/facts';
 import type { Episode } from '../../shared/domain/model';
 import { parseObjectKey } from '../../shared/domain/object-keys';
-import { resolvePatches } from '../../shared/domain/patches/resolve-patches';
+import { resolvePatches, type ResolvedWrites } from '../../shared/domain/patches/resolve-patches';
 import type { Finding } from '../../shared/domain/report';
 import type { CandidateFilter } from '../../shared/domain/writes/candidate-filter';
 import { orderByResourceVersion } from '../../shared/domain/writes/write-order';
 import { groupBy } from '../../shared/lib/lists';
-import { concatenateEpisodes, groupEpisodes } from './common/episode-building';
+import { citeWrite } from './common/citations';
+import { mergeAlike, sampleRepetitions } from './common/episode-building';
 import { RULES, type Thresholds } from './registry';
 
 /**
@@ -28,6 +29,17 @@ const listScanningRules = (source: ScanSource) =>
 export const listCandidateFilters = (thresholds: Thresholds, source: ScanSource = 'slice'): CandidateFilter[] =>
   listScanningRules(source).flatMap(({ kind, scan }) => scan?.candidates(thresholds[kind]) ?? []);
 
+/** The rules that scan one object. Most have nothing to say about the writes that name no object. */
+export function listRulesForObject(object: string, source: ScanSource, thresholds: Thresholds): typeof RULES {
+  const rules = listScanningRules(source);
+  if (parseObjectKey(object).name) return rules;
+  return rules.filter(({ kind, scan }) => scan?.candidates(thresholds[kind]).some(({ includesUnnamed }) => includesUnnamed));
+}
+
+/** Makes one object's writes, which are oldest first, ready for the rules. A node has heartbeats among them. */
+export const prepareWrites = (writes: readonly Write[], fieldTexts: readonly FieldText[]): ResolvedWrites =>
+  resolvePatches(orderByResourceVersion(writes.filter(({ heartbeat }) => !heartbeat)), fieldTexts);
+
 /** Yields the episodes of one object at a time. `writes` are oldest first, and `fieldTexts` name their fields. */
 export function* scanWrites(
   writes: readonly Write[],
@@ -35,19 +47,14 @@ export function* scanWrites(
   fieldTexts: readonly FieldText[],
   thresholds: Thresholds,
 ): Generator<Episode[]> {
-  const rules = listScanningRules(source);
-  const rulesForUnnamed = rules.filter(({ kind, scan }) =>
-    scan?.candidates(thresholds[kind]).some(({ includesUnnamed }) => includesUnnamed),
-  );
   const textsByObject = groupBy(fieldTexts, ({ object }) => object);
   for (const [object, objectWrites] of groupBy(writes, (write) => write.object)) {
-    // A node has heartbeats among its other writes.
-    const ordered = orderByResourceVersion(objectWrites.filter(({ heartbeat }) => !heartbeat));
-    const { writes: judgedWrites, fields } = resolvePatches(ordered, textsByObject.get(object) ?? []);
-    yield (parseObjectKey(object).name ? rules : rulesForUnnamed).flatMap(({ kind, scan }) => {
+    const { writes: judgedWrites, fields } = prepareWrites(objectWrites, textsByObject.get(object) ?? []);
+    yield listRulesForObject(object, source, thresholds).flatMap(({ kind, scan }) => {
       const drafts = scan?.findEpisodes(judgedWrites, thresholds[kind], fields) ?? [];
-      return drafts.map((draft) => ({
+      return drafts.map(({ repetitions, ...draft }) => ({
         ...draft,
+        evidence: sampleRepetitions(repetitions).sampled.flat().map(citeWrite),
         ruleKind: kind,
         object,
         isOfWholeHistory: source === 'history' || undefined,
@@ -65,10 +72,7 @@ export function mergeEpisodes(audited: readonly Episode[], inferred: readonly Ep
   return RULES.flatMap(({ kind, scan }) => {
     const merge = (episodes: readonly Episode[]): Episode[] => {
       const ofRule = episodes.filter(({ ruleKind }) => ruleKind === kind);
-      if (scan?.merge) return scan.merge(ofRule);
-      return groupEpisodes(ofRule, (detail) => JSON.stringify(detail)).map((parts) =>
-        concatenateEpisodes(parts[0], parts),
-      );
+      return scan?.merge ? scan.merge(ofRule) : mergeAlike(ofRule);
     };
     return scan?.proof ? scan.proof.join(merge(audited), merge(inferred)) : merge([...audited, ...inferred]);
   });

@@ -1,5 +1,5 @@
 // The store that one process owns and may change, kept in an embedded DuckDB.
-import { isEqual, partition, without } from 'es-toolkit';
+import { chunk, isEqual, partition, without } from 'es-toolkit';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ImportResult, ImportTarget } from '../../shared/api/import-responses';
@@ -14,11 +14,14 @@ import { createClusterRecord, saveCluster, saveInputs, type EditableCluster } fr
 import { DATABASE_FILE_NAME, openDatabase } from './database-file';
 import type { DuckDb, Query } from './duckdb';
 import { MIGRATIONS, TABLES } from './schema';
+import { joinSql, sql } from './sql-text';
 import { explainFullDisk } from './storage-errors';
 import { Store, type CachedResult } from './store';
 
 /** The captures of one import that belong to one cluster. `clusterId` is null if no ClusterVersion says which. */
 export type CaptureGroup = { clusterId: string | null; captures: NewCapture[] };
+
+const RESULTS_PER_STATEMENT = 500;
 
 const COPY_SHARED_FACTS = `INSERT INTO facts SELECT facts.* REPLACE (shared.batch AS batch) FROM facts
   JOIN (SELECT unnest(from_json($shared, '[{"id":"BIGINT","batch":"BIGINT"}]'), recursive := true)) AS shared
@@ -123,12 +126,15 @@ export class EmbeddedStore extends Store {
     });
   }
 
-  override saveCachedResult({ cluster, name, stamp, body }: CachedResult): Promise<void> {
-    // Selecting from `clusters` inserts nothing if the cluster has been deleted in the meantime.
-    const insert = 'INSERT INTO derived SELECT cluster, $name, $stamp, $body FROM clusters WHERE cluster = $cluster';
+  override saveCachedResults(results: readonly CachedResult[]): Promise<void> {
     return this.db.transaction(async (query) => {
-      await query('DELETE FROM derived WHERE cluster = ? AND name = ?', [cluster, name]);
-      await query(insert, { cluster, name, stamp, body });
+      for (const some of chunk(results, RESULTS_PER_STATEMENT)) {
+        const keys = joinSql(some.map(({ cluster, name }) => sql`(${cluster}, ${name})`));
+        const rows = joinSql(some.map(({ cluster, name, stamp, body }) => sql`(${cluster}, ${name}, ${stamp}, ${body})`));
+        await query(`DELETE FROM derived WHERE (cluster, name) IN (VALUES ${keys.text})`, keys.values);
+        // Nothing is inserted if the cluster has been deleted in the meantime.
+        await query(`INSERT INTO derived FROM (VALUES ${rows.text}) AS results (cluster) SEMI JOIN clusters USING (cluster)`, rows.values);
+      }
     });
   }
 }

@@ -8,7 +8,7 @@ import type { InputSummary, Report } from '../../shared/domain/report';
 import type { CandidateFilter } from '../../shared/domain/writes/candidate-filter';
 import type { Writer } from '../../shared/domain/writes/writers';
 import { hash } from '../../shared/lib/hash';
-import { ALL_TIME, HOUR, MINUTE, type Span } from '../../shared/lib/time';
+import { ALL_TIME, HOUR, MINUTE, enclosingSpan, type Span } from '../../shared/lib/time';
 import { deriveCaptures, type CapturesAndInputs, type RowSource } from './captures/format-1-captures';
 import { MAX_DUPLICATE_GAP } from './duplicate-writes';
 import { IS_COMPARED_FACT, WRITE_COLUMNS, type SqlEngine } from './schema';
@@ -33,8 +33,6 @@ import {
   type WriteSource,
 } from './write-sql';
 
-/** This bounds the memory that one query can take. */
-const MAX_OBJECT_WRITES = 5_000_000;
 /** IDs are summed modulo this prime, so that the sum fits in a BIGINT. */
 const CHECKSUM_MODULUS = 1_000_000_007;
 
@@ -42,6 +40,8 @@ const CHECKSUM_MODULUS = 1_000_000_007;
 const integerSum = (expression: string): Sql => new Sql(`CAST(sum(${expression}) AS BIGINT)`);
 const SUM_COUNTS = sql`${integerSum('writes')} AS writes, ${integerSum('conflicts')} AS conflicts`;
 const COUNT_WRITES = sql`count(*) AS writes, count(*) FILTER (WHERE code = 409) AS conflicts`;
+/** A long list is far quicker to send as one value. Its items must have no spaces. Both engines have this `split`. */
+const splitList = (items: readonly (string | number)[]): Sql => sql`split(${items.join(' ')}, ' ')`;
 const WRITE_FIELDS = new Sql(WRITE_COLUMNS.map(({ name, field }) => `${name} AS "${field}"`).join(', '));
 
 /** The name of a cluster's cached summary. Every other cached result has the `span` that it is about in its JSON. */
@@ -57,6 +57,15 @@ export interface CachedResult {
 
 /** `batch` is null for a live source, as in its capture. */
 export type WrittenResource = { batch: number | null; path: string; resource: string };
+
+/** Limits a query to the objects that were written to after a batch or after a time. */
+export interface NewWrites {
+  afterBatch: number;
+  afterTime?: number;
+  /** These objects are left out in any case. */
+  except?: readonly string[];
+}
+
 type JsonRow = { body: string };
 type FactRow = Pick<StoredFact, 'id' | 'storedIn' | 'live' | 'path' | 'line'>;
 type WriteCounts = { writes: number; conflicts: number };
@@ -125,12 +134,14 @@ export class Store {
     return rows.map(({ body, ...columns }) => Object.assign(JSON.parse(body) as Fact, columns));
   }
 
-  async listFieldTexts(cluster: string, objects: readonly string[]): Promise<FieldText[]> {
-    if (objects.length === 0) return [];
+  /** An object's texts grow with its history, so `leaves` can name those that are needed. */
+  async listFieldTexts(cluster: string, objects: readonly string[], leaves?: readonly string[]): Promise<FieldText[]> {
+    if (objects.length === 0 || leaves?.length === 0) return [];
+    const isNeeded = leaves ? sql`leaf IN (SELECT leaf FROM UNNEST(${splitList(leaves)}) AS needed (leaf))` : sql`true`;
     const { revision = Number.MAX_SAFE_INTEGER, excluded = [] } = this.scope ?? {};
     const excludedBatches = joinSql([-1, ...excluded.flatMap(({ batch }) => batch ?? [])]);
     const select = sql`SELECT DISTINCT object, leaf, name, value FROM fields
-      WHERE cluster = ${cluster} AND object IN (${joinSql(objects)})
+      WHERE cluster = ${cluster} AND object IN (${joinSql(objects)}) AND ${isNeeded}
         AND (batch IS NULL OR batch <= ${revision} AND batch NOT IN (${excludedBatches}))`;
     return this.query(cluster, select);
   }
@@ -140,7 +151,7 @@ export class Store {
   }
 
   /** A read-only store caches nothing. */
-  saveCachedResult(_result: CachedResult): Promise<void> {
+  saveCachedResults(_results: readonly CachedResult[]): Promise<void> {
     return Promise.resolve();
   }
 
@@ -181,23 +192,27 @@ export class Store {
     return (await this.query<{ ts: number }>(cluster, select)).map(({ ts }) => ts);
   }
 
-  /** Lists the resources that each log shows writes to, other than heartbeats, in the batches after `afterBatch`. */
-  listWrittenResources(cluster: string, window: Span, afterBatch = 0): Promise<WrittenResource[]> {
-    const select = sql`SELECT DISTINCT CASE WHEN NOT live THEN batch END AS batch, path, ${GROUP_KEYS.resource} AS resource
-      ${fromWrites(this.source(cluster), window)} AND NOT heartbeat AND batch > ${afterBatch} ORDER BY 2, 3, 1`;
-    return this.query(cluster, select);
+  /**
+   * Lists the resources that each log shows writes to, other than heartbeats, in the batches after `afterBatch`. They
+   * are listed for each interval of `width`, which begins at `from`.
+   */
+  listWrittenResources(cluster: string, window: Span, width: number, afterBatch = 0) {
+    const select = sql`SELECT DISTINCT CASE WHEN NOT live THEN batch END AS batch, path, ${GROUP_KEYS.resource} AS resource,
+        ts - ts % ${integerLiteral(width)} AS "from"
+      ${fromWrites(this.source(cluster), window)} AND NOT heartbeat AND batch > ${afterBatch} ORDER BY 2, 3, 1, 4`;
+    return this.query<WrittenResource & { from: number }>(cluster, select);
   }
 
-  /**
-   * Narrows millions of writes to the few objects that pass any of the rules' filters, among those that were written
-   * to in the batches after `afterBatch`.
-   */
-  async findCandidateObjects(cluster: string, window: Span, filters: readonly CandidateFilter[], afterBatch = 0) {
+  /** Narrows millions of writes to the few objects that pass any of the rules' filters. */
+  async findCandidateObjects(cluster: string, window: Span, filters: readonly CandidateFilter[], news?: NewWrites) {
     if (filters.length === 0) return [];
-    const writes = sql`${fromWrites(this.source(cluster), window)} AND NOT heartbeat`;
+    const { afterBatch = 0, afterTime = ALL_TIME.to, except = [] } = news ?? {};
+    const isIncluded = except.length > 0 ? sql`object NOT IN (${joinSql(except)})` : sql`true`;
+    const writes = sql`${fromWrites(this.source(cluster), window)} AND NOT heartbeat AND ${isIncluded}`;
     const minWrites = Math.min(...filters.map((filter) => filter.minWrites));
     // The filters are costly to evaluate, so a cheap query first rules out most objects.
-    const recentObjects = sql`SELECT object ${writes} AND batch > ${afterBatch}`;
+    const isNew = afterTime < window.to ? sql`(batch > ${afterBatch} OR ts > ${afterTime})` : sql`batch > ${afterBatch}`;
+    const recentObjects = sql`SELECT object ${writes} AND ${isNew}`;
     const busyObjects = sql`SELECT object ${writes} GROUP BY object HAVING count(*) >= ${minWrites}`;
     const passesAnyFilter = joinSql(filters.map(matchCandidateFilter), ' OR ');
     const select = sql`SELECT object, count(*) AS writes ${writes}
@@ -212,12 +227,29 @@ export class Store {
     return this.query<{ object: string }>(cluster, selectWrittenObjects(this.source(cluster), window, words, limit));
   }
 
-  /** Lists the newest `limit` writes to the objects, oldest first. */
-  async listObjectWrites(cluster: string, objects: readonly string[], window: Span, limit = MAX_OBJECT_WRITES) {
+  /** Lists the writes to the objects, oldest first. With a `limit`, they are the newest ones. */
+  async listObjectWrites(cluster: string, objects: readonly string[], window: Span, limit?: number) {
     if (objects.length === 0) return [];
     const select = sql`SELECT ${WRITE_FIELDS} ${fromWrites(this.source(cluster), window)} AND object IN (${joinSql(objects)})
-      ORDER BY ts DESC, request DESC LIMIT ${integerLiteral(limit)}`;
+      ORDER BY ts DESC, request DESC ${limit === undefined ? sql`` : sql`LIMIT ${integerLiteral(limit)}`}`;
     return (await this.query<Write>(cluster, select)).toReversed();
+  }
+
+  /** Lists the object's writes that have one of the times, oldest first. */
+  async listObjectWritesAt(cluster: string, object: string, times: readonly number[]): Promise<Write[]> {
+    const span = enclosingSpan(times);
+    if (!span) return [];
+    const select = sql`SELECT ${WRITE_FIELDS} ${fromWrites(this.source(cluster), span)} AND object = ${object}
+      AND ts IN (SELECT CAST(digits AS BIGINT) FROM UNNEST(${splitList(times)}) AS needed (digits)) ORDER BY ts, request`;
+    return this.query(cluster, select);
+  }
+
+  /** Counts the object's writes, other than heartbeats, in the batches after `afterBatch`. */
+  countObjectWritesPerInterval(cluster: string, object: string, window: Span, width: number, afterBatch = 0) {
+    const select = sql`SELECT ts - ts % ${integerLiteral(width)} AS "from", count(*) AS writes
+      ${fromWrites(this.source(cluster), window)} AND object = ${object} AND NOT heartbeat AND batch > ${afterBatch}
+      GROUP BY 1 ORDER BY 1`;
+    return this.query<{ from: number; writes: number }>(cluster, select);
   }
 
   listPrecedingWrites(cluster: string, query: PrecedingWritesQuery): Promise<PrecedingWrite[]> {

@@ -166,8 +166,11 @@ export interface Episode<Detail = unknown> {
 }
 
 export function clipEpisode<Detail>(episode: Episode<Detail>, window: Span): Episode<Detail> {
-  const times = episode.times.filter((at) => spanContains(window, at));
-  const durations = episode.durations.filter((_, index) => spanContains(window, episode.times[index] ?? NaN));
+  const isInside = (at = NaN): boolean => spanContains(window, at);
+  // A long episode mostly lies wholly inside, and its lists are then shared.
+  const isWhole = episode.times.every(isInside);
+  const times = isWhole ? episode.times : episode.times.filter(isInside);
+  const durations = isWhole ? episode.durations : episode.durations.filter((_, index) => isInside(episode.times[index]));
   const evidence = episode.evidence.filter(({ at }) => at !== null && spanContains(window, at));
   // The evidence is only a sample of the records, so a short window may hold none of it.
   const [first] = episode.evidence;

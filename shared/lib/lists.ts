@@ -1,5 +1,8 @@
 // List helpers that es-toolkit lacks, or has with other behaviour.
 
+/** A call with many more arguments than this overflows the stack. */
+const MAX_ARGUMENTS = 10_000;
+
 /** Returns a Map, which keeps the keys in order of first appearance and is safe for a key such as `__proto__`. */
 export function groupBy<T, K>(items: Iterable<T>, getKey: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
@@ -15,6 +18,19 @@ export function groupBy<T, K>(items: Iterable<T>, getKey: (item: T) => K): Map<K
 /** Of two middle values it takes the lower, so the result is always in the list. It is NaN for an empty list. */
 export const lowerMedian = (numbers: readonly number[]): number =>
   numbers.toSorted((a, b) => a - b)[Math.floor((numbers.length - 1) / 2)] ?? NaN;
+
+/** Joins lists, like `flat`, which takes many times as long over long ones. */
+export function concatenate<T>(lists: readonly (readonly T[])[]): T[] {
+  let joined: T[] = [];
+  for (let start = 0; start < lists.length; start += MAX_ARGUMENTS)
+    joined = joined.concat(...lists.slice(start, start + MAX_ARGUMENTS));
+  return joined;
+}
+
+export function isAscending(numbers: readonly number[]): boolean {
+  for (let index = 1; index < numbers.length; index++) if ((numbers[index] ?? 0) < (numbers[index - 1] ?? 0)) return false;
+  return true;
+}
 
 /** Returns the differences between neighbours: `[1, 4, 9]` gives `[3, 5]`. */
 export const differences = (numbers: readonly number[]): number[] =>

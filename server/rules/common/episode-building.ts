@@ -1,27 +1,35 @@
 // Makes and joins the episodes of the rules that scan writes.
 import type { Write } from '../../../shared/domain/facts';
-import { clipEpisode, type Episode, type Evidence } from '../../../shared/domain/model';
+import { clipEpisode, type Episode } from '../../../shared/domain/model';
 import { writerKey } from '../../../shared/domain/writes/writers';
-import { groupBy } from '../../../shared/lib/lists';
+import { concatenate, groupBy, isAscending } from '../../../shared/lib/lists';
 import { ALL_TIME, MINUTE } from '../../../shared/lib/time';
 import type { DraftEpisode } from '../rule';
-import { sortByTime } from './bursts';
-import { citeWrite } from './citations';
+import type { Timed } from './bursts';
 
 /** Every repetition gives evidence up to this many. After that, one does in each `SAMPLE_INTERVAL`, and the last. */
 const UNSAMPLED_REPETITIONS = 12;
 const SAMPLE_INTERVAL = 2 * MINUTE;
 
-/** Each repetition is a list of its writes. */
-export function sampleEvidence(repetitions: readonly (readonly Write[])[]): Evidence[] {
-  let lastSampledAt = 0;
-  return repetitions.flatMap((writes, index) => {
-    const at = writes[0]?.at ?? 0;
-    const isDue = index < UNSAMPLED_REPETITIONS || at - lastSampledAt >= SAMPLE_INTERVAL;
-    if (!isDue && index < repetitions.length - 1) return [];
-    lastSampledAt = at;
-    return writes.map(citeWrite);
+/** How far the sampling of an episode has come. */
+export interface SamplingState {
+  /** The repetitions so far, up to the number that all give evidence. */
+  count: number;
+  lastSampledAt: number;
+}
+
+/** Selects the repetitions that give evidence. Each is a list of its writes, or of the evidence that cites them. */
+export function sampleRepetitions<Repetition extends readonly Timed[]>(
+  repetitions: readonly Repetition[],
+  { count, lastSampledAt }: SamplingState = { count: 0, lastSampledAt: 0 },
+): { sampled: Repetition[]; state: SamplingState } {
+  const sampled = repetitions.filter((records, index) => {
+    const at = records[0]?.at ?? 0;
+    const isDue = count + index < UNSAMPLED_REPETITIONS || at - lastSampledAt >= SAMPLE_INTERVAL;
+    if (isDue) lastSampledAt = at;
+    return isDue || index === repetitions.length - 1;
   });
+  return { sampled, state: { count: Math.min(count + repetitions.length, UNSAMPLED_REPETITIONS), lastSampledAt } };
 }
 
 /** An episode in which each write is one repetition. All the writes are by one writer. */
@@ -29,7 +37,7 @@ export const createSingleWriterEpisode = <Detail>(writes: readonly Write[], deta
   writers: writes.slice(0, 1).map(({ user, manager }) => ({ user, manager })),
   times: writes.map(({ at }) => at),
   durations: [],
-  evidence: sampleEvidence(writes.map((write) => [write])),
+  repetitions: writes.map((write) => [write]),
   detail,
 });
 
@@ -45,16 +53,22 @@ export function groupEpisodes<D>(episodes: readonly Episode<D>[], detailKey: (de
 /** One episode with the repetitions and evidence of all `parts`, and the writers and detail of `base`. */
 export function concatenateEpisodes<D>(base: Episode<D>, parts: readonly Episode<D>[]): Episode<D> {
   if (parts.length === 1) return base;
-  const repetitions = sortByTime(
-    parts.flatMap(({ times, durations }) => times.map((at, index) => ({ at, duration: durations[index] }))),
-  );
-  return {
+  const joined = {
     ...base,
-    times: repetitions.map(({ at }) => at),
-    durations: repetitions.flatMap(({ duration }) => duration ?? []),
-    evidence: parts.flatMap(({ evidence }) => evidence),
+    times: concatenate(parts.map(({ times }) => times)),
+    durations: concatenate(parts.map(({ durations }) => durations)),
+    evidence: concatenate(parts.map(({ evidence }) => evidence)),
   };
+  const { times, durations } = joined;
+  if (isAscending(times)) return joined;
+  const order = [...times.keys()].toSorted((a, b) => (times[a] ?? 0) - (times[b] ?? 0));
+  const reorder = (numbers: number[]) => (numbers.length > 0 ? order.map((index) => numbers[index] ?? 0) : []);
+  return { ...joined, times: reorder(times), durations: reorder(durations) };
 }
+
+/** Joins the episodes that have the same object, writers and detail. */
+export const mergeAlike = <D>(episodes: readonly Episode<D>[]): Episode<D>[] =>
+  groupEpisodes(episodes, (detail) => JSON.stringify(detail)).map((parts) => concatenateEpisodes(parts[0], parts));
 
 /** Like `concatenateEpisodes`, but what the scan of the whole history found is not counted again from the slices. */
 export function joinScans<D>(base: Episode<D>, parts: readonly Episode<D>[]): Episode<D> {

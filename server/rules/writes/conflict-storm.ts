@@ -1,4 +1,4 @@
-import { sortBy, uniq } from 'es-toolkit';
+import { sortBy, sumBy, uniq } from 'es-toolkit';
 import type { NoteFact } from '../../../shared/domain/facts';
 import { conditionIntervals, type Episode, type Evidence } from '../../../shared/domain/model';
 import { isHeartbeatObject, parseObjectKey } from '../../../shared/domain/object-keys';
@@ -10,7 +10,7 @@ import { MINUTE, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { findTimedOrAgedBursts, spreadOver, type TimedOrAged } from '../common/ages';
 import { needsCoverage, sortByTime } from '../common/bursts';
 import { citeNote } from '../common/citations';
-import { createSingleWriterEpisode } from '../common/episode-building';
+import { createSingleWriterEpisode, mergeAlike } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';
 import { labelRepeats } from '../common/labelled-facts';
 import { ocGetManagedFields } from '../common/oc-commands';
@@ -146,12 +146,13 @@ export const conflictStorm = defineRule({
   thresholds: DEFAULTS,
   scan: {
     candidates: ({ conflicts }) => [{ codes: { min: HTTP_CONFLICT, max: HTTP_CONFLICT }, minWrites: conflicts }],
-    findEpisodes(writes, { conflicts }) {
+    findEpisodes(writes, { conflicts }, _fields, part) {
       const refused = writes.filter(isConflict);
-      if (refused.length < conflicts) return [];
+      if (!part && refused.length < conflicts) return [];
       const groups = [...groupBy(refused, (write) => `${write.verb === 'create'} ${writerKey(write)}`).values()];
       return groups.map((group) => createSingleWriterEpisode(group, { alreadyExists: group[0]?.verb === 'create' }));
     },
+    joinParts: (episodes, { conflicts }) => sumBy(episodes, ({ times }) => times.length) < conflicts ? [] : mergeAlike(episodes),
   },
   judge(context, thresholds, episodes) {
     const audited = listAuditedConflicts(episodes).flatMap((found) => judgeStorm(context, found, thresholds));

@@ -38,7 +38,7 @@ export interface RoundsDetail {
 }
 
 /** The other episodes list all the writes that a reverter sent, and those of them that were refused as conflicts. */
-export type FightDetail = RoundsDetail | { type: 'sent' } | { type: 'refused' };
+export type FightDetail = RoundsDetail | { type: 'sent' | 'refused'; isOfStatus: boolean };
 
 export const hasRounds = (episode: Episode<FightDetail>): episode is Episode<RoundsDetail> =>
   episode.detail.type === 'rounds';

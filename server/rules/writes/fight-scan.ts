@@ -9,10 +9,9 @@ import {
   type FieldLookup,
 } from '../../../shared/domain/writes/body-shapes';
 import { writerKey } from '../../../shared/domain/writes/writers';
-import { differences, lowerMedian } from '../../../shared/lib/lists';
+import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
 import { SECOND } from '../../../shared/lib/time';
-import { sampleEvidence } from '../common/episode-building';
-import type { DraftEpisode } from '../rule';
+import type { DraftEpisode, ScanPart } from '../rule';
 import { findRevertedFields, haveFieldInCommon, listTurnsByField, type Turn } from './fight-bodies';
 import { indexByWriter, indexFieldsByWriter, listPairsToExamine, type Pair } from './fight-pairs';
 import { loggedDelay, medianDelay, roundPeriod, type FightDetail, type Round, type RoundsDetail } from './fight-round';
@@ -40,13 +39,18 @@ interface PairHistory extends TimedPair {
   /** For each field that both of them changed, the turns of all its writers. */
   sharedFields: Turn[][];
   specReactions: ReadonlySet<Write>;
+  /** The key of the one that was the initiator in the earlier parts of a busy object's writes. */
+  earlierInitiator?: string;
 }
 
 type FightEpisode = DraftEpisode<FightDetail>;
 type Fight = Pick<RoundsDetail, 'confidence' | 'flips'> & { rounds: Round[] };
 
 /** Either writer could be the initiator. It is the one whose writes are reverted at once, or else the earlier one. */
-function chooseRoles<T extends { rounds: Round[] }>(alternatives: T[]): T | undefined {
+function chooseRoles<T extends { rounds: Round[] }>(alternatives: T[], { earlierInitiator }: PairHistory): T | undefined {
+  // If the roles changed from one part to the next, the write at their border would be in two rounds or in none.
+  const asEarlier = alternatives.find(({ rounds: [first] }) => first && writerKey(first.write) === earlierInitiator);
+  if (asEarlier) return asEarlier;
   // Where clocks differ, a delay is off by a constant. A reaction's delay still varies less than the time to the next round.
   const hasSkew = alternatives.some(({ rounds }) => lowerMedian(rounds.map(loggedDelay)) < 0);
   if (hasSkew)
@@ -66,13 +70,14 @@ function findSpecReactions(writes: readonly Write[]): Set<Write> {
   return reactions;
 }
 
-function findProvenFight({ pair, sharedFields }: PairHistory, minRounds: number, fields: FieldLookup): Fight | null {
+function findProvenFight(history: PairHistory, minRounds: number, fields: FieldLookup): Fight | null {
+  const { pair, sharedFields } = history;
   const alternatives = [pair, pair.toReversed()].flatMap((roles) => {
     const reverted = findRevertedFields(sharedFields, roles, minRounds);
     const mostReverted = maxBy(reverted, ({ rounds }) => rounds.length);
     return mostReverted ? [{ reverted, rounds: mostReverted.rounds }] : [];
   });
-  const chosen = chooseRoles(alternatives);
+  const chosen = chooseRoles(alternatives, history);
   if (!chosen) return null;
   const flips = chosen.reverted.map(({ field, values }) => ({
     field: fields.name(field),
@@ -93,57 +98,58 @@ function findUnprovenFight(history: PairHistory, minRounds: number): Fight | nul
     // Two controllers that both react to a change of the spec are not reacting to each other.
     .filter(({ rounds }) => rounds.filter(({ write }) => history.specReactions.has(write)).length < rounds.length / 2);
   const likely = alternatives.filter(({ confidence }) => confidence === 'likely');
-  const chosen = chooseRoles(likely) ?? chooseRoles(alternatives);
+  const chosen = chooseRoles(likely, history) ?? chooseRoles(alternatives, history);
   return chosen ? { ...chosen, flips: [] } : null;
 }
 
 /** `writes` are all those of the two writers, since the refused attempts before a revert belong to its round. */
-function createFightEpisodes(fight: Fight, writes: readonly Write[]): FightEpisode[] {
-  const { rounds, confidence, flips } = fight;
+function createRoundsEpisode({ rounds, confidence, flips }: Fight, writes: readonly Write[]): FightEpisode[] {
   if (!rounds[0]) return [];
-  const initiator = pick(rounds[0].write, ['user', 'manager']);
-  const reverter = pick(rounds[0].revert, ['user', 'manager']);
   const positions = new Map(writes.map((write, index) => [write, index]));
-  const writesPerRound = rounds.map(({ write, revert }) => {
-    const beforeRevert = writes.slice(positions.get(write), positions.get(revert));
-    return [...beforeRevert.slice(0, MAX_WRITES_BEFORE_REVERT), revert];
-  });
-  const sent = writes.filter((write) => writerKey(write) === writerKey(reverter));
-  const listWrites = (type: 'sent' | 'refused', listed: Write[]): FightEpisode => ({
-    writers: [reverter],
-    times: listed.map(({ at }) => at),
-    durations: [],
-    evidence: [],
-    detail: { type },
-  });
-  const roundsEpisode: FightEpisode = {
-    writers: [initiator, reverter],
-    times: rounds.map(({ write }) => write.at),
-    durations: rounds.map(loggedDelay),
-    evidence: sampleEvidence(writesPerRound),
-    detail: {
-      type: 'rounds',
-      confidence,
-      flips,
-      subresources: compact([rounds[0].write.subresource, rounds[0].revert.subresource]),
+  const subresources = compact([rounds[0].write.subresource, rounds[0].revert.subresource]);
+  return [
+    {
+      writers: [rounds[0].write, rounds[0].revert].map((write) => pick(write, ['user', 'manager'])),
+      times: rounds.map(({ write }) => write.at),
+      durations: rounds.map(loggedDelay),
+      repetitions: rounds.map(({ write, revert }) => {
+        const beforeRevert = writes.slice(positions.get(write), positions.get(revert));
+        return [...beforeRevert.slice(0, MAX_WRITES_BEFORE_REVERT), revert];
+      }),
+      detail: { type: 'rounds', confidence, flips, subresources },
     },
-  };
-  return [roundsEpisode, listWrites('sent', sent), listWrites('refused', sent.filter(isConflict))];
+  ];
 }
 
-export function scanFights(writes: readonly Write[], minRounds: number, fields: FieldLookup): FightEpisode[] {
+/** `sent` are all of one writer's updates to the status, or to the rest of the object. */
+function listSentAndRefused(sent: readonly Write[]): FightEpisode[] {
+  const isOfStatus = sent[0]?.subresource === 'status';
+  const list = (type: 'sent' | 'refused', listed: readonly Write[]): FightEpisode => ({
+    writers: listed.slice(0, 1).map((write) => pick(write, ['user', 'manager'])),
+    times: listed.map(({ at }) => at),
+    durations: [],
+    repetitions: [],
+    detail: { type, isOfStatus },
+  });
+  return [list('sent', sent), list('refused', sent.filter(isConflict))].filter(({ times }) => times.length > 0);
+}
+
+function findEarlierInitiator(pair: Pair, part: ScanPart | undefined): string | undefined {
+  const roles = part?.earlierRoles.map((writers) => writers.map(writerKey));
+  return roles?.find((keys) => pair.every((key) => keys.includes(key)))?.[0];
+}
+
+export function scanFights(writes: readonly Write[], minRounds: number, fields: FieldLookup, part?: ScanPart): FightEpisode[] {
   const noOps = findNoOpWrites(writes);
   const specReactions = findSpecReactions(writes);
-  // The status has other writers than the rest of the object, so the two are scanned apart.
-  return ['', 'status'].flatMap((subresource) => {
-    const all = writes.filter(
-      (write) => UPDATE_VERBS.includes(write.verb) && effectiveSubresource(write) === subresource,
-    );
+  function findFights(all: readonly Write[]): FightEpisode[] {
     const effective = all.filter((write) => isAccepted(write) && !noOps.has(write));
     const writerCount = new Set(effective.map(writerKey)).size;
     if (writerCount < 2) return [];
     const turnsByField = listTurnsByField(
-      findFieldChanges(all).filter(({ field }) => !REQUEST_ANNOTATIONS.has(fields.name(field))),
+      findFieldChanges(all).filter(
+        ({ write, field }) => !REQUEST_ANNOTATIONS.has(fields.name(field)) && !part?.timesAfterGaps.has(write.at),
+      ),
     );
     const pickWrites = indexByWriter(all);
     const pickSharedFields = indexFieldsByWriter(turnsByField);
@@ -157,9 +163,22 @@ export function scanFights(writes: readonly Write[], minRounds: number, fields: 
         sharedFields: pickSharedFields(pair),
         specReactions,
         writerCount,
+        earlierInitiator: findEarlierInitiator(pair, part),
       };
       const fight = findProvenFight(history, minRounds, fields) ?? findUnprovenFight(history, minRounds);
-      return fight ? createFightEpisodes(fight, sent) : [];
+      return fight ? createRoundsEpisode(fight, sent) : [];
     });
+  }
+  // The status has other writers than the rest of the object, so the two are scanned apart.
+  return ['', 'status'].flatMap((subresource) => {
+    const all = writes.filter(
+      (write) => UPDATE_VERBS.includes(write.verb) && effectiveSubresource(write) === subresource,
+    );
+    const fights = findFights(all);
+    if (fights.length === 0 && !part) return [];
+    const reverters = new Set(fights.flatMap(({ writers }) => writers.slice(1).map(writerKey)));
+    // Any writer of a part may be a reverter in another part.
+    const sentByReverter = [...groupBy(all, writerKey)].flatMap(([key, sent]) => (part || reverters.has(key) ? [sent] : []));
+    return [...fights, ...sentByReverter.flatMap(listSentAndRefused)];
   });
 }

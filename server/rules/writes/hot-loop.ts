@@ -9,7 +9,7 @@ import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
 import { MINUTE, enclosingSpan } from '../../../shared/lib/time';
 import { findBursts, needsCoverage } from '../common/bursts';
 import { citeNote } from '../common/citations';
-import { createSingleWriterEpisode } from '../common/episode-building';
+import { createSingleWriterEpisode, mergeAlike } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';
 import { labelPeriod, labelRepeats } from '../common/labelled-facts';
 import { ocGet, ocGetManagedFields } from '../common/oc-commands';
@@ -113,12 +113,13 @@ export const hotLoop = defineRule({
       const withUnmovedVersion = { ...ACCEPTED_UPDATES, minWrites, minRepeatedVersions: minWrites - 1 };
       return [{ withBody: true, minWrites }, withUnmovedVersion];
     },
-    findEpisodes(writes, thresholds, fields) {
+    findEpisodes(writes, thresholds, fields, part) {
       const wasted = intersection(writes, [...findNoOpWrites(writes), ...findSelfReverts(writes, fields)]);
       return [...groupBy(wasted, writerKey).values()]
-        .filter((group) => group.length >= minWastedWrites(thresholds))
+        .filter((group) => part !== undefined || group.length >= minWastedWrites(thresholds))
         .map((group) => createSingleWriterEpisode(group, null));
     },
+    joinParts: (episodes, thresholds) => mergeAlike(episodes).filter(({ times }) => times.length >= minWastedWrites(thresholds)),
     readsInferredWrites: true,
   },
   judge(context, thresholds, episodes) {

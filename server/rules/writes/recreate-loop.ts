@@ -10,7 +10,7 @@ import { formatCount, formatDuration, formatList } from '../../../shared/format/
 import { differences, groupBy } from '../../../shared/lib/lists';
 import { MINUTE } from '../../../shared/lib/time';
 import { findBursts, needsCoverage, sortByTime } from '../common/bursts';
-import { groupEpisodes, joinScans, sampleEvidence } from '../common/episode-building';
+import { groupEpisodes, joinScans, mergeAlike } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';
 import { labelRepeats } from '../common/labelled-facts';
 import { ocGet } from '../common/oc-commands';
@@ -61,7 +61,7 @@ function findLoops(writes: readonly Write[], { rounds, minutes }: RecreateThresh
       writers: [detail.deleter, detail.creator],
       times: group.map(({ at }) => at),
       durations: group.map(({ deleter, creator }) => creator.at - deleter.at),
-      evidence: sampleEvidence(group.map(({ deleter, creator }) => [deleter, creator])),
+      repetitions: group.map(({ deleter, creator }) => [deleter, creator]),
       detail,
     };
   });
@@ -125,6 +125,8 @@ export const recreateLoop = defineRule({
       { verbs: ['delete'], codes: ACCEPTED_CODES, exceptResources: REPLACEABLE_RESOURCES, minWrites: rounds },
     ],
     findEpisodes: findLoops,
+    joinParts: mergeAlike,
+    readsRareWrites: true,
     merge: (episodes) => groupEpisodes(episodes, rolesKey).map((parts) => joinScans(parts[0], parts)),
     readsWholeHistory: true,
   },

@@ -14,8 +14,10 @@ import { labelRepeats } from '../common/labelled-facts';
 import { ocGet, shellQuote } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type DraftNextStep, type RuleContext } from '../rule';
 import {
+  findPartsOfRuns,
   findRefusalRuns,
   isLongEnough,
+  joinPartsOfRuns,
   mergeRefusalRuns,
   type RefusalRun,
   type RefusalThresholds,
@@ -151,7 +153,8 @@ export const refusedWrites = defineRule({
     candidates: ({ refusals, minutes }) => [
       { codes: REFUSAL_CODES, minWrites: refusals, minDuration: minutes * MINUTE, includesUnnamed: true },
     ],
-    findEpisodes: findRefusalRuns,
+    findEpisodes: (writes, thresholds, _fields, part) => part ? findPartsOfRuns(writes, thresholds, part.span) : findRefusalRuns(writes, thresholds),
+    joinParts: joinPartsOfRuns,
     merge: mergeRefusalRuns,
     readsWholeHistory: true,
   },

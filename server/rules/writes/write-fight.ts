@@ -1,6 +1,6 @@
 // Reports two writers that keep undoing each other. The rounds themselves are found in fight-scan.ts.
-import { isEqual, maxBy, median, partition, uniq } from 'es-toolkit';
-import { clipEpisode, type Episode, type Evidence } from '../../../shared/domain/model';
+import { isEqual, median, partition, uniq } from 'es-toolkit';
+import type { Episode, Evidence } from '../../../shared/domain/model';
 import type { Finding } from '../../../shared/domain/report';
 import { distinctWriterNames, listActors, type Writer } from '../../../shared/domain/writes/writers';
 import {
@@ -11,13 +11,13 @@ import {
   truncate,
 } from '../../../shared/format/values';
 import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
-import { ALL_TIME, enclosingSpan, spanContains, type Span } from '../../../shared/lib/time';
+import { enclosingSpan, spanContains, type Span } from '../../../shared/lib/time';
 import { needsCoverage, sortByTime } from '../common/bursts';
-import { concatenateEpisodes, groupEpisodes } from '../common/episode-building';
 import { judgeAfterInstall } from '../common/install-period';
 import { labelPeriod } from '../common/labelled-facts';
 import { ocGetManagedFields } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type LabelledFact, type RuleContext } from '../rule';
+import { joinPartsOfFights, mergeFights } from './fight-merge';
 import { MIN_WRITES_PER_WRITER } from './fight-pairs';
 import { joinSnapshotFights } from './fight-proof';
 import { hasRounds, type FightDetail, type RoundsDetail } from './fight-round';
@@ -25,7 +25,6 @@ import { scanFights } from './fight-scan';
 import { listRemedies } from './remedies/known-writers';
 import { ACCEPTED_UPDATES } from './write-filters';
 
-const CONFIDENCES_WEAKEST_FIRST = ['suspected', 'likely', 'proven'];
 const FIGHT_VERBS = { proven: 'fight', likely: 'appear to fight', suspected: 'may be fighting' };
 /** A revert that took over this multiple of the median is left out of the range that the summary gives. */
 const OUTLIER_DELAY_FACTOR = 10;
@@ -33,36 +32,6 @@ const OUTLIER_DELAY_FACTOR = 10;
 const MAX_NEGATIVE_DELAYS = 0.1;
 const MAX_QUOTED_VALUE_LENGTH = 40;
 const MAX_EVIDENCE_BEFORE_PROOF = 12;
-
-const strength = ({ detail }: Episode<FightDetail>): number =>
-  detail.type === 'rounds' ? CONFIDENCES_WEAKEST_FIRST.indexOf(detail.confidence) : 0;
-
-/** A fight has the highest confidence of any of its parts. */
-function joinParts(parts: readonly Episode<FightDetail>[]): Episode<FightDetail> | undefined {
-  const strongest = maxBy(parts, strength);
-  // Rounds that were only suspected, perhaps on another day, are not added to a fight that is more certain.
-  return (
-    strongest &&
-    concatenateEpisodes(
-      strongest,
-      parts.filter((part) => strength(part) > 0 || strength(strongest) === 0),
-    )
-  );
-}
-
-/** The scan of the whole history is used for its time if it shows more there than the scans of single slices do. */
-function mergeFights(episodes: Episode<FightDetail>[]): Episode<FightDetail>[] {
-  return groupEpisodes(episodes, ({ type }) => type).flatMap((parts) => {
-    const [ofHistory, ofSlices] = partition(parts, ({ isOfWholeHistory }) => isOfWholeHistory === true);
-    const [whole, sliced] = [joinParts(ofHistory), joinParts(ofSlices)];
-    if (!whole || !sliced) return whole ?? sliced ?? [];
-    const after = { ...ALL_TIME, from: (whole.times.at(-1) ?? 0) + Math.max(1, whole.durations.at(-1) ?? 0) + 1 };
-    const later = ofSlices.map((part) => clipEpisode(part, after)).filter(({ times }) => times.length > 0);
-    const extended = joinParts([whole, ...later]) ?? whole;
-    const isBetter = (strength(whole) - strength(sliced) || extended.times.length - sliced.times.length) > 0;
-    return isBetter ? extended : sliced;
-  });
-}
 
 /** How long the reverts took. */
 interface ReplyTimes {
@@ -193,7 +162,9 @@ export const writeFight = defineRule({
   thresholds: { rounds: 3 },
   scan: {
     candidates: () => [['', 'scale'], ['status']].map((subresources) => ({ ...TWO_UPDATERS, subresources })),
-    findEpisodes: (writes, { rounds }, fields) => scanFights(writes, rounds, fields),
+    findEpisodes: (writes, { rounds }, fields, part) => scanFights(writes, rounds, fields, part),
+    joinParts: joinPartsOfFights,
+    readsRareWrites: true,
     merge: mergeFights,
     readsWholeHistory: true,
     readsInferredWrites: true,

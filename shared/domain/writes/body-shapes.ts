@@ -21,6 +21,12 @@ export const hashLeaf = (name: string, value: string | null): string =>
 
 export const listLeaves = (shape: string): string[] => shape.split(' ').filter(Boolean);
 
+export function listDistinctLeaves(writes: readonly Write[]): string[] {
+  const leaves = new Set<string>();
+  for (const shape of new Set(writes.map((write) => write.shape))) for (const leaf of listLeaves(shape ?? '')) leaves.add(leaf);
+  return [...leaves];
+}
+
 /** Returns the hashes of a leaf's name and value. */
 export const splitLeaf = (leaf: string): [field: string, value: string] => [
   leaf.slice(0, NAME_HASH_LENGTH),
