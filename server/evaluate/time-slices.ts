@@ -38,6 +38,26 @@ export interface EarlierScan {
 
 type StaleSlice = Slice & { outdated?: CachedSlice };
 
+/** The steps from each time to the next take under half as many digits as the times. */
+const toSteps = (times: number[]): number[] => times.map((at, index) => at - (times[index - 1] ?? 0));
+
+function fromSteps(steps: number[]): number[] {
+  let at = 0;
+  return steps.map((step) => (at += step));
+}
+
+/** Converts the times in the parts of busy objects, which are most of a slice's JSON. */
+function convertTimes(slice: CachedSlice, convert: (numbers: number[]) => number[]): CachedSlice {
+  const busyObjects = slice.busyObjects.map((scan) => ({
+    ...scan,
+    parts: scan.parts.map((part) => ({
+      ...part,
+      episodes: part.episodes.map((episode) => ({ ...episode, times: convert(episode.times) })),
+    })),
+  }));
+  return { ...slice, busyObjects };
+}
+
 /** Scans one cluster's writes with one set of thresholds. */
 export class SliceScanner {
   private readonly setup: ScanSetup;
@@ -79,7 +99,7 @@ export class SliceScanner {
       const savedChanges = outdated?.savedChanges ?? 0;
       const isDue = changes !== null && (!live || changes >= GROWTH_BEFORE_SAVING * savedChanges);
       const result = { ...slice, ...scan, epoch, revision, rules: this.rules, savedChanges: isDue ? changes : savedChanges };
-      if (isDue && !store.readOnly) toSave.push({ cluster, name: slice.name, stamp: this.rules, body: JSON.stringify(result) });
+      if (isDue && !store.readOnly) toSave.push({ cluster, name: slice.name, stamp: this.rules, body: JSON.stringify(convertTimes(result, toSteps)) });
       results.set(slice.name, this.addEpisodes(result));
     }
     if (toSave.length > 0) void saveToCache(store, toSave);
@@ -88,7 +108,7 @@ export class SliceScanner {
 
   private async loadCachedSlices(): Promise<SliceResult[]> {
     const rows = await this.setup.store.listCachedResults(this.setup.cluster);
-    return rows.filter(({ stamp }) => stamp === this.rules).map(({ body }) => this.addEpisodes(JSON.parse(body) as CachedSlice));
+    return rows.filter(({ stamp }) => stamp === this.rules).map(({ body }) => this.addEpisodes(convertTimes(JSON.parse(body) as CachedSlice, fromSteps)));
   }
 
   private async scanStale(plan: SlicePlan, stale: readonly StaleSlice[]): Promise<[StaleSlice, SliceScan][]> {

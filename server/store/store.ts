@@ -213,6 +213,8 @@ export class Store {
     // The filters are costly to evaluate, so a cheap query first rules out most objects.
     const isNew = afterTime < window.to ? sql`(batch > ${afterBatch} OR ts > ${afterTime})` : sql`batch > ${afterBatch}`;
     const recentObjects = sql`SELECT object ${writes} AND ${isNew}`;
+    // Merely planning the filters takes longer than finding that a batch wrote only to the excepted objects.
+    if (except.length > 0 && (await this.query(cluster, sql`${recentObjects} LIMIT 1`)).length === 0) return [];
     const busyObjects = sql`SELECT object ${writes} GROUP BY object HAVING count(*) >= ${minWrites}`;
     const passesAnyFilter = joinSql(filters.map(matchCandidateFilter), ' OR ');
     const select = sql`SELECT object, count(*) AS writes ${writes}

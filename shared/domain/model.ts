@@ -1,4 +1,5 @@
 // The model is what is derived from a cluster's facts, for the rules and the charts. Times are microseconds.
+import { isAscending } from '../lib/lists';
 import type { OperatorTimeline, TimelineInterval } from '../api/overview-responses';
 import { enclosingSpan, spanContains, type Span } from '../lib/time';
 import type { ContextEvent } from './context-events';
@@ -168,7 +169,7 @@ export interface Episode<Detail = unknown> {
 export function clipEpisode<Detail>(episode: Episode<Detail>, window: Span): Episode<Detail> {
   const isInside = (at = NaN): boolean => spanContains(window, at);
   // A long episode mostly lies wholly inside, and its lists are then shared.
-  const isWhole = episode.times.every(isInside);
+  const isWhole = isInside(episode.times[0]) && isInside(episode.times.at(-1)) && isAscending(episode.times);
   const times = isWhole ? episode.times : episode.times.filter(isInside);
   const durations = isWhole ? episode.durations : episode.durations.filter((_, index) => isInside(episode.times[index]));
   const evidence = episode.evidence.filter(({ at }) => at !== null && spanContains(window, at));

@@ -15,9 +15,32 @@ export function groupBy<T, K>(items: Iterable<T>, getKey: (item: T) => K): Map<K
   return groups;
 }
 
+/** The number at `position` in sorted order. Hoare's selection finds it without sorting the rest. */
+function selectNth(numbers: readonly number[], position: number): number {
+  const values = new Float64Array(numbers);
+  for (let low = 0, high = values.length - 1; low < high; ) {
+    const pivot = values[position] as number;
+    let [left, right] = [low, high];
+    while (left <= right) {
+      while ((values[left] as number) < pivot) left += 1;
+      while ((values[right] as number) > pivot) right -= 1;
+      if (left > right) break;
+      const swapped = values[left] as number;
+      values[left++] = values[right] as number;
+      values[right--] = swapped;
+    }
+    if (right < position) low = left;
+    if (left > position) high = right;
+  }
+  return values[position] ?? NaN;
+}
+
 /** Of two middle values it takes the lower, so the result is always in the list. It is NaN for an empty list. */
-export const lowerMedian = (numbers: readonly number[]): number =>
-  numbers.toSorted((a, b) => a - b)[Math.floor((numbers.length - 1) / 2)] ?? NaN;
+export const lowerMedian = (numbers: readonly number[]): number => selectNth(numbers, Math.floor((numbers.length - 1) / 2));
+
+/** Like `median` of es-toolkit, but quick on long lists. */
+export const median = (numbers: readonly number[]): number =>
+  (lowerMedian(numbers) + selectNth(numbers, Math.floor(numbers.length / 2))) / 2;
 
 /** Joins lists, like `flat`, which takes many times as long over long ones. */
 export function concatenate<T>(lists: readonly (readonly T[])[]): T[] {
@@ -28,13 +51,16 @@ export function concatenate<T>(lists: readonly (readonly T[])[]): T[] {
 }
 
 export function isAscending(numbers: readonly number[]): boolean {
-  for (let index = 1; index < numbers.length; index++) if ((numbers[index] ?? 0) < (numbers[index - 1] ?? 0)) return false;
+  for (let index = 1; index < numbers.length; index++) if ((numbers[index] as number) < (numbers[index - 1] as number)) return false;
   return true;
 }
 
 /** Returns the differences between neighbours: `[1, 4, 9]` gives `[3, 5]`. */
-export const differences = (numbers: readonly number[]): number[] =>
-  numbers.slice(1).map((value, index) => value - (numbers[index] ?? value));
+export function differences(numbers: readonly number[]): number[] {
+  const result = numbers.slice(1);
+  for (let index = 0; index < result.length; index++) result[index] = (result[index] as number) - (numbers[index] as number);
+  return result;
+}
 
 /** Compares by character code, which gives the same order on every machine, unlike `localeCompare`. */
 export function compareText(a: string, b: string): number {

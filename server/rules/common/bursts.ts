@@ -17,7 +17,7 @@ export function findBursts<T extends Timed>(events: readonly T[], minCount: numb
   let takenUntil = 0;
   for (let start = 0, end = minCount; end <= events.length; start++, end++) {
     if ((events[end - 1]?.at ?? 0) - (events[start]?.at ?? 0) > duration) continue;
-    for (const event of events.slice(Math.max(start, takenUntil), end)) inBursts.push(event);
+    for (let index = Math.max(start, takenUntil); index < end; index++) inBursts.push(events[index] as T);
     takenUntil = end;
   }
   return inBursts;

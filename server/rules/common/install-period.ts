@@ -1,4 +1,6 @@
 // Trouble is normal while a cluster installs, so findings from that time are only for information.
+import { clipEpisode, type Episode } from '../../../shared/domain/model';
+import { ALL_TIME } from '../../../shared/lib/time';
 import type { DraftFinding, RuleContext } from '../rule';
 import type { Timed } from './bursts';
 import { addCaveat } from './labelled-facts';
@@ -28,8 +30,22 @@ export function judgeAfterInstall<T extends Timed>(
   judge: (events: readonly T[]) => DraftFinding | null,
 ): DraftFinding[] {
   const afterInstall = events.filter(({ at }) => (at ?? Number.MAX_VALUE) > context.installEnd);
+  return judgeInTurn(afterInstall, afterInstall.length < events.length ? events : null, judge);
+}
+
+/** Like `judgeAfterInstall`, with no object made for each of an episode's repetitions. */
+export function judgeEpisodeAfterInstall<Detail>(
+  context: RuleContext,
+  episode: Episode<Detail>,
+  judge: (repetitions: Pick<Episode, 'times' | 'durations'>) => DraftFinding | null,
+): DraftFinding[] {
+  const afterInstall = clipEpisode(episode, { ...ALL_TIME, from: context.installEnd + 1 });
+  return judgeInTurn(afterInstall, afterInstall.times.length < episode.times.length ? episode : null, judge);
+}
+
+function judgeInTurn<T>(afterInstall: T, all: T | null, judge: (data: T) => DraftFinding | null): DraftFinding[] {
   const draft = judge(afterInstall);
   if (draft) return [draft];
-  const withInstall = afterInstall.length < events.length ? judge(events) : null;
+  const withInstall = all && judge(all);
   return withInstall ? [markAsDuringInstall(withInstall)] : [];
 }

@@ -1,12 +1,15 @@
 // Joins what separate scans found of one fight.
-import { isEqual, maxBy, partition, sortBy, uniqBy } from 'es-toolkit';
+import { compact, isEqual, maxBy, partition, sortBy, sumBy, uniq, uniqBy } from 'es-toolkit';
 import { clipEpisode, type Episode } from '../../../shared/domain/model';
-import { ALL_TIME } from '../../../shared/lib/time';
+import type { Writer } from '../../../shared/domain/writes/writers';
+import { ALL_TIME, enclosingSpan, mergeSpans, spanContains } from '../../../shared/lib/time';
 import { concatenateEpisodes, groupEpisodes, mergeAlike } from '../common/episode-building';
 import { hasRounds, type FightDetail, type RoundsDetail } from './fight-round';
 import { MAX_REPORTED_FIELDS } from './fight-scan';
 
 const CONFIDENCES_WEAKEST_FIRST = ['suspected', 'likely', 'proven'];
+/** Of the times that one writer follows the other, this proportion must lie in the parts whose timing shows a fight. */
+const MIN_FIGHTING_PROPORTION = 0.25;
 
 const strength = ({ detail }: Episode<FightDetail>): number =>
   detail.type === 'rounds' ? CONFIDENCES_WEAKEST_FIRST.indexOf(detail.confidence) : 0;
@@ -26,19 +29,41 @@ function joinByConfidence<Detail extends FightDetail>(parts: readonly Episode<De
   );
 }
 
+/** The times of those of `later` that directly follow one of `earlier`. Both are oldest first. */
+function listFollowing(earlier: readonly number[], later: readonly number[]): number[] {
+  let passed = 0;
+  return later.filter((at) => {
+    const passedBefore = passed;
+    while ((earlier[passed] ?? Infinity) <= at) passed += 1;
+    return passed > passedBefore;
+  });
+}
+
+/** Among hundreds of parts, timing misleads in one now and then. One scan of them all would see that the rest differ. */
+function isTypical(parts: readonly Episode[], [initiatorSent = [], reverterSent = []]: readonly number[][]): boolean {
+  const rounds = sumBy(parts, ({ times }) => times.length);
+  if (rounds >= MIN_FIGHTING_PROPORTION * Math.min(initiatorSent.length, reverterSent.length)) return true;
+  const spans = mergeSpans(compact(parts.map(({ times }) => enclosingSpan(times))));
+  const following = listFollowing(initiatorSent, reverterSent);
+  const whileFighting = following.filter((at) => spans.some((span) => spanContains(span, at)));
+  return Math.max(rounds, whileFighting.length) >= MIN_FIGHTING_PROPORTION * following.length;
+}
+
 /** A fight is over the fields of all its parts. Of the lists of sent and refused writes, only the reverters' are kept. */
 export function joinPartsOfFights(episodes: Episode<FightDetail>[]): Episode<FightDetail>[] {
+  const lists = mergeAlike(episodes.filter((episode) => !hasRounds(episode)));
+  const findLists = (writer: Writer | undefined, fight: RoundsDetail) =>
+    lists.filter(({ writers, detail }) => detail.type !== 'rounds' && detail.isOfStatus === isOverStatus(fight) && isEqual(writers, [writer]));
   const groups = groupEpisodes(episodes.filter(hasRounds), (detail) => String(isOverStatus(detail)));
   const fights = groups.flatMap((parts) => {
     const fight = joinByConfidence(parts);
+    if (!fight) return [];
+    const sent = fight.writers.map((writer) => findLists(writer, fight.detail).find(({ detail }) => detail.type === 'sent')?.times ?? []);
+    if (fight.detail.confidence !== 'proven' && !isTypical(parts.filter((part) => strength(part) === strength(fight)), sent)) return [];
     const allFlips = uniqBy(parts.flatMap(({ detail }) => detail.flips), ({ field }) => field);
-    const flips = sortBy(allFlips, ['field']).slice(0, MAX_REPORTED_FIELDS);
-    return fight ? { ...fight, detail: { ...fight.detail, flips } } : [];
+    return { ...fight, detail: { ...fight.detail, flips: sortBy(allFlips, ['field']).slice(0, MAX_REPORTED_FIELDS) } };
   });
-  const isOfReverter = ({ writers: [writer], detail }: Episode<FightDetail>): boolean =>
-    detail.type !== 'rounds' &&
-    fights.some((fight) => isOverStatus(fight.detail) === detail.isOfStatus && isEqual(fight.writers[1], writer));
-  return [...fights, ...mergeAlike(episodes.filter(isOfReverter))];
+  return [...fights, ...uniq(fights.flatMap(({ writers, detail }) => findLists(writers[1], detail)))];
 }
 
 /** The scan of the whole history is used for its time if it shows more there than the scans of single slices do. */

@@ -1,5 +1,5 @@
 // Reports two writers that keep undoing each other. The rounds themselves are found in fight-scan.ts.
-import { isEqual, median, partition, uniq } from 'es-toolkit';
+import { isEqual, partition } from 'es-toolkit';
 import type { Episode, Evidence } from '../../../shared/domain/model';
 import type { Finding } from '../../../shared/domain/report';
 import { distinctWriterNames, listActors, type Writer } from '../../../shared/domain/writes/writers';
@@ -10,10 +10,10 @@ import {
   formatNumber,
   truncate,
 } from '../../../shared/format/values';
-import { differences, groupBy, lowerMedian } from '../../../shared/lib/lists';
-import { enclosingSpan, spanContains, type Span } from '../../../shared/lib/time';
+import { concatenate, differences, groupBy, isAscending, lowerMedian, median } from '../../../shared/lib/lists';
+import { spanContains, type Span } from '../../../shared/lib/time';
 import { needsCoverage, sortByTime } from '../common/bursts';
-import { judgeAfterInstall } from '../common/install-period';
+import { judgeEpisodeAfterInstall } from '../common/install-period';
 import { labelPeriod } from '../common/labelled-facts';
 import { ocGetManagedFields } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type LabelledFact, type RuleContext } from '../rule';
@@ -44,10 +44,16 @@ interface ReplyTimes {
 /** Null if the API servers' clocks differ too much to tell. */
 function measureReplyTimes(delays: readonly number[]): ReplyTimes | null {
   const typical = lowerMedian(delays);
-  if (delays.filter((delay) => delay < 0).length > MAX_NEGATIVE_DELAYS * delays.length) return null;
-  const usual = delays.filter((delay) => delay <= OUTLIER_DELAY_FACTOR * typical);
-  const { from: shortest = 0, to: longest = 0 } = enclosingSpan(usual) ?? {};
-  const share = usual.length < delays.length ? `${usual.length} of ${delays.length}` : '';
+  let [negative, usual, shortest, longest] = [0, 0, typical, typical];
+  for (const delay of delays) {
+    if (delay < 0) negative += 1;
+    if (delay > OUTLIER_DELAY_FACTOR * typical) continue;
+    usual += 1;
+    shortest = Math.min(shortest, delay);
+    longest = Math.max(longest, delay);
+  }
+  if (negative > MAX_NEGATIVE_DELAYS * delays.length) return null;
+  const share = usual < delays.length ? `${usual} of ${delays.length}` : '';
   return { range: formatDurationRange(Math.max(0, shortest), longest), share };
 }
 
@@ -72,13 +78,16 @@ function formatFlips([flip, ...others]: Finding['flips']): string {
   return ` ${flip.field} flips between ${values.join(' and ')}${more}.`;
 }
 
-/** Counts the reverter's writes in the span, and those that were refused. `episodes` are those of one object. */
+/** Counts the reverter's writes in the span, and those that were refused, if any were. `episodes` are those of one object. */
 function countRefusals(episodes: readonly Episode<FightDetail>[], reverter: Writer, span: Span) {
   const countWrites = (type: 'sent' | 'refused'): number => {
     const lists = episodes.filter(({ detail, writers }) => detail.type === type && isEqual(writers, [reverter]));
-    return uniq(lists.flatMap(({ times }) => times).filter((at) => spanContains(span, at))).length;
+    const times = concatenate(lists.map((list) => list.times));
+    const sorted = isAscending(times) ? times : times.toSorted((a, b) => a - b);
+    return sorted.reduce((count, at, index) => count + Number(spanContains(span, at) && at !== sorted[index + 1]), 0);
   };
-  return { sent: countWrites('sent'), refused: countWrites('refused') };
+  const refused = countWrites('refused');
+  return refused > 0 ? { sent: countWrites('sent'), refused } : null;
 }
 
 /** A finding keeps only its first and last records, and the snapshots that prove it must be among those. */
@@ -98,20 +107,23 @@ function judgeFight(
   const { flips } = fight.detail;
   const inferredTimes = new Set(fight.detail.inferredTimes);
   const [initiatorName = '', reverterName = ''] = distinctWriterNames(writers);
-  const allRounds = fight.times.map((at, index) => ({ at, delay: fight.durations[index] ?? 0 }));
-  return judgeAfterInstall(context, allRounds, (rounds) => {
-    const [first, last, reverter] = [rounds[0], rounds.at(-1), writers[1]];
-    if (!first || !last || !reverter || first === last) return null;
+  function selectAudited(times: number[], values: number[]): number[] {
+    if (!writers.some(({ user }) => user)) return [];
+    return inferredTimes.size > 0 ? values.filter((_, index) => !inferredTimes.has(times[index] ?? NaN)) : values;
+  }
+  return judgeEpisodeAfterInstall(context, fight, ({ times: rounds, durations: delays }) => {
+    const [first = 0, last = 0, reverter] = [rounds[0], rounds.at(-1), writers[1]];
+    if (rounds.length < 2 || !reverter) return null;
     const confidence = rounds.length < minRounds ? 'suspected' : fight.detail.confidence;
-    const span = { from: first.at, to: last.at + Math.max(0, last.delay) };
-    const audited = writers.some(({ user }) => user) ? rounds.filter(({ at }) => !inferredTimes.has(at)) : [];
+    const span = { from: first, to: last + Math.max(0, delays.at(-1) ?? 0) };
+    const audited = selectAudited(rounds, rounds);
     const isTimed = audited.length > 1;
-    const period = median(differences((isTimed ? audited : rounds).map(({ at }) => at)));
+    const period = median(differences(isTimed ? audited : rounds));
     const roundsText = `${formatCount(rounds.length, 'round')} in ${formatDuration(span.to - span.from)}`;
     // The reverter's retries after the last round still belong to it.
-    const { sent, refused } = countRefusals(objectEpisodes, reverter, { ...span, to: span.to + period / 2 });
-    const refusals = refused > 0 ? `; ${refused} of its ${formatCount(sent, 'write')} got HTTP 409` : '';
-    const replyTimes = isTimed ? measureReplyTimes(audited.map(({ delay }) => delay)) : null;
+    const counts = countRefusals(objectEpisodes, reverter, { ...span, to: span.to + period / 2 });
+    const refusals = counts ? `; ${counts.refused} of its ${formatCount(counts.sent, 'write')} got HTTP 409` : '';
+    const replyTimes = isTimed ? measureReplyTimes(selectAudited(rounds, delays)) : null;
     // Writes that are inferred from snapshots have no user, no exact time, and miss what lies between two snapshots.
     const description = isTimed
       ? `${roundsText}. ${initiatorName} writes about every ${formatDuration(period)} and ${reverterName} answers ${formatReplyTimes(replyTimes)}${refusals}`
@@ -135,9 +147,9 @@ function judgeFight(
         ? [
             labelPeriod(period, formatCount(rounds.length, 'round')),
             labelReplyTimes(replyTimes, reverterName),
-            refused > 0 && {
+            counts !== null && {
               label: 'Refused',
-              value: `${formatNumber(refused)} of ${formatCount(sent, 'reply', 'replies')}`,
+              value: `${formatNumber(counts.refused)} of ${formatCount(counts.sent, 'reply', 'replies')}`,
               note: 'HTTP 409',
             },
           ]
