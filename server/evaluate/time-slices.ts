@@ -98,8 +98,21 @@ export class SliceScanner {
       const { changes } = slice;
       const savedChanges = outdated?.savedChanges ?? 0;
       const isDue = changes !== null && (!live || changes >= GROWTH_BEFORE_SAVING * savedChanges);
-      const result = { ...slice, ...scan, epoch, revision, rules: this.rules, savedChanges: isDue ? changes : savedChanges };
-      if (isDue && !store.readOnly) toSave.push({ cluster, name: slice.name, stamp: this.rules, body: JSON.stringify(convertTimes(result, toSteps)) });
+      const result = {
+        ...slice,
+        ...scan,
+        epoch,
+        revision,
+        rules: this.rules,
+        savedChanges: isDue ? changes : savedChanges,
+      };
+      if (isDue && !store.readOnly)
+        toSave.push({
+          cluster,
+          name: slice.name,
+          stamp: this.rules,
+          body: JSON.stringify(convertTimes(result, toSteps)),
+        });
       results.set(slice.name, this.addEpisodes(result));
     }
     if (toSave.length > 0) void saveToCache(store, toSave);
@@ -108,13 +121,17 @@ export class SliceScanner {
 
   private async loadCachedSlices(): Promise<SliceResult[]> {
     const rows = await this.setup.store.listCachedResults(this.setup.cluster);
-    return rows.filter(({ stamp }) => stamp === this.rules).map(({ body }) => this.addEpisodes(convertTimes(JSON.parse(body) as CachedSlice, fromSteps)));
+    return rows
+      .filter(({ stamp }) => stamp === this.rules)
+      .map(({ body }) => this.addEpisodes(convertTimes(JSON.parse(body) as CachedSlice, fromSteps)));
   }
 
   private async scanStale(plan: SlicePlan, stale: readonly StaleSlice[]): Promise<[StaleSlice, SliceScan][]> {
     const [histories, slices] = partition(stale, ({ name }) => name === HISTORY_NAME);
     const [withBusyObjects, others] = partition(slices, ({ outdated }) => Boolean(outdated?.busyObjects.length));
-    const sharingQueries = partition(others, ({ outdated }) => outdated === undefined).flatMap((alike) => plan.groupSlices(alike));
+    const sharingQueries = partition(others, ({ outdated }) => outdated === undefined).flatMap((alike) =>
+      plan.groupSlices(alike),
+    );
     const scans: [StaleSlice, SliceScan][] = [];
     for (const group of [...withBusyObjects.map((slice) => [slice]), ...sharingQueries])
       for (const scan of zip(group, await scanSlices(this.setup, group))) scans.push(scan);
@@ -124,7 +141,10 @@ export class SliceScanner {
 
   private addEpisodes(slice: CachedSlice): SliceResult {
     const ofBusyObjects = slice.busyObjects.flatMap((scan) => joinParts(listPartEpisodes(scan), this.setup.thresholds));
-    return { ...slice, episodes: sortBy([...slice.plainEpisodes, ...clipEpisodes(ofBusyObjects, slice.span)], ['object']) };
+    return {
+      ...slice,
+      episodes: sortBy([...slice.plainEpisodes, ...clipEpisodes(ofBusyObjects, slice.span)], ['object']),
+    };
   }
 }
 
@@ -132,7 +152,9 @@ export class SliceScanner {
 export function describeTooBusyObjects(slices: readonly SliceResult[]): string[] {
   const listNames = (objects: string[]): string => formatList(uniq(objects).map((object) => subjectName(object)));
   const tooBusy = slices.flatMap((slice) => slice.tooBusy);
-  const crowded = slices.flatMap(({ busyObjects }) => busyObjects.flatMap(({ object, rareScans }) => (rareScans.length > 1 ? object : [])));
+  const crowded = slices.flatMap(({ busyObjects }) =>
+    busyObjects.flatMap(({ object, rareScans }) => (rareScans.length > 1 ? object : [])),
+  );
   return compact([
     tooBusy.length > 0 &&
       `A fight with rounds over an hour apart would not show on ${listNames(tooBusy)}, with over ${formatNumber(MAX_HISTORY_WRITES)} writes each.`,

@@ -4,7 +4,12 @@ import type { ObjectView } from '../../shared/api/view-responses';
 import { isAccepted, type FieldText, type Write } from '../../shared/domain/facts';
 import type { ClusterModel } from '../../shared/domain/model';
 import { resolvePatches } from '../../shared/domain/patches/resolve-patches';
-import { effectiveSubresource, findFieldChanges, findNoOpWrites, listDistinctLeaves } from '../../shared/domain/writes/body-shapes';
+import {
+  effectiveSubresource,
+  findFieldChanges,
+  findNoOpWrites,
+  listDistinctLeaves,
+} from '../../shared/domain/writes/body-shapes';
 import { findRefusalGroup, refusalGroupKey } from '../../shared/domain/writes/refusals';
 import { orderByResourceVersion } from '../../shared/domain/writes/write-order';
 import { isActor, writerKey } from '../../shared/domain/writes/writers';

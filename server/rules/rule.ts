@@ -90,6 +90,8 @@ export interface ScanPart {
   earlierRoles: Writer[][];
   /** The times of the writes that follow one which was left out. What they changed is not known. */
   timesAfterGaps: ReadonlySet<number>;
+  /** What happens less often than this is left to the scan of the rare writes. In that scan it is undefined. */
+  minCommonWrites?: number;
 }
 
 /** How a rule reduces writes to episodes. Episodes are cached, so judging a window never reads the writes again. */
@@ -97,7 +99,12 @@ export interface WriteScan<Thresholds, Detail> {
   /** Every object that passes one of these filters is scanned. Others may be scanned too. */
   candidates(thresholds: Thresholds): CandidateFilter[];
   /** Receives one object's writes in a few hours, in the order in which they happened and without heartbeats. */
-  findEpisodes(writes: readonly Write[], thresholds: Thresholds, fields: FieldLookup, part?: ScanPart): DraftEpisode<Detail>[];
+  findEpisodes(
+    writes: readonly Write[],
+    thresholds: Thresholds,
+    fields: FieldLookup,
+    part?: ScanPart,
+  ): DraftEpisode<Detail>[];
   /** Makes of the episodes of all parts, oldest first, what one scan of all their writes would have found. */
   joinParts(episodes: Episode<Detail>[], thresholds: Thresholds): Episode<Detail>[];
   /** Also scans the rare writes of all parts together, for a pattern that is too slow to show in one part. */

@@ -33,7 +33,9 @@ export const listCandidateFilters = (thresholds: Thresholds, source: ScanSource 
 export function listRulesForObject(object: string, source: ScanSource, thresholds: Thresholds): typeof RULES {
   const rules = listScanningRules(source);
   if (parseObjectKey(object).name) return rules;
-  return rules.filter(({ kind, scan }) => scan?.candidates(thresholds[kind]).some(({ includesUnnamed }) => includesUnnamed));
+  return rules.filter(({ kind, scan }) =>
+    scan?.candidates(thresholds[kind]).some(({ includesUnnamed }) => includesUnnamed),
+  );
 }
 
 /** Makes one object's writes, which are oldest first, ready for the rules. A node has heartbeats among them. */

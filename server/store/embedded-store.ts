@@ -130,10 +130,15 @@ export class EmbeddedStore extends Store {
     return this.db.transaction(async (query) => {
       for (const some of chunk(results, RESULTS_PER_STATEMENT)) {
         const keys = joinSql(some.map(({ cluster, name }) => sql`(${cluster}, ${name})`));
-        const rows = joinSql(some.map(({ cluster, name, stamp, body }) => sql`(${cluster}, ${name}, ${stamp}, ${body})`));
+        const rows = joinSql(
+          some.map(({ cluster, name, stamp, body }) => sql`(${cluster}, ${name}, ${stamp}, ${body})`),
+        );
         await query(`DELETE FROM derived WHERE (cluster, name) IN (VALUES ${keys.text})`, keys.values);
         // Nothing is inserted if the cluster has been deleted in the meantime.
-        await query(`INSERT INTO derived FROM (VALUES ${rows.text}) AS results (cluster) SEMI JOIN clusters USING (cluster)`, rows.values);
+        await query(
+          `INSERT INTO derived FROM (VALUES ${rows.text}) AS results (cluster) SEMI JOIN clusters USING (cluster)`,
+          rows.values,
+        );
       }
     });
   }

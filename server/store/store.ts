@@ -1,6 +1,6 @@
 // The read-only queries on stored data, in SQL that both DuckDB and Trino run. `cluster` is always a cluster's key.
 // No query begins with WITH, because the DuckDB engine over a lake puts a WITH clause of its own in front.
-import { sumBy } from 'es-toolkit';
+import { chunk, sumBy } from 'es-toolkit';
 import type { Grouping, SortKey, WriteFilter } from '../../shared/api/routes';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import type { Fact, FieldText, StoredFact, Write } from '../../shared/domain/facts';
@@ -33,6 +33,8 @@ import {
   type WriteSource,
 } from './write-sql';
 
+/** Trino refuses a query of over a million characters. */
+const MAX_LIST_LENGTH = 50_000;
 /** IDs are summed modulo this prime, so that the sum fits in a BIGINT. */
 const CHECKSUM_MODULUS = 1_000_000_007;
 
@@ -137,6 +139,11 @@ export class Store {
   /** An object's texts grow with its history, so `leaves` can name those that are needed. */
   async listFieldTexts(cluster: string, objects: readonly string[], leaves?: readonly string[]): Promise<FieldText[]> {
     if (objects.length === 0 || leaves?.length === 0) return [];
+    if (leaves && leaves.length > MAX_LIST_LENGTH) {
+      const texts: FieldText[][] = [];
+      for (const some of chunk(leaves, MAX_LIST_LENGTH)) texts.push(await this.listFieldTexts(cluster, objects, some));
+      return texts.flat();
+    }
     const isNeeded = leaves ? sql`leaf IN (SELECT leaf FROM UNNEST(${splitList(leaves)}) AS needed (leaf))` : sql`true`;
     const { revision = Number.MAX_SAFE_INTEGER, excluded = [] } = this.scope ?? {};
     const excludedBatches = joinSql([-1, ...excluded.flatMap(({ batch }) => batch ?? [])]);
@@ -211,7 +218,8 @@ export class Store {
     const writes = sql`${fromWrites(this.source(cluster), window)} AND NOT heartbeat AND ${isIncluded}`;
     const minWrites = Math.min(...filters.map((filter) => filter.minWrites));
     // The filters are costly to evaluate, so a cheap query first rules out most objects.
-    const isNew = afterTime < window.to ? sql`(batch > ${afterBatch} OR ts > ${afterTime})` : sql`batch > ${afterBatch}`;
+    const isNew =
+      afterTime < window.to ? sql`(batch > ${afterBatch} OR ts > ${afterTime})` : sql`batch > ${afterBatch}`;
     const recentObjects = sql`SELECT object ${writes} AND ${isNew}`;
     // Merely planning the filters takes longer than finding that a batch wrote only to the excepted objects.
     if (except.length > 0 && (await this.query(cluster, sql`${recentObjects} LIMIT 1`)).length === 0) return [];

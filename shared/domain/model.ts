@@ -171,7 +171,9 @@ export function clipEpisode<Detail>(episode: Episode<Detail>, window: Span): Epi
   // A long episode mostly lies wholly inside, and its lists are then shared.
   const isWhole = isInside(episode.times[0]) && isInside(episode.times.at(-1)) && isAscending(episode.times);
   const times = isWhole ? episode.times : episode.times.filter(isInside);
-  const durations = isWhole ? episode.durations : episode.durations.filter((_, index) => isInside(episode.times[index]));
+  const durations = isWhole
+    ? episode.durations
+    : episode.durations.filter((_, index) => isInside(episode.times[index]));
   const evidence = episode.evidence.filter(({ at }) => at !== null && spanContains(window, at));
   // The evidence is only a sample of the records, so a short window may hold none of it.
   const [first] = episode.evidence;

@@ -18,7 +18,7 @@ export function groupBy<T, K>(items: Iterable<T>, getKey: (item: T) => K): Map<K
 /** The number at `position` in sorted order. Hoare's selection finds it without sorting the rest. */
 function selectNth(numbers: readonly number[], position: number): number {
   const values = new Float64Array(numbers);
-  for (let low = 0, high = values.length - 1; low < high; ) {
+  for (let low = 0, high = values.length - 1; low < high;) {
     const pivot = values[position] as number;
     let [left, right] = [low, high];
     while (left <= right) {
@@ -36,7 +36,8 @@ function selectNth(numbers: readonly number[], position: number): number {
 }
 
 /** Of two middle values it takes the lower, so the result is always in the list. It is NaN for an empty list. */
-export const lowerMedian = (numbers: readonly number[]): number => selectNth(numbers, Math.floor((numbers.length - 1) / 2));
+export const lowerMedian = (numbers: readonly number[]): number =>
+  selectNth(numbers, Math.floor((numbers.length - 1) / 2));
 
 /** Like `median` of es-toolkit, but quick on long lists. */
 export const median = (numbers: readonly number[]): number =>
@@ -51,14 +52,16 @@ export function concatenate<T>(lists: readonly (readonly T[])[]): T[] {
 }
 
 export function isAscending(numbers: readonly number[]): boolean {
-  for (let index = 1; index < numbers.length; index++) if ((numbers[index] as number) < (numbers[index - 1] as number)) return false;
+  for (let index = 1; index < numbers.length; index++)
+    if ((numbers[index] as number) < (numbers[index - 1] as number)) return false;
   return true;
 }
 
 /** Returns the differences between neighbours: `[1, 4, 9]` gives `[3, 5]`. */
 export function differences(numbers: readonly number[]): number[] {
   const result = numbers.slice(1);
-  for (let index = 0; index < result.length; index++) result[index] = (result[index] as number) - (numbers[index] as number);
+  for (let index = 0; index < result.length; index++)
+    result[index] = (result[index] as number) - (numbers[index] as number);
   return result;
 }
 

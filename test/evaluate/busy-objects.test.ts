@@ -1,5 +1,5 @@
 // An object with many writes is scanned in parts. These tests make the parts small, and compare with one scan of all.
-import { omit, range } from 'es-toolkit';
+import { omit, range, uniqBy } from 'es-toolkit';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { Random } from '../../server/demo/simulation';
 import { PART_SIZES } from '../../server/evaluate/scans/part-plan';
@@ -29,21 +29,49 @@ function play(steps, hasBodies) {
     .map(({ at, by, data: change, code = 200, verb = 'update', object = OBJECT }, index) => {
       const [sent, sentVersion] = [{ ...data, ...change }, String(version)];
       if (code < 300 && JSON.stringify(sent) !== JSON.stringify(data)) [data, version] = [sent, version + 1];
-      const texts = Object.entries(sent).map(([name, value]) => ({ object, leaf: hashLeaf(name, `${value}`), name, value: `${value}` }));
+      const texts = Object.entries(sent).map(([name, value]) => ({
+        object,
+        leaf: hashLeaf(name, `${value}`),
+        name,
+        value: `${value}`,
+      }));
       const shape = hasBodies && verb === 'update' ? texts.map(({ leaf }) => leaf).join(' ') : null;
-      const request = { at: START + at, latency: 1, auditId: `${index}`, request: index + 1, verb, user: by, manager: by };
+      const request = {
+        at: START + at,
+        latency: 1,
+        auditId: `${index}`,
+        request: index + 1,
+        verb,
+        user: by,
+        manager: by,
+      };
       const outcome = { code, sentVersion: verb === 'update' ? sentVersion : null, resultVersion: null, shape };
-      const write = { ...request, object, subresource: '', ...outcome, partial: false, heartbeat: false, path: 'log', line: index + 1 };
+      const write = {
+        ...request,
+        object,
+        subresource: '',
+        ...outcome,
+        partial: false,
+        heartbeat: false,
+        path: 'log',
+        line: index + 1,
+      };
       return { write, texts: shape ? texts : [] };
     });
 }
 
 async function commit(name, records) {
   const spool = new Spool(folder());
-  for (const { write, texts } of records) {
-    spool.write(write);
-    for (const text of texts) spool.field(text);
-  }
+  for (const { write } of records) spool.write(write);
+  const texts = uniqBy(
+    records.flatMap((record) => record.texts),
+    ({ leaf }) => leaf,
+  );
+  const rows = `SELECT unnest(from_json(?, '[{"object":"VARCHAR","leaf":"VARCHAR","name":"VARCHAR","value":"VARCHAR"}]'), recursive := true)`;
+  await store.db.query(`INSERT INTO fields BY NAME SELECT ? AS cluster, * FROM (${rows})`, [
+    name,
+    JSON.stringify(texts),
+  ]);
   await store.commitLive(name, { spools: [spool.close()], sources: ['log'], inputs: [], foundLabels: {} });
 }
 
@@ -60,18 +88,25 @@ const scan = async (name, slices, sizes = SMALL_PARTS) =>
 const toComparable = (episodes) =>
   mergeEpisodes(episodes, [])
     .map((episode) => omit(episode, ['isOfWholeHistory']))
-    .toSorted((a, b) => JSON.stringify([a.ruleKind, a.writers, a.detail]).localeCompare(JSON.stringify([b.ruleKind, b.writers, b.detail])));
+    .toSorted((a, b) =>
+      JSON.stringify([a.ruleKind, a.writers, a.detail]).localeCompare(
+        JSON.stringify([b.ruleKind, b.writers, b.detail]),
+      ),
+    );
 const listEpisodes = (slices) => toComparable(slices.flatMap(({ episodes }) => episodes));
 
 async function scanAtOnce(name) {
-  const [writes, texts] = [await store.listObjectWrites(name, [OBJECT], ALL_TIME), await store.listFieldTexts(name, [OBJECT])];
+  const [writes, texts] = [
+    await store.listObjectWrites(name, [OBJECT], ALL_TIME),
+    await store.listFieldTexts(name, [OBJECT]),
+  ];
   return toComparable([...scanWrites(writes, 'slice', texts, DEFAULT_THRESHOLDS)].flat());
 }
 
 /** Times from `from` to `to` whose gaps vary by a third. */
 function every(random, period, from = 0, to = 20 * MINUTE) {
   const times = [];
-  for (let at = from; (at += random.between(0.7 * period, 1.3 * period)) < to; ) times.push(Math.round(at));
+  for (let at = from; (at += random.between(0.7 * period, 1.3 * period)) < to;) times.push(Math.round(at));
   return times;
 }
 
@@ -85,40 +120,72 @@ const counter = (times, by) => times.map((at, count) => ({ at, by, data: { [by]:
 const toggler = (times, by) => times.map((at, count) => ({ at, by, data: { [by]: count % 2 } }));
 const busyWriter = (random) => counter(every(random, 600 * MS), 'busy');
 
-/** Each has the rules that must find something, and whether it needs bodies. */
+/** `finds` is a rule that must find something. Without one, none may. */
 const STORIES = {
   'a quick fight': { finds: 'write-fight', play: (random) => fight(random, every(random, SECOND)) },
   'a fight in which each answers the other': {
     finds: 'write-fight',
-    play: (random) => every(random, 400 * MS).map((at, turn) => ({ at, by: turn % 2 ? 'blue' : 'red', data: { k: turn % 2 } })),
+    play: (random) =>
+      every(random, 400 * MS).map((at, turn) => ({ at, by: turn % 2 ? 'blue' : 'red', data: { k: turn % 2 } })),
   },
   'a quick fight that turns slow, beside a busy writer': {
     finds: 'write-fight',
-    play: (random) => [...busyWriter(random), ...fight(random, [...every(random, SECOND, 0, 5 * MINUTE), ...every(random, MINUTE, 5 * MINUTE)])],
+    play: (random) => [
+      ...busyWriter(random),
+      ...fight(random, [...every(random, SECOND, 0, 5 * MINUTE), ...every(random, MINUTE, 5 * MINUTE)]),
+    ],
   },
   'a fight of any pace beside a busy writer': {
     finds: 'write-fight',
+    // Its rounds may be rare in some parts only, and the two kinds of scan then each sample their own.
+    mayCiteOthers: true,
     play: (random) => [...busyWriter(random), ...fight(random, every(random, random.between(3 * SECOND, 30 * SECOND)))],
   },
   'a slow fight beside two busy writers that toggle their own fields': {
     finds: 'write-fight',
-    play: (random) => [...toggler(every(random, SECOND), 'one'), ...toggler(every(random, 700 * MS), 'two'), ...fight(random, every(random, 3 * MINUTE))],
+    play: (random) => [
+      ...toggler(every(random, SECOND), 'one'),
+      ...toggler(every(random, 700 * MS), 'two'),
+      ...fight(random, every(random, 3 * MINUTE)),
+    ],
   },
   'a slow fight between two busy writers': {
     finds: 'write-fight',
     needsBodies: true,
-    play: (random) => [...counter(every(random, SECOND), 'red'), ...counter(every(random, SECOND), 'blue'), ...fight(random, every(random, 3 * MINUTE))],
+    play: (random) => [
+      ...counter(every(random, SECOND), 'red'),
+      ...counter(every(random, SECOND), 'blue'),
+      ...fight(random, every(random, 3 * MINUTE)),
+    ],
   },
   'a slow and innocent writer beside a busy one': {
     play: (random) => [...busyWriter(random), ...counter(every(random, MINUTE), 'slow')],
   },
+  'a quick fight among writers at random': {
+    finds: 'write-fight',
+    play: (random) => [
+      ...fight(random, every(random, SECOND)),
+      ...['one', 'two'].flatMap((by) =>
+        counter(
+          range(1500).map(() => random.between(0, 20 * MINUTE)),
+          by,
+        ),
+      ),
+    ],
+  },
   'a quick and a slow hot loop': {
     finds: 'hot-loop',
-    play: (random) => [...every(random, 600 * MS).map((at) => ({ at, by: 'quick' })), ...every(random, MINUTE).map((at) => ({ at, by: 'slow' }))],
+    play: (random) => [
+      ...every(random, 600 * MS).map((at) => ({ at, by: 'quick' })),
+      ...every(random, MINUTE).map((at) => ({ at, by: 'slow' })),
+    ],
   },
   'slow conflicts': {
     finds: 'conflict-storm',
-    play: (random) => [...busyWriter(random), ...every(random, 50 * SECOND).map((at) => ({ at, by: 'stale', code: 409 }))],
+    play: (random) => [
+      ...busyWriter(random),
+      ...every(random, 50 * SECOND).map((at) => ({ at, by: 'stale', code: 409 })),
+    ],
   },
   'quick and slow refusals, until a success': {
     finds: 'refused-writes',
@@ -156,7 +223,8 @@ describe('a scan in parts finds what one scan of all the writes does', () => {
       if (story.finds) expect(expected.map(({ ruleKind }) => ruleKind)).toContain(story.finds);
       else expect(expected).toEqual([]);
       expect(slices[0].busyObjects[0].parts.length).toBeGreaterThan(5);
-      expect(listEpisodes(slices), `seed ${seed}`).toEqual(expected);
+      const select = (episodes) => episodes.map((episode) => omit(episode, story.mayCiteOthers ? ['evidence'] : []));
+      expect(select(listEpisodes(slices)), `seed ${seed}`).toEqual(select(expected));
     }
   });
 });
@@ -164,7 +232,13 @@ describe('a scan in parts finds what one scan of all the writes does', () => {
 describe('new writes to a busy object', () => {
   const createRecords = (seed) => {
     const random = new Random(seed);
-    return play([...fight(random, every(random, SECOND)), ...fight(random, every(random, MINUTE), ['one', 'two']).map((step) => ({ ...step, data: { j: step.by } }))], seed % 2 === 0);
+    return play(
+      [
+        ...fight(random, every(random, SECOND)),
+        ...fight(random, every(random, MINUTE), ['one', 'two']).map((step) => ({ ...step, data: { j: step.by } })),
+      ],
+      seed % 2 === 0,
+    );
   };
 
   it.each(SEEDS)('give the same result in any order, with better records among them (seed %i)', async (seed) => {
@@ -173,7 +247,8 @@ describe('new writes to a busy object', () => {
     for (const [index, record] of records.entries()) {
       const isLate = random.next() < 0.003;
       pieces[isLate ? 4 : Math.floor((4 * index) / records.length)].push(record);
-      if (random.next() < 0.003) pieces[5].push({ ...record, write: { ...record.write, at: record.write.at - 1, path: 'other' } });
+      if (random.next() < 0.003)
+        pieces[5].push({ ...record, write: { ...record.write, at: record.write.at - 1, path: 'other' } });
     }
     const name = await createCluster(pieces[0]);
     let slices = await scan(name);

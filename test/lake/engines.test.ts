@@ -63,12 +63,15 @@ const QUERIES = {
   listHoursOutsideScope: (store) => store.narrowTo({ revision: 0 }).listHoursOutsideScope('One'),
   countWritesPerResource: (store) => store.countWritesPerResource('One', WINDOW),
   listFacts: (store) => store.listFacts('One', 0, 1),
-  listFieldTexts: (store) => sortRows(store.listFieldTexts('One', [CONTESTED, HOSTILE])),
+  listFieldTexts: async (store) => {
+    const all = await sortRows(store.listFieldTexts('One', [CONTESTED, HOSTILE]));
+    return [...all, ...(await sortRows(store.listFieldTexts('One', [CONTESTED, HOSTILE], [all[0].leaf, 'unknown'])))];
+  },
   listCachedResults: (store) => sortRows(store.listCachedResults('One')),
   listCachedSummaries: (store) => sortRows(store.listCachedSummaries()),
   contentChecksum: (store) => store.contentChecksum('One'),
   countWritesPerHour: (store) => store.countWritesPerHour('One'),
-  listWrittenResources: (store) => store.listWrittenResources('One', ALL_TIME),
+  listWrittenResources: (store) => store.listWrittenResources('One', ALL_TIME, MINUTE),
   findCandidateObjects: async (store) => {
     const rows = [await store.findCandidateObjects('One', ALL_TIME, CANDIDATE_FILTERS)];
     for (const filter of CANDIDATE_FILTERS) rows.push(await store.findCandidateObjects('One', ALL_TIME, [filter]));
@@ -79,6 +82,11 @@ const QUERIES = {
     ...(await store.findWrittenObjects('One', ALL_TIME, [HOSTILE, '%'], 3)),
   ],
   listObjectWrites: (store) => store.listObjectWrites('One', [CONTESTED, OPERATOR, HOSTILE], WINDOW, 20),
+  listObjectWritesAt: async (store) => {
+    const writes = await store.listObjectWrites('One', [CONTESTED], ALL_TIME);
+    return store.listObjectWritesAt('One', CONTESTED, [writes[0].at, writes.at(-1).at]);
+  },
+  countObjectWritesPerInterval: (store) => store.countObjectWritesPerInterval('One', CONTESTED, WINDOW, MINUTE),
   listPrecedingWrites: (store) =>
     store.listPrecedingWrites('One', {
       times: [START, WINDOW.to],
@@ -165,7 +173,7 @@ beforeAll(async () => {
 });
 
 it('leaves no query and no page out of the suite', () => {
-  const others = ['constructor', 'close', 'saveCachedResult', 'query', 'source'];
+  const others = ['constructor', 'close', 'saveCachedResults', 'query', 'source'];
   const queries = Object.getOwnPropertyNames(Store.prototype).filter((name) => !others.includes(name));
   expect(Object.keys(QUERIES).toSorted()).toEqual(queries.toSorted());
   const pages = Object.entries(ROUTES).filter(

@@ -96,6 +96,6 @@ it('selects only objects that were written to after a batch, but counts their ea
   const untouched = { object: 'configmaps/shop/other' };
   await commit('batches', [{}, untouched, untouched]);
   await commit('batches', [{}]);
-  const candidates = await store.findCandidateObjects('batches', ALL_TIME, [{ minWrites: 2 }], 1);
+  const candidates = await store.findCandidateObjects('batches', ALL_TIME, [{ minWrites: 2 }], { afterBatch: 1 });
   expect(candidates).toEqual([{ object: OBJECT, writes: 2 }]);
 });

@@ -6,7 +6,16 @@ import { groupBy } from '../../../shared/lib/lists';
 import { clipSpans, enclosingSpan, mergeSpans, spansOverlap, type Span } from '../../../shared/lib/time';
 import type { Write } from '../../../shared/domain/facts';
 import { listDistinctLeaves } from '../../../shared/domain/writes/body-shapes';
-import { describeRoles, followsOn, scanPart, scanRareWrites, type EpisodeStates, type PartEpisode, type PartInput, type PartScan } from '../../rules/parts/scan-parts';
+import {
+  describeRoles,
+  followsOn,
+  scanPart,
+  scanRareWrites,
+  type EpisodeStates,
+  type PartEpisode,
+  type PartInput,
+  type PartScan,
+} from '../../rules/parts/scan-parts';
 import type { Thresholds } from '../../rules/registry';
 import { MAX_DUPLICATE_GAP } from '../../store/duplicate-writes';
 import type { Store } from '../../store/store';
@@ -57,7 +66,10 @@ export class BusyObjectScanner {
     // A new record may have replaced one of the same request, which was logged a little later.
     const reach = Math.ceil(MAX_DUPLICATE_GAP / interval) * interval;
     const newCounts = await this.countWrites(this.span, revision);
-    const changed = clipSpans(mergeSpans(newCounts.map(({ from }) => ({ from, to: from + interval + reach - 1 }))), this.span);
+    const changed = clipSpans(
+      mergeSpans(newCounts.map(({ from }) => ({ from, to: from + interval + reach - 1 }))),
+      this.span,
+    );
     const recounted = enclosingSpan(changed.flatMap(({ from, to }) => [from, to]));
     if (!recounted) return outdated;
     const counts = [
@@ -74,7 +86,11 @@ export class BusyObjectScanner {
     return store.countObjectWritesPerInterval(cluster, this.object, span, sizes.interval, afterBatch);
   }
 
-  private async scanCounted(counts: IntervalCount[], unchanged: Part[], earlierRareScans: RareScan[] = []): Promise<BusyObjectScan> {
+  private async scanCounted(
+    counts: IntervalCount[],
+    unchanged: Part[],
+    earlierRareScans: RareScan[] = [],
+  ): Promise<BusyObjectScan> {
     const { store, cluster, sizes } = this.setup;
     const unchangedByStart = new Map(unchanged.map((part) => [part.span.from, part]));
     const states: EpisodeStates = {};
@@ -93,15 +109,26 @@ export class BusyObjectScanner {
   }
 
   /** Successive parts are scanned together as far as their rare writes fit, with one more part on each side. */
-  private async scanRare(parts: readonly Part[], roles: EpisodeStates, earlier: readonly RareScan[]): Promise<RareScan[]> {
+  private async scanRare(
+    parts: readonly Part[],
+    roles: EpisodeStates,
+    earlier: readonly RareScan[],
+  ): Promise<RareScan[]> {
     const { store, cluster, sizes } = this.setup;
     const withRare = parts.filter(({ leftovers }) => leftovers.rare.length > 0);
     let keptSoFar = 0;
-    const groups = [...groupBy(withRare, (part) => Math.floor((keptSoFar += listKeptTimes(part).length) / sizes.maxRareWrites)).values()];
+    const groups = [
+      ...groupBy(withRare, (part) =>
+        Math.floor((keptSoFar += listKeptTimes(part).length) / sizes.maxRareWrites),
+      ).values(),
+    ];
     const scans: RareScan[] = [];
     for (const [index, group] of groups.entries()) {
       const [previous, next] = [groups[index - 1]?.at(-1), groups[index + 1]?.[0]];
-      const span = { from: previous ? (group[0]?.span.from ?? 0) : this.span.from, to: next ? next.span.from - 1 : this.span.to };
+      const span = {
+        from: previous ? (group[0]?.span.from ?? 0) : this.span.from,
+        to: next ? next.span.from - 1 : this.span.to,
+      };
       const scanned = compact([previous, ...group, next]);
       const leftovers = scanned.map((part) => part.leftovers);
       const checksum = hash(JSON.stringify([span, roles, leftovers]));

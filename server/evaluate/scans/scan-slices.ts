@@ -38,7 +38,11 @@ export const clipEpisodes = (episodes: readonly Episode[], span: Span): Episode[
   episodes.map((episode) => clipEpisode(episode, span)).filter(({ times }) => times.length > 0);
 
 /** Yields one object at a time, and lets other work run in between. */
-async function* loadObjects({ store, cluster }: ScanSetup, candidates: readonly Candidate[], span: Span): AsyncGenerator<LoadedObject> {
+async function* loadObjects(
+  { store, cluster }: ScanSetup,
+  candidates: readonly Candidate[],
+  span: Span,
+): AsyncGenerator<LoadedObject> {
   let writesSoFar = 0;
   const groups = groupBy(candidates, ({ writes }) => {
     writesSoFar += writes + WRITES_PER_OBJECT_OVERHEAD;
@@ -96,14 +100,22 @@ export async function scanSlices(setup: ScanSetup, slices: readonly StaleSlice[]
   ]);
   // The count of a candidate is that of all the slices together.
   const [surelyBusy, toLoad] = partition(candidates, ({ writes }) => slices.length === 1 && writes > sizes.maxWrites);
-  const found = new Map(slices.map(({ span }) => [span.from, { span, episodes: [] as Episode[], busy: surelyBusy.map(({ object }) => object) }]));
+  const found = new Map(
+    slices.map(({ span }) => [
+      span.from,
+      { span, episodes: [] as Episode[], busy: surelyBusy.map(({ object }) => object) },
+    ]),
+  );
   for await (const { object, writes, fieldTexts } of loadObjects(setup, toLoad, withMargin(whole))) {
     const pickTexts = slices.length > 1 ? indexFieldTexts(fieldTexts) : () => fieldTexts;
     for (const [from, own] of groupBySlice(writes.filter(({ heartbeat }) => !heartbeat))) {
       const slice = found.get(from);
       if (!slice || own.length < minWrites) continue;
       if (own.length > sizes.maxWrites) slice.busy.push(object);
-      else slice.episodes.push(...clipEpisodes([...scanWrites(own, 'slice', pickTexts(own), thresholds)].flat(), slice.span));
+      else
+        slice.episodes.push(
+          ...clipEpisodes([...scanWrites(own, 'slice', pickTexts(own), thresholds)].flat(), slice.span),
+        );
     }
   }
 
@@ -114,7 +126,8 @@ export async function scanSlices(setup: ScanSetup, slices: readonly StaleSlice[]
     const { episodes = [], busy = [] } = found.get(span.from) ?? {};
     const createScanner = (object: string) => new BusyObjectScanner(setup, object, withMargin(span));
     const busyObjects: BusyObjectScan[] = [];
-    for (const scan of outdated?.busyObjects ?? []) busyObjects.push(await createScanner(scan.object).update(scan, afterBatch));
+    for (const scan of outdated?.busyObjects ?? [])
+      busyObjects.push(await createScanner(scan.object).update(scan, afterBatch));
     for (const object of busy) busyObjects.push(await createScanner(object).scan());
     const unchanged = outdated?.plainEpisodes.filter(({ object }) => !rescanned.has(object)) ?? [];
     const written = (writtenBySlice.get(span.from) ?? []).map((row) => omit(row, ['from']));
@@ -133,7 +146,10 @@ export async function scanHistory(setup: ScanSetup, { span, outdated }: StaleSli
   const { store, cluster, thresholds } = setup;
   // The history ends earlier once a cluster is live, and the outdated episodes would then reach beyond it.
   const base = outdated && outdated.span.to <= span.to ? outdated : undefined;
-  const filters = listCandidateFilters(thresholds, 'history').map((filter) => ({ ...filter, minDuration: SLICE_MARGIN }));
+  const filters = listCandidateFilters(thresholds, 'history').map((filter) => ({
+    ...filter,
+    minDuration: SLICE_MARGIN,
+  }));
   const news = base && { afterBatch: base.revision, afterTime: base.span.to, except: base.tooBusy };
   const candidates = await store.findCandidateObjects(cluster, span, filters, news);
   const [tooBusy, others] = partition(candidates, ({ writes }) => writes > MAX_HISTORY_WRITES);

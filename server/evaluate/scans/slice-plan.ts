@@ -43,7 +43,11 @@ export class SlicePlan {
       const span = { from, to: from + SLICE_DURATION - 1 };
       const hours = listHours(withMargin(span));
       const isPartial = hours.some((hour) => this.partialHours.has(hour));
-      return { name: `slice ${from}`, span, changes: isPartial ? null : sumBy(hours, (hour) => this.byHour.get(hour)?.changes ?? 0) };
+      return {
+        name: `slice ${from}`,
+        span,
+        changes: isPartial ? null : sumBy(hours, (hour) => this.byHour.get(hour)?.changes ?? 0),
+      };
     });
   }
 

@@ -23,7 +23,8 @@ export interface RareWrites {
 /** Writes are of one sort if they have the same writer, request and outcome. */
 function groupBySort(writes: readonly Write[]): Write[][] {
   const noOps = findNoOpWrites(writes);
-  const sortKey = (write: Write): string => `${writerKey(write)}\n${write.verb} ${write.subresource} ${write.code} ${noOps.has(write)}`;
+  const sortKey = (write: Write): string =>
+    `${writerKey(write)}\n${write.verb} ${write.subresource} ${write.code} ${noOps.has(write)}`;
   return [...groupBy(writes, sortKey).values()];
 }
 
@@ -38,16 +39,22 @@ const groupByChange = (writes: readonly Write[]): Write[][] =>
 function findRare(writes: readonly Write[], groups: readonly Write[][], span: Span, minCommon: number): Set<Write> {
   const [hasEarlier, hasLater] = [writes.some(({ at }) => at < span.from), writes.some(({ at }) => at > span.to)];
   // Even in a large group, the write after a long pause may end a repetition that began outside these writes.
-  const listAtPauses = (group: Write[]): Write[] => [...(hasEarlier ? group.slice(0, 1) : []), ...(hasLater ? group.slice(-1) : [])];
+  const listAtPauses = (group: Write[]): Write[] => [
+    ...(hasEarlier ? group.slice(0, 1) : []),
+    ...(hasLater ? group.slice(-1) : []),
+  ];
   const rare = groups.flatMap((group) => (group.length < minCommon ? group : listAtPauses(group)));
   return new Set(rare.filter(({ at }) => spanContains(span, at)));
 }
 
 function findNeighbours(writes: readonly Write[], sorts: readonly Write[][], rare: ReadonlySet<Write>): Set<Write> {
   let rareSoFar = 0;
-  const rareUpTo = new Map<Write | undefined, number>(writes.map((write) => [write, (rareSoFar += Number(rare.has(write)))]));
+  const rareUpTo = new Map<Write | undefined, number>(
+    writes.map((write) => [write, (rareSoFar += Number(rare.has(write)))]),
+  );
   const isNearRare = (_: Write, index: number, sort: readonly Write[]): boolean =>
-    (rareUpTo.get(sort[index + NEIGHBOURS_PER_SORT]) ?? rare.size) > (rareUpTo.get(sort[index - NEIGHBOURS_PER_SORT]) ?? 0);
+    (rareUpTo.get(sort[index + NEIGHBOURS_PER_SORT]) ?? rare.size) >
+    (rareUpTo.get(sort[index - NEIGHBOURS_PER_SORT]) ?? 0);
   return new Set(sorts.flatMap((sort) => sort.filter(isNearRare)));
 }
 

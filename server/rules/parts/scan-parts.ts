@@ -73,7 +73,12 @@ const listRoles = (states: EpisodeStates, kind: string): Writer[][] =>
 function filterRepetitions(draft: Draft, isKept: (at: number, writes: readonly Write[]) => boolean): Draft {
   const flags = draft.times.map((at, index) => isKept(at, draft.repetitions[index] ?? []));
   const filter = <T>(list: T[]): T[] => list.filter((_, index) => flags[index]);
-  return { ...draft, times: filter(draft.times), durations: filter(draft.durations), repetitions: filter(draft.repetitions) };
+  return {
+    ...draft,
+    times: filter(draft.times),
+    durations: filter(draft.durations),
+    repetitions: filter(draft.repetitions),
+  };
 }
 
 const selectWithRareWrite = (draft: Draft, rareTimes: ReadonlySet<number>): Draft =>
@@ -101,7 +106,12 @@ export function scanPart({ object, span, states, thresholds, ...input }: PartInp
   const result: PartScan = { episodes: [], before: {}, after: {}, leftovers };
   const rareTimes = new Set(leftovers.rare);
   for (const { kind, scan } of listRulesForObject(object, 'slice', thresholds)) {
-    const part = { span, earlierRoles: listRoles(states, kind), timesAfterGaps: new Set<number>() };
+    const part = {
+      span,
+      earlierRoles: listRoles(states, kind),
+      timesAfterGaps: new Set<number>(),
+      minCommonWrites: minCommon,
+    };
     for (const found of scan?.findEpisodes(writes, thresholds[kind], fields, part) ?? []) {
       const draft = filterRepetitions({ ...found, ruleKind: kind }, (at) => spanContains(span, at));
       const [key, isCited] = [episodeKey(draft), draft.repetitions.length > 0];
@@ -125,11 +135,20 @@ export const followsOn = ({ before, after }: PartScan, states: EpisodeStates): b
   Object.keys(after).every((key) => isEqual(before[key], states[key]));
 
 /** `input.writes` are the writes that `leftovers` name. Returns only the repetitions that no part has counted. */
-export function scanRareWrites({ object, span, states, thresholds, ...input }: PartInput, leftovers: readonly Leftovers[]): PartEpisode[] {
+export function scanRareWrites(
+  { object, span, states, thresholds, ...input }: PartInput,
+  leftovers: readonly Leftovers[],
+): PartEpisode[] {
   const { writes, fields } = prepareWrites(input.writes, input.fieldTexts);
-  const collect = (select: (own: Leftovers) => number[] | undefined): number[] => leftovers.flatMap((own) => select(own) ?? []);
+  const collect = (select: (own: Leftovers) => number[] | undefined): number[] =>
+    leftovers.flatMap((own) => select(own) ?? []);
   const rareTimes = new Set(collect(({ rare }) => rare));
-  const timesAfterGaps = new Set(difference(collect(({ afterGaps }) => afterGaps), collect(({ afterKept }) => afterKept)));
+  const timesAfterGaps = new Set(
+    difference(
+      collect(({ afterGaps }) => afterGaps),
+      collect(({ afterKept }) => afterKept),
+    ),
+  );
   return listRulesForObject(object, 'slice', thresholds).flatMap(({ kind, scan }) => {
     if (!scan?.readsRareWrites) return [];
     const part = { span, earlierRoles: listRoles(states, kind), timesAfterGaps };
@@ -148,14 +167,31 @@ export function scanRareWrites({ object, span, states, thresholds, ...input }: P
 
 /** The states that make a later scan of rare writes keep the roles of these episodes. */
 export const describeRoles = (episodes: readonly Pick<Episode, 'ruleKind' | 'writers'>[]): EpisodeStates =>
-  Object.fromEntries(episodes.map(({ ruleKind, writers }) => [episodeKey({ ruleKind, writers }), { ruleKind, writers }]));
+  Object.fromEntries(
+    episodes.map(({ ruleKind, writers }) => [episodeKey({ ruleKind, writers }), { ruleKind, writers }]),
+  );
 
 /** Joins the episodes of one object's parts, and samples the evidence of each as a whole. */
 export function joinParts(partEpisodes: readonly PartEpisode[], thresholds: Thresholds): Episode[] {
-  const sampleOf = new Map(partEpisodes.flatMap(({ samples }) => samples.flatMap((sample) => sample.map((record) => [record, sample] as const))));
-  const episodes = sortBy(partEpisodes, [({ times }) => times[0] ?? Infinity]).map(({ samples, ...episode }) => ({ ...episode, evidence: samples.flat() }));
-  return RULES.flatMap(({ kind, scan }) => scan?.joinParts(episodes.filter(({ ruleKind }) => ruleKind === kind), thresholds[kind]) ?? []).map((episode) => {
-    const samples = sortBy(uniq(episode.evidence.map((record) => sampleOf.get(record) ?? [])), [([first]) => first?.at ?? 0]);
+  const sampleOf = new Map(
+    partEpisodes.flatMap(({ samples }) =>
+      samples.flatMap((sample) => sample.map((record) => [record, sample] as const)),
+    ),
+  );
+  const episodes = sortBy(partEpisodes, [({ times }) => times[0] ?? Infinity]).map(({ samples, ...episode }) => ({
+    ...episode,
+    evidence: samples.flat(),
+  }));
+  return RULES.flatMap(
+    ({ kind, scan }) =>
+      scan?.joinParts(
+        episodes.filter(({ ruleKind }) => ruleKind === kind),
+        thresholds[kind],
+      ) ?? [],
+  ).map((episode) => {
+    const samples = sortBy(uniq(episode.evidence.map((record) => sampleOf.get(record) ?? [])), [
+      ([first]) => first?.at ?? 0,
+    ]);
     return { ...episode, evidence: sampleRepetitions(samples).sampled.flat() };
   });
 }

@@ -152,7 +152,8 @@ export const conflictStorm = defineRule({
       const groups = [...groupBy(refused, (write) => `${write.verb === 'create'} ${writerKey(write)}`).values()];
       return groups.map((group) => createSingleWriterEpisode(group, { alreadyExists: group[0]?.verb === 'create' }));
     },
-    joinParts: (episodes, { conflicts }) => sumBy(episodes, ({ times }) => times.length) < conflicts ? [] : mergeAlike(episodes),
+    joinParts: (episodes, { conflicts }) =>
+      sumBy(episodes, ({ times }) => times.length) < conflicts ? [] : mergeAlike(episodes),
   },
   judge(context, thresholds, episodes) {
     const audited = listAuditedConflicts(episodes).flatMap((found) => judgeStorm(context, found, thresholds));

@@ -53,14 +53,29 @@ function isTypical(parts: readonly Episode[], [initiatorSent = [], reverterSent 
 export function joinPartsOfFights(episodes: Episode<FightDetail>[]): Episode<FightDetail>[] {
   const lists = mergeAlike(episodes.filter((episode) => !hasRounds(episode)));
   const findLists = (writer: Writer | undefined, fight: RoundsDetail) =>
-    lists.filter(({ writers, detail }) => detail.type !== 'rounds' && detail.isOfStatus === isOverStatus(fight) && isEqual(writers, [writer]));
+    lists.filter(
+      ({ writers, detail }) =>
+        detail.type !== 'rounds' && detail.isOfStatus === isOverStatus(fight) && isEqual(writers, [writer]),
+    );
   const groups = groupEpisodes(episodes.filter(hasRounds), (detail) => String(isOverStatus(detail)));
   const fights = groups.flatMap((parts) => {
     const fight = joinByConfidence(parts);
     if (!fight) return [];
-    const sent = fight.writers.map((writer) => findLists(writer, fight.detail).find(({ detail }) => detail.type === 'sent')?.times ?? []);
-    if (fight.detail.confidence !== 'proven' && !isTypical(parts.filter((part) => strength(part) === strength(fight)), sent)) return [];
-    const allFlips = uniqBy(parts.flatMap(({ detail }) => detail.flips), ({ field }) => field);
+    const sent = fight.writers.map(
+      (writer) => findLists(writer, fight.detail).find(({ detail }) => detail.type === 'sent')?.times ?? [],
+    );
+    if (
+      fight.detail.confidence !== 'proven' &&
+      !isTypical(
+        parts.filter((part) => strength(part) === strength(fight)),
+        sent,
+      )
+    )
+      return [];
+    const allFlips = uniqBy(
+      parts.flatMap(({ detail }) => detail.flips),
+      ({ field }) => field,
+    );
     return { ...fight, detail: { ...fight.detail, flips: sortBy(allFlips, ['field']).slice(0, MAX_REPORTED_FIELDS) } };
   });
   return [...fights, ...uniq(fights.flatMap(({ writers, detail }) => findLists(writers[1], detail)))];

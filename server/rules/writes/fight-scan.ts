@@ -41,13 +41,18 @@ interface PairHistory extends TimedPair {
   specReactions: ReadonlySet<Write>;
   /** The key of the one that was the initiator in the earlier parts of a busy object's writes. */
   earlierInitiator?: string;
+  /** How often each of them must change one field for their timing to count in spite of their bodies. */
+  minSharedChanges: number;
 }
 
 type FightEpisode = DraftEpisode<FightDetail>;
 type Fight = Pick<RoundsDetail, 'confidence' | 'flips'> & { rounds: Round[] };
 
 /** Either writer could be the initiator. It is the one whose writes are reverted at once, or else the earlier one. */
-function chooseRoles<T extends { rounds: Round[] }>(alternatives: T[], { earlierInitiator }: PairHistory): T | undefined {
+function chooseRoles<T extends { rounds: Round[] }>(
+  alternatives: T[],
+  { earlierInitiator }: PairHistory,
+): T | undefined {
   // If the roles changed from one part to the next, the write at their border would be in two rounds or in none.
   const asEarlier = alternatives.find(({ rounds: [first] }) => first && writerKey(first.write) === earlierInitiator);
   if (asEarlier) return asEarlier;
@@ -90,7 +95,7 @@ function findUnprovenFight(history: PairHistory, minRounds: number): Fight | nul
   const { pair, writes, sharedFields } = history;
   // Bodies which show that each writer keeps to its own fields rule a fight out, whatever the timing.
   const hasBodies = writes.filter(hasKnownEffect).length > TRUSTED_BODY_PROPORTION * writes.length;
-  if (hasBodies && !haveFieldInCommon(sharedFields, pair, minRounds - 1)) return null;
+  if (hasBodies && !haveFieldInCommon(sharedFields, pair, history.minSharedChanges)) return null;
   // Writes without a user are inferred from snapshots, and their times are too coarse.
   if (writes.some(({ user }) => !user)) return null;
   const alternatives = pair
@@ -139,7 +144,12 @@ function findEarlierInitiator(pair: Pair, part: ScanPart | undefined): string | 
   return roles?.find((keys) => pair.every((key) => keys.includes(key)))?.[0];
 }
 
-export function scanFights(writes: readonly Write[], minRounds: number, fields: FieldLookup, part?: ScanPart): FightEpisode[] {
+export function scanFights(
+  writes: readonly Write[],
+  minRounds: number,
+  fields: FieldLookup,
+  part?: ScanPart,
+): FightEpisode[] {
   const noOps = findNoOpWrites(writes);
   const specReactions = findSpecReactions(writes);
   function findFights(all: readonly Write[]): FightEpisode[] {
@@ -164,6 +174,7 @@ export function scanFights(writes: readonly Write[], minRounds: number, fields: 
         specReactions,
         writerCount,
         earlierInitiator: findEarlierInitiator(pair, part),
+        minSharedChanges: part?.minCommonWrites ?? minRounds - 1,
       };
       const fight = findProvenFight(history, minRounds, fields) ?? findUnprovenFight(history, minRounds);
       return fight ? createRoundsEpisode(fight, sent) : [];
@@ -178,7 +189,9 @@ export function scanFights(writes: readonly Write[], minRounds: number, fields: 
     if (fights.length === 0 && !part) return [];
     const reverters = new Set(fights.flatMap(({ writers }) => writers.slice(1).map(writerKey)));
     // Any writer of a part may be a reverter in another part.
-    const sentByReverter = [...groupBy(all, writerKey)].flatMap(([key, sent]) => (part || reverters.has(key) ? [sent] : []));
+    const sentByReverter = [...groupBy(all, writerKey)].flatMap(([key, sent]) =>
+      part || reverters.has(key) ? [sent] : [],
+    );
     return [...fights, ...sentByReverter.flatMap(listSentAndRefused)];
   });
 }

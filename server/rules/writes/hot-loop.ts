@@ -119,7 +119,8 @@ export const hotLoop = defineRule({
         .filter((group) => part !== undefined || group.length >= minWastedWrites(thresholds))
         .map((group) => createSingleWriterEpisode(group, null));
     },
-    joinParts: (episodes, thresholds) => mergeAlike(episodes).filter(({ times }) => times.length >= minWastedWrites(thresholds)),
+    joinParts: (episodes, thresholds) =>
+      mergeAlike(episodes).filter(({ times }) => times.length >= minWastedWrites(thresholds)),
     readsInferredWrites: true,
   },
   judge(context, thresholds, episodes) {

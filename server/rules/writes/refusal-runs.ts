@@ -32,7 +32,9 @@ const isCounted = ({ code, object }: Write): boolean =>
 const senderKey = (writer: Writer, { subresource }: Pick<Write, 'subresource'>): string =>
   `${writerKey(writer)}\n${subresource === 'status'}`;
 
-const groupBySender = (writes: readonly Write[]): Write[][] => [...groupBy(writes, (write) => senderKey(write, write)).values()];
+const groupBySender = (writes: readonly Write[]): Write[][] => [
+  ...groupBy(writes, (write) => senderKey(write, write)).values(),
+];
 
 function describeRun({ code, verb, subresource, at }: Write, from: number, acceptedAt: number | null): RefusalRun {
   return { code, verb, subresource, seen: { from, to: at }, acceptedAt };
@@ -61,23 +63,37 @@ export function findRefusalRuns(writes: readonly Write[], thresholds: RefusalThr
 }
 
 /** Each sender's first success in the span is an episode too, because it ends the runs of the earlier parts. */
-export function findPartsOfRuns(writes: readonly Write[], thresholds: RefusalThresholds, span: Span): DraftEpisode<RefusalRun>[] {
+export function findPartsOfRuns(
+  writes: readonly Write[],
+  thresholds: RefusalThresholds,
+  span: Span,
+): DraftEpisode<RefusalRun>[] {
   return groupBySender(writes.filter(({ at }) => spanContains(span, at))).flatMap((own) => {
     const runs = own.some(isCounted) ? listRuns(own) : [];
-    const episodes = runs.flatMap(({ episode, mayGoOn }) => (mayGoOn || isLongEnough(episode.times, thresholds) ? episode : []));
+    const episodes = runs.flatMap(({ episode, mayGoOn }) =>
+      mayGoOn || isLongEnough(episode.times, thresholds) ? episode : [],
+    );
     const success = own.find(isAccepted);
     if (!success) return episodes;
-    return [...episodes, { ...createSingleWriterEpisode([success], describeRun(success, success.at, success.at)), repetitions: [] }];
+    return [
+      ...episodes,
+      { ...createSingleWriterEpisode([success], describeRun(success, success.at, success.at)), repetitions: [] },
+    ];
   });
 }
 
 /** The parts of one run have the same code, and the same success after them. */
 export function joinPartsOfRuns(episodes: Episode<RefusalRun>[], thresholds: RefusalThresholds): Episode<RefusalRun>[] {
-  const bySender = groupBy(episodes, ({ writers, detail }) => writers.map((writer) => senderKey(writer, detail)).join());
+  const bySender = groupBy(episodes, ({ writers, detail }) =>
+    writers.map((writer) => senderKey(writer, detail)).join(),
+  );
   return [...bySender.values()].flatMap((own) => {
     const [refusals, successes] = partition(own, ({ detail }) => isRefusalCode(detail.code));
     const ended = refusals.map(({ detail, ...episode }) => {
-      const acceptedAt = detail.acceptedAt ?? successes.find((success) => success.detail.seen.from > detail.seen.to)?.detail.acceptedAt ?? null;
+      const acceptedAt =
+        detail.acceptedAt ??
+        successes.find((success) => success.detail.seen.from > detail.seen.to)?.detail.acceptedAt ??
+        null;
       return { ...episode, detail: { ...detail, acceptedAt } };
     });
     return groupEpisodes(ended, ({ code, acceptedAt }) => `${code} ${acceptedAt}`).flatMap((parts) => {

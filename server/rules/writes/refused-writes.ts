@@ -153,7 +153,8 @@ export const refusedWrites = defineRule({
     candidates: ({ refusals, minutes }) => [
       { codes: REFUSAL_CODES, minWrites: refusals, minDuration: minutes * MINUTE, includesUnnamed: true },
     ],
-    findEpisodes: (writes, thresholds, _fields, part) => part ? findPartsOfRuns(writes, thresholds, part.span) : findRefusalRuns(writes, thresholds),
+    findEpisodes: (writes, thresholds, _fields, part) =>
+      part ? findPartsOfRuns(writes, thresholds, part.span) : findRefusalRuns(writes, thresholds),
     joinParts: joinPartsOfRuns,
     merge: mergeRefusalRuns,
     readsWholeHistory: true,

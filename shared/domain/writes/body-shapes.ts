@@ -23,7 +23,8 @@ export const listLeaves = (shape: string): string[] => shape.split(' ').filter(B
 
 export function listDistinctLeaves(writes: readonly Write[]): string[] {
   const leaves = new Set<string>();
-  for (const shape of new Set(writes.map((write) => write.shape))) for (const leaf of listLeaves(shape ?? '')) leaves.add(leaf);
+  for (const shape of new Set(writes.map((write) => write.shape)))
+    for (const leaf of listLeaves(shape ?? '')) leaves.add(leaf);
   return [...leaves];
 }
 
