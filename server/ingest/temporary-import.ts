@@ -2,6 +2,7 @@ import type { ImportResult } from '../../shared/api/import-responses';
 import { Evaluator } from '../evaluate/evaluator';
 import type { Settings } from '../evaluate/settings';
 import type { EmbeddedStore } from '../store/embedded-store';
+import { Store } from '../store/store';
 import { importFiles, type ImportOptions } from './import-files';
 import type { InputFile } from './input-files';
 import { withScratchFolder } from './scratch-folder';
@@ -21,7 +22,8 @@ export function withTemporaryImport<T>(
       const result = await importFiles(opening, clusterName, inputFiles, options);
       options.onProgress?.({ step: 'judging', done: 0, total: 0 });
       const store = await opening;
-      return await use(new Evaluator(store, settings), store, result);
+      // The evaluator gets a read-only store, since nothing would ever read what it cached.
+      return await use(new Evaluator(new Store(store.db), settings), store, result);
     } finally {
       await (await opening).close();
     }

@@ -1,5 +1,5 @@
 // The model is what is derived from a cluster's facts, for the rules and the charts. Times are microseconds.
-import { isAscending } from '../lib/lists';
+import { countLeading, isAscending } from '../lib/lists';
 import type { OperatorTimeline, TimelineInterval } from '../api/overview-responses';
 import { enclosingSpan, spanContains, type Span } from '../lib/time';
 import type { ContextEvent } from './context-events';
@@ -166,14 +166,17 @@ export interface Episode<Detail = unknown> {
   detail: Detail;
 }
 
+/** Returns a function that keeps the numbers of a list whose counterparts in `times` lie in the window. */
+function createClipper(times: readonly number[], window: Span): (numbers: number[]) => number[] {
+  // Clocks that differ can leave a few times out of order. Without those, even a very long list is quick to cut.
+  if (!isAscending(times)) return (numbers) => numbers.filter((_, index) => spanContains(window, times[index] ?? NaN));
+  const [start, end] = [countLeading(times, (at) => at < window.from), countLeading(times, (at) => at <= window.to)];
+  return (numbers) => (end - start === times.length ? numbers : numbers.slice(start, end));
+}
+
 export function clipEpisode<Detail>(episode: Episode<Detail>, window: Span): Episode<Detail> {
-  const isInside = (at = NaN): boolean => spanContains(window, at);
-  // A long episode mostly lies wholly inside, and its lists are then shared.
-  const isWhole = isInside(episode.times[0]) && isInside(episode.times.at(-1)) && isAscending(episode.times);
-  const times = isWhole ? episode.times : episode.times.filter(isInside);
-  const durations = isWhole
-    ? episode.durations
-    : episode.durations.filter((_, index) => isInside(episode.times[index]));
+  const clip = createClipper(episode.times, window);
+  const [times, durations] = [clip(episode.times), clip(episode.durations)];
   const evidence = episode.evidence.filter(({ at }) => at !== null && spanContains(window, at));
   // The evidence is only a sample of the records, so a short window may hold none of it.
   const [first] = episode.evidence;

@@ -57,6 +57,17 @@ export function isAscending(numbers: readonly number[]): boolean {
   return true;
 }
 
+/** Counts the items that pass a test by binary search, so they must all come before those that fail it. */
+export function countLeading<T>(items: readonly T[], passes: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Returns the differences between neighbours: `[1, 4, 9]` gives `[3, 5]`. */
 export function differences(numbers: readonly number[]): number[] {
   const result = numbers.slice(1);

@@ -1,5 +1,6 @@
 // Divides a busy object's writes into parts. A span is halved until it has few enough writes, so the borders depend
 // neither on the order in which the writes arrived nor on those in other spans.
+import { countLeading } from '../../../shared/lib/lists';
 import { SECOND, type Span } from '../../../shared/lib/time';
 
 export interface PartSizes {
@@ -45,8 +46,7 @@ export function planParts(counts: readonly IntervalCount[], whole: Span, sizes: 
     if (start === end) return [];
     if (end - start > 1 && countWrites(start, end) > maxWrites) {
       const middle = span.from + Math.floor((span.to + 1 - span.from) / interval / 2) * interval;
-      let border = start;
-      while (border < end && (counts[border]?.from ?? 0) < middle) border += 1;
+      const border = countLeading(counts, ({ from }) => from < middle);
       return [...divide({ ...span, to: middle - 1 }, start, border), ...divide({ ...span, from: middle }, border, end)];
     }
     let [readStart, readEnd] = [start, end];
