@@ -1,5 +1,5 @@
-// Runs the rules' scans over a cluster's stored writes, for each slice of time, and caches each result. So memory is
-// not bounded by the log, and new writes make only their own objects and slices stale. A pattern that is too slow for a
+// Runs the rules' scans over a cluster's stored writes, for each slice of time, and caches each result. So memory does
+// not grow with the log, and new writes make only their own objects and slices stale. A pattern that is too slow for a
 // slice is found by one more scan, of the whole history.
 import { compact, partition, sortBy, uniq, zip } from 'es-toolkit';
 import type { ClusterRecord } from '../../shared/domain/cluster';

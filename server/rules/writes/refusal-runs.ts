@@ -13,7 +13,7 @@ import { HTTP_TOO_MANY_REQUESTS } from './write-filters';
 
 export type RefusalThresholds = { refusals: number; minutes: number };
 
-/** `verb` and `subresource` are those of the last refusal. */
+/** `verb` and `subresource` are those of the last refusal. The scan of a part also describes a success in this way. */
 export interface RefusalRun extends Pick<Write, 'code' | 'verb' | 'subresource'> {
   /** From the first to the last refusal that the scan saw, which may reach beyond the scan's own slice. */
   seen: Span;
