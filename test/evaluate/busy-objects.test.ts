@@ -31,9 +31,9 @@ function play(steps, hasBodies) {
       if (code < 300 && JSON.stringify(sent) !== JSON.stringify(data)) [data, version] = [sent, version + 1];
       const texts = Object.entries(sent).map(([name, value]) => ({
         object,
-        leaf: hashLeaf(name, `${value}`),
+        leaf: hashLeaf(name, String(value)),
         name,
-        value: `${value}`,
+        value: String(value),
       }));
       const shape = hasBodies && verb === 'update' ? texts.map(({ leaf }) => leaf).join(' ') : null;
       const request = {
