@@ -39,7 +39,11 @@ export default defineConfig(({ isSsrBuild, mode }) => {
         noExternal: ['@duckdb/node-api', 'commander', 'es-toolkit', 'js-yaml', 'lru-cache', 'semver'],
         external: ['@duckdb/node-bindings'],
       },
-      build: forNode('dist/server', { main: 'server/cli/main.ts', worker: 'server/ingest/read-worker.ts' }),
+      build: forNode('dist/server', {
+        main: 'server/cli/main.ts',
+        worker: 'server/ingest/read-worker.ts',
+        'judging-worker': 'server/http/judging/judging-worker.ts',
+      }),
     };
   if (mode === 'test')
     return {

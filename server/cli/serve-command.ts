@@ -3,9 +3,9 @@ import { rm, writeFile } from 'node:fs/promises';
 import { pino, stdTimeFunctions, type Logger } from 'pino';
 import { version } from '../../package.json';
 import { UserError } from '../../shared/lib/errors';
-import { Evaluator } from '../evaluate/evaluator';
 import { Access } from '../http/access';
 import { createApp } from '../http/app';
+import { JudgingThread } from '../http/judging/judging-thread';
 import { CollectorSupervisor } from '../ingest/collectors/supervisor';
 import { waitForSignal } from '../ingest/interrupts';
 import { removeAbandonedScratchFolders, withScratchFolder } from '../ingest/scratch-folder';
@@ -58,17 +58,22 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
     const temporary = paths.length > 0 && !options.data;
     const storeFolder = temporary ? scratch : resolveDataFolder(options.data);
     const folder = lake ? null : storeFolder;
-    const store = folder ? await EmbeddedStore.open(folder) : null;
-    const evaluator = new Evaluator(store ?? (await openLake(options)), settings);
-    const supervisor = store && new CollectorSupervisor(store, evaluator, log, stopping.signal);
+    const embedded = folder ? await EmbeddedStore.open(folder) : null;
+    const store = embedded ?? (await openLake(options));
+    const judging: JudgingThread = new JudgingThread(
+      { store, listCollectors: (cluster) => supervisor?.liveQueue.collectorStatuses(cluster) ?? [] },
+      settings,
+      (err) => log.error({ err }, 'the judging thread has ended, and starts again with the next request'),
+    );
+    const supervisor = embedded && new CollectorSupervisor(embedded, judging, log, stopping.signal);
     try {
       const grantSecret = await explainFullDisk('the store', storeFolder, () => loadGrantSecret(folder));
       const access = new Access({ ...authentication, grantSecret });
-      if (store && !temporary) await startStoreCheck(store, log, stopping.signal);
+      if (embedded && !temporary) await startStoreCheck(embedded, log, stopping.signal);
       const firstCluster = await supervisor?.start(paths, options, withProgress);
       const writable = supervisor && { store: supervisor.store, liveQueue: supervisor.liveQueue };
       const maxUploadBytes = options.maxUpload * 1024 * 1024;
-      const services = { evaluator, writable, access, version, temporary, maxUploadBytes, publicUrl };
+      const services = { store, judging, writable, access, version, temporary, maxUploadBytes, publicUrl };
       const app = createApp(services, { allowedHosts: listAllowedHosts(options), embedOrigins, log });
       const { server, url } = await listen(app, options);
       // Until now a signal has ended the process at once, as it does for any other command.
@@ -85,8 +90,9 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
       await drainServer(server);
     } finally {
       stopping.abort();
+      await judging.stop();
       await supervisor?.stop();
-      await evaluator.store.close();
+      await store.close();
       if (folder) await rm(serverUrlFile(folder), { force: true });
     }
   });

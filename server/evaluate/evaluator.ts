@@ -3,8 +3,8 @@ import { pick } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import type { DataChanges } from '../../shared/api/overview-responses';
 import type { ClusterRecord } from '../../shared/domain/cluster';
-import { UserError } from '../../shared/lib/errors';
 import type { Span } from '../../shared/lib/time';
+import { requireCluster } from '../store/require-cluster';
 import { SUMMARY_NAME, type Store } from '../store/store';
 import { AnalysisCache } from './analysis-cache';
 import { analyseCluster, type ClusterAnalysis } from './cluster-analysis';
@@ -12,6 +12,7 @@ import { markKnownIssues, todayInUtc } from './known-issues';
 import { summariseReport, type JudgedCluster, type ReportSummary } from './report-summary';
 import { dataVersion, saveToCache, summaryStamp } from './result-cache';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
+import { listContestedObjects } from './snapshot-episodes';
 import { buildVerdict } from './verdict';
 import { judgeWindow } from './window/judge-window';
 import type { Judgement } from './window/judgement';
@@ -27,7 +28,13 @@ export interface WindowReport extends Judgement {
   changes: DataChanges;
 }
 
-export class Evaluator {
+/** What imports and collectors need judged. In a server, the evaluator that does it is in another thread. */
+export interface BackgroundJudge {
+  refreshSummary(name: string): Promise<unknown>;
+  listContestedObjects(name: string, since: number): Promise<string[]>;
+}
+
+export class Evaluator implements BackgroundJudge {
   private readonly analyses: AnalysisCache;
   private readonly earlierAnalyses = new LRUCache<string, Promise<ClusterAnalysis>>({ max: MAX_EARLIER_REVISIONS });
   private readonly judgements = new WeakMap<ClusterAnalysis, LRUCache<string, Promise<Judgement>>>();
@@ -43,19 +50,13 @@ export class Evaluator {
     );
   }
 
-  async requireCluster(name: string): Promise<ClusterRecord> {
-    const cluster = await this.store.findCluster(name);
-    if (!cluster) throw new UserError(`There is no cluster "${name}".`, 404);
-    return cluster;
-  }
-
   /** Unless `fresh` is set, the analysis of a live cluster may be a few seconds old. */
   async analyse(name: string, query: WindowQuery = {}, fresh = false): Promise<ClusterAnalysis> {
-    return this.analyseRevision(await this.requireCluster(name), query, fresh);
+    return this.analyseRevision(await requireCluster(this.store, name), query, fresh);
   }
 
   async evaluate(name: string, query: WindowQuery = {}, fresh = false): Promise<WindowReport> {
-    const cluster = await this.requireCluster(name);
+    const cluster = await requireCluster(this.store, name);
     const analysis = await this.analyseRevision(cluster, query, fresh);
     const window = resolveWindow(analysis, query);
     const judgement = await this.judgeOnce(analysis, window);
@@ -79,6 +80,10 @@ export class Evaluator {
     if (fresh) await saved;
     this.knownSummaries.set(cluster.key, { stamp, dataVersion: dataVersion(cluster), summary });
     return summary;
+  }
+
+  async listContestedObjects(name: string, since: number): Promise<string[]> {
+    return listContestedObjects((await this.analyse(name)).model.episodes, since);
   }
 
   /** Every cluster, with its verdict on all of its data. */

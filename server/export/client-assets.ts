@@ -1,9 +1,9 @@
 // Reads the built client: its index.html, its scripts and styles, and the copy of those for exported files.
-import { readFileSync, readdirSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFile, readdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 
 const BUILD_FOLDER = join(dirname(createRequire(import.meta.url).resolve('#package')), 'dist');
 const CLIENT_FOLDER = join(BUILD_FOLDER, 'client');
@@ -16,10 +16,10 @@ export const readOfflineFile = (name: 'app.js' | 'app.css'): Promise<string> =>
 /** The replacement is a function, because `replace` would expand `$&` and the like in a string. */
 export const appendToHead = (html: string, tags: string): string => html.replace('</head>', () => `${tags}</head>`);
 
-export function loadClientAssets(): Map<string, { plain: Buffer; gzipped: Buffer }> {
-  const assets = readdirSync(join(CLIENT_FOLDER, 'assets')).map((name) => {
-    const plain = readFileSync(join(CLIENT_FOLDER, 'assets', name));
-    return [name, { plain, gzipped: gzipSync(plain) }] as const;
+export async function loadClientAssets(): Promise<Map<string, { plain: Buffer; gzipped: Buffer }>> {
+  const assets = (await readdir(join(CLIENT_FOLDER, 'assets'))).map(async (name) => {
+    const plain = await readFile(join(CLIENT_FOLDER, 'assets', name));
+    return [name, { plain, gzipped: await promisify(gzip)(plain) }] as const;
   });
-  return new Map(assets);
+  return new Map(await Promise.all(assets));
 }

@@ -10,7 +10,7 @@ import { createIngestHandlers } from './ingest-handlers';
 import { createManagementHandlers } from './management-handlers';
 import { Metrics } from './metrics';
 import { buildOpenApiDocument } from './openapi';
-import { createQueryHandlers } from './query-handlers';
+import type { QueryRoute } from './query-handlers';
 import { API_ROUTES, serveApiRoute, type ApiRoute } from './serve-api';
 import { serveAssets, serveNotFound, servePage } from './serve-pages';
 
@@ -43,8 +43,7 @@ function recordRequests(route: ApiRoute, metrics: Metrics, log: Logger): Request
 export function createApp(services: Services, { allowedHosts, embedOrigins, log }: AppOptions): Express {
   const { access, writable, version, temporary, publicUrl } = services;
   const metrics = new Metrics();
-  const handlers: Handlers = {
-    ...createQueryHandlers(services),
+  const handlers: Omit<Handlers, QueryRoute> = {
     ...createIngestHandlers(services),
     ...createManagementHandlers(services),
     // This runs no query, so it answers as fast during an import.

@@ -3,14 +3,17 @@ import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { RouteResponse, RouteSpecs } from '../../shared/api/route-schemas';
 import type { RouteName } from '../../shared/api/routes';
-import type { Evaluator } from '../evaluate/evaluator';
 import type { LiveQueue } from '../ingest/live-queue';
 import type { EmbeddedStore } from '../store/embedded-store';
+import type { Store } from '../store/store';
 import type { Access } from './access';
+import type { JudgingThread } from './judging/judging-thread';
 
 /** The parts and settings of the server that all handlers use. */
 export interface Services {
-  evaluator: Evaluator;
+  /** The embedded store or the lake. The main thread asks it only for what is small, such as a cluster's record. */
+  store: Store;
+  judging: JudgingThread;
   /** The store that this server writes to, with its queue of live data. Null if the server only reads a lake. */
   writable: { store: EmbeddedStore; liveQueue: LiveQueue } | null;
   access: Access;

@@ -35,7 +35,7 @@ function createProgressWriter(response: Response): (progress: ImportProgress) =>
 }
 
 export function createIngestHandlers(services: Services) {
-  const { evaluator, maxUploadBytes } = services;
+  const { judging, maxUploadBytes } = services;
   const imports = new ImportTracker();
   return {
     async import({ cluster, query, request, response, signal }) {
@@ -54,7 +54,7 @@ export function createIngestHandlers(services: Services) {
         }),
       );
       writeProgress?.({ step: 'judging', done: 0, total: 0 });
-      for (const { name } of result.clusters) await evaluator.refreshSummary(name);
+      for (const { name } of result.clusters) await judging.refreshSummary(name);
       return isStreamed ? void response.end(`${JSON.stringify({ result })}\n`) : result;
     },
 
@@ -100,6 +100,6 @@ export function createIngestHandlers(services: Services) {
       return { records, nodeAuditRecords: summary?.nodeAuditRecords };
     },
 
-    demo: async () => ({ cluster: await importDemo(requireWritable(services).store, evaluator) }),
+    demo: async () => ({ cluster: await importDemo(requireWritable(services).store, judging) }),
   } satisfies Partial<Handlers>;
 }

@@ -8,6 +8,7 @@ import { withScratchFolder } from '../ingest/scratch-folder';
 import { restoreBackup, writeBackup } from '../store/backup';
 import { removeCapture, setCaptureTime } from '../store/captures/capture-edits';
 import { addPin, removePin, updateNameAndLabels } from '../store/cluster-edits';
+import { requireCluster } from '../store/require-cluster';
 import type { Handlers, Services } from './handler-types';
 import { receiveFiles } from './request-bodies';
 import { requireWritable } from './serve-api';
@@ -17,7 +18,7 @@ const MAX_GRANT_LIFETIME = 90 * DAY;
 const OK = { ok: true } as const;
 
 export function createManagementHandlers(services: Services) {
-  const { evaluator, access, maxUploadBytes } = services;
+  const { access, maxUploadBytes } = services;
   const writableStore = () => requireWritable(services).store;
   return {
     pin: ({ cluster, body }) => addPin(writableStore(), cluster, body),
@@ -39,14 +40,14 @@ export function createManagementHandlers(services: Services) {
         throw new UserError('A grant needs "from" and "to", in that order.');
       if (expiresIn > MAX_GRANT_LIFETIME)
         throw new UserError(`A grant lasts at most ${MAX_GRANT_LIFETIME / DAY} days.`);
-      const { key, created } = await evaluator.requireCluster(cluster);
+      const { key, created } = await requireCluster(services.store, cluster);
       const expires = wallClock() + expiresIn;
       return { grant: access.signGrant({ cluster: key, created, from, to, expires }), expires: toRfc3339(expires) };
     },
 
     async delete({ cluster }) {
       const { store, liveQueue } = requireWritable(services);
-      const { key, names } = await evaluator.requireCluster(cluster);
+      const { key, names } = await requireCluster(store, cluster);
       await store.deleteCluster(key);
       liveQueue.markDataRemoved(names);
       return OK;

@@ -3,11 +3,9 @@
 import { mapValues } from 'es-toolkit';
 import { Counter, Gauge, Registry } from 'prom-client';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
-import { HOUR, SECOND } from '../../shared/lib/time';
+import { SECOND } from '../../shared/lib/time';
 import type { Services } from './handler-types';
 
-const MAX_CLUSTERS = 50;
-const MAX_OPERATORS = 100;
 const FINDING_LABELS = ['cluster', 'kind', 'severity'];
 const CONDITION_LABELS = ['cluster', 'operator', 'condition'];
 const COLLECTOR_LABELS = ['cluster', 'collector'];
@@ -40,28 +38,23 @@ export class Metrics {
     return new Gauge({ ...options, name: `flapscope_${name}`, registers: [this.registry] });
   });
 
-  async render({ evaluator, writable }: Services): Promise<string> {
+  async render({ judging, writable }: Services): Promise<string> {
     const { gauges } = this;
-    const clusters = await evaluator.store.listClusters();
-    const liveClusters = clusters.filter(({ live }) => live).slice(0, MAX_CLUSTERS);
-    // Only the data's last hour is evaluated, so that an alert on a finding eventually resolves.
-    const windowReports = await Promise.all(liveClusters.map(({ key }) => evaluator.evaluate(key, { last: HOUR })));
+    const { clusterCount, liveClusters } = await judging.call('measureLiveClusters');
     for (const gauge of Object.values(gauges)) gauge.reset();
-    gauges.clusters.set(clusters.length);
+    gauges.clusters.set(clusterCount);
     gauges.store_damaged.set(writable?.store.db.damage ? 1 : 0);
     gauges.ingest_backlog_bytes.set(writable?.liveQueue.backlogBytes ?? 0);
-    for (const { report, analysis } of windowReports) {
-      const cluster = report.cluster.name;
-      const { range } = analysis.model;
-      if (range) gauges.last_observation_timestamp_seconds.set({ cluster }, range.to / SECOND);
-      for (const { kind, severity, known } of report.findings)
-        if (!known) gauges.findings.inc({ cluster, kind, severity });
-      for (const { name, transitions } of report.operators.slice(0, MAX_OPERATORS)) {
+    for (const { cluster: record, lastObservation, findings, operators } of liveClusters) {
+      const cluster = record.name;
+      if (lastObservation !== undefined)
+        gauges.last_observation_timestamp_seconds.set({ cluster }, lastObservation / SECOND);
+      for (const { kind, severity } of findings) gauges.findings.inc({ cluster, kind, severity });
+      for (const { name, transitions } of operators) {
         for (const { type } of CORE_CONDITIONS)
           gauges.transitions.set({ cluster, operator: name, condition: type }, transitions[type] ?? 0);
       }
-      for (const { name, ok, heardAt, unwatched = [] } of writable?.liveQueue.collectorStatuses(analysis.cluster) ??
-        []) {
+      for (const { name, ok, heardAt, unwatched = [] } of writable?.liveQueue.collectorStatuses(record) ?? []) {
         const labels = { cluster, collector: name };
         for (const resource of unwatched) gauges.unwatched.set({ cluster, resource }, 1);
         // A collector that has nothing to watch is neither up nor down.

@@ -1,9 +1,9 @@
-// The handlers that only read: the data of each page, reports to download, and embedded panels.
-import type { Response } from 'express';
+// The handlers that only read: the data of each page, reports to download, and embedded panels. They run in the
+// judging thread.
 import { PANELS } from '../../shared/api/routes';
 import { parseZoom } from '../../shared/charts/time-axis';
 import { UserError } from '../../shared/lib/errors';
-import type { WindowReport } from '../evaluate/evaluator';
+import type { Evaluator, WindowReport } from '../evaluate/evaluator';
 import { resolveWindow } from '../evaluate/window/window-query';
 import { readIndexHtml } from '../export/client-assets';
 import { renderFleetSvg } from '../export/pictures/fleet-picture';
@@ -20,25 +20,23 @@ import { buildOverview } from '../queries/overview';
 import { searchCluster } from '../queries/search/search-cluster';
 import { queryWriteGroups } from '../queries/write-groups';
 import { queryWriteRates } from '../queries/write-rates';
-import type { Handlers, Services } from './handler-types';
-import { findPublicOrigin } from './serve-api';
+import { requireCluster } from '../store/require-cluster';
+import { FileResponse, type CollectorLookup, type QueryHandlers } from './judging/answers';
 
 const FILE_EXTENSIONS = { text: 'txt', markdown: 'md', junit: 'xml', html: 'html' };
 
-/** Sends a picture, or with no extension the client's page, which draws the panel itself. */
-async function sendPanel(response: Response, extension: string, renderSvg: () => Promise<string>): Promise<void> {
+/** Returns a picture, or with no extension the client's page, which draws the panel itself. */
+async function renderPanel(extension: string, renderSvg: () => Promise<string>): Promise<FileResponse> {
   if (!['', 'svg', 'png'].includes(extension)) throw new UserError('A panel comes as a page, as .svg or as .png.', 404);
   const content = extension ? await renderSvg() : await readIndexHtml();
-  response.type(extension || 'html').send(extension === 'png' ? await renderPng(content) : content);
+  return new FileResponse(extension || 'html', extension === 'png' ? await renderPng(content) : content);
 }
 
-export function createQueryHandlers(services: Services) {
-  const { evaluator, writable } = services;
-
+export function createQueryHandlers(evaluator: Evaluator, listCollectors: CollectorLookup) {
   return {
     clusters: async () => (await evaluator.listSummaries()).map((cluster) => describeCluster(cluster)),
 
-    async report({ cluster, query, request, response }) {
+    async report({ cluster, query, origin }) {
       // A report must include the newest live data, whereas a page may reuse an analysis from a moment ago.
       const windowReport = await evaluator.evaluate(cluster, query, true);
       const { report } = windowReport;
@@ -46,15 +44,15 @@ export function createQueryHandlers(services: Services) {
       if (format === 'json') return mask ? maskReport(windowReport) : report;
       const { from, to } = report.range;
       const search = `?${from && to ? `from=${from}&to=${to}&` : ''}revision=${windowReport.analysis.cluster.revision}`;
-      const url = `${findPublicOrigin(services, request)}/clusters/${report.cluster.name}${search}`;
+      const url = `${origin}/clusters/${report.cluster.name}${search}`;
       const document = await renderDocument(windowReport, { format, mask, url });
       const fileName = `flapscope-${mask ? 'masked' : report.cluster.name}.${FILE_EXTENSIONS[format]}`;
-      return void response.attachment(fileName).send(document);
+      return new FileResponse(FILE_EXTENSIONS[format], document, fileName);
     },
 
     async overview({ cluster, query }) {
       const windowReport = await evaluator.evaluate(cluster, query);
-      return buildOverview(windowReport, writable?.liveQueue.collectorStatuses(windowReport.analysis.cluster));
+      return buildOverview(windowReport, await listCollectors(windowReport));
     },
 
     async rates({ cluster, query }) {
@@ -104,19 +102,21 @@ export function createQueryHandlers(services: Services) {
 
     fleet: async ({ query }) => buildFleet(await evaluator.listSummaries(), query),
 
-    async embed({ cluster, query, pathParam, response }) {
+    async embed({ cluster, query, pathParam }) {
       const [name, extension = ''] = pathParam('panel').split('.');
       const panel = PANELS.find((candidate) => candidate === name);
       if (!panel) throw new UserError(`There is no such panel. There are ${PANELS.join(', ')}.`, 404);
       // An unknown cluster is a 404 for the page too, although the page needs no data from it.
-      await evaluator.requireCluster(cluster);
+      await requireCluster(evaluator.store, cluster);
       const renderSvg = async () => renderPanelSvg(await evaluator.evaluate(cluster, query), panel, query);
-      await sendPanel(response, extension, renderSvg);
+      return renderPanel(extension, renderSvg);
     },
 
-    async embedFleet({ query, pathParam, response }) {
+    async embedFleet({ query, pathParam }) {
       const renderSvg = async () => renderFleetSvg(buildFleet(await evaluator.listSummaries(), query), query);
-      await sendPanel(response, pathParam('format'), renderSvg);
+      return renderPanel(pathParam('format'), renderSvg);
     },
-  } satisfies Partial<Handlers>;
+  } satisfies Partial<QueryHandlers>;
 }
+
+export type QueryRoute = keyof ReturnType<typeof createQueryHandlers>;

@@ -1,4 +1,5 @@
 // Authorizes and validates an API request, calls its handler, and sends the result.
+import { mapValues } from 'es-toolkit';
 import type { Request, RequestHandler } from 'express';
 import { z } from 'zod';
 import { ROUTE_SPECS, type RouteSpec } from '../../shared/api/route-schemas';
@@ -36,13 +37,13 @@ function validate<T>(schema: z.ZodType<T>, value: unknown): T {
 
 /** Throws unless the caller may use the route. Returns the validated query, narrowed to the window of any grant. */
 export async function authorizeRequest(services: Services, route: RouteSpec, request: Request): Promise<object> {
-  const { access, evaluator } = services;
+  const { access, store } = services;
   const rights = access.findRights(request);
   if (route.right === 'none' || rights.includes(route.right)) return validate(route.query, request.query);
   const signedGrant = request.query.grant;
   if (typeof signedGrant !== 'string') throw explainMissingRight(request, rights, route.right);
   const grant = access.verifyGrant(signedGrant);
-  const cluster = route.grantable && (await evaluator.store.findCluster(readPathParam(request, 'cluster')));
+  const cluster = route.grantable && (await store.findCluster(readPathParam(request, 'cluster')));
   if (!cluster || cluster.key !== grant.cluster || cluster.created !== grant.created)
     throw new UserError('This share link only shows one cluster, read-only.', 403);
   const query: WindowQuery = validate(route.query, request.query);
@@ -51,8 +52,23 @@ export async function authorizeRequest(services: Services, route: RouteSpec, req
   return { ...query, ...window };
 }
 
-export function serveApiRoute(services: Services, route: ApiRoute, handlers: Handlers): RequestHandler {
-  const handler = handlers[route.name] as (input: HandlerInput) => Promise<unknown>;
+/** Has the judging thread answer a request, and sends the bytes that it returns. */
+async function answerInThread(services: Services, route: RouteName, input: HandlerInput): Promise<void> {
+  const { cluster, query, request, response } = input;
+  const pathParams = mapValues({ ...request.params }, String);
+  const origin = findPublicOrigin(services, request);
+  const answer = await services.judging.call('answer', route, { cluster, query, pathParams, origin });
+  if (answer.fileName) response.attachment(answer.fileName);
+  const type = String(response.type(answer.extension).get('Content-Type'));
+  // Express names the character set by itself only for some types of text.
+  if (answer.isText && !type.includes('charset')) response.type(`${type}; charset=utf-8`);
+  response.send(Buffer.from(answer.bytes.buffer));
+}
+
+/** A route that is not among `handlers` has its handler in the judging thread. */
+export function serveApiRoute(services: Services, route: ApiRoute, handlers: Partial<Handlers>): RequestHandler {
+  const ownHandler = handlers[route.name] as ((input: HandlerInput) => Promise<unknown>) | undefined;
+  const handler = ownHandler ?? ((input: HandlerInput) => answerInThread(services, route.name, input));
   return async (request, response) => {
     const query = await authorizeRequest(services, route, request);
     const body = route.body instanceof z.ZodType ? validate(route.body, await receiveJson(request)) : undefined;

@@ -1,12 +1,7 @@
 // Serves the client's index.html, with tags added for the page that was asked for, and its script and styles.
-import { compact } from 'es-toolkit';
 import type { Request, RequestHandler } from 'express';
 import { ROUTE_SPECS } from '../../shared/api/route-schemas';
 import { routeUrl, type UrlParams } from '../../shared/api/routes';
-import type { Report } from '../../shared/domain/report';
-import { formatIncidentState } from '../../shared/format/incident-text';
-import { VERDICT_LABELS, formatDamage, formatRange } from '../../shared/format/report-text';
-import { formatCount, truncate } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
 import { appendToHead, loadClientAssets, readIndexHtml } from '../export/client-assets';
 import { xmlElement } from '../export/xml';
@@ -15,56 +10,16 @@ import { isEmbedPath } from './guards';
 import type { Services } from './handler-types';
 import { authorizeRequest, findPublicOrigin, readPathParam } from './serve-api';
 
-const MAX_MESSAGE_LENGTH = 200;
+/** The parameters of a page's URL that say what a preview of the link shows. */
+const PREVIEW_PARAMS = ['finding', 'incident', 'zoom'];
 
 /** The API route that a page requests first. */
 type DataRoute = 'overview' | 'fleet';
 
 /** The parameters of a page's URL that also apply to an API route. */
-function pickRouteParams(route: DataRoute, search: URLSearchParams): UrlParams {
-  const names = [...Object.keys(ROUTE_SPECS[route].query.shape), 'grant'];
+function pickRouteParams(route: DataRoute, search: URLSearchParams, moreNames: string[] = []): UrlParams {
+  const names = [...Object.keys(ROUTE_SPECS[route].query.shape), 'grant', ...moreNames];
   return Object.fromEntries(names.map((name) => [name, search.get(name) ?? undefined]));
-}
-
-/** Describes the incident that a link names, or else the first one. Without any, it gives the verdict. */
-function describeIncident({ incidents, verdict, signals }: Report, incident = incidents[0]) {
-  if (!incident) return { title: VERDICT_LABELS[verdict.level], description: verdict.headline };
-  const message =
-    incident.message && `${incident.message.subject} says: ${truncate(incident.message.text, MAX_MESSAGE_LENGTH)}`;
-  const state = `${VERDICT_LABELS[incident.severity]}, ${formatIncidentState(incident)}.`;
-  const others = incidents.length > 1 && `The cluster has ${formatCount(incidents.length - 1, 'other incident')}.`;
-  return {
-    title: incident.title,
-    description: compact([formatDamage(signals), state, others, message ?? `Start at ${incident.start}.`]).join(' '),
-  };
-}
-
-/** Open Graph tags, from which a chat program shows a link's verdict and picture. */
-function renderLinkPreviewTags(report: Report, origin: string, search: URLSearchParams): string {
-  const { cluster, findings, incidents, range } = report;
-  const finding = findings.find(({ id }) => id === search.get('finding'));
-  const linked = incidents.find((incident) =>
-    finding ? incident.findings.includes(finding.id) : incident.id === search.get('incident'),
-  );
-  const imageParams = {
-    cluster: cluster.name,
-    panel: 'summary.png',
-    incident: linked === incidents[0] ? undefined : linked?.id,
-    zoom: search.get('zoom') ?? undefined,
-    ...pickRouteParams('overview', search),
-  };
-  const { title, description } = finding
-    ? { title: finding.kind, description: finding.summary }
-    : describeIncident(report, linked);
-  const properties = {
-    'og:type': 'website',
-    'og:site_name': 'Flapscope',
-    'og:title': `${cluster.name}: ${title}`,
-    'og:description': `${description} (${formatRange(range)})`,
-    'og:image': origin + routeUrl('embed', imageParams),
-  };
-  const tags = Object.entries(properties).map(([property, content]) => xmlElement('meta', { property, content }));
-  return tags.join('') + xmlElement('meta', { name: 'twitter:card', content: 'summary_large_image' });
 }
 
 async function renderHeadTags(services: Services, route: DataRoute, request: Request): Promise<string> {
@@ -77,8 +32,8 @@ async function renderHeadTags(services: Services, route: DataRoute, request: Req
     return xmlElement('link', { rel: 'preload', as: 'fetch', crossorigin: '', href });
   }
   if (!cluster) return '';
-  const { report } = await services.evaluator.evaluate(cluster, query);
-  return renderLinkPreviewTags(report, findPublicOrigin(services, request), search);
+  const params = pickRouteParams(route, search, PREVIEW_PARAMS);
+  return services.judging.call('renderLinkPreviewTags', cluster, query, findPublicOrigin(services, request), params);
 }
 
 /** Anyone gets index.html, which holds no data. The tags do, so they are added only if the caller may use `route`. */
@@ -98,13 +53,13 @@ export const serveNotFound: RequestHandler = async (request, response) => {
   response.send(await readIndexHtml());
 };
 
-/** Sends from memory in one write, so that the script goes out before a request for data occupies the event loop. */
+/** Sends from memory, and compresses each file only once. */
 export function serveAssets(): RequestHandler {
   let assets: ReturnType<typeof loadClientAssets> | undefined;
-  return (request, response, next) => {
+  return async (request, response, next) => {
     assets ??= loadClientAssets();
     const name = readPathParam(request, 'name');
-    const asset = assets.get(name);
+    const asset = (await assets).get(name);
     if (!asset) return next();
     response.type(name).set('Cache-Control', 'public, max-age=31536000, immutable').vary('Accept-Encoding');
     if (request.acceptsEncodings('gzip')) response.set('Content-Encoding', 'gzip').send(asset.gzipped);

@@ -1,8 +1,8 @@
-import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
+import { DuckDBInstance, type DuckDBConnection, type DuckDBDataChunk } from '@duckdb/node-api';
 import { mapValues } from 'es-toolkit';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
-import type { SqlEngine } from './schema';
+import type { ChunkUser, SqlEngine } from './schema';
 import type { SqlValue } from './sql-text';
 import { DiskFullError, StoreDamagedError, isDamage, isFullDisk } from './storage-errors';
 import { addTemporaryPath } from './temporary-paths';
@@ -21,17 +21,33 @@ const DEFAULT_SETTINGS = {
 
 const toDuckDbValue = (value: SqlValue) => (typeof value === 'number' ? BigInt(Math.round(value)) : value);
 
+/** A row is converted only when it is asked for, so a caller can pause between any two. */
+function* convertRows<Row>(chunk: DuckDBDataChunk, names: readonly string[]): Generator<Row> {
+  const columns = names.map((name, index) => ({ name, vector: chunk.getColumnVector(index) }));
+  const { rowCount } = chunk;
+  for (let index = 0; index < rowCount; index++) {
+    const row: Record<string, unknown> = {};
+    for (const { name, vector } of columns) {
+      const cell = vector.getItem(index);
+      row[name] = typeof cell === 'bigint' ? Number(cell) : cell;
+    }
+    yield row as Row;
+  }
+}
+
+async function readChunks<Row>(connection: DuckDBConnection, sql: string, values: QueryValues, use: ChunkUser<Row>) {
+  const bound = Array.isArray(values) ? values.map(toDuckDbValue) : mapValues(values, toDuckDbValue);
+  const result = await connection.run(sql, Object.keys(bound).length > 0 ? bound : undefined);
+  const names = result.columnNames();
+  for (let chunk = await result.fetchChunk(); chunk?.rowCount; chunk = await result.fetchChunk())
+    await use(convertRows<Row>(chunk, names));
+}
+
 function createQuery(connection: DuckDBConnection): Query {
   return async <Row>(sql: string, values: QueryValues = []): Promise<Row[]> => {
-    const bound = Array.isArray(values) ? values.map(toDuckDbValue) : mapValues(values, toDuckDbValue);
-    const result = await connection.runAndReadAll(sql, Object.keys(bound).length > 0 ? bound : undefined);
-    const names = result.columnNames();
-    return result.getRows().map((cells) => {
-      const row: Record<string, unknown> = {};
-      for (const [index, cell] of cells.entries())
-        row[names[index] ?? ''] = typeof cell === 'bigint' ? Number(cell) : cell;
-      return row as Row;
-    });
+    const rows: Row[] = [];
+    await readChunks<Row>(connection, sql, values, (chunk) => void rows.push(...chunk));
+    return rows;
   };
 }
 
@@ -52,12 +68,17 @@ export class DuckDb implements SqlEngine {
   ) {}
 
   query<Row>(sql: string, values?: SqlValue[]): Promise<Row[]> {
-    return this.startSession((query) => query<Row>(sql, values));
+    return this.startSession((connection) => createQuery(connection)<Row>(sql, values));
+  }
+
+  queryInChunks<Row>(sql: string, values: SqlValue[] | undefined, use: ChunkUser<Row>): Promise<void> {
+    return this.startSession((connection) => readChunks(connection, sql, values ?? [], use));
   }
 
   /** Transactions run one at a time, so they never conflict. If `work` calls `discard`, nothing is committed. */
   transaction<T>(work: (query: Query, discard: () => void) => Promise<T>): Promise<T> {
-    const runTransaction = async (query: Query): Promise<T> => {
+    const runTransaction = async (connection: DuckDBConnection): Promise<T> => {
+      const query = createQuery(connection);
       let discarded = false;
       await query('BEGIN');
       // If this throws, closing the connection rolls the transaction back.
@@ -92,7 +113,7 @@ export class DuckDb implements SqlEngine {
   }
 
   /** Runs `work` on a connection of its own, and makes `close` wait for it. */
-  private startSession<T>(work: (query: Query) => Promise<T>): Promise<T> {
+  private startSession<T>(work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
     const session = this.withConnection(work).finally(() => this.sessions.delete(session));
     this.sessions.add(session);
     return session;
@@ -109,7 +130,7 @@ export class DuckDb implements SqlEngine {
     return this.damage;
   }
 
-  private async withConnection<T>(work: (query: Query) => Promise<T>): Promise<T> {
+  private async withConnection<T>(work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
     this.instance ??= this.openInstance();
     let connection: DuckDBConnection | undefined;
     let instance: DuckDBInstance | undefined;
@@ -117,7 +138,7 @@ export class DuckDb implements SqlEngine {
     try {
       instance = await this.instance;
       connection = await instance.connect();
-      return await work(createQuery(connection));
+      return await work(connection);
     } catch (error) {
       // After a failed checkpoint, as on a full disk, DuckDB refuses all work until it is opened again.
       this.needsReopening ||= !connection || /FATAL Error|has been invalidated/.test(String(error));

@@ -91,9 +91,13 @@ export const WRITE_COLUMNS = listColumns(visitWrite);
 export const FORMER_REQUEST_COLUMNS = listColumns(visitFormerRequest);
 export const FIELD_COLUMNS = listColumns(visitFieldText);
 
+export type ChunkUser<Row> = (rows: Iterable<Row>) => Promise<void> | void;
+
 /** What runs the store's queries: the embedded DuckDB, or an engine over a lake. */
 export interface SqlEngine {
   /** If the query is about one cluster, `cluster` names it, so that an engine over a lake opens only its files. */
   query<Row>(sql: string, values?: SqlValue[], cluster?: string): Promise<Row[]>;
+  /** Like `query`, but gives the rows to `use` a few at a time, so that they are never all in the heap at once. */
+  queryInChunks?<Row>(sql: string, values: SqlValue[] | undefined, use: ChunkUser<Row>): Promise<void>;
   close(): Promise<void>;
 }

@@ -76,7 +76,7 @@ export class Store {
   readonly readOnly: boolean = true;
 
   constructor(
-    protected readonly engine: SqlEngine,
+    readonly engine: SqlEngine,
     private readonly scope?: DataScope,
   ) {}
 

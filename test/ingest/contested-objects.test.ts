@@ -106,7 +106,7 @@ describeWith(KUBERNETES, 'the watch of contested objects', () => {
     const store = await EmbeddedStore.open(folder());
     const [liveQueue, stop] = [new LiveQueue(store), new AbortController()];
     setMaxListeners(0, stop.signal);
-    const contested = { evaluator: new Evaluator(store), limits: { watches: 1, versions: 2, linger: 5 * SECOND } };
+    const contested = { judge: new Evaluator(store), limits: { watches: 1, versions: 2, linger: 5 * SECOND } };
     const { stopped } = await watchClusters(config, [], liveQueue, stop.signal, { cycleSeconds: 1 }, contested);
     onTestFinished(async () => {
       stop.abort();

@@ -5,8 +5,7 @@ import { parseObjectKey, subjectName } from '../../../shared/domain/object-keys'
 import { formatList, formatNumber } from '../../../shared/format/values';
 import { errorMessage } from '../../../shared/lib/errors';
 import { MINUTE, wallClock } from '../../../shared/lib/time';
-import type { Evaluator } from '../../evaluate/evaluator';
-import { listContestedObjects } from '../../evaluate/snapshot-episodes';
+import type { BackgroundJudge } from '../../evaluate/evaluator';
 import { mayHoldSecrets } from '../../read/kube/resource-names';
 import { CONTESTED_SOURCE, ObjectWatcher } from './object-watcher';
 import { ResourceUnavailable } from './resource-client';
@@ -59,7 +58,7 @@ export class ContestedWatches {
 
   constructor(
     private readonly shared: ClusterWatch,
-    private readonly evaluator: Evaluator,
+    private readonly judge: BackgroundJudge,
     limits: Partial<ContestedLimits> = {},
   ) {
     this.limits = { ...DEFAULT_LIMITS, ...limits };
@@ -69,10 +68,10 @@ export class ContestedWatches {
     const { cluster, liveQueue, timing, stop } = this.shared;
     while (!stop.aborted) {
       try {
-        const { model } = await this.evaluator.analyse(cluster);
-        await this.adjustWatches(listContestedObjects(model.episodes, wallClock() - this.limits.linger));
+        await this.adjustWatches(await this.judge.listContestedObjects(cluster, wallClock() - this.limits.linger));
         this.publishStatus();
       } catch (error) {
+        if (stop.aborted) break;
         await this.adjustWatches([]);
         liveQueue.reportStatus(cluster, CONTESTED_SOURCE, `The fights cannot be listed: ${errorMessage(error)}`);
       }

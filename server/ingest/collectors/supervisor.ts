@@ -5,13 +5,12 @@ import type { Logger } from 'pino';
 import { checkClusterName } from '../../../shared/domain/cluster';
 import { listInputProblems } from '../../../shared/format/report-text';
 import { DAY, HOUR, MILLISECOND, SECOND, wallClock } from '../../../shared/lib/time';
-import type { Evaluator } from '../../evaluate/evaluator';
+import type { BackgroundJudge } from '../../evaluate/evaluator';
 import type { EmbeddedStore } from '../../store/embedded-store';
 import { applyRetention } from '../../store/retention';
 import { importDemo } from '../import-demo';
 import { importFiles, type ProgressListener } from '../import-files';
 import { deriveClusterName } from '../input-files';
-import { whileJudging } from '../interrupts';
 import { LiveQueue } from '../live-queue';
 import { followAuditLog } from './follow-audit-log';
 import { withFilesAndHistory, type HistoryOptions } from './prometheus-history';
@@ -44,7 +43,7 @@ export class CollectorSupervisor {
 
   constructor(
     readonly store: EmbeddedStore,
-    private readonly evaluator: Evaluator,
+    private readonly judge: BackgroundJudge,
     private readonly log: Logger,
     interrupt: AbortSignal,
   ) {
@@ -58,7 +57,7 @@ export class CollectorSupervisor {
 
   /** Starts the collectors and imports the initial data. Returns the cluster to show first, if a source was given. */
   async start(paths: string[], options: CollectorOptions, withProgress: ProgressDisplay): Promise<string | undefined> {
-    const { store, evaluator, liveQueue, signal } = this;
+    const { store, judge, liveQueue, signal } = this;
     const { follow = [], prometheus, at, capturedAt } = options;
     const [watchedCluster] = await this.startWatches(options);
     const firstPath = paths[0] ?? follow[0];
@@ -70,11 +69,11 @@ export class CollectorSupervisor {
       );
       for (const problem of listInputProblems(inputs).slice(0, MAX_LOGGED_PROBLEMS)) this.log.warn(problem);
       if (notice) this.log.warn(notice);
-      for (const { name } of clusters) await whileJudging(() => evaluator.refreshSummary(name));
+      for (const { name } of clusters) await judge.refreshSummary(name);
     }
     if (follow.length > 0) await liveQueue.createCluster(cluster);
     const hasSource = Boolean(options.kubeconfig || prometheus) || firstPath !== undefined;
-    if (options.demo && !hasSource && (await store.listClusters()).length === 0) await importDemo(store, evaluator);
+    if (options.demo && !hasSource && (await store.listClusters()).length === 0) await importDemo(store, judge);
     this.running.push(this.enforceRetention(options.retention));
     for (const path of follow) this.running.push(followAuditLog(path, cluster, liveQueue, signal));
     return hasSource ? cluster : undefined;
@@ -93,7 +92,7 @@ export class CollectorSupervisor {
     if (!kubeconfig) return [];
     // An unchanged object must be listed again before retention deletes its only record.
     const relistSeconds = Math.min(DAY, retention / 2) / SECOND;
-    const contested = watchContested ? { evaluator: this.evaluator } : undefined;
+    const contested = watchContested ? { judge: this.judge } : undefined;
     const watches = await watchClusters(kubeconfig, context, this.liveQueue, this.signal, { relistSeconds }, contested);
     this.running.push(watches.stopped);
     return watches.clusters;

@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import { toClusterName } from '../../../shared/domain/cluster';
 import { UserError } from '../../../shared/lib/errors';
 import { DAY, SECOND } from '../../../shared/lib/time';
-import type { Evaluator } from '../../evaluate/evaluator';
+import type { BackgroundJudge } from '../../evaluate/evaluator';
 import type { LiveQueue } from '../live-queue';
 import { ContestedWatches, type ContestedLimits } from './contested-watches';
 import { KubeClient } from './kube-client';
@@ -31,7 +31,7 @@ export async function watchClusters(
   liveQueue: LiveQueue,
   stop: AbortSignal,
   timingOverrides: Partial<WatchTiming> = {},
-  contested?: { evaluator: Evaluator; limits?: Partial<ContestedLimits> },
+  contested?: { judge: BackgroundJudge; limits?: Partial<ContestedLimits> },
 ): Promise<{ clusters: string[]; stopped: Promise<unknown> }> {
   const timing = { ...DEFAULT_TIMING, ...timingOverrides };
   const contexts = contextNames.length > 0 ? contextNames : [undefined];
@@ -57,7 +57,7 @@ export async function watchClusters(
         ? pollUntilStopped(resource, shared)
         : new ResourceWatcher(resource, shared).watchUntilStopped(),
     );
-    const ofObjects = contested && new ContestedWatches(shared, contested.evaluator, contested.limits);
+    const ofObjects = contested && new ContestedWatches(shared, contested.judge, contested.limits);
     return ofObjects ? [...ofResources, ofObjects.watchUntilStopped()] : ofResources;
   });
   return { clusters, stopped: Promise.all(watches) };

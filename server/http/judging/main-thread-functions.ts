@@ -1,0 +1,58 @@
+// What the main thread does for the judging thread. DuckDB cannot share an open file between threads, so the main
+// thread runs every query and passes the rows on.
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import type { CollectorStatus } from '../../../shared/api/overview-responses';
+import type { ClusterRecord } from '../../../shared/domain/cluster';
+import type { SqlEngine } from '../../store/schema';
+import type { SqlValue } from '../../store/sql-text';
+import type { CachedResult, Store } from '../../store/store';
+
+/** Rows are passed on in parts of about this size, each of which holds the event loop for a few milliseconds. */
+const PART_CHARACTERS = 256 * 1024;
+/** What it costs to convert a value, besides its text. */
+const CHARACTERS_PER_VALUE = 32;
+
+/** Where the judging thread gets its data from. */
+export interface JudgedData {
+  store: Store;
+  listCollectors: (cluster: ClusterRecord) => CollectorStatus[];
+}
+
+export type RelayedQuery = { id: number; sql: string; values?: SqlValue[]; cluster?: string };
+
+function estimateCharacters(row: object): number {
+  let characters = 0;
+  for (const value of Object.values(row))
+    characters += CHARACTERS_PER_VALUE + (typeof value === 'string' ? value.length : 0);
+  return characters;
+}
+
+/** Gives each full part of the rows to `sendPart`, and returns the rest. So a small result takes only one message. */
+async function queryInParts(engine: SqlEngine, query: RelayedQuery, sendPart: (rows: object[]) => void) {
+  let part: object[] = [];
+  let characters = 0;
+  const addRows = async (rows: Iterable<object>): Promise<void> => {
+    for (const row of rows) {
+      part.push(row);
+      characters += estimateCharacters(row);
+      if (characters < PART_CHARACTERS) continue;
+      sendPart(part);
+      [part, characters] = [[], 0];
+      await yieldToEventLoop();
+    }
+  };
+  if (engine.queryInChunks) await engine.queryInChunks(query.sql, query.values, addRows);
+  else await addRows(await engine.query(query.sql, query.values, query.cluster));
+  return part;
+}
+
+export function createMainThreadFunctions(data: JudgedData, sendRows: (queryId: number, rows: object[]) => void) {
+  const { store, listCollectors } = data;
+  return {
+    query: (query: RelayedQuery) => queryInParts(store.engine, query, (rows) => sendRows(query.id, rows)),
+    saveCachedResult: (result: CachedResult) => store.saveCachedResult(result),
+    listCollectors: async (cluster: ClusterRecord) => listCollectors(cluster),
+  };
+}
+
+export type MainThreadFunctions = ReturnType<typeof createMainThreadFunctions>;
