@@ -19,6 +19,7 @@ import type { ObjectNaming } from '../rules/rule';
 import { listSharedFacts } from '../store/captures/format-1-facts';
 import type { Store } from '../store/store';
 import { summariseCaptures } from './capture-summaries';
+import { mergeLiveCoverage } from './live-coverage';
 import { addSnapshotEpisodes } from './snapshot-episodes';
 import { SliceScanner, describeTooBusyObjects, type SliceResult } from './time-slices';
 
@@ -117,7 +118,8 @@ export async function analyseCluster(
   ]);
   const records = listCapturesAt(stored.captures, cluster.revision);
   const sharedFacts = cluster.captures ? [] : listSharedFacts(newFacts, { ...stored, captures: records });
-  const facts = [...(base?.facts ?? []), ...assignCaptures([...newFacts, ...sharedFacts], records)];
+  const addedFacts = assignCaptures([...newFacts, ...sharedFacts], records);
+  const facts = mergeLiveCoverage([...(base?.facts ?? []), ...addedFacts], records);
   const findApiServer = createAuditLogLookup(records, slices);
   const [replaced, counted] = partition(records, (capture) => findReplacement(capture, records) !== undefined);
   const captures = dateCaptures(counted, facts, cluster.revision);

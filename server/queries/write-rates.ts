@@ -8,6 +8,7 @@ import { managerOrUser } from '../../shared/domain/writes/writers';
 import { groupBy } from '../../shared/lib/lists';
 import { ALL_TIME, MINUTE, clipSpans, enclosingSpan, totalDuration, type Span } from '../../shared/lib/time';
 import type { ClusterAnalysis } from '../evaluate/cluster-analysis';
+import { countInBuckets, type Count } from './bucket-counts';
 import { countAuditedWrites, filterInferredWrites, hasAuditLog } from './write-groups';
 import { listPatterns, type ManagerPattern } from './write-patterns';
 
@@ -27,9 +28,6 @@ const NO_RATES: Omit<Rates, 'lowerBound'> = {
 };
 
 type Series = Rates['series'][number];
-
-/** Some of a manager's writes at one time. The manager is null for one that is not among the busiest. */
-type Count = { ts: number; manager: string | null; writes?: number; conflicts?: number; refused?: number };
 
 interface SourceCounts extends Pick<Rates, 'hiddenHeartbeats' | 'inapplicableFilters'> {
   /** All managers, the busiest first. */
@@ -51,15 +49,14 @@ function countInferred(analysis: ClusterAnalysis, span: Span, filter: WriteFilte
 
 async function countAudited(analysis: ClusterAnalysis, span: Span, filter: WriteFilter, bucket: number) {
   const { store, cluster } = analysis;
-  const [writers, withHeartbeats, refusals] = await Promise.all([
+  const [writers, withHeartbeats] = await Promise.all([
     store.countWritesPerWriter(cluster.key, span, filter),
     filter.heartbeats ? null : countAuditedWrites(analysis, span, { ...filter, heartbeats: true }),
-    store.countOtherRefusalsPerBucket(cluster.key, span, filter, bucket),
   ]);
   const names = rankManagers(writers);
-  const writes = await store.countWritesPerBucket(cluster.key, span, filter, bucket, names.slice(0, MAX_MANAGERS));
+  const counts = await countInBuckets(analysis, span, filter, bucket, names.slice(0, MAX_MANAGERS));
   const hiddenHeartbeats = Math.max(0, (withHeartbeats ?? 0) - sumBy(writers, (writer) => writer.writes));
-  return { names, counts: [...writes, ...refusals], hiddenHeartbeats, inapplicableFilters: [] } satisfies SourceCounts;
+  return { names, counts, hiddenHeartbeats, inapplicableFilters: [] } satisfies SourceCounts;
 }
 
 /** A log that only touches a bucket counts as a minute of it, so that one write in a moment is not shown as a flood. */

@@ -62,9 +62,11 @@ async function withAttachedFile(db: DuckDb, file: string, options: string, work:
   const alias = `other_${hash(file)}`;
   await db.query(`ATTACH ${sqlLiteral(file)} AS ${alias} ${options}`);
   const detach = () => db.query(`DETACH DATABASE IF EXISTS ${alias}`);
-  await work(alias).catch(async (error: unknown) => {
-    await detach().catch(() => undefined);
-    throw error;
-  });
+  await db.memoryLimit
+    .withFullLimit(() => work(alias))
+    .catch(async (error: unknown) => {
+      await detach().catch(() => undefined);
+      throw error;
+    });
   await detach();
 }

@@ -2,6 +2,7 @@ import { DuckDBInstance, type DuckDBConnection, type DuckDBDataChunk } from '@du
 import { mapValues } from 'es-toolkit';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
+import { FULL_MEMORY_LIMIT, MemoryLimit } from './memory-limit';
 import type { ChunkUser, SqlEngine } from './schema';
 import type { SqlValue } from './sql-text';
 import { DiskFullError, StoreDamagedError, isDamage, isFullDisk } from './storage-errors';
@@ -14,6 +15,7 @@ export type Query = <Row>(sql: string, values?: QueryValues) => Promise<Row[]>;
 const IN_MEMORY = ':memory:';
 const DEFAULT_SETTINGS = {
   autoinstall_known_extensions: 'false',
+  memory_limit: FULL_MEMORY_LIMIT,
   preserve_insertion_order: 'false',
   // The default keeps files readable by DuckDB 0.10, but lacks the compression that takes a third off names and IDs.
   storage_compatibility_version: 'v1.5.0',
@@ -55,6 +57,7 @@ function createQuery(connection: DuckDBConnection): Query {
 export class DuckDb implements SqlEngine {
   /** Set once any query has met a damaged part of the file. */
   damage: StoreDamagedError | null = null;
+  readonly memoryLimit = new MemoryLimit();
   private instance: Promise<DuckDBInstance> | null = null;
   private forgetSpillFolder: (() => void) | undefined;
   private connectionCount = 0;
@@ -98,8 +101,8 @@ export class DuckDb implements SqlEngine {
   }
 
   private async openInstance(): Promise<DuckDBInstance> {
-    const memory_limit = process.env.FLAPSCOPE_DB_MEMORY ?? '384MB';
-    const instance = await DuckDBInstance.create(this.file, { ...DEFAULT_SETTINGS, memory_limit, ...this.settings });
+    this.memoryLimit.reset();
+    const instance = await DuckDBInstance.create(this.file, { ...DEFAULT_SETTINGS, ...this.settings });
     // DuckDB removes the folder only when it is closed. Until this process had the file's lock, it may have been another's.
     const spillFolder = this.settings.temp_directory ?? (this.file === IN_MEMORY ? null : `${this.file}.tmp`);
     if (spillFolder) this.forgetSpillFolder = addTemporaryPath(spillFolder);
@@ -114,7 +117,9 @@ export class DuckDb implements SqlEngine {
 
   /** Runs `work` on a connection of its own, and makes `close` wait for it. */
   private startSession<T>(work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
-    const session = this.withConnection(work).finally(() => this.sessions.delete(session));
+    const session = this.memoryLimit
+      .retryWithFullLimit(() => this.withConnection(work))
+      .finally(() => this.sessions.delete(session));
     this.sessions.add(session);
     return session;
   }
@@ -138,6 +143,7 @@ export class DuckDb implements SqlEngine {
     try {
       instance = await this.instance;
       connection = await instance.connect();
+      await this.memoryLimit.apply(createQuery(connection));
       return await work(connection);
     } catch (error) {
       // After a failed checkpoint, as on a full disk, DuckDB refuses all work until it is opened again.

@@ -2,6 +2,7 @@
 // others stay, marked with the batch that replaced them, so that they count again when the better one is removed.
 import { MINUTE, SECOND } from '../../shared/lib/time';
 import type { Query } from './duckdb';
+import { mergeRecentRates } from './rate-rows';
 
 /** An aggregated API server logs a request a moment before the kube-apiserver that forwarded it does. */
 export const MAX_DUPLICATE_GAP = 5 * SECOND;
@@ -90,6 +91,7 @@ export async function countBestRecords(query: Query, inserted: InsertedWrites): 
     await query(mark, near);
   }
   await query(buildRatesUpdate(`${IN_SPAN} AND batch = $batch`, 1), inserted);
+  await mergeRecentRates(query, inserted);
 }
 
 /** After writes have been deleted, the records that they had replaced count again. */

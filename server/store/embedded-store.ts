@@ -51,7 +51,7 @@ export class EmbeddedStore extends Store {
     contents: ImportContents,
     { target, signal }: { target?: ImportTarget; signal?: AbortSignal } = {},
   ) {
-    return this.db.transaction(async (query, discard): Promise<ImportResult['clusters']> => {
+    const commit = async (query: Query, discard: () => void): Promise<ImportResult['clusters']> => {
       const name = await chooseTargetName(this, wantedName, target);
       const names = await chooseClusterNames(
         this,
@@ -73,11 +73,13 @@ export class EmbeddedStore extends Store {
       signal?.throwIfAborted();
       if (!hasChanged) discard();
       return results;
-    });
+    };
+    return this.db.memoryLimit.withFullLimit(() => this.db.transaction(commit));
   }
 
   /** Stores data from a watch, a webhook or a followed log in the same way. Retention may later delete it. */
   commitLive(name: string, contents: LiveContents): Promise<void> {
+    this.db.memoryLimit.lower();
     return this.db.transaction(async (query, discard) => {
       const existing = await this.findForEditing(query, name);
       const before = existing ?? createClusterRecord(name, true);

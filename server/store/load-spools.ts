@@ -67,10 +67,18 @@ function insertWrites(query: Query, { cluster, batch, live }: Batch, rows: strin
   return countRows(query, insert, [cluster, batch, live]);
 }
 
+/**
+ * The spooled facts that live sources have sent before. An ID stands for a fact's time too, and joining on that lets
+ * DuckDB skip the facts of all other times. A fact without a time may have been given one by retention.
+ */
+const STORED_LIVE_FACTS = `SELECT id FROM facts SEMI JOIN spooled USING (id, ts) WHERE cluster = $cluster AND live
+  UNION ALL SELECT id FROM facts SEMI JOIN (FROM spooled WHERE ts IS NULL) AS undated USING (id)
+  WHERE cluster = $cluster AND live`;
+
 /** An imported capture gets all of its facts, so that it stays whole when another one is removed. */
 function insertFacts(query: Query, batch: Batch, rows: string): Promise<number> {
-  const insert = `INSERT INTO facts SELECT $cluster, $batch, $live, * FROM (${rows}) AS spooled
-    ANTI JOIN (SELECT id FROM facts WHERE cluster = $cluster AND live AND $live) AS stored USING (id)
+  const onlyNew = batch.live ? `ANTI JOIN (${STORED_LIVE_FACTS}) AS stored USING (id)` : '';
+  const insert = `INSERT INTO facts WITH spooled AS (${rows}) SELECT $cluster, $batch, $live, * FROM spooled ${onlyNew}
     QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1`;
   return countRows(query, insert, batch);
 }

@@ -19,6 +19,7 @@ import {
 import type { Query } from './duckdb';
 import { buildRatesUpdate, restoreReplacedWrites } from './duplicate-writes';
 import type { EmbeddedStore } from './embedded-store';
+import { mergeAllRates } from './rate-rows';
 import { sqlLiteral } from './sql-text';
 import { SUMMARY_NAME } from './store';
 
@@ -91,7 +92,7 @@ export function applyRetention(store: EmbeddedStore, name: string, cutoff: numbe
     await query(buildRatesUpdate(IS_EXPIRED, -1), { cluster, cutoff });
     await query(`DELETE FROM writes WHERE ${IS_EXPIRED}`, { cluster, cutoff });
     await restoreReplacedWrites(query, cluster);
-    await mergeRates(query, cluster);
+    await mergeAllRates(query, cluster);
     await copyWatchedStatuses(query, cluster, await mergeCoverage(query, record, retained));
     await query(DELETE_EXPIRED_FACTS, { cluster, cutoff });
     await query(DELETE_UNUSED_DELETIONS, { cluster, cutoff });
@@ -100,15 +101,6 @@ export function applyRetention(store: EmbeddedStore, name: string, cutoff: numbe
     await query(DELETE_OLD_RESULTS, { cluster, cutoff });
     return { ...record, epoch: wallClock() };
   });
-}
-
-/** Each batch adds rows of its own to `rates`. This sums them to one row for each minute and writer. */
-async function mergeRates(query: Query, cluster: string): Promise<void> {
-  const sums = `SELECT cluster, ts, username, manager, heartbeat, sum(writes), sum(conflicts) FROM rates
-    WHERE cluster = ? GROUP BY ALL HAVING sum(writes) > 0`;
-  await query(`CREATE TEMP TABLE merged AS ${sums}`, [cluster]);
-  await query('DELETE FROM rates WHERE cluster = ?', [cluster]);
-  await query('INSERT INTO rates SELECT * FROM merged ORDER BY ts');
 }
 
 /** Merges the coverage that arrived batch by batch, and clips it to `retained`. Returns it as it was before. */

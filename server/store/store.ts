@@ -173,6 +173,13 @@ export class Store {
     return this.query(cluster, select);
   }
 
+  /** Like the `changes` of `countWritesPerHour`, but with heartbeats, for the minutes that begin in the window. */
+  countChangesPerMinute(cluster: string, { from, to }: Span): Promise<{ ts: number; changes: number }[]> {
+    const select = sql`SELECT ts, ${integerSum('abs(writes)')} AS changes
+      FROM rates WHERE cluster = ${cluster} AND ts BETWEEN ${from} AND ${to} GROUP BY 1`;
+    return this.query(cluster, select);
+  }
+
   /** Lists the hours in which this store's scope has other writes than the whole cluster has. */
   async listHoursOutsideScope(cluster: string): Promise<number[]> {
     if (!this.scope) return [];

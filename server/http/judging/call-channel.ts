@@ -29,7 +29,6 @@ function listMovedBuffers(result: unknown): ArrayBuffer[] {
 /** One thread's end of the channel. It answers calls of `Own`, and makes calls of `Other`. */
 export class CallChannel<Own extends Functions<Own>, Other extends Functions<Other>> {
   private lastId = 0;
-  private closedBy: Error | null = null;
   /** The calls that this thread has made, and those that it is answering. Each thread numbers its own calls. */
   private readonly callers = new Map<number, Caller>();
   private readonly cancellations = new Map<number, AbortController>();
@@ -37,7 +36,13 @@ export class CallChannel<Own extends Functions<Own>, Other extends Functions<Oth
   constructor(
     private readonly port: MessagePort | Worker,
     private readonly own: Own,
+    /** Abort this when the other thread ends. The calls to that thread then fail, and those from it are cancelled. */
+    private readonly ended?: AbortSignal,
   ) {
+    ended?.addEventListener('abort', () => {
+      for (const { reject } of this.callers.values()) reject(ended.reason);
+      for (const cancellation of this.cancellations.values()) cancellation.abort(ended.reason);
+    });
     port.on('message', (message: Message) => this.receive(message));
   }
 
@@ -45,7 +50,7 @@ export class CallChannel<Own extends Functions<Own>, Other extends Functions<Oth
     name: Name,
     ...args: Parameters<Other[Name]>
   ): Promise<Awaited<ReturnType<Other[Name]>>> {
-    if (this.closedBy) throw this.closedBy;
+    this.ended?.throwIfAborted();
     const id = ++this.lastId;
     const signal = requestCancellation.getStore();
     const cancel = (): void => this.send({ kind: 'cancel', id, reason: packError(signal?.reason) });
@@ -61,19 +66,12 @@ export class CallChannel<Own extends Functions<Own>, Other extends Functions<Oth
     }
   }
 
-  /** Call this when the other thread ends. It fails the calls to that thread, and cancels those that came from it. */
-  close(reason: Error): void {
-    this.closedBy ??= reason;
-    for (const { reject } of this.callers.values()) reject(this.closedBy);
-    for (const cancellation of this.cancellations.values()) cancellation.abort(this.closedBy);
-  }
-
   private send(message: Message, moved: ArrayBuffer[] = []): void {
     this.port.postMessage(message, moved);
   }
 
   private receive(message: Message): void {
-    if (this.closedBy) return;
+    if (this.ended?.aborted) return;
     if (message.kind === 'call') void this.answer(message);
     else if (message.kind === 'cancel') this.cancellations.get(message.id)?.abort(unpackError(message.reason));
     else if (message.kind === 'result') this.callers.get(message.id)?.resolve(message.result);

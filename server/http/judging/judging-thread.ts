@@ -11,7 +11,7 @@ import { createMainThreadFunctions, type JudgedData, type MainThreadFunctions } 
 
 const RESOURCE_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 24 };
 
-type Running = { worker: Worker; channel: CallChannel<MainThreadFunctions, WorkerFunctions> };
+type Running = { worker: Worker; channel: CallChannel<MainThreadFunctions, WorkerFunctions>; ending: AbortController };
 
 const createStoppingError = (): Error => new UserError('The server is stopping.', 503);
 
@@ -54,7 +54,7 @@ export class JudgingThread implements BackgroundJudge {
   /** Ends the thread, whatever it is doing. It starts no query afterwards, so the store may then be closed. */
   async stop(): Promise<void> {
     this.isStopped = true;
-    this.running?.channel.close(createStoppingError());
+    this.running?.ending.abort(createStoppingError());
     await this.running?.worker.terminate();
   }
 
@@ -65,13 +65,15 @@ export class JudgingThread implements BackgroundJudge {
     // This fails only if the thread has ended, and nothing waits for the rows then.
     const sendRows = (queryId: number, rows: object[]): void =>
       void channel.call('addRows', queryId, rows).catch(() => undefined);
-    const channel: Running['channel'] = new CallChannel(worker, createMainThreadFunctions(this.data, sendRows));
+    const ending = new AbortController();
+    const functions = createMainThreadFunctions(this.data, { sendRows, ended: ending.signal });
+    const channel: Running['channel'] = new CallChannel(worker, functions, ending.signal);
     worker.on('error', (cause) => {
       const error = explainFailure(cause);
       this.running = null;
-      channel.close(error);
+      ending.abort(error);
       this.onFailure(error);
     });
-    return { worker, channel };
+    return { worker, channel, ending };
   }
 }

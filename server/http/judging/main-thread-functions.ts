@@ -1,5 +1,7 @@
 // What the main thread does for the judging thread. DuckDB cannot share an open file between threads, so the main
 // thread runs every query and passes the rows on.
+import { Semaphore, clamp } from 'es-toolkit';
+import { availableParallelism } from 'node:os';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { CollectorStatus } from '../../../shared/api/overview-responses';
 import type { ClusterRecord } from '../../../shared/domain/cluster';
@@ -11,6 +13,9 @@ import type { CachedResult, Store } from '../../store/store';
 const PART_CHARACTERS = 256 * 1024;
 /** What it costs to convert a value, besides its text. */
 const CHARACTERS_PER_VALUE = 32;
+
+/** More would finish no sooner, but would take memory, and the threads and cores that live data needs to be stored. */
+const MAX_RUNNING_QUERIES = clamp(availableParallelism() + 1, 3, 8);
 
 /** Where the judging thread gets its data from. */
 export interface JudgedData {
@@ -46,10 +51,26 @@ async function queryInParts(engine: SqlEngine, query: RelayedQuery, sendPart: (r
   return part;
 }
 
-export function createMainThreadFunctions(data: JudgedData, sendRows: (queryId: number, rows: object[]) => void) {
-  const { store, listCollectors } = data;
+interface Receiver {
+  sendRows: (queryId: number, rows: object[]) => void;
+  /** Aborted when the judging thread has ended. */
+  ended: AbortSignal;
+}
+
+export function createMainThreadFunctions({ store, listCollectors }: JudgedData, { sendRows, ended }: Receiver) {
+  // A lake takes no live data, and its queries may be waiting for Trino.
+  const turns = new Semaphore(store.readOnly ? Infinity : MAX_RUNNING_QUERIES);
   return {
-    query: (query: RelayedQuery) => queryInParts(store.engine, query, (rows) => sendRows(query.id, rows)),
+    async query(query: RelayedQuery): Promise<object[]> {
+      await turns.acquire();
+      try {
+        // The store may have been closed meanwhile, and a query would open it again.
+        ended.throwIfAborted();
+        return await queryInParts(store.engine, query, (rows) => sendRows(query.id, rows));
+      } finally {
+        turns.release();
+      }
+    },
     saveCachedResult: (result: CachedResult) => store.saveCachedResult(result),
     listCollectors: async (cluster: ClusterRecord) => listCollectors(cluster),
   };

@@ -1,0 +1,63 @@
+// DuckDB fills its whole memory limit with cached blocks, and has no separate limit for them. A server that takes live
+// data would get there within minutes, so it runs with a lower limit, and has the full one only for work that needs it.
+import { errorMessage } from '../../shared/lib/errors';
+
+const CONFIGURED_LIMIT = process.env.FLAPSCOPE_DB_MEMORY;
+export const FULL_MEMORY_LIMIT = CONFIGURED_LIMIT ?? '384MB';
+const LOW_MEMORY_LIMIT = CONFIGURED_LIMIT ?? '192MB';
+
+/** After these errors the statement or the commit has changed nothing. */
+const OUT_OF_MEMORY = /^Out of Memory Error|^TransactionContext Error.*(?:allocate|pin block)/;
+
+export class MemoryLimit {
+  /** The limit that DuckDB has, once `lastChange` has ended. */
+  private current = FULL_MEMORY_LIMIT;
+  private lastChange: Promise<void> = Promise.resolve();
+  private isLowered = false;
+  private fullLimitUsers = 0;
+
+  /** Holds from the next query on. */
+  lower(): void {
+    this.isLowered = true;
+  }
+
+  /** Call this when the database is opened. */
+  reset(): void {
+    this.current = FULL_MEMORY_LIMIT;
+  }
+
+  /** Call this before each query or transaction. */
+  apply(run: (sql: string) => Promise<unknown>): Promise<void> {
+    this.lastChange = this.lastChange.then(async () => {
+      const wanted = this.isLowered && this.fullLimitUsers === 0 ? LOW_MEMORY_LIMIT : FULL_MEMORY_LIMIT;
+      if (wanted === this.current) return;
+      try {
+        await run(`SET memory_limit = '${wanted}'`);
+        this.current = wanted;
+      } catch {
+        // DuckDB refuses a limit that is below what running queries hold. The next query tries again.
+      }
+    });
+    return this.lastChange;
+  }
+
+  async withFullLimit<T>(work: () => Promise<T>): Promise<T> {
+    this.fullLimitUsers += 1;
+    try {
+      return await work();
+    } finally {
+      this.fullLimitUsers -= 1;
+    }
+  }
+
+  /** Runs `work`, and once more with the full limit if the lower one was not enough. */
+  async retryWithFullLimit<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      const mayHaveBeenLow = this.isLowered && LOW_MEMORY_LIMIT !== FULL_MEMORY_LIMIT;
+      if (!mayHaveBeenLow || !OUT_OF_MEMORY.test(errorMessage(error))) throw error;
+      return this.withFullLimit(work);
+    }
+  }
+}
