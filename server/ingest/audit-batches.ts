@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { UserError } from '../../shared/lib/errors';
 import { LINE_FEED, peek, type Bytes } from '../read/io/bytes';
 import { decodeContent } from './content-encodings';
+import { freeBytes } from './free-bytes';
 import type { InputFile } from './input-files';
 import { withScratchFolder } from './scratch-folder';
 
@@ -57,7 +58,7 @@ async function* breakLongLines(json: Bytes): AsyncGenerator<Buffer, void> {
   }
 }
 
-/** Calls `use` once the whole body has arrived and is unpacked. A large one is in a file until `use` has finished. */
+/** Calls `use` once the whole body has arrived and is unpacked. Its bytes, or its file, last until `use` has finished. */
 export async function withAuditBatch<T>(
   packed: Bytes,
   headers: IncomingHttpHeaders,
@@ -65,7 +66,7 @@ export async function withAuditBatch<T>(
 ): Promise<T> {
   const body = breakLongLines(requireAuditData(decodeContent(packed, headers['content-encoding'], MAX_BATCH_BYTES)));
   const [head, all] = await peek(body, MAX_BYTES_IN_MEMORY);
-  if (head.length < MAX_BYTES_IN_MEMORY) return use({ data: head, size: head.length });
+  if (head.length < MAX_BYTES_IN_MEMORY) return use({ data: head, size: head.length }).finally(() => freeBytes(head));
   // The body is closed at the end, since a full disk leaves part of it unread.
   return withScratchFolder(async (folder) => {
     const file = join(folder, 'batch');

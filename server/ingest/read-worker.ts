@@ -6,6 +6,7 @@ import { readAuditChunk, type ChunkWorkers } from '../read/audit/audit-chunks';
 import { READ_BUFFER_BYTES } from '../read/io/bytes';
 import { readInputFile, type FileResult } from '../read/read-file';
 import { Spool, type SpoolFiles } from '../store/spool';
+import { freeBytes } from './free-bytes';
 import type { InputFile } from './input-files';
 import { runTask, terminateIdleWorkers, type ChunkTask, type FilesTask, type WorkerReply } from './worker-pool';
 
@@ -45,6 +46,7 @@ async function runFilesTask({ inputFiles, scratch, chunkWorkers }: FilesTask) {
   const fileResults: FileResult[] = [];
   const context = { sink, scratch, onBytes, chunkWorkers: chunkReaders };
   for (const inputFile of inputFiles) fileResults.push(await readInputFile(loadIfSmall(inputFile), context));
+  for (const { data } of inputFiles) freeBytes(data);
   terminateIdleWorkers();
   reply({ kind: 'progress', bytesRead: unreportedBytes });
   return { spools: [sink.close(), ...chunkSpools], fileResults };

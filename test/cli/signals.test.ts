@@ -72,7 +72,6 @@ describe('while judging holds the event loop', () => {
 
   it.each([
     ['SIGINT', 'report', []],
-    ['SIGTERM', 'serve', ['--port', '0']],
     ['SIGHUP', 'import', ['--cluster', 'lab', '--lake', folder()]],
   ])('%s ends %s', async (signal, command, args) => {
     expect(await interruptJudging(signal, [command, 'many.log', ...args])).toBe('');

@@ -1,5 +1,6 @@
 // A server analyses, judges, queries and exports in one worker thread, so that its event loop stays free for requests.
 import { createRequire } from 'node:module';
+import { getHeapStatistics } from 'node:v8';
 import { Worker, type ResourceLimits } from 'node:worker_threads';
 import { UserError } from '../../../shared/lib/errors';
 import type { BackgroundJudge } from '../../evaluate/evaluator';
@@ -9,7 +10,15 @@ import type { JudgingFunctions } from './judging-functions';
 import type { WorkerFunctions, WorkerSetup } from './judging-worker';
 import { createMainThreadFunctions, type JudgedData, type MainThreadFunctions } from './main-thread-functions';
 
-const RESOURCE_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 24 };
+/**
+ * With a limit of 2 GB or more, V8 lets a heap grow to four times what is in use before it collects, and otherwise to
+ * less than twice. Node's own limit is lower on a small machine, and `--max-old-space-size` overrides both.
+ */
+const MAX_HEAP_MB = 1536;
+const RESOURCE_LIMITS: ResourceLimits = {
+  maxOldGenerationSizeMb: Math.min(MAX_HEAP_MB, getHeapStatistics().heap_size_limit / 2 ** 20),
+  maxYoungGenerationSizeMb: 24,
+};
 
 type Running = { worker: Worker; channel: CallChannel<MainThreadFunctions, WorkerFunctions>; ending: AbortController };
 
@@ -17,7 +26,8 @@ const createStoppingError = (): Error => new UserError('The server is stopping.'
 
 function explainFailure(cause: NodeJS.ErrnoException): Error {
   if (cause.code !== 'ERR_WORKER_OUT_OF_MEMORY') return new Error('The judging thread has failed.', { cause });
-  const advice = 'Nothing stored is lost. Try again, and if it recurs, give the server more memory.';
+  const advice =
+    'Nothing stored is lost. If it recurs, give the server more with NODE_OPTIONS=--max-old-space-size=MB.';
   return new UserError(`Flapscope ran out of memory while it was judging. ${advice}`, 503);
 }
 
