@@ -258,8 +258,9 @@ export class Store {
   /** Counts the writes of each listed manager in buckets of `width`. All other managers are summed under null. */
   async countWritesPerBucket(cluster: string, window: Span, filter: WriteFilter, width: number, managers: string[]) {
     if (managers.length === 0) return [];
-    const buckets = sql`SELECT ts - ts % ${integerLiteral(width)} AS ts, ${GROUP_KEYS.manager} AS manager,
-      writes, conflicts FROM (${selectCounts(this.source(cluster), window, filter, width % MINUTE === 0)}) AS counts`;
+    // Summing first spares each write the comparison with the list of managers.
+    const buckets = sql`SELECT ts - ts % ${integerLiteral(width)} AS ts, ${GROUP_KEYS.manager} AS manager, ${SUM_COUNTS}
+      FROM (${selectCounts(this.source(cluster), window, filter, width % MINUTE === 0)}) AS counts GROUP BY 1, 2`;
     const select = sql`SELECT ts, CASE WHEN manager IN (${joinSql(managers)}) THEN manager END AS manager, ${SUM_COUNTS}
       FROM (${buckets}) AS buckets GROUP BY 1, 2`;
     return this.query<WriteCounts & { ts: number; manager: string | null }>(cluster, select);
