@@ -16,7 +16,7 @@ import { queryCountedWrites } from '../queries/counted-writes';
 import { buildFleet } from '../queries/fleet';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
-import { buildOverview } from '../queries/overview';
+import { abridgeOverview, buildOverview, queryFinding } from '../queries/overview';
 import { searchCluster } from '../queries/search/search-cluster';
 import { queryWriteGroups } from '../queries/write-groups';
 import { queryWriteRates } from '../queries/write-rates';
@@ -54,6 +54,14 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
       const windowReport = await evaluator.evaluate(cluster, query);
       return buildOverview(windowReport, await listCollectors(windowReport));
     },
+
+    async briefOverview({ cluster, query }) {
+      const windowReport = await evaluator.evaluate(cluster, query);
+      return abridgeOverview(buildOverview(windowReport, await listCollectors(windowReport)));
+    },
+
+    finding: async ({ cluster, query, pathParam }) =>
+      queryFinding(await evaluator.evaluate(cluster, query), pathParam('id')),
 
     async rates({ cluster, query }) {
       const analysis = await evaluator.analyse(cluster, query);

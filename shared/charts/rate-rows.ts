@@ -3,21 +3,23 @@ import { compact, range, sortBy, sum, uniq, uniqBy, upperFirst } from 'es-toolki
 import type { CountedWrites } from '../api/counted-responses';
 import type { ManagerRates, Rates } from '../api/write-responses';
 import { parseObjectKey } from '../domain/object-keys';
-import type { Finding, Report } from '../domain/report';
+import type { BriefFinding, BriefReport } from '../domain/report';
 import { parseRange } from '../domain/report-helpers';
 import { listShortNames } from '../format/counted-text';
-import { formatList } from '../format/values';
+import { formatCount, formatList } from '../format/values';
+import { groupBy } from '../lib/lists';
 import { MINUTE, spansOverlap, type Span } from '../lib/time';
 
 /** A few rows without a finding always stay unfolded, since the busiest writers may be in none. */
 const MIN_PLAIN_ROWS = 2;
+const MAX_NAMED_ROLES = 2;
 const UNNAMED_WRITER = '(no name)';
 
 /** A stretch of time for which writes were counted. A source shows `covered` of it. */
 export type Bucket = Span & { covered: number };
 
 /** A writer's part in a finding. `partners` are the other writers in it. */
-export type Role = { finding: Finding; partners: string[]; isOfRefusals: boolean };
+export type Role = { finding: BriefFinding; partners: string[]; isOfRefusals: boolean };
 
 /** Each list has one count for each bucket, or is empty if all are 0. `refused` and `repeated` are parts of `writes`. */
 export type RateCounts = { writes: number[]; refused: number[]; repeated: number[] };
@@ -54,7 +56,11 @@ function cropToAxis({ buckets, rows }: RateTable, axis: Span): RateTable {
   return { buckets: crop(buckets), rows: rows.map(cropRow).filter(({ writes }) => writes.some(Boolean)) };
 }
 
-function buildManagerRow(manager: ManagerRates, findings: readonly Finding[], buckets: readonly Bucket[]): RateRow {
+function buildManagerRow(
+  manager: ManagerRates,
+  findings: readonly BriefFinding[],
+  buckets: readonly Bucket[],
+): RateRow {
   const { name, other, counts: writes, refused, patterns } = manager;
   const parts = findings.flatMap((finding) => {
     const span = parseRange(finding);
@@ -76,7 +82,7 @@ function buildManagerRow(manager: ManagerRates, findings: readonly Finding[], bu
 }
 
 /** The writers of findings come first, in the order of the incidents. The others follow, the busiest first. */
-export function buildManagerRows(rates: Rates, report: Report, axis: Span): RateTable {
+export function buildManagerRows(rates: Rates, report: BriefReport, axis: Span): RateTable {
   const buckets = rates.covered.map((covered, index) => {
     const from = rates.from + index * rates.bucket;
     return { from, to: from + rates.bucket, covered };
@@ -121,8 +127,17 @@ export function findPeakPerMinute(writes: readonly number[], buckets: readonly B
 }
 
 /** Says it as in `Write fight with olm` or `Hot loop on console-config`. */
-export function describeRole({ finding: { kind, object }, partners }: Role): string {
+function describeRole({ finding: { kind, object }, partners }: Role): string {
   const { name, plural } = parseObjectKey(object);
   const subject = partners.length > 0 ? `with ${formatList(partners)}` : `on ${name || plural}`;
   return `${upperFirst(kind.replaceAll('-', ' '))} ${subject}`;
+}
+
+/** The same part in several findings is said once, as in `Write fight with olm (3 objects)`. */
+export function describeRoles(roles: readonly Role[]): string {
+  const texts = [...groupBy(roles, describeRole)].map(([text, same]) => {
+    const objects = new Set(same.map(({ finding }) => finding.object));
+    return objects.size > 1 ? `${text} (${formatCount(objects.size, 'object')})` : text;
+  });
+  return formatList(texts, MAX_NAMED_ROLES);
 }
