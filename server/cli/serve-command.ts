@@ -8,6 +8,7 @@ import { createApp } from '../http/app';
 import { JudgingThread } from '../http/judging/judging-thread';
 import { CollectorSupervisor } from '../ingest/collectors/supervisor';
 import { waitForSignal } from '../ingest/interrupts';
+import { LiveQueue } from '../ingest/live-queue';
 import { removeAbandonedScratchFolders, withScratchFolder } from '../ingest/scratch-folder';
 import { DuckDbLakeEngine } from '../lake/duckdb-engine';
 import { listLake } from '../lake/lake-layout';
@@ -36,6 +37,14 @@ function createLogger(): Logger {
   return pino({ level, base: undefined, formatters, timestamp: stdTimeFunctions.isoTime }, process.stderr);
 }
 
+async function openWritable(folder: string, log: Logger): Promise<{ store: EmbeddedStore; liveQueue: LiveQueue }> {
+  const store = await EmbeddedStore.open(folder);
+  const liveQueue = new LiveQueue(store, (cluster, source, problem) =>
+    log[problem ? 'warn' : 'info']({ cluster, source }, problem || 'collecting'),
+  );
+  return { store, liveQueue };
+}
+
 async function openLake({ lake = '', trino, trinoCatalog, trinoTimeout }: ServeOptions): Promise<Store> {
   // Listing the lake fails at once if the folder is not a usable one.
   await listLake(lake);
@@ -58,20 +67,18 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
     const temporary = paths.length > 0 && !options.data;
     const storeFolder = temporary ? scratch : resolveDataFolder(options.data);
     const folder = lake ? null : storeFolder;
-    const embedded = folder ? await EmbeddedStore.open(folder) : null;
-    const store = embedded ?? (await openLake(options));
-    const judging: JudgingThread = new JudgingThread(
-      { store, listCollectors: (cluster) => supervisor?.liveQueue.collectorStatuses(cluster) ?? [] },
-      settings,
-      (err) => log.error({ err }, 'the judging thread has ended, and starts again with the next request'),
+    const writable = folder ? await openWritable(folder, log) : null;
+    const store = writable?.store ?? (await openLake(options));
+    const judging = new JudgingThread(writable ?? { store }, settings, (err) =>
+      log.error({ err }, 'the judging thread has ended, and starts again with the next request'),
     );
-    const supervisor = embedded && new CollectorSupervisor(embedded, judging, log, stopping.signal);
+    const supervisor =
+      writable && new CollectorSupervisor(writable.store, writable.liveQueue, judging, log, stopping.signal);
     try {
       const grantSecret = await explainFullDisk('the store', storeFolder, () => loadGrantSecret(folder));
       const access = new Access({ ...authentication, grantSecret });
-      if (embedded && !temporary) await startStoreCheck(embedded, log, stopping.signal);
+      if (writable && !temporary) await startStoreCheck(writable.store, log, stopping.signal);
       const firstCluster = await supervisor?.start(paths, options, withProgress);
-      const writable = supervisor && { store: supervisor.store, liveQueue: supervisor.liveQueue };
       const maxUploadBytes = options.maxUpload * 1024 * 1024;
       const services = { store, judging, writable, access, version, temporary, maxUploadBytes, publicUrl };
       const app = createApp(services, { allowedHosts: listAllowedHosts(options), embedOrigins, log });

@@ -1,6 +1,7 @@
 // Queues live data for the store, and tracks the status of the collectors that send it. Batches that arrive during one
 // commit all go into the next, so that one disk flush makes many of them durable.
 import { compact, uniq } from 'es-toolkit';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CollectorStatus } from '../../shared/api/overview-responses';
 import { isLive } from '../../shared/domain/capture';
 import { checkClusterName, type ClusterRecord } from '../../shared/domain/cluster';
@@ -19,6 +20,8 @@ import { withScratchFolder } from './scratch-folder';
 
 /** While more than this waits to be stored, webhook senders are told to retry later. */
 const MAX_BACKLOG_BYTES = 64 * 1024 * 1024;
+/** While more than this waits, other work leaves the cores to it. An API server drops the events that it cannot send. */
+const GIVE_WAY = { backlogBytes: 12 * 1024 * 1024, maxWaitMs: 500, pollMs: 20 };
 /** A live source's summary lists only its latest problems. */
 const MAX_PROBLEMS = 20;
 /** A longer pause in a live audit log is a gap. An API server is never idle, and its webhook sends every 30 s. */
@@ -82,6 +85,13 @@ export class LiveQueue {
     if (this.backlogBytes > MAX_BACKLOG_BYTES)
       throw new UserError('Flapscope is behind with storing. Send this again in a moment.', 429);
     return this.addToBacklog(bytes);
+  }
+
+  /** Await this before a step of work that can wait. It takes a moment if storing is behind, and else no time. */
+  async giveWay(): Promise<void> {
+    const { backlogBytes, maxWaitMs, pollMs } = GIVE_WAY;
+    for (let waitedMs = 0; this.backlogBytes > backlogBytes && waitedMs < maxWaitMs; waitedMs += pollMs)
+      await sleep(pollMs);
   }
 
   /** Call this with a cluster's names after deleting it, or with none after restoring a backup. */

@@ -81,7 +81,7 @@ describe('a server', () => {
 
 describe('between the threads', () => {
   function startThread(store) {
-    const thread = new JudgingThread({ store, listCollectors: () => [] }, DEFAULT_SETTINGS, () => {});
+    const thread = new JudgingThread({ store }, DEFAULT_SETTINGS, () => {});
     onTestFinished(() => thread.stop());
     return thread;
   }

@@ -1,6 +1,7 @@
 // What keeps the cost and the memory of live data level must not change any result.
 import fc from 'fast-check';
 import { sortBy } from 'es-toolkit';
+import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { auditLog, serviceAccount } from '../../server/demo/simulation';
 import { LiveQueue } from '../../server/ingest/live-queue';
@@ -78,6 +79,16 @@ it("remembers a chart's buckets only for as long as they are right", async () =>
       expect(await count(true)).toEqual(await count(false));
     }
   }
+});
+
+it('makes other work wait while storing is behind, but not for ever', async () => {
+  const queue = new LiveQueue((await openCluster()).store);
+  const race = (waiting) => Promise.race([waiting.then(() => 'at once'), setImmediate('later')]);
+  expect(await race(queue.giveWay())).toBe('at once');
+  queue.reserve(32 * 2 ** 20);
+  const waiting = queue.giveWay();
+  expect(await race(waiting)).toBe('later');
+  await waiting;
 });
 
 it('gives DuckDB less memory once live data arrives, unless a query needs more', async () => {

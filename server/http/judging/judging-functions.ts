@@ -27,7 +27,7 @@ export function createJudgingFunctions(evaluator: Evaluator, listCollectors: Col
       renderLinkPreviewTags((await evaluator.evaluate(cluster, query)).report, origin, params),
 
     measureLiveClusters: () => measureLiveClusters(evaluator),
-    refreshSummary: async (cluster: string) => void (await evaluator.refreshSummary(cluster)),
+    refreshSummary: (cluster: string) => evaluator.refreshSummary(cluster).then(() => undefined),
     listContestedObjects: (cluster: string, since: number) => evaluator.listContestedObjects(cluster, since),
   };
 }

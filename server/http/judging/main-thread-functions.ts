@@ -3,8 +3,8 @@
 import { Semaphore, clamp } from 'es-toolkit';
 import { availableParallelism } from 'node:os';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import type { CollectorStatus } from '../../../shared/api/overview-responses';
 import type { ClusterRecord } from '../../../shared/domain/cluster';
+import type { LiveQueue } from '../../ingest/live-queue';
 import type { SqlEngine } from '../../store/schema';
 import type { SqlValue } from '../../store/sql-text';
 import type { CachedResult, Store } from '../../store/store';
@@ -20,7 +20,8 @@ const MAX_RUNNING_QUERIES = clamp(availableParallelism() + 1, 3, 8);
 /** Where the judging thread gets its data from. */
 export interface JudgedData {
   store: Store;
-  listCollectors: (cluster: ClusterRecord) => CollectorStatus[];
+  /** A lake has none. */
+  liveQueue?: LiveQueue;
 }
 
 export type RelayedQuery = { id: number; sql: string; values?: SqlValue[]; cluster?: string };
@@ -57,13 +58,14 @@ interface Receiver {
   ended: AbortSignal;
 }
 
-export function createMainThreadFunctions({ store, listCollectors }: JudgedData, { sendRows, ended }: Receiver) {
+export function createMainThreadFunctions({ store, liveQueue }: JudgedData, { sendRows, ended }: Receiver) {
   // A lake takes no live data, and its queries may be waiting for Trino.
-  const turns = new Semaphore(store.readOnly ? Infinity : MAX_RUNNING_QUERIES);
+  const turns = new Semaphore(liveQueue ? MAX_RUNNING_QUERIES : Infinity);
   return {
     async query(query: RelayedQuery): Promise<object[]> {
       await turns.acquire();
       try {
+        await liveQueue?.giveWay();
         // The store may have been closed meanwhile, and a query would open it again.
         ended.throwIfAborted();
         return await queryInParts(store.engine, query, (rows) => sendRows(query.id, rows));
@@ -72,7 +74,7 @@ export function createMainThreadFunctions({ store, listCollectors }: JudgedData,
       }
     },
     saveCachedResult: (result: CachedResult) => store.saveCachedResult(result),
-    listCollectors: async (cluster: ClusterRecord) => listCollectors(cluster),
+    listCollectors: async (cluster: ClusterRecord) => liveQueue?.collectorStatuses(cluster) ?? [],
   };
 }
 

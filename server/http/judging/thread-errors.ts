@@ -19,7 +19,7 @@ export function packError(error: unknown): PackedError {
   return {
     className: findKey(ERROR_CLASSES, (errorClass) => error instanceof errorClass),
     message: error.message,
-    properties: { ...pickBy({ ...error }, isPrimitive), stack: error.stack },
+    properties: { ...pickBy(error, isPrimitive), stack: error.stack },
     cause: error.cause === undefined ? undefined : packError(error.cause),
   };
 }

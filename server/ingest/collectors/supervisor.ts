@@ -11,7 +11,7 @@ import { applyRetention } from '../../store/retention';
 import { importDemo } from '../import-demo';
 import { importFiles, type ProgressListener } from '../import-files';
 import { deriveClusterName } from '../input-files';
-import { LiveQueue } from '../live-queue';
+import type { LiveQueue } from '../live-queue';
 import { followAuditLog } from './follow-audit-log';
 import { withFilesAndHistory, type HistoryOptions } from './prometheus-history';
 import { watchClusters } from './watch-cluster';
@@ -36,20 +36,17 @@ type ProgressDisplay = <T>(work: (onProgress: ProgressListener) => Promise<T>) =
 const MAX_LOGGED_PROBLEMS = 20;
 
 export class CollectorSupervisor {
-  readonly liveQueue: LiveQueue;
   private readonly stopping = new AbortController();
   private readonly signal: AbortSignal;
   private readonly running: Promise<unknown>[] = [];
 
   constructor(
-    readonly store: EmbeddedStore,
+    private readonly store: EmbeddedStore,
+    private readonly liveQueue: LiveQueue,
     private readonly judge: BackgroundJudge,
     private readonly log: Logger,
     interrupt: AbortSignal,
   ) {
-    this.liveQueue = new LiveQueue(store, (cluster, source, problem) =>
-      log[problem ? 'warn' : 'info']({ cluster, source }, problem || 'collecting'),
-    );
     this.signal = AbortSignal.any([interrupt, this.stopping.signal]);
     // Every watch listens to this signal, and Node warns about more than ten listeners.
     setMaxListeners(0, this.signal);
