@@ -6,12 +6,21 @@ const CONFIGURED_LIMIT = process.env.FLAPSCOPE_DB_MEMORY;
 export const FULL_MEMORY_LIMIT = CONFIGURED_LIMIT ?? '384MB';
 const LOW_MEMORY_LIMIT = CONFIGURED_LIMIT ?? '192MB';
 
+/**
+ * Before it allocates more than the threshold at once, DuckDB returns the unused memory of its own allocator and of the
+ * C library's to the system. With a low threshold that happens for each batch, whose facts are read into a large buffer.
+ */
+const SETTINGS = {
+  low: `SET allocator_bulk_deallocation_flush_threshold = '8MB'; SET memory_limit = '${LOW_MEMORY_LIMIT}'`,
+  full: `RESET allocator_bulk_deallocation_flush_threshold; SET memory_limit = '${FULL_MEMORY_LIMIT}'`,
+};
+
 /** After these errors the statement or the commit has changed nothing. */
 const OUT_OF_MEMORY = /^Out of Memory Error|^TransactionContext Error.*(?:allocate|pin block)/;
 
 export class MemoryLimit {
-  /** The limit that DuckDB has, once `lastChange` has ended. */
-  private current = FULL_MEMORY_LIMIT;
+  /** The settings that DuckDB has, once `lastChange` has ended. */
+  private current: keyof typeof SETTINGS = 'full';
   private lastChange: Promise<void> = Promise.resolve();
   private isLowered = false;
   private fullLimitUsers = 0;
@@ -23,16 +32,16 @@ export class MemoryLimit {
 
   /** Call this when the database is opened. */
   reset(): void {
-    this.current = FULL_MEMORY_LIMIT;
+    this.current = 'full';
   }
 
   /** Call this before each query or transaction. */
   apply(run: (sql: string) => Promise<unknown>): Promise<void> {
     this.lastChange = this.lastChange.then(async () => {
-      const wanted = this.isLowered && this.fullLimitUsers === 0 ? LOW_MEMORY_LIMIT : FULL_MEMORY_LIMIT;
+      const wanted = this.isLowered && this.fullLimitUsers === 0 ? 'low' : 'full';
       if (wanted === this.current) return;
       try {
-        await run(`SET memory_limit = '${wanted}'`);
+        await run(SETTINGS[wanted]);
         this.current = wanted;
       } catch {
         // DuckDB refuses a limit that is below what running queries hold. The next query tries again.
