@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, symlinkSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
@@ -63,11 +64,36 @@ describe('archives', () => {
     }
   });
 
+  it('reads a gzip file up to shortly before its damage, and says where it stopped', async () => {
+    const [event] = SAMPLES['audit.jsonl'].split('\n');
+    const whole = Buffer.from(`${event}\n`.repeat(1000));
+    // Without compression, the place of each line is known. The second member's first block has no valid type.
+    const damaged = Buffer.concat([gzipSync(whole, { level: 0 }), gzipSync(whole).fill(0xff, 10)]);
+    const { inputs } = await read(damaged);
+    const [{ records, problems }] = inputs;
+    expect(records).toBeGreaterThanOrEqual(800);
+    expect(problems.at(-1)).toEqual({
+      line: records + 1,
+      message: expect.stringContaining('damaged or cut off here (invalid block type, noticed within the next 2 MiB)'),
+    });
+  });
+
   it('reads on past a damaged entry', async () => {
     const result = await read(
       await tar({ a: zip(GATHER).subarray(0, 200), b: gzipSync('text').fill(7, 10), c: SAMPLES['operators.yaml'] }),
     );
     expect([describeStatuses(result), result.problems.length]).toEqual([OPERATORS, 2]);
+  });
+
+  it('reads on past a large tar.gz whose tar is damaged', async () => {
+    const noise = createHash('shake256', { outputLength: 6 * 2 ** 20 }).digest();
+    const inner = await tar({ a: 'text', b: noise });
+    const secondHeader = inner.lastIndexOf('ustar');
+    const damaged = gzipSync(inner.fill(1, secondHeader, secondHeader + 5), { level: 1 });
+    const file = join(folder(), 'outer.tar');
+    writeFileSync(file, await tar({ damaged, c: SAMPLES['operators.yaml'] }));
+    const { stdout } = await flapscope(['report', file, '--format', 'json']);
+    expect(JSON.parse(stdout).inputs.map(({ format }) => format)).toEqual(expect.arrayContaining(['tar', 'objects']));
   });
 
   it('reads on past a zip entry that it cannot open', async () => {

@@ -1,10 +1,9 @@
 // Recognises compression and text encodings by a file's first bytes (its head), and undoes them.
 import { findKey } from 'es-toolkit';
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import { LINE_FEED, READ_BUFFER_BYTES, TEXT_SLICE_BYTES, type Bytes } from './bytes';
-import { decompressXz } from './xz';
+import { LINE_FEED, type Bytes } from './bytes';
+import { decompressGzip } from './gzip';
 import { XZ_SIGNATURE } from './xz-streams';
+import { decompressXzFile } from './xz-thread';
 
 const CARRIAGE_RETURN = 13;
 /** The order matters: a compressed stream can hold a tar header uncompressed. */
@@ -27,7 +26,7 @@ export function isBinary(head: Buffer): boolean {
 /** Undoes one layer of compression or encoding. Returns null if there is none. */
 export function decodeOuterLayer(head: Buffer, bytes: Bytes): Bytes | null {
   if (detectFormat(head) === 'gzip') return decompressGzip(bytes);
-  if (detectFormat(head) === 'xz') return decompressXz(bytes);
+  if (detectFormat(head) === 'xz') return decompressXzFile(bytes);
   // PowerShell's `>` writes UTF-16. Without a byte order mark, ASCII text in it has a zero in every other byte.
   const hasZerosAt = (offset: 0 | 1): boolean =>
     head.length >= 8 && [0, 2, 4, 6].every((index) => head[index + offset] === 0 && head[index + 1 - offset] !== 0);
@@ -35,19 +34,6 @@ export function decodeOuterLayer(head: Buffer, bytes: Bytes): Bytes | null {
   if ((head[0] === 0xfe && head[1] === 0xff) || hasZerosAt(0)) return convertToUtf8(bytes, 'utf-16be');
   const endsLinesWithCr = head.subarray(0, -1).includes(CARRIAGE_RETURN) && !head.includes(LINE_FEED);
   return endsLinesWithCr ? convertToLineFeeds(bytes) : null;
-}
-
-async function* decompressGzip(bytes: Bytes): Bytes {
-  const gunzip = createGunzip({ chunkSize: READ_BUFFER_BYTES });
-  pipeline(bytes, gunzip, () => undefined);
-  try {
-    for await (const chunk of gunzip as Bytes)
-      for (let at = 0; at < chunk.length; at += TEXT_SLICE_BYTES) yield chunk.subarray(at, at + TEXT_SLICE_BYTES);
-  } catch (error) {
-    // What was decompressed before the damage is still in the stream's buffer, and still good.
-    for (let chunk: unknown = gunzip.read(); Buffer.isBuffer(chunk); chunk = gunzip.read()) yield chunk;
-    throw error;
-  }
 }
 
 async function* convertToUtf8(bytes: Bytes, encoding: string): Bytes {
