@@ -176,7 +176,7 @@ export class Store {
   /** Like the `changes` of `countWritesPerHour`, but with heartbeats, for the minutes that begin in the window. */
   countChangesPerMinute(cluster: string, { from, to }: Span): Promise<{ ts: number; changes: number }[]> {
     const select = sql`SELECT ts, ${integerSum('abs(writes)')} AS changes
-      FROM rates WHERE cluster = ${cluster} AND ts BETWEEN ${from} AND ${to} GROUP BY 1`;
+      FROM rates WHERE cluster = ${cluster} AND ts BETWEEN ${from} AND ${to} GROUP BY 1 ORDER BY 1`;
     return this.query(cluster, select);
   }
 

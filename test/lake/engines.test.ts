@@ -68,6 +68,7 @@ const QUERIES = {
   listCachedSummaries: (store) => sortRows(store.listCachedSummaries()),
   contentChecksum: (store) => store.contentChecksum('One'),
   countWritesPerHour: (store) => store.countWritesPerHour('One'),
+  countChangesPerMinute: (store) => store.countChangesPerMinute('One', ALL_TIME),
   listWrittenResources: (store) => store.listWrittenResources('One', ALL_TIME),
   findCandidateObjects: async (store) => {
     const rows = [await store.findCandidateObjects('One', ALL_TIME, CANDIDATE_FILTERS)];
