@@ -44,6 +44,7 @@ export default defineConfig(({ isSsrBuild, mode }) => {
       build: forNode('dist/server', {
         main: 'server/cli/main.ts',
         worker: 'server/ingest/read-worker.ts',
+        'judging-worker': 'server/http/judging/judging-worker.ts',
         'xz-worker': 'server/read/io/xz-worker.ts',
         'worker-pool': 'server/ingest/worker-pool.ts',
       }),

@@ -5,6 +5,7 @@ import { UserError, errorMessage } from '../../shared/lib/errors';
 import { READ_BUFFER_BYTES } from '../read/io/bytes';
 import { readInputFile, type FileResult } from '../read/read-file';
 import { Spool } from '../store/spool';
+import { freeBytes } from './free-bytes';
 import type { InputFile } from './input-files';
 import type { ReadResult, ReadTask, WorkerReply } from './worker-pool';
 
@@ -37,6 +38,7 @@ async function readFiles({ inputFiles, scratch }: ReadTask): Promise<ReadResult>
   const fileResults: FileResult[] = [];
   const context = { sink, scratch, onBytes };
   for (const inputFile of inputFiles) fileResults.push(await readInputFile(loadIfSmall(inputFile), context));
+  for (const { data } of inputFiles) freeBytes(data);
   reply({ kind: 'progress', bytesRead: unreportedBytes });
   return { spools: [sink.close()], fileResults };
 }

@@ -87,7 +87,7 @@ export class Store {
   readonly readOnly: boolean = true;
 
   constructor(
-    protected readonly engine: SqlEngine,
+    readonly engine: SqlEngine,
     private readonly scope?: DataScope,
   ) {}
 
@@ -188,6 +188,13 @@ export class Store {
     const select = sql`SELECT ts - ts % ${integerLiteral(HOUR)} AS ts,
         ${integerSum('writes')} AS writes, ${integerSum('abs(writes)')} AS changes
       FROM rates WHERE cluster = ${cluster} AND NOT heartbeat GROUP BY 1 ORDER BY 1`;
+    return this.query(cluster, select);
+  }
+
+  /** Like the `changes` of `countWritesPerHour`, but with heartbeats, for the minutes that begin in the window. */
+  countChangesPerMinute(cluster: string, { from, to }: Span): Promise<{ ts: number; changes: number }[]> {
+    const select = sql`SELECT ts, ${integerSum('abs(writes)')} AS changes
+      FROM rates WHERE cluster = ${cluster} AND ts BETWEEN ${from} AND ${to} GROUP BY 1 ORDER BY 1`;
     return this.query(cluster, select);
   }
 
@@ -293,8 +300,9 @@ export class Store {
   /** Counts the writes of each listed manager in buckets of `width`. All other managers are summed under null. */
   async countWritesPerBucket(cluster: string, window: Span, filter: WriteFilter, width: number, managers: string[]) {
     if (managers.length === 0) return [];
-    const buckets = sql`SELECT ts - ts % ${integerLiteral(width)} AS ts, ${GROUP_KEYS.manager} AS manager,
-      writes, conflicts FROM (${selectCounts(this.source(cluster), window, filter, width % MINUTE === 0)}) AS counts`;
+    // Summing first spares each write the comparison with the list of managers.
+    const buckets = sql`SELECT ts - ts % ${integerLiteral(width)} AS ts, ${GROUP_KEYS.manager} AS manager, ${SUM_COUNTS}
+      FROM (${selectCounts(this.source(cluster), window, filter, width % MINUTE === 0)}) AS counts GROUP BY 1, 2`;
     const select = sql`SELECT ts, CASE WHEN manager IN (${joinSql(managers)}) THEN manager END AS manager, ${SUM_COUNTS}
       FROM (${buckets}) AS buckets GROUP BY 1, 2`;
     return this.query<WriteCounts & { ts: number; manager: string | null }>(cluster, select);

@@ -73,6 +73,7 @@ const QUERIES = {
   contentChecksum: (store) => store.contentChecksum('One'),
   countWritesPerHour: (store) => store.countWritesPerHour('One'),
   listWrittenResources: (store) => store.listWrittenResources('One', ALL_TIME, MINUTE),
+  countChangesPerMinute: (store) => store.countChangesPerMinute('One', ALL_TIME),
   findCandidateObjects: async (store) => {
     const rows = [await store.findCandidateObjects('One', ALL_TIME, CANDIDATE_FILTERS)];
     for (const filter of CANDIDATE_FILTERS) rows.push(await store.findCandidateObjects('One', ALL_TIME, [filter]));
