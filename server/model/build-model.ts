@@ -3,6 +3,7 @@ import { compact, partition, sortBy, uniq } from 'es-toolkit';
 import type { Fact, NoteFact, SnapshotFact } from '../../shared/domain/facts';
 import type { Captured, CapturedFact, ClusterModel } from '../../shared/domain/model';
 import { CLUSTER_SERVICE_VERSIONS, objectKey, parseObjectKey } from '../../shared/domain/object-keys';
+import { foldSaves, unfoldSaves } from '../../shared/domain/repeated-saves';
 import { findSubjectKind } from '../../shared/domain/subject-kinds';
 import { refusalGroupKey } from '../../shared/domain/writes/refusals';
 import { compareText, groupBy } from '../../shared/lib/lists';
@@ -52,7 +53,6 @@ function addWatchedUntil(snapshot: Captured<SnapshotFact>, watch: readonly Span[
 }
 
 const compareSnapshots = (a: Captured<SnapshotFact>, b: Captured<SnapshotFact>): number =>
-  compareText(a.object, b.object) ||
   a.order - b.order ||
   (a.at ?? a.saved?.to ?? a.assumedAt ?? 0) - (b.at ?? b.saved?.to ?? b.assumedAt ?? 0) ||
   (a.latest ?? 0) - (b.latest ?? 0) ||
@@ -61,6 +61,9 @@ const compareSnapshots = (a: Captured<SnapshotFact>, b: Captured<SnapshotFact>):
   a.capture - b.capture ||
   compareText(a.path, b.path) ||
   a.line - b.line;
+
+const buildSnapshotHistory = (ofOneObject: readonly Captured<SnapshotFact>[]): Captured<SnapshotFact>[] =>
+  foldSaves(addCsvHistory(unfoldSaves(ofOneObject).toSorted(compareSnapshots)));
 
 const compareNotes = (a: NoteFact, b: NoteFact): number =>
   (a.at ?? 0) - (b.at ?? 0) || compareText(a.object + a.message, b.object + b.message);
@@ -81,8 +84,8 @@ export function buildModel(captures: readonly DatedCapture[], findApiServer: Aud
   const snapshotFacts = resolveClusterScopedOwners(selectFacts(facts, 'snapshot')).map((snapshot) =>
     addWatchedUntil(snapshot, csvWatch),
   );
-  const snapshots = groupBy(snapshotFacts.toSorted(compareSnapshots), ({ object }) => object);
-  for (const [object, own] of snapshots) snapshots.set(object, addCsvHistory(own));
+  const snapshotsByObject = [...groupBy(snapshotFacts, ({ object }) => object)].toSorted(([a], [b]) => compareText(a, b));
+  const snapshots = new Map(snapshotsByObject.map(([object, own]) => [object, buildSnapshotHistory(own)]));
   const notes = resolveNamespaces(selectFacts(facts, 'note'), snapshotFacts).toSorted(compareNotes);
   const context = buildContext(selectFacts(facts, 'context'));
   const countedHours = buildCountedHours(captures, assumptions);

@@ -12,6 +12,7 @@ import {
 import { CLUSTER_OPERATORS, operatorKey, parseObjectKey } from '../../shared/domain/object-keys';
 import { describeContradictions } from '../../shared/domain/outdated-quotes';
 import type { Quote, QuoteFact } from '../../shared/domain/quotes';
+import { unfoldOldestFirst } from '../../shared/domain/repeated-saves';
 import { formatList } from '../../shared/format/values';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { MINUTE, enclosingSpan } from '../../shared/lib/time';
@@ -29,7 +30,7 @@ const MAX_PAUSE_IN_SERIES = 5 * MINUTE;
 
 function buildVersionIntervals(facts: StatusFacts, coverage: StatusCoverage): VersionInterval[] {
   const intervals: VersionInterval[] = [];
-  const sorted = sortPreferringObjects(facts.filter(({ versions }) => versions));
+  const sorted = sortPreferringObjects(unfoldOldestFirst(facts.filter(({ versions }) => versions)));
   let seenUntil: number | null = null;
   for (const fact of sorted) {
     const { versions: all = [], precision, path, line } = fact;
@@ -61,7 +62,8 @@ const buildOperator = (object: string, facts: StatusFacts, coverage: StatusCover
 
 const compareObjects = (a: Operator, b: Operator): number => compareText(a.object, b.object);
 
-function findUpdateHistory(facts: StatusFacts = []): UpdateHistoryEntry[] {
+function findUpdateHistory(folded: StatusFacts = []): UpdateHistoryEntry[] {
+  const facts = unfoldOldestFirst(folded);
   const withHistory = sortPreferringObjects(facts.filter(({ history, via }) => history?.length && via !== 'metric'));
   return addMetricUpdates((withHistory.findLast(isFromObject) ?? withHistory.at(-1))?.history ?? [], facts);
 }

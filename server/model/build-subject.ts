@@ -3,6 +3,7 @@ import { partition } from 'es-toolkit';
 import { isFromObject, type StatusFact, type SubjectDetails } from '../../shared/domain/facts';
 import type { Captured, Subject } from '../../shared/domain/model';
 import { parseObjectKey } from '../../shared/domain/object-keys';
+import { unfoldOldestFirst } from '../../shared/domain/repeated-saves';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { buildTimeline } from './condition-timeline';
 import type { StatusCoverage } from './coverage';
@@ -27,16 +28,20 @@ export function sortPreferringObjects(facts: StatusFacts): StatusFacts {
   return [...rest.filter(({ at }) => (at ?? 0) < firstTime), ...objects, ...later];
 }
 
+export const sortByTime = (facts: StatusFacts): Captured<StatusFact>[] =>
+  facts.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0) || a.order - b.order || a.capture - b.capture);
+
 /** `facts` are oldest first. A table shows less than an object does, so it must not erase what an object showed. */
 export const mergeDetails = (facts: readonly StatusFact[]): SubjectDetails =>
   facts.reduce<SubjectDetails>((merged, { details }) => Object.assign(merged, details), {});
 
-export function buildSubject(object: string, facts: StatusFacts, coverage: StatusCoverage): Subject {
+export function buildSubject(object: string, folded: StatusFacts, coverage: StatusCoverage): Subject {
+  const facts = unfoldOldestFirst(folded);
   const observed = facts.flatMap((fact) => fact.conditions.map((condition) => ({ fact, condition })));
   const conditions = [...groupBy(observed, ({ condition }) => condition.type)]
     .map(([type, sameType]) => ({ type, intervals: buildTimeline(sameType, coverage) }))
     .toSorted((a, b) => compareText(a.type, b.type));
-  const datedFacts = facts
+  const datedFacts = folded
     .map((fact) => (fact.saved ? { ...fact, at: fact.saved.to } : fact))
     .filter(({ at }) => at !== null);
   const oldestFirst = sortPreferringObjects(facts);
@@ -46,7 +51,7 @@ export function buildSubject(object: string, facts: StatusFacts, coverage: Statu
     object,
     conditions,
     details: mergeDetails([...facts, ...oldestFirst]),
-    observations: datedFacts.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0) || a.order - b.order),
+    observations: sortByTime(datedFacts),
     watched: coverage.watched,
     deletedAt,
     hasFullStatus: facts.some(

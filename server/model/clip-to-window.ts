@@ -11,8 +11,9 @@ import {
   type VersionInterval,
 } from '../../shared/domain/model';
 import { parseObjectKey } from '../../shared/domain/object-keys';
+import { splitSavesAt } from '../../shared/domain/repeated-saves';
 import { clipSpans, spanContains, spansOverlap, type Span } from '../../shared/lib/time';
-import { mergeDetails } from './build-subject';
+import { mergeDetails, sortByTime } from './build-subject';
 
 /** An interval has its last reason and message. One that outlasts the window gets those that it had at `end`. */
 function rewindMessage(interval: ConditionInterval, type: string, facts: StatusFact[], end: number): ConditionInterval {
@@ -49,14 +50,15 @@ const existsIn = (window: Span, { deletedAt = Infinity }: { deletedAt?: number }
 function clipSubject<S extends Subject>(subject: S, window: Span, keepLast: boolean): S {
   const dropEarlierChange = (interval: ConditionInterval): ConditionInterval =>
     interval.from !== null && interval.from < window.from ? { ...interval, changed: false, unseen: 0 } : interval;
+  const observations = sortByTime(splitSavesAt(subject.observations, window.to));
   const conditions = subject.conditions.map(({ type, intervals }) => {
-    const rewound = intervals.map((interval) => rewindMessage(interval, type, subject.observations, window.to));
+    const rewound = intervals.map((interval) => rewindMessage(interval, type, observations, window.to));
     return { type, intervals: clipIntervals(rewound, window, keepLast).map(dropEarlierChange) };
   });
   // A condition that is first seen after the window stays, with no intervals, so that it does not count as missing.
   const hasIntervals = conditions.some(({ intervals }) => intervals.length > 0);
-  const observedByThen = subject.observations.filter(({ at }) => (at ?? 0) <= window.to);
-  const outlastsWindow = observedByThen.length < subject.observations.length;
+  const observedByThen = observations.filter(({ at }) => (at ?? 0) <= window.to);
+  const outlastsWindow = observedByThen.length < observations.length;
   return {
     ...subject,
     conditions: hasIntervals ? conditions : [],
@@ -103,7 +105,7 @@ function clipSnapshots(snapshots: readonly Captured<SnapshotFact>[], window: Spa
     const watchedUntil = snapshot.watchedUntil && Math.min(snapshot.watchedUntil, end);
     return { ...snapshot, saved, watchedUntil, deletedAt: clipDeletion(snapshot.deletedAt, window) };
   };
-  const earlier = snapshots.filter(({ at, latest }) => (at ?? latest ?? 0) <= end);
+  const earlier = splitSavesAt(snapshots, end).filter(({ at, latest }) => (at ?? latest ?? 0) <= end);
   const kept = existsIn(window, earlier.at(-1)) ? earlier.map(clipTimes) : [];
   const firstObject = snapshots.find(isFromObject);
   if (!firstObject || earlier.some(isFromObject)) return kept;

@@ -9,6 +9,7 @@ import {
 } from '../../shared/domain/facts';
 import type { Captured, ClusterModel } from '../../shared/domain/model';
 import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
+import { listFoldedSaves } from '../../shared/domain/repeated-saves';
 import { findSubjectKind } from '../../shared/domain/subject-kinds';
 import { API_SERVERS, type ApiServer } from '../../shared/domain/writes/api-servers';
 import { groupBy } from '../../shared/lib/lists';
@@ -43,7 +44,9 @@ const listOperators = (statuses: readonly StatusFact[]): Set<string> =>
 function listConditionRecordings(dated: DatedCapture): ConditionRecording[] {
   const coverageFacts = selectCoverage(dated, 'conditions');
   const statuses = coverageFacts.length > 0 ? dated.facts.filter((fact) => fact.kind === 'status') : [];
-  const byPath = groupBy(statuses, ({ path }) => path);
+  const paths = new Set(coverageFacts.map(({ path }) => path));
+  const foldedSaves = statuses.flatMap((fact) => listFoldedSaves(fact, (path) => paths.has(path)));
+  const byPath = groupBy([...statuses, ...foldedSaves], ({ path }) => path);
   const inCapture = listOperators(statuses);
   return coverageFacts.map((fact) => {
     const own = byPath.get(fact.path) ?? [];

@@ -2,6 +2,7 @@
 import { compact, pick, uniqBy } from 'es-toolkit';
 import type { SourceLocation, StatusFact } from '../../shared/domain/facts';
 import { findSubject, type Captured, type ClusterModel, type Evidence } from '../../shared/domain/model';
+import { unfoldOldestFirst } from '../../shared/domain/repeated-saves';
 import type { Finding, NextStep } from '../../shared/domain/report';
 import { formatNextStep } from '../../shared/format/incident-text';
 import { shortHash } from '../../shared/lib/hash';
@@ -44,9 +45,10 @@ function isOngoing(context: RuleContext, { to, needs }: DraftFinding): boolean {
 function locateMessage(context: RuleContext, object: string, condition: DraftCondition): SourceLocation {
   const { type, message, from } = condition;
   const subject = findSubject(context, object);
-  const hasMessage = ({ at, conditions }: Captured<StatusFact>): boolean =>
-    (at ?? 0) >= (from ?? Infinity) && conditions.some((shown) => shown.type === type && shown.message === message);
-  const own = subject?.observations.filter(hasMessage) ?? [];
+  const hasMessage = ({ conditions }: Captured<StatusFact>): boolean =>
+    conditions.some((shown) => shown.type === type && shown.message === message);
+  const withMessage = unfoldOldestFirst(subject?.observations.filter(hasMessage) ?? []);
+  const own = withMessage.filter(({ at }) => (at ?? 0) >= (from ?? Infinity));
   return own.find(({ path, line }) => path === condition.path && line === condition.line) ?? own[0] ?? condition;
 }
 

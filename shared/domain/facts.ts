@@ -7,6 +7,7 @@ import type { ContextFact } from './context-events';
 import type { ExcerptFact } from './log-excerpts';
 import { CLUSTER_OPERATORS, CLUSTER_VERSIONS } from './object-keys';
 import type { QuoteFact } from './quotes';
+import type { Foldable } from './repeated-saves';
 import type { RefusalFact } from './writes/refusals';
 import type { CountsFact } from './writes/request-counts';
 
@@ -300,7 +301,7 @@ export type WithSource<F> = F & SourceLocation;
 export type Fact = WithSource<FactContent>;
 
 /** Equal facts have the same `id`. `storedIn` is the batch of its row, which with `live` says which capture it is in. */
-export type StoredFact = Fact & { id: number; storedIn: number; live: boolean };
+export type StoredFact = Fact & Foldable & { id: number; storedIn: number; live: boolean };
 
 /** Receives what a reader finds. */
 export interface FactSink {

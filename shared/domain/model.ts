@@ -16,13 +16,14 @@ import type {
 } from './facts';
 import type { ExcerptFact } from './log-excerpts';
 import type { InstallFailure, Quote } from './quotes';
+import type { Foldable } from './repeated-saves';
 import type { ApiServer } from './writes/api-servers';
 import type { RefusalFact } from './writes/refusals';
 import type { CountedHour } from './writes/request-counts';
 import type { Writer } from './writes/writers';
 
 /** A fact with its ID and its capture's ID, and with the times that it gets from that capture. */
-export type Captured<F> = WithSource<F> & {
+export type Captured<F> = WithSource<F> & Foldable & {
   id: number;
   capture: number;
   /** For an object without a time: it was saved no earlier than `from`, which may be 0, and is read as of `to`. */
@@ -53,7 +54,10 @@ export interface Subject extends SourceLocation {
   conditions: { type: string; intervals: ConditionInterval[] }[];
   /** Of all its observations together, the later winning. */
   details: SubjectDetails;
-  /** The dated and saved facts, oldest first. An interval has only its last message, and a window may need an earlier one. */
+  /**
+   * The dated and saved facts, oldest first, with repeated saves folded. An interval has only its last message, and a
+   * window may need an earlier one.
+   */
   observations: Captured<StatusFact>[];
   /** When a change of its conditions would have been recorded. */
   watched: Span[];
@@ -106,7 +110,7 @@ export interface ClusterModel {
   installFailure: InstallFailure | null;
   /** The nodes, pools, pods and other objects of `SUBJECT_KINDS`, by object key. */
   subjects: Map<string, Subject>;
-  /** Each object's snapshots, oldest first, by object key. */
+  /** Each object's snapshots, oldest first, by object key. Saves that follow each other unchanged are folded. */
   snapshots: Map<string, Captured<SnapshotFact>[]>;
   /** The times as of which the objects that have no time of their own are read. */
   saveTimes: number[];

@@ -1,6 +1,7 @@
 // A finding is not proven if the part of its file or archive that is missing could have explained it.
 import type { ClusterModel } from '../../../shared/domain/model';
 import { CLUSTER_VERSION_KEY } from '../../../shared/domain/object-keys';
+import { unfoldSaves } from '../../../shared/domain/repeated-saves';
 import type { Finding, InputSummary } from '../../../shared/domain/report';
 
 const isInside = (path: string, archive: InputSummary): boolean => path.startsWith(`${archive.path}/`);
@@ -13,7 +14,7 @@ export function limitConfidenceOfDamaged(
   const damaged = inputs.filter((input) => input.damaged);
   // Another capture's copy of an object says nothing about what the damaged one would have shown.
   const hasIntactCopy = (object: string, archive: InputSummary): boolean =>
-    (model.snapshots.get(object) ?? []).some(
+    unfoldSaves(model.snapshots.get(object) ?? []).some(
       ({ via, path }) => via === 'object' && isInside(path, archive) && damaged.every((cut) => cut.path !== path),
     );
   const couldExcuse = (input: InputSummary, { evidence, needs, object }: Finding): boolean => {

@@ -2,6 +2,7 @@
 import { maxBy, partition, sortBy } from 'es-toolkit';
 import { SURROUNDING_LINES, type LogExcerpt } from '../../../shared/domain/log-excerpts';
 import type { CapturedFact, ClusterModel } from '../../../shared/domain/model';
+import { hasFoldedSaves, listFoldedSaves } from '../../../shared/domain/repeated-saves';
 import type { Finding } from '../../../shared/domain/report';
 import { groupBy } from '../../../shared/lib/lists';
 import { toRfc3339OrNull } from '../../../shared/lib/time';
@@ -64,8 +65,14 @@ export function addExcerpts(findings: Finding[], model: ClusterModel, captures: 
   if (model.excerpts.length === 0) return findings;
   const [previousLogs, surroundings] = partition(model.excerpts, ({ previousLog }) => previousLog !== undefined);
   const excerptsByPath = groupBy(surroundings, ({ path }) => path);
+  const citedLines = new Set(findings.flatMap(({ evidence }) => evidence.map(({ line }) => line)));
+  const mayBeCited = (path: string, line: number): boolean => citedLines.has(line) && excerptsByPath.has(path);
+  const allFacts = captures.flatMap(({ facts }) => facts);
   const factsByLocation = groupBy(
-    captures.flatMap(({ facts }) => facts.filter(({ kind, path }) => kind !== 'excerpt' && excerptsByPath.has(path))),
+    [
+      ...allFacts.filter(({ kind, path, line }) => kind !== 'excerpt' && mayBeCited(path, line)),
+      ...allFacts.filter(hasFoldedSaves).flatMap((fact) => listFoldedSaves(fact, mayBeCited)),
+    ],
     formatLocation,
   );
   const findExcerpt = (record: CitedRecord, object: string): LogExcerpt | undefined => {

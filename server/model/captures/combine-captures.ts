@@ -1,5 +1,6 @@
 // Joins the facts of several captures into one set: a record that two files or captures share counts once, and a
 // deleted object ends at its deletion.
+import { partition } from 'es-toolkit';
 import { isFromObject, type DeletionFact, type SnapshotFact, type StatusFact } from '../../../shared/domain/facts';
 import type { Captured, CapturedFact } from '../../../shared/domain/model';
 import { groupBy } from '../../../shared/lib/lists';
@@ -7,6 +8,7 @@ import { enclosingSpan } from '../../../shared/lib/time';
 import { createChangeFilter } from './copied-changes';
 import { findDistinctNotes } from './copied-notes';
 import { isTimeless, type DatedCapture } from './date-captures';
+import { transformEverySave } from './folded-objects';
 import { markMissingCondition, preferFinerMetrics } from './metric-conditions';
 
 export type ObjectFact = Captured<StatusFact> | Captured<SnapshotFact>;
@@ -30,18 +32,22 @@ function listNewTimelessFacts(captures: readonly DatedCapture[]): CapturedFact[]
   );
 }
 
-function dropRepeatedFacts(captures: readonly DatedCapture[]): readonly CapturedFact[] {
-  if (captures.length === 1) return captures[0]?.facts ?? [];
+/** Copies are in the order of their captures. */
+function dropCopies(facts: readonly CapturedFact[]): CapturedFact[] {
   const byKey = new Map<number | string, CapturedFact>();
-  let hasTimelessFacts = false;
-  for (const fact of captures.flatMap(({ facts }) => facts)) {
+  for (const fact of facts) {
     const key = getRecordKey(fact);
     const first = byKey.get(key);
-    if (isTimeless(fact)) hasTimelessFacts = true;
-    else if (!first) byKey.set(key, fact);
+    if (!first) byKey.set(key, fact);
     else if (fact.saved && fact.saved.to > (first.saved?.to ?? 0)) byKey.set(key, { ...first, saved: fact.saved });
   }
-  return [...byKey.values(), ...(hasTimelessFacts ? listNewTimelessFacts(captures) : [])];
+  return [...byKey.values()];
+}
+
+function dropRepeatedFacts(captures: readonly DatedCapture[]): readonly CapturedFact[] {
+  if (captures.length === 1) return captures[0]?.facts ?? [];
+  const [timeless, others] = partition(captures.flatMap(({ facts }) => facts), isTimeless);
+  return [...transformEverySave(others, dropCopies), ...(timeless.length > 0 ? listNewTimelessFacts(captures) : [])];
 }
 
 /** Without a `resourceVersion`, a time or the place in one file tells which came first. */
@@ -60,7 +66,6 @@ function estimateDeletionTime(deletion: Captured<DeletionFact>, before: readonly
 
 function markDeletions(facts: readonly CapturedFact[]): readonly CapturedFact[] {
   const deletions = facts.filter((fact) => fact.kind === 'deletion');
-  if (deletions.length === 0) return facts;
   const byObject = groupBy(facts.filter(isObjectFact), ({ object }) => object);
   const deletedAt = new Map<CapturedFact, number | undefined>();
   // An object can be created again, so each observation belongs to the first deletion that follows it.
@@ -81,5 +86,6 @@ export function combineCaptures(captures: readonly DatedCapture[], assumptions: 
   const distinct = dropRepeatedFacts(captures)
     .filter(({ kind, id }) => kind !== 'note' || distinctNotes.has(id))
     .flatMap(createChangeFilter(allFacts, assumptions));
-  return markDeletions(preferFinerMetrics(distinct.map(markMissingCondition)));
+  const combined = preferFinerMetrics(distinct.map(markMissingCondition));
+  return combined.some(({ kind }) => kind === 'deletion') ? transformEverySave(combined, markDeletions) : combined;
 }

@@ -1,6 +1,7 @@
 // Chooses the data that a window is judged from, so that what was collected after the window cannot change its findings.
-import { partition, union } from 'es-toolkit';
+import { partition, union, uniq } from 'es-toolkit';
 import { isFromObject } from '../../../shared/domain/facts';
+import { unfoldSaves } from '../../../shared/domain/repeated-saves';
 import { groupBy } from '../../../shared/lib/lists';
 import { enclosingSpan } from '../../../shared/lib/time';
 import { isUndatedObject } from '../observations';
@@ -69,10 +70,10 @@ function keepWhatReachesBack(base: readonly DatedCapture[], candidates: readonly
   const knownParts = new Set<string>();
   return candidates.flatMap((dated): DatedCapture | [] => {
     const observations = dated.facts.filter(isObjectFact).filter(({ object }) => !knownObjects.has(object));
-    const informative = observations.filter((fact) =>
-      listPartsKnownAt(fact, end).some((part) => !knownParts.has(part)),
-    );
-    for (const fact of informative) for (const part of listPartsKnownAt(fact, end)) knownParts.add(part);
+    const informative = observations
+      .map((fact) => ({ object: fact.object, parts: uniq(unfoldSaves([fact]).flatMap((save) => listPartsKnownAt(save, end))) }))
+      .filter(({ parts }) => parts.some((part) => !knownParts.has(part)));
+    for (const { parts } of informative) for (const part of parts) knownParts.add(part);
     const objects = new Set(informative.map(({ object }) => object));
     return objects.size > 0 ? { ...dated, facts: observations.filter(({ object }) => objects.has(object)) } : [];
   });

@@ -4,6 +4,7 @@ import { compact, pick } from 'es-toolkit';
 import type { MessageMatch } from '../../../shared/api/search-responses';
 import type { Condition, SnapshotFact } from '../../../shared/domain/facts';
 import { findSubject, type Captured, type ClusterModel, type Subject } from '../../../shared/domain/model';
+import { unfoldOldestFirst, unfoldSaves } from '../../../shared/domain/repeated-saves';
 import type { Finding } from '../../../shared/domain/report';
 import { parseTime, spanContains, type Span } from '../../../shared/lib/time';
 import type { WindowReport } from '../../evaluate/evaluator';
@@ -28,6 +29,7 @@ const describeCondition = ({
 
 /** An interval has only its last message. The earlier ones are in the observations. */
 function* listConditionMessages({ object, conditions, observations }: Subject, window: Span): Generator<Message> {
+  const everySave = unfoldOldestFirst(observations);
   for (const { type, intervals } of conditions) {
     const lastMessages = new Set<string>();
     for (const interval of intervals) {
@@ -37,7 +39,7 @@ function* listConditionMessages({ object, conditions, observations }: Subject, w
     }
     const lastReasons = new Set(intervals.map(({ reason }) => reason));
     let previous: Condition | undefined;
-    for (const { at, precision, conditions: observed } of observations) {
+    for (const { at, precision, conditions: observed } of everySave) {
       const condition = observed.find((candidate) => candidate.type === type);
       if (!condition || !isInWindow(window, at)) continue;
       const { reason, message } = condition;
@@ -66,7 +68,7 @@ function* listSnapshotMessages(model: ClusterModel, snapshots: Captured<Snapshot
       ...atInstant(at),
     } satisfies Message;
   if (findSubject(model, object)) return;
-  for (const { at, saved, conditions = [] } of snapshots) {
+  for (const { at, saved, conditions = [] } of unfoldSaves(snapshots.filter((own) => own.conditions))) {
     if (!isInWindow(window, at ?? saved?.to ?? null)) continue;
     for (const condition of conditions) {
       const times = atInstant(condition.since ?? at);

@@ -1,6 +1,7 @@
 import { maxBy } from 'es-toolkit';
 import { isFromObject, type OwnerReference } from '../../../shared/domain/facts';
 import type { Evidence } from '../../../shared/domain/model';
+import { unfoldSaves } from '../../../shared/domain/repeated-saves';
 import { nameObject } from '../../../shared/format/incident-text';
 import { groupBy } from '../../../shared/lib/lists';
 import { citeSnapshot } from '../common/citations';
@@ -33,11 +34,12 @@ export const duplicateOwner = defineRule({
   judge: (context) =>
     [...context.snapshots].flatMap(([object, allSnapshots]): DraftFinding | [] => {
       // Tables and `oc describe` do not show owner references.
-      const snapshots = allSnapshots.filter(isFromObject);
-      const [first, last] = [snapshots[0], snapshots.at(-1)];
+      const folded = allSnapshots.filter(isFromObject);
+      const [first, last] = [folded[0], folded.at(-1)];
       const references = last ? findDuplicates(last) : [];
       const [owner] = references;
       if (!first || !last || !owner || references.length < 2) return [];
+      const snapshots = unfoldSaves(folded);
       const subject = context.subjectName(object);
       const { sentence, ...trend } = describeTrend(snapshots.length, findDuplicates(first).length, references.length);
       const command = ocGet(object, '-o jsonpath={.metadata.ownerReferences}');

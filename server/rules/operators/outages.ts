@@ -1,5 +1,6 @@
 // What the rules `unavailable` and `degraded` share: all the time that one condition was bad becomes one finding.
 import type { Operator } from '../../../shared/domain/model';
+import { unfoldSaves } from '../../../shared/domain/repeated-saves';
 import type { Fault } from '../../../shared/domain/subject-kinds';
 import { spansOverlap, totalDuration } from '../../../shared/lib/time';
 import { needsCoverage } from '../common/bursts';
@@ -19,7 +20,7 @@ function durationAfterInstall({ from, to, age }: Outage, installEnd: number): nu
 /** Whether only a source that does not tell its status from Unknown shows the outage. */
 function mayBeUnknown({ observations }: Operator, { type, status, from, to }: Outage): boolean {
   if (from === null || to === null) return false;
-  const shown = observations.flatMap(({ at, until, conditions }) =>
+  const shown = unfoldSaves(observations).flatMap(({ at, until, conditions }) =>
     conditions
       .filter((condition) => condition.type === type && condition.status === status)
       .filter(({ since }) => spansOverlap({ from: since ?? at ?? 0, to: until ?? at ?? 0 }, { from, to })),
