@@ -11,6 +11,7 @@ import type { CrcChecks } from './logs/crc-messages';
 import { ExcerptRecorder } from './logs/excerpt-recorder';
 import type { LoggedDiff } from './logs/status-diffs';
 import type { QuoteState } from './logs/quote-messages';
+import { RepeatedItems } from './text/repeated-items';
 
 /** What a reader returns: true if the input was in its format, and false if the next reader should try. */
 export type Recognized = boolean;
@@ -80,6 +81,8 @@ export class ReadContext {
   unterminatedLine = 0;
   /** The time that the shell's `date` command last printed in the text. */
   lastDate: number | null = null;
+  /** Exists from the second date on, since only a text with several dates holds several saves. */
+  repeatedItems: RepeatedItems | undefined;
   /** Each is called once: with the time of the next `date`, or with null at the end of the input. */
   readonly onNextDateOrEnd: ((at: number | null) => void)[] = [];
   readonly onEnd: (() => void)[] = [];
@@ -90,8 +93,11 @@ export class ReadContext {
   excerptCount = 0;
   lastFact: FactContent | undefined;
   skipped = 0;
+  /** It includes the problems that are too many to list. */
+  problemCount = 0;
   /** The records of auditd and OVN, which are of no use here and no sign of damage. */
   nodeAuditRecords = 0;
+  private collectedFacts: FactContent[] | undefined;
   private ignored = 0;
   private setAside = 0;
   private readonly ignoredLines: number[] = [];
@@ -141,6 +147,7 @@ export class ReadContext {
   }
 
   warn(line: number, cause: string): void {
+    this.problemCount += 1;
     if (this.problems.length >= LIMITS.listedProblems) return;
     this.problems.push({ line, message: truncateWellFormed(cause, LIMITS.problemLength) });
   }
@@ -171,7 +178,17 @@ export class ReadContext {
     }
     this.factCount += 1;
     this.lastFact = fact;
+    this.collectedFacts?.push(fact);
     return () => this.sink.fact({ ...fact, path: this.path, line });
+  }
+
+  /** Calls `read`, and also returns the facts that it emitted. */
+  collectFacts<T>(read: () => T): { result: T; facts: FactContent[] } {
+    const facts: FactContent[] = [];
+    this.collectedFacts = facts;
+    const result = read();
+    this.collectedFacts = undefined;
+    return { result, facts };
   }
 
   emitExcerpt(line: number, excerpt: ExcerptFact): void {
@@ -199,6 +216,7 @@ export class ReadContext {
     // A callback may add another, which this loop then calls too.
     for (const callback of this.onNextDateOrEnd) callback(at);
     this.onNextDateOrEnd.length = 0;
+    if (this.lastDate !== null && at !== null) this.repeatedItems ??= new RepeatedItems(this);
     this.lastDate = at;
   }
 

@@ -1,40 +1,34 @@
 // Loads the facts of objects and tables that were saved with a time. The query returns each state of an object once,
 // with what differs between its saves, so that a week of saves is neither parsed nor held as so many facts.
-import { sortBy } from 'es-toolkit';
-import type { SnapshotFact, StatusFact, StoredFact } from '../../shared/domain/facts';
-import { isPlainSave, listEndsOfRange, type SaveSeries } from '../../shared/domain/repeated-saves';
+import type { Fact, StoredFact } from '../../shared/domain/facts';
+import { listEndsOfRange, type SaveSeries } from '../../shared/domain/repeated-saves';
 import { hash } from '../../shared/lib/hash';
 import { MINUTE, SECOND, type Span } from '../../shared/lib/time';
 import { Sql, integerLiteral, sql, sqlLiteral } from './sql-text';
 
 /** A query collects about this many saves, which bounds its memory. */
 const SAVES_PER_QUERY = 50_000;
-/** With fewer saves, there is none between the first and the last. */
-const MIN_SAVES_TO_FOLD = 3;
 
-const OF_OBJECT = String.raw`"order":\d+,(?:"latest":\w+,)?`;
-const OF_TABLE_ROW = String.raw`"precision":${SECOND},"order":\d+,"batch":"\w+",`;
-/**
- * Matches the properties of a fact's JSON that differ from save to save. A fact that it does not match is still loaded
- * whole. Neither pattern may match twice, because DuckDB replaces the first match and Trino replaces all.
- */
-const OWN_PROPERTIES = new Sql(
-  sqlLiteral(String.raw`"at":\d+,(?:${OF_OBJECT}|${OF_TABLE_ROW})`),
-);
-const AGE = new Sql(sqlLiteral(String.raw`"age":(\d+)`));
+// These match the parts of a fact's JSON that differ from save to save. A fact in any other form has a state of its own.
+// None may match twice, because DuckDB replaces the first match and Trino replaces all.
+const AFTER_TIME_OF_OBJECT = String.raw`"order":\d+`;
+/** `batch` is the hash of the whole table, which matters only for rows that have no time or are those of a watch. */
+const AFTER_TIME_OF_TABLE_ROW = String.raw`"precision":${SECOND},"order":\d+,"batch":"\w+"`;
+const TIME_AND_ORDER = new RegExp(String.raw`"at":\d+,(?:${AFTER_TIME_OF_OBJECT}|${AFTER_TIME_OF_TABLE_ROW})`);
+const AGE = /"age":(\d+)/;
+const ORDER = /"order":(\d+)/;
+
+const toSql = ({ source }: RegExp): Sql => new Sql(sqlLiteral(source));
 
 const IS_DATED_OBSERVATION = new Sql(`NOT live AND ts IS NOT NULL AND kind IN ('status', 'snapshot')`);
-/** Matches the facts that `selectSaves` returns. */
-export const IS_SAVE = sql`(${IS_DATED_OBSERVATION}
-  AND (body LIKE '%"via":"object"%' OR body LIKE '%"via":"text"%' AND body NOT LIKE '%"age":%"age":%'))`;
+/** Matches the facts that `selectSaves` returns. A text that reports a change is no mere save. */
+export const IS_SAVE = sql`(${IS_DATED_OBSERVATION} AND (body LIKE '%"via":"object"%'
+  OR body LIKE '%"via":"text"%' AND body NOT LIKE '%"change":%' AND body NOT LIKE '%"age":%"age":%'))`;
 
 export type MinuteCount = { minute: number; facts: number };
-/** `state` is the JSON that the saves have in common, and `saves` is a JSON list of `SaveCells`. */
-export type StateRow = { storedIn: number; state: string; saves: string };
-type SaveCells = [id: string, path: string, line: string, ownProperties: string | null, age: string | null];
-type SavedFact = StoredFact & (StatusFact | SnapshotFact);
-type Save = Pick<SavedFact, 'id' | 'path' | 'line'> &
-  Partial<Pick<SnapshotFact, 'order' | 'latest'> & { at: number; age: number }>;
+/** `body` is the JSON of one of the saves, and `saves` is a JSON list with the `SaveCells` of each. */
+export type StateRow = { storedIn: number; body: string; saves: string };
+type SaveCells = [id: string, at: string, order: string, line: string, path: string, age: string | null];
 
 /** `facts` is a FROM clause with its WHERE. */
 export const selectMinuteCounts = (facts: Sql): Sql =>
@@ -53,51 +47,41 @@ export function planSpans(counts: readonly MinuteCount[]): Span[] {
 }
 
 export const selectSaves = (facts: Sql, { from, to }: Span): Sql =>
-  sql`SELECT batch AS "storedIn", regexp_replace(regexp_replace(body, ${OWN_PROPERTIES}, ''), ${AGE}, '"age":0') AS state,
-      CAST(array_agg(ARRAY[CAST(id AS VARCHAR), path, CAST(line AS VARCHAR),
-        regexp_extract(body, ${OWN_PROPERTIES}), regexp_extract(body, ${AGE}, 1)]) AS JSON) AS saves
-    ${facts} AND ts BETWEEN ${integerLiteral(from)} AND ${integerLiteral(to)} AND ${IS_SAVE} GROUP BY 1, 2`;
+  sql`SELECT batch AS "storedIn", min(body) AS body, CAST(array_agg(ARRAY[
+      CAST(id AS VARCHAR), CAST(ts AS VARCHAR), regexp_extract(body, ${toSql(ORDER)}, 1),
+      CAST(line AS VARCHAR), path, regexp_extract(body, ${toSql(AGE)}, 1)]) AS JSON) AS saves
+    ${facts} AND ts BETWEEN ${integerLiteral(from)} AND ${integerLiteral(to)} AND ${IS_SAVE}
+    GROUP BY batch, regexp_replace(regexp_replace(body, ${toSql(TIME_AND_ORDER)}, ''), ${toSql(AGE)}, '"age"')`;
 
 /** Keeps one copy of each path, where parsing makes one for each save. */
 function sharePath(path: string, knownPaths: Map<string, string>): string {
-  if (!knownPaths.has(path)) knownPaths.set(path, path);
-  return knownPaths.get(path) ?? path;
+  const known = knownPaths.get(path);
+  if (known === undefined) knownPaths.set(path, path);
+  return known ?? path;
 }
 
-function parseSave([id, path, line, ownProperties, age]: SaveCells, knownPaths: Map<string, string>): Save {
-  // The properties end in a comma.
-  const save = JSON.parse(`{${ownProperties ?? ''}"id":${id},"line":${line}}`) as Save;
-  save.path = sharePath(path, knownPaths);
-  if (age) save.age = Number(age);
-  return save;
-}
-
-function buildFact(common: SavedFact, { age, ...save }: Save): SavedFact {
-  const fact = { ...common, ...save };
-  if (age !== undefined)
-    fact.conditions = fact.conditions?.map((own) => (own.age === undefined ? own : { ...own, age }));
-  return fact;
-}
-
-function buildSeries(state: string, unsorted: readonly Save[]): SaveSeries {
-  const saves = sortBy(unsorted, ['at', 'order', 'id']);
-  return {
-    state: hash(state),
-    ids: saves.map(({ id }) => id),
-    times: saves.map(({ at = 0 }) => at),
-    orders: saves.map(({ order = 0 }) => order),
-    paths: saves.map(({ path }) => path),
-    lines: saves.map(({ line }) => line),
-    latestTimes: saves[0]?.latest === undefined ? undefined : saves.map(({ latest = null }) => latest),
-    ages: saves[0]?.age === undefined ? undefined : saves.map(({ age = 0 }) => age),
+export function parseStateRow({ storedIn, body, saves: json }: StateRow, knownPaths: Map<string, string>): StoredFact[] {
+  const saves = (JSON.parse(json) as SaveCells[])
+    .map(([id, at, order, line, path, age]) => ({
+      id: Number(id),
+      at: Number(at),
+      order: Number(order),
+      line: Number(line),
+      path: sharePath(path, knownPaths),
+      age: Number(age),
+    }))
+    .toSorted((a, b) => a.at - b.at || a.order - b.order || a.id - b.id);
+  const { id = 0, path = '', line = 0 } = saves[0] ?? {};
+  const fact: StoredFact = Object.assign(JSON.parse(body) as Fact, { id, storedIn, live: false, path, line });
+  if (saves.length === 1) return [fact];
+  const series: SaveSeries = {
+    state: hash(body.replace(TIME_AND_ORDER, '').replace(AGE, '"age"')),
+    ids: saves.map((save) => save.id),
+    times: saves.map((save) => save.at),
+    orders: saves.map((save) => save.order),
+    paths: saves.map((save) => save.path),
+    lines: saves.map((save) => save.line),
+    ages: AGE.test(body) ? saves.map((save) => save.age) : undefined,
   };
-}
-
-export function parseStateRow({ storedIn, state, saves: json }: StateRow, knownPaths: Map<string, string>): StoredFact[] {
-  const common = Object.assign(JSON.parse(state) as SavedFact, { storedIn, live: false });
-  const saves = (JSON.parse(json) as SaveCells[]).map((cells) => parseSave(cells, knownPaths));
-  const [anySave] = saves;
-  if (!anySave || saves.length < MIN_SAVES_TO_FOLD || !isPlainSave(common))
-    return saves.map((save) => buildFact(common, save));
-  return listEndsOfRange(buildFact(common, anySave), { series: buildSeries(state, saves), from: 0, to: saves.length });
+  return listEndsOfRange(fact, { series, from: 0, to: saves.length });
 }

@@ -1,7 +1,7 @@
 // A loop that saves objects each minute gives the same facts again and again, at other times and lines. Such saves are
 // held folded: the first and the last are facts, and those between them are only numbers in a `SaveSeries`. No save is
 // lost. Code that needs more than the first and the last unfolds them, for one object at a time.
-import type { Dated, SnapshotFact, SourceLocation, StatusFact, WithSource } from './facts';
+import type { Condition, Dated, SourceLocation } from './facts';
 
 /** The saves that show one object in one state. Each list has an entry for each save, oldest first. */
 export interface SaveSeries {
@@ -12,8 +12,6 @@ export interface SaveSeries {
   orders: number[];
   paths: string[];
   lines: number[];
-  /** Only snapshots have these. They advance with a node's heartbeat. */
-  latestTimes?: (number | null)[];
   /** Only the rows of a table with a SINCE column have these. */
   ages?: number[];
 }
@@ -36,16 +34,10 @@ export interface Foldable {
 
 type FoldableFact = Dated & SourceLocation & Foldable & { id: number; order?: number; capture?: number };
 
-/** Whether the fact does no more than show a state at a known time, so that the next save can repeat it. */
-export function isPlainSave(fact: WithSource<StatusFact | SnapshotFact>): boolean {
-  if (fact.yearless || fact.ago !== undefined) return false;
-  return fact.kind === 'snapshot' || (fact.until === undefined && fact.conditions.every(({ change }) => !change));
-}
-
 /** Makes the fact of one save from any fact with the same state. */
 function restoreSave<F extends FoldableFact>(sameState: F, { series, capture }: SaveRange, index: number): F {
-  const { ids, times, orders, paths, lines, latestTimes, ages } = series;
-  const fact: F & Partial<Pick<SnapshotFact, 'latest' | 'conditions'>> = { ...sameState };
+  const { ids, times, orders, paths, lines, ages } = series;
+  const fact: F & { conditions?: Condition[] } = { ...sameState };
   fact.id = ids[index] ?? 0;
   fact.at = times[index] ?? null;
   fact.order = orders[index];
@@ -54,7 +46,6 @@ function restoreSave<F extends FoldableFact>(sameState: F, { series, capture }: 
   fact.save = { series, index };
   fact.foldedSaves = undefined;
   if (capture !== undefined) fact.capture = capture;
-  if (latestTimes) fact.latest = latestTimes[index];
   if (ages) fact.conditions = fact.conditions?.map((own) => (own.age === undefined ? own : { ...own, age: ages[index] }));
   return fact;
 }

@@ -6,7 +6,7 @@ import { Evaluator } from '../../server/evaluate/evaluator';
 import { buildOverview } from '../../server/queries/overview';
 import { listWindowMessages } from '../../server/queries/search/window-messages';
 import { Store } from '../../server/store/store';
-import { openCluster } from '../support/captures';
+import { DAY_S, openCluster } from '../support/captures';
 import { MIN, OLM_NAMESPACE, at, changeEvent, conflictLine, every, lines, operator, release, stamp } from '../support/fixtures';
 import { dateLine, jsonList, table, withHeartbeat, yamlList } from '../support/saves';
 import { deployment, node, pod } from '../support/subjects';
@@ -14,12 +14,11 @@ import { deployment, node, pod } from '../support/subjects';
 const END = 120 * MIN;
 const OWNER = { apiVersion: 'v1', kind: 'ConfigMap', name: 'owner', uid: 'a' };
 
-const pickTime = (random) => Math.round(random.between(0, END));
-const pickOne = (random, values) => values[Math.floor(random.between(0, values.length))];
+const pickTime = (random) => random.between(0, END);
 
 /** Returns a function that says what a value was at a time, and since when. It takes the values in turn. */
 function generateChanges(random, values, maxChanges) {
-  const count = Math.floor(random.between(0, maxChanges + 1));
+  const count = random.between(0, maxChanges + 1);
   const times = [-END, ...every(0, count).map(() => pickTime(random))].toSorted((a, b) => a - b);
   return (time) => {
     const index = times.findLastIndex((since) => since <= time);
@@ -28,7 +27,7 @@ function generateChanges(random, values, maxChanges) {
 }
 
 /** Returns, for each command that a loop may run, a function that gives its output at a time. */
-function generateCluster(random) {
+function generateCluster(random, heartbeatPeriod = 5 * MIN) {
   const [available, degraded, ready] = [['True', 'False'], ['False', 'True'], [true, false]].map((values) => generateChanges(random, values, 6));
   const [message, version] = [['first', 'second', ''], ['4.19.1', '4.19.2']].map((values) => generateChanges(random, values, 3));
   const phase = generateChanges(random, ['Succeeded', 'Installing'], 8);
@@ -44,7 +43,7 @@ function generateCluster(random) {
     const notReadySince = ready(time).value ? undefined : ready(time).since;
     const progressing = { Progressing: ['True', 0, 'Rolling', message(time).value] };
     return [
-      withHeartbeat(node('w1', { notReadySince }), time - (time % (3 * MIN))),
+      withHeartbeat(node('w1', { notReadySince }), time - (time % heartbeatPeriod)),
       pod('openshift-dns/dns-1', { notReadySince, waiting: notReadySince && 'CrashLoopBackOff' }),
       deployment('openshift-dns/dns', progressing, { ownerReferences: [OWNER, OWNER] }),
     ];
@@ -65,11 +64,11 @@ function generateCluster(random) {
 
 /** Returns the text of each save of a loop that runs some of the commands, with irregular steps and a few pauses. */
 function generateSaves(random, commands) {
-  const chosen = [pickOne(random, commands), ...commands.filter(() => random.between(0, 1) < 0.4)];
-  const clockError = pickOne(random, [0, 0, 0, 4 * MIN]);
+  const chosen = [random.pick(commands), ...commands.filter(() => random.next() < 0.4)];
+  const clockError = random.pick([0, 0, 0, 4 * MIN]);
   const saves = [];
-  for (let time = Math.round(pickTime(random) / 2); time < END; time += pickOne(random, [30, 60, 60, 60, 61, 61, 90, 290, 7 * MIN])) {
-    const logLine = random.between(0, 1) < 0.05 ? conflictLine(time, 'configmaps', 'settings') : '';
+  for (let time = Math.round(pickTime(random) / 2); time < END; time += random.pick([30, 60, 60, 60, 61, 61, 90, 290, 7 * MIN])) {
+    const logLine = random.next() < 0.05 ? conflictLine(time, 'configmaps', 'settings') : '';
     saves.push(dateLine(time + clockError) + logLine + [...new Set(chosen)].map((print) => print(time)).join(''));
   }
   return saves;
@@ -86,12 +85,12 @@ function listEdits(random, cluster) {
     () => cluster.add({ 'copy.txt': `\n${saves.slice(0, 20).join('')}` }),
     () => cluster.add(Object.fromEntries(generateSaves(random, commands).map((text, index) => [`saves/${index}.txt`, text]))),
     () => cluster.add({ 'other-cluster.txt': generateSaves(random, generateCluster(random)).join('') }),
-    () => cluster.add({ 'undated.txt': pickOne(random, commands)(pickTime(random)) }),
+    () => cluster.add({ 'undated.txt': random.pick(commands)(pickTime(random)) }),
     () => cluster.add({ 'events.json': lines(changeEvent(pickTime(random), 'dns', 'Degraded', 'True'), { type: 'DELETED', object: deleted }) }),
   ];
   return [
     () => cluster.add({ 'loop.txt': saves.slice(0, 20).join('') }),
-    ...every(0, 3).map(() => pickOne(random, later)),
+    ...every(0, 3).map(() => random.pick(later)),
   ];
 }
 
@@ -117,7 +116,7 @@ async function expectSameAnswers(random, { store }) {
   const { revision } = await store.findCluster('test');
   const windows = every(0, 8).map(() => {
     const from = pickTime(random);
-    return { from: at(from), to: at(from + pickOne(random, [10, 2 * MIN, 30 * MIN])), revision: pickOne(random, [undefined, ...every(1, revision, 1)]) };
+    return { from: at(from), to: at(from + random.pick([10, 2 * MIN, 30 * MIN])), revision: random.pick([undefined, ...every(1, revision, 1)]) };
   });
   const folded = await listAnswers(store, [{}, ...windows]);
   const spy = vi.spyOn(Store.prototype, 'listFacts').mockImplementation((...batches) => listEveryFact(store, ...batches));
@@ -135,7 +134,7 @@ it.each(every(1, Number(process.env.SEEDS ?? 12), 1))('gives the answers that al
 
 it.each([0, 1, 2, 3, 4, 5])('holds as many facts for 200 unchanged saves as for 20 (command %i)', async (index) => {
   const unchanging = { between: () => 0 };
-  const print = generateCluster(unchanging)[index];
+  const print = generateCluster(unchanging, DAY_S)[index];
   const countFacts = async (saves) => {
     const cluster = await openCluster();
     await cluster.add(every(MIN, saves).map((time) => dateLine(time) + print(time)).join(''));

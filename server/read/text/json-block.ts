@@ -18,7 +18,6 @@ const AFTER_VALUE = /^\s*[,\]}]/;
 const ENDS_WITH_LIST_KEY = new RegExp(`"(?:${LIST_KEYS.join('|')})"\\s*:\\s*$`);
 const LIST_KIND = /"kind"\s*:\s*"(\w{1,80})List"/;
 const OBJECT_START = /\{ ?"/;
-const PUNCTUATION = /["{}[\],]/g;
 /** Matches the part of a V8 syntax error that quotes the text around the fault, which may hold a secret. */
 const QUOTED_SOURCE = /, (?:\.{3})?".*/s;
 /** How far into a line or a document its start and its kind are looked for. */
@@ -92,15 +91,12 @@ class JsonBlock implements TextBlock {
     this.copiedTo = this.firstLine > 0 ? 0 : this.startColumn;
     this.firstLine ||= line;
     this.lastLine = line;
-    for (let index = this.copiedTo; ; index++) {
-      PUNCTUATION.lastIndex = index;
-      if (!PUNCTUATION.test(text)) break;
-      index = PUNCTUATION.lastIndex - 1;
+    for (let index = this.copiedTo; index < text.length; index++) {
       const character = text[index];
       if (character === '"') index = findStringEnd(text, index);
       else if (character === ',') this.countValue();
       else if (character === '{' || character === '[') this.openBracket(text, index);
-      else if (this.closeBracket(text, index)) return text.slice(index + (text[index + 1] === ',' ? 2 : 1));
+      else if ((character === '}' || character === ']') && this.closeBracket(text, index)) return text.slice(index + (text[index + 1] === ',' ? 2 : 1));
       // A string that does not end in its line means that the document is cut off.
       if (index < 0) return '';
     }
@@ -135,8 +131,7 @@ class JsonBlock implements TextBlock {
       this.listDepth = -1;
     } else if (this.item && this.depth === this.listDepth) {
       this.copyText(text, index + 1);
-      const item = this.parse(this.item.text, this.item.line);
-      if (item) this.document.readItem(item, this.item.line);
+      this.readItem(this.item.text, this.item.line);
       this.values = this.item.valuesBefore;
       this.item = null;
     }
@@ -145,6 +140,13 @@ class JsonBlock implements TextBlock {
     const value = this.parse(this.outerText, this.firstLine);
     if (value) this.document.end(value, this.firstLine);
     return true;
+  }
+
+  private readItem(text: string, line: number): void {
+    this.document.readItemText(text, line, () => {
+      const item = this.parse(text, line);
+      if (item) this.document.readItem(item, line);
+    });
   }
 
   private countValue(): void {

@@ -45,6 +45,7 @@ export class ParsedDocument {
   /** The text is cut off or has gaps, so an object may really have the fields that it seems to lack. */
   incomplete = false;
   private hasItems = false;
+  private lastObjectKey: string | undefined;
   private readonly objectKeys = new Set<string>();
 
   /** `isEmbedded` means that it was found in the middle of prose, where braces need not be data. */
@@ -52,6 +53,24 @@ export class ParsedDocument {
     private readonly context: ReadContext,
     private readonly isEmbedded = false,
   ) {}
+
+  /** `read` parses the text of an item and gives it to `readItem`. It is not called if an earlier save had that text. */
+  readItemText(text: string, line: number, read: () => void): void {
+    const { repeatedItems, command } = this.context;
+    if (!repeatedItems) return read();
+    const surroundings = `${this.itemKind} ${this.incomplete} ${command}`;
+    const knownObject = repeatedItems.emitIfKnown(text, surroundings, line);
+    if (knownObject) {
+      this.hasItems = true;
+      this.objectKeys.add(knownObject);
+      return;
+    }
+    repeatedItems.readAndRemember(text, surroundings, () => {
+      this.lastObjectKey = undefined;
+      read();
+      return this.lastObjectKey;
+    });
+  }
 
   readItem(value: unknown, line: number, depth = 0): void {
     const { context } = this;
@@ -73,6 +92,7 @@ export class ParsedDocument {
       return;
     }
     const objectKey = readObject(value, line, context, this);
+    this.lastObjectKey = objectKey ?? undefined;
     if (objectKey) this.objectKeys.add(objectKey);
     else if (!readJsonLog(value, line, context)) this.readUnrecognised(value, line);
   }

@@ -128,7 +128,9 @@ class YamlBlock implements TextBlock {
   private endItem(): void {
     if (!this.item) return;
     const { lines, firstLine } = this.item;
-    for (const value of asArray(this.parse(lines, firstLine))) this.document.readItem(value, firstLine);
+    this.document.readItemText(lines.join('\n'), firstLine, () => {
+      for (const value of asArray(this.parse(lines, firstLine))) this.document.readItem(value, firstLine);
+    });
     this.item = null;
   }
 
