@@ -84,7 +84,9 @@ export function buildModel(captures: readonly DatedCapture[], findApiServer: Aud
   const snapshotFacts = resolveClusterScopedOwners(selectFacts(facts, 'snapshot')).map((snapshot) =>
     addWatchedUntil(snapshot, csvWatch),
   );
-  const snapshotsByObject = [...groupBy(snapshotFacts, ({ object }) => object)].toSorted(([a], [b]) => compareText(a, b));
+  const snapshotsByObject = [...groupBy(snapshotFacts, ({ object }) => object)].toSorted(([a], [b]) =>
+    compareText(a, b),
+  );
   const snapshots = new Map(snapshotsByObject.map(([object, own]) => [object, buildSnapshotHistory(own)]));
   const notes = resolveNamespaces(selectFacts(facts, 'note'), snapshotFacts).toSorted(compareNotes);
   const context = buildContext(selectFacts(facts, 'context'));

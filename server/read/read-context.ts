@@ -179,7 +179,8 @@ export class ReadContext {
     this.factCount += 1;
     this.lastFact = fact;
     this.collectedFacts?.push(fact);
-    return () => this.sink.fact({ ...fact, path: this.path, line });
+    // In Node 20, a spread that is followed by new properties takes ten times as long.
+    return () => this.sink.fact(Object.assign({}, fact, { path: this.path, line }));
   }
 
   /** Calls `read`, and also returns the facts that it emitted. */

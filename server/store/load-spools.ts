@@ -68,11 +68,18 @@ function insertWrites(query: Query, { cluster, batch, live }: Batch, rows: strin
 }
 
 /** An imported capture gets all of its facts, so that it stays whole when another one is removed. */
-function insertFacts(query: Query, batch: Batch, rows: string): Promise<number> {
-  const insert = `INSERT INTO facts SELECT $cluster, $batch, $live, * FROM (${rows}) AS spooled
-    ANTI JOIN (SELECT id FROM facts WHERE cluster = $cluster AND live AND $live) AS stored USING (id)
-    QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1`;
-  return countRows(query, insert, batch);
+async function insertFacts(query: Query, batch: Batch, rows: string): Promise<number> {
+  const insert = (clauses: string): Promise<number> =>
+    countRows(query, `INSERT INTO facts SELECT $cluster, $batch, $live, * FROM (${rows}) AS spooled ${clauses}`, batch);
+  const keepFirstCopy = 'QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1';
+  if (batch.live)
+    return insert(
+      `ANTI JOIN (SELECT id FROM facts WHERE cluster = $cluster AND live) AS stored USING (id) ${keepFirstCopy}`,
+    );
+  // Only facts with copies are sorted. The others keep the order of their file, so one span of time lies in few blocks.
+  const select = `CREATE OR REPLACE TEMP TABLE copied AS SELECT id FROM (${rows}) GROUP BY id HAVING count(*) > 1`;
+  if ((await countRows(query, select, [])) === 0) return insert('');
+  return (await insert('WHERE id NOT IN (FROM copied)')) + (await insert(`WHERE id IN (FROM copied) ${keepFirstCopy}`));
 }
 
 /** Retention may delete a live fact, so an import that repeats one still adds something. */

@@ -11,7 +11,15 @@ import { hash } from '../../shared/lib/hash';
 import { ALL_TIME, HOUR, MINUTE, type Span } from '../../shared/lib/time';
 import { deriveCaptures, type CapturesAndInputs, type RowSource } from './captures/format-1-captures';
 import { MAX_DUPLICATE_GAP } from './duplicate-writes';
-import { IS_SAVE, parseStateRow, planSpans, selectMinuteCounts, selectSaves, type MinuteCount, type StateRow } from './saved-facts';
+import {
+  MAY_BE_SAVE,
+  parseStateRow,
+  planSpans,
+  selectMinuteCounts,
+  selectSaves,
+  type MinuteCount,
+  type StateRow,
+} from './saved-facts';
 import { IS_COMPARED_FACT, WRITE_COLUMNS, type SqlEngine } from './schema';
 import { selectWrittenObjects } from './search-sql';
 import { Sql, integerLiteral, joinSql, sql } from './sql-text';
@@ -124,12 +132,14 @@ export class Store {
    */
   async listFacts(cluster: string, afterBatch: number, lastBatch: number): Promise<StoredFact[]> {
     const source = sql`FROM facts WHERE cluster = ${cluster} AND batch > ${afterBatch} AND batch <= ${lastBatch}`;
-    const select = sql`SELECT id, batch AS "storedIn", live, path, line, body ${source} AND NOT ${IS_SAVE}`;
+    const select = sql`SELECT id, batch AS "storedIn", live, path, line, body ${source} AND NOT ${MAY_BE_SAVE}`;
     const [rows, minutes] = await Promise.all([
       this.query<FactRow & JsonRow>(cluster, select),
       this.query<MinuteCount>(cluster, selectMinuteCounts(source)),
     ]);
-    const parts: StoredFact[][] = [rows.map(({ body, ...columns }) => Object.assign(JSON.parse(body) as Fact, columns))];
+    const parts: StoredFact[][] = [
+      rows.map(({ body, ...columns }) => Object.assign(JSON.parse(body) as Fact, columns)),
+    ];
     const knownPaths = new Map<string, string>();
     for (const span of planSpans(minutes)) {
       const states = await this.query<StateRow>(cluster, selectSaves(source, span));

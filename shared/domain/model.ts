@@ -23,18 +23,19 @@ import type { CountedHour } from './writes/request-counts';
 import type { Writer } from './writes/writers';
 
 /** A fact with its ID and its capture's ID, and with the times that it gets from that capture. */
-export type Captured<F> = WithSource<F> & Foldable & {
-  id: number;
-  capture: number;
-  /** For an object without a time: it was saved no earlier than `from`, which may be 0, and is read as of `to`. */
-  saved?: Span;
-  /** Nothing in its capture has a time, and this is the capture's assumed place among the others. */
-  assumedAt?: number;
-  /** For a CSV from a live watch: until when that watch would have reported a change. */
-  watchedUntil?: number;
-  /** When a watch reported that this object was deleted. */
-  deletedAt?: number;
-};
+export type Captured<F> = WithSource<F> &
+  Foldable & {
+    id: number;
+    capture: number;
+    /** For an object without a time: it was saved no earlier than `from`, which may be 0, and is read as of `to`. */
+    saved?: Span;
+    /** Nothing in its capture has a time, and this is the capture's assumed place among the others. */
+    assumedAt?: number;
+    /** For a CSV from a live watch: until when that watch would have reported a change. */
+    watchedUntil?: number;
+    /** When a watch reported that this object was deleted. */
+    deletedAt?: number;
+  };
 export type CapturedFact = Captured<FactContent>;
 
 /** A time in which a condition kept its status. */

@@ -46,7 +46,8 @@ function restoreSave<F extends FoldableFact>(sameState: F, { series, capture }: 
   fact.save = { series, index };
   fact.foldedSaves = undefined;
   if (capture !== undefined) fact.capture = capture;
-  if (ages) fact.conditions = fact.conditions?.map((own) => (own.age === undefined ? own : { ...own, age: ages[index] }));
+  if (ages)
+    fact.conditions = fact.conditions?.map((own) => (own.age === undefined ? own : { ...own, age: ages[index] }));
   return fact;
 }
 
@@ -63,7 +64,10 @@ const compareSaves = (a: FoldableFact, b: FoldableFact): number =>
   (a.at ?? 0) - (b.at ?? 0) || (a.order ?? 0) - (b.order ?? 0) || (a.capture ?? 0) - (b.capture ?? 0) || a.id - b.id;
 
 /** Lists the saves that are folded into the fact, oldest first. `isWanted` chooses among them by their location. */
-export function listFoldedSaves<F extends FoldableFact>(fact: F, isWanted?: (path: string, line: number) => boolean): F[] {
+export function listFoldedSaves<F extends FoldableFact>(
+  fact: F,
+  isWanted?: (path: string, line: number) => boolean,
+): F[] {
   const saves: F[] = [];
   for (const range of fact.foldedSaves ?? []) {
     const { paths, lines } = range.series;

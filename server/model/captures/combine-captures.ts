@@ -46,7 +46,10 @@ function dropCopies(facts: readonly CapturedFact[]): CapturedFact[] {
 
 function dropRepeatedFacts(captures: readonly DatedCapture[]): readonly CapturedFact[] {
   if (captures.length === 1) return captures[0]?.facts ?? [];
-  const [timeless, others] = partition(captures.flatMap(({ facts }) => facts), isTimeless);
+  const [timeless, others] = partition(
+    captures.flatMap(({ facts }) => facts),
+    isTimeless,
+  );
   return [...transformEverySave(others, dropCopies), ...(timeless.length > 0 ? listNewTimelessFacts(captures) : [])];
 }
 

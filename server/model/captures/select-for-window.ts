@@ -71,7 +71,10 @@ function keepWhatReachesBack(base: readonly DatedCapture[], candidates: readonly
   return candidates.flatMap((dated): DatedCapture | [] => {
     const observations = dated.facts.filter(isObjectFact).filter(({ object }) => !knownObjects.has(object));
     const informative = observations
-      .map((fact) => ({ object: fact.object, parts: uniq(unfoldSaves([fact]).flatMap((save) => listPartsKnownAt(save, end))) }))
+      .map((fact) => ({
+        object: fact.object,
+        parts: uniq(unfoldSaves([fact]).flatMap((save) => listPartsKnownAt(save, end))),
+      }))
       .filter(({ parts }) => parts.some((part) => !knownParts.has(part)));
     for (const { parts } of informative) for (const part of parts) knownParts.add(part);
     const objects = new Set(informative.map(({ object }) => object));

@@ -96,7 +96,8 @@ class JsonBlock implements TextBlock {
       if (character === '"') index = findStringEnd(text, index);
       else if (character === ',') this.countValue();
       else if (character === '{' || character === '[') this.openBracket(text, index);
-      else if ((character === '}' || character === ']') && this.closeBracket(text, index)) return text.slice(index + (text[index + 1] === ',' ? 2 : 1));
+      else if ((character === '}' || character === ']') && this.closeBracket(text, index))
+        return text.slice(index + (text[index + 1] === ',' ? 2 : 1));
       // A string that does not end in its line means that the document is cut off.
       if (index < 0) return '';
     }

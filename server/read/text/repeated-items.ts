@@ -37,8 +37,10 @@ export class RepeatedItems {
     const { context } = this;
     const { records, problemCount } = context;
     const { result: object, facts } = context.collectFacts(read);
-    const isSaved = (fact: FactContent): boolean => 'via' in fact && fact.via === 'object' && fact.at === context.lastDate;
-    if (!object || context.records !== records + 1 || context.problemCount !== problemCount || !facts.every(isSaved)) return;
+    const isSaved = (fact: FactContent): boolean =>
+      'via' in fact && fact.via === 'object' && fact.at === context.lastDate;
+    if (!object || context.records !== records + 1 || context.problemCount !== problemCount || !facts.every(isSaved))
+      return;
     // A string that was cut from the input would keep its whole chunk in memory, and a copy does not.
     const copy = structuredClone({ text, item: { surroundings, object, facts } });
     this.byText.set(copy.text, copy.item);
