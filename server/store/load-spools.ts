@@ -67,19 +67,26 @@ function insertWrites(query: Query, { cluster, batch, live }: Batch, rows: strin
   return countRows(query, insert, [cluster, batch, live]);
 }
 
+/**
+ * The spooled facts that live sources have sent before. An ID stands for a fact's time too, and joining on that lets
+ * DuckDB skip the facts of all other times. A fact without a time may have been given one by retention.
+ */
+const STORED_LIVE_FACTS = `SELECT id FROM facts SEMI JOIN spooled USING (id, ts) WHERE cluster = $cluster AND live
+  UNION ALL SELECT id FROM facts SEMI JOIN (FROM spooled WHERE ts IS NULL) AS undated USING (id)
+  WHERE cluster = $cluster AND live`;
+
+const KEEP_FIRST_COPY = 'QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1';
+
 /** An imported capture gets all of its facts, so that it stays whole when another one is removed. */
 async function insertFacts(query: Query, batch: Batch, rows: string): Promise<number> {
-  const insert = (clauses: string): Promise<number> =>
-    countRows(query, `INSERT INTO facts SELECT $cluster, $batch, $live, * FROM (${rows}) AS spooled ${clauses}`, batch);
-  const keepFirstCopy = 'QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1';
-  if (batch.live)
-    return insert(
-      `ANTI JOIN (SELECT id FROM facts WHERE cluster = $cluster AND live) AS stored USING (id) ${keepFirstCopy}`,
-    );
+  const insert = `INSERT INTO facts WITH spooled AS (${rows}) SELECT $cluster, $batch, $live, * FROM spooled`;
+  const insertWith = (clauses: string): Promise<number> => countRows(query, `${insert} ${clauses}`, batch);
+  if (batch.live) return insertWith(`ANTI JOIN (${STORED_LIVE_FACTS}) AS stored USING (id) ${KEEP_FIRST_COPY}`);
   // Only facts with copies are sorted. The others keep the order of their file, so one span of time lies in few blocks.
-  const select = `CREATE OR REPLACE TEMP TABLE copied AS SELECT id FROM (${rows}) GROUP BY id HAVING count(*) > 1`;
-  if ((await countRows(query, select, [])) === 0) return insert('');
-  return (await insert('WHERE id NOT IN (FROM copied)')) + (await insert(`WHERE id IN (FROM copied) ${keepFirstCopy}`));
+  const findCopies = `CREATE OR REPLACE TEMP TABLE copied AS SELECT id FROM (${rows}) GROUP BY id HAVING count(*) > 1`;
+  if ((await countRows(query, findCopies, [])) === 0) return insertWith('');
+  const withoutCopies = await insertWith('WHERE id NOT IN (FROM copied)');
+  return withoutCopies + (await insertWith(`WHERE id IN (FROM copied) ${KEEP_FIRST_COPY}`));
 }
 
 /** Retention may delete a live fact, so an import that repeats one still adds something. */

@@ -85,7 +85,7 @@ export class Store {
   readonly readOnly: boolean = true;
 
   constructor(
-    protected readonly engine: SqlEngine,
+    readonly engine: SqlEngine,
     private readonly scope?: DataScope,
   ) {}
 
@@ -193,6 +193,13 @@ export class Store {
     const select = sql`SELECT ts - ts % ${integerLiteral(HOUR)} AS ts,
         ${integerSum('writes')} AS writes, ${integerSum('abs(writes)')} AS changes
       FROM rates WHERE cluster = ${cluster} AND NOT heartbeat GROUP BY 1 ORDER BY 1`;
+    return this.query(cluster, select);
+  }
+
+  /** Like the `changes` of `countWritesPerHour`, but with heartbeats, for the minutes that begin in the window. */
+  countChangesPerMinute(cluster: string, { from, to }: Span): Promise<{ ts: number; changes: number }[]> {
+    const select = sql`SELECT ts, ${integerSum('abs(writes)')} AS changes
+      FROM rates WHERE cluster = ${cluster} AND ts BETWEEN ${from} AND ${to} GROUP BY 1`;
     return this.query(cluster, select);
   }
 
