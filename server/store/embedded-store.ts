@@ -74,7 +74,11 @@ export class EmbeddedStore extends Store {
       if (!hasChanged) discard();
       return results;
     };
-    return this.db.memoryLimit.withFullLimit(() => this.db.transaction(commit));
+    const hasWrites = contents.spools.some(({ span }) => span !== null);
+    if (hasWrites) return this.db.memoryLimit.withFullLimit(() => this.db.transaction(commit));
+    // Unlike writes, facts are not sorted, so more memory would only fill with rows that are read once.
+    this.db.memoryLimit.lower();
+    return this.db.transaction(commit);
   }
 
   /** Stores data from a watch, a webhook or a followed log in the same way. Retention may later delete it. */
