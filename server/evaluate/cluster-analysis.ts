@@ -9,10 +9,10 @@ import type { CaptureSummary, InputSummary } from '../../shared/domain/report';
 import { findServingApiServer, identifyAuditLog } from '../../shared/domain/writes/api-servers';
 import { groupBy } from '../../shared/lib/lists';
 import { spanContains } from '../../shared/lib/time';
-import { buildModel } from '../model/build-model';
+import { buildModel, renewWriteCoverage } from '../model/build-model';
 import { dateCaptures, type DatedCapture } from '../model/captures/date-captures';
 import type { AuditLogLookup } from '../model/coverage';
-import { inferWrites } from '../model/inferred-writes';
+import { inferWrites, type InferredWrite } from '../model/inferred-writes';
 import { createOperatorLookup } from '../model/ownership';
 import type { Thresholds } from '../rules/registry';
 import type { ObjectNaming } from '../rules/rule';
@@ -20,8 +20,15 @@ import { listSharedFacts } from '../store/captures/format-1-facts';
 import type { Store } from '../store/store';
 import { summariseCaptures } from './capture-summaries';
 import { mergeLiveCoverage } from './live-coverage';
+import { addsOnlyAuditCoverage } from './model-reuse';
 import { addSnapshotEpisodes } from './snapshot-episodes';
 import { SliceScanner, describeTooBusyObjects, type SliceResult } from './time-slices';
+
+/** What is derived from facts alone, before any write is looked at. */
+interface FromFacts extends Pick<ObjectNaming, 'owningOperator'> {
+  model: ClusterModel;
+  inferred: InferredWrite[];
+}
 
 /** What is derived from a set of captures. */
 export interface DerivedModel {
@@ -41,12 +48,13 @@ export interface ClusterAnalysis extends DerivedModel {
   captureSummaries: CaptureSummary[];
   inputs: InputSummary[];
   findApiServer: AuditLogLookup;
-  /** These two are kept so that the next analysis loads and scans only what is new. */
+  /** These three are kept so that the next analysis loads, builds and scans only what is new. */
   facts: CapturedFact[];
+  fromFacts: FromFacts;
   slices: SliceResult[];
 }
 
-function createNaming(model: ClusterModel, slices: readonly SliceResult[]): ObjectNaming {
+function createNaming({ model, owningOperator }: FromFacts, slices: readonly SliceResult[]): ObjectNaming {
   const snapshotResources = [...model.snapshots.keys()].map((object) => parseObjectKey(object).resource);
   const writtenResources = slices.flatMap(({ written }) => written.map(({ resource }) => resource));
   // A name in a report shows the API group only where two groups in the cluster have the same plural.
@@ -55,7 +63,7 @@ function createNaming(model: ClusterModel, slices: readonly SliceResult[]): Obje
     (resource) => parseObjectKey(resource).plural,
   );
   const sharedPlurals = new Set([...byPlural].filter(([, group]) => group.length > 1).map(([plural]) => plural));
-  return { subjectName: (object) => subjectName(object, sharedPlurals), owningOperator: createOperatorLookup(model) };
+  return { subjectName: (object) => subjectName(object, sharedPlurals), owningOperator };
 }
 
 function createAuditLogLookup(captures: readonly Capture[], slices: readonly SliceResult[]): AuditLogLookup {
@@ -84,22 +92,28 @@ function assignCaptures(facts: readonly StoredFact[], captures: readonly Capture
   });
 }
 
+function deriveFromFacts(captures: readonly DatedCapture[], findApiServer: AuditLogLookup): FromFacts {
+  const model = buildModel(captures, findApiServer);
+  const inferred = [...model.snapshots.values()].flatMap(inferWrites);
+  return { model, inferred, owningOperator: createOperatorLookup(model) };
+}
+
 /** `slices` are the scans of the writes of these captures. */
 export async function deriveModel(
   { store, cluster, findApiServer }: Pick<ClusterAnalysis, 'store' | 'cluster' | 'findApiServer'>,
   captures: readonly DatedCapture[],
   slices: readonly SliceResult[],
   thresholds: Thresholds,
+  fromFacts = deriveFromFacts(captures, findApiServer),
 ): Promise<DerivedModel> {
-  const model = buildModel(captures, findApiServer);
+  const { model, inferred } = fromFacts;
   const isAudited = ({ at, object }: Write): boolean =>
     model.writeCoverage[findServingApiServer(object)].some((span) => spanContains(span, at));
-  const inferred = [...model.snapshots.values()].flatMap(inferWrites);
   const inferredWrites = inferred.filter((write) => !isAudited(write));
   const audited = slices.flatMap(({ episodes }) => episodes);
-  model.episodes = await addSnapshotEpisodes(store, cluster.key, { audited, inferred, isAudited }, thresholds);
-  model.assumptions.push(...describeTooBusyObjects(slices));
-  return { model, naming: createNaming(model, slices), inferredWrites };
+  const episodes = await addSnapshotEpisodes(store, cluster.key, { audited, inferred, isAudited }, thresholds);
+  const assumptions = [...model.assumptions, ...describeTooBusyObjects(slices)];
+  return { model: { ...model, episodes, assumptions }, naming: createNaming(fromFacts, slices), inferredWrites };
 }
 
 /** `previous` is an earlier analysis of the same cluster. It is built on if facts have only been added since. */
@@ -130,6 +144,10 @@ export async function analyseCluster(
   const captureSummaries = summariseCaptures(allCaptures, stored.inputs, findApiServer);
   const inputs = stored.inputs.filter((input) => counted.some(({ id }) => id === input.capture));
   const sources = { store, cluster, findApiServer };
-  const derived = await deriveModel(sources, captures, slices, thresholds);
-  return { ...sources, ...derived, captures, captureSummaries, inputs, facts, slices };
+  const fromFacts =
+    base && addsOnlyAuditCoverage(base.captures, captures, addedFacts)
+      ? { ...base.fromFacts, model: renewWriteCoverage(base.fromFacts.model, captures, findApiServer) }
+      : deriveFromFacts(captures, findApiServer);
+  const derived = await deriveModel(sources, captures, slices, thresholds, fromFacts);
+  return { ...sources, ...derived, captures, captureSummaries, inputs, facts, fromFacts, slices };
 }

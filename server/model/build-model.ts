@@ -3,7 +3,7 @@ import { compact, partition, sortBy, uniq } from 'es-toolkit';
 import type { Fact, NoteFact, SnapshotFact } from '../../shared/domain/facts';
 import type { Captured, CapturedFact, ClusterModel } from '../../shared/domain/model';
 import { CLUSTER_SERVICE_VERSIONS, objectKey, parseObjectKey } from '../../shared/domain/object-keys';
-import { foldSaves, unfoldSaves } from '../../shared/domain/repeated-saves';
+import { areFoldsUninterrupted, foldSaves, unfoldSaves } from '../../shared/domain/repeated-saves';
 import { findSubjectKind } from '../../shared/domain/subject-kinds';
 import { refusalGroupKey } from '../../shared/domain/writes/refusals';
 import { compareText, groupBy } from '../../shared/lib/lists';
@@ -62,8 +62,11 @@ const compareSnapshots = (a: Captured<SnapshotFact>, b: Captured<SnapshotFact>):
   compareText(a.path, b.path) ||
   a.line - b.line;
 
-const buildSnapshotHistory = (ofOneObject: readonly Captured<SnapshotFact>[]): Captured<SnapshotFact>[] =>
-  foldSaves(addCsvHistory(unfoldSaves(ofOneObject).toSorted(compareSnapshots)));
+function buildSnapshotHistory(ofOneObject: readonly Captured<SnapshotFact>[]): Captured<SnapshotFact>[] {
+  const addHistory = (snapshots: readonly Captured<SnapshotFact>[]) =>
+    addCsvHistory(snapshots.toSorted(compareSnapshots));
+  return areFoldsUninterrupted(ofOneObject) ? addHistory(ofOneObject) : foldSaves(addHistory(unfoldSaves(ofOneObject)));
+}
 
 const compareNotes = (a: NoteFact, b: NoteFact): number =>
   (a.at ?? 0) - (b.at ?? 0) || compareText(a.object + a.message, b.object + b.message);
@@ -123,4 +126,15 @@ export function buildModel(captures: readonly DatedCapture[], findApiServer: Aud
     episodes: [],
     assumptions: [...assumptions].toSorted(),
   };
+}
+
+/** Gives what `buildModel` would, if all that has changed is how far audit logs without objects reach. */
+export function renewWriteCoverage(
+  model: ClusterModel,
+  captures: readonly DatedCapture[],
+  findApiServer: AuditLogLookup,
+): ClusterModel {
+  const { coverage, writeCoverage } = buildCoverage(captures, findApiServer);
+  const range = enclosingSpan(compact([model.range, ...coverage.writes]).flatMap(({ from, to }) => [from, to]));
+  return { ...model, range, coverage, writeCoverage };
 }

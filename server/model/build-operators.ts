@@ -1,7 +1,7 @@
 // Builds each ClusterOperator and the ClusterVersion, with their conditions and versions over time, from status facts
 // and from quotes.
 import { compact, partition, uniqBy } from 'es-toolkit';
-import { isFromObject, type UpdateHistoryEntry } from '../../shared/domain/facts';
+import { isFromObject, type StatusFact, type UpdateHistoryEntry } from '../../shared/domain/facts';
 import {
   MIN_OPERATORS_IN_FULL_LIST,
   type Captured,
@@ -12,7 +12,7 @@ import {
 import { CLUSTER_OPERATORS, operatorKey, parseObjectKey } from '../../shared/domain/object-keys';
 import { describeContradictions } from '../../shared/domain/outdated-quotes';
 import type { Quote, QuoteFact } from '../../shared/domain/quotes';
-import { unfoldOldestFirst } from '../../shared/domain/repeated-saves';
+import { listFoldedTimes, unfoldIfInterrupted } from '../../shared/domain/repeated-saves';
 import { formatList } from '../../shared/format/values';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { MINUTE, enclosingSpan } from '../../shared/lib/time';
@@ -28,17 +28,22 @@ import { addQuotedConditions, claimsFault, describeTolerated } from './quoted-op
 /** Looks that follow each other this closely, as those of a loop that saves each minute, count as one that lasts. */
 const MAX_PAUSE_IN_SERIES = 5 * MINUTE;
 
+/** A version has no `lastTransitionTime`, so a saved object proves it only for the time at which it was saved. */
+function* listTimesSeen(facts: StatusFacts): Generator<{ fact: Captured<StatusFact>; time: number | null }> {
+  for (const fact of facts) {
+    yield { fact, time: (fact.saved && Math.min(fact.saved.to, fact.deletedAt ?? Infinity)) ?? estimateTime(fact) };
+    for (const time of listFoldedTimes(fact)) yield { fact, time };
+  }
+}
+
 function buildVersionIntervals(facts: StatusFacts, coverage: StatusCoverage): VersionInterval[] {
   const intervals: VersionInterval[] = [];
-  const sorted = sortPreferringObjects(unfoldOldestFirst(facts.filter(({ versions }) => versions)));
+  const sorted = sortPreferringObjects(unfoldIfInterrupted(facts.filter(({ versions }) => versions)));
   let seenUntil: number | null = null;
-  for (const fact of sorted) {
+  for (const { fact, time } of listTimesSeen(sorted)) {
     const { versions: all = [], precision, path, line } = fact;
     const version = all.find(({ name }) => name === 'operator')?.version || null;
     const previous = intervals.at(-1);
-
-    // A version has no `lastTransitionTime`, so a saved object proves it only for the time at which it was saved.
-    const time = (fact.saved && Math.min(fact.saved.to, fact.deletedAt ?? Infinity)) ?? estimateTime(fact);
     const from = time === null ? null : Math.max(time, previous?.from ?? 0);
     const to = from === null ? null : findKnownEnd(Math.max(from, fact.until ?? 0), fact, coverage);
     if (previous?.version === version) {
@@ -63,7 +68,7 @@ const buildOperator = (object: string, facts: StatusFacts, coverage: StatusCover
 const compareObjects = (a: Operator, b: Operator): number => compareText(a.object, b.object);
 
 function findUpdateHistory(folded: StatusFacts = []): UpdateHistoryEntry[] {
-  const facts = unfoldOldestFirst(folded);
+  const facts = unfoldIfInterrupted(folded);
   const withHistory = sortPreferringObjects(facts.filter(({ history, via }) => history?.length && via !== 'metric'));
   return addMetricUpdates((withHistory.findLast(isFromObject) ?? withHistory.at(-1))?.history ?? [], facts);
 }

@@ -3,7 +3,7 @@ import { partition } from 'es-toolkit';
 import { isFromObject, type StatusFact, type SubjectDetails } from '../../shared/domain/facts';
 import type { Captured, Subject } from '../../shared/domain/model';
 import { parseObjectKey } from '../../shared/domain/object-keys';
-import { unfoldOldestFirst } from '../../shared/domain/repeated-saves';
+import { unfoldIfInterrupted } from '../../shared/domain/repeated-saves';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { buildTimeline } from './condition-timeline';
 import type { StatusCoverage } from './coverage';
@@ -36,7 +36,7 @@ export const mergeDetails = (facts: readonly StatusFact[]): SubjectDetails =>
   facts.reduce<SubjectDetails>((merged, { details }) => Object.assign(merged, details), {});
 
 export function buildSubject(object: string, folded: StatusFacts, coverage: StatusCoverage): Subject {
-  const facts = unfoldOldestFirst(folded);
+  const facts = unfoldIfInterrupted(folded);
   const observed = facts.flatMap((fact) => fact.conditions.map((condition) => ({ fact, condition })));
   const conditions = [...groupBy(observed, ({ condition }) => condition.type)]
     .map(([type, sameType]) => ({ type, intervals: buildTimeline(sameType, coverage) }))

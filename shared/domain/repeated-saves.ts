@@ -1,7 +1,7 @@
 // A loop that saves objects each minute gives the same facts again and again, at other times and lines. Such saves are
 // held folded: the first and the last are facts, and those between them are only numbers in a `SaveSeries`. No save is
 // lost. Code that needs more than the first and the last unfolds them, for one object at a time.
-import type { Condition, Dated, SourceLocation } from './facts';
+import { isFromObject, type Condition, type Dated, type SourceKind, type SourceLocation } from './facts';
 
 /** The saves that show one object in one state. Each list has an entry for each save, oldest first. */
 export interface SaveSeries {
@@ -131,4 +131,30 @@ export function foldSaves<F extends DeletableFact>(facts: readonly F[]): F[] {
     } else kept.push(fact);
   }
   return kept;
+}
+
+/** The times of the saves that are folded into the fact, oldest first. */
+export const listFoldedTimes = ({ foldedSaves = [] }: Foldable): number[] =>
+  foldedSaves.flatMap(({ series, from, to }) => series.times.slice(from, to)).toSorted((a, b) => a - b);
+
+/**
+ * Takes facts of one object and kind. Says whether nothing else can come between the first and the last of the saves
+ * that are folded together, in order of time or of `resourceVersion`. The saves between them then change no status.
+ */
+export function areFoldsUninterrupted(facts: readonly (DeletableFact & { via: SourceKind })[]): boolean {
+  const sorted = facts.toSorted(compareSaves);
+  return sorted.every((fact, index) => {
+    const next = sorted[index + 1];
+    if (!fact.foldedSaves) return fact.at !== null;
+    if (!next || !isRepeatedBy(fact, next) || (listFoldedTimes(fact).at(-1) ?? 0) >= (next.at ?? 0)) return false;
+    const orders = fact.foldedSaves.flatMap(({ series, from, to }) => series.orders.slice(from, to));
+    return !isFromObject(fact) || (next.order === fact.order && orders.every((order) => order === fact.order));
+  });
+}
+
+/** Puts one object's facts in order of time if any has folded saves, and unfolds those if something comes between them. */
+export function unfoldIfInterrupted<F extends DeletableFact & { via: SourceKind }>(facts: readonly F[]): readonly F[] {
+  return facts.some(hasFoldedSaves) && areFoldsUninterrupted(facts)
+    ? facts.toSorted(compareSaves)
+    : unfoldOldestFirst(facts);
 }

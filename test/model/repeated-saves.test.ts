@@ -101,7 +101,8 @@ function generateCluster(random, heartbeatPeriod = 5 * MIN) {
 
 /** Returns the text of each save of a loop that runs some of the commands, with irregular steps and a few pauses. */
 function generateSaves(random, commands) {
-  const chosen = [random.pick(commands), ...commands.filter(() => random.next() < 0.4)];
+  const share = random.pick([0, 0, 0.4]);
+  const chosen = [random.pick(commands), ...commands.filter(() => random.next() < share)];
   const clockError = random.pick([0, 0, 0, 4 * MIN]);
   const saves = [];
   for (
@@ -138,7 +139,10 @@ function listEdits(random, cluster) {
         }),
       }),
   ];
-  return [() => cluster.add({ 'loop.txt': saves.slice(0, 20).join('') }), ...every(0, 3).map(() => random.pick(later))];
+  return [
+    () => cluster.add({ 'loop.txt': saves.slice(0, 20).join('') }),
+    ...every(0, random.between(1, 4)).map(() => random.pick(later)),
+  ];
 }
 
 async function listEveryFact(store, cluster, afterBatch, lastBatch) {
