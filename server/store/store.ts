@@ -16,7 +16,7 @@ import {
   parseStateRow,
   planSpans,
   selectMinuteCounts,
-  selectSaves,
+  selectStates,
   type MinuteCount,
   type StateRow,
 } from './saved-facts';
@@ -142,7 +142,7 @@ export class Store {
     ];
     const knownPaths = new Map<string, string>();
     for (const span of planSpans(minutes)) {
-      const states = await this.query<StateRow>(cluster, selectSaves(source, span));
+      const states = await this.query<StateRow>(cluster, selectStates(source, span));
       parts.push(states.flatMap((row) => parseStateRow(row, knownPaths)));
     }
     return parts.flat().toSorted((a, b) => a.id - b.id || a.storedIn - b.storedIn);
