@@ -98,8 +98,8 @@ export function importFiles(
   };
   return withScratchFolder(async (scratch) => {
     const { spools, fileResults } = await readInWorkers(numberRepeatedPaths(inputFiles), scratch, signal, onBytesRead);
-    // After a large file, the database needs the memory that the workers hold.
-    if (inputFiles.some(({ size }) => size > TASK_BYTES)) terminateIdleWorkers();
+    // After a large import, the database needs the memory that the workers hold.
+    if (total > TASK_BYTES) terminateIdleWorkers();
     const inputs = summarizeInputs(fileResults);
     if (at !== undefined) {
       const clockSpool = new Spool(scratch);

@@ -1,6 +1,8 @@
 // A small cluster that gives every query something to find.
 import { auditLog, clusterOperator, serviceAccount } from '../../server/demo/simulation';
 import { MILLISECOND, MINUTE, SECOND } from '../../shared/lib/time';
+import { MIN, every, operator } from '../support/fixtures';
+import { dateLine, jsonList, table } from '../support/saves';
 
 /** It has digits down to the microsecond. */
 export const START = Date.UTC(2025, 2, 4, 10) * MILLISECOND + 123_457;
@@ -38,3 +40,12 @@ export function createLog(rounds, seed = 1) {
   });
   return auditLog(requests.flat(), seed);
 }
+
+/** Four saves of an operator that does not change, and of a table in which only its age does. */
+export const SAVES = every(MIN, 4)
+  .map((time) => {
+    const header = ['NAME', 'VERSION', 'AVAILABLE', 'PROGRESSING', 'DEGRADED', 'SINCE'];
+    const row = ['etcd', '4.19.1', 'True', 'False', 'False', `${time}s`];
+    return dateLine(time) + jsonList([operator('etcd')]) + table('co', header, row);
+  })
+  .join('');

@@ -22,7 +22,7 @@ import { ALL_TIME, MINUTE, SECOND, toRfc3339 } from '../../shared/lib/time';
 import { listWarnings, toInputFiles } from '../support/judge';
 import { describeWith, flapscope, folder, serve, start } from '../support/product';
 import { expectOneCapturePerImport, expectReleasedReports, unpackReleasedData } from '../support/released';
-import { CONTESTED, HOSTILE, OPERATOR, START, createLog } from './data';
+import { CONTESTED, HOSTILE, OPERATOR, SAVES, START, createLog } from './data';
 
 const POLLING = { timeout: 100_000, interval: 250 };
 /** Begins and ends inside a minute, so that it needs both `rates` and `writes`. */
@@ -154,7 +154,9 @@ function copyLake() {
 beforeAll(async () => {
   const data = folder();
   const store = await EmbeddedStore.open(data);
-  await importFiles(store, 'One', toInputFiles({ [HOSTILE]: createLog(15) }), { labels: { job: 'b' } });
+  await importFiles(store, 'One', toInputFiles({ [HOSTILE]: createLog(15), [`${HOSTILE} saves`]: SAVES }), {
+    labels: { job: 'b' },
+  });
   // A name that an engine might take for a number.
   await importFiles(store, '007', toInputFiles(createLog(1, 2)), { labels: { job: 'a' } });
   await store.updateCluster('007', (record) => ({ ...record, names: [...record.names, 'renamed'] }));

@@ -185,7 +185,7 @@ async function expectSameAnswers(random, { store }) {
   for (const [index, answer] of folded.entries()) expect(answer).toEqual(whole[index]);
 }
 
-it.each(every(1, Number(process.env.SEEDS ?? 12), 1))(
+it.each(every(1, 12, 1))(
   'gives the answers that all saves give, for any window and revision (seed %i)',
   async (seed) => {
     const [random, cluster] = [new Random(seed), await openCluster()];

@@ -8,7 +8,7 @@ import { read } from './support';
 const withBadCondition = { ...operator('broken'), status: { conditions: [{ type: 'Available', status: 'Maybe' }] } };
 
 const listItems = (time) => [
-  operator('dns', time === 3 * MIN ? { Degraded: ['True', time] } : {}),
+  operator('dns', time === 4 * MIN ? { Degraded: ['True', time] } : {}),
   withBadCondition,
   release(),
   node('w1'),
@@ -24,7 +24,7 @@ it.each([
   ['JSON', jsonList],
   ['YAML', (items) => `${yamlList(items)}---\n`],
 ])('gives the same facts, counts and problems for saves in %s together as for each alone', async (_format, print) => {
-  const saves = every(MIN, 6).map((time) => dateLine(time) + print(listItems(time)));
+  const saves = every(MIN, 7).map((time) => dateLine(time) + print(listItems(time)));
   const alone = await Promise.all(
     saves.map((save, index) => read('\n'.repeat(countLines(saves.slice(0, index).join(''))) + save)),
   );

@@ -2,6 +2,7 @@
 // same facts at a new time, so it is not parsed again.
 import { LRUCache } from 'lru-cache';
 import type { FactContent } from '../../../shared/domain/facts';
+import { hash } from '../../../shared/lib/hash';
 import type { ReadContext } from '../read-context';
 
 /** How much text is remembered. Forgetting an item only means that it is parsed again. */
@@ -19,6 +20,8 @@ export class RepeatedItems {
     maxSize: MAX_REMEMBERED_CHARACTERS,
     sizeCalculation: (_item, text) => text.length + 1,
   });
+  /** By object key, the hash of the text that was last parsed. */
+  private readonly lastHashes = new Map<string, number>();
 
   constructor(private readonly context: ReadContext) {}
 
@@ -41,6 +44,10 @@ export class RepeatedItems {
       'via' in fact && fact.via === 'object' && fact.at === context.lastDate;
     if (!object || context.records !== records + 1 || context.problemCount !== problemCount || !facts.every(isSaved))
       return;
+    // An object that changes with every save is not worth a copy.
+    const [lastHash, textHash] = [this.lastHashes.get(object), hash(text)];
+    this.lastHashes.set(object, textHash);
+    if (textHash !== lastHash) return;
     // A string that was cut from the input would keep its whole chunk in memory, and a copy does not.
     const copy = structuredClone({ text, item: { surroundings, object, facts } });
     this.byText.set(copy.text, copy.item);
