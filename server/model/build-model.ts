@@ -3,6 +3,7 @@ import { compact, partition, sortBy, uniq } from 'es-toolkit';
 import type { Fact, NoteFact, SnapshotFact } from '../../shared/domain/facts';
 import type { Captured, CapturedFact, ClusterModel } from '../../shared/domain/model';
 import { CLUSTER_SERVICE_VERSIONS, objectKey, parseObjectKey } from '../../shared/domain/object-keys';
+import { areFoldsUninterrupted, foldSaves, unfoldSaves } from '../../shared/domain/repeated-saves';
 import { findSubjectKind } from '../../shared/domain/subject-kinds';
 import { refusalGroupKey } from '../../shared/domain/writes/refusals';
 import { compareText, groupBy } from '../../shared/lib/lists';
@@ -52,7 +53,6 @@ function addWatchedUntil(snapshot: Captured<SnapshotFact>, watch: readonly Span[
 }
 
 const compareSnapshots = (a: Captured<SnapshotFact>, b: Captured<SnapshotFact>): number =>
-  compareText(a.object, b.object) ||
   a.order - b.order ||
   (a.at ?? a.saved?.to ?? a.assumedAt ?? 0) - (b.at ?? b.saved?.to ?? b.assumedAt ?? 0) ||
   (a.latest ?? 0) - (b.latest ?? 0) ||
@@ -61,6 +61,12 @@ const compareSnapshots = (a: Captured<SnapshotFact>, b: Captured<SnapshotFact>):
   a.capture - b.capture ||
   compareText(a.path, b.path) ||
   a.line - b.line;
+
+function buildSnapshotHistory(ofOneObject: readonly Captured<SnapshotFact>[]): Captured<SnapshotFact>[] {
+  const addHistory = (snapshots: readonly Captured<SnapshotFact>[]) =>
+    addCsvHistory(snapshots.toSorted(compareSnapshots));
+  return areFoldsUninterrupted(ofOneObject) ? addHistory(ofOneObject) : foldSaves(addHistory(unfoldSaves(ofOneObject)));
+}
 
 const compareNotes = (a: NoteFact, b: NoteFact): number =>
   (a.at ?? 0) - (b.at ?? 0) || compareText(a.object + a.message, b.object + b.message);
@@ -81,8 +87,10 @@ export function buildModel(captures: readonly DatedCapture[], findApiServer: Aud
   const snapshotFacts = resolveClusterScopedOwners(selectFacts(facts, 'snapshot')).map((snapshot) =>
     addWatchedUntil(snapshot, csvWatch),
   );
-  const snapshots = groupBy(snapshotFacts.toSorted(compareSnapshots), ({ object }) => object);
-  for (const [object, own] of snapshots) snapshots.set(object, addCsvHistory(own));
+  const snapshotsByObject = [...groupBy(snapshotFacts, ({ object }) => object)].toSorted(([a], [b]) =>
+    compareText(a, b),
+  );
+  const snapshots = new Map(snapshotsByObject.map(([object, own]) => [object, buildSnapshotHistory(own)]));
   const notes = resolveNamespaces(selectFacts(facts, 'note'), snapshotFacts).toSorted(compareNotes);
   const context = buildContext(selectFacts(facts, 'context'));
   const countedHours = buildCountedHours(captures, assumptions);
@@ -118,4 +126,15 @@ export function buildModel(captures: readonly DatedCapture[], findApiServer: Aud
     episodes: [],
     assumptions: [...assumptions].toSorted(),
   };
+}
+
+/** Gives what `buildModel` would, if all that has changed is how far audit logs without objects reach. */
+export function renewWriteCoverage(
+  model: ClusterModel,
+  captures: readonly DatedCapture[],
+  findApiServer: AuditLogLookup,
+): ClusterModel {
+  const { coverage, writeCoverage } = buildCoverage(captures, findApiServer);
+  const range = enclosingSpan(compact([model.range, ...coverage.writes]).flatMap(({ from, to }) => [from, to]));
+  return { ...model, range, coverage, writeCoverage };
 }

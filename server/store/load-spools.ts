@@ -76,12 +76,18 @@ const STORED_LIVE_FACTS = `SELECT id FROM facts SEMI JOIN spooled USING (id, ts)
   UNION ALL SELECT id FROM facts SEMI JOIN (FROM spooled WHERE ts IS NULL) AS undated USING (id)
   WHERE cluster = $cluster AND live`;
 
+const KEEP_FIRST_COPY = 'QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1';
+
 /** An imported capture gets all of its facts, so that it stays whole when another one is removed. */
-function insertFacts(query: Query, batch: Batch, rows: string): Promise<number> {
-  const onlyNew = batch.live ? `ANTI JOIN (${STORED_LIVE_FACTS}) AS stored USING (id)` : '';
-  const insert = `INSERT INTO facts WITH spooled AS (${rows}) SELECT $cluster, $batch, $live, * FROM spooled ${onlyNew}
-    QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1`;
-  return countRows(query, insert, batch);
+async function insertFacts(query: Query, batch: Batch, rows: string): Promise<number> {
+  const insert = `INSERT INTO facts WITH spooled AS (${rows}) SELECT $cluster, $batch, $live, * FROM spooled`;
+  const insertWith = (clauses: string): Promise<number> => countRows(query, `${insert} ${clauses}`, batch);
+  if (batch.live) return insertWith(`ANTI JOIN (${STORED_LIVE_FACTS}) AS stored USING (id) ${KEEP_FIRST_COPY}`);
+  // Only facts with copies are sorted. The others keep the order of their file, so one span of time lies in few blocks.
+  const findCopies = `CREATE OR REPLACE TEMP TABLE copied AS SELECT id FROM (${rows}) GROUP BY id HAVING count(*) > 1`;
+  if ((await countRows(query, findCopies, [])) === 0) return insertWith('');
+  const withoutCopies = await insertWith('WHERE id NOT IN (FROM copied)');
+  return withoutCopies + (await insertWith(`WHERE id IN (FROM copied) ${KEEP_FIRST_COPY}`));
 }
 
 /** Retention may delete a live fact, so an import that repeats one still adds something. */
