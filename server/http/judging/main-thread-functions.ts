@@ -73,7 +73,7 @@ export function createMainThreadFunctions({ store, liveQueue }: JudgedData, { se
         turns.release();
       }
     },
-    saveCachedResult: (result: CachedResult) => store.saveCachedResult(result),
+    saveCachedResults: (results: readonly CachedResult[]) => store.saveCachedResults(results),
     listCollectors: async (cluster: ClusterRecord) => liveQueue?.collectorStatuses(cluster) ?? [],
   };
 }

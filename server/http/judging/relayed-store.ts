@@ -42,7 +42,7 @@ export class RelayedStore extends Store {
     super(engine);
   }
 
-  override saveCachedResult(result: CachedResult): Promise<void> {
-    return this.engine.callMainThread('saveCachedResult', result);
+  override saveCachedResults(results: readonly CachedResult[]): Promise<void> {
+    return this.engine.callMainThread('saveCachedResults', results);
   }
 }
