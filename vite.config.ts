@@ -16,8 +16,15 @@ const forNode = (outDir: string, input: Record<string, string>): UserConfig['bui
   target: 'node20',
   emptyOutDir: !process.argv.includes('--watch'),
   ssrEmitAssets: true,
-  // V8 optimises code for the value of a module's `const`, but not for that of the `var` that Vite would make of it.
-  rolldownOptions: { input, output: { topLevelVar: false } },
+  rolldownOptions: {
+    input,
+    output: {
+      // V8 optimises code for the value of a module's `const`, but not for that of the `var` that Vite would make of it.
+      topLevelVar: false,
+      // Each thread reads the code at its start, and comments are a large part of it.
+      comments: { legal: true, annotation: false, jsdoc: false },
+    },
+  },
 });
 
 /** An exported file can load nothing later, so it gets the whole app as one script and one style sheet. */

@@ -9,7 +9,7 @@ import type {
   WholeFinding,
 } from '../../shared/api/overview-responses';
 import type { Operator } from '../../shared/domain/model';
-import { FINDING_DETAILS } from '../../shared/domain/report';
+import { FINDING_DETAILS } from '../../shared/domain/report-helpers';
 import { UserError } from '../../shared/lib/errors';
 import { spanContains, spansOverlap } from '../../shared/lib/time';
 import type { WindowReport } from '../evaluate/evaluator';

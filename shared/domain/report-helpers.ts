@@ -7,6 +7,19 @@ import type { BriefFinding, BriefReport, Finding, Incident, Report } from './rep
 export const needsAttention = ({ severity, known }: Pick<Finding, 'severity' | 'known'>): boolean =>
   severity !== 'info' && !known;
 
+/** The fields that are shown only when a finding is opened. They make up most of its size. */
+export const FINDING_DETAILS = {
+  title: true,
+  count: true,
+  reasons: true,
+  facts: true,
+  during: true,
+  nextStep: true,
+  remedies: true,
+  rule: true,
+  evidence: true,
+} as const;
+
 export const hasDetails = (finding: BriefFinding): finding is Finding => finding.evidence !== undefined;
 
 /** A report can have thousands of findings, and a page looks them up for each row that it draws. */

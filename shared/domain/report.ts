@@ -1,5 +1,6 @@
 // The schema of the JSON report. Fields may be added, but none may be removed or change its meaning.
 import { z } from 'zod';
+import { FINDING_DETAILS } from './report-helpers';
 
 const time = z.string().nullable().describe('RFC 3339, UTC; null where the input has no times');
 const strings = z.array(z.string());
@@ -118,19 +119,6 @@ export const findingSchema = z.object({
   known: z.object({ bug: z.string(), expires: z.string().nullable() }).nullable().describe('Its known-issue entry'),
   evidence: evidenceSchema,
 });
-
-/** The fields that are shown only when a finding is opened. They make up most of its size. */
-export const FINDING_DETAILS = {
-  title: true,
-  count: true,
-  reasons: true,
-  facts: true,
-  during: true,
-  nextStep: true,
-  remedies: true,
-  rule: true,
-  evidence: true,
-} as const;
 
 export const briefFindingSchema = findingSchema
   .partial(FINDING_DETAILS)

@@ -73,3 +73,9 @@ it('answers a window of the report, and refuses a time that it cannot read', asy
     error: expect.stringContaining('from: expected an RFC 3339 time'),
   });
 });
+
+it('starts a report without loading any package file by file, which would take a fifth of its time', async () => {
+  const { stderr } = await flapscope(['report', '-'], { input: fight, env: { NODE_DEBUG: 'esm' } });
+  expect(stderr).toMatch(/Translating StandardModule .*main\.js/);
+  expect(stderr).not.toMatch(/Translating StandardModule .*node_modules/);
+});
