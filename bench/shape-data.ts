@@ -7,7 +7,7 @@ import { ApiServer, Random, clusterOperator, serviceAccount, type SimulatedReque
 import { DAY, HOUR, MILLISECOND, MINUTE, SECOND, toRfc3339 } from '../shared/lib/time';
 import { START, prepareCachedFolder } from './data';
 
-export const FAST_ROUND = 100 * MILLISECOND;
+const FAST_ROUND = 100 * MILLISECOND;
 const REVERT_DELAY = 20 * MILLISECOND;
 const OPERATOR_COUNT = 34;
 const CONFIG_MAP_COUNT = 200;
@@ -15,7 +15,7 @@ const KEYS_PER_CONFIG_MAP = 150;
 const ROUNDS_PER_SLOW_FIGHT = 30;
 
 /** One writer changes the object, and another changes it back. */
-export const buildFightRound = (at: number, object = 'configmaps/shop/cart'): SimulatedRequest[] => [
+const buildFightRound = (at: number, object = 'configmaps/shop/cart'): SimulatedRequest[] => [
   { at, by: serviceAccount('shop', 'red'), object },
   { at: at + REVERT_DELAY, by: serviceAccount('shop', 'blue'), object },
 ];
@@ -80,4 +80,11 @@ export async function prepareShape(shape: Shape, size: number): Promise<string> 
       createWriteStream(join(folder, shape)),
     );
   return join(await prepareCachedFolder(`${shape}-${size}`, writeLines), shape);
+}
+
+/** Returns the lines by which the file of a larger size goes on from that of `size`. */
+export function listFollowingLines(shape: Shape, size: number, largerSize: number): string[] {
+  const larger = GENERATORS[shape](largerSize);
+  for (const _ of GENERATORS[shape](size)) larger.next();
+  return [...larger];
 }

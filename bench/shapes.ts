@@ -1,10 +1,8 @@
 // The benchmarks on inputs of awkward shapes, for a report and for a server.
-import { auditLog } from '../server/demo/simulation';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
 import { routeUrl, type RouteName } from '../shared/api/routes';
 import type { Report } from '../shared/domain/report';
 import { formatNumber } from '../shared/format/values';
-import { START } from './data';
 import {
   FLAPSCOPE,
   buildReportCommand,
@@ -16,12 +14,12 @@ import {
   type Server,
 } from './measure';
 import { whileProbingHealth } from './page-requests';
-import { FAST_ROUND, buildFightRound, prepareShape, type Shape } from './shape-data';
+import { listFollowingLines, prepareShape, type Shape } from './shape-data';
 
 const GROWTH = 10;
 const MEMORY_TARGET_MB = 600;
 const USUAL_ROUNDS = 25_000;
-const LIVE_EVENTS = 40;
+const LIVE_ROUNDS = 20;
 const MANY_FIGHTS = 3000;
 const cluster = 'shop';
 
@@ -61,19 +59,18 @@ function withImportedShape(shape: Shape, size: number, work: (server: Server) =>
 /** Posts single events for an object with a long history, and has the cluster judged again after each. */
 export function benchHotObject(): Promise<void> {
   const rounds = USUAL_ROUNDS * GROWTH;
+  const lines = listFollowingLines('hot-object', rounds, rounds + LIVE_ROUNDS);
   return withImportedShape('hot-object', rounds, ({ url, readCpuSeconds, readMegabytes }) =>
     whileProbingHealth(url, async () => {
       const timeReport = (): Promise<number> => timeRequest(url + routeUrl('report', { cluster }));
       printResult('the first report after the start', await timeReport(), 'ms');
       const cpuSecondsBefore = await readCpuSeconds();
-      for (let event = 0; event < LIVE_EVENTS; event++) {
-        const round = buildFightRound(START + (rounds + Math.floor(event / 2)) * FAST_ROUND);
-        const line = auditLog(round.slice(event % 2, (event % 2) + 1), event);
+      for (const line of lines) {
         await timeRequest(url + routeUrl('audit', { cluster }), Buffer.from(line));
         await timeReport();
       }
       const cpuMs = ((await readCpuSeconds()) - cpuSecondsBefore) * 1000;
-      printResult('CPU time for one more event and a current report', cpuMs / LIVE_EVENTS, 'ms');
+      printResult('CPU time for one more event and a current report', cpuMs / lines.length, 'ms');
       printResult('server memory', await readMegabytes(), 'MB');
     }),
   );

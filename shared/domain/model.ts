@@ -1,5 +1,5 @@
 // The model is what is derived from a cluster's facts, for the rules and the charts. Times are microseconds.
-import { countLeading, isAscending } from '../lib/lists';
+import { countBelow, isAscending } from '../lib/lists';
 import type { OperatorTimeline, TimelineInterval } from '../api/overview-responses';
 import { enclosingSpan, spanContains, type Span } from '../lib/time';
 import type { ContextEvent } from './context-events';
@@ -175,7 +175,7 @@ export interface Episode<Detail = unknown> {
 function createClipper(times: readonly number[], window: Span): (numbers: number[]) => number[] {
   // Clocks that differ can leave a few times out of order. Without those, even a very long list is quick to cut.
   if (!isAscending(times)) return (numbers) => numbers.filter((_, index) => spanContains(window, times[index] ?? NaN));
-  const [start, end] = [countLeading(times, (at) => at < window.from), countLeading(times, (at) => at <= window.to)];
+  const [start, end] = [countBelow(times, window.from), countBelow(times, Math.floor(window.to) + 1)];
   return (numbers) => (end - start === times.length ? numbers : numbers.slice(start, end));
 }
 

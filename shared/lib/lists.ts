@@ -40,8 +40,10 @@ export const lowerMedian = (numbers: readonly number[]): number =>
   selectNth(numbers, Math.floor((numbers.length - 1) / 2));
 
 /** Like `median` of es-toolkit, but quick on long lists. */
-export const median = (numbers: readonly number[]): number =>
-  (lowerMedian(numbers) + selectNth(numbers, Math.floor(numbers.length / 2))) / 2;
+export function median(numbers: readonly number[]): number {
+  const lower = lowerMedian(numbers);
+  return numbers.length % 2 === 1 ? lower : (lower + selectNth(numbers, numbers.length / 2)) / 2;
+}
 
 /** Joins lists, like `flat`, which takes many times as long over long ones. */
 export function concatenate<T>(lists: readonly (readonly T[])[]): T[] {
@@ -57,12 +59,15 @@ export function isAscending(numbers: readonly number[]): boolean {
   return true;
 }
 
-/** Counts the items that pass a test by binary search, so they must all come before those that fail it. */
-export function countLeading<T>(items: readonly T[], passes: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
+/**
+ * Counts by binary search how many of the ascending numbers are below `limit`. It must never be given other lists: V8
+ * would then store each number of a list as an object, which makes a long list many times as slow to read and to collect.
+ */
+export function countBelow(numbers: readonly number[], limit: number): number {
+  let [low, high] = [0, numbers.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (passes(items[middle] as T)) low = middle + 1;
+    if ((numbers[middle] as number) < limit) low = middle + 1;
     else high = middle;
   }
   return low;

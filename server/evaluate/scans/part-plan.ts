@@ -1,6 +1,6 @@
 // Divides a busy object's writes into parts. A span is halved until it has few enough writes, so the borders depend
 // neither on the order in which the writes arrived nor on those in other spans.
-import { countLeading } from '../../../shared/lib/lists';
+import { countBelow } from '../../../shared/lib/lists';
 import { SECOND, type Span } from '../../../shared/lib/time';
 
 export interface PartSizes {
@@ -38,6 +38,7 @@ export interface PlannedPart {
 /** `counts` are those of the intervals in `whole` that have writes, oldest first. The parts cover all of them. */
 export function planParts(counts: readonly IntervalCount[], whole: Span, sizes: PartSizes): PlannedPart[] {
   const { maxWrites, marginWrites, interval } = sizes;
+  const starts = counts.map(({ from }) => from);
   let total = 0;
   const writesBefore = [0, ...counts.map(({ writes }) => (total += writes))];
   const countWrites = (start: number, end: number): number => (writesBefore[end] ?? 0) - (writesBefore[start] ?? 0);
@@ -46,7 +47,7 @@ export function planParts(counts: readonly IntervalCount[], whole: Span, sizes: 
     if (start === end) return [];
     if (end - start > 1 && countWrites(start, end) > maxWrites) {
       const middle = span.from + Math.floor((span.to + 1 - span.from) / interval / 2) * interval;
-      const border = countLeading(counts, ({ from }) => from < middle);
+      const border = countBelow(starts, middle);
       return [...divide({ ...span, to: middle - 1 }, start, border), ...divide({ ...span, from: middle }, border, end)];
     }
     let [readStart, readEnd] = [start, end];
