@@ -114,13 +114,15 @@ export const hotLoop = defineRule({
       return [{ withBody: true, minWrites, mayRepeatState: true }, withUnmovedVersion];
     },
     findEpisodes(writes, thresholds, fields, part) {
-      const wasted = intersection(writes, [...findNoOpWrites(writes), ...findSelfReverts(writes, fields)]);
+      const comparable = part ? writes.filter(({ at }) => !part.timesAfterGaps.has(at)) : writes;
+      const wasted = intersection(comparable, [...findNoOpWrites(writes), ...findSelfReverts(writes, fields)]);
       return [...groupBy(wasted, writerKey).values()]
         .filter((group) => part !== undefined || group.length >= minWastedWrites(thresholds))
         .map((group) => createSingleWriterEpisode(group, null));
     },
     joinParts: (episodes, thresholds) =>
       mergeAlike(episodes).filter(({ times }) => times.length >= minWastedWrites(thresholds)),
+    readsRareWrites: true,
     readsInferredWrites: true,
   },
   judge(context, thresholds, episodes) {
