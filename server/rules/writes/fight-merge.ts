@@ -49,6 +49,20 @@ function isTypical(parts: readonly Episode[], [initiatorSent = [], reverterSent 
   return Math.max(rounds, whileFighting.length) >= MIN_FIGHTING_PROPORTION * following.length;
 }
 
+/** `listSent` gives the times at which each writer of a fight wrote. A fight that few parts find likely may still be suspected. */
+function joinIfTypical(
+  parts: readonly Episode<RoundsDetail>[],
+  listSent: (fight: Episode<RoundsDetail>) => number[][],
+): Episode<RoundsDetail> | undefined {
+  const fight = joinByConfidence(parts);
+  if (!fight || fight.detail.confidence === 'proven') return fight;
+  const strongest = parts.filter((part) => strength(part) === strength(fight));
+  if (isTypical(strongest, listSent(fight))) return fight;
+  if (strongest.length === parts.length) return undefined;
+  const asSuspected = parts.map((part) => ({ ...part, detail: { ...part.detail, confidence: 'suspected' as const } }));
+  return joinIfTypical(asSuspected, listSent);
+}
+
 /** A fight is over the fields of all its parts. Of the lists of sent and refused writes, only the reverters' are kept. */
 export function joinPartsOfFights(episodes: Episode<FightDetail>[]): Episode<FightDetail>[] {
   const lists = mergeAlike(episodes.filter((episode) => !hasRounds(episode)));
@@ -59,19 +73,10 @@ export function joinPartsOfFights(episodes: Episode<FightDetail>[]): Episode<Fig
     );
   const groups = groupEpisodes(episodes.filter(hasRounds), (detail) => String(isOverStatus(detail)));
   const fights = groups.flatMap((parts) => {
-    const fight = joinByConfidence(parts);
-    if (!fight) return [];
-    const sent = fight.writers.map(
-      (writer) => findLists(writer, fight.detail).find(({ detail }) => detail.type === 'sent')?.times ?? [],
+    const fight = joinIfTypical(parts, ({ writers, detail }) =>
+      writers.map((writer) => findLists(writer, detail).find((list) => list.detail.type === 'sent')?.times ?? []),
     );
-    if (
-      fight.detail.confidence !== 'proven' &&
-      !isTypical(
-        parts.filter((part) => strength(part) === strength(fight)),
-        sent,
-      )
-    )
-      return [];
+    if (!fight) return [];
     const allFlips = uniqBy(
       parts.flatMap(({ detail }) => detail.flips),
       ({ field }) => field,
