@@ -88,7 +88,7 @@ export class SliceScanner {
     const stale = slices.flatMap((slice): StaleSlice | [] => {
       const result = results.get(slice.name);
       if (!result || slice.changes === null) return slice;
-      if (result.changes !== slice.changes)
+      if (result.changes !== slice.changes || result.writes !== slice.writes)
         return result.epoch === epoch && result.revision <= revision ? { ...slice, outdated: result } : slice;
       results.set(slice.name, { ...result, epoch, revision });
       return [];

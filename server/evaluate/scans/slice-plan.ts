@@ -16,6 +16,8 @@ export interface Slice {
   span: Span;
   /** Grows with each change to the writes that its scan reads. Null if the store's scope has only some of them. */
   changes: number | null;
+  /** How many writes its scan reads. Retention lowers `changes`, so that alone may come back to an earlier value. */
+  writes: number;
 }
 
 export const withMargin = ({ from, to }: Span): Span => ({ from: from - SLICE_MARGIN, to: to + SLICE_MARGIN });
@@ -25,6 +27,11 @@ export const findSliceStart = (at: number): number => at - (at % SLICE_DURATION)
 const listHours = ({ from, to }: Span): number[] => range(from, to, HOUR);
 
 type HourCount = { ts: number; writes: number; changes: number };
+
+const sumCounts = (counts: readonly HourCount[], isPartial: boolean): Pick<Slice, 'changes' | 'writes'> => ({
+  changes: isPartial ? null : sumBy(counts, ({ changes }) => changes),
+  writes: sumBy(counts, ({ writes }) => writes),
+});
 
 export class SlicePlan {
   private readonly byHour: Map<number, HourCount>;
@@ -43,11 +50,8 @@ export class SlicePlan {
       const span = { from, to: from + SLICE_DURATION - 1 };
       const hours = listHours(withMargin(span));
       const isPartial = hours.some((hour) => this.partialHours.has(hour));
-      return {
-        name: `slice ${from}`,
-        span,
-        changes: isPartial ? null : sumBy(hours, (hour) => this.byHour.get(hour)?.changes ?? 0),
-      };
+      const counts = hours.flatMap((hour) => this.byHour.get(hour) ?? []);
+      return { name: `slice ${from}`, span, ...sumCounts(counts, isPartial) };
     });
   }
 
@@ -59,12 +63,12 @@ export class SlicePlan {
     // A live cluster's last hour is left to its slice, or else every batch would have all of the history read again.
     const span = { from: first, to: last + (isLive ? 0 : HOUR) - 1 };
     const isPartial = [...this.partialHours].some((hour) => spanContains(span, hour));
-    const changes = sumBy(this.hours, (hour) => (spanContains(span, hour.ts) ? hour.changes : 0));
-    return { name: HISTORY_NAME, span, changes: isPartial ? null : changes };
+    const counts = this.hours.filter(({ ts }) => spanContains(span, ts));
+    return { name: HISTORY_NAME, span, ...sumCounts(counts, isPartial) };
   }
 
   /** Groups successive slices. The writes between two of them count too, since the queries read those as well. */
-  groupSlices<T extends Pick<Slice, 'span'>>(slices: readonly T[]): T[][] {
+  groupSlices<T extends Slice>(slices: readonly T[]): T[][] {
     const groups: T[][] = [];
     let [nextHour, writes] = [0, 0];
     for (const slice of slices) {
@@ -74,7 +78,7 @@ export class SlicePlan {
       if (last && writes <= MAX_SHARED_WRITES) last.push(slice);
       else {
         groups.push([slice]);
-        writes = sumBy(listHours(read), (hour) => this.byHour.get(hour)?.writes ?? 0);
+        writes = slice.writes;
       }
     }
     return groups;
