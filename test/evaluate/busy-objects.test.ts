@@ -1,12 +1,14 @@
 // An object with many writes is scanned in parts. These tests make the parts small, and compare with one scan of all.
-import { omit, range, uniqBy } from 'es-toolkit';
+import { chunk, omit, partition, range, uniqBy } from 'es-toolkit';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { Random } from '../../server/demo/simulation';
 import { PART_SIZES } from '../../server/evaluate/scans/part-plan';
 import { SliceScanner, describeTooBusyObjects } from '../../server/evaluate/time-slices';
+import { joinParts } from '../../server/rules/parts/scan-parts';
 import { DEFAULT_THRESHOLDS } from '../../server/rules/registry';
 import { mergeEpisodes, scanWrites } from '../../server/rules/scan-writes';
 import { EmbeddedStore } from '../../server/store/embedded-store';
+import { applyRetention } from '../../server/store/retention';
 import { Spool } from '../../server/store/spool';
 import { hashLeaf } from '../../shared/domain/writes/body-shapes';
 import { ALL_TIME, DAY, HOUR, MILLISECOND as MS, MINUTE, SECOND } from '../../shared/lib/time';
@@ -23,12 +25,15 @@ afterAll(() => store.close());
 
 /** Plays the steps against one object. A step's `data` changes the body, and a step without any changes nothing. */
 function play(steps, hasBodies) {
-  let [data, version] = [{}, 1];
+  const bodies = { '': {}, status: {} };
+  let version = 1;
   return steps
     .toSorted((a, b) => a.at - b.at)
-    .map(({ at, by, data: change, code = 200, verb = 'update', object = OBJECT }, index) => {
+    .map(({ at, by, data: change, code = 200, verb = 'update', object = OBJECT, subresource = '' }, index) => {
+      const data = bodies[subresource];
       const [sent, sentVersion] = [{ ...data, ...change }, String(version)];
-      if (code < 300 && JSON.stringify(sent) !== JSON.stringify(data)) [data, version] = [sent, version + 1];
+      if (code < 300 && JSON.stringify(sent) !== JSON.stringify(data))
+        [bodies[subresource], version] = [sent, version + 1];
       const texts = Object.entries(sent).map(([name, value]) => ({
         object,
         leaf: hashLeaf(name, String(value)),
@@ -49,7 +54,7 @@ function play(steps, hasBodies) {
       const write = {
         ...request,
         object,
-        subresource: '',
+        subresource,
         ...outcome,
         partial: false,
         heartbeat: false,
@@ -180,6 +185,25 @@ const STORIES = {
       ...every(random, MINUTE).map((at) => ({ at, by: 'slow' })),
     ],
   },
+  'a writer that slowly undoes its own writes, beside a busy status': {
+    finds: 'hot-loop',
+    needsBodies: true,
+    play: (random) => [
+      ...counter(every(random, 200 * MS), 'busy').map((step) => ({ ...step, subresource: 'status' })),
+      ...toggler(every(random, 80 * SECOND), 'slow'),
+    ],
+  },
+  'a busy writer that now and then changes nothing': {
+    finds: 'hot-loop',
+    play: (random) => [...busyWriter(random), ...every(random, MINUTE).map((at) => ({ at, by: 'busy' }))],
+  },
+  'a busy writer that goes through three values, beside a slow status': {
+    needsBodies: true,
+    play: (random) => [
+      ...every(random, 600 * MS).map((at, count) => ({ at, by: 'busy', data: { k: count % 3 } })),
+      ...counter(every(random, 30 * SECOND), 'slow').map((step) => ({ ...step, subresource: 'status' })),
+    ],
+  },
   'slow conflicts': {
     finds: 'conflict-storm',
     play: (random) => [
@@ -273,6 +297,53 @@ describe('new writes to a busy object', () => {
     expect(spy.mock.calls.length).toBeLessThanOrEqual(5);
     spy.mockRestore();
   });
+});
+
+it('keeps a fight that all parts suspect, though a few of them find it likely', () => {
+  const times = range(0, 100 * SECOND, SECOND);
+  const writers = ['red', 'blue'].map((name) => ({ user: name, manager: name }));
+  const common = { ruleKind: 'write-fight', object: OBJECT, durations: [], samples: [] };
+  const parts = chunk(times, 10).map((own, index) => ({
+    ...common,
+    writers,
+    times: own,
+    detail: { type: 'rounds', confidence: index === 4 ? 'likely' : 'suspected', flips: [], subresources: [] },
+  }));
+  const sent = writers.map((writer, delay) => ({
+    ...common,
+    writers: [writer],
+    times: times.map((at) => at + delay),
+    detail: { type: 'sent', isOfStatus: false },
+  }));
+  const [fightFound] = joinParts([...parts, ...sent], DEFAULT_THRESHOLDS);
+  expect(fightFound).toMatchObject({ times, detail: { confidence: 'suspected' } });
+});
+
+it('scans new writes although retention has brought the count of changes back to the cached one', async () => {
+  const random = new Random(1);
+  const quiet = counter(every(random, 6 * SECOND), 'quiet').map((step) => ({ ...step, object: `${OBJECT}-other` }));
+  const records = play(
+    [
+      ...quiet,
+      ...fight(
+        random,
+        [21, 22, 23].map((minute) => minute * MINUTE),
+      ),
+    ],
+    true,
+  );
+  const [early, late] = partition(records, ({ write }) => write.object !== OBJECT);
+  const name = await createCluster(early);
+  // Each record that replaces another counts as two changes, until retention merges the counts.
+  const better = early.slice(0, late.length / 2);
+  await commit(
+    name,
+    better.map(({ write, texts }) => ({ texts, write: { ...write, at: write.at - 1, path: 'other' } })),
+  );
+  expect(listEpisodes(await scan(name))).toEqual([]);
+  await commit(name, late);
+  await applyRetention(store, name, START - DAY);
+  expect(listEpisodes(await scan(name)).map(({ ruleKind }) => ruleKind)).toContain('write-fight');
 });
 
 it('says so if an object has too many rare writes to scan together, and still counts each round once', async () => {
