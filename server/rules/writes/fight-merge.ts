@@ -1,7 +1,8 @@
 // Joins what separate scans found of one fight.
 import { compact, isEqual, maxBy, partition, sortBy, sumBy, uniq, uniqBy } from 'es-toolkit';
 import { clipEpisode, type Episode } from '../../../shared/domain/model';
-import type { Writer } from '../../../shared/domain/writes/writers';
+import { writerKey, type Writer } from '../../../shared/domain/writes/writers';
+import { groupBy } from '../../../shared/lib/lists';
 import { ALL_TIME, enclosingSpan, mergeSpans, spanContains } from '../../../shared/lib/time';
 import { concatenateEpisodes, groupEpisodes, mergeAlike } from '../common/episode-building';
 import { hasRounds, type FightDetail, type RoundsDetail } from './fight-round';
@@ -49,18 +50,24 @@ function isTypical(parts: readonly Episode[], [initiatorSent = [], reverterSent 
   return Math.max(rounds, whileFighting.length) >= MIN_FIGHTING_PROPORTION * following.length;
 }
 
-/** `listSent` gives the times at which each writer of a fight wrote. A fight that few parts find likely may still be suspected. */
+/** `listSent` gives the times at which each writer of a fight wrote. */
 function joinIfTypical(
   parts: readonly Episode<RoundsDetail>[],
   listSent: (fight: Episode<RoundsDetail>) => number[][],
 ): Episode<RoundsDetail> | undefined {
-  const fight = joinByConfidence(parts);
-  if (!fight || fight.detail.confidence === 'proven') return fight;
-  const strongest = parts.filter((part) => strength(part) === strength(fight));
-  if (isTypical(strongest, listSent(fight))) return fight;
-  if (strongest.length === parts.length) return undefined;
-  const asSuspected = parts.map((part) => ({ ...part, detail: { ...part.detail, confidence: 'suspected' as const } }));
-  return joinIfTypical(asSuspected, listSent);
+  const strongest = maxBy(parts, strength);
+  if (!strongest || strongest.detail.confidence === 'proven') return joinByConfidence(parts);
+  // Timing near a limit is likely in some parts and suspected in others, and one scan would count the rounds of all.
+  const fight = concatenateEpisodes(strongest, parts);
+  const [sent, equallyStrong] = [listSent(fight), parts.filter((part) => strength(part) === strength(fight))];
+  if (isTypical(equallyStrong, sent)) return fight;
+  return isTypical(parts, sent) ? { ...fight, detail: { ...fight.detail, confidence: 'suspected' } } : undefined;
+}
+
+/** A joined fight has the roles of its first part, which must be those of most of its rounds. */
+function sortByUsualRoles(parts: readonly Episode<RoundsDetail>[]): Episode<RoundsDetail>[] {
+  const byRoles = groupBy(parts, ({ writers }) => writers.map(writerKey).join('\n'));
+  return sortBy([...byRoles.values()], [(alike) => -sumBy(alike, ({ times }) => times.length)]).flat();
 }
 
 /** A fight is over the fields of all its parts. Of the lists of sent and refused writes, only the reverters' are kept. */
@@ -72,7 +79,7 @@ export function joinPartsOfFights(episodes: Episode<FightDetail>[]): Episode<Fig
         detail.type !== 'rounds' && detail.isOfStatus === isOverStatus(fight) && isEqual(writers, [writer]),
     );
   const groups = groupEpisodes(episodes.filter(hasRounds), (detail) => String(isOverStatus(detail)));
-  const fights = groups.flatMap((parts) => {
+  const fights = groups.map(sortByUsualRoles).flatMap((parts) => {
     const fight = joinIfTypical(parts, ({ writers, detail }) =>
       writers.map((writer) => findLists(writer, detail).find((list) => list.detail.type === 'sent')?.times ?? []),
     );

@@ -53,15 +53,17 @@ function chooseRoles<T extends { rounds: Round[] }>(
   alternatives: T[],
   { earlierInitiator }: PairHistory,
 ): T | undefined {
-  // If the roles changed from one part to the next, the write at their border would be in two rounds or in none.
-  const asEarlier = alternatives.find(({ rounds: [first] }) => first && writerKey(first.write) === earlierInitiator);
-  if (asEarlier) return asEarlier;
-  // Where clocks differ, a delay is off by a constant. A reaction's delay still varies less than the time to the next round.
-  const hasSkew = alternatives.some(({ rounds }) => lowerMedian(rounds.map(loggedDelay)) < 0);
-  if (hasSkew)
-    return minBy(alternatives, ({ rounds }) => lowerMedian(differences(rounds.map(loggedDelay)).map(Math.abs)));
   const delayPerPeriod = ({ rounds }: T): number => medianDelay(rounds) / roundPeriod(rounds);
   const telling = alternatives.filter((alternative) => delayPerPeriod(alternative) < MAX_TELLING_DELAY);
+  const hasSkew = alternatives.some(({ rounds }) => lowerMedian(rounds.map(loggedDelay)) < 0);
+  // Where the roles change between two parts, a write is in two rounds or in none, so only telling delays change them.
+  const asEarlier = (hasSkew || telling.length === 0 ? alternatives : telling).find(
+    ({ rounds: [first] }) => first && writerKey(first.write) === earlierInitiator,
+  );
+  if (asEarlier) return asEarlier;
+  // Where clocks differ, a delay is off by a constant. A reaction's delay still varies less than the time to the next round.
+  if (hasSkew)
+    return minBy(alternatives, ({ rounds }) => lowerMedian(differences(rounds.map(loggedDelay)).map(Math.abs)));
   return minBy(telling, delayPerPeriod) ?? minBy(alternatives, ({ rounds }) => rounds[0]?.write.at ?? 0);
 }
 
