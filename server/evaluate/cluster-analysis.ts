@@ -124,11 +124,11 @@ export async function analyseCluster(
   previous?: ClusterAnalysis,
 ): Promise<ClusterAnalysis> {
   const onlyAdded = previous?.cluster.epoch === cluster.epoch && previous.cluster.revision <= cluster.revision;
-  const base = onlyAdded ? { ...previous, revision: previous.cluster.revision } : undefined;
+  const base = onlyAdded ? previous : undefined;
   const [newFacts, stored, slices] = await Promise.all([
-    store.listFacts(cluster.key, base?.revision ?? 0, cluster.revision),
+    store.listFacts(cluster.key, base?.cluster.revision ?? 0, cluster.revision),
     store.listCaptures(cluster),
-    new SliceScanner(store, cluster, thresholds).scanAll(base),
+    new SliceScanner(store, cluster, thresholds).scanAll(base?.slices),
   ]);
   const records = listCapturesAt(stored.captures, cluster.revision);
   const sharedFacts = cluster.captures ? [] : listSharedFacts(newFacts, { ...stored, captures: records });

@@ -31,11 +31,6 @@ export interface SliceResult extends CachedSlice {
   episodes: Episode[];
 }
 
-/** The slices of an earlier analysis. */
-export interface EarlierScan {
-  slices: SliceResult[];
-}
-
 type StaleSlice = Slice & { outdated?: CachedSlice };
 
 /** The steps from each time to the next take under half as many digits as the times. */
@@ -74,13 +69,13 @@ export class SliceScanner {
   }
 
   /** The result of each slice that has writes: from `earlier` or the store's cache if it is current, or else new. */
-  async scanAll(earlier?: EarlierScan): Promise<SliceResult[]> {
+  async scanAll(earlier?: readonly SliceResult[]): Promise<SliceResult[]> {
     const { store, cluster } = this.setup;
     const { epoch, revision, live } = this.record;
     const [hours, partialHours, known] = await Promise.all([
       store.countWritesPerHour(cluster),
       store.listHoursOutsideScope(cluster),
-      earlier?.slices ?? this.loadCachedSlices(),
+      earlier ?? this.loadCachedSlices(),
     ]);
     const plan = new SlicePlan(hours, new Set(partialHours));
     const slices = compact([...plan.listSlices(), plan.findHistory(live)]);

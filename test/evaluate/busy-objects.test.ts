@@ -1,5 +1,5 @@
 // An object with many writes is scanned in parts. These tests make the parts small, and compare with one scan of all.
-import { chunk, omit, partition, range, uniqBy } from 'es-toolkit';
+import { chunk, median, omit, partition, range, uniqBy } from 'es-toolkit';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { Random } from '../../server/demo/simulation';
 import { PART_SIZES } from '../../server/evaluate/scans/part-plan';
@@ -88,7 +88,7 @@ async function createCluster(records) {
 }
 
 const scan = async (name, slices, sizes = SMALL_PARTS) =>
-  new SliceScanner(store, await store.findCluster(name), DEFAULT_THRESHOLDS, sizes).scanAll(slices && { slices });
+  new SliceScanner(store, await store.findCluster(name), DEFAULT_THRESHOLDS, sizes).scanAll(slices);
 
 const toComparable = (episodes) =>
   mergeEpisodes(episodes, [])
@@ -296,6 +296,33 @@ describe('new writes to a busy object', () => {
     await scan(name);
     expect(spy.mock.calls.length).toBeLessThanOrEqual(5);
     spy.mockRestore();
+  });
+});
+
+describe('the parts of one fight differ', () => {
+  const findRounds = async (steps, hasBodies) =>
+    listEpisodes(await scan(await createCluster(play(steps, hasBodies)))).find(
+      ({ detail }) => detail.type === 'rounds',
+    );
+
+  it('in their roles, and those of most rounds are reported', async () => {
+    const random = new Random(1);
+    const early = fight(random, every(random, SECOND, 0, 3 * MINUTE), ['blue', 'red']);
+    const { writers, durations } = await findRounds(
+      [...early, ...fight(random, every(random, SECOND, 4 * MINUTE))],
+      true,
+    );
+    expect(writers.map(({ user }) => user)).toEqual(['red', 'blue']);
+    expect(median(durations)).toBeLessThan(25 * MS);
+  });
+
+  it('in their confidence, and the rounds of all are counted', async () => {
+    const [random, times] = [new Random(1), range(0, 50 * MINUTE, 2 * SECOND)];
+    const steps = times.flatMap((at) => [
+      { at, by: 'red', data: { k: 'a' } },
+      { at: at + random.between(95 * MS, 105 * MS), by: 'blue', data: { k: 'b' } },
+    ]);
+    expect((await findRounds(steps, false)).times).toHaveLength(times.length);
   });
 });
 

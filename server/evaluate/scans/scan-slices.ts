@@ -30,8 +30,8 @@ export interface SliceScan {
 }
 
 /** An outdated scan. Only the objects that were written to after its revision are scanned again. */
-export type OutdatedScan = SliceScan & { span: Span; revision: number };
-export type StaleSlice = { span: Span; outdated?: OutdatedScan };
+type OutdatedScan = SliceScan & { span: Span; revision: number };
+type SpanToScan = { span: Span; outdated?: OutdatedScan };
 
 type Candidate = { object: string; writes: number; shapeLength: number };
 type LoadedObject = { object: string; writes: Write[]; fieldTexts: FieldText[] };
@@ -87,7 +87,7 @@ function indexFieldTexts(fieldTexts: readonly FieldText[]): (writes: readonly Wr
  * Scans slices, oldest first, with one set of queries. Either all of them have an outdated scan or none has, and one
  * with a known busy object must be alone.
  */
-export async function scanSlices(setup: ScanSetup, slices: readonly StaleSlice[]): Promise<SliceScan[]> {
+export async function scanSlices(setup: ScanSetup, slices: readonly SpanToScan[]): Promise<SliceScan[]> {
   const { store, cluster, thresholds, sizes } = setup;
   const whole = { from: slices[0]?.span.from ?? 0, to: slices.at(-1)?.span.to ?? 0 };
   const afterBatch = slices.reduce((lowest, { outdated }) => Math.min(lowest, outdated?.revision ?? 0), Infinity);
@@ -144,7 +144,7 @@ export async function scanSlices(setup: ScanSetup, slices: readonly StaleSlice[]
 }
 
 /** An object whose writes all lie within a slice's margin was seen whole by that slice. */
-export async function scanHistory(setup: ScanSetup, { span, outdated }: StaleSlice): Promise<SliceScan> {
+export async function scanHistory(setup: ScanSetup, { span, outdated }: SpanToScan): Promise<SliceScan> {
   const { store, cluster, thresholds } = setup;
   // The history ends earlier once a cluster is live, and the outdated episodes would then reach beyond it.
   const base = outdated && outdated.span.to <= span.to ? outdated : undefined;

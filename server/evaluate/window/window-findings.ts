@@ -42,7 +42,7 @@ function scanOnly(
     .filter((dated) => !baseIds.includes(dated.capture.id) && hasLog(dated))
     .map(({ capture }) => capture);
   if (excluded.length === 0) return Promise.resolve(slices);
-  return new SliceScanner(store.narrowTo({ excluded }), cluster, thresholds).scanAll({ slices });
+  return new SliceScanner(store.narrowTo({ excluded }), cluster, thresholds).scanAll(slices);
 }
 
 export async function findWindowFindings(
