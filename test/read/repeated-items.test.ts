@@ -36,3 +36,10 @@ it.each([
   expect(together.problems).toEqual(alone.flatMap(({ problems }) => problems));
   expect(together.inputs[0].records).toBe(alone[0].inputs[0].records * saves.length);
 });
+
+it('takes the cluster ID from the last save, also if an earlier save had its text', async () => {
+  const saves = ['first', 'first', 'first', 'second', 'first'].map(
+    (clusterID, index) => dateLine(index * MIN) + jsonList([{ ...release(), spec: { clusterID } }]),
+  );
+  expect((await read(saves.join(''))).labels).toEqual([{ path: 'input', labels: { 'cluster-id': 'first' } }]);
+});

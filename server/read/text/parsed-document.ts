@@ -56,9 +56,10 @@ export class ParsedDocument {
 
   /** `read` parses the text of an item and gives it to `readItem`. It is not called if an earlier save had that text. */
   readItemText(text: string, line: number, read: () => void): void {
-    const { repeatedItems, command } = this.context;
+    const { repeatedItems, command, labels } = this.context;
     if (!repeatedItems) return read();
-    const surroundings = `${this.itemKind} ${this.incomplete} ${command}`;
+    // Reading a ClusterVersion also sets the cluster ID, which another one may have changed since.
+    const surroundings = `${this.itemKind} ${this.incomplete} ${labels['cluster-id']} ${command}`;
     const knownObject = repeatedItems.emitIfKnown(text, surroundings, line);
     if (knownObject) {
       this.hasItems = true;
