@@ -53,11 +53,14 @@ export const serveNotFound: RequestHandler = async (request, response) => {
   response.send(await readIndexHtml());
 };
 
-/** Sends from memory, and compresses each file only once. */
+/** Sends from memory, and compresses each file only once. If loading them fails, the next request tries again. */
 export function serveAssets(): RequestHandler {
   let assets: ReturnType<typeof loadClientAssets> | undefined;
   return async (request, response, next) => {
-    assets ??= loadClientAssets();
+    assets ??= loadClientAssets().catch((error: unknown) => {
+      assets = undefined;
+      throw error;
+    });
     const name = readPathParam(request, 'name');
     const asset = (await assets).get(name);
     if (!asset) return next();
