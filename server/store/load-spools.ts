@@ -46,11 +46,11 @@ function selectPlainRows(spools: readonly SpoolFiles[], kind: SpoolFileKind, col
   return selectFiles(spools, kind, 'read_csv', options);
 }
 
-/** Returns a SELECT over a table's plain rows and its JSON rows, or an empty string if there are none. */
-function selectAllRows(spools: readonly SpoolFiles[], table: SpooledTable, columns: readonly Column[]) {
+/** Returns a SELECT over the plain rows and the JSON rows of writes, or an empty string if there are none. */
+function selectWriteRows(spools: readonly SpoolFiles[]): string {
   const selects = [
-    selectPlainRows(spools, `plain ${table}`, columns),
-    selectJsonRows(spools, table, listTypes(columns)),
+    selectPlainRows(spools, 'plain writes', WRITE_COLUMNS),
+    selectJsonRows(spools, 'writes', listTypes(WRITE_COLUMNS)),
   ];
   return selects.filter(Boolean).join(' UNION ALL ');
 }
@@ -103,7 +103,7 @@ export async function loadSpools(query: Query, batch: Batch, spools: readonly Sp
   const fromPaths = (rows: string | null): string | null =>
     rows && paths ? `FROM (${rows}) WHERE path IN (${paths.map(sqlLiteral).join(', ')})` : rows;
   const span = enclosingSpan(spools.flatMap((spool) => [spool.span?.from, spool.span?.to]));
-  const writeRows = fromPaths(selectAllRows(spools, 'writes', WRITE_COLUMNS));
+  const writeRows = fromPaths(selectWriteRows(spools));
   const factRows = fromPaths(selectJsonRows(spools, 'facts', FACT_TYPES));
   const ownerRows = fromPaths(selectJsonRows(spools, 'field owners', FIELD_OWNER_TYPES));
   const textRows = selectJsonRows(spools, 'field texts', FIELD_TEXT_TYPES);

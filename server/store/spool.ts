@@ -14,8 +14,8 @@ const WRITE_FIELDS = WRITE_COLUMNS.map(({ field }) => field);
 const FORMER_REQUEST_FIELDS = FORMER_REQUEST_COLUMNS.map(({ field }) => field);
 
 export type SpooledTable = 'writes' | 'facts' | FieldTable;
-/** A table's file of JSON lines, or its file of the tab-separated rows that `PlainRows` accepts. */
-export type SpoolFileKind = SpooledTable | `plain ${SpooledTable}` | 'former requests';
+/** A table's file of JSON lines, or a file of the tab-separated rows that `PlainRows` accepts. */
+export type SpoolFileKind = SpooledTable | 'plain writes' | 'former requests';
 
 export interface SpoolFiles {
   files: Partial<Record<SpoolFileKind, string>>;
