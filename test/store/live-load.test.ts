@@ -85,15 +85,21 @@ it('makes other work wait while storing is behind, but not for ever', async () =
   const queue = new LiveQueue((await openCluster()).store);
   const race = (waiting) => Promise.race([waiting.then(() => 'at once'), setImmediate('later')]);
   expect(await race(queue.giveWay())).toBe('at once');
+  // A large batch that is still on its way needs no core.
   queue.reserve(32 * 2 ** 20);
+  expect(await race(queue.giveWay())).toBe('at once');
+
+  const stored = queue.enqueue('test', { path: 'webhook', data: Buffer.alloc(16 * 2 ** 20, `${' '.repeat(1000)}\n`) });
   const waiting = queue.giveWay();
   expect(await race(waiting)).toBe('later');
-  await waiting;
+  await Promise.all([waiting, stored]);
+  expect(await race(queue.giveWay())).toBe('at once');
 });
 
 it('gives DuckDB less memory once live data arrives, unless a query needs more', async () => {
   const { store, send } = await openLiveCluster();
-  const LIMIT = `current_setting('memory_limit') AS "limit"`;
+  const LIMIT = `current_setting('memory_limit') AS "limit",
+    current_setting('allocator_bulk_deallocation_flush_threshold') AS threshold`;
   const [full] = await store.db.query(`SELECT ${LIMIT}`);
   await send([NOON], 1);
   const [low] = await store.db.query(`SELECT ${LIMIT}`);
