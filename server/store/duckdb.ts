@@ -2,7 +2,7 @@ import { DuckDBInstance, type DuckDBConnection, type DuckDBDataChunk } from '@du
 import { mapValues } from 'es-toolkit';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
-import { FULL_MEMORY_LIMIT, MemoryLimit } from './memory-limit';
+import { MEMORY_SETTINGS, MemoryLimit } from './memory-limit';
 import type { ChunkUser, SqlEngine } from './schema';
 import type { SqlValue } from './sql-text';
 import { DiskFullError, StoreDamagedError, isDamage, isFullDisk } from './storage-errors';
@@ -15,12 +15,10 @@ export type Query = <Row>(sql: string, values?: QueryValues) => Promise<Row[]>;
 const IN_MEMORY = ':memory:';
 const DEFAULT_SETTINGS = {
   autoinstall_known_extensions: 'false',
-  memory_limit: FULL_MEMORY_LIMIT,
   preserve_insertion_order: 'false',
   // The default keeps files readable by DuckDB 0.10, but lacks the compression that takes a third off names and IDs.
   storage_compatibility_version: 'v1.5.0',
-  // Memory that a query frees is returned to the system from this size on. By default it adds 100 MB to the limit.
-  allocator_bulk_deallocation_flush_threshold: '16MB',
+  ...MEMORY_SETTINGS.full,
 };
 
 const toDuckDbValue = (value: SqlValue) => (typeof value === 'number' ? BigInt(Math.round(value)) : value);
@@ -41,6 +39,7 @@ function* convertRows<Row>(chunk: DuckDBDataChunk, names: readonly string[]): Ge
 
 async function readChunks<Row>(connection: DuckDBConnection, sql: string, values: QueryValues, use: ChunkUser<Row>) {
   const bound = Array.isArray(values) ? values.map(toDuckDbValue) : mapValues(values, toDuckDbValue);
+  // The query ends before its first row is used, so running it again with more memory never repeats a row.
   const result = await connection.run(sql, Object.keys(bound).length > 0 ? bound : undefined);
   const names = result.columnNames();
   for (let chunk = await result.fetchChunk(); chunk?.rowCount; chunk = await result.fetchChunk())

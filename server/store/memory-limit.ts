@@ -1,26 +1,31 @@
 // DuckDB fills its whole memory limit with cached blocks, and has no separate limit for them. A server that takes live
 // data would get there within minutes, so it runs with a lower limit, and has the full one only for work that needs it.
 import { errorMessage } from '../../shared/lib/errors';
+import { sqlLiteral } from './sql-text';
 
 const CONFIGURED_LIMIT = process.env.FLAPSCOPE_DB_MEMORY;
-export const FULL_MEMORY_LIMIT = CONFIGURED_LIMIT ?? '384MB';
-const LOW_MEMORY_LIMIT = CONFIGURED_LIMIT ?? '192MB';
 
 /**
  * Before it allocates more than the threshold at once, DuckDB returns the unused memory of its own allocator and of the
- * C library's to the system. With a low threshold that happens for each batch, whose facts are read into a large buffer.
+ * C library's to the system. Its default threshold adds 100 MB to the limit. With the lower one here, memory is returned
+ * for each batch, whose facts are read into a large buffer.
  */
-const SETTINGS = {
-  low: `SET allocator_bulk_deallocation_flush_threshold = '8MB'; SET memory_limit = '${LOW_MEMORY_LIMIT}'`,
-  full: `RESET allocator_bulk_deallocation_flush_threshold; SET memory_limit = '${FULL_MEMORY_LIMIT}'`,
+export const MEMORY_SETTINGS = {
+  low: { allocator_bulk_deallocation_flush_threshold: '8MB', memory_limit: CONFIGURED_LIMIT ?? '192MB' },
+  full: { allocator_bulk_deallocation_flush_threshold: '16MB', memory_limit: CONFIGURED_LIMIT ?? '384MB' },
 };
+
+const buildSetStatements = (settings: Record<string, string>): string =>
+  Object.entries(settings)
+    .map(([name, value]) => `SET ${name} = ${sqlLiteral(value)}`)
+    .join('; ');
 
 /** After these errors the statement or the commit has changed nothing. */
 const OUT_OF_MEMORY = /^Out of Memory Error|^TransactionContext Error.*(?:allocate|pin block)/;
 
 export class MemoryLimit {
   /** The settings that DuckDB has, once `lastChange` has ended. */
-  private current: keyof typeof SETTINGS = 'full';
+  private current: keyof typeof MEMORY_SETTINGS = 'full';
   private lastChange: Promise<void> = Promise.resolve();
   private isLowered = false;
   private fullLimitUsers = 0;
@@ -41,7 +46,7 @@ export class MemoryLimit {
       const wanted = this.isLowered && this.fullLimitUsers === 0 ? 'low' : 'full';
       if (wanted === this.current) return;
       try {
-        await run(SETTINGS[wanted]);
+        await run(buildSetStatements(MEMORY_SETTINGS[wanted]));
         this.current = wanted;
       } catch {
         // DuckDB refuses a limit that is below what running queries hold. The next query tries again.
@@ -64,7 +69,7 @@ export class MemoryLimit {
     try {
       return await work();
     } catch (error) {
-      const mayHaveBeenLow = this.isLowered && LOW_MEMORY_LIMIT !== FULL_MEMORY_LIMIT;
+      const mayHaveBeenLow = this.isLowered && CONFIGURED_LIMIT === undefined;
       if (!mayHaveBeenLow || !OUT_OF_MEMORY.test(errorMessage(error))) throw error;
       return this.withFullLimit(work);
     }
