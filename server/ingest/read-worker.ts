@@ -1,12 +1,12 @@
 // The entry point of a worker thread. It parses input into files of database rows, so the server is never blocked.
 import { readFileSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
-import { UserError, errorMessage } from '../../shared/lib/errors';
 import { READ_BUFFER_BYTES } from '../read/io/bytes';
 import { readInputFile, type FileResult } from '../read/read-file';
 import { Spool } from '../store/spool';
 import { freeBytes } from './free-bytes';
 import type { InputFile } from './input-files';
+import { packError } from './thread-errors';
 import type { ReadResult, ReadTask, WorkerReply } from './worker-pool';
 
 /** Progress is reported each time this much more has been read. */
@@ -47,12 +47,6 @@ parentPort?.on('message', async (task: ReadTask) => {
   try {
     reply({ kind: 'done', result: await readFiles(task) });
   } catch (error) {
-    const userErrorStatus = error instanceof UserError ? error.status : null;
-    reply({
-      kind: 'failed',
-      message: errorMessage(error),
-      userErrorStatus,
-      code: (error as NodeJS.ErrnoException).code,
-    });
+    reply({ kind: 'failed', error: packError(error) });
   }
 });

@@ -5,6 +5,7 @@ import { UserError } from '../../shared/lib/errors';
 import type { FileResult } from '../read/read-file';
 import type { SpoolFiles } from '../store/spool';
 import type { InputFile } from './input-files';
+import { unpackError, type PackedError } from './thread-errors';
 
 export interface ReadTask {
   scratch: string;
@@ -17,11 +18,10 @@ export interface ReadResult {
   fileResults: FileResult[];
 }
 
-/** A message from a worker. An error loses its class and properties between threads, so those that matter are sent. */
 export type WorkerReply =
   | { kind: 'progress'; bytesRead: number }
   | { kind: 'done'; result: ReadResult }
-  | { kind: 'failed'; message: string; userErrorStatus: number | null; code?: string };
+  | { kind: 'failed'; error: PackedError };
 
 const MAX_HEAP_MB = 1024;
 const MAX_IDLE_MS = 10_000;
@@ -82,12 +82,7 @@ export function runTask(task: ReadTask, onBytesRead?: (count: number) => void, s
       fail(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? createHeapLimitError(task) : error);
     const onReply = (reply: WorkerReply): void => {
       if (reply.kind === 'progress') return onBytesRead?.(reply.bytesRead);
-      if (reply.kind === 'failed') {
-        const { message, userErrorStatus, code } = reply;
-        return fail(
-          userErrorStatus ? new UserError(message, userErrorStatus) : Object.assign(new Error(message), { code }),
-        );
-      }
+      if (reply.kind === 'failed') return fail(unpackError(reply.error));
       removeListeners();
       releaseWorker(worker);
       resolve(reply.result);

@@ -1,8 +1,8 @@
 // Lets two threads call each other's functions. A call carries along the cancellation of the request that it serves.
 import { setMaxListeners } from 'node:events';
 import type { MessagePort, Worker } from 'node:worker_threads';
+import { packError, unpackError, type PackedError } from '../../ingest/thread-errors';
 import { requestCancellation } from '../../lake/request-cancellation';
-import { packError, unpackError, type PackedError } from './thread-errors';
 
 /** The arguments and the results must be plain data. If a result has `bytes`, they are moved and not copied. */
 type Functions<T> = Record<keyof T, (...args: never[]) => Promise<unknown>>;

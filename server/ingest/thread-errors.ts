@@ -1,7 +1,7 @@
 // An error loses its class and its properties between threads. This sends them along, and puts them back.
 import { findKey, isPrimitive, pickBy } from 'es-toolkit';
-import { UserError, errorMessage } from '../../../shared/lib/errors';
-import { DiskFullError, StorageError, StoreDamagedError } from '../../store/storage-errors';
+import { UserError, errorMessage } from '../../shared/lib/errors';
+import { DiskFullError, StorageError, StoreDamagedError } from '../store/storage-errors';
 
 /** The classes that callers tell apart. A class comes before the one that it extends. */
 const ERROR_CLASSES = { DiskFullError, StoreDamagedError, StorageError, UserError, URIError, TypeError, RangeError };
