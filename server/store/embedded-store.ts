@@ -30,7 +30,10 @@ const COPY_SHARED_FACTS = `INSERT INTO facts SELECT facts.* REPLACE (shared.batc
 export class EmbeddedStore extends Store {
   override readonly readOnly = false;
 
-  private constructor(readonly db: DuckDb) {
+  private constructor(
+    readonly db: DuckDb,
+    private readonly isInMemory = false,
+  ) {
     super(db);
   }
 
@@ -41,7 +44,10 @@ export class EmbeddedStore extends Store {
 
   /** Opens a store in memory, which spills into the folder `scratch` when it grows large. */
   static async temporary(scratch: string): Promise<EmbeddedStore> {
-    return new EmbeddedStore(await openDatabase(':memory:', MIGRATIONS, { temp_directory: join(scratch, 'spill') }));
+    return new EmbeddedStore(
+      await openDatabase(':memory:', MIGRATIONS, { temp_directory: join(scratch, 'spill') }),
+      true,
+    );
   }
 
   /**
@@ -78,9 +84,10 @@ export class EmbeddedStore extends Store {
       return results;
     };
     const hasWrites = contents.spools.some(({ span }) => span !== null);
-    if (hasWrites) return this.db.memoryLimit.withFullLimit(() => this.db.transaction(commit));
+    if (hasWrites && !this.isInMemory) return this.db.memoryLimit.withFullLimit(() => this.db.transaction(commit));
+    // A store in memory keeps all that it may until it has been judged, so it must leave room for that.
     // Unlike writes, facts are not sorted, so more memory would only fill with rows that are read once.
-    this.db.memoryLimit.lower();
+    this.db.memoryLimit.lower(hasWrites ? 'medium' : 'low');
     return this.db.transaction(commit);
   }
 

@@ -12,8 +12,11 @@ const CONFIGURED_LIMIT = process.env.FLAPSCOPE_DB_MEMORY;
  */
 export const MEMORY_SETTINGS = {
   low: { allocator_bulk_deallocation_flush_threshold: '8MB', memory_limit: CONFIGURED_LIMIT ?? '192MB' },
+  medium: { allocator_bulk_deallocation_flush_threshold: '16MB', memory_limit: CONFIGURED_LIMIT ?? '288MB' },
   full: { allocator_bulk_deallocation_flush_threshold: '16MB', memory_limit: CONFIGURED_LIMIT ?? '384MB' },
 };
+
+type Level = keyof typeof MEMORY_SETTINGS;
 
 const buildSetStatements = (settings: Record<string, string>): string =>
   Object.entries(settings)
@@ -25,14 +28,15 @@ const OUT_OF_MEMORY = /^Out of Memory Error|^TransactionContext Error.*(?:alloca
 
 export class MemoryLimit {
   /** The settings that DuckDB has, once `lastChange` has ended. */
-  private current: keyof typeof MEMORY_SETTINGS = 'full';
+  private current: Level = 'full';
   private lastChange: Promise<void> = Promise.resolve();
-  private isLowered = false;
+  /** The settings for all work that does not ask for the full limit. */
+  private usual: Level = 'full';
   private fullLimitUsers = 0;
 
   /** Holds from the next query on. */
-  lower(): void {
-    this.isLowered = true;
+  lower(level: Level = 'low'): void {
+    this.usual = level;
   }
 
   /** Call this when the database is opened. */
@@ -43,7 +47,7 @@ export class MemoryLimit {
   /** Call this before each query or transaction. */
   apply(run: (sql: string) => Promise<unknown>): Promise<void> {
     this.lastChange = this.lastChange.then(async () => {
-      const wanted = this.isLowered && this.fullLimitUsers === 0 ? 'low' : 'full';
+      const wanted = this.fullLimitUsers === 0 ? this.usual : 'full';
       if (wanted === this.current) return;
       try {
         await run(buildSetStatements(MEMORY_SETTINGS[wanted]));
@@ -69,7 +73,7 @@ export class MemoryLimit {
     try {
       return await work();
     } catch (error) {
-      const mayHaveBeenLow = this.isLowered && CONFIGURED_LIMIT === undefined;
+      const mayHaveBeenLow = this.usual !== 'full' && CONFIGURED_LIMIT === undefined;
       if (!mayHaveBeenLow || !OUT_OF_MEMORY.test(errorMessage(error))) throw error;
       return this.withFullLimit(work);
     }
