@@ -1,10 +1,11 @@
 // The handlers that only read: the data of each page, reports to download, and embedded panels. They run in the
 // judging thread.
+import type { Overview } from '../../shared/api/overview-responses';
 import { PANELS } from '../../shared/api/routes';
 import { parseZoom } from '../../shared/charts/time-axis';
 import { UserError } from '../../shared/lib/errors';
 import type { Evaluator, WindowReport } from '../evaluate/evaluator';
-import { resolveWindow } from '../evaluate/window/window-query';
+import { resolveWindow, type WindowQuery } from '../evaluate/window/window-query';
 import { readIndexHtml } from '../export/client-assets';
 import { renderFleetSvg } from '../export/pictures/fleet-picture';
 import { renderPanelSvg } from '../export/pictures/panel-pictures';
@@ -33,6 +34,11 @@ async function renderPanel(extension: string, renderSvg: () => Promise<string>):
 }
 
 export function createQueryHandlers(evaluator: Evaluator, listCollectors: CollectorLookup) {
+  async function queryOverview(cluster: string, query: WindowQuery): Promise<Overview> {
+    const windowReport = await evaluator.evaluate(cluster, query);
+    return buildOverview(windowReport, await listCollectors(windowReport));
+  }
+
   return {
     clusters: async () => (await evaluator.listSummaries()).map((cluster) => describeCluster(cluster)),
 
@@ -50,15 +56,9 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
       return new FileResponse(FILE_EXTENSIONS[format], document, fileName);
     },
 
-    async overview({ cluster, query }) {
-      const windowReport = await evaluator.evaluate(cluster, query);
-      return buildOverview(windowReport, await listCollectors(windowReport));
-    },
+    overview: ({ cluster, query }) => queryOverview(cluster, query),
 
-    async briefOverview({ cluster, query }) {
-      const windowReport = await evaluator.evaluate(cluster, query);
-      return abridgeOverview(buildOverview(windowReport, await listCollectors(windowReport)));
-    },
+    briefOverview: async ({ cluster, query }) => abridgeOverview(await queryOverview(cluster, query)),
 
     finding: async ({ cluster, query, pathParam }) =>
       queryFinding(await evaluator.evaluate(cluster, query), pathParam('id')),

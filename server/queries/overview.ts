@@ -1,5 +1,5 @@
 // The cluster's page: the report, with the timelines that its charts draw.
-import { omit, pick } from 'es-toolkit';
+import { omit, pick, uniq } from 'es-toolkit';
 import type {
   BriefOverview,
   CollectorStatus,
@@ -63,7 +63,7 @@ export function buildOverview(windowReport: WindowReport, collectors: CollectorS
 export function abridgeOverview(overview: Overview): BriefOverview {
   const { report, nextSteps } = overview;
   const ranked = [...report.incidents.flatMap(({ findings }) => findings), ...report.findings.map(({ id }) => id)];
-  const wholeIds = new Set([...new Set(ranked)].slice(0, MAX_WHOLE_FINDINGS));
+  const wholeIds = new Set(uniq(ranked).slice(0, MAX_WHOLE_FINDINGS));
   const findings = report.findings.map((finding) =>
     wholeIds.has(finding.id) ? finding : omit(finding, DETAIL_FIELDS),
   );
