@@ -7,43 +7,37 @@ import { WRITE_FILTER_PARAMS, type WriteFilter } from '../../shared/api/routes';
 import { groupBy } from '../../shared/lib/lists';
 import { MINUTE, SECOND, findGaps, type Span } from '../../shared/lib/time';
 import type { ClusterAnalysis } from '../evaluate/cluster-analysis';
+import type { BucketCount } from '../store/bucket-sql';
 import type { Store } from '../store/store';
 
-/** A chart with narrower buckets shows only a few minutes. */
-const MIN_REMEMBERED_WIDTH = 5 * SECOND;
+/** A chart with narrower buckets shows less than two minutes. */
+const MIN_REMEMBERED_WIDTH = SECOND;
 /** These take about 15 MB. */
 const MAX_REMEMBERED_COUNTS = 150_000;
 
-/** Some of a manager's writes at one time. The manager is null for one that is not among the busiest. */
-export type Count = { ts: number; manager: string | null; writes?: number; conflicts?: number; refused?: number };
+const rememberedMinutes = new WeakMap<Store, LRUCache<string, BucketCount[]>>();
 
-const rememberedMinutes = new WeakMap<Store, LRUCache<string, Count[]>>();
-
-function findMemory(store: Store): LRUCache<string, Count[]> {
+function findMemory(store: Store): LRUCache<string, BucketCount[]> {
   const memory =
     rememberedMinutes.get(store) ??
-    new LRUCache<string, Count[]>({ maxSize: MAX_REMEMBERED_COUNTS, sizeCalculation: ({ length }) => length + 1 });
+    new LRUCache<string, BucketCount[]>({
+      maxSize: MAX_REMEMBERED_COUNTS,
+      sizeCalculation: ({ length }) => length + 1,
+    });
   rememberedMinutes.set(store, memory);
   return memory;
 }
 
-/** The result has counts for each of `managers`. Any other manager's may have its name or null. */
 export async function countInBuckets(
   { store, cluster }: Pick<ClusterAnalysis, 'store' | 'cluster'>,
   span: Span,
   filter: WriteFilter,
   width: number,
-  managers: string[],
-): Promise<Count[]> {
-  const countStored = async (part: Span): Promise<Count[]> => {
-    const [writes, refusals] = await Promise.all([
-      store.countWritesPerBucket(cluster.key, part, filter, width, managers),
-      store.countOtherRefusalsPerBucket(cluster.key, part, filter, width),
-    ]);
-    return [...writes, ...refusals];
-  };
+): Promise<BucketCount[]> {
+  const countStored = (part: Span): Promise<BucketCount[]> =>
+    store.countWritesPerBucket(cluster.key, part, filter, width);
   const isRemembered = cluster.live && width >= MIN_REMEMBERED_WIDTH && width < MINUTE && MINUTE % width === 0;
-  if (!isRemembered || managers.length === 0) return countStored(span);
+  if (!isRemembered) return countStored(span);
 
   const memory = findMemory(store);
   // The changes are read first, so counts that have newer writes are kept under a key that is already outdated.
@@ -59,10 +53,6 @@ export async function countInBuckets(
   const gaps = findGaps(known, { from: span.from, to: span.to + 1 }).map(({ from, to }) => ({ from, to: to - 1 }));
   const counted = (await Promise.all(gaps.map(countStored))).flat();
   const countedByMinute = groupBy(counted, ({ ts }) => ts - (ts % MINUTE));
-  for (const { from, key } of minutes.filter(({ counts }) => !counts)) {
-    const counts = countedByMinute.get(from) ?? [];
-    // Another window may have other managers among its busiest, and then needs their names.
-    if (counts.every(({ manager }) => manager !== null)) memory.set(key, counts);
-  }
+  for (const { from, key } of minutes.filter(({ counts }) => !counts)) memory.set(key, countedByMinute.get(from) ?? []);
   return [...minutes.flatMap(({ counts = [] }) => counts), ...counted];
 }

@@ -15,7 +15,7 @@ type AllGroups = Omit<WriteGroups, 'more'>;
 export const hasAuditLog = ({ model }: ClusterAnalysis, window: Span): boolean =>
   model.coverage.writes.some((span) => spansOverlap(span, window));
 
-export async function countAuditedWrites({ store, cluster }: ClusterAnalysis, window: Span, filter: WriteFilter) {
+async function countAuditedWrites({ store, cluster }: ClusterAnalysis, window: Span, filter: WriteFilter) {
   return sumBy(await store.countWritesPerWriter(cluster.key, window, filter), ({ writes }) => writes);
 }
 

@@ -1,15 +1,16 @@
 // Each manager's writes over time, from the audit logs or else from the writes that snapshots imply.
-import { compact, omit, pick, sum, sumBy } from 'es-toolkit';
+import { compact, omit, partition, pick, sum, sumBy } from 'es-toolkit';
 import type { WriteFilter } from '../../shared/api/routes';
 import type { ManagerRates, Rates } from '../../shared/api/write-responses';
 import { addCounts } from '../../shared/charts/rate-rows';
 import { chooseTimeStep } from '../../shared/charts/time-axis';
 import { managerOrUser } from '../../shared/domain/writes/writers';
-import { groupBy } from '../../shared/lib/lists';
+import { compareText, groupBy } from '../../shared/lib/lists';
 import { ALL_TIME, MINUTE, clipSpans, enclosingSpan, totalDuration, type Span } from '../../shared/lib/time';
 import type { ClusterAnalysis } from '../evaluate/cluster-analysis';
-import { countInBuckets, type Count } from './bucket-counts';
-import { countAuditedWrites, filterInferredWrites, hasAuditLog } from './write-groups';
+import type { BucketCount } from '../store/bucket-sql';
+import { countInBuckets } from './bucket-counts';
+import { filterInferredWrites, hasAuditLog } from './write-groups';
 import { listPatterns, type ManagerPattern } from './write-patterns';
 
 export const DEFAULT_SERIES_COUNT = 7;
@@ -29,35 +30,33 @@ const NO_RATES: Omit<Rates, 'lowerBound'> = {
 
 type Series = Rates['series'][number];
 
-interface SourceCounts extends Pick<Rates, 'hiddenHeartbeats' | 'inapplicableFilters'> {
-  /** All managers, the busiest first. */
-  names: string[];
-  counts: Count[];
-}
+type SourceCounts = Pick<Rates, 'hiddenHeartbeats' | 'inapplicableFilters'> & { counts: BucketCount[] };
 
-const rankManagers = (writers: readonly { user: string; manager: string; writes?: number }[]): string[] =>
-  [...groupBy(writers, managerOrUser)]
-    .map(([name, own]) => ({ name, total: sumBy(own, ({ writes = 1 }) => writes) }))
-    .toSorted((a, b) => b.total - a.total)
-    .map(({ name }) => name);
+const sumWrites = (counts: readonly BucketCount[]): number => sumBy(counts, ({ writes }) => writes);
 
 function countInferred(analysis: ClusterAnalysis, span: Span, filter: WriteFilter): SourceCounts {
   const { passed, hiddenHeartbeats, inapplicableFilters } = filterInferredWrites(analysis, span, filter);
-  const counts = passed.map((write) => ({ ts: write.at, manager: managerOrUser(write), writes: 1 }));
-  return { names: rankManagers(passed), counts, hiddenHeartbeats, inapplicableFilters };
+  const counts = passed.map((write) => ({
+    ts: write.at,
+    manager: managerOrUser(write),
+    writes: 1,
+    conflicts: 0,
+    refused: 0,
+  }));
+  return { counts, hiddenHeartbeats, inapplicableFilters };
 }
 
 async function countAudited(analysis: ClusterAnalysis, span: Span, filter: WriteFilter, bucket: number) {
-  const { store, cluster } = analysis;
-  const [writers, withHeartbeats] = await Promise.all([
-    store.countWritesPerWriter(cluster.key, span, filter),
-    filter.heartbeats ? null : countAuditedWrites(analysis, span, { ...filter, heartbeats: true }),
-  ]);
-  const names = rankManagers(writers);
-  const counts = await countInBuckets(analysis, span, filter, bucket, names.slice(0, MAX_MANAGERS));
-  const hiddenHeartbeats = Math.max(0, (withHeartbeats ?? 0) - sumBy(writers, (writer) => writer.writes));
-  return { names, counts, hiddenHeartbeats, inapplicableFilters: [] } satisfies SourceCounts;
+  const allCounts = await countInBuckets(analysis, span, filter, bucket);
+  const [hidden, counts] = partition(allCounts, ({ manager }) => manager === null);
+  return { counts, hiddenHeartbeats: sumWrites(hidden), inapplicableFilters: [] } satisfies SourceCounts;
 }
+
+/** The busiest manager comes first. */
+const rankManagers = (counts: readonly BucketCount[]) =>
+  [...groupBy(counts, ({ manager }) => manager ?? '')]
+    .map(([name, own]) => ({ name, own, total: sumWrites(own) }))
+    .toSorted((a, b) => b.total - a.total || compareText(a.name, b.name));
 
 /** A log that only touches a bucket counts as a minute of it, so that one write in a moment is not shown as a flood. */
 function measureCoverage(logged: readonly Span[], bucket: Span): number {
@@ -94,26 +93,26 @@ export async function queryWriteRates(
   const bucketIndex = (at: number): number => Math.floor((at - from) / bucket);
   const bucketCount = bucketIndex(span.to) + 1;
   function sumPerBucket<Item>(items: readonly Item[], read: (item: Item) => [at: number, count: number]): number[] {
-    const sums = Array.from({ length: bucketCount }, () => 0);
-    for (const [at, count] of items.map(read)) sums[bucketIndex(at)] = (sums[bucketIndex(at)] ?? 0) + count;
+    const sums = Array<number>(bucketCount).fill(0);
+    for (const item of items) {
+      const [at, count] = read(item);
+      if (count > 0) sums[bucketIndex(at)] = (sums[bucketIndex(at)] ?? 0) + count;
+    }
     return sums;
   }
 
-  const { names, counts, ...leftOut } = lowerBound
+  const { counts, ...leftOut } = lowerBound
     ? countInferred(analysis, span, filter)
     : await countAudited(analysis, span, filter, bucket);
-  const listed = new Set<string | null>(names.slice(0, MAX_MANAGERS));
-  const countsByManager = groupBy<Count, string | null>(counts, ({ manager }) =>
-    listed.has(manager) ? manager : null,
-  );
+  const ranked = rankManagers(counts);
   const patterns = listPatterns(model.episodes, span, filter, (times) => sumPerBucket(times, (at) => [at, 1]));
   const patternsByManager = groupBy<ManagerPattern, string | null>(patterns, ({ manager }) => manager);
-  function describeManager(name: string | null): ManagerRates {
-    const own = countsByManager.get(name) ?? [];
-    const writes = sumPerBucket(own, (count) => [count.ts, count.writes ?? 0]);
-    const refused = sumPerBucket(own, (count) => [count.ts, count.conflicts ?? count.refused ?? 0]);
+  const unlisted = ranked.slice(MAX_MANAGERS);
+  function describeManager(name: string | null, own: readonly BucketCount[]): ManagerRates {
+    const writes = sumPerBucket(own, (count) => [count.ts, count.writes]);
+    const refused = sumPerBucket(own, (count) => [count.ts, count.refused]);
     return {
-      name: name ?? `${names.length - listed.size} others`,
+      name: name ?? `${unlisted.length} others`,
       other: name === null,
       total: sum(writes),
       counts: writes,
@@ -121,12 +120,19 @@ export async function queryWriteRates(
       patterns: (patternsByManager.get(name) ?? []).map((pattern) => omit(pattern, ['manager'])),
     };
   }
-  const managers = [...listed, ...(names.length > listed.size ? [null] : [])].map(describeManager);
-  const conflicts = sumPerBucket<Count>(counts, (count) => [count.ts, count.conflicts ?? 0]);
+  const managers = ranked.slice(0, MAX_MANAGERS).map(({ name, own }) => describeManager(name, own));
+  if (unlisted.length > 0)
+    managers.push(
+      describeManager(
+        null,
+        unlisted.flatMap(({ own }) => own),
+      ),
+    );
+  const conflicts = sumPerBucket(counts, (count) => [count.ts, count.conflicts]);
   const covered = conflicts.map((_, index) => {
     const start = from + index * bucket;
     return lowerBound ? bucket : measureCoverage(model.coverage.writes, { from: start, to: start + bucket });
   });
-  const series = keepTopSeries(managers, names.length, seriesCount);
+  const series = keepTopSeries(managers, ranked.length, seriesCount);
   return { from, bucket, series, managers, conflicts, covered, lowerBound, ...leftOut };
 }

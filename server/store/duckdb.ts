@@ -1,4 +1,10 @@
-import { DuckDBInstance, type DuckDBConnection, type DuckDBDataChunk } from '@duckdb/node-api';
+import {
+  DuckDBInstance,
+  DuckDBListValue,
+  type DuckDBConnection,
+  type DuckDBDataChunk,
+  type DuckDBValue,
+} from '@duckdb/node-api';
 import { mapValues } from 'es-toolkit';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
@@ -23,16 +29,18 @@ const DEFAULT_SETTINGS = {
 
 const toDuckDbValue = (value: SqlValue) => (typeof value === 'number' ? BigInt(Math.round(value)) : value);
 
+function fromDuckDbValue(value: DuckDBValue): unknown {
+  if (typeof value === 'bigint') return Number(value);
+  return value instanceof DuckDBListValue ? value.items.map(fromDuckDbValue) : value;
+}
+
 /** A row is converted only when it is asked for, so a caller can pause between any two. */
 function* convertRows<Row>(chunk: DuckDBDataChunk, names: readonly string[]): Generator<Row> {
   const columns = names.map((name, index) => ({ name, vector: chunk.getColumnVector(index) }));
   const { rowCount } = chunk;
   for (let index = 0; index < rowCount; index++) {
     const row: Record<string, unknown> = {};
-    for (const { name, vector } of columns) {
-      const cell = vector.getItem(index);
-      row[name] = typeof cell === 'bigint' ? Number(cell) : cell;
-    }
+    for (const { name, vector } of columns) row[name] = fromDuckDbValue(vector.getItem(index));
     yield row as Row;
   }
 }

@@ -8,7 +8,8 @@ import type { InputSummary, Report } from '../../shared/domain/report';
 import type { CandidateFilter } from '../../shared/domain/writes/candidate-filter';
 import type { Writer } from '../../shared/domain/writes/writers';
 import { hash } from '../../shared/lib/hash';
-import { ALL_TIME, HOUR, MINUTE, enclosingSpan, type Span } from '../../shared/lib/time';
+import { ALL_TIME, HOUR, enclosingSpan, type Span } from '../../shared/lib/time';
+import { selectPackedCounts, unpackCounts, type BucketCount, type PackedCounts } from './bucket-sql';
 import { deriveCaptures, type CapturesAndInputs, type RowSource } from './captures/format-1-captures';
 import { MAX_DUPLICATE_GAP } from './duplicate-writes';
 import {
@@ -309,7 +310,7 @@ export class Store {
 
   countWritesPerWriter(cluster: string, window: Span, filter: WriteFilter): Promise<Report['writers']> {
     const select = sql`SELECT username AS "user", manager, ${SUM_COUNTS}
-      FROM (${selectCounts(this.source(cluster), window, filter, true)}) AS counts
+      FROM (${selectCounts(this.source(cluster), window, filter, { allowRates: true })}) AS counts
       GROUP BY 1, 2 HAVING sum(writes) > 0 ORDER BY 3 DESC, 1, 2`;
     return this.query(cluster, select);
   }
@@ -320,22 +321,15 @@ export class Store {
     return this.query<Writer & { resource: string; writes: number }>(cluster, select);
   }
 
-  /** Counts the writes of each listed manager in buckets of `width`. All other managers are summed under null. */
-  async countWritesPerBucket(cluster: string, window: Span, filter: WriteFilter, width: number, managers: string[]) {
-    if (managers.length === 0) return [];
-    // Summing first spares each write the comparison with the list of managers.
-    const buckets = sql`SELECT ts - ts % ${integerLiteral(width)} AS ts, ${GROUP_KEYS.manager} AS manager, ${SUM_COUNTS}
-      FROM (${selectCounts(this.source(cluster), window, filter, width % MINUTE === 0)}) AS counts GROUP BY 1, 2`;
-    const select = sql`SELECT ts, CASE WHEN manager IN (${joinSql(managers)}) THEN manager END AS manager, ${SUM_COUNTS}
-      FROM (${buckets}) AS buckets GROUP BY 1, 2`;
-    return this.query<WriteCounts & { ts: number; manager: string | null }>(cluster, select);
-  }
-
-  /** Counts each manager's refusals other than conflicts in buckets of `width`. The table `rates` does not have them. */
-  countOtherRefusalsPerBucket(cluster: string, window: Span, filter: WriteFilter, width: number) {
-    const select = sql`SELECT ts - ts % ${integerLiteral(width)} AS ts, ${GROUP_KEYS.manager} AS manager, count(*) AS refused
-      ${fromWrites(this.source(cluster), window)} AND ${IS_OTHER_REFUSAL} AND ${matchWriteFilter(filter)} GROUP BY 1, 2`;
-    return this.query<{ ts: number; manager: string; refused: number }>(cluster, select);
+  /** Counts each manager's writes in buckets of `width`, in no order. A bucket without writes is left out. */
+  async countWritesPerBucket(
+    cluster: string,
+    window: Span,
+    filter: WriteFilter,
+    width: number,
+  ): Promise<BucketCount[]> {
+    const select = selectPackedCounts(this.source(cluster), window, filter, width);
+    return unpackCounts(await this.query<PackedCounts>(cluster, select), window, width);
   }
 
   /** Groups the writes that pass the filter, and returns the first `limit` groups in the order of `sortKey`. */

@@ -71,25 +71,40 @@ export function matchWriteFilter(filter: WriteFilter): Sql {
   return joinSql(conditions, ' AND ');
 }
 
-/**
- * Selects rows whose `writes` and `conflicts` sum to the counts in a window. If `allowRates` is set, the window's whole
- * minutes come from the per-minute counts in `rates`, and only its two ends from the much larger table `writes`.
- */
-export function selectCounts({ cluster, scope }: WriteSource, window: Span, filter: WriteFilter, allowRates: boolean) {
+interface CountOptions {
+  /** The window's whole minutes may come from `rates`, and only its two ends from the much larger table `writes`. */
+  allowRates: boolean;
+  /** `rates` counts no refusals other than conflicts. Without this, the column `other_refusals` is incomplete. */
+  withRefusals?: boolean;
+}
+
+/** Selects rows whose `writes`, `conflicts` and `other_refusals` sum to the counts in a window. */
+export function selectCounts(
+  { cluster, scope }: WriteSource,
+  window: Span,
+  filter: WriteFilter,
+  options: CountOptions,
+) {
   const end = Math.min(window.to, Number.MAX_SAFE_INTEGER - 1) + 1;
   const minutesStart = Math.ceil(window.from / MINUTE) * MINUTE;
   const minutesEnd = end - (end % MINUTE);
   // The table `rates` records no batches, so it cannot be narrowed to a scope.
   const needsWrites = scope ?? GROUPINGS.some((name) => filter[name] && !GROUPINGS_IN_RATES.includes(name));
-  const useRates = allowRates && minutesStart < minutesEnd && !needsWrites;
+  const useRates = options.allowRates && minutesStart < minutesEnd && !needsWrites;
   const matchRange = (from: number, before: number): Sql =>
     sql`cluster = ${cluster} AND ts >= ${from} AND ts < ${before} AND ${matchWriteFilter(filter)}`;
+  const keys = sql`ts, username, manager, heartbeat`;
   const selectWrites = (from: number, before: number): Sql =>
-    sql`SELECT ts, username, manager, 1 AS writes, CASE WHEN code = 409 THEN 1 ELSE 0 END AS conflicts
+    sql`SELECT ${keys}, 1 AS writes, CASE WHEN code = 409 THEN 1 ELSE 0 END AS conflicts,
+        CASE WHEN ${IS_OTHER_REFUSAL} THEN 1 ELSE 0 END AS other_refusals
       FROM writes WHERE ${matchRange(from, before)} AND ${matchScope(scope)}`;
   if (!useRates) return selectWrites(window.from, end);
-  const rates = sql`SELECT ts, username, manager, writes, conflicts FROM rates`;
-  const parts = [sql`${rates} WHERE ${matchRange(minutesStart, minutesEnd)}`];
+  const inMinutes = matchRange(minutesStart, minutesEnd);
+  const parts = [sql`SELECT ${keys}, writes, conflicts, 0 AS other_refusals FROM rates WHERE ${inMinutes}`];
+  if (options.withRefusals)
+    parts.push(
+      sql`SELECT ${keys}, 0, 0, 1 FROM writes WHERE ${inMinutes} AND ${IS_OTHER_REFUSAL} AND ${matchScope(scope)}`,
+    );
   if (window.from < minutesStart) parts.push(selectWrites(window.from, minutesStart));
   if (minutesEnd < end) parts.push(selectWrites(minutesEnd, end));
   return joinSql(parts, ' UNION ALL ');

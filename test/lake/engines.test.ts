@@ -106,10 +106,10 @@ const QUERIES = {
     ...(await store.countWritesPerWriter('One', ALL_TIME, { code: '4*', verb: 'update' })),
   ],
   countWritesPerBucket: async (store) => [
-    ...(await sortRows(store.countWritesPerBucket('One', WINDOW, ALL, MINUTE, ['dns', HOSTILE]))),
-    ...(await sortRows(store.countWritesPerBucket('One', WINDOW, {}, 10 * SECOND, ['intruder']))),
+    ...(await sortRows(store.countWritesPerBucket('One', WINDOW, ALL, MINUTE))),
+    ...(await sortRows(store.countWritesPerBucket('One', WINDOW, {}, 10 * SECOND))),
+    ...(await sortRows(store.countWritesPerBucket('One', ALL_TIME, {}, MINUTE))),
   ],
-  countOtherRefusalsPerBucket: (store) => sortRows(store.countOtherRefusalsPerBucket('One', ALL_TIME, ALL, MINUTE)),
   groupWrites: async (store) => {
     const rows = [];
     for (const [index, by] of GROUPINGS.entries())

@@ -125,7 +125,7 @@ describe('the per-minute counts', () => {
       const inside = requests.filter(({ at }) => at >= window.from && at <= window.to);
       const expected = { writes: inside.length, conflicts: inside.filter(({ code }) => code === 409).length };
       expect(await store.countWritesPerWriter(name, window, {})).toMatchObject([expected]);
-      expect(await store.countWritesPerBucket(name, window, {}, 24 * HOUR, ['left'])).toMatchObject([expected]);
+      expect(await store.countWritesPerBucket(name, window, {}, 24 * HOUR)).toMatchObject([expected]);
     }
   });
 });
