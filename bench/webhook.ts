@@ -21,7 +21,7 @@ const WEBHOOK_LOAD = { eventsPerSecond: 20_000, batchSize: 400, senders: 32, vie
 /** Sending stops at this multiple of the planned duration, so a server that falls far behind is not waited for. */
 const MAX_OVERRUN_RATIO = 1.05;
 const BATCH_TEMPLATES = 250;
-const MEMORY_PARTS = 6;
+const RUN_PARTS = 6;
 const MEMORY_TARGET_MB = 800;
 
 /**
@@ -59,7 +59,7 @@ function createBatchSource(): (index: number) => Buffer | undefined {
 
 /** Shows whether memory levels off, by its peak in each part of the run. */
 function showMemory(samples: readonly number[]): void {
-  for (const [index, part] of chunk(samples, Math.ceil(samples.length / MEMORY_PARTS)).entries())
+  for (const [index, part] of chunk(samples, Math.ceil(samples.length / RUN_PARTS)).entries())
     printResult(`peak memory in part ${index + 1} of the run`, Math.max(...part), 'MB', MEMORY_TARGET_MB);
 }
 
@@ -80,7 +80,7 @@ export function benchWebhook(seconds: number): Promise<void> {
       const ackTimesMs: number[] = [];
       const memorySamples: number[] = [];
       const pageTimings: Timing[] = [];
-      const state = { nextBatch: 1, sending: true };
+      const state = { nextBatch: 1, sending: true, timingsInFirstPart: 0 };
       const sendBatches = async (): Promise<void> => {
         while (state.nextBatch <= batchCount && performance.now() < startMs + durationMs * MAX_OVERRUN_RATIO) {
           const index = state.nextBatch++;
@@ -95,6 +95,7 @@ export function benchWebhook(seconds: number): Promise<void> {
           if (!state.sending) return;
           const window = viewer % 2 ? pickWindow({ from, to: wallClock() }, random) : {};
           pageTimings.push(...(await timePage(url, CLUSTER_PAGE_ROUTES, { cluster: 'live', ...window })));
+          if (performance.now() - startMs < durationMs / RUN_PARTS) state.timingsInFirstPart = pageTimings.length;
         }
       };
       const sampleMemory = async (): Promise<void> => {
@@ -122,6 +123,8 @@ export function benchWebhook(seconds: number): Promise<void> {
       printResult('acknowledged but not stored', batchSize + timedEvents - (inputs[0]?.records ?? 0), 'events', 0);
       printResult('acknowledgement: p95', findPercentile(ackTimesMs, 95), 'ms');
       showTimings(pageTimings);
+      console.log('  of those, the pages in part 1 of the run:');
+      showTimings(pageTimings.slice(0, state.timingsInFirstPart));
       showMemory(memorySamples);
     }),
   );

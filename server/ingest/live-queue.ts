@@ -1,7 +1,6 @@
 // Queues live data for the store, and tracks the status of the collectors that send it. Batches that arrive during one
 // commit all go into the next, so that one disk flush makes many of them durable.
 import { compact, uniq } from 'es-toolkit';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CollectorStatus } from '../../shared/api/overview-responses';
 import { isLive } from '../../shared/domain/capture';
 import { checkClusterName, type ClusterRecord } from '../../shared/domain/cluster';
@@ -20,8 +19,6 @@ import { withScratchFolder } from './scratch-folder';
 
 /** While more than this waits to be stored, webhook senders are told to retry later. */
 const MAX_BACKLOG_BYTES = 64 * 1024 * 1024;
-/** While more than this is queued, other work leaves the cores to it. An API server drops the events that it cannot send. */
-const GIVE_WAY = { maxQueuedBytes: 12 * 1024 * 1024, maxWaitMs: 500, pollMs: 20 };
 /** A live source's summary lists only its latest problems. */
 const MAX_PROBLEMS = 20;
 /** A longer pause in a live audit log is a gap. An API server is never idle, and its webhook sends every 30 s. */
@@ -56,15 +53,12 @@ function addToTotal(total: InputSummary | undefined, latest: InputSummary): Inpu
 }
 
 export class LiveQueue {
+  backlogBytes = 0;
   /** When stored data was last removed or replaced. A watch then lists all its objects again. */
   dataRemovedAt = 0;
   /** Keyed by cluster name, and then by collector name. */
   private readonly statuses = new Map<string, Map<string, CollectorStatus>>();
   private readonly entries: QueueEntry[] = [];
-  /** The size of the batches that have arrived and are not stored yet. */
-  private queuedBytes = 0;
-  /** The room for those that are still arriving. */
-  private reservedBytes = 0;
   private draining: Promise<void> | null = null;
 
   constructor(
@@ -73,33 +67,21 @@ export class LiveQueue {
     private readonly onStatusChange?: (cluster: string, collector: string, problem: string) => void,
   ) {}
 
-  get backlogBytes(): number {
-    return this.queuedBytes + this.reservedBytes;
-  }
-
   /** Resolves once the batch is durable. It ignores the backlog limit, since a collector paces itself by waiting. */
   enqueue(cluster: string, batch: LiveBatch): Promise<BatchSummary> {
     const size = 'size' in batch ? batch.size : batch.data.length;
-    this.queuedBytes += size;
+    const release = this.addToBacklog(size);
     return new Promise<BatchSummary>((resolve, reject) => {
       this.entries.push({ cluster, batch: { ...batch, size }, resolve, reject });
       this.draining ??= this.drain();
-    }).finally(() => (this.queuedBytes -= size));
+    }).finally(release);
   }
 
   /** Reserves room for a request's body, or tells its sender to retry. Returns a function that releases the room. */
   reserve(bytes: number): () => void {
     if (this.backlogBytes > MAX_BACKLOG_BYTES)
       throw new UserError('Flapscope is behind with storing. Send this again in a moment.', 429);
-    this.reservedBytes += bytes;
-    return () => (this.reservedBytes -= bytes);
-  }
-
-  /** Await this before a step of work that can wait. It takes a moment if storing is behind, and else no time. */
-  async giveWay(): Promise<void> {
-    const { maxQueuedBytes, maxWaitMs, pollMs } = GIVE_WAY;
-    for (let waitedMs = 0; this.queuedBytes > maxQueuedBytes && waitedMs < maxWaitMs; waitedMs += pollMs)
-      await sleep(pollMs);
+    return this.addToBacklog(bytes);
   }
 
   /** Call this with a cluster's names after deleting it, or with none after restoring a backup. */
@@ -138,6 +120,11 @@ export class LiveQueue {
 
   async waitUntilEmpty(): Promise<void> {
     await this.draining;
+  }
+
+  private addToBacklog(bytes: number): () => void {
+    this.backlogBytes += bytes;
+    return () => (this.backlogBytes -= bytes);
   }
 
   private async drain(): Promise<void> {

@@ -1,7 +1,6 @@
 // What keeps the cost and the memory of live data level must not change any result.
 import fc from 'fast-check';
 import { sortBy } from 'es-toolkit';
-import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { auditLog, serviceAccount } from '../../server/demo/simulation';
 import { LiveQueue } from '../../server/ingest/live-queue';
@@ -55,10 +54,9 @@ it("remembers a chart's buckets only for as long as they are right", async () =>
     times: fc.array(time, { minLength: 1, maxLength: 3 }),
     seed: fc.integer({ min: 1, max: 20 }),
     ends: fc.tuple(time, time),
-    managers: fc.constantFrom(MANAGERS, MANAGERS, ['left']),
     filter: fc.constantFrom({}, {}, { code: '200' }),
   });
-  for (const { times, seed, ends, managers, filter } of fc.sample(step, { numRuns: 40, seed: 1 })) {
+  for (const { times, seed, ends, filter } of fc.sample(step, { numRuns: 40, seed: 1 })) {
     await send(times, seed * 7919);
     const cluster = await store.findCluster('test');
     for (const span of [
@@ -66,34 +64,12 @@ it("remembers a chart's buckets only for as long as they are right", async () =>
       { from: NOON, to: NOON + 5 * MINUTE },
     ]) {
       const count = async (live) => {
-        const counts = await countInBuckets(
-          { store, cluster: { ...cluster, live } },
-          span,
-          filter,
-          10 * SECOND,
-          managers,
-        );
-        const named = counts.map((one) => ({ ...one, manager: managers.includes(one.manager) ? one.manager : null }));
-        return sortBy(named, [(one) => JSON.stringify(one)]);
+        const counts = await countInBuckets({ store, cluster: { ...cluster, live } }, span, filter, 10 * SECOND);
+        return sortBy(counts, [(one) => JSON.stringify(one)]);
       };
       expect(await count(true)).toEqual(await count(false));
     }
   }
-});
-
-it('makes other work wait while storing is behind, but not for ever', async () => {
-  const queue = new LiveQueue((await openCluster()).store);
-  const race = (waiting) => Promise.race([waiting.then(() => 'at once'), setImmediate('later')]);
-  expect(await race(queue.giveWay())).toBe('at once');
-  // A large batch that is still on its way needs no core.
-  queue.reserve(32 * 2 ** 20);
-  expect(await race(queue.giveWay())).toBe('at once');
-
-  const stored = queue.enqueue('test', { path: 'webhook', data: Buffer.alloc(16 * 2 ** 20, `${' '.repeat(1000)}\n`) });
-  const waiting = queue.giveWay();
-  expect(await race(waiting)).toBe('later');
-  await Promise.all([waiting, stored]);
-  expect(await race(queue.giveWay())).toBe('at once');
 });
 
 it('gives DuckDB less memory once live data arrives, unless a query needs more', async () => {

@@ -1,7 +1,6 @@
 // What the main thread does for the judging thread. DuckDB cannot share an open file between threads, so the main
 // thread runs every query and passes the rows on.
-import { Semaphore, clamp } from 'es-toolkit';
-import { availableParallelism } from 'node:os';
+import { Semaphore } from 'es-toolkit';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { ClusterRecord } from '../../../shared/domain/cluster';
 import type { LiveQueue } from '../../ingest/live-queue';
@@ -14,8 +13,8 @@ const PART_CHARACTERS = 256 * 1024;
 /** What it costs to convert a value, besides its text. */
 const CHARACTERS_PER_VALUE = 32;
 
-/** More would finish no sooner, but would take memory, and the threads and cores that live data needs to be stored. */
-const MAX_RUNNING_QUERIES = clamp(availableParallelism() + 1, 3, 8);
+/** Each takes one of the 16 threads of Node's pool, and storing live data needs some of those too. */
+const MAX_RUNNING_QUERIES = 8;
 
 /** Where the judging thread gets its data from. */
 export interface JudgedData {
@@ -29,7 +28,7 @@ export type RelayedQuery = { id: number; sql: string; values?: SqlValue[]; clust
 function estimateCharacters(row: object): number {
   let characters = 0;
   for (const value of Object.values(row))
-    characters += CHARACTERS_PER_VALUE + (typeof value === 'string' ? value.length : 0);
+    characters += CHARACTERS_PER_VALUE + (typeof value === 'string' || Array.isArray(value) ? value.length : 0);
   return characters;
 }
 
@@ -65,7 +64,6 @@ export function createMainThreadFunctions({ store, liveQueue }: JudgedData, { se
     async query(query: RelayedQuery): Promise<object[]> {
       await turns.acquire();
       try {
-        await liveQueue?.giveWay();
         // The store may have been closed meanwhile, and a query would open it again.
         ended.throwIfAborted();
         return await queryInParts(store.engine, query, (rows) => sendRows(query.id, rows));
