@@ -10,6 +10,7 @@ import type { Writer } from '../../shared/domain/writes/writers';
 import { hash } from '../../shared/lib/hash';
 import { ALL_TIME, HOUR, enclosingSpan, type Span } from '../../shared/lib/time';
 import { selectPackedCounts, unpackCounts, type BucketCount, type PackedCounts } from './bucket-sql';
+import { selectCandidates } from './candidate-sql';
 import { deriveCaptures, type CapturesAndInputs, type RowSource } from './captures/format-1-captures';
 import { MAX_DUPLICATE_GAP } from './duplicate-writes';
 import {
@@ -35,7 +36,6 @@ import {
   GROUP_KEYS,
   IS_OTHER_REFUSAL,
   fromWrites,
-  matchCandidateFilter,
   matchScope,
   matchWriteFilter,
   selectCounts,
@@ -255,10 +255,7 @@ export class Store {
     // Merely planning the filters takes longer than finding that a batch wrote only to the excepted objects.
     if (except.length > 0 && (await this.query(cluster, sql`${recentObjects} LIMIT 1`)).length === 0) return [];
     const busyObjects = sql`SELECT object ${writes} GROUP BY object HAVING count(*) >= ${minWrites}`;
-    const passesAnyFilter = joinSql(filters.map(matchCandidateFilter), ' OR ');
-    const select = sql`SELECT object, count(*) AS writes, ${integerSum('coalesce(length(shape), 0)')} AS "shapeLength" ${writes}
-      AND object IN (${afterBatch > 0 ? recentObjects : busyObjects})
-      GROUP BY object HAVING ${passesAnyFilter} ORDER BY object`;
+    const select = selectCandidates(writes, afterBatch > 0 ? recentObjects : busyObjects, filters);
     return this.query<{ object: string; writes: number; shapeLength: number }>(cluster, select);
   }
 

@@ -1,13 +1,10 @@
 // The parts from which the store builds its queries about writes, in SQL that both DuckDB and Trino run.
 import { GROUPINGS, type Grouping, type WriteFilter } from '../../shared/api/routes';
 import type { Capture } from '../../shared/domain/capture';
-import { LAYOUT_MARK } from '../../shared/domain/patches/body-layout';
-import { LEAF_LENGTH } from '../../shared/domain/writes/body-shapes';
-import type { CandidateFilter } from '../../shared/domain/writes/candidate-filter';
 import { REFUSAL_CODES } from '../../shared/domain/writes/refusals';
 import { isEmptyNameSet, parseNameFilter, type NameSet } from '../../shared/lib/name-filter';
 import { MINUTE, type Span } from '../../shared/lib/time';
-import { Sql, joinSql, sql, sqlLiteral } from './sql-text';
+import { Sql, joinSql, sql } from './sql-text';
 
 /** What writes can be grouped and filtered by. The column `object` holds `RESOURCE/NAMESPACE/NAME`. */
 export const GROUP_KEYS: Record<Grouping, Sql> = {
@@ -20,7 +17,7 @@ export const GROUP_KEYS: Record<Grouping, Sql> = {
   code: sql`CAST(code AS VARCHAR)`,
 };
 
-const matchCodes = (ranges: readonly { min: number; max: number }[]): string =>
+export const matchCodes = (ranges: readonly { min: number; max: number }[]): string =>
   `(${ranges.map(({ min, max }) => `code BETWEEN ${min} AND ${max}`).join(' OR ')})`;
 
 /** A refusal other than 409 Conflict. The first comparison lets an engine skip most rows as it reads them. */
@@ -108,39 +105,4 @@ export function selectCounts(
   if (window.from < minutesStart) parts.push(selectWrites(window.from, minutesStart));
   if (minutesEnd < end) parts.push(selectWrites(minutesEnd, end));
   return joinSql(parts, ' UNION ALL ');
-}
-
-/** A shape without its layout, as `splitShape` returns it. */
-const FIELD_LEAVES = `CASE WHEN shape LIKE '${LAYOUT_MARK}%' THEN substr(shape, ${LEAF_LENGTH + 2}) ELSE shape END`;
-
-const matchRepeated = (value: string): string =>
-  `count(${value}) FILTER (WHERE code < 300) > count(DISTINCT ${value}) FILTER (WHERE code < 300)`;
-
-/** Shapes are compared by a checksum, so that the engine need not hold them. MD5 is the fastest that both engines have. */
-const MAY_REPEAT_STATE = [
-  'bool_or(code < 300 AND (result_version = sent_version OR (partial AND shape IS NOT NULL)))',
-  ...['sent_version', 'result_version', `md5(CAST(${FIELD_LEAVES} AS VARBINARY))`].map(matchRepeated),
-].join(' OR ');
-
-/** Returns a HAVING condition on one object's writes. The filter's values come from rules, never from a request. */
-export function matchCandidateFilter(filter: CandidateFilter): Sql {
-  const { minWrites, verbs, subresources, codes, withBody, severalWriters, minDuration, minRepeatedVersions } = filter;
-  const perWrite = ['true'];
-  if (verbs) perWrite.push(`verb IN (${verbs.map(sqlLiteral).join(', ')})`);
-  if (subresources) perWrite.push(`subresource IN (${subresources.map(sqlLiteral).join(', ')})`);
-  if (codes) perWrite.push(matchCodes([codes].flat()));
-  if (withBody) perWrite.push('shape IS NOT NULL');
-  // This is null for a write that does not match, and aggregates ignore nulls.
-  const ifMatching = (value: string): string => `CASE WHEN ${perWrite.join(' AND ')} THEN ${value} END`;
-  const varies = (column: string): string => `min(${ifMatching(column)}) <> max(${ifMatching(column)})`;
-  const version = ifMatching('coalesce(result_version, sent_version)');
-  const perObject = [`count(${ifMatching('1')}) >= ${minWrites}`];
-  if (!filter.includesUnnamed) perObject.push(`object NOT LIKE '%/-'`);
-  if (filter.exceptResources)
-    perObject.push(`${GROUP_KEYS.resource.text} NOT IN (${filter.exceptResources.map(sqlLiteral).join(', ')})`);
-  if (severalWriters) perObject.push(`(${varies('username')} OR ${varies('manager')})`);
-  if (minDuration) perObject.push(`max(${ifMatching('ts')}) - min(${ifMatching('ts')}) >= ${minDuration}`);
-  if (minRepeatedVersions) perObject.push(`count(${version}) - count(DISTINCT ${version}) >= ${minRepeatedVersions}`);
-  if (filter.mayRepeatState) perObject.push(`(${MAY_REPEAT_STATE})`);
-  return new Sql(`(${perObject.join(' AND ')})`);
 }

@@ -81,6 +81,12 @@ it.each([
     [{ sentVersion: '1' }, { sentVersion: '1' }],
     [{ sentVersion: '1' }, { sentVersion: '2' }],
   ],
+  [
+    { minRepeatedVersions: 1 },
+    [{ sentVersion: '1' }, { sentVersion: '1' }],
+    [{ sentVersion: '1' }, { sentVersion: '2' }, { sentVersion: '1', object: 'configmaps/shop/other' }],
+  ],
+  [{ withBody: true, mayRepeatState: true }, [{ shape: 'a' }, { shape: 'a' }], [{ shape: 'a' }, { shape: 'b' }]],
   [{ mayRepeatState: true }, [{ shape: 'a' }, { shape: 'a' }], [{ shape: 'a' }, { shape: 'b' }]],
   [
     { mayRepeatState: true },
