@@ -10,12 +10,13 @@ const MAX_CLUSTERS = 24;
 const SLOW_ANALYSIS_MS = 120;
 /** It is reused for this multiple of the time that it took, up to the limit, so analysing takes a small part of the CPU. */
 const REUSE_FACTOR = 6;
-const MAX_REUSE_MS = 15_000;
+const MAX_REUSE_MS = 30_000;
 /** For this long after that, a request still gets the old analysis, and starts the new one in the background. */
 const GRACE_MS = 3000;
 
 interface Entry {
-  version: string;
+  cluster: ClusterRecord;
+  requestedMs: number;
   analysis: Promise<ClusterAnalysis>;
   /** The newest analysis that has finished: this entry's, or else that of the entry before it. */
   finished?: ClusterAnalysis;
@@ -35,7 +36,12 @@ export class AnalysisCache {
 
   /** For a live cluster, this may lack the last few seconds of data. */
   getRecent(cluster: ClusterRecord): Promise<ClusterAnalysis> {
-    const { finished, reuseUntilMs = 0 } = this.entries.get(cluster.key) ?? {};
+    const entry = this.entries.get(cluster.key);
+    const { finished, reuseUntilMs = 0 } = entry ?? {};
+    // After a start there is no analysis to reuse, and each request would queue one of its own behind the first.
+    const isFirstSlow = entry && !finished && Date.now() - entry.requestedMs > SLOW_ANALYSIS_MS;
+    if (cluster.live && isFirstSlow && hasOnlyGrown(entry.cluster, cluster))
+      return entry.analysis.catch(() => this.getCurrent(cluster));
     const overdueMs = Date.now() - reuseUntilMs;
     if (!cluster.live || !finished || !hasOnlyGrown(finished.cluster, cluster) || overdueMs > GRACE_MS)
       return this.getCurrent(cluster);
@@ -46,9 +52,9 @@ export class AnalysisCache {
   /** An analysis of all the data that the cluster has at its given revision. */
   getCurrent(cluster: ClusterRecord): Promise<ClusterAnalysis> {
     const previous = this.entries.get(cluster.key);
-    const version = dataVersion(cluster);
     // The request that began a shared analysis may have been cancelled. This one then starts its own.
-    if (previous?.version === version) return previous.analysis.catch(() => this.getCurrent(cluster));
+    if (previous && dataVersion(previous.cluster) === dataVersion(cluster))
+      return previous.analysis.catch(() => this.getCurrent(cluster));
     const run = async (): Promise<ClusterAnalysis> => {
       const previousAnalysis = await previous?.analysis.catch(() => previous.finished);
       const startMs = Date.now();
@@ -59,7 +65,13 @@ export class AnalysisCache {
     };
     // While a slow analysis is being replaced, other requests get the old one and do not wait.
     const reuseUntilMs = previous?.reuseUntilMs ? Infinity : 0;
-    const entry: Entry = { version, analysis: run(), finished: previous?.finished, reuseUntilMs };
+    const entry: Entry = {
+      cluster,
+      requestedMs: Date.now(),
+      analysis: run(),
+      finished: previous?.finished,
+      reuseUntilMs,
+    };
     this.entries.set(cluster.key, entry);
     return entry.analysis.catch((error: unknown) => {
       if (this.entries.get(cluster.key) === entry) this.entries.delete(cluster.key);
