@@ -1,6 +1,7 @@
 // The `import` command, which adds data to a store, a running server or a lake.
 import type { ImportResult } from '../../shared/api/import-responses';
 import { checkClusterName, parseLabels } from '../../shared/domain/cluster';
+import { isUrl } from '../../shared/domain/prow-url';
 import { formatAdded } from '../../shared/format/capture-text';
 import { formatCount } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
@@ -13,6 +14,7 @@ import { importToLake } from '../ingest/import-to-lake';
 import { findCiRuns, type ClusterToImport, type InputFile } from '../ingest/input-files';
 import { whileJudging } from '../ingest/interrupts';
 import type { EmbeddedStore } from '../store/embedded-store';
+import { withInputs } from './command-inputs';
 import { loadSettings, type SettingsOptions } from './common-options';
 import { uploadFiles } from './server-client';
 import { withStoreOrServer, type StoreOptions } from './store-or-server';
@@ -34,8 +36,10 @@ async function listClustersToImport(paths: string[], options: ImportFlags): Prom
   const labels = parseLabels(options.label ?? []);
   if (paths.length === 0 && !options.prometheus) throw new UserError('Give a path to import, or --prometheus.');
   if (options.runs) return findCiRuns(paths, labels, options.cluster);
-  if (!options.cluster) throw new UserError('Name the cluster with --cluster, or import a folder of runs with --runs.');
-  return [{ name: checkClusterName(options.cluster), paths, labels }];
+  if (options.cluster) return [{ name: checkClusterName(options.cluster), paths, labels }];
+  // The URL of a run names its cluster.
+  if (paths.every(isUrl) && !options.prometheus) return findCiRuns(paths, labels);
+  throw new UserError('Name the cluster with --cluster, or import a folder of runs with --runs.');
 }
 
 async function printResult({ clusters, notice, inputs }: ImportResult, listInputs: boolean): Promise<void> {
@@ -48,17 +52,21 @@ async function printResult({ clusters, notice, inputs }: ImportResult, listInput
 export async function runImport(paths: string[], options: ImportFlags): Promise<void> {
   const { lake, replace = false, at, capturedAt } = options;
   const [clusters, settings] = await Promise.all([listClustersToImport(paths, options), loadSettings(options)]);
+  const isSeriesOfRuns = options.runs || clusters.length > 1;
   const importAll = async (importer: Importer, afterStoring?: (result: ImportResult) => Promise<void>) => {
     for (const [index, { name, paths: clusterPaths, labels }] of clusters.entries()) {
       try {
-        const result = await withFilesAndHistory(clusterPaths, options, (inputFiles) =>
-          withProgress((onProgress) => importer(name, inputFiles, { labels, at, capturedAt, onProgress })),
-        );
+        const result = await withInputs(clusterPaths, (inputs) => {
+          const importOptions = { labels: { ...inputs.labels, ...labels }, at, capturedAt };
+          return withFilesAndHistory(inputs.inputFiles, options, (inputFiles) =>
+            withProgress((onProgress) => importer(name, inputFiles, { ...importOptions, onProgress })),
+          );
+        });
         // This comes before the judging, so that a command that is cancelled then has said what it stored.
-        await printResult(result, !options.runs);
+        await printResult(result, !isSeriesOfRuns);
         await afterStoring?.(result);
       } catch (error) {
-        if (!options.runs) throw error;
+        if (!isSeriesOfRuns) throw error;
         // One bad CI run must not stop the others from being imported, but a full disk would fail them all.
         if (!(error instanceof UserError)) {
           warn(`error: stopped at ${name}, after ${index} of ${formatCount(clusters.length, 'run')}.`);

@@ -14,11 +14,13 @@ import type { ServeOptions } from './serve-options';
 import type { StoreOptions } from './store-or-server';
 import { FAILURE_EXIT_CODE, announceSignal, onStdoutError, warn, writeToStdout } from './terminal-output';
 
-const PATHS_HELP = 'files, folders or archives in any format that Flapscope reads; - is standard input';
+const PATHS_HELP =
+  'files, folders or archives in any format that Flapscope reads, or URLs of Prow jobs; - is standard input';
 const PROMETHEUS_HELP = 'fetch history from Prometheus or Thanos; a token comes from FLAPSCOPE_PROMETHEUS_TOKEN';
 const FAIL_ON_HELP = 'exit with 1 if a finding that is not known reaches it';
 const REPORT_EXAMPLES = `\nExamples:
   flapscope report must-gather.tar.gz
+  flapscope report https://prow.ci.openshift.org/view/gs/BUCKET/logs/JOB/BUILD
   oc get co,clusterversion -o json | flapscope report -
   flapscope report artifacts/ -f junit -o junit_flapscope.xml --fail-on warning`;
 const SERVE_EXAMPLES = `\nExamples:
@@ -26,6 +28,7 @@ const SERVE_EXAMPLES = `\nExamples:
   flapscope serve --kubeconfig ~/.kube/config --context prod --context stage`;
 const IMPORT_EXAMPLES = `\nExamples:
   flapscope import audit_logs/ --cluster prod --label release=4.19
+  flapscope import https://prow.ci.openshift.org/view/gs/BUCKET/logs/JOB/BUILD
   flapscope import --runs ci-runs/`;
 
 const program = new Command('flapscope')
@@ -103,7 +106,7 @@ program
   .argument('[path...]', PATHS_HELP)
   .option('--cluster <name>', 'the cluster to create or add to; with --runs, a prefix')
   .option('--label <key=value>', 'a label for the cluster (repeatable)', common.appendValue)
-  .option('--runs', 'each entry of the folder is a cluster; folders named KEY=VALUE label the runs in them')
+  .option('--runs', 'each URL or entry of a folder is a cluster; folders named KEY=VALUE label the runs in them')
   .addOption(common.dataOption())
   .addOption(common.serverOption())
   .addOption(new Option('--lake <dir>', 'write Parquet into this shared folder, with no server').conflicts('server'))
@@ -121,7 +124,7 @@ program
 program
   .command('compare')
   .description('Say which findings are fixed, new or unchanged between two sets of data.')
-  .argument('<before>', 'a path, or with --server a cluster')
+  .argument('<before>', "a path, a Prow job's URL, or with --server a cluster")
   .argument('<after>', 'likewise; it may be the same, with another window')
   .addOption(common.formatOption('text', 'json', 'markdown'))
   .addOption(common.outputOption())

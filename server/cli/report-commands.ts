@@ -2,6 +2,7 @@
 import { pick } from 'es-toolkit';
 import type { ImportResult } from '../../shared/api/import-responses';
 import type { ReportFormat } from '../../shared/api/routes';
+import { isUrl, parseProwUrl } from '../../shared/domain/prow-url';
 import type { Report } from '../../shared/domain/report';
 import { needsAttention } from '../../shared/domain/report-helpers';
 import { MASKING_CAVEAT, formatVerdict } from '../../shared/format/report-text';
@@ -15,10 +16,11 @@ import { collectClusterNames, type ClusterNames } from '../export/masking/cluste
 import { maskReport, reachesSeverity, renderDocument } from '../export/render-document';
 import { createPainter, formatJson } from '../export/terminal-text';
 import { formatProblemLines } from '../export/text-report';
-import { STDIN_PATH, deriveClusterName, findInputFiles } from '../ingest/input-files';
+import { STDIN_PATH, deriveClusterName } from '../ingest/input-files';
 import { whileJudging } from '../ingest/interrupts';
 import { withTemporaryImport } from '../ingest/temporary-import';
 import { compareReports } from '../queries/compare';
+import { withInputs } from './command-inputs';
 import { loadSettings, type SettingsOptions } from './common-options';
 import { print, shouldUseColour, warn, withProgress } from './terminal-output';
 
@@ -65,7 +67,7 @@ async function withReport<T>(
   options: CommonOptions,
   use: (report: WindowReport, others: Report[]) => T,
 ) {
-  const [settings, inputFiles] = await Promise.all([loadSettings(options), findInputFiles(paths)]);
+  const settings = await loadSettings(options);
   const name = deriveClusterName(paths[0]);
   const judge = async (evaluator: Evaluator, { cluster, clusters, notice }: ImportResult) => {
     const others = await Promise.all(
@@ -73,13 +75,15 @@ async function withReport<T>(
     );
     return use(mentionOtherClusters(await evaluator.evaluate(cluster, options), others, notice), others);
   };
-  return withProgress((onProgress) => {
-    const importOptions = { ...pick(options, ['at', 'capturedAt']), onProgress };
-    return withTemporaryImport(name, inputFiles, settings, importOptions, (evaluator, _store, result) => {
-      const isQuick = result.added.writes + result.added.facts <= MAX_QUICKLY_JUDGED_RECORDS;
-      return isQuick ? judge(evaluator, result) : whileJudging(() => judge(evaluator, result));
-    });
-  });
+  return withInputs(paths, ({ inputFiles, labels }) =>
+    withProgress((onProgress) => {
+      const importOptions = { ...pick(options, ['at', 'capturedAt']), labels, onProgress };
+      return withTemporaryImport(name, inputFiles, settings, importOptions, (evaluator, _store, result) => {
+        const isQuick = result.added.writes + result.added.facts <= MAX_QUICKLY_JUDGED_RECORDS;
+        return isQuick ? judge(evaluator, result) : whileJudging(() => judge(evaluator, result));
+      });
+    }),
+  );
 }
 
 function printWarnings({ inputs, warnings }: Report): void {
@@ -105,12 +109,15 @@ export async function runReport(paths: string[], options: ReportOptions): Promis
   if (findings.some((finding) => !finding.known && reachesSeverity(failOn)(finding))) process.exitCode = 1;
 }
 
-/** Each side is a path or, with `--server`, the name of a cluster. */
+/** Each side is the URL of a Prow job's run, or else a path or, with `--server`, the name of a cluster. */
 export async function runCompare(before: string, after: string, options: CompareOptions): Promise<void> {
   if (before === STDIN_PATH && after === STDIN_PATH) throw new UserError('Only one side can come from standard input.');
+  // A mistyped second side is reported before the first is fetched.
+  if (isUrl(after)) parseProwUrl(after);
   const names: (ClusterNames | Report)[] = [];
   const loadReport = async (side: string, window?: Span): Promise<Report> => {
-    if (options.server) return (await import('./server-client')).fetchReport(options.server, side, window);
+    if (options.server && !isUrl(side))
+      return (await import('./server-client')).fetchReport(options.server, side, window);
     return withReport([side], { ...options, ...window }, async ({ report, analysis }, others) => {
       if (options.mask) names.push(await collectClusterNames(analysis), ...others);
       return report;

@@ -5,15 +5,19 @@ import type { ImportProgress } from '../../shared/api/import-responses';
 import { formatNumber } from '../../shared/format/values';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { toPrintable } from '../export/terminal-text';
-import type { ProgressListener } from '../ingest/import-files';
 import { handlePendingSignal } from '../ingest/interrupts';
+import type { FetchProgress } from '../ingest/prow/fetch-run';
 import { isFullDisk } from '../store/storage-errors';
+
+type Progress = ImportProgress | FetchProgress;
 
 export const FAILURE_EXIT_CODE = 2;
 const STDOUT_DESCRIPTOR = 1;
 const CLEAR_LINE = '\r\x1b[K';
 const TERMINAL_PROGRESS_MS = 250;
 const LOG_PROGRESS_MS = 3000;
+const BYTES_PER_KB = 1e3;
+const BYTES_PER_MB = 1e6;
 
 export const warn = (text: string): void =>
   void process.stderr.write(`${text.split('\n').map(toPrintable).join('\n')}\n`);
@@ -81,16 +85,26 @@ export function announceSignal(signal: string): void {
   process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}Cancelled by ${signal}.\n`);
 }
 
-const formatMegabytes = (bytes: number): string => `${formatNumber(Math.round(bytes / 1e6))} MB`;
+export const formatBytes = (bytes: number): string =>
+  bytes < BYTES_PER_MB
+    ? `${formatNumber(Math.ceil(bytes / BYTES_PER_KB))} kB`
+    : `${formatNumber(Math.round(bytes / BYTES_PER_MB))} MB`;
 
-function formatProgress({ step, done, total }: ImportProgress): string {
+function formatStep({ step, done, total }: Progress): string {
   const label = upperFirst(step);
-  if (total > 0) return `${label} ${Math.min(100, Math.floor((100 * done) / total))}% of ${formatMegabytes(total)}`;
-  return done > 0 ? `${label} ${formatMegabytes(done)}` : label;
+  if (total > 0) return `${label} ${Math.min(100, Math.floor((100 * done) / total))}% of ${formatBytes(total)}`;
+  return done > 0 ? `${label} ${formatBytes(done)}` : label;
+}
+
+/** The line has to fit the terminal, since only its last row would be cleared. */
+function formatProgress(progress: Progress): string {
+  if (!('retryCause' in progress)) return formatStep(progress);
+  const text = toPrintable(`${formatStep(progress)}, trying again because ${progress.retryCause}`);
+  return text.slice(0, process.stderr.columns ? process.stderr.columns - '… '.length : undefined);
 }
 
 /** Shows one changing line in a terminal, and a new line every few seconds in a log. Short work shows nothing. */
-export async function withProgress<T>(work: (onProgress: ProgressListener) => Promise<T>): Promise<T> {
+export async function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
   const { isTTY } = process.stderr;
   let text = 'Starting';
   const show = () => process.stderr.write(isTTY ? `${CLEAR_LINE}${text}…` : `${text}…\n`);

@@ -1,11 +1,12 @@
 // Finds the files and CI runs under the paths that a user gives, and names clusters after those paths.
-import { sumBy } from 'es-toolkit';
+import { partition, sumBy } from 'es-toolkit';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parseLabels, toClusterName } from '../../shared/domain/cluster';
+import { isUrl, nameClusterOfRun, parseProwUrl } from '../../shared/domain/prow-url';
 import type { Labels } from '../../shared/domain/report';
 import { UserError, errorMessage } from '../../shared/lib/errors';
-import { compareText } from '../../shared/lib/lists';
+import { compareText, groupBy } from '../../shared/lib/lists';
 import type { FileSource } from '../read/read-file';
 
 /** `size` is in bytes, and is 0 for standard input and other pipes. */
@@ -33,6 +34,7 @@ async function findFilesInFolder(folder: string): Promise<InputFile[]> {
 export async function findInputFiles(paths: readonly string[]): Promise<InputFile[]> {
   const filesByPath = paths.map(async (path): Promise<InputFile[]> => {
     if (path === STDIN_PATH) return [{ path: 'stdin', size: 0 }];
+    if (isUrl(path)) throw new UserError(`${path}: a server fetches nothing. Give the URL to: flapscope import`);
     try {
       const stats = await stat(path);
       return stats.isDirectory() ? await findFilesInFolder(path) : [{ path, file: path, size: stats.size }];
@@ -46,6 +48,7 @@ export async function findInputFiles(paths: readonly string[]): Promise<InputFil
 
 export function deriveClusterName(path = STDIN_PATH): string {
   if (path === STDIN_PATH) return 'stdin';
+  if (isUrl(path)) return nameClusterOfRun(parseProwUrl(path));
   const absolute = resolve(path);
   return toClusterName(basename(GENERIC_FOLDER_NAME.test(basename(absolute)) ? dirname(absolute) : absolute));
 }
@@ -66,10 +69,21 @@ async function findRunsInFolder(folder: string, nameParts: string[], labels: Lab
   return (await Promise.all(runsByEntry)).flat();
 }
 
-/** Finds the runs for `import --runs`. Each becomes one cluster. */
-export async function findCiRuns(folders: string[], labels: Labels, namePrefix?: string): Promise<ClusterToImport[]> {
+/** Several URLs may point into one run. */
+function groupUrlsByRun(urls: string[], labels: Labels, namePrefix?: string): ClusterToImport[] {
+  return [...groupBy(urls, (url) => parseProwUrl(url).folder).values()].map((paths) => ({
+    name: nameClusterOfRun(parseProwUrl(paths[0] ?? ''), namePrefix),
+    paths,
+    labels,
+  }));
+}
+
+/** Finds the runs for `import --runs`, in folders of runs and by their URLs. Each becomes one cluster. */
+export async function findCiRuns(sources: string[], labels: Labels, namePrefix?: string): Promise<ClusterToImport[]> {
+  const [urls, folders] = partition(sources, isUrl);
   const nameParts = namePrefix ? [namePrefix] : [];
-  const runs = (await Promise.all(folders.map((folder) => findRunsInFolder(folder, nameParts, labels)))).flat();
+  const runsByFolder = await Promise.all(folders.map((folder) => findRunsInFolder(folder, nameParts, labels)));
+  const runs = [...runsByFolder.flat(), ...groupUrlsByRun(urls, labels, namePrefix)];
   if (runs.length === 0) throw new UserError('The folder holds no runs.');
   const names = new Set<string>();
   for (const { name, paths } of runs) {

@@ -2,6 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import type { FactSink } from '../../shared/domain/facts';
+import { findProwUrls } from '../../shared/domain/prow-url';
 import type { InputSummary, Labels } from '../../shared/domain/report';
 import { UserError, errorMessage, isSystemError } from '../../shared/lib/errors';
 import { listTarEntries, listZipEntries, type ArchiveEntry } from './io/archives';
@@ -50,6 +51,13 @@ interface NestedFile {
   errors: unknown[];
 }
 
+function describeUnknownText(head: Buffer): string {
+  const [prowUrl] = findProwUrls(head.toString());
+  return prowUrl
+    ? `a Prow job is fetched only when its URL is the argument of a command: flapscope import ${prowUrl}`
+    : 'no line is in a format that Flapscope reads';
+}
+
 class Unpacker {
   readonly result: FileResult = { inputs: [], labels: [], passedOver: 0 };
   private packedBytes = 0;
@@ -80,13 +88,14 @@ class Unpacker {
     if (format === 'tar') return this.readArchive(format, listTarEntries(bytes), file);
     if (format === 'zip') return this.readArchive(format, listZipEntries(bytes, this.environment.scratch), file);
     const decoded = decodeOuterLayer(head, bytes);
-    if (!decoded) return this.readPlainFile(bytes, isBinary(head), file);
+    if (!decoded) return this.readPlainFile(bytes, head, file);
     const unpacked = this.guardUnpacking(decoded, file, true);
     // A decompressor may have a thread, which must end even if its output was not read to the end.
     return this.open(unpacked, { ...file, depth: depth + 1 }).finally(() => unpacked.return(undefined));
   }
 
-  private async readPlainFile(bytes: Bytes, binary: boolean, file: NestedFile): Promise<void> {
+  private async readPlainFile(bytes: Bytes, head: Buffer, file: NestedFile): Promise<void> {
+    const binary = isBinary(head);
     const { path, inFolderOrArchive, errors } = file;
     const context = new ReadContext(path, this.environment.sink, { ...this.source, inFolderOrArchive });
     // Read to the end, because a decompressor that is abandoned half way would go on pulling from its archive.
@@ -109,7 +118,7 @@ class Unpacker {
       : isUnknown && !(input.skipped && looksLikeDataFile(path));
     if (inFolderOrArchive && isUseless && !error) return this.passOver();
     if (isUnknown && input.problems.length === 0) {
-      const textProblem = lines === 0 ? 'the file is empty' : 'no line is in a format that Flapscope reads';
+      const textProblem = lines === 0 ? 'the file is empty' : describeUnknownText(head);
       input.problems.push({ line: 1, message: binary ? 'binary data, not gzip, xz, tar or zip' : textProblem });
     }
     this.result.inputs.push(input);

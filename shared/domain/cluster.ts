@@ -25,7 +25,7 @@ export interface ClusterRecord {
 
 /** Names go into URLs and folder names without escaping. */
 export const CLUSTER_NAME_PATTERN = /^[A-Za-z0-9][\w.-]{0,127}$/;
-const MAX_NAME_LENGTH = 128;
+export const MAX_NAME_LENGTH = 128;
 /** Longer input is cut to these lengths before it is quoted in an error, or searched for a name. */
 const MAX_QUOTED_LENGTH = 200;
 const MAX_SEARCHED_LENGTH = 300;

@@ -188,6 +188,16 @@ describeWith(['chromium'], 'importing', () => {
   });
 
   describe('Add data', () => {
+    it('answers the URL of a Prow job with the command that fetches it', async () => {
+      const dialog = (await openDialogOf('prow')).getByRole('dialog');
+      const url = 'https://prow.invalid/view/gs/results/logs/e2e/17';
+      await dialog.getByRole('textbox', { name: 'Paste' }).fill(`${url}#1:build-log.txt\n`);
+      expect(await dialog.locator('code').innerText()).toBe(`flapscope import ${url} --cluster prow --server ${server.url}`);
+      expect(await button(dialog, 'Read the paste').isDisabled()).toBe(true);
+      await dialog.getByRole('textbox', { name: 'Paste' }).fill(`${url}\n${CONSOLE_DOWN}`);
+      expect(await button(dialog, 'Read the paste').isEnabled()).toBe(true);
+    });
+
     it('stays open and shows the problems of bad input', async () => {
       const page = await openDialogOf('bad-input');
       const dialog = page.getByRole('dialog');

@@ -5,9 +5,11 @@ import { attempt } from 'es-toolkit';
 import { useRef } from 'react';
 import type { ImportResult } from '../../../shared/api/import-responses';
 import { checkClusterName } from '../../../shared/domain/cluster';
+import { findProwUrls, isUrl } from '../../../shared/domain/prow-url';
 import { TwoColumns } from '../../ui/layout/TwoColumns';
 import { ChooseFilesButton } from './ChooseFilesButton';
 import { ImportItem } from './ImportItem';
+import { ProwUrlNotice } from './ProwUrlNotice';
 import { isRunning } from './import-status';
 import classes from './import.module.css';
 import { selectPaste } from './selected-files';
@@ -40,6 +42,12 @@ type Props = {
   onOpenCluster?: () => void;
 };
 
+/** A bug report may have such URLs beside its data, and is then read like any other text. */
+function listOnlyProwUrls(paste: string): string[] {
+  const text = paste.trim();
+  return isUrl(text) && text.split(/\s+/).every(isUrl) ? findProwUrls(text) : [];
+}
+
 /** Imports files or pasted text, and shows its imports for as long as it is open. */
 export function ImportForm({ cluster, initialPaste, onStored, onOpenCluster }: Props) {
   const [typedName, setTypedName] = useInputState('');
@@ -55,7 +63,9 @@ export function ImportForm({ cluster, initialPaste, onStored, onOpenCluster }: P
     pasteBox.current?.focus();
   };
   usePasteAnywhere({ isEnabled: isInFront, onFiles: start, onText: showPaste });
-  const canReadPaste = paste.trim() && !nameError && !imports.some(({ status }) => isRunning(status));
+  const prowUrls = listOnlyProwUrls(paste);
+  const canReadPaste =
+    paste.trim() && prowUrls.length === 0 && !nameError && !imports.some(({ status }) => isRunning(status));
   return (
     <Stack>
       <TwoColumns>
@@ -92,6 +102,7 @@ export function ImportForm({ cluster, initialPaste, onStored, onOpenCluster }: P
           </Group>
         </Stack>
       </TwoColumns>
+      {prowUrls.length > 0 && <ProwUrlNotice urls={prowUrls} cluster={cluster ?? (nameError ? '' : name)} />}
       {imports.map((item) => (
         <ImportItem key={item.id} item={item} onOpenCluster={onOpenCluster} />
       ))}

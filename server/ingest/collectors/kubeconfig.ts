@@ -6,7 +6,7 @@ import { dirname, resolve, sep } from 'node:path';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asArray, asObject, asObjects, asString, type JsonObject } from '../../../shared/lib/json-values';
 import type { PluginSettings } from './credential-plugin';
-import { findProxyInEnvironment } from './proxy-environment';
+import { checkProxyUrl, findProxyInEnvironment } from './proxy-environment';
 
 export interface KubeContext {
   name: string;
@@ -20,7 +20,6 @@ export interface KubeContext {
 /** The extension of a cluster that holds settings for credential plugins. */
 const PLUGIN_EXTENSION = 'client.authentication.k8s.io/exec';
 const SERVER_PROTOCOL = /^https?:\/\//;
-const PROXY_PROTOCOL = /^(?:https?|socks[45]?[ah]?):\/\//;
 
 /** A parser's full message quotes the text around the error, which may include a token. */
 export const describeWithoutSecrets = (error: unknown): string =>
@@ -30,16 +29,8 @@ export const describeWithoutSecrets = (error: unknown): string =>
 const findEntry = (list: unknown, name: string, key: string): JsonObject =>
   asObject(asObjects(list).find((entry) => entry.name === name)?.[key]);
 
-function findProxy(file: string, { server, proxyUrl }: Cluster): string | undefined {
-  const proxy = proxyUrl || findProxyInEnvironment(new URL(server));
-  // The URL may hold a password, so it is not quoted.
-  if (proxy && !(PROXY_PROTOCOL.test(proxy) && URL.canParse(proxy))) {
-    const where = proxyUrl ? `${file}: proxy-url` : 'The proxy in HTTPS_PROXY or HTTP_PROXY';
-    throw new UserError(`${where} is not an http://, https:// or socks5:// URL.`);
-  }
-  // Go lets a SOCKS proxy resolve the server's name. The library does so only with this scheme.
-  return proxy?.replace(/^socks5:/, 'socks5h:');
-}
+const findProxy = (file: string, { server, proxyUrl }: Cluster): string | undefined =>
+  proxyUrl ? checkProxyUrl(proxyUrl, `${file}: proxy-url`) : checkProxyUrl(findProxyInEnvironment(new URL(server)));
 
 async function describeClusterToPlugin(cluster: Cluster, entry: JsonObject): Promise<JsonObject> {
   return {

@@ -6,7 +6,7 @@ import { unescape } from 'node:querystring';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asObject, asString, tryParseJson } from '../../../shared/lib/json-values';
 import { SECOND, toRfc3339, wallClock, type Span } from '../../../shared/lib/time';
-import { findInputFiles, type InputFile } from '../input-files';
+import type { InputFile } from '../input-files';
 import { withScratchFolder } from '../scratch-folder';
 
 /** `prometheus` is the server's URL, and `since` is how far back from now the history goes. */
@@ -86,14 +86,14 @@ async function downloadHistory(url: string, since: number, scratch: string, stop
   return inputFiles;
 }
 
-/** Calls `use` with the files under `paths` and any history that was asked for, which is deleted afterwards. */
+/** Calls `use` with the given files and any history that was asked for, which is deleted afterwards. */
 export function withFilesAndHistory<T>(
-  paths: string[],
+  inputFiles: readonly InputFile[],
   { prometheus, since, signal }: HistoryOptions,
   use: (inputFiles: InputFile[]) => Promise<T>,
 ): Promise<T> {
   return withScratchFolder(async (scratch) => {
     const history = prometheus ? await downloadHistory(prometheus, since, scratch, signal) : [];
-    return use([...(await findInputFiles(paths)), ...history]);
+    return use([...inputFiles, ...history]);
   });
 }

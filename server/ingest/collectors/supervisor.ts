@@ -10,7 +10,7 @@ import type { EmbeddedStore } from '../../store/embedded-store';
 import { applyRetention } from '../../store/retention';
 import { importDemo } from '../import-demo';
 import { importFiles, type ProgressListener } from '../import-files';
-import { deriveClusterName } from '../input-files';
+import { deriveClusterName, findInputFiles } from '../input-files';
 import type { LiveQueue } from '../live-queue';
 import { followAuditLog } from './follow-audit-log';
 import { withFilesAndHistory, type HistoryOptions } from './prometheus-history';
@@ -61,7 +61,8 @@ export class CollectorSupervisor {
     const fallbackName = firstPath === undefined ? 'prometheus' : deriveClusterName(firstPath);
     const cluster = checkClusterName(options.cluster ?? watchedCluster ?? fallbackName);
     if (paths.length > 0 || prometheus) {
-      const { inputs, notice, clusters } = await withFilesAndHistory(paths, { ...options, signal }, (inputFiles) =>
+      const files = await findInputFiles(paths);
+      const { inputs, notice, clusters } = await withFilesAndHistory(files, { ...options, signal }, (inputFiles) =>
         withProgress((onProgress) => importFiles(store, cluster, inputFiles, { at, capturedAt, signal, onProgress })),
       );
       for (const problem of listInputProblems(inputs).slice(0, MAX_LOGGED_PROBLEMS)) this.log.warn(problem);
