@@ -18,8 +18,8 @@ async function fetchAndDescribeRun(run: ProwUrl, namedPaths: string[], scratch: 
   const fetchedRun = await withProgress((onProgress) => fetchRun(run, namedPaths, scratch, { onProgress }));
   const { source, fetched, leftOut, warnings } = fetchedRun;
   const reason = namedPaths.includes('')
-    ? 'with nothing that Flapscope needs'
-    : 'outside the given part of the run, or with nothing that Flapscope needs';
+    ? 'that Flapscope does not use'
+    : 'that are outside the given part of the run, or that Flapscope does not use';
   warn(`Fetched ${formatTotals(fetched)} from ${source}`);
   if (leftOut.files > 0) warn(`Left out ${formatTotals(leftOut)} ${reason}.`);
   for (const warning of warnings) warn(`warning: ${warning}`);

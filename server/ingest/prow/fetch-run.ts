@@ -28,6 +28,7 @@ export interface FetchedRun {
 
 /** `path` is relative to the run's folder. */
 type RunFile = StoredObject & { path: string };
+type SavedFile = Pick<RunFile, 'path' | 'size'> & { file: string };
 
 /** OpenShift CI's bucket has had these names, oldest first. A link may still have an earlier one. */
 const BUCKET_NAMES = ['origin-ci-test', 'test-platform-results', 'test-platform-results-public'];
@@ -103,8 +104,8 @@ async function downloadFiles(
   files: readonly RunFile[],
   folder: string,
   onBytes: (count: number) => void,
-): Promise<(InputFile & { file: string })[]> {
-  const saved: (InputFile & { file: string })[] = [];
+): Promise<SavedFile[]> {
+  const saved: SavedFile[] = [];
   const failures: unknown[] = [];
   // All the loops share this iterator, so each takes the next file that no other has taken.
   const remainingFiles = files.entries();
@@ -130,10 +131,10 @@ async function downloadFiles(
   return saved;
 }
 
-async function listRemovedFiles(inputFiles: readonly (InputFile & { file: string })[]): Promise<string[]> {
+async function listRemovedFiles(saved: readonly SavedFile[]): Promise<string[]> {
   const paths: string[] = [];
   // The notice may end with a line feed.
-  for (const { path, file } of inputFiles.filter(({ size }) => [0, 1].includes(size - REMOVAL_NOTICE.length)))
+  for (const { path, file } of saved.filter(({ size }) => [0, 1].includes(size - REMOVAL_NOTICE.length)))
     if ((await readFile(file, 'utf8')).startsWith(REMOVAL_NOTICE)) paths.push(path);
   return paths;
 }
@@ -161,19 +162,21 @@ export async function fetchRun(
       progress.done += count;
       onProgress?.({ ...progress });
     });
+    const toEvidencePath = (path: string): string => `${run.build}/${path}`;
     const inputFiles = saved.map(({ path, file, size }) => ({
-      path: `${run.build}/${path}`,
+      path: toEvidencePath(path),
       file,
       size,
       foundInFolder: !namedPaths.includes(path),
     }));
     const hasFile = (name: string): boolean => files.some(({ path }) => path === name);
-    const warnings = (await listRemovedFiles(inputFiles)).map(
-      (path) => `${path}: CI has removed the content of this file, because it may have held a secret.`,
+    const removedPaths = await listRemovedFiles(saved);
+    const warnings = removedPaths.map(
+      (path) => `${toEvidencePath(path)}: CI has removed the content of this file, because it may have held a secret.`,
     );
     if (!hasFile(RESULT_FILE))
       warnings.push(`${source} has no ${RESULT_FILE}, so the job may still be running, and files may be missing.`);
-    const labels: Labels = hasFile(JOB_FILE) ? {} : { job: run.job, build: run.build };
+    const labels: Labels = hasFile(JOB_FILE) && !removedPaths.includes(JOB_FILE) ? {} : { job: run.job, build: run.build };
     return { source, inputFiles, labels, fetched, leftOut: sumFiles(leftOut), warnings };
   } finally {
     connection.close();
