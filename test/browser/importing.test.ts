@@ -192,7 +192,9 @@ describeWith(['chromium'], 'importing', () => {
       const dialog = (await openDialogOf('prow')).getByRole('dialog');
       const url = 'https://prow.invalid/view/gs/results/logs/e2e/17';
       await dialog.getByRole('textbox', { name: 'Paste' }).fill(`${url}#1:build-log.txt\n`);
-      expect(await dialog.locator('code').innerText()).toBe(`flapscope import ${url} --cluster prow --server ${server.url}`);
+      expect(await dialog.locator('code').innerText()).toBe(
+        `flapscope import ${url} --cluster prow --server ${server.url}`,
+      );
       expect(await button(dialog, 'Read the paste').isDisabled()).toBe(true);
       await dialog.getByRole('textbox', { name: 'Paste' }).fill(`${url}\n${CONSOLE_DOWN}`);
       expect(await button(dialog, 'Read the paste').isEnabled()).toBe(true);

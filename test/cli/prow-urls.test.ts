@@ -48,7 +48,12 @@ it('reports on a run together with a local file, and says what it left out', asy
   const args = ['report', FAILED, local, `${FAILED_IN_GCSWEB}${AUDIT_LOG}`, '-f', 'json'];
   const { code, stdout, stderr } = await flapscope(args, { env: { TMPDIR: scratch } });
   const { cluster, findings, operators, writes } = JSON.parse(stdout);
-  expect([code, writes, operators.map(({ name }) => name), readdirSync(scratch)]).toEqual([0, 101, ['dns', 'etcd'], []]);
+  expect([code, writes, operators.map(({ name }) => name), readdirSync(scratch)]).toEqual([
+    0,
+    101,
+    ['dns', 'etcd'],
+    [],
+  ]);
   expect(cluster).toMatchObject({ name: 'e2e-1', labels: { job: 'e2e', build: '1', result: 'failure' } });
   expect(findings.find(({ kind }) => kind === 'write-fight').evidence[0].path).toBe(`1/${AUDIT_LOG}`);
   expect(stderr).toMatch(/Fetched 4 files \(\d+ kB\) from gs:\/\/test-platform-results\/logs\/e2e\/1\n/);
@@ -64,7 +69,7 @@ it('imports a run once, whatever its URL, and compares a stored run with a fetch
   const { cluster } = await server.get('/api/v1/clusters/e2e-10/report');
   expect(cluster.labels).toMatchObject({ job: 'e2e', build: '10', result: 'success' });
   const comparison = await flapscope(['compare', 'e2e-1', PASSED, '--server', server.url, '-f', 'json']);
-  expect(JSON.parse(comparison.stdout).fixed).toMatchObject([{ kind: 'write-fight' }]);
+  expect(JSON.parse(comparison.stdout).findings).toMatchObject([{ kind: 'write-fight', status: 'fixed' }]);
 
   storage.requests = [];
   expect((await server.upload('pasted', `See ${FAILED}.`)).error).toContain(`flapscope import ${FAILED}\n`);
@@ -110,7 +115,10 @@ it('shows progress, and leaves no file after Ctrl-C', async () => {
 describeWith(['openssl'], 'behind a proxy', () => {
   it('fetches through HTTPS_PROXY, and checks the certificate', async () => {
     const { cert, key } = certificate('DNS:storage.invalid');
-    const { port } = await startCloudStorage(BUCKETS, https.createServer({ cert: readFileSync(cert), key: readFileSync(key) }));
+    const { port } = await startCloudStorage(
+      BUCKETS,
+      https.createServer({ cert: readFileSync(cert), key: readFileSync(key) }),
+    );
     // Only the proxy knows the stand-in's name, and it leads every tunnel there.
     const proxy = createServer().on('connect', (_request, socket) => {
       socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n');

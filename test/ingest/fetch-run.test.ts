@@ -42,7 +42,11 @@ function interceptFirst(storage, count, answer, { listings = false } = {}) {
 function cutOff({ object: { bytes }, request, response }) {
   const start = Number(/\d+/.exec(request.headers.range ?? '0')[0]);
   const range = start ? { 'content-range': `bytes ${start}-${bytes.length - 1}/${bytes.length}` } : {};
-  response.writeHead(start ? 206 : 200, { ...range, 'content-encoding': 'gzip', 'content-length': bytes.length - start });
+  response.writeHead(start ? 206 : 200, {
+    ...range,
+    'content-encoding': 'gzip',
+    'content-length': bytes.length - start,
+  });
   response.write(bytes.subarray(start, start + 50));
   response.socket.end();
 }
@@ -138,7 +142,9 @@ it('fetches only the named parts, and any file that is named itself', async () =
 });
 
 it('warns of a run that has not finished, and of a file that CI has emptied', async () => {
-  await serveRun({ 'must-gather.tar': 'This file contained potentially sensitive information and has been removed.\n' });
+  await serveRun({
+    'must-gather.tar': 'This file contained potentially sensitive information and has been removed.\n',
+  });
   expect((await fetchFrom()).warnings).toEqual([
     expect.stringContaining('17/must-gather.tar: CI has removed'),
     expect.stringContaining('may still be running'),
@@ -161,7 +167,10 @@ describe('a download', () => {
     ['429', ({ response }) => refuse(response, 429, { 'retry-after': '0' })],
     ['503', ({ response }) => refuse(response, 503)],
     ['cannot be reached', ({ response }) => response.destroy()],
-    ['checksum', ({ response, object }) => response.setHeader('content-encoding', 'gzip').end(Buffer.alloc(object.bytes.length))],
+    [
+      'checksum',
+      ({ response, object }) => response.setHeader('content-encoding', 'gzip').end(Buffer.alloc(object.bytes.length)),
+    ],
     ['more bytes', ({ response }) => response.setHeader('content-encoding', 'gzip').end(LOG)],
     ['another part', ({ response }) => response.writeHead(206, { 'content-range': 'bytes 5-6/7' }).end('ab')],
     ['only 0 of', ({ response }) => response.setHeader('content-encoding', 'gzip').end()],

@@ -15,7 +15,13 @@ it.each([
   [`https://console.cloud.google.com/storage/browser/results/${RUN}`, ''],
   [`gs://results/${RUN}/a%20b`, 'a%20b'],
 ])('reads %s', (url, pathInRun) => {
-  expect(parseProwUrl(url)).toEqual({ bucket: 'results', folder: RUN, job: 'e2e-aws-4.19', build: '1830001', pathInRun });
+  expect(parseProwUrl(url)).toEqual({
+    bucket: 'results',
+    folder: RUN,
+    job: 'e2e-aws-4.19',
+    build: '1830001',
+    pathInRun,
+  });
 });
 
 it.each(['org_repo/874', '874', 'batch'])('reads the run of a pull request under %s', (pull) => {

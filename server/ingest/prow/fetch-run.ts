@@ -176,7 +176,8 @@ export async function fetchRun(
     );
     if (!hasFile(RESULT_FILE))
       warnings.push(`${source} has no ${RESULT_FILE}, so the job may still be running, and files may be missing.`);
-    const labels: Labels = hasFile(JOB_FILE) && !removedPaths.includes(JOB_FILE) ? {} : { job: run.job, build: run.build };
+    const labels: Labels =
+      hasFile(JOB_FILE) && !removedPaths.includes(JOB_FILE) ? {} : { job: run.job, build: run.build };
     return { source, inputFiles, labels, fetched, leftOut: sumFiles(leftOut), warnings };
   } finally {
     connection.close();

@@ -40,7 +40,8 @@ const removeGzipExtension = (path: string): string => path.replace(/\.gz$/, '');
 /** Takes the paths of all files of a run, relative to its folder. Returns a test of whether one of them is read. */
 export function createRunFileFilter(allPaths: readonly string[]): (path: string) => boolean {
   const paths = allPaths.map(removeGzipExtension);
-  const listFolders = (isWanted: (path: string) => boolean) => new Set(paths.filter(isWanted).map((path) => posix.parse(path).dir));
+  const listFolders = (isWanted: (path: string) => boolean) =>
+    new Set(paths.filter(isWanted).map((path) => posix.parse(path).dir));
   const dumpFolders = listFolders((path) => FILE_OF_DUMP.test(path));
   const foldersWithAllIntervals = listFolders((path) => ALL_INTERVALS.test(posix.basename(path)));
   const gatherFolders = uniq(compact(paths.map(findGatherFolder)));

@@ -1,5 +1,5 @@
 // Lists and downloads the objects of a public bucket: https://cloud.google.com/storage/docs/json_api/v1/objects
-import { open } from 'node:fs/promises';
+import { appendFileSync, closeSync, openSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { formatNumber } from '../../../shared/format/values';
@@ -98,17 +98,18 @@ class Download {
     if (isRest && !(isAsStored && firstByte === this.size)) this.discard('another part came than was asked for');
     if (!isRest) [this.size, this.checksum] = [0, 0];
     this.canResume = isAsStored;
-    const target = await open(this.file, isRest ? 'a' : 'w');
+    // Node drops the bytes that are waiting when a connection breaks. With synchronous writes, none are.
+    const target = openSync(this.file, isRest ? 'a' : 'w');
     try {
       for await (const chunk of body) {
         if (isAsStored && this.size + chunk.length > this.object.size) this.discard('more bytes came than are listed');
-        await target.appendFile(chunk);
+        appendFileSync(target, chunk);
         this.size += chunk.length;
         this.checksum = crc32c(chunk, this.checksum);
         this.onProgress(Math.min(this.size, this.object.size));
       }
     } finally {
-      await target.close();
+      closeSync(target);
     }
     if (isAsStored) this.verify();
   }
