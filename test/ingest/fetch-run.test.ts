@@ -1,4 +1,5 @@
 // Fetches runs from a stand-in for Cloud Storage on loopback, which fails in the ways that the real one documents.
+import { range } from 'es-toolkit';
 import { readFileSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
@@ -41,9 +42,9 @@ function interceptFirst(storage, count, answer, { listings = false } = {}) {
 /** Sends the next 50 bytes that were asked for, and hangs up. */
 function cutOff({ object: { bytes }, request, response }) {
   const start = Number(/\d+/.exec(request.headers.range ?? '0')[0]);
-  const range = start ? { 'content-range': `bytes ${start}-${bytes.length - 1}/${bytes.length}` } : {};
+  const part = start ? { 'content-range': `bytes ${start}-${bytes.length - 1}/${bytes.length}` } : {};
   response.writeHead(start ? 206 : 200, {
-    ...range,
+    ...part,
     'content-encoding': 'gzip',
     'content-length': bytes.length - start,
   });
@@ -106,7 +107,9 @@ it('chooses the files that are read', () => {
 });
 
 it('pages through the list, keeps odd names off the disk, and counts what it leaves out', async () => {
-  const names = ['../../../escaped', 'a b+c#d?e%20&é', '/rooted', ...'abcdefgh'].map((name) => `pods/${name}.log`);
+  const names = ['../../../escaped', 'a b+c#d?e%20&é', '/rooted', ...range(8).map(String)].map(
+    (name) => `pods/${name}.log`,
+  );
   const files = Object.fromEntries(names.map((name) => [name, name]));
   await serveRun({ ...files, 'pods/': '', 'pods/empty.log.gz': '', 'report.html': '12345' });
   const parent = folder({ 'a/b/scratch/keep': '' });
@@ -119,7 +122,7 @@ it('pages through the list, keeps odd names off the disk, and counts what it lea
 });
 
 it('downloads eight files at a time', async () => {
-  const storage = await serveRun(Object.fromEntries([...'abcdefghijkl'].map((name) => [`pods/${name}.log`, name])));
+  const storage = await serveRun(Object.fromEntries(range(12).map((index) => [`pods/${index}.log`, 'x'])));
   const held = [];
   interceptFirst(storage, 9, (exchange) => held.push(exchange));
   const fetching = fetchFrom();
@@ -201,8 +204,8 @@ describe('a download', () => {
   });
 
   it.each([
-    ['range', gunzipSync],
-    ['accept-encoding', (bytes) => bytes],
+    ['range', (bytes) => String(gunzipSync(bytes))],
+    ['accept-encoding', (bytes) => String(bytes)],
   ])('begins again if a proxy drops the header %s', async (header, unpack) => {
     const storage = await serveRun(ONE_LOG);
     storage.intercept = (exchange) => {
@@ -212,7 +215,7 @@ describe('a download', () => {
       else delete exchange.request.headers[header];
       return isFirst;
     };
-    expect(String(unpack(readOnlyFile(await fetchFrom())))).toBe(LOG);
+    expect(unpack(readOnlyFile(await fetchFrom()))).toBe(LOG);
   });
 
   it('is repeated after silence, before the answer or within it', async () => {
