@@ -17,6 +17,7 @@ export const parseExactTime = (text: string): number =>
 const parseDurationValue = (text: string) => parseDuration(text) || rejectValue('a duration such as 6h or 30d');
 export const parseUrl = (text: string): string =>
   /^https?:\/\//.test(text) && URL.canParse(text) ? text : rejectValue('an http or https URL');
+export const parseName = (text: string): string => (text.trim() ? text : rejectValue('a name'));
 export const appendValue = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 export const parseIntegerUpTo = (max: number) => (text: string) =>
   /^\d+$/.test(text) && Number(text) <= max ? Number(text) : rejectValue(`a whole number up to ${max}`);
@@ -37,7 +38,7 @@ export const maskOption = () =>
     '--mask',
     "replace host names, addresses, people's names and cluster IDs; read the file before you publish it",
   );
-export const configOption = () => new Option('--config <file>', "YAML file that changes the rules' thresholds");
+export const configOption = () => new Option('--config <file>', "YAML file that changes the rules' thresholds and severities");
 export const knownIssuesOption = () =>
   new Option('--known-issues <file>', 'YAML file of findings that have a bug already');
 export const atOption = () =>

@@ -46,6 +46,7 @@ program
   .addOption(common.formatOption('text', 'json', 'markdown', 'junit', 'html'))
   .addOption(common.outputOption())
   .addOption(new Option('--fail-on <severity>', FAIL_ON_HELP).choices(['critical', 'warning']))
+  .option('--junit-suite <name>', 'the name of the JUnit test suite (default: flapscope)', common.parseName)
   .option('--from <time>', 'judge from this time on', common.parseTimeValue)
   .option('--to <time>', 'judge up to this time', common.parseTimeValue)
   .addOption(common.atOption())

@@ -28,7 +28,7 @@ const MAX_QUICKLY_JUDGED_RECORDS = 5000;
 /** `from` and `to` limit the report to a window of time. */
 type CommonOptions = SettingsOptions &
   Partial<Span> & { output?: string; at?: number; capturedAt?: number; mask?: boolean };
-type ReportOptions = CommonOptions & { format: ReportFormat; failOn?: 'critical' | 'warning' };
+type ReportOptions = CommonOptions & { format: ReportFormat; failOn?: 'critical' | 'warning'; junitSuite?: string };
 
 interface CompareOptions extends CommonOptions {
   format: 'text' | 'json' | 'markdown';
@@ -88,6 +88,7 @@ function printWarnings({ inputs, warnings }: Report): void {
 
 export async function runReport(paths: string[], options: ReportOptions): Promise<void> {
   const { format, output, failOn } = options;
+  if (options.junitSuite && format !== 'junit') throw new UserError('--junit-suite needs --format junit.');
   const { report, findings, document } = await withReport(paths, options, async (windowReport, others) => ({
     report: options.mask ? await maskReport(windowReport, others) : windowReport.report,
     // The gate covers every cluster in the files.

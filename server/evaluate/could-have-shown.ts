@@ -60,6 +60,14 @@ function explainSubjectNotShown({ kind, subject, object }: Fault, signals: Signa
     : `does not show whether ${subject} is ${neededTypes[0]}`;
 }
 
+/** Without `subject`, any operator will do. */
+function explainUpdateNotShown(kind: string, { updateRules }: Signals, subject?: string): string | null {
+  const { operators, exemption } = updateRules?.[kind] ?? {};
+  if (!operators) return 'shows no update';
+  if (subject ? operators.includes(subject) : operators.length > 0) return null;
+  return exemption ?? `does not follow ${subject ?? 'any operator'} through its update`;
+}
+
 /** Null if data with these signals would have shown the finding. Otherwise the end of a sentence such as "The data …". */
 export function explainNotShown(finding: Fault, signals: Signals): string | null {
   const { needs, subject, object } = finding;
@@ -76,6 +84,8 @@ export function explainNotShown(finding: Fault, signals: Signals): string | null
       return signals.notes ? null : 'has no events or log lines';
     case 'conditions':
       return explainConditionsNotShown(finding, signals);
+    case 'update':
+      return explainUpdateNotShown(finding.kind, signals, subject);
   }
 }
 
@@ -84,6 +94,7 @@ const showsSubjects = ({ subjectResources = [] }: Rule, { subjectCounts = {} }: 
 
 /** Null if the rule had anything to read. Otherwise the end of a sentence such as "The data …". */
 export function explainMissingSignal(rule: Rule, signals: Signals): string | null {
+  if (rule.signal === 'update') return explainUpdateNotShown(rule.kind, signals);
   const { isPresent, name } = {
     writes: { isPresent: signals.writes > 0, name: 'audited writes' },
     conditions: { isPresent: signals.operators.length > 0 || signals.conditionSeconds > 0, name: 'conditions' },

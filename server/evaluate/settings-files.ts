@@ -1,10 +1,11 @@
 // Reads the thresholds file and the known-issues file. Both are YAML or JSON, and an error names its line.
-import { compact, mapValues, range } from 'es-toolkit';
+import { compact, mapValues, omit, range } from 'es-toolkit';
 import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
+import type { Severity } from '../../shared/domain/report';
 import { UserError, errorMessage } from '../../shared/lib/errors';
-import { DEFAULT_THRESHOLDS, RULES, type Thresholds } from '../rules/registry';
+import { DEFAULT_THRESHOLDS, RULES, findRule, type Thresholds } from '../rules/registry';
 import type { RuleThresholds } from '../rules/rule';
 import type { KnownIssue } from './known-issues';
 
@@ -62,9 +63,14 @@ function thresholdSchema(defaultValue: RuleThresholds[string], name: string): z.
 }
 
 export async function readThresholds(file: string): Promise<Thresholds> {
-  const ruleSchema = (defaults: RuleThresholds): z.ZodType => mappingSchema(mapValues(defaults, thresholdSchema));
-  const schema = mappingSchema({ rules: mappingSchema(mapValues(DEFAULT_THRESHOLDS, ruleSchema)) });
-  return ((await readYamlFile(file, schema)) as { rules: Thresholds }).rules;
+  const severity = z.enum(['info', 'warning', 'critical']).optional();
+  const sectionSchema = (defaults: RuleThresholds, name: string): z.ZodType =>
+    mappingSchema({ ...mapValues(defaults, thresholdSchema), ...(findRule(name) && { severity }) });
+  const schema = mappingSchema({ rules: mappingSchema(mapValues(DEFAULT_THRESHOLDS, sectionSchema)) });
+  const { rules } = (await readYamlFile(file, schema)) as { rules: Record<string, { severity?: Severity }> };
+  const thresholds = mapValues(rules, (section) => omit(section, ['severity'])) as Thresholds;
+  const severities = Object.entries(rules).flatMap(([kind, section]) => (section.severity ? [[kind, section.severity] as const] : []));
+  return severities.length > 0 ? { ...thresholds, severities: Object.fromEntries(severities) } : thresholds;
 }
 
 export function readKnownIssues(file: string): Promise<KnownIssue[]> {

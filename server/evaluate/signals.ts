@@ -1,4 +1,4 @@
-// A signal is a sort of data that rules read: writes, conditions, versions, objects or notes (events and log lines).
+// A signal is a sort of data that rules read: writes, conditions, versions, objects, notes (events and log lines) or an update.
 // This file measures how much of each a window holds, and of whom.
 import { compact, mapValues, pickBy, sumBy, uniq } from 'es-toolkit';
 import {
@@ -22,7 +22,7 @@ import { groupBy } from '../../shared/lib/lists';
 import { SECOND, totalDuration, type Span } from '../../shared/lib/time';
 import { CSV_PHASE, isOutdatedEvent } from '../rules/olm/csv-phase';
 import { RULES } from '../rules/registry';
-import type { Rule } from '../rules/rule';
+import type { Rule, RuleContext } from '../rules/rule';
 
 /** The condition that a rule's findings on this object are about, if they are about one. */
 export function findConditionType(rule: Rule | undefined, object: string): string | undefined {
@@ -101,8 +101,19 @@ const listSeenObjects = (model: ClusterModel): string[] =>
 
 const toSeconds = (spans: readonly Span[]): number => totalDuration(spans) / SECOND;
 
+/** It has no entry for data without an update, which is most data. */
+function summariseUpdateRules(context: RuleContext): Pick<Signals, 'updateRules'> {
+  const entries = RULES.flatMap((rule) => {
+    const judged = rule.findJudgedOperators?.(context);
+    if (!judged) return [];
+    const operators = Array.isArray(judged) ? judged.map(({ object }) => subjectName(object)) : [];
+    return [[rule.kind, { operators, ...(!Array.isArray(judged) && judged) }] as const];
+  });
+  return entries.length > 0 ? { updateRules: Object.fromEntries(entries) } : {};
+}
+
 export function summariseSignals(
-  model: ClusterModel,
+  model: RuleContext,
   findings: readonly Finding[],
   writes: number,
   inputs: readonly InputSummary[],
@@ -132,6 +143,7 @@ export function summariseSignals(
     writes,
     resources: uniq(objects.map((object) => parseObjectKey(object).resource)).toSorted(),
     notes: model.notes.length > 0,
+    ...summariseUpdateRules(model),
     unread: sumBy(inputs, ({ skipped }) => skipped),
     damaged: listOutermostDamage(inputs),
   };

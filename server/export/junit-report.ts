@@ -1,16 +1,32 @@
-// Renders a report as JUnit XML for CI. There is one test per rule, so that test names are the same in every run.
-import { compact, partition } from 'es-toolkit';
+// Renders a report as JUnit XML for CI. There is one test for each rule, and one for each operator and rule. Their
+// names hold nothing else, so that they are the same in every run.
+import { compact, partition, union } from 'es-toolkit';
+import { operatorKey, subjectName } from '../../shared/domain/object-keys';
 import type { Finding, Report } from '../../shared/domain/report';
 import { formatRange } from '../../shared/format/report-text';
+import { compareText, groupBy } from '../../shared/lib/lists';
 import { explainMissingSignal } from '../evaluate/could-have-shown';
+import { createOperatorCoverage, type OperatorCoverage } from '../evaluate/operator-coverage';
 import { RULES } from '../rules/registry';
+import type { Rule } from '../rules/rule';
 import { formatOmitted } from './terminal-text';
 import { escapeXml, xmlElement } from './xml';
 
 const MAX_EVIDENCE_LINES = 10;
+const DEFAULT_SUITE = 'flapscope';
 
+type FailureCheck = (finding: Finding) => boolean;
+
+export interface JunitOptions {
+  /** Without it, only the report's signals decide, so no object is known to belong to an operator. */
+  explainUncovered?: OperatorCoverage;
+  suite?: string;
+}
+
+/** `skipReason` says why the data could not have shown such a finding, if it could not. */
+type Test = { name: string; kind: string; findings: Finding[]; skipReason: string | null };
 /** `child` is the XML inside the `testcase` element. */
-type TestCase = { kind: string; result: 'passed' | 'failed' | 'skipped'; child?: string };
+type TestCase = { name: string; result: 'passed' | 'failed' | 'skipped'; child?: string };
 
 function describeFinding(finding: Finding): string {
   return [
@@ -27,33 +43,65 @@ function describeFinding(finding: Finding): string {
 
 const describeFindings = (findings: Finding[]): string => escapeXml(findings.map(describeFinding).join('\n\n'));
 
-export function renderJunitReport(report: Report, failsTest: (finding: Finding) => boolean): string {
-  const testCases = RULES.flatMap((rule): TestCase[] => {
+/**
+ * openshift-eng/ci-test-mapping gives a test whose name ends in `operator conditions NAME` to the component that owns
+ * that operator, and the capability Operator to one whose name has `clusteroperator/`.
+ */
+const nameOperatorTest = (kind: string, operator: string): string =>
+  `[flapscope] ${subjectName(operatorKey(operator))} has no ${kind} finding: operator conditions ${operator}`;
+
+const judgesOnlyClusterVersion = ({ conditionType }: Rule): boolean =>
+  conditionType !== undefined && !conditionType.operator;
+
+function listTests({ findings, operators, signals }: Report, explainUncovered: OperatorCoverage): Test[] {
+  const findingsByKind = groupBy(findings, ({ kind }) => kind);
+  const ruleTests = RULES.map((rule): Test => {
     const { kind } = rule;
-    const findings = report.findings.filter((finding) => finding.kind === kind);
-    const failing = partition(findings.filter(failsTest), ({ known }) => !known).flat();
-    if (failing[0]) {
-      const child = xmlElement('failure', { message: failing[0].summary, type: kind }, describeFindings(failing));
-      const failure: TestCase = { kind, result: 'failed', child };
-      // Known issues are sorted last. If there is nothing else, the test fails and passes: a flake to OpenShift CI.
-      return failing[0].known ? [failure, { kind, result: 'passed' }] : [failure];
-    }
-    if (findings.length > 0)
-      return [{ kind, result: 'passed', child: xmlElement('system-out', {}, describeFindings(findings)) }];
-    // A rule that lacked the data it needs is skipped, not passed.
-    const reason = explainMissingSignal(rule, report.signals);
-    if (reason) return [{ kind, result: 'skipped', child: xmlElement('skipped', { message: `The data ${reason}.` }) }];
-    return [{ kind, result: 'passed' }];
+    const name = `[flapscope] no ${kind} finding`;
+    return { name, kind, findings: findingsByKind.get(kind) ?? [], skipReason: explainMissingSignal(rule, signals) };
   });
-  const children = testCases.map(({ kind, child }) => {
-    const attributes = { name: `[flapscope] no ${kind} finding`, classname: 'flapscope', time: 0 };
+  const findingsByOperator = groupBy(findings, ({ operator }) => operator);
+  const shownNames = operators.map(({ name }) => name);
+  const operatorNames = union(shownNames, compact([...findingsByOperator.keys()])).toSorted(compareText);
+  const operatorTests = operatorNames.flatMap((operator) =>
+    RULES.filter((rule) => !judgesOnlyClusterVersion(rule)).map(
+      (rule): Test => ({
+        name: nameOperatorTest(rule.kind, operator),
+        kind: rule.kind,
+        findings: findingsByOperator.get(operator)?.filter(({ kind }) => kind === rule.kind) ?? [],
+        skipReason: explainUncovered(rule, operator),
+      }),
+    ),
+  );
+  return [...ruleTests, ...operatorTests];
+}
+
+function decideTest({ name, kind, findings, skipReason }: Test, failsTest: FailureCheck): TestCase[] {
+  const failing = partition(findings.filter(failsTest), ({ known }) => !known).flat();
+  if (failing[0]) {
+    const child = xmlElement('failure', { message: failing[0].summary, type: kind }, describeFindings(failing));
+    const failure: TestCase = { name, result: 'failed', child };
+    // Known issues are sorted last. If there is nothing else, the test fails and passes: a flake to OpenShift CI.
+    return failing[0].known ? [failure, { name, result: 'passed' }] : [failure];
+  }
+  if (findings.length > 0)
+    return [{ name, result: 'passed', child: xmlElement('system-out', {}, describeFindings(findings)) }];
+  if (!skipReason) return [{ name, result: 'passed' }];
+  return [{ name, result: 'skipped', child: xmlElement('skipped', { message: `The data ${skipReason}.` }) }];
+}
+
+export function renderJunitReport(report: Report, failsTest: FailureCheck, options: JunitOptions = {}): string {
+  const { explainUncovered = createOperatorCoverage(report.signals), suite: suiteName = DEFAULT_SUITE } = options;
+  const testCases = listTests(report, explainUncovered).flatMap((test) => decideTest(test, failsTest));
+  const children = testCases.map(({ name, child }) => {
+    const attributes = { name, classname: 'flapscope', time: 0 };
     return child ? xmlElement('testcase', attributes, child) : xmlElement('testcase', attributes);
   });
   const output = [report.verdict.headline, ...report.assumptions, ...report.warnings].join('\n');
   children.push(xmlElement('system-out', {}, escapeXml(output)));
   const failures = testCases.filter(({ result }) => result === 'failed').length;
   const skipped = testCases.filter(({ result }) => result === 'skipped').length;
-  const attributes = { name: 'flapscope', tests: testCases.length, errors: 0, failures, skipped, time: 0 };
-  const suite = xmlElement('testsuite', attributes, ...children.map((child) => `\n  ${child}`), '\n');
+  const attributes = { name: suiteName, tests: testCases.length, errors: 0, failures, skipped, time: 0 };
+  const suite = xmlElement('testsuite', attributes, children.map((child) => `\n  ${child}`).join(''), '\n');
   return `<?xml version="1.0" encoding="UTF-8"?>\n${xmlElement('testsuites', {}, '\n', suite, '\n')}\n`;
 }

@@ -3,6 +3,7 @@ import type { ReportFormat } from '../../shared/api/routes';
 import type { Finding, Report } from '../../shared/domain/report';
 import { renderMarkdownReport } from '../../shared/format/markdown';
 import type { WindowReport } from '../evaluate/evaluator';
+import { createOperatorCoverage, findOperatorObjects } from '../evaluate/operator-coverage';
 import { renderJunitReport } from './junit-report';
 import { createMasker, mask } from './mask';
 import { collectClusterNames } from './masking/cluster-names';
@@ -18,6 +19,8 @@ export interface DocumentOptions {
   colour?: boolean;
   /** The lowest severity that fails a JUnit test. */
   failOn?: 'critical' | 'warning';
+  /** The name of the JUnit test suite. */
+  junitSuite?: string;
   /** The address of the report's page, for a link in Markdown. */
   url?: string;
 }
@@ -51,5 +54,7 @@ export async function renderDocument(windowReport: WindowReport, options: Docume
   if (format === 'json') return formatJson(report);
   if (format === 'markdown') return renderMarkdownReport(report, { url: options.mask ? undefined : url });
   if (format === 'text') return renderTextReport(report, createPainter(colour));
-  return renderJunitReport(report, reachesSeverity(failOn));
+  const { model, analysis, report: unmasked } = windowReport;
+  const explainUncovered = createOperatorCoverage(unmasked.signals, findOperatorObjects(model, analysis.naming));
+  return renderJunitReport(report, reachesSeverity(failOn), { explainUncovered, suite: options.junitSuite });
 }

@@ -51,7 +51,7 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
       const { from, to } = report.range;
       const search = `?${from && to ? `from=${from}&to=${to}&` : ''}revision=${windowReport.analysis.cluster.revision}`;
       const url = `${origin}/clusters/${report.cluster.name}${search}`;
-      const document = await renderDocument(windowReport, { format, mask, url });
+      const document = await renderDocument(windowReport, { format, mask, url, junitSuite: query.junitSuite });
       const fileName = `flapscope-${mask ? 'masked' : report.cluster.name}.${FILE_EXTENSIONS[format]}`;
       return new FileResponse(FILE_EXTENSIONS[format], document, fileName);
     },

@@ -3,7 +3,7 @@ import { compact, pick, uniqBy } from 'es-toolkit';
 import type { SourceLocation, StatusFact } from '../../shared/domain/facts';
 import { findSubject, type Captured, type ClusterModel, type Evidence } from '../../shared/domain/model';
 import { unfoldOldestFirst } from '../../shared/domain/repeated-saves';
-import type { Finding, NextStep } from '../../shared/domain/report';
+import type { Finding, NextStep, Severity } from '../../shared/domain/report';
 import { formatNextStep } from '../../shared/format/incident-text';
 import { shortHash } from '../../shared/lib/hash';
 import { compareText, groupBy } from '../../shared/lib/lists';
@@ -95,6 +95,10 @@ function completeFinding(context: RuleContext, draft: DraftFinding, rule: Rule, 
   return { finding, nextStep };
 }
 
+/** A finding that its rule has lowered to `info`, as for a fault that may pass by itself, is never raised. */
+const applySeverity = (draft: DraftFinding, severity: Severity | undefined): DraftFinding =>
+  severity && draft.severity !== 'info' ? { ...draft, severity } : draft;
+
 /** What an object was doing when it was deleted is over, so it is never critical. */
 function endAtDeletion(model: ClusterModel, draft: DraftFinding): DraftFinding {
   const { deletedAt } = findSubject(model, draft.object) ?? model.snapshots.get(draft.object)?.at(-1) ?? {};
@@ -115,6 +119,7 @@ export function applyRules(context: RuleContext, thresholds: Thresholds): RuleRe
   const results = RULES.flatMap((rule) =>
     rule
       .judge(context, thresholds[rule.kind], episodesByRule.get(rule.kind) ?? [])
+      .map((draft) => applySeverity(draft, thresholds.severities?.[rule.kind] ?? rule.severity))
       .map((draft) => markIfQuoted(context, limitIfRecovered(context, rule, draft)))
       .map((draft) => endAtDeletion(context, excuseIfDuringInstall(context, draft)))
       .map((draft) => completeFinding(context, draft, rule, thresholds[rule.kind])),

@@ -1,4 +1,5 @@
 // The list of rules. A new rule is one file and one entry here.
+import type { Severity } from '../../shared/domain/report';
 import { nodeDegraded } from './machines/node-degraded';
 import { nodeNotReady } from './machines/node-not-ready';
 import { poolDegraded } from './machines/pool-degraded';
@@ -22,6 +23,8 @@ import { upgradeBlocked } from './operators/upgrade-blocked';
 import { versionLagging } from './operators/version-lagging';
 import { versionMissing } from './operators/version-missing';
 import type { Rule, RuleThresholds } from './rule';
+import { neverProgressing } from './updates/never-progressing';
+import { progressingDuringNodeRollout } from './updates/progressing-during-node-rollout';
 import { apiServiceUnavailable } from './workloads/apiservice-unavailable';
 import { podFailing } from './workloads/pod-failing';
 import { workloadUnavailable } from './workloads/workload-unavailable';
@@ -62,6 +65,8 @@ const DEFINITIONS = [
   stuckCondition,
   conditionHygiene,
   repeatingEvent,
+  neverProgressing,
+  progressingDuringNodeRollout,
 ];
 
 /** Raise it when an existing rule changes what it finds or a summary what it holds, so that cached results are made again. */
@@ -75,9 +80,13 @@ export const RULES: readonly Rule<RuleKind>[] = DEFINITIONS;
 export const findRule = (kind: string): Rule<RuleKind> | undefined => RULES.find((rule) => rule.kind === kind);
 
 /** Each rule's thresholds, and under `install` how long an unfinished install excuses trouble. */
-export type Thresholds = Record<RuleKind, RuleThresholds> & { install: { graceMinutes: number } };
+export type Thresholds = Record<RuleKind, RuleThresholds> & {
+  install: { graceMinutes: number };
+  /** Of the rules that `--config` gives one. They are here because a cached result depends on them as on a threshold. */
+  severities?: Partial<Record<RuleKind, Severity>>;
+};
 
 export const DEFAULT_THRESHOLDS = {
   ...Object.fromEntries(RULES.map(({ kind, thresholds }) => [kind, thresholds])),
   install: { graceMinutes: 40 },
-} as Thresholds;
+} as Omit<Thresholds, 'severities'>;

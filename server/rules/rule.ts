@@ -1,6 +1,6 @@
 // What a rule is. Each rule is a pure function from a cluster's model to findings, with its thresholds beside it.
 import type { Write } from '../../shared/domain/facts';
-import type { ClusterModel, Episode, Evidence, Subject } from '../../shared/domain/model';
+import type { ClusterModel, Episode, Evidence, Operator, Subject } from '../../shared/domain/model';
 import type { Finding } from '../../shared/domain/report';
 import type { FieldLookup } from '../../shared/domain/writes/body-shapes';
 import type { CandidateFilter } from '../../shared/domain/writes/candidate-filter';
@@ -59,7 +59,7 @@ type OptionalFindingField =
   | 'remedies'
   | 'needs';
 
-/** A finding as a rule gives it. Unless it says otherwise, it is a proven warning about one occurrence. */
+/** A finding as a rule gives it. Unless it or its rule says otherwise, it is a proven warning about one occurrence. */
 export interface DraftFinding
   extends Pick<Finding, 'object' | 'title' | 'summary'>, Partial<Pick<Finding, OptionalFindingField>> {
   /** Null where the data has no times. */
@@ -124,18 +124,29 @@ export interface WriteScan<Thresholds, Detail> {
   };
 }
 
+/** Why a rule judges no operator. It ends a sentence such as "The data …". */
+export interface Exemption {
+  exemption: string;
+}
+
 export interface Rule<Kind extends string = string, Thresholds = RuleThresholds, Detail = unknown> {
   /** The name of the rule, and the `kind` of its findings. */
   kind: Kind;
   explanation: string;
   /** The data that the rule mainly reads. Without any, a JUnit report marks the rule as skipped. */
   signal: Finding['needs']['signal'];
+  /** Its findings are only for information, unless `--config` gives the rule another severity. */
+  severity?: 'info';
   thresholds: Thresholds;
   /** The condition type that its findings are about. Data in which that is unknown cannot show them to be fixed. */
   conditionType?: { operator?: string; clusterVersion?: string };
   /** For the signal `subjects`: the resources that it judges, and the conditions of which data must show one. */
   subjectResources?: string[];
   subjectConditions?: string[];
+  /** For the signal `objects`: the resources that it judges, unless it judges any. */
+  objectResources?: string[];
+  /** For the signal `update`: the operators of which the data would show a finding. Null if it has no update. */
+  findJudgedOperators?(context: RuleContext): Operator[] | Exemption | null;
   /** Its findings are about repeated transitions, not about a state that is either ongoing or over. */
   countsTransitions?: true;
   /** While one of its findings is ongoing, a running update is slow. */

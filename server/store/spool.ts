@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Fact, FactSink, FieldOwner, LeafText, Write } from '../../shared/domain/facts';
+import type { Fact, FactContent, FactSink, FieldOwner, LeafText, Write } from '../../shared/domain/facts';
 import type { PlainWriteSink } from '../../shared/domain/writes/plain-tables';
 import { hash } from '../../shared/lib/hash';
 import type { Span } from '../../shared/lib/time';
@@ -21,6 +21,13 @@ export interface SpoolFiles {
   files: Partial<Record<SpoolFileKind, string>>;
   /** The time from the first write to the last. */
   span: Span | null;
+}
+
+/** Released versions stored these facts without these properties. An ID leaves them out, so that both are one fact. */
+function identifyFact(fact: FactContent, json: string): number {
+  if (fact.kind === 'status' && fact.previousVersion) return hash(JSON.stringify({ ...fact, previousVersion: undefined }));
+  if (fact.kind === 'snapshot' && fact.isSingleReplica) return hash(JSON.stringify({ ...fact, isSingleReplica: undefined }));
+  return hash(json);
 }
 
 /**
@@ -58,7 +65,7 @@ export class Spool implements FactSink {
     const object = 'object' in fact ? fact.object : pod;
     const shape = fact.kind === 'snapshot' ? fact.shape : null;
     // The ID leaves out the path and the line, so that the same fact from another file is a duplicate.
-    this.addJson('facts', { id: hash(body), kind: fact.kind, ts: fact.at, object, shape, path, line, body });
+    this.addJson('facts', { id: identifyFact(fact, body), kind: fact.kind, ts: fact.at, object, shape, path, line, body });
   }
 
   fields(owner: FieldOwner, texts: readonly LeafText[]): void {

@@ -178,6 +178,8 @@ export interface StatusFact extends Observed {
   /** Only the ClusterVersion has it. The newest entry comes first. */
   history?: UpdateHistoryEntry[];
   details?: SubjectDetails;
+  /** The operator's version until `at`, if the source reports that it changed. */
+  previousVersion?: string;
 }
 
 export interface OwnerReference {
@@ -231,6 +233,8 @@ export interface SnapshotFact extends Observed {
   repeats?: { count: number; duration: number };
   /** Only some fields were recovered, from YAML that had lost its line breaks. */
   isRecovered?: true;
+  /** The object is the Infrastructure, and its `controlPlaneTopology` is SingleReplica. */
+  isSingleReplica?: true;
 }
 
 /** A note is a Kubernetes event or a log line about an object. */

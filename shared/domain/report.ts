@@ -112,7 +112,7 @@ export const findingSchema = z.object({
   rule: z.object({ explanation: z.string(), thresholds: z.record(z.string(), z.union([z.number(), numbersByName])) }),
   needs: z
     .object({
-      signal: z.enum(['writes', 'conditions', 'versions', 'objects', 'notes', 'subjects']),
+      signal: z.enum(['writes', 'conditions', 'versions', 'objects', 'notes', 'subjects', 'update']),
       seconds: z.number(),
     })
     .describe('What other data must hold, and for how long, before the lack of this finding means that it is fixed'),
@@ -219,6 +219,10 @@ const signalsSchema = z.object({
   resources: strings.describe('Resources of which objects were read'),
   places: strings.describe('Where they were read from: RESOURCE/NAMESPACE, or for a CSV its key without the version'),
   notes: z.boolean().describe('Whether the data has events or log lines about objects'),
+  updateRules: z
+    .record(z.string(), z.object({ operators: strings, exemption: z.string().optional() }))
+    .optional()
+    .describe('If the data has an update: for each rule about updates, the subjects that it could judge, or why none'),
   unread: unreadRecords,
   damaged: strings.optional().describe('The files and archives that are cut off'),
 });

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { rulesFingerprint } from '../../server/evaluate/result-cache';
 import { readThresholds } from '../../server/evaluate/settings-files';
 import { DEFAULT_THRESHOLDS, RULES } from '../../server/rules/registry';
-import { MIN, audit, every, fight, found, lines, operator, savedAt } from '../support/fixtures';
+import { MIN, audit, event, every, fight, found, lines, operator, release, savedAt, toggling } from '../support/fixtures';
+import { reportOn } from '../support/judge';
 import { flapscope, folder } from '../support/product';
 
 const read = (text) => readThresholds(join(folder({ 'rules.yaml': text }), 'rules.yaml'));
@@ -37,6 +39,25 @@ it('changes what is found, and each finding shows its thresholds', async () => {
   });
 });
 
+it('sets the severity of a rule, but raises nothing that the rule excuses', async () => {
+  const thresholds = await read(`rules:
+  unavailable: { severity: info }
+  degraded: { severity: critical }
+  repeating-event: { severity: warning }
+`);
+  const input = lines(
+    release([['4.19.1', -60 * MIN, -30 * MIN]]),
+    operator('dns', { Available: ['False', -20 * MIN], Degraded: ['True', -MIN] }),
+    toggling('etcd', 'Degraded', [-50 * MIN, -40 * MIN]),
+    event(0, 'Back-off', { reason: 'BackOff', count: 21 }),
+  );
+  const report = await reportOn(input, { settings: { thresholds } });
+  expect(found(report, 'unavailable')).toEqual(['info clusteroperator/dns']);
+  expect(found(report, 'degraded')).toEqual(['critical clusteroperator/dns', 'info clusteroperator/etcd']);
+  expect(found(report, 'repeating-event')).toEqual(['warning deployments/ns/app']);
+  expect(rulesFingerprint(thresholds)).not.toBe(rulesFingerprint(DEFAULT_THRESHOLDS));
+});
+
 it.each(['', '# nothing yet\n', 'rules:\n', 'rules:\n  flapping:\n', '{"rules": {}}'])(
   'keeps the defaults with %j',
   async (text) => {
@@ -53,6 +74,8 @@ it.each([
   ],
   ['rules:\n  write-fight:\n    rounds: 1\n', /rules\.yaml:3: rules\.write-fight\.rounds: .*2/],
   ['rules:\n  install:\n    graceMinutes: -1\n', /rules\.yaml:3: rules\.install\.graceMinutes/],
+  ['rules:\n  flapping:\n    severity: high\n', /rules\.yaml:3: rules\.flapping\.severity: .*info.*warning.*critical/],
+  ['rules:\n  install:\n    severity: info\n', /rules\.yaml:3: rules\.install\.severity: .*unknown/],
   ['flapping:\n  changes: 3\n', /rules\.yaml:1: flapping: .*unknown.*rules/],
   ['- a list\n', /rules\.yaml:1: \w.*object/],
   ['rules:\n  a: 1\n b: 2\n', /rules\.yaml:3: /],

@@ -179,6 +179,20 @@ const TYPICAL = {
     () => judge(operator('dns', { Available: ['True', 0, '', 'Installed at'] })),
     ['No reason | Available', 'Unfinished message | Available'],
   ],
+  'never-progressing': [
+    () => judge(release([['4.20.0', 0, HOUR_S], INSTALLED]), operator('dns', {}, { version: '4.20.0' })),
+    ['Update | To 4.20.0 | from 4.19.1', 'Waited for it | Not known | its turn may have been too short to report'],
+  ],
+  'progressing-during-node-rollout': [
+    () =>
+      judge(
+        updating(),
+        operator('machine-config', { Progressing: ['True', -20 * MIN] }),
+        operator('dns', { Progressing: ['True', -10 * MIN] }, { version: '4.19.2' }),
+        savedAt(0),
+      ),
+    ['Duration | At least 10 min | once'],
+  ],
   'repeating-event': [
     () => judge(event(0, 'Back-off', { reason: 'BackOff', count: 21 })),
     ['Event | BackOff | 21 times', 'Message | Back-off'],

@@ -4,6 +4,7 @@ import { CLUSTER_VERSION_KEY } from '../../../shared/domain/object-keys';
 import type { Finding } from '../../../shared/domain/report';
 import { areSimultaneous } from '../../../shared/domain/simultaneity';
 import { findConnectedGroups, groupBy } from '../../../shared/lib/lists';
+import { findRule } from '../../rules/registry';
 import type { RuleContext } from '../../rules/rule';
 import { findDependencyTies } from './dependency-ties';
 import { toPair, type FoundTie } from './found-tie';
@@ -78,11 +79,14 @@ function addNotice(graphs: IncidentGraph[], notice: Symptom): void {
   else graphs.push({ members: groupSymptoms([notice]), ties: [] });
 }
 
+/** Such a finding is about how an object reports. It does not show the object as unhealthy, so it ties like a notice. */
+const isRaisedFromInfo = ({ finding }: Symptom): boolean => findRule(finding?.kind ?? '')?.severity === 'info';
+
 /** `findings` are sorted worst first, and among equals oldest first, which also decides between equal incidents. */
 export function buildIncidentGraphs(context: RuleContext, findings: readonly Finding[]): IncidentGraph[] {
   const warnings = findings.filter(({ severity }) => severity !== 'info').map(toSymptom);
   if (warnings.length === 0) return [];
-  const [notices, failures] = partition(warnings, isNotice);
+  const [notices, failures] = partition(warnings, (symptom) => isNotice(symptom) || isRaisedFromInfo(symptom));
   const shown = [...failures, ...listSubjectSymptoms(context)];
   const unhealthy = groupSymptoms([...shown, ...listNamedSymptoms(context, shown)]);
   const [clusterVersions, others] = partition(unhealthy, ({ object }) => object === CLUSTER_VERSION_KEY);

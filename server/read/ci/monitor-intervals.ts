@@ -19,10 +19,12 @@ const UNTAGGED_CHANGE = /^\S{1,300} changed (\w{1,80}) to (True|False|Unknown)(?
 const CONDITION_TAGS = /^(?:[\w-]{1,40}\/\S* ?){1,12}(?:changed: ?)?/;
 const EVENT_TAGS = /^(?:[\w-]{1,40}\/\S* ){1,20}/;
 const WORKLOAD_TAG = /^(?:\S{1,300} ){0,4}?(deployment|daemonset|statefulset|job|pod|node)\/(\S{1,253})/;
-const VERSION_CHANGE = /(?:versions:|,) operator \S{1,200} -> ([^\s,]{1,200})/; // versions: operator 4.16.3 -> 4.17.1
+const VERSION_CHANGE = /(?:versions:|,) operator (\S{1,200}) -> ([^\s,]{1,200})/; // versions: operator 4.16.3 -> 4.17.1
 const REPEAT_COUNT = /\((\d{1,9}) times\)/;
 const TRAILING_REPEAT_COUNT = / \(\d+ times\)$/;
 const SAYS_CHANGED = / changed\b/;
+/** Begins a span in which the ClusterVersion kept one message. Its status does not change when the span ends. */
+const SPAN_OF_MESSAGE = 'stayed in ';
 const SPACE = /\s/;
 
 const findTag = (text: string, key: string): string => new RegExp(`(?:^| )${key}/(\\S{1,2000})`).exec(text)?.[1] ?? '';
@@ -72,9 +74,11 @@ export function emitInterval(interval: MonitorInterval, line: number, context: R
   repeatedIntervals.moveTo(from);
   if (!condition) {
     if (!yearless) extendMonitorSpan(interval, line, context);
-    const version = kind === 'operator' && VERSION_CHANGE.exec(text)?.[1];
-    if (version) context.emit(line, { ...fact, versions: [{ name: 'operator', version: asString(version) }] });
-    else readEventInterval(interval, line, context);
+    const [, previous, version] = (kind === 'operator' && VERSION_CHANGE.exec(text)) || [];
+    if (version) {
+      const versions = [{ name: 'operator', version: asString(version) }];
+      context.emit(line, { ...fact, versions, previousVersion: asString(previous) });
+    } else readEventInterval(interval, line, context);
     const tagged = parseTags(interval, line);
     readContextInterval(tagged, context);
     readSubjectInterval(tagged, context);
@@ -83,7 +87,7 @@ export function emitInterval(interval: MonitorInterval, line: number, context: R
   if (repeatedIntervals.isListedAgain(interval)) return context.acceptRecords('intervals');
   const { order, endOrder } = repeatedIntervals.takeOrders(`${object} ${condition.type} ${via}`, line);
   context.emit(line, { ...fact, order, conditions: [condition], until: to ?? undefined });
-  if (to !== null && to >= from && via === 'span') {
+  if (to !== null && to >= from && via === 'span' && !condition.message.startsWith(SPAN_OF_MESSAGE)) {
     // After a span the condition has the opposite status, or its healthy one if it was Unknown.
     const { type, status } = condition;
     const endsAsFalse = status === 'True' || (status === 'Unknown' && type !== 'Available');

@@ -18,6 +18,7 @@ import { isOperatorOrVersion, kindToResource, mayHoldSecrets, toFullResourceName
 import { parseConditions } from './status-conditions';
 import { markIfGivenByUser, readSubjectStatus } from './subject-status';
 
+const INFRASTRUCTURES = 'infrastructures.config.openshift.io';
 const MAX_PHASE_MESSAGE_LENGTH = 1000;
 const MAX_NAMESPACE_LENGTH = 253;
 /** How much is stored of one manager's `fieldsV1` tree, which can be as large as the object. */
@@ -166,6 +167,7 @@ function buildSnapshotFact(body: JsonObject, { resource, object, via, at, order 
     conditions: omitIfEmpty(conditions.filter(({ type }) => type.includes('Progress'))),
     phases: resource === CLUSTER_SERVICE_VERSIONS ? parseCsvPhases(status) : undefined,
     unmetRequirements: omitIfEmpty(listUnmetRequirements(status)),
+    isSingleReplica: (resource === INFRASTRUCTURES && status.controlPlaneTopology === 'SingleReplica') || undefined,
   };
 }
 

@@ -24,7 +24,7 @@ export function findBursts<T extends Timed>(events: readonly T[], minCount: numb
 }
 
 /** However fast a fault repeats, less data than this never shows that it is gone. */
-const MIN_WATCHED_SECONDS = 60;
+export const MIN_WATCHED_SECONDS = 60;
 
 /** A finding's `needs`: other data shows that the fault is gone only if it covers `duration` of this signal. */
 export const needsCoverage = (signal: 'writes' | 'conditions', duration: number): Finding['needs'] => ({

@@ -13,6 +13,7 @@ export const repeatingEvent = defineRule({
   kind: 'repeating-event',
   explanation: 'One event keeps coming: whatever reports it is not getting anywhere.',
   signal: 'notes',
+  severity: 'info',
   thresholds: { times: 20 },
   judge(context, { times }) {
     const repeated = context.notes.filter(({ topic, count }) => topic === 'event' && count > times);
@@ -23,7 +24,6 @@ export const repeatingEvent = defineRule({
       const selector = shellQuote(`involvedObject.name=${parseObjectKey(object).name}`);
       return {
         object,
-        severity: 'info',
         from: worst.first ?? worst.at,
         to: worst.at,
         count: worst.count,

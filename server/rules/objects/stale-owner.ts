@@ -28,7 +28,6 @@ function judgeObject(context: RuleContext, snapshot: Snapshot, listings: Map<str
     const advice = 'Make sure that the owner is gone before you remove anything';
     return {
       object,
-      severity: 'info',
       confidence: 'likely',
       from: null,
       to: lastSeenAt(snapshot),
@@ -46,6 +45,7 @@ export const staleOwner = defineRule({
   kind: 'stale-owner',
   explanation: 'An object names an owner that a complete listing lacks, so nothing will update or remove it.',
   signal: 'objects',
+  severity: 'info',
   thresholds: {},
   judge(context) {
     const listings = groupBy(context.listings, listingKey);

@@ -1,4 +1,5 @@
 import { takeRightWhile } from 'es-toolkit';
+import { CLUSTER_SERVICE_VERSIONS } from '../../../shared/domain/object-keys';
 import { MINUTE } from '../../../shared/lib/time';
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding } from '../rule';
@@ -8,6 +9,7 @@ export const csvFailed = defineRule({
   kind: 'csv-failed',
   explanation: 'OLM has marked a CSV as Failed. That is normal for a moment while its pods move, and not for longer.',
   signal: 'objects',
+  objectResources: [CLUSTER_SERVICE_VERSIONS],
   thresholds: { minutes: 5 },
   judge: (context, { minutes }) =>
     listPresentCsvs(context).flatMap((csv): DraftFinding | [] => {

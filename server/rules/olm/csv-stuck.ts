@@ -1,4 +1,5 @@
 import { takeRightWhile } from 'es-toolkit';
+import { CLUSTER_SERVICE_VERSIONS } from '../../../shared/domain/object-keys';
 import { formatList } from '../../../shared/format/values';
 import { MINUTE } from '../../../shared/lib/time';
 import { ocGet } from '../common/oc-commands';
@@ -12,6 +13,7 @@ export const csvStuck = defineRule({
   explanation:
     'OLM has been installing or replacing a CSV for longer than that takes, often because a requirement is not met.',
   signal: 'objects',
+  objectResources: [CLUSTER_SERVICE_VERSIONS],
   thresholds: { minutes: 30 },
   judge: (context, { minutes }) =>
     listPresentCsvs(context).flatMap((csv): DraftFinding | [] => {

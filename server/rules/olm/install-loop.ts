@@ -1,7 +1,7 @@
 import { sortBy } from 'es-toolkit';
 import { isFromObject } from '../../../shared/domain/facts';
 import type { Evidence } from '../../../shared/domain/model';
-import { parseObjectKey } from '../../../shared/domain/object-keys';
+import { CLUSTER_SERVICE_VERSIONS, parseObjectKey } from '../../../shared/domain/object-keys';
 import { nameObject } from '../../../shared/format/incident-text';
 import { formatDuration } from '../../../shared/format/values';
 import { MINUTE, enclosingSpan } from '../../../shared/lib/time';
@@ -71,6 +71,7 @@ export const installLoop = defineRule({
   kind: 'install-loop',
   explanation: 'A CSV keeps going back to installing. One relapse, as when its pods move, is normal.',
   signal: 'objects',
+  objectResources: [CLUSTER_SERVICE_VERSIONS],
   thresholds: DEFAULTS,
   judge: (context, thresholds) =>
     [...context.snapshots].flatMap(([object, snapshots]) => judgeCsv(context, object, snapshots, thresholds)),

@@ -1,4 +1,4 @@
-import { parseObjectKey } from '../../../shared/domain/object-keys';
+import { CLUSTER_SERVICE_VERSIONS, parseObjectKey } from '../../../shared/domain/object-keys';
 import { citeSnapshot } from '../common/citations';
 import { lastSeenAt, latestSnapshots, type Snapshot } from '../common/latest-snapshots';
 import { ocGet } from '../common/oc-commands';
@@ -72,6 +72,7 @@ export const ownerConflict = defineRule({
   kind: 'owner-conflict',
   explanation: 'OLM will not install a CSV while an API that it provides is labelled as belonging to another CSV.',
   signal: 'objects',
+  objectResources: [CLUSTER_SERVICE_VERSIONS],
   thresholds: {},
   judge(context) {
     const snapshots = latestSnapshots(context);

@@ -1,5 +1,6 @@
 import { compact, uniq } from 'es-toolkit';
 import { CORE_CONDITIONS, conditionIntervals, type Operator } from '../../../shared/domain/model';
+import { CLUSTER_OPERATORS } from '../../../shared/domain/object-keys';
 import { nameObject } from '../../../shared/format/incident-text';
 import { formatList } from '../../../shared/format/values';
 import { cite, citeCondition } from '../common/citations';
@@ -34,7 +35,6 @@ function judgeOperator(operator: Operator): DraftFinding | null {
   const absence = cite(operator, null, `clusteroperator/${operator.name} has no ${formatList(absentTypes)}`);
   return {
     object: operator.object,
-    severity: 'info',
     from: null,
     to: null,
     title: `${nameObject(operator.object)} reports incomplete conditions`,
@@ -50,6 +50,8 @@ export const conditionHygiene = defineRule({
   kind: 'condition-hygiene',
   explanation: 'Conditions without a reason, or with half a message, give people and alerts nothing to go by.',
   signal: 'objects',
+  objectResources: [CLUSTER_OPERATORS],
+  severity: 'info',
   thresholds: {},
   judge: ({ operators }) => compact(operators.map(judgeOperator)),
 });

@@ -1,11 +1,11 @@
 import { intersection, maxBy, partition, sortBy, sumBy } from 'es-toolkit';
-import type { UpdateHistoryEntry } from '../../../shared/domain/facts';
 import { conditionIntervals, type ConditionInterval, type Operator } from '../../../shared/domain/model';
 import { nameObject } from '../../../shared/format/incident-text';
 import { formatCount, formatDuration, formatList } from '../../../shared/format/values';
 import { MINUTE, SECOND, enclosingSpan, type Span } from '../../../shared/lib/time';
 import { findBursts, needsCoverage, type Timed } from '../common/bursts';
 import { citeCondition, distinctReasons } from '../common/citations';
+import { listUpdates } from '../common/cluster-updates';
 import { judgeAfterInstall } from '../common/install-period';
 import { addCaveat } from '../common/labelled-facts';
 import { ocInspect } from '../common/oc-commands';
@@ -36,16 +36,6 @@ function findFlaps(transitions: readonly Transition[], thresholds: FlapThreshold
     const slow = findBursts(sequence, thresholds.slowChanges, thresholds.slowMinutes * MINUTE);
     return intersection(sequence, [...fast, ...slow]);
   });
-}
-
-function listUpdates({ clusterVersion }: RuleContext): Omit<UpdateHistoryEntry, 'version'>[] {
-  // The oldest entry of the history is the install.
-  if (clusterVersion?.history.length) return clusterVersion.history.slice(0, -1);
-  // CI intervals and metrics have no history, but they show when the ClusterVersion was Progressing.
-  const progressing = conditionIntervals(clusterVersion, 'Progressing');
-  return progressing
-    .filter(({ status }) => status === 'True')
-    .map((interval) => ({ ...interval, completed: interval !== progressing.at(-1) }));
 }
 
 const isDuringUpdate = (context: RuleContext, { at }: Transition): boolean =>

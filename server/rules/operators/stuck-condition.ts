@@ -21,7 +21,6 @@ function judgeResource(context: RuleContext, snapshot: Snapshot, maxDuration: nu
   if (!stuck?.since) return null;
   return {
     object,
-    severity: 'info',
     from: stuck.since,
     to: seenAt,
     reasons: [stuck.type],
@@ -38,6 +37,7 @@ export const stuckCondition = defineRule({
   explanation:
     "An operator's own resource has said for a long time that something is in progress. The ClusterOperator need not show it.",
   signal: 'objects',
+  severity: 'info',
   thresholds: { minutes: 30 },
   judge(context, { minutes }) {
     const snapshots = latestSnapshots(context);
