@@ -2,6 +2,7 @@
 
 export const CLUSTER_OPERATORS = 'clusteroperators.config.openshift.io';
 export const CLUSTER_VERSIONS = 'clusterversions.config.openshift.io';
+export const INFRASTRUCTURES = 'infrastructures.config.openshift.io';
 export const CLUSTER_SERVICE_VERSIONS = 'clusterserviceversions.operators.coreos.com';
 export const CLUSTER_VERSION_KEY = `${CLUSTER_VERSIONS}/-/version`;
 

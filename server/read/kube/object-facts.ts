@@ -4,6 +4,7 @@ import {
   CLUSTER_OPERATORS,
   CLUSTER_SERVICE_VERSIONS,
   CLUSTER_VERSIONS,
+  INFRASTRUCTURES,
   isHeartbeatObject,
   objectKey,
   resourceName,
@@ -18,7 +19,6 @@ import { isOperatorOrVersion, kindToResource, mayHoldSecrets, toFullResourceName
 import { parseConditions } from './status-conditions';
 import { markIfGivenByUser, readSubjectStatus } from './subject-status';
 
-const INFRASTRUCTURES = 'infrastructures.config.openshift.io';
 const MAX_PHASE_MESSAGE_LENGTH = 1000;
 const MAX_NAMESPACE_LENGTH = 253;
 /** How much is stored of one manager's `fieldsV1` tree, which can be as large as the object. */

@@ -1,5 +1,6 @@
 // Tells whether the control plane is one node, whose reboot restarts every operator.
 import { latestInterval, type Operator, type Subject } from '../../../shared/domain/model';
+import { INFRASTRUCTURES, objectKey } from '../../../shared/domain/object-keys';
 import { NODES, NODE_ROLE_PREFIX } from '../../../shared/domain/subject-kinds';
 import type { RuleContext } from '../rule';
 
@@ -19,7 +20,7 @@ const mayRunControlPlane = ({ details: { labels } }: Subject): boolean =>
 
 /** False if the data does not say. */
 export function isSingleNode(context: RuleContext): boolean {
-  if ([...context.snapshots.values()].some((snapshots) => snapshots.at(-1)?.isSingleReplica)) return true;
+  if (context.snapshots.get(objectKey(INFRASTRUCTURES, '', 'cluster'))?.at(-1)?.isSingleReplica) return true;
   const nodes = context.listSubjects(NODES).filter(mayRunControlPlane);
   return Math.max(nodes.length, ...context.operators.map(countStaticPodNodes)) === 1;
 }
