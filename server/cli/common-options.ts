@@ -38,7 +38,8 @@ export const maskOption = () =>
     '--mask',
     "replace host names, addresses, people's names and cluster IDs; read the file before you publish it",
   );
-export const configOption = () => new Option('--config <file>', "YAML file that changes the rules' thresholds and severities");
+export const configOption = () =>
+  new Option('--config <file>', "YAML file that changes the rules' thresholds and severities");
 export const knownIssuesOption = () =>
   new Option('--known-issues <file>', 'YAML file of findings that have a bug already');
 export const atOption = () =>

@@ -69,7 +69,9 @@ export async function readThresholds(file: string): Promise<Thresholds> {
   const schema = mappingSchema({ rules: mappingSchema(mapValues(DEFAULT_THRESHOLDS, sectionSchema)) });
   const { rules } = (await readYamlFile(file, schema)) as { rules: Record<string, { severity?: Severity }> };
   const thresholds = mapValues(rules, (section) => omit(section, ['severity'])) as Thresholds;
-  const severities = Object.entries(rules).flatMap(([kind, section]) => (section.severity ? [[kind, section.severity] as const] : []));
+  const severities = Object.entries(rules).flatMap(([kind, section]) =>
+    section.severity ? [[kind, section.severity] as const] : [],
+  );
   return severities.length > 0 ? { ...thresholds, severities: Object.fromEntries(severities) } : thresholds;
 }
 

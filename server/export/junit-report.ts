@@ -64,14 +64,12 @@ function listTests({ findings, operators, signals }: Report, explainUncovered: O
   const shownNames = operators.map(({ name }) => name);
   const operatorNames = union(shownNames, compact([...findingsByOperator.keys()])).toSorted(compareText);
   const operatorTests = operatorNames.flatMap((operator) =>
-    RULES.filter((rule) => !judgesOnlyClusterVersion(rule)).map(
-      (rule): Test => ({
-        name: nameOperatorTest(rule.kind, operator),
-        kind: rule.kind,
-        findings: findingsByOperator.get(operator)?.filter(({ kind }) => kind === rule.kind) ?? [],
-        skipReason: explainUncovered(rule, operator),
-      }),
-    ),
+    RULES.filter((rule) => !judgesOnlyClusterVersion(rule)).map((rule): Test => ({
+      name: nameOperatorTest(rule.kind, operator),
+      kind: rule.kind,
+      findings: findingsByOperator.get(operator)?.filter(({ kind }) => kind === rule.kind) ?? [],
+      skipReason: explainUncovered(rule, operator),
+    })),
   );
   return [...ruleTests, ...operatorTests];
 }

@@ -25,8 +25,10 @@ export interface SpoolFiles {
 
 /** Released versions stored these facts without these properties. An ID leaves them out, so that both are one fact. */
 function identifyFact(fact: FactContent, json: string): number {
-  if (fact.kind === 'status' && fact.previousVersion) return hash(JSON.stringify({ ...fact, previousVersion: undefined }));
-  if (fact.kind === 'snapshot' && fact.isSingleReplica) return hash(JSON.stringify({ ...fact, isSingleReplica: undefined }));
+  if (fact.kind === 'status' && fact.previousVersion)
+    return hash(JSON.stringify({ ...fact, previousVersion: undefined }));
+  if (fact.kind === 'snapshot' && fact.isSingleReplica)
+    return hash(JSON.stringify({ ...fact, isSingleReplica: undefined }));
   return hash(json);
 }
 
@@ -65,7 +67,16 @@ export class Spool implements FactSink {
     const object = 'object' in fact ? fact.object : pod;
     const shape = fact.kind === 'snapshot' ? fact.shape : null;
     // The ID leaves out the path and the line, so that the same fact from another file is a duplicate.
-    this.addJson('facts', { id: identifyFact(fact, body), kind: fact.kind, ts: fact.at, object, shape, path, line, body });
+    this.addJson('facts', {
+      id: identifyFact(fact, body),
+      kind: fact.kind,
+      ts: fact.at,
+      object,
+      shape,
+      path,
+      line,
+      body,
+    });
   }
 
   fields(owner: FieldOwner, texts: readonly LeafText[]): void {

@@ -86,7 +86,15 @@ export const ROUTE_SPECS = {
   report: {
     ...clusterView,
     summary: 'The report; all the data by default',
-    query: windowQuery.extend({ format: z.enum(REPORT_FORMATS).optional(), mask: flagParam, junitSuite: z.string().regex(/\S/, 'expected a name').optional().describe('The name of the test suite, for the format junit') }),
+    query: windowQuery.extend({
+      format: z.enum(REPORT_FORMATS).optional(),
+      mask: flagParam,
+      junitSuite: z
+        .string()
+        .regex(/\S/, 'expected a name')
+        .optional()
+        .describe('The name of the test suite, for the format junit'),
+    }),
     response: reportSchema,
   },
   overview: { ...clusterView, summary: 'The report with its timelines', response: overviewSchema },

@@ -4,7 +4,19 @@ import { expect, it } from 'vitest';
 import { rulesFingerprint } from '../../server/evaluate/result-cache';
 import { readThresholds } from '../../server/evaluate/settings-files';
 import { DEFAULT_THRESHOLDS, RULES } from '../../server/rules/registry';
-import { MIN, audit, event, every, fight, found, lines, operator, release, savedAt, toggling } from '../support/fixtures';
+import {
+  MIN,
+  audit,
+  event,
+  every,
+  fight,
+  found,
+  lines,
+  operator,
+  release,
+  savedAt,
+  toggling,
+} from '../support/fixtures';
 import { reportOn } from '../support/judge';
 import { flapscope, folder } from '../support/product';
 

@@ -42,7 +42,9 @@ describe('a test for each operator and rule', () => {
   it('gives each failure its owner, and skips what the data could not have shown', async () => {
     const [faulty, healthy] = [await render('faulty', '--known-issues', 'known.yaml'), await render('healthy')];
     const results = (kind) =>
-      ['', 'authentication', 'console', 'dns', 'etcd'].map((name) => listJunitResults(faulty.stdout, kind, name).join());
+      ['', 'authentication', 'console', 'dns', 'etcd'].map((name) =>
+        listJunitResults(faulty.stdout, kind, name).join(),
+      );
     const skipped = (words) => expect.stringMatching(new RegExp(`^skipped: The data .*${words}`));
     const noObject = skipped('no object of clusteroperator/');
     expect(results('unavailable')).toEqual(['failed', 'failed', 'failed,passed', 'passed', skipped('is Available')]);
@@ -61,7 +63,8 @@ describe('a test for each operator and rule', () => {
     expect(await render('healthy', '--junit-suite', ' ')).toMatchObject({ code: 2, stdout: '' });
     expect((await render('healthy', '--junit-suite', 'a', '-f', 'text')).stderr).toContain('needs --format junit');
     const { url } = await serve(['healthy', '--cluster', 'c'], { cwd });
-    const request = (name) => fetch(`${url}/api/v1/clusters/c/report?format=junit&junitSuite=${encodeURIComponent(name)}`);
+    const request = (name) =>
+      fetch(`${url}/api/v1/clusters/c/report?format=junit&junitSuite=${encodeURIComponent(name)}`);
     expect(await (await request('a "b" <c>')).text()).toContain(suite);
     expect((await request(' ')).status).toBe(400);
   });

@@ -52,7 +52,14 @@ function monitorUpdate({ target = NEW, dnsWait = 5 * MIN, completes = true, isFi
   const working = `Working towards ${target}: 100 of 900 done (11% complete)`;
   const waitsOn = (name, from, to) => {
     const text = `${working}, waiting on ${name}`;
-    const span = interval('VersionState', CLUSTER_VERSION, from, to, `stayed in Progressing=True: ${text}`, progressing('True'));
+    const span = interval(
+      'VersionState',
+      CLUSTER_VERSION,
+      from,
+      to,
+      `stayed in Progressing=True: ${text}`,
+      progressing('True'),
+    );
     return [says(from, 'True', text), span, says(to, 'True', working)];
   };
   const reaches = (name, time) => instant({ clusteroperator: name }, time, `versions: operator ${OLD} -> ${target}`);
@@ -78,7 +85,11 @@ function monitorUpdate({ target = NEW, dnsWait = 5 * MIN, completes = true, isFi
 
 const listBoth = (report) => [found(report, NEVER), found(report, ROLLOUT)];
 const [DNS, INGRESS] = [['info clusteroperator/dns'], ['info clusteroperator/ingress']];
-const resultOf = (report, ...test) => listJunitResults(renderJunitReport(report, () => true), ...test).join();
+const resultOf = (report, ...test) =>
+  listJunitResults(
+    renderJunitReport(report, () => true),
+    ...test,
+  ).join();
 const updated = (name, conditions = {}) => operator(name, conditions, { version: NEW });
 
 describe('in CI intervals', () => {
@@ -102,7 +113,12 @@ describe('in CI intervals', () => {
     ['Progressing after the update', { more: rollsOut('etcd', END + MIN, END + 2 * MIN) }, [DNS, INGRESS]],
     [
       'an operator that has yet to update',
-      { more: [...rollsOut('network', 31 * MIN, 35 * MIN), instant({ clusteroperator: 'network' }, 35 * MIN, `versions: operator ${OLD} -> ${NEW}`)] },
+      {
+        more: [
+          ...rollsOut('network', 31 * MIN, 35 * MIN),
+          instant({ clusteroperator: 'network' }, 35 * MIN, `versions: operator ${OLD} -> ${NEW}`),
+        ],
+      },
       [DNS, INGRESS],
     ],
   ])('judges %s', async (_, options, expected) => {
@@ -130,7 +146,8 @@ describe('in CI intervals', () => {
   ])('skips both with the reason "%s"', async (reason, objects) => {
     const report = await reportOn({ intervals: monitorUpdate(), objects: lines(objects) });
     expect(listBoth(report)).toEqual([[], []]);
-    for (const kind of [NEVER, ROLLOUT]) expect(resultOf(report, kind, 'dns')).toMatch(new RegExp(`^skipped.*${reason}`));
+    for (const kind of [NEVER, ROLLOUT])
+      expect(resultOf(report, kind, 'dns')).toMatch(new RegExp(`^skipped.*${reason}`));
   });
 
   it('does not take one node of three for a single-node cluster', async () => {
@@ -166,7 +183,9 @@ describe('in other data', () => {
   });
 
   it('does not take the silence of events for proof', async () => {
-    const events = every(2 * MIN, 40, -5 * MIN).map((time, index) => changeEvent(time, 'etcd', 'Degraded', index % 2 ? 'False' : 'True'));
+    const events = every(2 * MIN, 40, -5 * MIN).map((time, index) =>
+      changeEvent(time, 'etcd', 'Degraded', index % 2 ? 'False' : 'True'),
+    );
     const objects = lines(release(UPDATED), updated('dns', { Progressing: ['False', 2 * END] }));
     expect(found(await reportOn({ events: lines(events), objects }), NEVER)).toEqual([]);
   });
@@ -174,7 +193,11 @@ describe('in other data', () => {
   it('follows an audit log with bodies', async () => {
     const status = (time, object, body) => ({ time, object, subresource: 'status', body });
     const writeRelease = (time, history, message) =>
-      status(time, 'clusterversions.config.openshift.io/-/version', release(history, message && { Progressing: ['True', 0, '', message] }));
+      status(
+        time,
+        'clusterversions.config.openshift.io/-/version',
+        release(history, message && { Progressing: ['True', 0, '', message] }),
+      );
     const running = [[NEW, 0], INSTALLED];
     const log = audit(
       every(MIN, 70, -5 * MIN).map((time) => ({ time })),
@@ -203,8 +226,21 @@ describe('as warnings', () => {
   const run = (...args) => flapscope([...args, '--config', 'rules.yaml'], { cwd });
 
   it('fail the gate, unless they are known', async () => {
-    const { code, stdout } = await run('report', 'runs/faulty', '-f', 'junit', '--fail-on', 'warning', '--known-issues', 'known.yaml');
-    expect([code, listJunitResults(stdout, NEVER, 'dns'), listJunitResults(stdout, ROLLOUT, 'ingress')]).toEqual([1, ['failed'], ['failed', 'passed']]);
+    const { code, stdout } = await run(
+      'report',
+      'runs/faulty',
+      '-f',
+      'junit',
+      '--fail-on',
+      'warning',
+      '--known-issues',
+      'known.yaml',
+    );
+    expect([code, listJunitResults(stdout, NEVER, 'dns'), listJunitResults(stdout, ROLLOUT, 'ingress')]).toEqual([
+      1,
+      ['failed'],
+      ['failed', 'passed'],
+    ]);
   });
 
   it('are fixed only by an update that could have shown them', async () => {
@@ -226,7 +262,10 @@ describe('as warnings', () => {
 
   it('are not taken for the cause of an outage', async () => {
     const thresholds = { ...DEFAULT_THRESHOLDS, severities: { [NEVER]: 'warning' } };
-    const outage = { Available: ['False', 10 * MIN, 'Down', 'Cluster operator etcd is degraded'], Progressing: ['False', MIN] };
+    const outage = {
+      Available: ['False', 10 * MIN, 'Down', 'Cluster operator etcd is degraded'],
+      Progressing: ['False', MIN],
+    };
     const input = lines(release(UPDATED), updated('etcd'), updated('kube-apiserver', outage));
     const { incidents } = await reportOn(input, { settings: { thresholds } });
     expect(incidents.map(({ start }) => start)).toEqual(['clusteroperator/kube-apiserver', 'clusteroperator/etcd']);

@@ -39,12 +39,16 @@ function findNodeRollout(context: RuleContext): NodeRollout | Exemption | null {
   const intervals = machineConfig ? listProgressingBegunIn(machineConfig, update) : [];
   const [first] = intervals;
   const span = enclosingSpan(intervals.flatMap(({ from, to }) => [from, to]));
-  if (!machineConfig || !first || !span) return { exemption: `does not show ${MACHINE_CONFIG} Progressing in its update` };
+  if (!machineConfig || !first || !span)
+    return { exemption: `does not show ${MACHINE_CONFIG} Progressing in its update` };
   return {
     from: span.from,
     to: Math.min(span.to, update.to),
     target: update.versions?.target,
-    isWhole: update.completed && showsEveryChange(context, machineConfig, { from: span.from, to: update.to }) && !first.startUnknown,
+    isWhole:
+      update.completed &&
+      showsEveryChange(context, machineConfig, { from: span.from, to: update.to }) &&
+      !first.startUnknown,
     evidence: citeCondition(machineConfig, 'Progressing', first),
   };
 }
@@ -62,7 +66,8 @@ function judgeOperator(operator: Operator, rollout: NodeRollout): DraftFinding |
   const ownUpdateEnd = findEndOfOwnUpdate(operator, rollout);
   // An interval with a coarse or unknown start may have begun before the rollout did.
   const intervals = listProgressingBegunIn(operator, rollout).filter(
-    ({ from, precision, startUnknown }) => !startUnknown && (from ?? 0) - precision >= Math.max(rollout.from, ownUpdateEnd),
+    ({ from, precision, startUnknown }) =>
+      !startUnknown && (from ?? 0) - precision >= Math.max(rollout.from, ownUpdateEnd),
   );
   const measure = (interval: ConditionInterval): number => intervalDuration(interval) ?? 0;
   const longest = maxBy(intervals, measure);
@@ -83,7 +88,10 @@ function judgeOperator(operator: Operator, rollout: NodeRollout): DraftFinding |
     title: `${nameObject(operator.object)} went Progressing while the nodes were updated`,
     summary: `${operator.name} went Progressing ${times} while ${MACHINE_CONFIG} updated the nodes, for ${duration}${quoteReason(quoted)}.`,
     facts: [labelDuration(duration, times)],
-    nextStep: { advice: 'See whether it takes a rebooting node for a rollout of its own', command: ocInspect(operator) },
+    nextStep: {
+      advice: 'See whether it takes a rebooting node for a rollout of its own',
+      command: ocInspect(operator),
+    },
     evidence: [rollout.evidence, ...intervals.map((interval) => citeCondition(operator, 'Progressing', interval))],
   };
 }

@@ -25,6 +25,8 @@ export function showsEveryChange(context: RuleContext, operator: Operator, span:
   const unchanged = listUnchangedSpans(operator);
   // A `lastTransitionTime` dates only the last change, so only a recording can show what came just before it.
   const recordings = listCompleteRecordings(context, operator);
-  const fromKnownState = unchanged.filter(({ from }) => from <= span.from || recordings.some((own) => spanContains(own, from)));
+  const fromKnownState = unchanged.filter(
+    ({ from }) => from <= span.from || recordings.some((own) => spanContains(own, from)),
+  );
   return findGaps([...recordings, ...fromKnownState], span).length === 0;
 }
