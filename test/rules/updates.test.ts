@@ -109,6 +109,7 @@ describe('in CI intervals', () => {
     ['a wait of 3 minutes', { dnsWait: 3 * MIN }, [DNS, INGRESS]],
     ['a shorter wait', { dnsWait: 3 * MIN - 1 }, [[], INGRESS]],
     ['a patch update', { target: '4.19.2' }, [[], INGRESS]],
+    ['an update that keeps its version', { target: OLD }, [[], []]],
     ['an update that did not complete', { completes: false }, [[], INGRESS]],
     ['Progressing after the update', { more: rollsOut('etcd', END + MIN, END + 2 * MIN) }, [DNS, INGRESS]],
     [

@@ -35,6 +35,9 @@ const listProgressingBegunIn = (operator: Operator, span: Span): ConditionInterv
 function findNodeRollout(context: RuleContext): NodeRollout | Exemption | null {
   const update = findJudgedUpdate(context);
   if (!update || 'exemption' in update) return update;
+  // In a migration to the multi-architecture payload, no version tells which operators have yet to take their turn.
+  if (update.versions && update.versions.previous === update.versions.target)
+    return { exemption: 'has an update that keeps its version' };
   const machineConfig = context.operators.find(({ name }) => name === MACHINE_CONFIG);
   const intervals = machineConfig ? listProgressingBegunIn(machineConfig, update) : [];
   const [first] = intervals;
