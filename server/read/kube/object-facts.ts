@@ -4,6 +4,7 @@ import {
   CLUSTER_OPERATORS,
   CLUSTER_SERVICE_VERSIONS,
   CLUSTER_VERSIONS,
+  INFRASTRUCTURES,
   isHeartbeatObject,
   objectKey,
   resourceName,
@@ -166,6 +167,7 @@ function buildSnapshotFact(body: JsonObject, { resource, object, via, at, order 
     conditions: omitIfEmpty(conditions.filter(({ type }) => type.includes('Progress'))),
     phases: resource === CLUSTER_SERVICE_VERSIONS ? parseCsvPhases(status) : undefined,
     unmetRequirements: omitIfEmpty(listUnmetRequirements(status)),
+    isSingleReplica: (resource === INFRASTRUCTURES && status.controlPlaneTopology === 'SingleReplica') || undefined,
   };
 }
 
