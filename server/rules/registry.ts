@@ -70,7 +70,7 @@ const DEFINITIONS = [
 ];
 
 /** Raise it when an existing rule changes what it finds or a summary what it holds, so that cached results are made again. */
-export const RULES_VERSION = 8;
+export const RULES_VERSION = 9;
 
 export type RuleKind = (typeof DEFINITIONS)[number]['kind'];
 
