@@ -3,9 +3,12 @@ rule_files: [alerts.yaml]
 tests:
   - interval: 1m
     input_series:
-      - { series: 'flapscope_findings{cluster="a", kind="stuck-condition", severity="critical"}', values: 1x20 }
-      - { series: 'flapscope_findings{cluster="a", kind="write-fight", severity="warning"}', values: 1x20 }
-      - { series: 'flapscope_findings{cluster="b", kind="write-fight", severity="info"}', values: 1x20 }
+      - series: 'flapscope_ongoing_findings{cluster="a", kind="unavailable", severity="critical", object="clusteroperator/dns", incident="i1", link="https://flapscope.example.com/clusters/a/incidents/i1"}'
+        values: 1x20
+      - series: 'flapscope_ongoing_findings{cluster="a", kind="write-fight", severity="warning", object="configmaps/shop/cart", incident="i2"}'
+        values: 1x20
+      - { series: 'flapscope_ongoing_findings{cluster="a", kind="hot-loop", severity="warning"}', values: 3x20 }
+      - { series: 'flapscope_ongoing_findings{cluster="b", kind="degraded", severity="warning"}', values: 1x20 }
       - { series: 'flapscope_transitions{cluster="a", operator="dns", condition="Available"}', values: 6x20 }
       - { series: 'flapscope_transitions{cluster="a", operator="dns", condition="Degraded"}', values: 5x20 }
       - { series: 'flapscope_transitions{cluster="a", operator="dns", condition="Progressing"}', values: 9x20 }
@@ -20,8 +23,16 @@ tests:
       - alertname: FlapscopeCriticalFinding
         eval_time: 2m
         exp_alerts:
-          - exp_labels: { cluster: a, kind: stuck-condition, severity: critical }
-            exp_annotations: { summary: a has a critical stuck-condition finding in its last hour. }
+          - exp_labels:
+              cluster: a
+              kind: unavailable
+              severity: critical
+              object: clusteroperator/dns
+              incident: i1
+              link: https://flapscope.example.com/clusters/a/incidents/i1
+            exp_annotations:
+              summary: clusteroperator/dns in a has a critical unavailable finding.
+              link: https://flapscope.example.com/clusters/a/incidents/i1
       - alertname: FlapscopeOperatorFlapping
         eval_time: 1m
         exp_alerts:
@@ -31,8 +42,10 @@ tests:
       - alertname: FlapscopeControllersFighting
         eval_time: 6m
         exp_alerts:
-          - exp_labels: { cluster: a, kind: write-fight, severity: warning }
-            exp_annotations: { summary: a has a write-fight finding in its last hour. }
+          - exp_labels: { cluster: a, kind: write-fight, severity: warning, object: configmaps/shop/cart, incident: i2 }
+            exp_annotations: { summary: configmaps/shop/cart in a has a write-fight finding., link: '' }
+          - exp_labels: { cluster: a, kind: hot-loop, severity: warning }
+            exp_annotations: { summary: An object in a has a hot-loop finding., link: '' }
       - { alertname: FlapscopeCollectorDown, eval_time: 4m }
       - alertname: FlapscopeCollectorDown
         eval_time: 6m

@@ -1,14 +1,17 @@
 # Example alert rules for Prometheus. To use them in a PrometheusRule, make this file its `spec`.
+# A server with --alertmanager sends its incidents itself, and then does not need the rules about findings and flapping.
 groups:
   - name: flapscope
     rules:
       - alert: FlapscopeCriticalFinding
-        expr: flapscope_findings{severity="critical"} > 0
+        expr: flapscope_ongoing_findings{severity="critical"} > 0
         for: 1m
         labels:
           severity: critical
         annotations:
-          summary: '{{ $labels.cluster }} has a critical {{ $labels.kind }} finding in its last hour.'
+          summary: '{{ or $labels.object "An object" }} in {{ $labels.cluster }} has a critical {{ $labels.kind }} finding.'
+          # The metric has a link if the server has a --public-url.
+          link: '{{ $labels.link }}'
       - alert: FlapscopeOperatorFlapping
         expr: flapscope_transitions{condition=~"Available|Degraded"} >= 6
         labels:
@@ -16,12 +19,13 @@ groups:
         annotations:
           summary: '{{ $labels.condition }} of {{ $labels.operator }} in {{ $labels.cluster }} changed {{ $value }} times in an hour.'
       - alert: FlapscopeControllersFighting
-        expr: flapscope_findings{kind=~"write-fight|hot-loop|conflict-storm", severity="warning"} > 0
+        expr: flapscope_ongoing_findings{kind=~"write-fight|hot-loop|conflict-storm", severity="warning"} > 0
         for: 5m
         labels:
           severity: warning
         annotations:
-          summary: '{{ $labels.cluster }} has a {{ $labels.kind }} finding in its last hour.'
+          summary: '{{ or $labels.object "An object" }} in {{ $labels.cluster }} has a {{ $labels.kind }} finding.'
+          link: '{{ $labels.link }}'
       - alert: FlapscopeCollectorDown
         # A resource that the watch can do without and has never had is no failure. It is in flapscope_unwatched.
         expr: flapscope_collector_up == 0

@@ -31,6 +31,19 @@ from_conda() {
   micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@"
 }
 
+# unpack_from_apt PROGRAM PACKAGE
+# Takes only the program from the package, since installing it would start a server.
+unpack_from_apt() {
+  refresh_apt
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  (cd "$scratch" && apt-get download -qq "$2" && dpkg-deb -x ./*.deb unpacked)
+  mv "$scratch/unpacked/usr/bin/$1" .tools/bin/
+  rm -rf "$scratch"
+}
+
+lacks() { ! has "$1" && [ ! -x ".tools/bin/$1" ]; }
+
 mkdir -p .tools/bin
 from_apt chromium chromium
 from_apt xmllint libxml2-utils
@@ -40,14 +53,12 @@ from_conda kubernetes "bin/kube-apiserver bin/kubectl bin/etcd bin/prometheus" \
   kubernetes-server=1.34 kubernetes-client=1.34 etcd prometheus
 from_conda trino "bin/java opt/trino-server" trino-server=434 openjdk=17
 
-# conda-forge has no promtool. Debian's package is only unpacked, since installing it would start a Prometheus.
-if ! has promtool && [ ! -x .tools/bin/promtool ]; then
+# conda-forge has no promtool.
+if lacks promtool; then
   refresh_apt
-  scratch=$(mktemp -d)
-  trap 'rm -rf "$scratch"' EXIT
   # Newer Debian releases have promtool in a package of its own.
   package=prometheus
   if apt-cache show promtool 2>/dev/null | grep -q '^Filename:'; then package=promtool; fi
-  (cd "$scratch" && apt-get download -qq "$package" && dpkg-deb -x ./*.deb unpacked)
-  mv "$scratch/unpacked/usr/bin/promtool" .tools/bin/
+  unpack_from_apt promtool "$package"
 fi
+if lacks prometheus-alertmanager; then unpack_from_apt prometheus-alertmanager prometheus-alertmanager; fi

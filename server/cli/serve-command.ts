@@ -1,9 +1,12 @@
-// The `serve` command. It opens the store, starts the collectors and the HTTP server, and stops them when interrupted.
+// The `serve` command. It opens the store, starts the collectors, the HTTP server and the scheduled judging, and stops
+// them when interrupted.
 import { rm, writeFile } from 'node:fs/promises';
 import { pino, stdTimeFunctions, type Logger } from 'pino';
 import { version } from '../../package.json';
 import { UserError } from '../../shared/lib/errors';
 import { Access } from '../http/access';
+import { AlertSender } from '../http/alerts/alert-sender';
+import { JudgingSchedule } from '../http/alerts/judging-schedule';
 import { createApp } from '../http/app';
 import { JudgingThread } from '../http/judging/judging-thread';
 import { CollectorSupervisor } from '../ingest/collectors/supervisor';
@@ -18,6 +21,7 @@ import { Store } from '../store/store';
 import { loadSettings, resolveDataFolder } from './common-options';
 import { drainServer, listen } from './http-listener';
 import {
+  checkAlertmanagerOptions,
   checkServeOptions,
   findProxyWarning,
   listAllowedHosts,
@@ -54,8 +58,10 @@ async function openLake({ lake = '', trino, trinoCatalog, trinoTimeout }: ServeO
 }
 
 export async function runServe(paths: string[], options: ServeOptions): Promise<void> {
-  const { lake, publicUrl, embedOrigin: embedOrigins = [] } = options;
+  const { lake, embedOrigin: embedOrigins = [] } = options;
+  const publicUrl = options.publicUrl?.replace(/\/+$/, '');
   checkServeOptions(paths, options);
+  await checkAlertmanagerOptions(options);
   const authentication = readAuthentication(options);
   const settings = await loadSettings(options);
   const log = createLogger();
@@ -74,13 +80,15 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
     );
     const supervisor =
       writable && new CollectorSupervisor(writable.store, writable.liveQueue, judging, log, stopping.signal);
+    const schedule = writable && new JudgingSchedule(writable, judging, log, stopping.signal);
+    let scheduleStopped: Promise<void> | undefined;
     try {
       const grantSecret = await explainFullDisk('the store', storeFolder, () => loadGrantSecret(folder));
       const access = new Access({ ...authentication, grantSecret });
       if (writable && !temporary) await startStoreCheck(writable.store, log, stopping.signal);
       const firstCluster = await supervisor?.start(paths, options, withProgress);
       const maxUploadBytes = options.maxUpload * 1024 * 1024;
-      const services = { store, judging, writable, access, version, temporary, maxUploadBytes, publicUrl };
+      const services = { store, judging, writable, schedule, access, version, temporary, maxUploadBytes, publicUrl };
       const app = createApp(services, { allowedHosts: listAllowedHosts(options), embedOrigins, log });
       const { server, url } = await listen(app, options);
       // Until now a signal has ended the process at once, as it does for any other command.
@@ -90,6 +98,10 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
       log.info({ url, store: temporary ? 'temporary' : (lake ?? folder), version }, 'listening');
       const proxyWarning = findProxyWarning(options);
       if (proxyWarning) log.warn(proxyWarning);
+      const sender =
+        writable && options.alertmanager && new AlertSender(options, publicUrl ?? url, writable.liveQueue, stopping.signal);
+      if (sender && !publicUrl) log.warn(`Alerts link to ${url}. Give --public-url if people use another address.`);
+      scheduleStopped = schedule?.runUntilStopped(sender ?? undefined);
       await print(`Flapscope is at ${url}${firstCluster ? `/clusters/${firstCluster}` : ''}\n`);
       await interrupted;
       stopping.abort();
@@ -98,6 +110,7 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
     } finally {
       stopping.abort();
       await judging.stop();
+      await scheduleStopped;
       await supervisor?.stop();
       await store.close();
       if (folder) await rm(serverUrlFile(folder), { force: true });

@@ -5,13 +5,14 @@ import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { UserError } from '../../shared/lib/errors';
 import type { AccessOptions } from '../http/access';
+import { readCredentials, type AlertmanagerOptions } from '../http/alerts/alertmanager-client';
 import { isLoopback } from '../http/guards';
 import type { CollectorOptions } from '../ingest/collectors/supervisor';
 import type { SettingsOptions } from './common-options';
 import type { ListenOptions } from './http-listener';
 
 /** The help in main.ts explains each of these. */
-export interface ServeOptions extends SettingsOptions, ListenOptions, CollectorOptions {
+export interface ServeOptions extends SettingsOptions, ListenOptions, CollectorOptions, AlertmanagerOptions {
   data?: string;
   maxUpload: number;
   lake?: string;
@@ -45,6 +46,21 @@ export function checkServeOptions(paths: string[], options: ServeOptions): void 
   const badOrigin = options.embedOrigin?.find((origin) => !/^(?:\*|https?:\/\/[\w.*:[\]-]+)$/.test(origin));
   const expected = 'an origin such as https://wiki.example.com, with no path';
   if (badOrigin) throw new UserError(`--embed-origin ${badOrigin}: expected ${expected}.`);
+}
+
+export async function checkAlertmanagerOptions(options: ServeOptions): Promise<void> {
+  const { alertmanager, alertmanagerTokenFile, alertmanagerCaFile, alertmanagerServerName } = options;
+  if (!alertmanager && (alertmanagerTokenFile ?? alertmanagerCaFile ?? alertmanagerServerName) !== undefined)
+    throw new UserError('The options that begin with --alertmanager- need --alertmanager.');
+  if (alertmanager && options.lake)
+    throw new UserError(
+      '--alertmanager does not go with --lake: only live clusters raise alerts, and a lake has none. ' +
+        'Give it to the server that watches the clusters.',
+    );
+  // The URL is not quoted, because it may hold a password.
+  if (alertmanager?.some((url) => !/^https?:\/\//.test(url) || !URL.canParse(url)))
+    throw new UserError('--alertmanager needs an http or https URL.');
+  await readCredentials(options);
 }
 
 /** Says why --proxy-admin may admit other users than were meant, or none. */

@@ -7,6 +7,7 @@ import type { LiveQueue } from '../ingest/live-queue';
 import type { EmbeddedStore } from '../store/embedded-store';
 import type { Store } from '../store/store';
 import type { Access } from './access';
+import type { JudgingSchedule } from './alerts/judging-schedule';
 import type { JudgingThread } from './judging/judging-thread';
 
 /** The parts and settings of the server that all handlers use. */
@@ -16,12 +17,15 @@ export interface Services {
   judging: JudgingThread;
   /** The store that this server writes to, with its queue of live data. Null if the server only reads a lake. */
   writable: { store: EmbeddedStore; liveQueue: LiveQueue } | null;
+  /** Null for a lake, which has no live clusters. */
+  schedule: JudgingSchedule | null;
   access: Access;
   version: string;
   /** Whether the store is deleted when the process ends. */
   temporary: boolean;
   /** In bytes. */
   maxUploadBytes: number;
+  /** With no slash at its end. */
   publicUrl?: string;
 }
 

@@ -1,6 +1,6 @@
 // What the metrics say about the live clusters. It is taken in the judging thread.
-import { HOUR } from '../../shared/lib/time';
 import type { Evaluator, WindowReport } from '../evaluate/evaluator';
+import { LIVE_WINDOW } from '../evaluate/tracking/track-incidents';
 
 const MAX_CLUSTERS = 50;
 const MAX_OPERATORS = 100;
@@ -16,6 +16,6 @@ export async function measureLiveClusters(evaluator: Evaluator) {
   const clusters = await evaluator.store.listClusters();
   const liveClusters = clusters.filter(({ live }) => live).slice(0, MAX_CLUSTERS);
   // Only the data's last hour is evaluated, so that an alert on a finding eventually resolves.
-  const windowReports = await Promise.all(liveClusters.map(({ key }) => evaluator.evaluate(key, { last: HOUR })));
+  const windowReports = await Promise.all(liveClusters.map(({ key }) => evaluator.evaluate(key, { last: LIVE_WINDOW })));
   return { clusterCount: clusters.length, liveClusters: windowReports.map(measureCluster) };
 }

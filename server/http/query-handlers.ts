@@ -19,6 +19,7 @@ import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { abridgeOverview, buildOverview, queryFinding } from '../queries/overview';
 import { searchCluster } from '../queries/search/search-cluster';
+import { queryTrackedIncident } from '../queries/tracked-incident-view';
 import { queryWriteGroups } from '../queries/write-groups';
 import { queryWriteRates } from '../queries/write-rates';
 import { requireCluster } from '../store/require-cluster';
@@ -62,6 +63,8 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
 
     finding: async ({ cluster, query, pathParam }) =>
       queryFinding(await evaluator.evaluate(cluster, query), pathParam('id')),
+
+    trackedIncident: ({ cluster, pathParam }) => queryTrackedIncident(evaluator, cluster, pathParam('id')),
 
     async rates({ cluster, query }) {
       const analysis = await evaluator.analyse(cluster, query);

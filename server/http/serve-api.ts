@@ -20,7 +20,7 @@ export const readPathParam = (request: Request, name: string): string => String(
 
 /** The server's address as its users reach it, for absolute links. */
 export const findPublicOrigin = ({ publicUrl }: Services, request: Request): string =>
-  publicUrl?.replace(/\/+$/, '') ?? `${request.protocol}://${request.headers.host}`;
+  publicUrl ?? `${request.protocol}://${request.headers.host}`;
 
 /** Returns the store and its live queue, or throws if this server cannot write. */
 export function requireWritable({ writable }: Services): NonNullable<Services['writable']> {

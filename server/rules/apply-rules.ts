@@ -37,7 +37,9 @@ function selectEvidence(evidence: readonly Evidence[]): Finding['evidence'] {
 
 /** A pattern that repeats has ended once the data has gone on for as long as it takes to show, and it has not come again. */
 function isOngoing(context: RuleContext, { to, needs }: DraftFinding): boolean {
-  const recordedUntil = needs?.signal === 'writes' ? context.coverage.writes.at(-1)?.to : context.now;
+  // Without an audit log, the writes were inferred from a watch.
+  const { writes, watch } = context.coverage;
+  const recordedUntil = needs?.signal === 'writes' ? (writes.at(-1) ?? watch.at(-1))?.to : context.now;
   return isEndOfData(context, to) || (recordedUntil ?? 0) - (to ?? 0) <= (needs?.seconds ?? 0) * SECOND;
 }
 

@@ -22,6 +22,7 @@ import type { EmbeddedStore } from './embedded-store';
 import { mergeAllRates } from './rate-rows';
 import { sqlLiteral } from './sql-text';
 import { SUMMARY_NAME } from './store';
+import { INCIDENT_STAMP, TRACKING_STAMP } from './tracking-rows';
 
 type FactRow = { batch: number; path: string; body: string };
 type NewFact = { batch: number; path: string; fact: CoverageFact | StatusFact };
@@ -80,7 +81,12 @@ export const DELETE_UNUSED_FIELDS = `DELETE FROM fields WHERE cluster = $cluster
 
 /** Deletes the cached results about a span that begins before the cutoff. */
 const DELETE_OLD_RESULTS = `DELETE FROM derived WHERE cluster = $cluster AND name <> '${SUMMARY_NAME}'
+  AND stamp NOT IN ('${INCIDENT_STAMP}', '${TRACKING_STAMP}')
   AND coalesce(CAST(body ->> '$.span.from' AS BIGINT), 0) < $cutoff`;
+/** A tracked incident stays while it is open, and for as long as any of its data does. */
+const DELETE_OLD_INCIDENTS = `DELETE FROM derived WHERE cluster = $cluster AND stamp = '${INCIDENT_STAMP}'
+  AND (body ->> '$.closedAt') IS NOT NULL AND NOT EXISTS (FROM retained
+    WHERE CAST(body ->> '$.closedAt' AS DOUBLE) >= "from" AND CAST(body ->> '$.firstFrom' AS DOUBLE) <= "to")`;
 
 /** Deletes what live sources sent before `cutoff`, except in pinned windows. */
 export function applyRetention(store: EmbeddedStore, name: string, cutoff: number): Promise<void> {
@@ -99,6 +105,7 @@ export function applyRetention(store: EmbeddedStore, name: string, cutoff: numbe
     await query(DELETE_UNUSED_REFUSALS, { cluster });
     await query(DELETE_UNUSED_FIELDS, { cluster });
     await query(DELETE_OLD_RESULTS, { cluster, cutoff });
+    await query(DELETE_OLD_INCIDENTS, { cluster });
     return { ...record, epoch: wallClock() };
   });
 }

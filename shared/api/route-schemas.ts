@@ -18,7 +18,7 @@ import {
 import { GROUPINGS, REPORT_FORMATS, SORT_KEYS, type Grouping, type Right, type RouteName } from './routes';
 import { searchResultsSchema, searchTextParam } from './search-responses';
 import { serverInfoSchema } from './server-responses';
-import { objectViewSchema, operatorViewSchema } from './view-responses';
+import { objectViewSchema, operatorViewSchema, trackedIncidentViewSchema } from './view-responses';
 import { ratesSchema, writeGroupsSchema } from './write-responses';
 
 export interface RouteSpec {
@@ -96,6 +96,11 @@ export const ROUTE_SPECS = {
     response: briefOverviewSchema,
   },
   finding: { ...clusterView, summary: 'One finding with its details and evidence', response: wholeFindingSchema },
+  trackedIncident: {
+    ...forReaders,
+    summary: "Where the incident that an alert names is by now, as parameters of the cluster's page",
+    response: trackedIncidentViewSchema,
+  },
   rates: {
     ...clusterView,
     summary: 'Writes over time, by manager',

@@ -33,6 +33,7 @@ export const ROUTES = {
   overview: { method: 'get', path: `${CLUSTER_PATH}/overview` },
   briefOverview: { method: 'get', path: `${CLUSTER_PATH}/overview/brief` },
   finding: { method: 'get', path: `${CLUSTER_PATH}/findings/:id` },
+  trackedIncident: { method: 'get', path: `${CLUSTER_PATH}/incidents/:id` },
   rates: { method: 'get', path: `${CLUSTER_PATH}/rates` },
   writes: { method: 'get', path: `${CLUSTER_PATH}/writes` },
   countedWrites: { method: 'get', path: `${CLUSTER_PATH}/counted-writes` },

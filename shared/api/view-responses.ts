@@ -93,6 +93,18 @@ export const objectViewSchema = z.object({
   isGone,
   ...noteListSchema.shape,
 });
+export const trackedIncidentViewSchema = z.object({
+  view: z
+    .object({
+      from: z.string(),
+      to: z.string().optional().describe('Absent while the incident goes on'),
+      incident: z.string().describe("Its ID in that window's report"),
+    })
+    .nullable()
+    .describe('Null if the cluster has no such incident, or no longer has it'),
+});
+
+export type TrackedIncidentView = z.infer<typeof trackedIncidentViewSchema>;
 export type NoteList = z.infer<typeof noteListSchema>;
 export type OperatorView = z.infer<typeof operatorViewSchema>;
 export type ObjectView = z.infer<typeof objectViewSchema>;

@@ -128,6 +128,7 @@ const PAGES = {
   briefOverview: [routeUrl('briefOverview', { cluster })],
   // Its paths are added once the findings are known.
   finding: [],
+  trackedIncident: [routeUrl('trackedIncident', { cluster, id: 'absent' })],
   rates: [routeUrl('rates', { cluster, heartbeats: 'true' })],
   countedWrites: [routeUrl('countedWrites', { cluster })],
   writes: [routeUrl('writes', { cluster, by: 'user', user: `*o'brien*` })],

@@ -101,7 +101,7 @@ const reportTie = (
 });
 
 /** An ongoing finding also counts its earlier outages, which are no part of this incident. */
-const findStart = ({ ongoing, condition, from }: Finding): string | null => (ongoing && condition?.from) || from;
+export const findStart = ({ ongoing, condition, from }: Finding): string | null => (ongoing && condition?.from) || from;
 
 function buildIncident(context: RuleContext, graph: IncidentGraph, nextSteps: RuleResults['nextSteps']): Incident | [] {
   const members = sortFromStart(graph);

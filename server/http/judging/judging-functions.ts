@@ -1,7 +1,9 @@
 // All that a server asks of its evaluator. These functions run in the judging thread, and return only what is small
 // or already serialised, because the main thread has to parse whatever else it is sent.
 import type { RouteName, UrlParams } from '../../../shared/api/routes';
+import type { Tracking } from '../../../shared/domain/tracked-incident';
 import type { Evaluator } from '../../evaluate/evaluator';
+import { judgeLiveCluster } from '../../evaluate/tracking/track-incidents';
 import type { WindowQuery } from '../../evaluate/window/window-query';
 import { renderLinkPreviewTags } from '../link-preview';
 import { measureLiveClusters } from '../live-measurements';
@@ -26,6 +28,7 @@ export function createJudgingFunctions(evaluator: Evaluator, listCollectors: Col
     renderLinkPreviewTags: async (cluster: string, query: WindowQuery, origin: string, params: UrlParams) =>
       renderLinkPreviewTags((await evaluator.evaluate(cluster, query)).report, origin, params),
 
+    judgeLiveCluster: (cluster: string, previous: Tracking) => judgeLiveCluster(evaluator, cluster, previous),
     measureLiveClusters: () => measureLiveClusters(evaluator),
     refreshSummary: (cluster: string) => evaluator.refreshSummary(cluster).then(() => undefined),
     listContestedObjects: (cluster: string, since: number) => evaluator.listContestedObjects(cluster, since),

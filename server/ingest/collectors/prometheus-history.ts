@@ -2,10 +2,10 @@
 import { compact } from 'es-toolkit';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { unescape } from 'node:querystring';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
 import { asObject, asString, tryParseJson } from '../../../shared/lib/json-values';
 import { SECOND, toRfc3339, wallClock, type Span } from '../../../shared/lib/time';
+import { buildAuthorization } from '../authorization-header';
 import { findInputFiles, type InputFile } from '../input-files';
 import { withScratchFolder } from '../scratch-folder';
 
@@ -31,13 +31,6 @@ const MIN_PAGE_DURATION = 2 * STEP;
 const PAGE_TOO_LARGE = /too many samples|maximum resolution|exceeded|limit/i;
 const TIMEOUT_MS = 120_000;
 
-function buildAuthorization({ username, password }: URL): Record<string, string> {
-  const token = process.env.FLAPSCOPE_PROMETHEUS_TOKEN;
-  if (token) return { authorization: `Bearer ${token}` };
-  const credentials = Buffer.from(unescape(`${username}:${password}`)).toString('base64');
-  return username ? { authorization: `Basic ${credentials}` } : {};
-}
-
 async function queryRange(server: URL, page: Span, stop?: AbortSignal): Promise<{ response: Response; body: string }> {
   const url = new URL(`${server.pathname.replace(/\/$/, '')}/api/v1/query_range${server.search}`, server.origin);
   const parameters = { query: QUERY, start: page.from / SECOND, end: page.to / SECOND, step: STEP / SECOND };
@@ -46,7 +39,8 @@ async function queryRange(server: URL, page: Span, stop?: AbortSignal): Promise<
   url.searchParams.set('partial_response', 'false');
   const signal = AbortSignal.any(compact([AbortSignal.timeout(TIMEOUT_MS), stop]));
   try {
-    const response = await fetch(url, { headers: buildAuthorization(server), redirect: 'manual', signal });
+    const headers = buildAuthorization(server, process.env.FLAPSCOPE_PROMETHEUS_TOKEN);
+    const response = await fetch(url, { headers, redirect: 'manual', signal });
     return { response, body: await response.text() };
   } catch (error) {
     stop?.throwIfAborted();

@@ -1,0 +1,38 @@
+// Decides which findings keep a tracked incident open.
+import { pick } from 'es-toolkit';
+import type { Finding } from '../../../shared/domain/report';
+import type { OpenFinding } from '../../../shared/domain/tracked-incident';
+import { ALL_TIME, SECOND, clipSpans, parseTime, totalDuration } from '../../../shared/lib/time';
+import type { WindowReport } from '../evaluator';
+import { createObservedTimeLookup, type ObservedTimeLookup } from './observed-time';
+
+export class OpenFindings {
+  private readonly listObservedSpans: ObservedTimeLookup;
+  private readonly reported: Map<string, Finding>;
+
+  constructor({ analysis, report }: WindowReport) {
+    this.listObservedSpans = createObservedTimeLookup(analysis);
+    this.reported = new Map(report.findings.map((finding) => [finding.id, finding]));
+  }
+
+  fromOngoing(finding: Finding): OpenFinding {
+    // A pattern was last seen when it last repeated. A state holds for as long as its object is observed.
+    const heldUntil = finding.needs.seconds === 0 ? this.listObservedSpans(finding).at(-1)?.to : undefined;
+    return {
+      ...pick(finding, ['id', 'kind', 'object', 'subject', 'severity', 'needs']),
+      isKnown: finding.known !== null,
+      lastSeen: Math.max(parseTime(finding.to) ?? 0, heldUntil ?? 0),
+    };
+  }
+
+  /** Of the findings that are no longer reported as ongoing, keeps those that the data does not show to be over. */
+  keepUnobserved(findings: readonly OpenFinding[]): OpenFinding[] {
+    return findings.flatMap((open) => {
+      const reported = this.reported.get(open.id);
+      if (reported?.ongoing && reported.severity !== 'info') return [];
+      const observedSince = clipSpans(this.listObservedSpans(open), { ...ALL_TIME, from: open.lastSeen });
+      if (totalDuration(observedSince) > open.needs.seconds * SECOND) return [];
+      return reported ? { ...open, isKnown: reported.known !== null } : open;
+    });
+  }
+}
