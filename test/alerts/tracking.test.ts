@@ -12,14 +12,13 @@ import { addPin } from '../../server/store/cluster-edits';
 import { EmbeddedStore } from '../../server/store/embedded-store';
 import { applyRetention } from '../../server/store/retention';
 import { loadTrackingRows, toTrackingRows } from '../../server/store/tracking-rows';
-import { CLUSTER_OPERATORS } from '../../shared/domain/object-keys';
+import { CLUSTER_OPERATORS, CLUSTER_SERVICE_VERSIONS } from '../../shared/domain/object-keys';
 import { NODES } from '../../shared/domain/subject-kinds';
-import { DAY, SECOND, parseTime } from '../../shared/lib/time';
-import { START, stamp } from '../support/fixtures';
+import { DAY, parseTime } from '../../shared/lib/time';
+import { START, at as time, csv, stamp } from '../support/fixtures';
 import { folder } from '../support/product';
 import { node } from '../support/subjects';
 
-const time = (seconds) => START + seconds * SECOND;
 const operator = (name, conditions = {}) => clusterOperator(name, { version: '1', since: START - DAY, conditions });
 const unavailable = (name, since) => operator(name, { Available: ['False', time(since), 'NoPods'] });
 const available = (name, since) => operator(name, { Available: ['True', time(since)] });
@@ -50,7 +49,7 @@ function createCluster(since = 0) {
         const metadata = { ...object.metadata, resourceVersion: String(++version) };
         return JSON.stringify({ type: 'MODIFIED', object: { ...object, metadata } });
       });
-      const watched = { from: time(watchedUntil), to: time(at), resources: [CLUSTER_OPERATORS, NODES] };
+      const watched = { from: time(watchedUntil), to: time(at), resources: [CLUSTER_OPERATORS, CLUSTER_SERVICE_VERSIONS, NODES] };
       [now, watchedUntil] = [at, at];
       await liveQueue.enqueue(name, { path: 'watch', data: Buffer.from(events.join('\n')), receivedAt: time(at), watched });
     },
@@ -230,6 +229,18 @@ it('ends a fight that only the watch shows', async () => {
   }
   expect(await lab.judge()).toEqual([`firing warning ${DNS}`]);
   expect(await lab.step(100)).toEqual([`resolved warning ${DNS}`]);
+});
+
+it('goes on firing between the reinstalls of an install loop', async () => {
+  const lab = createCluster();
+  const phases = [0, 60, 120, 180].flatMap((at) => [
+    [at, 'Installing'],
+    [at + 10, 'Succeeded'],
+  ]);
+  await lab.watch(190, csv('widget.v1', phases));
+  expect(await lab.step(230)).toEqual([expect.stringMatching(/^firing .*widget/)]);
+  expect(await lab.step(260)).toEqual([expect.stringMatching(/^firing .*widget/)]);
+  expect(await lab.step(400)).toEqual([expect.stringMatching(/^resolved .*widget/)]);
 });
 
 it('deletes an incident with its data, unless it is open or pinned', async () => {

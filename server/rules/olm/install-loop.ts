@@ -24,7 +24,7 @@ const isInOwnHistory = ({ at }: Reinstall, objects: readonly Snapshot[]): boolea
 /** A merged event belongs as a whole to the window that has its last time. */
 const findRecordTime = ({ at, snapshot }: Reinstall): number | null => (snapshot.via === 'event' ? snapshot.at : at);
 
-function draftLoop(context: RuleContext, object: string, loop: Reinstall[]): DraftFinding {
+function draftLoop(context: RuleContext, object: string, loop: Reinstall[], minReinstalls: number): DraftFinding {
   const span = enclosingSpan(loop.map(({ at }) => at));
   const duration = span && span.to - span.from;
   // An event's count includes retries, and a table's rows have no times of their own.
@@ -32,8 +32,11 @@ function draftLoop(context: RuleContext, object: string, loop: Reinstall[]): Dra
   const citeReinstall = (reinstall: Reinstall): Evidence =>
     cite(reinstall.snapshot, reinstall.at, `${context.subjectName(object)} entered ${formatCsvPhase(reinstall)}`);
   const when = duration === null ? 'in rows that have no times' : `in ${formatDuration(duration)}`;
+  // Like a flap, a loop has ended only once the data has gone on without it for as long as it takes to show.
+  const mayGoOn = span && (context.now ?? 0) - span.to <= ((span.to - span.from) * minReinstalls) / loop.length;
   return {
     object,
+    ongoing: mayGoOn || undefined,
     confidence: isProven ? 'proven' : 'likely',
     ...(span ?? { from: null, to: null }),
     count: loop.length,
@@ -56,7 +59,7 @@ function judgeCsv(context: RuleContext, object: string, snapshots: Snapshot[], t
     return judgeAfterInstall(context, inWindow, (reinstalls) => {
       const loop = findTimedOrAgedBursts(reinstalls, thresholds.reinstalls, thresholds.minutes * MINUTE);
       const isNews = loop.some((reinstall) => isFromObject(reinstall.snapshot) || !isInOwnHistory(reinstall, objects));
-      return isNews ? draftLoop(context, object, loop) : null;
+      return isNews ? draftLoop(context, object, loop, thresholds.reinstalls) : null;
     });
   });
   const [best] = sortBy(drafts, [
