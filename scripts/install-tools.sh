@@ -32,18 +32,17 @@ from_conda() {
 }
 
 # unpack_from_apt PROGRAM PACKAGE
-# Takes only the program from the package, since installing it would start a server.
+# Only unpacks the package, into $scratch/PROGRAM, since installing it would start a server. The program goes to .tools/bin.
 unpack_from_apt() {
   refresh_apt
-  scratch=$(mktemp -d)
-  trap 'rm -rf "$scratch"' EXIT
-  (cd "$scratch" && apt-get download -qq "$2" && dpkg-deb -x ./*.deb unpacked)
-  mv "$scratch/unpacked/usr/bin/$1" .tools/bin/
-  rm -rf "$scratch"
+  (cd "$scratch" && apt-get download -qq "$2" && dpkg-deb -x "./$2"_*.deb "$1")
+  mv "$scratch/$1/usr/bin/$1" .tools/bin/
 }
 
 lacks() { ! has "$1" && [ ! -x ".tools/bin/$1" ]; }
 
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 mkdir -p .tools/bin
 from_apt chromium chromium
 from_apt xmllint libxml2-utils
@@ -61,4 +60,10 @@ if lacks promtool; then
   if apt-cache show promtool 2>/dev/null | grep -q '^Filename:'; then package=promtool; fi
   unpack_from_apt promtool "$package"
 fi
-if lacks prometheus-alertmanager; then unpack_from_apt prometheus-alertmanager prometheus-alertmanager; fi
+
+# Debian's Alertmanager does not start without its templates, and no option says where they are.
+templates=/usr/share/prometheus/alertmanager
+if lacks prometheus-alertmanager || [ ! -e "$templates/default.tmpl" ]; then
+  unpack_from_apt prometheus-alertmanager prometheus-alertmanager
+  as_root install -D -m 644 -t "$templates" "$scratch/prometheus-alertmanager$templates"/*.tmpl
+fi

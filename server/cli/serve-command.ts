@@ -99,7 +99,9 @@ export async function runServe(paths: string[], options: ServeOptions): Promise<
       const proxyWarning = findProxyWarning(options);
       if (proxyWarning) log.warn(proxyWarning);
       const sender =
-        writable && options.alertmanager && new AlertSender(options, publicUrl ?? url, writable.liveQueue, stopping.signal);
+        writable &&
+        options.alertmanager &&
+        new AlertSender(options, publicUrl ?? url, writable.liveQueue, stopping.signal);
       if (sender && !publicUrl) log.warn(`Alerts link to ${url}. Give --public-url if people use another address.`);
       scheduleStopped = schedule?.runUntilStopped(sender ?? undefined);
       await print(`Flapscope is at ${url}${firstCluster ? `/clusters/${firstCluster}` : ''}\n`);

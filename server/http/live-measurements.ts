@@ -16,6 +16,8 @@ export async function measureLiveClusters(evaluator: Evaluator) {
   const clusters = await evaluator.store.listClusters();
   const liveClusters = clusters.filter(({ live }) => live).slice(0, MAX_CLUSTERS);
   // Only the data's last hour is evaluated, so that an alert on a finding eventually resolves.
-  const windowReports = await Promise.all(liveClusters.map(({ key }) => evaluator.evaluate(key, { last: LIVE_WINDOW })));
+  const windowReports = await Promise.all(
+    liveClusters.map(({ key }) => evaluator.evaluate(key, { last: LIVE_WINDOW })),
+  );
   return { clusterCount: clusters.length, liveClusters: windowReports.map(measureCluster) };
 }

@@ -17,7 +17,11 @@ async function followMerges(store: Store, cluster: string, id: string): Promise<
   return (incident?.mergedInto ? await followMerges(store, cluster, incident.mergedInto) : undefined) ?? incident;
 }
 
-export async function queryTrackedIncident(evaluator: Evaluator, name: string, id: string): Promise<TrackedIncidentView> {
+export async function queryTrackedIncident(
+  evaluator: Evaluator,
+  name: string,
+  id: string,
+): Promise<TrackedIncidentView> {
   const { key } = await requireCluster(evaluator.store, name);
   const tracked = await followMerges(evaluator.store, key, id);
   if (!tracked) return { view: null };

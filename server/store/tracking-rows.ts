@@ -27,7 +27,11 @@ export async function loadTrackingRows<State>(store: Store, cluster: string) {
   return { state, incidents: incidents.toSorted((a, b) => a.firstFrom - b.firstFrom) };
 }
 
-export const toTrackingRows = (cluster: string, state: object, incidents: readonly TrackedIncident[]): CachedResult[] => [
+export const toTrackingRows = (
+  cluster: string,
+  state: object,
+  incidents: readonly TrackedIncident[],
+): CachedResult[] => [
   { cluster, name: TRACKING_STAMP, stamp: TRACKING_STAMP, body: JSON.stringify(state) },
   ...incidents.map((incident) => ({
     cluster,

@@ -25,11 +25,15 @@ describeWith(['openssl'], 'an Alertmanager behind TLS and a token', () => {
   it('gets one alert across a new token, a rename and a restore, until the cluster is deleted', async () => {
     const { cert, key } = certificate();
     let alerts = [];
-    const proxy = https.createServer({ cert: readFileSync(cert), key: readFileSync(key) }, async (request, response) => {
-      const isAllowed = request.headers.authorization === 'Bearer new-secret' && request.url === '/main/api/v2/alerts';
-      if (isAllowed) alerts = await json(request);
-      response.writeHead(isAllowed ? 200 : 401).end(request.headers.authorization);
-    });
+    const proxy = https.createServer(
+      { cert: readFileSync(cert), key: readFileSync(key) },
+      async (request, response) => {
+        const isAllowed =
+          request.headers.authorization === 'Bearer new-secret' && request.url === '/main/api/v2/alerts';
+        if (isAllowed) alerts = await json(request);
+        response.writeHead(isAllowed ? 200 : 401).end(request.headers.authorization);
+      },
+    );
     const address = `https://127.0.0.1:${await listenOnLoopback(proxy)}/main`;
     const closed = `127.0.0.1:${(await freePorts(1))[0]}`;
     const tokenFile = join(folder({ token: 'old-secret\n' }), 'token');
@@ -44,7 +48,11 @@ describeWith(['openssl'], 'an Alertmanager behind TLS and a token', () => {
     const at = wallClock();
     const body = clusterOperator('dns', { version: '1', since: at - DAY, conditions: { Available: ['False', at] } });
     const object = 'clusteroperators.config.openshift.io/-/dns';
-    await sendAudit(server, 'lab', auditLog([{ at, by: serviceAccount('lab', 'dns'), object, subresource: 'status', body }]));
+    await sendAudit(
+      server,
+      'lab',
+      auditLog([{ at, by: serviceAccount('lab', 'dns'), object, subresource: 'status', body }]),
+    );
     const backup = await (await fetch(`${server.url}/api/v1/backup`)).arrayBuffer();
     await eventually(listCollectors).toMatchObject([
       { name: `alertmanager http://${closed}`, ok: false, message: expect.stringContaining('ECONNREFUSED') },
@@ -67,7 +75,9 @@ describeWith(['openssl'], 'an Alertmanager behind TLS and a token', () => {
     alerts = [];
     await eventually(() => alerts).toMatchObject([{ labels }]);
     expect(Date.parse(alerts[0].endsAt)).toBeGreaterThan(Date.now());
-    await eventually(async () => (await server.get(`/api/v1/clusters/lab/incidents/${labels.incident}`)).view).toBeTruthy();
+    await eventually(
+      async () => (await server.get(`/api/v1/clusters/lab/incidents/${labels.incident}`)).view,
+    ).toBeTruthy();
 
     await server.get('/api/v1/clusters/prod', { method: 'DELETE' });
     await eventually(() => Date.parse(alerts[0].endsAt) <= Date.now()).toBe(true);

@@ -51,7 +51,16 @@ describeWith([...KUBERNETES, ALERTMANAGER, 'chromium'], 'a real Alertmanager', (
     alertmanager = await prepareAlertmanager(alertmanagerPort);
     await alertmanager.up();
     const config = kubeconfig({ prod: [kubernetes.cluster, await kubernetes.account('flapscope')] });
-    const args = ['--port', String(port), '--data', folder(), '--kubeconfig', config, '--alertmanager', alertmanager.url];
+    const args = [
+      '--port',
+      String(port),
+      '--data',
+      folder(),
+      '--kubeconfig',
+      config,
+      '--alertmanager',
+      alertmanager.url,
+    ];
     startServer = async () => (server = await serve(args, { env }));
     await startServer();
   });
@@ -67,53 +76,61 @@ describeWith([...KUBERNETES, ALERTMANAGER, 'chromium'], 'a real Alertmanager', (
     return page.locator('[data-incident]').first().innerText();
   }
 
-  it('gets one alert for a fault, whose link opens it, and resolves it, across restarts', { timeout: 300_000 }, async () => {
-    const { notifications } = alertmanager;
-    const setNodeReady = await kubernetes.addNode('master-1');
-    const [setEtcd, setDns] = await Promise.all(['etcd', 'dns'].map(kubernetes.addOperator));
-    await eventually(async () => (await getOverview()).operators).toHaveLength(2);
-    await eventually(findStatus).toMatchObject({ ok: true });
+  it(
+    'gets one alert for a fault, whose link opens it, and resolves it, across restarts',
+    { timeout: 300_000 },
+    async () => {
+      const { notifications } = alertmanager;
+      const setNodeReady = await kubernetes.addNode('master-1');
+      const [setEtcd, setDns] = await Promise.all(['etcd', 'dns'].map(kubernetes.addOperator));
+      await eventually(async () => (await getOverview()).operators).toHaveLength(2);
+      await eventually(findStatus).toMatchObject({ ok: true });
 
-    const since = wallClock();
-    await setEtcd('True', { Degraded: ['True', since, 'NoQuorum', 'A member is missing'] });
-    await eventually(() => notifications).toMatchObject([
-      {
-        status: 'firing',
-        labels: { cluster: 'prod', severity: 'warning', object: 'clusteroperator/etcd', operator: 'etcd' },
-        annotations: { summary: 'Operator etcd is degraded' },
-      },
-    ]);
-    const [{ fingerprint, generatorURL: link, startsAt }] = notifications;
-    expect(Math.abs(Date.parse(startsAt) - since / 1000)).toBeLessThan(1000);
-    expect(await readIncident(link)).toMatch(/Ongoing.*etcd is degraded/s);
+      const since = wallClock();
+      await setEtcd('True', { Degraded: ['True', since, 'NoQuorum', 'A member is missing'] });
+      await eventually(() => notifications).toMatchObject([
+        {
+          status: 'firing',
+          labels: { cluster: 'prod', severity: 'warning', object: 'clusteroperator/etcd', operator: 'etcd' },
+          annotations: { summary: 'Operator etcd is degraded' },
+        },
+      ]);
+      const [{ fingerprint, generatorURL: link, startsAt }] = notifications;
+      expect(Math.abs(Date.parse(startsAt) - since / 1000)).toBeLessThan(1000);
+      expect(await readIncident(link)).toMatch(/Ongoing.*etcd is degraded/s);
 
-    await restartServer();
-    await alertmanager.down();
-    await alertmanager.up();
-    await setNodeReady('Unknown', wallClock());
-    const namesNode = { Degraded: ['True', since, 'NoQuorum', 'Nothing was heard from master-1'] };
-    await setEtcd('True', namesNode);
-    await eventually(alertmanager.listAlerts).toMatchObject([
-      { fingerprint, annotations: { summary: expect.stringMatching(/^Node master-1 is not ready/) } },
-    ]);
-    expect(await readIncident(link)).toMatch(/Ongoing.*master-1 is not ready/s);
+      await restartServer();
+      await alertmanager.down();
+      await alertmanager.up();
+      await setNodeReady('Unknown', wallClock());
+      const namesNode = { Degraded: ['True', since, 'NoQuorum', 'Nothing was heard from master-1'] };
+      await setEtcd('True', namesNode);
+      await eventually(alertmanager.listAlerts).toMatchObject([
+        { fingerprint, annotations: { summary: expect.stringMatching(/^Node master-1 is not ready/) } },
+      ]);
+      expect(await readIncident(link)).toMatch(/Ongoing.*master-1 is not ready/s);
 
-    await alertmanager.down();
-    await setEtcd('True', { Degraded: ['False', wallClock()] });
-    await setNodeReady('True', wallClock());
-    await setDns('False');
-    await setDns('True');
-    await eventually(async () => (await getOverview()).report.incidents).toMatchObject([{ ongoing: false }, { ongoing: false }]);
-    await eventually(findStatus).toMatchObject({ ok: false, message: expect.stringContaining('cannot be reached') });
-    await restartServer();
-    await alertmanager.up();
-    const listStatuses = (name) => notifications.filter(({ labels }) => labels.operator === name).map(({ status }) => status);
-    await eventually(() => ['etcd', 'dns'].map(listStatuses)).toEqual([
-      ['firing', 'resolved'],
-      ['firing', 'resolved'],
-    ]);
-    expect(notifications).toHaveLength(4);
-    expect(await alertmanager.listAlerts()).toEqual([]);
-    expect(await readIncident(link)).toMatch(/Ended.*master-1 was not ready/s);
-  });
+      await alertmanager.down();
+      await setEtcd('True', { Degraded: ['False', wallClock()] });
+      await setNodeReady('True', wallClock());
+      await setDns('False');
+      await setDns('True');
+      await eventually(async () => (await getOverview()).report.incidents).toMatchObject([
+        { ongoing: false },
+        { ongoing: false },
+      ]);
+      await eventually(findStatus).toMatchObject({ ok: false, message: expect.stringContaining('cannot be reached') });
+      await restartServer();
+      await alertmanager.up();
+      const listStatuses = (name) =>
+        notifications.filter(({ labels }) => labels.operator === name).map(({ status }) => status);
+      await eventually(() => ['etcd', 'dns'].map(listStatuses)).toEqual([
+        ['firing', 'resolved'],
+        ['firing', 'resolved'],
+      ]);
+      expect(notifications).toHaveLength(4);
+      expect(await alertmanager.listAlerts()).toEqual([]);
+      expect(await readIncident(link)).toMatch(/Ended.*master-1 was not ready/s);
+    },
+  );
 });

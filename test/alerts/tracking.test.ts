@@ -49,9 +49,18 @@ function createCluster(since = 0) {
         const metadata = { ...object.metadata, resourceVersion: String(++version) };
         return JSON.stringify({ type: 'MODIFIED', object: { ...object, metadata } });
       });
-      const watched = { from: time(watchedUntil), to: time(at), resources: [CLUSTER_OPERATORS, CLUSTER_SERVICE_VERSIONS, NODES] };
+      const watched = {
+        from: time(watchedUntil),
+        to: time(at),
+        resources: [CLUSTER_OPERATORS, CLUSTER_SERVICE_VERSIONS, NODES],
+      };
       [now, watchedUntil] = [at, at];
-      await liveQueue.enqueue(name, { path: 'watch', data: Buffer.from(events.join('\n')), receivedAt: time(at), watched });
+      await liveQueue.enqueue(name, {
+        path: 'watch',
+        data: Buffer.from(events.join('\n')),
+        receivedAt: time(at),
+        watched,
+      });
     },
 
     /** The watch begins again after a gap. */
@@ -95,7 +104,10 @@ function createCluster(since = 0) {
     async open({ labels }) {
       const { view } = await queryTrackedIncident(lab.evaluator, name, labels.incident);
       if (!view) return null;
-      const { report } = await lab.evaluator.evaluate(name, { from: parseTime(view.from), to: parseTime(view.to) ?? undefined });
+      const { report } = await lab.evaluator.evaluate(name, {
+        from: parseTime(view.from),
+        to: parseTime(view.to) ?? undefined,
+      });
       return report.incidents.find(({ id }) => id === view.incident);
     },
   };
@@ -128,6 +140,7 @@ it('keeps one alert and its link while an incident gets another start, ends and 
   expect(lab.posted).toMatchObject([{ labels: first.labels, startsAt: stamp(120) }]);
   await lab.step(130, operator('etcd', { Degraded: ['False', time(130)] }));
   await lab.step(500);
+  await lab.step(900);
   expect(await lab.step(5000)).toEqual([]);
   await lab.step(5010, degraded('etcd', 5010, 'No quorum'));
   expect(lab.posted[0].labels.incident).not.toBe(first.labels.incident);

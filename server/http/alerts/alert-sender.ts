@@ -73,7 +73,8 @@ export class AlertSender {
     let problem = '';
     try {
       // An empty list is posted too, so that a wrong address or token shows before the first incident.
-      for (const some of alerts.length > 0 ? chunk(alerts, ALERTS_PER_REQUEST) : [[]]) await client.post(some, this.stop);
+      for (const some of alerts.length > 0 ? chunk(alerts, ALERTS_PER_REQUEST) : [[]])
+        await client.post(some, this.stop);
     } catch (error) {
       if (this.stop.aborted) return false;
       problem = `${errorMessage(error)} The alerts are kept and sent again.`;

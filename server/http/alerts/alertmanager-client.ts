@@ -75,7 +75,11 @@ export class AlertmanagerClient {
   async post(alerts: readonly PostableAlert[], stop: AbortSignal): Promise<void> {
     const { token, ca } = await readCredentials(this.options);
     const { status, body } = await this.send(JSON.stringify(alerts), {
-      headers: { 'content-type': 'application/json', 'user-agent': 'flapscope', ...buildAuthorization(this.url, token) },
+      headers: {
+        'content-type': 'application/json',
+        'user-agent': 'flapscope',
+        ...buildAuthorization(this.url, token),
+      },
       ca,
       servername: this.options.alertmanagerServerName,
       signal: stop,

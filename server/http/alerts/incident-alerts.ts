@@ -55,7 +55,8 @@ function updateOwnAlerts(own: Alert[], incident: TrackedIncident, cluster: strin
   const { id, severity, closedAt, mergedInto } = incident;
   const firing = own.find(({ endsAt }) => endsAt === null);
   const resolved = own.filter((alert) => alert !== firing);
-  const withdrawFiring = (reason: string): Alert[] => compact([...resolved, firing && withdrawAlert(firing, reason, now)]);
+  const withdrawFiring = (reason: string): Alert[] =>
+    compact([...resolved, firing && withdrawAlert(firing, reason, now)]);
   if (mergedInto) return withdrawFiring(`It has turned out to be a part of the incident ${mergedInto}.`);
   if (incident.isKnown) return withdrawFiring('All that is left of it is a known issue.');
 
