@@ -9,8 +9,8 @@ import { requireCluster } from '../store/require-cluster';
 import type { Store } from '../store/store';
 import { findTrackedIncident } from '../store/tracking-rows';
 
-/** The window begins this long before the incident, to show what led up to it. */
-const LEAD_TIME = 5 * MINUTE;
+/** The window reaches this far beyond the incident, to show what led up to it and how its objects recovered. */
+const MARGIN = 5 * MINUTE;
 
 async function followMerges(store: Store, cluster: string, id: string): Promise<TrackedIncident | undefined> {
   const incident = await findTrackedIncident(store, cluster, id);
@@ -25,11 +25,11 @@ export async function queryTrackedIncident(
   const { key } = await requireCluster(evaluator.store, name);
   const tracked = await followMerges(evaluator.store, key, id);
   if (!tracked) return { view: null };
-  const from = tracked.firstFrom - LEAD_TIME;
+  const from = tracked.firstFrom - MARGIN;
   const toView = (to: number | undefined, incident: string): TrackedIncidentView => ({
     view: { from: toRfc3339(from), to: to === undefined ? undefined : toRfc3339(to), incident },
   });
-  const end = tracked.closedAt ?? undefined;
+  const end = tracked.closedAt === null ? undefined : tracked.closedAt + MARGIN;
   // Some rules report a state only while it lasts, so their incident is only in a window that ends before it did.
   for (const to of [end, tracked.lastSeen]) {
     const { incidents } = (await evaluator.evaluate(key, { from, to })).report;

@@ -47,9 +47,16 @@ export class JudgingSchedule {
     this.sender = sender;
     const sending = sender?.sendUntilStopped(() => [...this.clusters.values(), ...this.deleted]);
     let previousMs = 0;
+    let isFailing = false;
     while (!this.stop.aborted) {
       const startMs = performance.now();
-      await this.runRound().catch((err: unknown) => this.log.error({ err }, 'the live clusters cannot be judged'));
+      try {
+        await this.runRound();
+        isFailing = false;
+      } catch (err) {
+        if (!isFailing) this.log.error({ err }, 'the live clusters cannot be judged');
+        isFailing = true;
+      }
       const tookMs = performance.now() - startMs;
       this.log.debug({ ms: Math.round(tookMs), clusters: this.clusters.size }, 'judged the live clusters');
       // A single slow round, such as the first or one that waited for an import, delays no alert.
