@@ -38,9 +38,11 @@ describeWith(['openssl'], 'an Alertmanager behind TLS and a token', () => {
     const closed = `127.0.0.1:${(await freePorts(1))[0]}`;
     const tokenFile = join(folder({ token: 'old-secret\n' }), 'token');
     const server = await serve([
-      ...['--alertmanager', `${address}/`, '--alertmanager', `http://me:url-secret@${closed}?key=query-secret`],
-      ...['--alertmanager-token-file', tokenFile, '--alertmanager-ca-file', cert],
-      ...['--public-url', 'https://flapscope.example.com/'],
+      `--alertmanager=${address}/`,
+      `--alertmanager=http://me:url-secret@${closed}?key=query-secret`,
+      `--alertmanager-token-file=${tokenFile}`,
+      `--alertmanager-ca-file=${cert}`,
+      '--public-url=https://flapscope.example.com/',
     ]);
     const readMetrics = async () => (await fetch(`${server.url}/metrics`)).text();
     const listCollectors = async () => (await server.get('/api/v1/clusters/lab/overview')).collectors;

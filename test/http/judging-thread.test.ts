@@ -48,6 +48,8 @@ describe('a server', () => {
   it('says that it ran out of memory, and then judges and draws again', async () => {
     const server = await serve([], prepareMisbehaviour());
     for (const cluster of ['greedy', 'lab']) await sendAudit(server, cluster, buildWritesLog(cluster, 2));
+    // The scheduled judging fails in the same way, and then leaves the cluster alone for a while.
+    await eventually(() => server.output.stderr).toMatch(/"scheduled judging".*ran out of memory/);
     const draw = async () => (await fetch(`${server.url}/embed/clusters/lab/writes.png`)).arrayBuffer();
     const picture = Buffer.from(await draw());
     const response = await fetch(`${server.url}/api/v1/clusters/greedy/report`);

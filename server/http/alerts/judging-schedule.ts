@@ -17,8 +17,8 @@ import { TrackedCluster } from './tracked-cluster';
 const PAUSE_MS = { min: 5000, max: 60_000 };
 /** The pause is this multiple of the time that a round takes, so that judging takes a tenth of the time at most. */
 const PAUSE_FACTOR = 9;
-/** A judgement that runs out of memory also fails everyone's requests, so it is not repeated in every round. */
-const RETRY_MS = 30_000;
+/** A judgement that runs out of memory also fails everyone's requests, so it is repeated ever less often. */
+const RETRY_MS = { min: 30_000, max: 600_000 };
 /** A failure is shown as that of a collector with this name. */
 const STATUS_NAME = 'scheduled judging';
 
@@ -26,8 +26,8 @@ export class JudgingSchedule {
   private readonly clusters = new Map<string, TrackedCluster>();
   /** The alerts of clusters that are gone, until their resolutions have been sent. */
   private deleted: AlertSource[] = [];
-  /** By cluster key, when its last judgement failed. */
-  private readonly failedAtMs = new Map<string, number>();
+  /** By cluster key, for those whose last judgement failed. */
+  private readonly retries = new Map<string, { waitMs: number; dueMs: number }>();
   private readonly clustersWithProblem = new Set<string>();
   private sender: AlertSender | undefined;
 
@@ -77,7 +77,7 @@ export class JudgingSchedule {
     }
     for (const record of records) {
       const tracked = this.clusters.get(record.key);
-      const mayRetry = performance.now() - (this.failedAtMs.get(record.key) ?? -Infinity) >= RETRY_MS;
+      const mayRetry = performance.now() >= (this.retries.get(record.key)?.dueMs ?? 0);
       if (tracked && mayRetry && !this.stop.aborted) this.report(record, await this.judgeAndSave(tracked, record));
     }
   }
@@ -87,8 +87,10 @@ export class JudgingSchedule {
     let hasChangedAlerts = false;
     try {
       if (tracked.needsJudging(record)) hasChangedAlerts = await tracked.judge(this.judging, record);
+      this.retries.delete(record.key);
     } catch (error) {
-      this.failedAtMs.set(record.key, performance.now());
+      const waitMs = clamp(2 * (this.retries.get(record.key)?.waitMs ?? 0), RETRY_MS.min, RETRY_MS.max);
+      this.retries.set(record.key, { waitMs, dueMs: performance.now() + waitMs });
       return `The cluster cannot be judged, so its incidents and alerts stay as they were: ${errorMessage(error)}`;
     }
     try {
@@ -112,7 +114,7 @@ export class JudgingSchedule {
     this.deleted = this.deleted.filter(({ alerts }) => alerts.length > 0);
     for (const [key, { created, alerts }] of this.clusters) {
       if (records.some((record) => record.key === key && record.created === created)) continue;
-      for (const known of [this.clusters, this.failedAtMs, this.clustersWithProblem]) known.delete(key);
+      for (const known of [this.clusters, this.retries, this.clustersWithProblem]) known.delete(key);
       const reason = "The cluster's live data has been deleted from Flapscope.";
       this.deleted.push({ cluster: null, alerts: alerts.map((alert) => withdrawAlert(alert, reason, wallClock())) });
       this.sender?.sendSoon();
