@@ -31,6 +31,18 @@ from_conda() {
   micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@"
 }
 
+# unpack_from_apt PROGRAM PACKAGE
+# Only unpacks the package, into $scratch/PROGRAM, since installing it would start a server. The program goes to .tools/bin.
+unpack_from_apt() {
+  refresh_apt
+  (cd "$scratch" && apt-get download -qq "$2" && dpkg-deb -x "./$2"_*.deb "$1")
+  mv "$scratch/$1/usr/bin/$1" .tools/bin/
+}
+
+lacks() { ! has "$1" && [ ! -x ".tools/bin/$1" ]; }
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 mkdir -p .tools/bin
 from_apt chromium chromium
 from_apt xmllint libxml2-utils
@@ -40,14 +52,18 @@ from_conda kubernetes "bin/kube-apiserver bin/kubectl bin/etcd bin/prometheus" \
   kubernetes-server=1.34 kubernetes-client=1.34 etcd prometheus
 from_conda trino "bin/java opt/trino-server" trino-server=434 openjdk=17
 
-# conda-forge has no promtool. Debian's package is only unpacked, since installing it would start a Prometheus.
-if ! has promtool && [ ! -x .tools/bin/promtool ]; then
+# conda-forge has no promtool.
+if lacks promtool; then
   refresh_apt
-  scratch=$(mktemp -d)
-  trap 'rm -rf "$scratch"' EXIT
   # Newer Debian releases have promtool in a package of its own.
   package=prometheus
   if apt-cache show promtool 2>/dev/null | grep -q '^Filename:'; then package=promtool; fi
-  (cd "$scratch" && apt-get download -qq "$package" && dpkg-deb -x ./*.deb unpacked)
-  mv "$scratch/unpacked/usr/bin/promtool" .tools/bin/
+  unpack_from_apt promtool "$package"
+fi
+
+# Debian's Alertmanager does not start without its templates, and no option says where they are.
+templates=/usr/share/prometheus/alertmanager
+if lacks prometheus-alertmanager || [ ! -e "$templates/default.tmpl" ]; then
+  unpack_from_apt prometheus-alertmanager prometheus-alertmanager
+  as_root install -D -m 644 -t "$templates" "$scratch/prometheus-alertmanager$templates"/*.tmpl
 fi
