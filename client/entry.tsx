@@ -14,6 +14,7 @@ import { FleetEmbed } from './features/embed/FleetEmbed';
 import { FleetPage } from './features/fleet/FleetPage';
 import { HomePage } from './features/home/HomePage';
 import { ImportsProvider } from './features/import/ImportsProvider';
+import { KnownIssuesPage } from './features/known-issues/KnownIssuesPage';
 import { ObjectPage } from './features/object/ObjectPage';
 import { OperatorPage } from './features/operator/OperatorPage';
 import { WritesPage } from './features/writes/WritesPage';
@@ -51,6 +52,7 @@ const appRoutes = (
         <Route path="/" component={HomePage} />
         <Route path="/fleet" component={FleetPage} />
         <Route path="/compare" component={ComparePage} />
+        <Route path="/fleet/known-issues" component={KnownIssuesPage} />
         <Route path="/clusters/:cluster/*?">
           {({ cluster }) => <ClusterFrame cluster={cluster} page={<ClusterSubpage />} />}
         </Route>

@@ -14,6 +14,8 @@ export function subjectPath(cluster: string, objectKey: string): string {
   return resource === CLUSTER_OPERATORS ? operatorPath(cluster, name) : objectPath(cluster, objectKey);
 }
 
+export const KNOWN_ISSUES_PATH = '/fleet/known-issues';
+
 /** The router leaves reserved characters in a path encoded. A segment with invalid encoding is used as it is. */
 export function decodePathSegment(segment: string): string {
   try {

@@ -20,6 +20,13 @@ export function checkExists(path: string): void {
   if (!existsSync(path)) throw new UserError(`${path}: no such file or folder`);
 }
 
+/** Opening a store would create it, which a mistyped `--data` must not do. */
+export function withExistingStore(...args: Parameters<typeof withStoreOrServer>): Promise<unknown> {
+  const [options] = args;
+  if (!options.server) checkExists(resolveDataFolder(options.data));
+  return withStoreOrServer(...args);
+}
+
 export function saveBackup(file: string, options: StoreOptions): Promise<unknown> {
   const download = async (url: string) =>
     pipeline(await callServer(url, 'backup', {}), createWriteStream(file, { flush: true }));

@@ -9,20 +9,12 @@ import { Evaluator } from '../evaluate/evaluator';
 import { formatCaptureLines } from '../export/text-report';
 import { whileJudging } from '../ingest/interrupts';
 import { removeCapture, setCaptureTime } from '../store/captures/capture-edits';
-import { checkExists } from './backup-commands';
-import { resolveDataFolder } from './common-options';
+import { withExistingStore } from './backup-commands';
 import { callServer } from './server-client';
-import { withStoreOrServer, type StoreOptions } from './store-or-server';
+import type { StoreOptions } from './store-or-server';
 import { print } from './terminal-output';
 
 export type CaptureOptions = StoreOptions & { cluster: string; format?: 'text' | 'json' };
-
-/** Opening a store would create it, which a mistyped `--data` must not do. */
-function withExistingStore(...args: Parameters<typeof withStoreOrServer>): Promise<unknown> {
-  const [options] = args;
-  if (!options.server) checkExists(resolveDataFolder(options.data));
-  return withStoreOrServer(...args);
-}
 
 export async function runListCaptures(options: CaptureOptions): Promise<void> {
   const { cluster, format } = options;

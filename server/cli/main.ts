@@ -8,6 +8,7 @@ import { StorageError } from '../store/storage-errors';
 import type { CaptureOptions } from './capture-commands';
 import * as common from './common-options';
 import type { ImportFlags } from './import-command';
+import type { KnownIssuesOptions } from './known-issues-command';
 import type { LakeOptions } from './lake-commands';
 import { runCompare, runReport } from './report-commands';
 import type { ServeOptions } from './serve-options';
@@ -141,8 +142,13 @@ addStoreCommand(program, 'backup <file>')
   .description('Copy the store to one file, also while it serves.')
   .action(async (file: string, options: StoreOptions) => (await import('./backup-commands')).runBackup(file, options));
 addStoreCommand(program, 'restore <file>')
-  .description('Replace all that the store holds by a backup.')
+  .description("Replace all of the store's clusters by a backup's, and add its known issues.")
   .action(async (file: string, options: StoreOptions) => (await import('./backup-commands')).runRestore(file, options));
+
+addStoreCommand(program, 'known-issues')
+  .description('Print the known issues of a store or a server, as a file for --known-issues.')
+  .addOption(common.outputOption())
+  .action(async (options: KnownIssuesOptions) => (await import('./known-issues-command')).runKnownIssues(options));
 
 const captureCommand = program
   .command('capture')

@@ -1,14 +1,16 @@
 // Judges the clusters of one store, for the command line and the server alike, and caches what is slow to make.
 import { pick } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
+import type { ListedKnownIssue } from '../../shared/api/known-issues';
 import type { DataChanges } from '../../shared/api/overview-responses';
 import type { ClusterRecord } from '../../shared/domain/cluster';
 import type { Span } from '../../shared/lib/time';
+import { listStoredIssues } from '../store/known-issue-rows';
 import { requireCluster } from '../store/require-cluster';
 import { SUMMARY_NAME, type Store } from '../store/store';
 import { AnalysisCache } from './analysis-cache';
 import { analyseCluster, type ClusterAnalysis } from './cluster-analysis';
-import { markKnownIssues, todayInUtc } from './known-issues';
+import { applyKnownIssues, describeKnownIssue, markKnownIssues } from './known-issues';
 import { summariseReport, type JudgedCluster, type ReportSummary } from './report-summary';
 import { dataVersion, saveToCache, summaryStamp } from './result-cache';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
@@ -55,7 +57,18 @@ export class Evaluator implements BackgroundJudge {
     return this.analyseRevision(await requireCluster(this.store, name), query, fresh);
   }
 
+  /** The store is read each time, and no cached result depends on the list, so a change counts at once. */
+  async listKnownIssues(): Promise<ListedKnownIssue[]> {
+    return [...this.settings.knownIssues, ...(await listStoredIssues(this.store))].map(describeKnownIssue);
+  }
+
   async evaluate(name: string, query: WindowQuery = {}, fresh = false): Promise<WindowReport> {
+    const windowReport = await this.evaluateWithoutKnownIssues(name, query, fresh);
+    const report = applyKnownIssues(windowReport.report, await this.listKnownIssues());
+    return { ...windowReport, report: query.isGranted ? { ...report, warnings: [] } : report };
+  }
+
+  private async evaluateWithoutKnownIssues(name: string, query: WindowQuery, fresh: boolean): Promise<WindowReport> {
     const cluster = await requireCluster(this.store, name);
     const analysis = await this.analyseRevision(cluster, query, fresh);
     const window = resolveWindow(analysis, query);
@@ -73,7 +86,7 @@ export class Evaluator implements BackgroundJudge {
     const stamp = summaryStamp(cluster, this.settings.thresholds);
     const known = this.knownSummaries.get(cluster.key);
     if (known?.stamp === stamp) return known.summary;
-    const summary = summariseReport(await this.evaluate(name, {}, fresh));
+    const summary = summariseReport(await this.evaluateWithoutKnownIssues(name, {}, fresh));
     const body = JSON.stringify(summary);
     const saved = saveToCache(this.store, { cluster: cluster.key, name: SUMMARY_NAME, stamp, body });
     // A page does not wait for the save, which may be queued behind a long import.
@@ -90,6 +103,7 @@ export class Evaluator implements BackgroundJudge {
   async listSummaries(): Promise<JudgedCluster[]> {
     const clusters = await this.store.listClusters();
     await this.loadStoredSummaries(clusters);
+    const knownIssues = await this.listKnownIssues();
     const runs: JudgedCluster[] = [];
     for (const cluster of clusters) {
       const known = this.knownSummaries.get(cluster.key);
@@ -97,7 +111,7 @@ export class Evaluator implements BackgroundJudge {
       // A lake may hold thousands of clusters and cannot cache new results, so an outdated one is only flagged.
       const outdated = !isCurrent && this.store.readOnly && known?.dataVersion === dataVersion(cluster);
       const summary = isCurrent || outdated ? known.summary : await this.refreshSummary(cluster.key, false);
-      const { findings } = markKnownIssues(summary.findings, this.settings.knownIssues);
+      const findings = markKnownIssues(summary.findings, knownIssues);
       const verdict = buildVerdict({ ...summary, findings });
       runs.push({ ...summary, ...pick(cluster, ['name', 'labels', 'live']), findings, verdict, outdated });
     }
@@ -138,9 +152,8 @@ export class Evaluator implements BackgroundJudge {
   private judgeOnce(analysis: ClusterAnalysis, window: Span): Promise<Judgement> {
     const cache = this.judgements.get(analysis) ?? new LRUCache({ max: MAX_WINDOWS_PER_CLUSTER });
     this.judgements.set(analysis, cache);
-    // Known issues expire by date, so the date is part of the key.
-    const key = `${window.from} ${window.to} ${todayInUtc()}`;
-    const judge = (): Promise<Judgement> => judgeWindow(analysis, window, this.settings);
+    const key = `${window.from} ${window.to}`;
+    const judge = (): Promise<Judgement> => judgeWindow(analysis, window, this.settings.thresholds);
     // The request that began a shared judgement may have been cancelled. This one then starts its own.
     const judgement = cache.get(key)?.catch(judge) ?? judge();
     cache.set(key, judgement);

@@ -1,51 +1,60 @@
-// Marks the findings that already have a bug, as listed in the file of `--known-issues`.
-import { difference, partition } from 'es-toolkit';
-import type { Finding, Incident } from '../../shared/domain/report';
+// Marks the findings that already have a bug, as listed in the file of `--known-issues` or in the store.
+import { partition } from 'es-toolkit';
+import type { KnownIssue, ListedKnownIssue } from '../../shared/api/known-issues';
+import { coversReason, createSubjectCheck } from '../../shared/domain/known-issue-matching';
+import type { Finding, Report } from '../../shared/domain/report';
 import { createAttentionCheck } from '../../shared/domain/report-helpers';
-import { matchesGlob } from '../../shared/lib/name-filter';
-import { toRfc3339, wallClock } from '../../shared/lib/time';
-import type { RuleKind } from '../rules/registry';
+import { todayInUtc } from '../../shared/lib/time';
+import { buildVerdict } from './verdict';
 
-export interface KnownIssue {
-  kind: RuleKind;
-  /** The subject and the reason are patterns, in which `*` stands for anything. */
-  subject: string;
-  reason?: string;
-  bug: string;
-  /** The last day on which it counts, as YYYY-MM-DD. */
-  expires?: string;
+type MarkableFinding = Pick<Finding, 'kind' | 'subject' | 'object' | 'reasons' | 'known'>;
+
+/** Only an issue from the store has an ID. */
+export function describeKnownIssue(issue: KnownIssue & { id?: string }): ListedKnownIssue {
+  const expired = issue.expires !== undefined && issue.expires < todayInUtc();
+  return { ...issue, removable: issue.id !== undefined, expired };
 }
 
-type MarkableFinding = Pick<Finding, 'kind' | 'subject' | 'reasons' | 'known'>;
+/** For each of the finding's reasons, the first issue that covers it. A finding without a reason has an empty one. */
+function findIssuesByReason(finding: MarkableFinding, issues: readonly ListedKnownIssue[]) {
+  const aboutSubject = issues.filter(createSubjectCheck(finding));
+  const reasons = finding.reasons.length > 0 ? finding.reasons : [''];
+  return reasons.map((reason) => aboutSubject.find((issue) => coversReason(issue, reason)));
+}
 
-export const todayInUtc = (): string => toRfc3339(wallClock()).slice(0, 'YYYY-MM-DD'.length);
-
-const covers = (issue: KnownIssue, { kind, subject }: MarkableFinding, reason: string): boolean =>
-  issue.kind === kind && matchesGlob(issue.subject, subject) && matchesGlob(issue.reason ?? '*', reason);
-
-/** Also warns of each issue that has expired or that matches nothing. */
-export function markKnownIssues<F extends MarkableFinding>(
-  findings: readonly F[],
-  issues: readonly KnownIssue[],
-): { findings: F[]; warnings: string[] } {
-  const current = issues.filter(({ expires }) => !expires || expires >= todayInUtc());
-  const used = new Set<KnownIssue>();
-  const marked = findings.map((finding) => {
-    // A finding without a reason is matched once, as if its reason were empty.
-    const reasons = finding.reasons.length > 0 ? finding.reasons : [''];
-    const matches = reasons.flatMap((reason) => current.find((issue) => covers(issue, finding, reason)) ?? []);
-    for (const issue of matches) used.add(issue);
+export function markKnownIssues<F extends MarkableFinding>(findings: F[], issues: readonly ListedKnownIssue[]): F[] {
+  const current = issues.filter(({ expired }) => !expired);
+  if (current.length === 0) return findings;
+  return findings.map((finding) => {
+    const matches = findIssuesByReason(finding, current);
     // A finding is known only if each of its reasons is, so that a new cause does not hide behind an old one.
     const [issue] = matches;
-    if (!issue || matches.length < reasons.length) return finding;
+    if (!issue || matches.includes(undefined)) return finding;
     return { ...finding, known: { bug: issue.bug, expires: issue.expires ?? null } };
   });
-  const warnings = difference(issues, [...used]).map((issue) => {
-    const problem = current.includes(issue) ? 'is unused: it matches no finding' : `expired on ${issue.expires}`;
-    return `The known issue ${issue.kind} on ${issue.subject} (${issue.bug}) ${problem}.`;
-  });
-  return { findings: marked, warnings };
 }
 
-export const putKnownIncidentsLast = (incidents: readonly Incident[], findings: readonly Finding[]): Incident[] =>
-  partition(incidents, createAttentionCheck(findings)).flat();
+/**
+ * Warns of each entry of the file that has expired or matches nothing. A stored issue is for all clusters, most of
+ * which never show it, so it gets a warning only where a finding is no longer known because it has expired.
+ */
+function listWarnings(markedFindings: readonly Finding[], issues: readonly ListedKnownIssue[]): string[] {
+  const [expired, current] = partition(issues, (issue) => issue.expired);
+  const used = new Set(markedFindings.flatMap((finding) => findIssuesByReason(finding, current)));
+  const missed = new Set(markedFindings.flatMap((finding) => (finding.known ? [] : findIssuesByReason(finding, expired))));
+  return issues
+    .filter((issue) => (issue.removable ? missed.has(issue) : !used.has(issue)))
+    .map((issue) => {
+      const problem = issue.expired ? `expired on ${issue.expires}` : 'is unused: it matches no finding';
+      return `The known issue ${issue.kind} on ${issue.subject} (${issue.bug}) ${problem}.`;
+    });
+}
+
+/** Incidents that are only made of known issues go last, and the verdict leaves them out. */
+export function applyKnownIssues(report: Report, issues: readonly ListedKnownIssue[]): Report {
+  if (issues.length === 0) return report;
+  const findings = markKnownIssues(report.findings, issues);
+  const incidents = partition(report.incidents, createAttentionCheck(findings)).flat();
+  const verdict = buildVerdict({ findings, incidents, signals: report.signals });
+  return { ...report, verdict, warnings: listWarnings(findings, issues), findings, incidents };
+}

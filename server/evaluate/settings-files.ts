@@ -3,10 +3,10 @@ import { compact, mapValues, range } from 'es-toolkit';
 import { CORE_SCHEMA, YAMLException, load } from 'js-yaml';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
+import { knownIssueSchema, type KnownIssue } from '../../shared/api/known-issues';
 import { UserError, errorMessage } from '../../shared/lib/errors';
 import { DEFAULT_THRESHOLDS, RULES, type Thresholds } from '../rules/registry';
 import type { RuleThresholds } from '../rules/rule';
-import type { KnownIssue } from './known-issues';
 
 /** A threshold that is no duration counts events, and one event is no pattern. */
 const MIN_COUNT = 2;
@@ -67,13 +67,8 @@ export async function readThresholds(file: string): Promise<Thresholds> {
   return ((await readYamlFile(file, schema)) as { rules: Thresholds }).rules;
 }
 
-export function readKnownIssues(file: string): Promise<KnownIssue[]> {
-  const issueSchema = z.strictObject({
-    kind: z.enum(RULES.map(({ kind }) => kind)),
-    subject: z.string().min(1),
-    reason: z.string().optional(),
-    bug: z.url({ protocol: /^https?$/ }),
-    expires: z.iso.date().optional(),
-  });
-  return readYamlFile(file, z.array(issueSchema).default([]));
-}
+/** The shared schema cannot know the rules, so the kind is checked here, for the file and for the API. */
+export const checkedKnownIssueSchema = knownIssueSchema.extend({ kind: z.enum(RULES.map(({ kind }) => kind)) });
+
+export const readKnownIssues = (file: string): Promise<KnownIssue[]> =>
+  readYamlFile(file, z.array(checkedKnownIssueSchema).default([]));

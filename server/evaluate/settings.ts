@@ -1,5 +1,5 @@
+import type { KnownIssue } from '../../shared/api/known-issues';
 import { DEFAULT_THRESHOLDS, type Thresholds } from '../rules/registry';
-import type { KnownIssue } from './known-issues';
 
 /** What users can change about how a cluster is judged, with `--config` and `--known-issues`. */
 export interface Settings {

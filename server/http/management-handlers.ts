@@ -1,20 +1,24 @@
-// The handlers that manage stored clusters: pins, grants, captures, renaming, deletion, backup and restore.
+// The handlers that manage the store: pins, grants, captures, known issues, renaming, deletion, backup and restore.
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../../shared/lib/errors';
 import { DAY, toRfc3339, wallClock } from '../../shared/lib/time';
+import { describeKnownIssue } from '../evaluate/known-issues';
+import { checkedKnownIssueSchema } from '../evaluate/settings-files';
 import { withScratchFolder } from '../ingest/scratch-folder';
 import { restoreBackup, writeBackup } from '../store/backup';
 import { removeCapture, setCaptureTime } from '../store/captures/capture-edits';
 import { addPin, removePin, updateNameAndLabels } from '../store/cluster-edits';
+import { addStoredIssue, removeStoredIssue } from '../store/known-issue-rows';
 import { requireCluster } from '../store/require-cluster';
 import type { Handlers, Services } from './handler-types';
 import { receiveFiles } from './request-bodies';
-import { requireWritable } from './serve-api';
+import { requireWritable, validate } from './serve-api';
 
 const DEFAULT_GRANT_LIFETIME = 7 * DAY;
 const MAX_GRANT_LIFETIME = 90 * DAY;
+const KNOWN_ISSUES_ADVICE = 'To change its known issues, edit the file of --known-issues and restart it.';
 const OK = { ok: true } as const;
 
 export function createManagementHandlers(services: Services) {
@@ -44,6 +48,14 @@ export function createManagementHandlers(services: Services) {
       const expires = wallClock() + expiresIn;
       return { grant: access.signGrant({ cluster: key, created, from, to, expires }), expires: toRfc3339(expires) };
     },
+
+    async addKnownIssue({ body }) {
+      const { store } = requireWritable(services, KNOWN_ISSUES_ADVICE);
+      return describeKnownIssue(await addStoredIssue(store, validate(checkedKnownIssueSchema, body)));
+    },
+
+    removeKnownIssue: ({ pathParam }) =>
+      removeStoredIssue(requireWritable(services, KNOWN_ISSUES_ADVICE).store, pathParam('id')).then(() => OK),
 
     async delete({ cluster }) {
       const { store, liveQueue } = requireWritable(services);

@@ -3,6 +3,7 @@
 import type { Overview } from '../../shared/api/overview-responses';
 import { PANELS } from '../../shared/api/routes';
 import { parseZoom } from '../../shared/charts/time-axis';
+import { KNOWN_ISSUES_FILE_NAME, formatKnownIssuesFile } from '../../shared/format/known-issues-yaml';
 import { UserError } from '../../shared/lib/errors';
 import type { Evaluator, WindowReport } from '../evaluate/evaluator';
 import { resolveWindow, type WindowQuery } from '../evaluate/window/window-query';
@@ -87,6 +88,11 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
     search: async ({ cluster, query }) => searchCluster(await evaluator.evaluate(cluster, query), query.q),
 
     captures: async ({ cluster }) => (await evaluator.analyse(cluster)).captureSummaries,
+
+    knownIssues: () => evaluator.listKnownIssues(),
+
+    knownIssuesFile: async () =>
+      new FileResponse('yaml', formatKnownIssuesFile(await evaluator.listKnownIssues()), KNOWN_ISSUES_FILE_NAME),
 
     async compare({ query }) {
       const before = await evaluator.evaluate(query.before, {

@@ -23,12 +23,15 @@ export const findPublicOrigin = ({ publicUrl }: Services, request: Request): str
   publicUrl?.replace(/\/+$/, '') ?? `${request.protocol}://${request.headers.host}`;
 
 /** Returns the store and its live queue, or throws if this server cannot write. */
-export function requireWritable({ writable }: Services): NonNullable<Services['writable']> {
-  if (!writable) throw new UserError('This server only reads a lake. Add to it with: flapscope import --lake', 405);
+export function requireWritable(
+  { writable }: Services,
+  advice = 'Add to it with: flapscope import --lake',
+): NonNullable<Services['writable']> {
+  if (!writable) throw new UserError(`This server only reads a lake. ${advice}`, 405);
   return writable;
 }
 
-function validate<T>(schema: z.ZodType<T>, value: unknown): T {
+export function validate<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const problems = result.error.issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
@@ -49,7 +52,7 @@ export async function authorizeRequest(services: Services, route: RouteSpec, req
   const query: WindowQuery = validate(route.query, request.query);
   const window = { from: Math.max(query.from ?? 0, grant.from), to: Math.min(query.to ?? Infinity, grant.to) };
   if (window.from > window.to) throw new UserError('This share link does not cover that time.', 403);
-  return { ...query, ...window };
+  return { ...query, ...window, isGranted: true };
 }
 
 /** Has the judging thread answer a request, and sends the bytes that it returns. */

@@ -1,6 +1,7 @@
 // Adds clusters to a lake, which is a shared folder of Parquet files. A cluster is always read and evaluated in an
 // embedded store first, and then published with its findings.
 import { findGivenTime } from '../../shared/domain/capture';
+import { formatCount } from '../../shared/format/values';
 import { UserError } from '../../shared/lib/errors';
 import { wallClock } from '../../shared/lib/time';
 import { Evaluator } from '../evaluate/evaluator';
@@ -9,6 +10,7 @@ import type { Settings } from '../evaluate/settings';
 import { DuckDbLakeEngine } from '../lake/duckdb-engine';
 import { fetchCluster, publishCluster, tidyLake } from '../lake/publish';
 import { EmbeddedStore } from '../store/embedded-store';
+import { listStoredIssues } from '../store/known-issue-rows';
 import { Store } from '../store/store';
 import type { ImportOptions } from './import-files';
 import type { InputFile } from './input-files';
@@ -76,6 +78,11 @@ export async function copyToLake(
     const copied = await evaluateAndPublish(store, key, { lake, settings, replace });
     printLine(`${name}: ${copied ? 'copied' : 'left as it is in the lake; give --replace to copy it again'}`);
   }
+  const { length } = await listStoredIssues(store);
+  if (length > 0)
+    printLine(
+      `Not copied: ${formatCount(length, 'known issue')}, because a lake holds none. Save the store's known issues with "flapscope known-issues --output FILE", and serve the lake with --known-issues FILE.`,
+    );
 }
 
 /** Evaluates again, from its facts, each cluster whose findings came from other rules or thresholds. */

@@ -7,8 +7,9 @@ import { saveCluster } from './cluster-rows';
 import { openDatabase, readFormat } from './database-file';
 import { DuckDb, type Query } from './duckdb';
 import type { EmbeddedStore } from './embedded-store';
+import { listStoredIssues, mergeStoredIssues } from './known-issue-rows';
 import { readAllRows } from './read-all-rows';
-import { MIGRATIONS, TABLES } from './schema';
+import { ALL_TABLES, MIGRATIONS, TABLES } from './schema';
 import { sqlLiteral } from './sql-text';
 import { StoreDamagedError } from './storage-errors';
 import { withTemporaryPath } from './temporary-paths';
@@ -16,27 +17,46 @@ import { withTemporaryPath } from './temporary-paths';
 /** Writes a consistent copy while others go on reading and writing. */
 export function writeBackup({ db }: EmbeddedStore, file: string): Promise<void> {
   const copyTo = (backup: string) => {
-    const copies = ['meta', ...TABLES].map((table) => `CREATE TABLE ${backup}.${table} AS FROM ${table};`);
+    const copies = ['meta', ...ALL_TABLES].map((table) => `CREATE TABLE ${backup}.${table} AS FROM ${table};`);
     return db.query(`BEGIN; ${copies.join(' ')} COMMIT`);
   };
   // DuckDB writes the rows to a log first, and leaves that behind if it fails.
   return withTemporaryPath(`${file}.wal`, () => withAttachedFile(db, file, '', copyTo));
 }
 
-/** Replaces all data by that of a backup. A backup in an older format is migrated first. */
-export async function restoreBackup({ db }: EmbeddedStore, file: string): Promise<void> {
+/** Replaces all clusters by those of a backup, and adds its known issues. A backup in an older format is migrated first. */
+export async function restoreBackup(store: EmbeddedStore, file: string): Promise<void> {
+  const { db } = store;
   await checkBackup(file);
+  const keepsKnownIssues = await canReadKnownIssues(store);
+  const copyFrom = (backup: string) =>
+    db.transaction(async (query) => {
+      await copyTables(query, backup);
+      if (!keepsKnownIssues) await query('DELETE FROM known_issues');
+      await mergeStoredIssues(query, backup);
+    });
   try {
     // The backup is read on its own first, so that its damage is not taken for the store's.
     const migrated = await openDatabase(file);
     await readAllRows(migrated).finally(() => migrated.close());
-    await withAttachedFile(db, file, '(READ_ONLY)', (backup) => db.transaction((query) => copyTables(query, backup)));
+    await withAttachedFile(db, file, '(READ_ONLY)', copyFrom);
   } catch (error) {
     const damaged =
       error instanceof StoreDamagedError ? error.path === file : /Catalog Error|Binder Error/.test(errorMessage(error));
     throw damaged ? new UserError('This backup is damaged or cut off. Nothing was changed.') : error;
   }
   db.damage = null;
+}
+
+/** A restore must also mend a store whose known issues are damaged. */
+async function canReadKnownIssues(store: EmbeddedStore): Promise<boolean> {
+  try {
+    await listStoredIssues(store);
+    return true;
+  } catch (error) {
+    if (error instanceof StoreDamagedError) return false;
+    throw error;
+  }
 }
 
 async function checkBackup(file: string): Promise<void> {

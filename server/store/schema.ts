@@ -31,9 +31,12 @@ export const MIGRATIONS: readonly string[] = [
    CREATE TABLE derived (cluster VARCHAR, name VARCHAR, stamp VARCHAR, body VARCHAR);`,
   // The rest of format 2 is in JSON: see format-1-captures.ts.
   STORE_ONLY_COLUMNS.map(({ table, name, type }) => `ALTER TABLE ${table} ADD COLUMN ${name} ${type}`).join(';'),
+  'CREATE TABLE known_issues (id BIGINT, ts BIGINT, body VARCHAR)',
 ];
 
+/** The tables in which each row belongs to a cluster. A lake has only these. */
 export const TABLES = ['clusters', 'inputs', 'writes', 'facts', 'fields', 'rates', 'derived'] as const;
+export const ALL_TABLES = [...TABLES, 'known_issues'] as const;
 
 /**
  * Matches the facts by which two imports are compared. The excerpt around a fact is not one of them, since it changes

@@ -8,6 +8,7 @@ import { countedWritesSchema } from './counted-responses';
 import { fleetSchema } from './fleet-responses';
 import { clusterSummarySchema } from './home-responses';
 import { importIdSchema, importResultSchema, importStateSchema, importTargetSchema } from './import-responses';
+import { knownIssueSchema, listedKnownIssueSchema } from './known-issues';
 import {
   briefOverviewSchema,
   capturesSchema,
@@ -196,6 +197,19 @@ export const ROUTE_SPECS = {
     response: okResponse,
   },
   removeCapture: { ...forAdmins, summary: 'Removes a capture and all that came with it', response: okResponse },
+  knownIssues: {
+    ...forReaders,
+    summary: "The known issues of the server's file, and then those of its store, oldest first",
+    response: z.array(listedKnownIssueSchema),
+  },
+  knownIssuesFile: { ...forReaders, summary: 'The known issues as a file for --known-issues', response: 'text/yaml' },
+  addKnownIssue: {
+    ...forAdmins,
+    summary: 'Stores a known issue. Adding it again changes only its expiry',
+    body: knownIssueSchema,
+    response: listedKnownIssueSchema,
+  },
+  removeKnownIssue: { ...forAdmins, summary: 'Removes a known issue from the store', response: okResponse },
   update: {
     ...forAdmins,
     summary: 'Renames a cluster or changes its labels',
@@ -204,7 +218,12 @@ export const ROUTE_SPECS = {
   },
   delete: { ...forAdmins, summary: 'Deletes a cluster', response: okResponse },
   backup: { ...forAdmins, summary: 'A consistent copy of the store', response: BINARY },
-  restore: { ...forAdmins, summary: 'Replaces the store by a backup', body: [BINARY], response: okResponse },
+  restore: {
+    ...forAdmins,
+    summary: "Replaces all clusters by a backup's, and adds its known issues",
+    body: [BINARY],
+    response: okResponse,
+  },
   embed: {
     ...clusterView,
     summary: 'summary, conditions, versions or writes, for an iframe; with .svg or .png, a picture',

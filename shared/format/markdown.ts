@@ -1,5 +1,6 @@
 // Renders a report as Markdown that is safe to paste into a bug tracker.
 import { compact } from 'es-toolkit';
+import { isBugUrl } from '../domain/bug-reference';
 import type { LogExcerpt } from '../domain/log-excerpts';
 import type { Finding, Incident, Remedy, Report, Tie, UpdateProgress } from '../domain/report';
 import { pairIncidentsWithFindings } from '../domain/report-helpers';
@@ -57,8 +58,10 @@ const renderRemedy = ({ writer, advice, snippet, documentation }: Remedy): strin
     snippet && formatYamlBlock(snippet),
   ]);
 
+const formatBug = (bug: string): string => (isBugUrl(bug) ? formatLink('known', bug) : `known: ${escapeMarkdown(bug)}`);
+
 const formatFindingHeading = ({ kind, severity, confidence, known }: Finding): string =>
-  `##### ${kind} (${severity}, ${confidence})${known ? `, ${formatLink('known', known.bug)}` : ''}`;
+  `##### ${kind} (${severity}, ${confidence})${known ? `, ${formatBug(known.bug)}` : ''}`;
 
 function renderFinding(finding: Finding): string {
   const { summary, actors, evidence, nextStep, condition, during = [] } = finding;

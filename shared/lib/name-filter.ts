@@ -1,8 +1,10 @@
 // Matches names against the filters that users type, such as `kube-*, !kube-proxy` or `=oc`.
 
 /** `*` stands for any text. A regular expression is avoided, since a user's pattern could make it very slow. */
-export function matchesGlob(pattern: string, text: string): boolean {
-  const [head = '', ...middle] = pattern.split('*');
+export const matchesGlob = (pattern: string, text: string): boolean => matchesAroundWildcards(pattern.split('*'), text);
+
+/** Whether the text is made of these parts, with any text between each two. */
+export function matchesAroundWildcards([head = '', ...middle]: readonly string[], text: string): boolean {
   const tail = middle.pop();
   if (tail === undefined) return text === head;
   if (!text.startsWith(head)) return false;

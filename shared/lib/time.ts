@@ -124,3 +124,6 @@ export function enclosingSpan(times: Iterable<number | null | undefined>): Span 
   }
   return span.from <= span.to ? span : null;
 }
+
+/** As YYYY-MM-DD. */
+export const todayInUtc = (): string => toRfc3339(wallClock()).slice(0, 'YYYY-MM-DD'.length);

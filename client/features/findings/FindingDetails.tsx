@@ -12,6 +12,7 @@ import { QuotedMessage } from '../../ui/QuotedMessage';
 import { SourceRef } from '../../ui/SourceRef';
 import { CompactButton } from '../../ui/buttons/CompactButton';
 import { CopyButton } from '../../ui/buttons/CopyButton';
+import { LinkBugButton } from '../known-issues/LinkBugButton';
 import { useSharing } from '../share/use-sharing';
 import { Fact, FindingFacts } from './FindingFacts';
 import { NextStepText } from './NextStepText';
@@ -53,6 +54,7 @@ export function FindingDetails({ finding, nextStep, incident, isLead }: Props) {
           <CopyButton size="compact-xs" getText={() => buildMarkdown(finding)}>
             Copy as Markdown
           </CopyButton>
+          <LinkBugButton finding={finding} incident={incident} />
           {compact(links)
             .filter(({ path }) => decodePathSegment(path) !== decodePathSegment(currentPath))
             .map(({ path, label }) => (

@@ -9,7 +9,7 @@ import { formatNumber } from '../../../shared/format/values';
 import { SECOND } from '../../../shared/lib/time';
 import { useCluster } from '../../lib/cluster-context';
 import { useTimeZone } from '../../lib/time-zone';
-import { ExternalLink } from '../../ui/ExternalLink';
+import { BugLink } from '../../ui/BugLink';
 import classes from './findings.module.css';
 
 /** The facts stay short. The whole lists are in the report. */
@@ -61,7 +61,7 @@ export function FindingFacts({ finding, withTime }: { finding: Finding; withTime
       {during.length > 0 && <Fact label="Meanwhile">{upperFirst(during.join('; '))}</Fact>}
       {known && (
         <Fact label="Known issue">
-          <ExternalLink href={known.bug}>{known.bug}</ExternalLink>
+          <BugLink bug={known.bug} />
         </Fact>
       )}
     </>

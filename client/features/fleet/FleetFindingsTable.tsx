@@ -10,8 +10,8 @@ import { isEmbedded } from '../../lib/environment';
 import { clusterPath } from '../../lib/page-paths';
 import { encodeUrlParams, useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
+import { BugLink } from '../../ui/BugLink';
 import { DataTable, type Columns } from '../../ui/DataTable';
-import { ExternalLink } from '../../ui/ExternalLink';
 import { Tag } from '../../ui/Tag';
 import type { TrendChartProps } from './TrendChart';
 
@@ -52,7 +52,7 @@ function renderFinding({ kind, subject, example, bug, ended }: FleetFinding) {
         <strong>{kind}</strong>
       </AppLink>{' '}
       {ended && <span className="dimmed">for a while </span>}
-      {bug && <ExternalLink href={bug}>known</ExternalLink>}
+      {bug && <BugLink bug={bug} label="known" />}
       <div className="dimmed message">{subject.replace(/^clusteroperator\//, '')}</div>
     </>
   );

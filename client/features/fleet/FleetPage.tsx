@@ -4,7 +4,7 @@ import type { Fleet } from '../../../shared/api/fleet-responses';
 import { formatCount } from '../../../shared/format/values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
 import { formatLabels, listLabelPairs } from '../../lib/label-text';
-import { clusterPath } from '../../lib/page-paths';
+import { KNOWN_ISSUES_PATH, clusterPath } from '../../lib/page-paths';
 import { toServerUrl } from '../../lib/server-text';
 import { useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
@@ -137,6 +137,7 @@ export function FleetPage() {
   );
   const tools = (
     <Group>
+      <AppLink href={KNOWN_ISSUES_PATH}>Known issues</AppLink>
       <CopyButton getText={buildEmbed}>Copy the embed</CopyButton>
       <CopyLinkButton getText={() => url.replace({ to })} />
     </Group>

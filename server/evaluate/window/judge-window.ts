@@ -6,10 +6,9 @@ import { PASSED_OVER_FORMAT } from '../../../shared/domain/report-helpers';
 import { formatCount } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import { SECOND, mergeSpans, toRfc3339OrNull, totalDuration, type Span } from '../../../shared/lib/time';
+import type { Thresholds } from '../../rules/registry';
 import type { ClusterAnalysis } from '../cluster-analysis';
 import { buildIncidents } from '../incidents/build-incidents';
-import { markKnownIssues, putKnownIncidentsLast } from '../known-issues';
-import type { Settings } from '../settings';
 import { summariseSignals } from '../signals';
 import { buildVerdict } from '../verdict';
 import { listCountedWriters, selectCountedHours, sumWrites } from './counted-writers';
@@ -60,14 +59,10 @@ function listAssumptions({ assumptions, path, setAside, nodeAuditRecords }: Inpu
   return sentences;
 }
 
-export async function judgeWindow(analysis: ClusterAnalysis, window: Span, settings: Settings): Promise<Judgement> {
+/** No finding is known yet: see `applyKnownIssues`. */
+export async function judgeWindow(analysis: ClusterAnalysis, window: Span, thresholds: Thresholds): Promise<Judgement> {
   const { cluster } = analysis;
-  const { model, captureIds, inputs, nextSteps, ...fromRules } = await findWindowFindings(
-    analysis,
-    window,
-    settings.thresholds,
-  );
-  const { findings, warnings } = markKnownIssues(fromRules.findings, settings.knownIssues);
+  const { model, captureIds, inputs, nextSteps, findings } = await findWindowFindings(analysis, window, thresholds);
   const writers = await countWriters(analysis, model, window);
   const writes = sumBy(writers, (writer) => writer.writes);
   const countedHours = selectCountedHours(analysis.model, window);
@@ -76,7 +71,7 @@ export async function judgeWindow(analysis: ClusterAnalysis, window: Span, setti
     ...summariseSignals(model, findings, writes, inputs),
     ...(countedSeconds > 0 && { countedSeconds }),
   };
-  const incidents = putKnownIncidentsLast(buildIncidents(model, { findings, nextSteps }), findings);
+  const incidents = buildIncidents(model, { findings, nextSteps });
   const report: Report = {
     schema: 1,
     cluster: { name: cluster.name, labels: cluster.labels, ...findVersions(model) },
@@ -84,7 +79,7 @@ export async function judgeWindow(analysis: ClusterAnalysis, window: Span, setti
     verdict: buildVerdict({ findings, incidents, signals }),
     signals,
     assumptions: uniq([...model.assumptions, ...inputs.flatMap(listAssumptions)]).toSorted(),
-    warnings,
+    warnings: [],
     captures: analysis.captureSummaries.filter(({ id, replacedBy }) => captureIds.includes(replacedBy ?? id)),
     inputs: sortBy(inputs, [({ format }) => format === PASSED_OVER_FORMAT, 'path']),
     operators: model.operators.map(reportOperator),

@@ -13,6 +13,8 @@ export interface WindowQuery {
   last?: number;
   /** The revision of the cluster to judge, as a link names it. By default it is the current one. */
   revision?: number;
+  /** The caller has only a grant, and must not learn of known issues that are about other findings. */
+  isGranted?: boolean;
 }
 
 /** A cluster's clock may be this far ahead of the server's. */
