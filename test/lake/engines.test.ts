@@ -135,6 +135,8 @@ const PAGES = {
   object: [routeUrl('object', { cluster, key: CONTESTED })],
   search: ['DNS', HOSTILE].map((q) => routeUrl('search', { cluster, q })),
   captures: [routeUrl('captures', { cluster })],
+  knownIssues: [routeUrl('knownIssues')],
+  knownIssuesFile: [routeUrl('knownIssuesFile')],
   compare: [routeUrl('compare', { before: '007', after: cluster })],
   fleet: [routeUrl('fleet', { base: 'job=a', sample: 'job=b' })],
   embed: PANELS.map((panel) => routeUrl('embed', { cluster, panel: `${panel}.svg` })),
@@ -273,11 +275,12 @@ function storeSuite(open, flags) {
   it('refuses every change', async () => {
     const changes = Object.entries(ROUTES).filter(([name, { method }]) => method !== 'get' && name !== 'grant');
     for (const [name, { method }] of [...changes, ['backup', ROUTES.backup]]) {
+      const body = name === 'addKnownIssue' ? '{"kind":"degraded","subject":"*","bug":"A-1"}' : '{"time":null}';
       const response = await fetch(
         server.url + routeUrl(name, { cluster, id: ROUTES[name].path.includes(':id') ? 'x' : undefined }),
         {
           method: method.toUpperCase(),
-          ...(method === 'get' ? {} : { headers: { 'Content-Type': 'application/json' }, body: '{"time":null}' }),
+          ...(method === 'get' ? {} : { headers: { 'Content-Type': 'application/json' }, body }),
         },
       );
       expect([response.status, (await response.json()).error], name).toEqual([
