@@ -41,7 +41,9 @@ export function markKnownIssues<F extends MarkableFinding>(findings: F[], issues
 function listWarnings(markedFindings: readonly Finding[], issues: readonly ListedKnownIssue[]): string[] {
   const [expired, current] = partition(issues, (issue) => issue.expired);
   const used = new Set(markedFindings.flatMap((finding) => findIssuesByReason(finding, current)));
-  const missed = new Set(markedFindings.flatMap((finding) => (finding.known ? [] : findIssuesByReason(finding, expired))));
+  const missed = new Set(
+    markedFindings.flatMap((finding) => (finding.known ? [] : findIssuesByReason(finding, expired))),
+  );
   return issues
     .filter((issue) => (issue.removable ? missed.has(issue) : !used.has(issue)))
     .map((issue) => {

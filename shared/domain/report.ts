@@ -116,7 +116,10 @@ export const findingSchema = z.object({
       seconds: z.number(),
     })
     .describe('What other data must hold, and for how long, before the lack of this finding means that it is fixed'),
-  known: z.object({ bug: z.string(), expires: z.string().nullable() }).nullable().describe('Its known issue. The bug is an issue key or a URL'),
+  known: z
+    .object({ bug: z.string(), expires: z.string().nullable() })
+    .nullable()
+    .describe('Its known issue. The bug is an issue key or a URL'),
   evidence: evidenceSchema,
 });
 

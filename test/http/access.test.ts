@@ -31,9 +31,30 @@ const ROUTES_BY_RIGHT = {
     'search',
     'embed',
   ],
-  read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'embedFleet', 'pin', 'grant', 'knownIssues', 'knownIssuesFile'],
+  read: [
+    'metrics',
+    'clusters',
+    'captures',
+    'compare',
+    'fleet',
+    'embedFleet',
+    'pin',
+    'grant',
+    'knownIssues',
+    'knownIssuesFile',
+  ],
   ingest: ['import', 'importState', 'cancelImport', 'audit', 'demo'],
-  admin: ['unpin', 'setCaptureTime', 'removeCapture', 'update', 'delete', 'backup', 'restore', 'addKnownIssue', 'removeKnownIssue'],
+  admin: [
+    'unpin',
+    'setCaptureTime',
+    'removeCapture',
+    'update',
+    'delete',
+    'backup',
+    'restore',
+    'addKnownIssue',
+    'removeKnownIssue',
+  ],
 };
 
 const START = parseTime('2025-03-04T10:00:00Z');

@@ -71,7 +71,10 @@ it('is mended by a restore if its known issues are damaged', async () => {
   const file = join(data, 'flapscope.duckdb');
   const server = await serve(['--data', folder({ 'flapscope.duckdb': await damageTable(file, 'known_issues') })]);
   await eventually(() => ask(server, '/healthz')).toEqual([503, { error: DAMAGED }]);
-  expect(await ask(server, '/api/v1/restore', { method: 'POST', body: readFileSync(file) })).toEqual([200, { ok: true }]);
+  expect(await ask(server, '/api/v1/restore', { method: 'POST', body: readFileSync(file) })).toEqual([
+    200,
+    { ok: true },
+  ]);
   expect(await ask(server, '/api/v1/known-issues')).toMatchObject([200, [{ bug: 'BUG-1' }]]);
 });
 

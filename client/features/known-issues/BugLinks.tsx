@@ -32,7 +32,11 @@ export function BugLinks({ query: { data: issues, error, refetch }, target }: Pr
         </Group>
       );
     if (server?.readOnly) return <YamlEntry target={target} />;
-    return server && <Text c="dimmed">Linking a bug needs the admin right, because it silences the finding for everyone.</Text>;
+    return (
+      server && (
+        <Text c="dimmed">Linking a bug needs the admin right, because it silences the finding for everyone.</Text>
+      )
+    );
   }
 
   return (

@@ -40,7 +40,13 @@ export function LinkBugForm({ target, onDone, onCancel }: Props) {
   return (
     <Flex component="form" onSubmit={submit} direction="column" gap={10}>
       <Group wrap="nowrap">
-        <TextInput {...BUG_FIELD} data-autofocus leftSection={<IconBug size={15} />} value={typedBug} onChange={setTypedBug} />
+        <TextInput
+          {...BUG_FIELD}
+          data-autofocus
+          leftSection={<IconBug size={15} />}
+          value={typedBug}
+          onChange={setTypedBug}
+        />
         <Button type="submit" variant="filled" loading={isPending}>
           Link
         </Button>
