@@ -2,6 +2,7 @@
 import { compact } from 'es-toolkit';
 import { routeUrl, type UrlParams } from '../../shared/api/routes';
 import type { Report } from '../../shared/domain/report';
+import { findFirstIncident } from '../../shared/domain/report-helpers';
 import { formatIncidentState } from '../../shared/format/incident-text';
 import { VERDICT_LABELS, formatDamage, formatRange } from '../../shared/format/report-text';
 import { formatCount, truncate } from '../../shared/format/values';
@@ -9,8 +10,9 @@ import { xmlElement } from '../export/xml';
 
 const MAX_MESSAGE_LENGTH = 200;
 
-/** Describes the incident that a link names, or else the first one. Without any, it gives the verdict. */
-function describeIncident({ incidents, verdict, signals }: Report, incident = incidents[0]) {
+/** Describes the incident that a link names, or else the first that is not known. Without any, it gives the verdict. */
+function describeIncident(report: Report, incident = findFirstIncident(report)) {
+  const { incidents, verdict, signals } = report;
   if (!incident) return { title: VERDICT_LABELS[verdict.level], description: verdict.headline };
   const message =
     incident.message && `${incident.message.subject} says: ${truncate(incident.message.text, MAX_MESSAGE_LENGTH)}`;
@@ -33,7 +35,7 @@ export function renderLinkPreviewTags(report: Report, origin: string, params: Ur
   const imageParams = {
     cluster: cluster.name,
     panel: 'summary.png',
-    incident: linked === incidents[0] ? undefined : linked?.id,
+    incident: linked === findFirstIncident(report) ? undefined : linked?.id,
     ...pictureParams,
   };
   const { title, description } = finding

@@ -47,7 +47,8 @@ describe('a stored known issue', () => {
       compare: (await server.text('compare', { before: cluster, after: cluster })).includes(OUTAGE.bug),
       junit: (await server.text('report', { cluster, format: 'junit' })).includes(`Known: ${OUTAGE.bug}`),
       metrics: !(await server.text('metrics')).includes('flapscope_findings{'),
-      embed: (await server.text('embed', { cluster, panel: 'summary.svg' })).includes('known'),
+      preview: (await (await fetch(`${server.url}/clusters/${cluster}`)).text()).includes('Nothing new'),
+      embed: (await server.text('embed', { cluster, panel: 'summary.svg' })).includes('Nothing new'),
     });
     const answers = async () => Object.entries(await observe());
     const where = async (isKnown) => (await answers()).flatMap(([name, known]) => (known === isKnown ? name : []));
@@ -71,12 +72,12 @@ describe('a stored known issue', () => {
   it('leaves no trace in a summary that was cached while it was there', async () => {
     const server = await start();
     const { id } = await server.add({ ...OUTAGE, subject: 'clusteroperator/dns' });
-    const [down, degraded] = [{ Available: ['False', -60 * MIN] }, { Degraded: ['True', -600 * MIN] }];
+    const [down, degraded] = [{ Available: ['False', -600 * MIN] }, { Degraded: ['True', -60 * MIN] }];
     await server.upload('lab', lines(operator('dns', down), operator('insights', degraded), savedAt(0)));
     const readHeadline = async () => (await server.json('clusters'))[0].verdict.headline;
-    expect(await readHeadline()).toMatch(/^insights/);
+    expect(await readHeadline()).toMatch(/^Operator insights/);
     await server.send('removeKnownIssue', { id });
-    expect(await readHeadline()).toMatch(/^dns/);
+    expect(await readHeadline()).toMatch(/^Operator dns/);
   });
 
   it("is added once, checked like the file's, and listed and exported with them", async () => {

@@ -1,6 +1,7 @@
 // Draws a cluster's panels as SVG, from the same rows as the pages.
 import type { PanelName, WriteFilter } from '../../../shared/api/routes';
 import { chooseAxis } from '../../../shared/charts/time-axis';
+import { findFirstIncident } from '../../../shared/domain/report-helpers';
 import { INCIDENT_GONE, formatPanelHeading } from '../../../shared/format/report-text';
 import type { WindowReport } from '../../evaluate/evaluator';
 import { buildOverview } from '../../queries/overview';
@@ -21,7 +22,8 @@ export async function renderPanelSvg(windowReport: WindowReport, panel: PanelNam
   const { title, captions } = formatPanelHeading(overview, panel, axis, query);
   const canvas = new SvgCanvas(query.theme);
   const linked = incidents.find(({ id }) => id === query.incident);
-  const scene = { canvas, overview, axis, incident: linked ?? incidents[0], operatorFilter: query.operators };
+  const incident = linked ?? findFirstIncident(overview.report);
+  const scene = { canvas, overview, axis, incident, operatorFilter: query.operators };
   if (panel === 'summary') {
     const writers = await queryIncidentWriters(scene, windowReport, query);
     drawSummary(scene, { captions, writers, warning: query.incident && !linked ? INCIDENT_GONE : '' });
