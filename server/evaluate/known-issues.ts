@@ -1,7 +1,7 @@
 // Marks the findings that already have a bug, as listed in the file of `--known-issues` or in the store.
 import { partition } from 'es-toolkit';
 import type { KnownIssue, ListedKnownIssue } from '../../shared/api/known-issues';
-import { coversReason, createSubjectCheck } from '../../shared/domain/known-issue-matching';
+import { coversReason, createSubjectCheck, listReasonsToCover } from '../../shared/domain/known-issue-matching';
 import type { Finding, Report } from '../../shared/domain/report';
 import { createAttentionCheck } from '../../shared/domain/report-helpers';
 import { todayInUtc } from '../../shared/lib/time';
@@ -15,11 +15,10 @@ export function describeKnownIssue(issue: KnownIssue & { id?: string }): ListedK
   return { ...issue, removable: issue.id !== undefined, expired };
 }
 
-/** For each of the finding's reasons, the first issue that covers it. A finding without a reason has an empty one. */
+/** For each of the finding's reasons, the first issue that covers it. */
 function findIssuesByReason(finding: MarkableFinding, issues: readonly ListedKnownIssue[]) {
   const aboutSubject = issues.filter(createSubjectCheck(finding));
-  const reasons = finding.reasons.length > 0 ? finding.reasons : [''];
-  return reasons.map((reason) => aboutSubject.find((issue) => coversReason(issue, reason)));
+  return listReasonsToCover(finding).map((reason) => aboutSubject.find((issue) => coversReason(issue, reason)));
 }
 
 export function markKnownIssues<F extends MarkableFinding>(findings: F[], issues: readonly ListedKnownIssue[]): F[] {

@@ -33,5 +33,9 @@ export function createSubjectCheck(finding: NamedObject & Pick<Finding, 'kind'>)
     kind === finding.kind && (subject === ownPattern || matchesPattern(subject, finding.subject));
 }
 
+/** A finding without a reason is matched once, as if its reason were empty. */
+export const listReasonsToCover = ({ reasons }: Pick<Finding, 'reasons'>): string[] =>
+  reasons.length > 0 ? reasons : [''];
+
 export const coversReason = (issue: KnownIssue, reason: string): boolean =>
   issue.reason === undefined || matchesPattern(issue.reason, reason);

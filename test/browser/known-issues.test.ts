@@ -42,10 +42,17 @@ describeWith(['chromium'], 'known issues', () => {
     await page.locator('[data-finding-details]').getByText('OCPBUGS-7').waitFor();
     expect(await page.getByRole('link', { name: 'OCPBUGS-7' }).count()).toBe(0);
 
+    // The bug is for another reason than this cluster has, so it is not shown as linked.
+    await page.goto(`${server.url}/clusters/other`);
+    await button(page, 'Link a bug').click();
+    await dialog.getByLabel('Only with the reason NoService').waitFor();
+    expect(await dialog.innerText()).not.toContain('OCPBUGS-7');
+    await page.keyboard.press('Escape');
+
     await page.getByRole('link', { name: 'Fleet' }).click();
     await page.getByRole('link', { name: 'Known issues' }).click();
     await page.reload();
-    await page.getByRole('link', { name: FILE_ENTRY.bug }).waitFor();
+    await page.getByRole('link', { name: 'bugs.example.com/1' }).waitFor();
     const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download all as YAML').click()]);
     expect(readFileSync(await download.path(), 'utf8')).toMatch(/bugs\.example\.com[^]*OCPBUGS-7/);
     expect(await findViolations(page)).toEqual([]);
@@ -65,7 +72,7 @@ describeWith(['chromium'], 'known issues', () => {
     await post('known-issues', JSON.stringify(FILE_ENTRY));
     for (const [path, extraHTTPHeaders, text] of [
       ['/clusters/lab', reader, 'NoPods'],
-      ['/fleet/known-issues', reader, FILE_ENTRY.bug],
+      ['/fleet/known-issues', reader, 'bugs.example.com/1'],
       ['/embed/clusters/lab/summary', admin, 'NoPods'],
     ]) {
       const page = await open(server.url + path, { extraHTTPHeaders });

@@ -16,7 +16,7 @@ export function KnownIssueItem({ issue, showsSubject }: Props) {
   const mayUnlink = useMayChangeData({ needs: 'admin' }) && removable;
   const [isAsking, question] = useDisclosure();
   const limits = compact([
-    reason === undefined ? 'Any reason' : `Only ${reason || 'without a reason'}`,
+    reason === undefined ? 'Any reason' : `Only with ${reason ? `the reason ${reason}` : 'no reason'}`,
     expires && `${expired ? 'ended on' : 'until'} ${expires}`,
     !removable && "from the server's --known-issues file",
   ]);

@@ -1,7 +1,14 @@
 // Links a bug to a finding from a cluster's page.
 import { Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { createSubjectCheck, toPlainText, toSubjectPattern } from '../../../shared/domain/known-issue-matching';
+import type { KnownIssue } from '../../../shared/api/known-issues';
+import {
+  coversReason,
+  createSubjectCheck,
+  listReasonsToCover,
+  toPlainText,
+  toSubjectPattern,
+} from '../../../shared/domain/known-issue-matching';
 import type { Finding, Incident } from '../../../shared/domain/report';
 import { useApi, useMayChangeData } from '../../lib/api-client';
 import { KNOWN_ISSUES_PATH } from '../../lib/page-paths';
@@ -17,6 +24,9 @@ function DialogContent({ finding }: { finding: Finding }) {
   // A finding is known only if each of its reasons is, so a limit to one of several would leave it as it is.
   const reason = reasons.length === 1 ? reasons[0] : undefined;
   const limit = reason ? { reason, label: `Only with the reason ${reason}` } : undefined;
+  const hasSubject = createSubjectCheck(finding);
+  const isAbout = (issue: KnownIssue): boolean =>
+    hasSubject(issue) && listReasonsToCover(finding).some((own) => coversReason(issue, own));
   return (
     <Stack gap={12}>
       <Text style={{ overflowWrap: 'anywhere' }}>
@@ -24,7 +34,7 @@ function DialogContent({ finding }: { finding: Finding }) {
         <AppLink href={KNOWN_ISSUES_PATH}>known issue</AppLink> in every cluster. It then counts in no verdict and fires
         no alert.
       </Text>
-      <BugLinks query={query} target={{ kind, subject, isAbout: createSubjectCheck(finding), limit }} />
+      <BugLinks query={query} target={{ kind, subject, isAbout, limit }} />
     </Stack>
   );
 }

@@ -1,7 +1,7 @@
 import { Group, Stack, Text, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { KnownIssue } from '../../../shared/api/known-issues';
-import { matchesPattern, toPlainText } from '../../../shared/domain/known-issue-matching';
+import { coversReason, matchesPattern, toPlainText } from '../../../shared/domain/known-issue-matching';
 import { formatNumber } from '../../../shared/format/values';
 import { useApi } from '../../lib/api-client';
 import { KNOWN_ISSUES_PATH } from '../../lib/page-paths';
@@ -24,17 +24,18 @@ export function LinkBugCard({ kind, subject, topReason, footer }: Props) {
   const query = useApi('knownIssues');
   const isAbout = (issue: KnownIssue): boolean =>
     issue.kind === kind && matchesPattern(issue.subject, toPlainText(subject));
-  const isLinked = query.data?.some((issue) => isAbout(issue) && !issue.expired);
-  const limit = topReason && {
-    reason: topReason.reason,
-    label: `Only runs with the top reason (${formatNumber(topReason.runs)})`,
-  };
+  const linked = query.data?.filter((issue) => isAbout(issue) && !issue.expired) ?? [];
+  // Once the top reason has its bug, another bug is for the other runs.
+  const limit =
+    topReason && !linked.some((issue) => coversReason(issue, topReason.reason))
+      ? { reason: topReason.reason, label: `Only runs with the top reason (${formatNumber(topReason.runs)})` }
+      : undefined;
   return (
     <Card component="section" aria-label="Link a bug" px={16} py={14} miw={0}>
       <Stack gap={10}>
         <Group justify="space-between" mih={22}>
           <Title order={2}>Link a bug</Title>
-          {query.data && (isLinked ? <Tag level="clear">Linked</Tag> : <Tag>Not linked</Tag>)}
+          {query.data && (linked.length > 0 ? <Tag level="clear">Linked</Tag> : <Tag>Not linked</Tag>)}
         </Group>
         <BugLinks key={`${kind} ${subject}`} query={query} target={{ kind, subject, isAbout, limit }} />
         <Group justify="space-between" fz="xs">
