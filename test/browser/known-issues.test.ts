@@ -74,7 +74,7 @@ describeWith(['chromium'], 'known issues', () => {
       ['/clusters/lab', reader, 'NoPods'],
       ['/fleet/known-issues', reader, 'bugs.example.com/1'],
       ['/embed/clusters/lab/summary', admin, 'NoPods'],
-    ]) {
+    ] as const) {
       const page = await open(server.url + path, { extraHTTPHeaders });
       await page.getByText(text).first().waitFor();
       await page.waitForLoadState('networkidle');

@@ -60,7 +60,10 @@ it('leaves a finding new if one of its reasons is', () => {
 });
 
 it('reads back what it exports, whatever characters that holds', async () => {
-  const awkward = fc.constantFrom(...'"\'\\#:-*&!%{[ \t\n\r\0\x7f\x85\xa0\u2028\u202e\ufeff\uffff', '\ud800', '😀');
+  const awkward = fc.constantFrom(
+    ...'"\'\\#:-*&!%{[ \t\n\r\0\x7f\x85\xa0\u2028\u202e\ufeff\uffff\ud800'.split(''),
+    '😀',
+  );
   const text = fc.oneof(
     fc.string({ unit: fc.oneof(awkward, fc.string({ unit: 'binary', maxLength: 1 })) }),
     fc.constantFrom('null', 'true', '007', '2025-03-04', '---'),

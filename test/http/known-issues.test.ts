@@ -94,7 +94,7 @@ describe('a stored known issue', () => {
       [{ expires: '2030-02-30' }, /^expires: /],
       [{ reasons: 'A' }, /reasons/],
       [{ reason: 'x'.repeat(10_000) }, /at most 10000 characters/],
-    ])
+    ] as const)
       expect(await server.add({ ...OUTAGE, ...change })).toEqual({ error: expect.stringMatching(error) });
     expect((await server.send('removeKnownIssue', { id: "1' OR '1'='1" })).status).toBe(404);
     expect(await server.json('knownIssues')).toEqual([
