@@ -15,6 +15,7 @@ import { FleetPage } from './features/fleet/FleetPage';
 import { HomePage } from './features/home/HomePage';
 import { ImportsProvider } from './features/import/ImportsProvider';
 import { TrackedIncidentPage } from './features/incidents/TrackedIncidentPage';
+import { KnownIssuesPage } from './features/known-issues/KnownIssuesPage';
 import { ObjectPage } from './features/object/ObjectPage';
 import { OperatorPage } from './features/operator/OperatorPage';
 import { WritesPage } from './features/writes/WritesPage';
@@ -53,6 +54,7 @@ const appRoutes = (
         <Route path="/fleet" component={FleetPage} />
         <Route path="/compare" component={ComparePage} />
         <Route path="/clusters/:cluster/incidents/:id">{(params) => <TrackedIncidentPage {...params} />}</Route>
+        <Route path="/fleet/known-issues" component={KnownIssuesPage} />
         <Route path="/clusters/:cluster/*?">
           {({ cluster }) => <ClusterFrame cluster={cluster} page={<ClusterSubpage />} />}
         </Route>
