@@ -23,6 +23,12 @@ export const getAuthHeaders = (token = readToken()): Record<string, string> =>
 
 const readJson = async (response: Response): Promise<unknown> => parseServerJson(await response.text());
 
+/** Flapscope gives a reason with each refusal. oauth-proxy answers with its login page once a session has ended. */
+const explainStatus = (status: number): string =>
+  status === 401 || status === 403
+    ? 'A proxy in front of Flapscope refused the request. Reload the page to log in again.'
+    : `The server answered ${status}.`;
+
 /** Sends a request, with the signed permission (`grant`) of a shared link if any. A failure is thrown as a UserError. */
 export async function sendRequest<N extends RouteName>(route: N, params: ApiParams<N>, options?: RequestOptions) {
   const { body, signal, token } = options ?? {};
@@ -33,7 +39,7 @@ export async function sendRequest<N extends RouteName>(route: N, params: ApiPara
   });
   if (response.ok) return response;
   const { error } = (await readJson(response).catch(() => ({}))) as { error?: string };
-  throw new UserError(error ?? `The server answered ${response.status}.`, response.status);
+  throw new UserError(error ?? explainStatus(response.status), response.status);
 }
 
 export async function callApi<N extends RouteName>(route: N, params: ApiParams<N> = {}, options?: RequestOptions) {

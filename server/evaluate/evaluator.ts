@@ -16,6 +16,7 @@ import { listContestedObjects } from './snapshot-episodes';
 import { buildVerdict } from './verdict';
 import { judgeWindow } from './window/judge-window';
 import type { Judgement } from './window/judgement';
+import { listNotes } from './window/window-notes';
 import { describeChanges, resolveWindow, type WindowQuery } from './window/window-query';
 
 const MAX_WINDOWS_PER_CLUSTER = 16;
@@ -62,7 +63,7 @@ export class Evaluator implements BackgroundJudge {
     const judgement = await this.judgeOnce(analysis, window);
     // A cluster's name, labels and pins can change without new facts, so they are not taken from the caches.
     const currentCluster = { ...judgement.report.cluster, name: cluster.name, labels: cluster.labels };
-    const report = { ...judgement.report, cluster: currentCluster };
+    const report = { ...judgement.report, cluster: currentCluster, notes: listNotes(cluster.pins, window) };
     const shown = { ...analysis, cluster: { ...cluster, revision: analysis.cluster.revision } };
     return { ...judgement, analysis: shown, window, report, changes: describeChanges(cluster, query.revision) };
   }

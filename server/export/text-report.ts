@@ -1,7 +1,7 @@
 // Renders a report for a terminal.
 import { compact, partition, sortBy, sumBy } from 'es-toolkit';
 import { CORE_CONDITIONS } from '../../shared/domain/model';
-import type { CaptureSummary, InputSummary, Report } from '../../shared/domain/report';
+import type { CaptureSummary, InputSummary, Note, Report } from '../../shared/domain/report';
 import { PASSED_OVER_FORMAT } from '../../shared/domain/report-helpers';
 import { distinctWriterNames } from '../../shared/domain/writes/writers';
 import {
@@ -59,6 +59,9 @@ function formatCountedWriterLines(report: Report): string[] {
   return [wrapText(COUNTED_WRITES_CAVEAT, '  '), ...table, ...formatOmitted(omitted, 'user')];
 }
 
+const formatNote = ({ at, author, text }: Note): string =>
+  formatListItem(`${compact([at, author]).join(', ')}: ${text}`);
+
 /** One line with the totals of inputs that have the same format. */
 function formatInputTotals(label: string, inputs: readonly InputSummary[]): string {
   const total = (field: 'records' | 'skipped' | 'ignored'): number => sumBy(inputs, (input) => input[field]);
@@ -113,6 +116,7 @@ export function renderTextReport(report: Report, paint: Paint): string {
   const infoLines = infos.slice(0, MAX_SHOWN.infos).map(({ kind, summary }) => formatListItem(`${kind}: ${summary}`));
   const sections = {
     'For information': [...infoLines, ...formatOmitted(infos.length - infoLines.length, 'note')],
+    Notes: (report.notes ?? []).map(formatNote),
     Operators: formatOperatorLines(report),
     Writers: formatWriterLines(report),
     'Busiest users': formatCountedWriterLines(report),

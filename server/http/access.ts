@@ -1,5 +1,6 @@
-// Finds a caller's rights from a token or a trusted proxy, and signs and verifies the grants in share links.
+// Finds a caller's name and rights from a token or a trusted proxy, and signs and verifies the grants in share links.
 import { uniq } from 'es-toolkit';
+import { isUtf8 } from 'node:buffer';
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Right } from '../../shared/api/routes';
@@ -34,6 +35,12 @@ function readToken({ headers }: IncomingMessage): string | undefined {
   return scheme.toLowerCase() === 'basic' ? credentials.slice(credentials.indexOf(':') + 1) : undefined;
 }
 
+/** Node reads a header as Latin-1, but oauth-proxy sends a name such as José in UTF-8. */
+function decodeHeader(value: string): string {
+  const bytes = Buffer.from(value, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : value;
+}
+
 /** Says why a caller with these rights may not use a route that needs another. */
 export function explainMissingRight(request: IncomingMessage, rights: Right[], needed: Right): UserError {
   if (rights.length > 0)
@@ -48,16 +55,23 @@ export class Access {
     return Boolean(this.options.proxy) || ALL_RIGHTS.some((right) => this.options.tokens[right].length > 0);
   }
 
+  /** The user whom the trusted proxy has logged in. A token names nobody, because many people share it. */
+  findUser(request: IncomingMessage): string | undefined {
+    const { proxy } = this.options;
+    // A dual-stack socket reports the IPv4 address 10.0.0.1 as ::ffff:10.0.0.1.
+    const address = request.socket.remoteAddress?.replace(/^::ffff:/, '') ?? '';
+    const user = proxy?.addresses.includes(address) ? request.headers[proxy.header.toLowerCase()] : undefined;
+    return typeof user === 'string' && user ? decodeHeader(user) : undefined;
+  }
+
   findRights(request: IncomingMessage): Right[] {
     if (!this.enabled) return ALL_RIGHTS;
     const { tokens, proxy } = this.options;
     const token = readToken(request);
     const matchesToken = (valid: string) => token && equalInConstantTime(valid, token);
     const rights = ALL_RIGHTS.filter((right) => tokens[right].some(matchesToken));
-    // A dual-stack socket reports the IPv4 address 10.0.0.1 as ::ffff:10.0.0.1.
-    const address = request.socket.remoteAddress?.replace(/^::ffff:/, '') ?? '';
-    const user = proxy?.addresses.includes(address) ? request.headers[proxy.header.toLowerCase()] : undefined;
-    if (typeof user === 'string' && user) rights.push(proxy?.admins.includes(user) ? 'admin' : 'read');
+    const user = this.findUser(request);
+    if (user) rights.push(proxy?.admins.includes(user) ? 'admin' : 'read');
     return rights.includes('admin') ? ALL_RIGHTS : uniq(rights);
   }
 

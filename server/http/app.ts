@@ -60,7 +60,8 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
       const rights = access.findRights(request);
       const grantInUse = rights.includes('read') ? undefined : access.findValidGrant(request.query.grant);
       const grant = grantInUse && pick(grantInUse, ['from', 'to', 'expires']);
-      return { version, rights, authenticated: access.enabled, readOnly: !writable, temporary, grant };
+      const user = access.findUser(request);
+      return { version, user, rights, authenticated: access.enabled, readOnly: !writable, temporary, grant };
     },
   };
 

@@ -21,7 +21,8 @@ export function createManagementHandlers(services: Services) {
   const { access, maxUploadBytes } = services;
   const writableStore = () => requireWritable(services).store;
   return {
-    pin: ({ cluster, body }) => addPin(writableStore(), cluster, body),
+    pin: ({ cluster, body, request }) =>
+      addPin(writableStore(), cluster, { ...body, author: access.findUser(request) }),
     unpin: ({ cluster, pathParam }) => removePin(writableStore(), cluster, pathParam('id')).then(() => OK),
     update: ({ cluster, body }) => updateNameAndLabels(writableStore(), cluster, body).then(() => OK),
 

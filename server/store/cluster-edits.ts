@@ -14,7 +14,7 @@ const MAX_PINS = 1000;
 /** A note protects this much time on each side of it, so that the data that it is about stays. */
 const NOTE_MARGIN = 15 * MINUTE;
 
-type PinRequest = { from?: number; to?: number; at?: number; text: string };
+type PinRequest = { from?: number; to?: number; at?: number; text: string; author?: string };
 type NameAndLabels = { name: string; labels: Labels };
 
 /** Throws if a value has changed since the caller saw it, and the caller would now change it again. */
@@ -44,8 +44,9 @@ export function updateNameAndLabels(store: EmbeddedStore, currentName: string, c
   });
 }
 
-/** Returns the new pin, or an existing one with the same text that already covers it. */
-export async function addPin(store: EmbeddedStore, name: string, { from, to, at, text }: PinRequest): Promise<Pin> {
+/** Returns the new pin, or an existing one with the same text and author that already covers it. */
+export async function addPin(store: EmbeddedStore, name: string, request: PinRequest): Promise<Pin> {
+  const { from, to, at, text, author } = request;
   // A pin cannot reach far into the future, because that would switch retention off.
   const maxTo = wallClock() + NOTE_MARGIN;
   const span =
@@ -54,8 +55,10 @@ export async function addPin(store: EmbeddedStore, name: string, { from, to, at,
     throw new UserError('A pin needs "at", or "from" and "to" in that order.');
   if (at !== undefined && !text.trim()) throw new UserError('A note needs some text.');
   const pin: Pin = { id: randomUUID(), from: span.from, to: span.to, at: at ?? null, text: text.trim().toWellFormed() };
+  // A kept window has no author, so that one pin serves everyone who shares it.
+  if (at !== undefined && author) pin.author = author;
   const coversPin = (old: Pin) =>
-    old.at === pin.at && old.text === pin.text && old.from <= pin.from && old.to >= pin.to;
+    old.at === pin.at && old.text === pin.text && old.author === pin.author && old.from <= pin.from && old.to >= pin.to;
   let existing: Pin | undefined;
   await store.updateCluster(name, (cluster) => {
     existing = cluster.pins.find(coversPin);

@@ -7,6 +7,7 @@ import {
   findingSchema,
   locationFields,
   nextStepSchema,
+  noteSchema,
   reportSchema,
   statusFields,
 } from '../domain/report';
@@ -20,7 +21,12 @@ export const revision = z
 export const capturesSchema = z.array(captureSummarySchema);
 
 /** A pin is a user's comment on the moment `at` or, without one, a window that retention must keep. */
-export const pinSchema = spanSchema.extend({ id: z.string(), at: instantOrNull, text: z.string() });
+export const pinSchema = spanSchema.extend({
+  id: z.string(),
+  at: instantOrNull,
+  text: z.string(),
+  author: noteSchema.shape.author,
+});
 
 const intervalSchema = z.object({
   ...statusFields,

@@ -4,6 +4,7 @@ import { spanSchema } from './response-fields';
 
 export const serverInfoSchema = z.object({
   version: z.string(),
+  user: z.string().optional().describe('The caller, if a trusted proxy has logged them in'),
   rights: z.array(z.enum(['read', 'ingest', 'admin'])),
   authenticated: z.boolean().describe('Whether the server asks for credentials at all'),
   readOnly: z.boolean(),

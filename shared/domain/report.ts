@@ -239,6 +239,12 @@ const operatorSummarySchema = z.object({
   unseenTransitions: numbersByName.describe('Further changes that must have happened, though no source shows them'),
 });
 
+export const noteSchema = z.object({
+  at: z.string().describe('The moment that it is about, in RFC 3339'),
+  text: z.string(),
+  author: z.string().optional().describe('Who wrote the note, if a trusted proxy had logged them in'),
+});
+
 export const reportSchema = z.object({
   schema: z.literal(1),
   cluster: z.object({
@@ -274,10 +280,12 @@ export const reportSchema = z.object({
     .default([])
     .describe('In the order in which to look at them. Each warning and critical finding is in one'),
   update: updateSchema.nullable().default(null).describe('The update that is running, or that pools still follow'),
+  notes: z.array(noteSchema).optional().describe("Users' notes in this window, by time. Absent if there are none"),
 });
 
 export type InputSummary = z.infer<typeof inputSchema>;
 export type CaptureSummary = z.infer<typeof captureSummarySchema>;
+export type Note = z.infer<typeof noteSchema>;
 export type Labels = z.infer<typeof labelsSchema>;
 export type NextStep = z.infer<typeof nextStepSchema>;
 export type Finding = z.infer<typeof findingSchema>;

@@ -1,7 +1,7 @@
 // Renders a report as Markdown that is safe to paste into a bug tracker.
 import { compact } from 'es-toolkit';
 import type { LogExcerpt } from '../domain/log-excerpts';
-import type { Finding, Incident, Remedy, Report, Tie, UpdateProgress } from '../domain/report';
+import type { Finding, Incident, Note, Remedy, Report, Tie, UpdateProgress } from '../domain/report';
 import { pairIncidentsWithFindings } from '../domain/report-helpers';
 import { COUNTED_WRITES_CAVEAT, listBusiestCountedWriters } from './counted-text';
 import { MAX_COMMENT_LENGTH, PARAGRAPH_BREAK, fitParagraphs, type Paragraph } from './fit-paragraphs';
@@ -87,8 +87,8 @@ const renderFindingBriefly = (finding: Finding): string =>
     `- Next: ${formatSentence(finding.nextStep)}\n- Its details and evidence are left out.`,
   ].join(PARAGRAPH_BREAK);
 
-/** A paragraph that stands for an incident or a finding is counted if it is left out. */
-type ReportParagraph = Paragraph & { standsFor?: 'incident' | 'finding' };
+/** A paragraph that stands for an incident, a finding or a note is counted if it is left out. */
+type ReportParagraph = Paragraph & { standsFor?: 'incident' | 'finding' | 'note' };
 
 const toFindingParagraph = (finding: Finding, rank: number, heading?: Paragraph): ReportParagraph => ({
   text: renderFinding(finding),
@@ -134,6 +134,15 @@ const renderUpdate = (update: UpdateProgress): string =>
     ...listUpdateDetails(update).map((line) => `- ${escapeMarkdown(line)}`),
   ].join('\n');
 
+function renderNotes(notes: readonly Note[] = []): ReportParagraph[] {
+  const heading: Paragraph = { text: '#### Notes', rank: RANKS.otherFinding };
+  const items = notes.map(({ at, author, text }): ReportParagraph => {
+    const origin = compact([at, author && formatCode(author)]).join(', ');
+    return { text: `- ${origin}: ${escapeMarkdown(text)}`, rank: RANKS.otherFinding, heading, standsFor: 'note' };
+  });
+  return items.length > 0 ? [heading, ...items] : [];
+}
+
 function renderCountedWriters(report: Report): string {
   const { rows, omitted } = listBusiestCountedWriters(report);
   if (rows.length === 0) return '';
@@ -162,7 +171,7 @@ function renderCaveats({ verdict: { blindSpots }, assumptions, warnings, inputs 
 }
 
 function describeShortening(omitted: readonly ReportParagraph[]): string {
-  const counts = (['incident', 'finding'] as const).flatMap((noun) => {
+  const counts = (['incident', 'finding', 'note'] as const).flatMap((noun) => {
     const { length } = omitted.filter(({ standsFor }) => standsFor === noun);
     return length > 0 ? formatCount(length, noun) : [];
   });
@@ -204,6 +213,7 @@ export function renderMarkdownReport(report: Report, { url, only }: { url?: stri
           renderIncident(pair.incident, pair.findings, index),
         )),
     ...toParagraphs(RANKS.caveats, infoCount > 0 && `Left out: ${formatCount(infoCount, 'finding')} of severity info.`),
+    ...(only ? [] : renderNotes(report.notes)),
     ...toParagraphs(RANKS.otherFinding, !only && renderCountedWriters(report)),
     ...toParagraphs(RANKS.caveats, renderCaveats(report), url && formatLink('Open in Flapscope', url)),
   ]);

@@ -4,7 +4,7 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useEffect, useRef, type KeyboardEvent, type SyntheticEvent } from 'react';
 import { UserError } from '../../../shared/lib/errors';
 import { parseTime, toRfc3339 } from '../../../shared/lib/time';
-import { callApi } from '../../lib/api-client';
+import { callApi, useServerInfo } from '../../lib/api-client';
 import { useCluster } from '../../lib/cluster-context';
 import { ErrorBanner } from '../../ui/ErrorBanner';
 import { Timestamp } from '../../ui/Timestamp';
@@ -28,6 +28,7 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 
 export function NoteForm({ at }: { at: number }) {
   const { cluster, overview, url } = useCluster();
+  const author = useServerInfo()?.user;
   const queryClient = useQueryClient();
   const [text, setText] = useInputState('');
   const field = useRef<HTMLTextAreaElement>(null);
@@ -53,8 +54,9 @@ export function NoteForm({ at }: { at: number }) {
         <Text fw={600}>
           New note at <Timestamp at={at} />
         </Text>
-        <Text c="dimmed" fz="xs">
-          Click the timeline to move it. Everyone who opens this cluster will see it.
+        <Text className="message" c="dimmed" fz="xs">
+          Click the timeline to move it. Everyone who opens this cluster will see it
+          {author && `, with your name (${author})`}.
         </Text>
       </div>
       <Textarea {...NOTE_FIELD} ref={field} value={text} onChange={setText} onKeyDown={submitOnEnter} />

@@ -7,9 +7,9 @@ import { INLINE_CONFIRMATION, RemovalConfirmation } from '../../ui/RemovalConfir
 import { Timestamp } from '../../ui/Timestamp';
 import { NoteNumber } from './NoteNumber';
 
-export type Note = { id: string; number: number; at: number; text: string };
+export type Note = { id: string; number: number; at: number; text: string; author?: string };
 
-export function NoteItem({ note: { id, number, at, text }, canRemove }: { note: Note; canRemove: boolean }) {
+export function NoteItem({ note: { id, number, at, text, author }, canRemove }: { note: Note; canRemove: boolean }) {
   const { cluster } = useCluster();
   const [isAsking, question] = useDisclosure();
   return (
@@ -32,6 +32,11 @@ export function NoteItem({ note: { id, number, at, text }, canRemove }: { note: 
         )}
       </Group>
       <Text className="message">{text}</Text>
+      {author && (
+        <Text className="message" c="dimmed" fz="xs">
+          by {author}
+        </Text>
+      )}
       {isAsking && (
         <RemovalConfirmation
           {...INLINE_CONFIRMATION}

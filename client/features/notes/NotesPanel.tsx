@@ -15,7 +15,7 @@ export function NotesPanel() {
   const draftTime = parseTime(url.params.at);
   const isWriting = useMayAddNotes() && draftTime !== null;
   const notes: Note[] = overview.pins
-    .flatMap(({ id, at, text }) => (at === null ? [] : [{ id, at, text }]))
+    .flatMap(({ id, at, text, author }) => (at === null ? [] : [{ id, at, text, author }]))
     .map((note, index) => ({ ...note, number: index + 1 }));
   if (notes.length === 0 && !isWriting) return null;
   return (

@@ -11,6 +11,7 @@ import { NAMED_PLURALS, NODE_LEASE_NAMESPACE } from './named-objects';
 export interface ClusterNames {
   objects: string[];
   writers: Writer[];
+  authors: string[];
   paths: string[];
   messages: string[];
 }
@@ -50,6 +51,7 @@ export async function collectClusterNames(analysis: ClusterAnalysis): Promise<Cl
   return {
     objects: uniq(compact(objects)),
     writers: [...writers, ...model.countedHours.flatMap(({ counts }) => counts)],
+    authors: uniq(compact(cluster.pins.map(({ author }) => author))),
     paths: inputs.map(({ path }) => path),
     messages: uniq(facts.flatMap(listMessages)),
   };

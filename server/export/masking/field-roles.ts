@@ -47,7 +47,7 @@ const FIELDS: Record<Role, string[]> = {
     'auditId',
   ],
   term: ['operator', 'operators.name', 'all.name', 'type', 'phase', 'verb', 'verbs.name', 'subresource', 'operation'],
-  user: ['user', 'users.name', 'resources.busiest'],
+  user: ['user', 'author', 'authors', 'users.name', 'resources.busiest'],
   manager: ['manager'],
   actor: ['actors'],
   writer: ['series.name', 'managers.name', 'partners', 'facts.value'],
