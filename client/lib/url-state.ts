@@ -91,6 +91,9 @@ export function encodeUrlParams(params: PageParams): string {
 export const buildChangedAddress = (change: PageParams): string =>
   readAddress().pathname + encodeUrlParams({ ...readRawParams(), ...change });
 
+/** A link to the current page with a change applied. The page itself stays as it is. */
+export const buildChangedLink = (change: PageParams): string => location.origin + buildChangedAddress(change);
+
 export function useUrlState(): UrlState {
   const [, navigate] = useLocation();
   // This only subscribes to changes. The router's value is not used because it is already partly decoded.

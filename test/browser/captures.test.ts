@@ -138,7 +138,8 @@ describeWith(['chromium'], 'captures', () => {
     const page = await openCluster('corrected', OUTAGE, auditOf({ start: T0 - DAY }));
     const start = page.locator('[data-finding-details]');
     const outage = await start.innerText();
-    await copyLink(page);
+    await page.goto(await copyLink(page));
+    await capture(page, 2).waitFor();
     expect(await button(page, 'Correct time of capture 2').count()).toBe(0);
     await button(page, 'Correct time of capture 1').dblclick();
     const field = page.getByLabel('When it was taken');
@@ -196,7 +197,7 @@ describeWith(['chromium'], 'captures', () => {
     await button(page, 'Dismiss').click();
     expect(await importSummary(page).count()).toBe(0);
 
-    await copyLink(page);
+    await page.goto(await copyLink(page));
     await addData(page, { 'told.log': blipsOf() });
     await page.getByRole('dialog').waitFor({ state: 'detached' });
     expect(await importSummary(page).innerText()).toContain('nothing new');

@@ -136,7 +136,10 @@ describeWith(['chromium'], 'compare', () => {
     const page = await compare('before=long&after=short');
     await button(page, 'Copy link').click();
     await page.getByText('Link copied').waitFor();
-    expect(await readClipboard(page)).toMatch(/beforeRevision=.*afterRevision=/);
+    const link = await readClipboard(page);
+    expect(link).toMatch(/beforeRevision=.*afterRevision=/);
+    expect(readParams(page)).toEqual({ before: 'long', after: 'short' });
+    await page.goto(link);
     await page.getByLabel('Cluster after').selectOption('long');
     expect(Object.keys(readParams(page))).toEqual(['before', 'after', 'beforeFrom', 'beforeTo', 'beforeRevision']);
     await button(page, 'Time before').click();

@@ -3,7 +3,7 @@ import { EmptyState } from '@mantine/core';
 import { pick } from 'es-toolkit';
 import type { Comparison } from '../../../shared/api/compare-responses';
 import { useApi } from '../../lib/api-client';
-import { useUrlState } from '../../lib/url-state';
+import { buildChangedLink, useUrlState } from '../../lib/url-state';
 import { QueryResult } from '../../ui/QueryResult';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
@@ -35,13 +35,13 @@ export function ComparePage() {
   // The previous answer stays on the screen, dimmed, while the next one loads. It must not get into a link.
   const result = hasBothSides && !query.isPlaceholderData ? query.data : undefined;
   // A link names both windows and revisions, so that later data does not change what it shows.
-  const freezeWindowsInUrl = ({ before, after }: Comparison): string =>
-    url.replace({
+  const buildLink = ({ before, after }: Comparison): string =>
+    buildChangedLink({
       ...toWindowParams('before', findJudgedWindow(before)),
       ...toWindowParams('after', findJudgedWindow(after)),
     });
   const linkButton = hasBothSides && query.data && (
-    <CopyLinkButton getText={() => (result ? freezeWindowsInUrl(result) : location.href)} />
+    <CopyLinkButton getText={() => (result ? buildLink(result) : location.href)} />
   );
   const isStale = hasBothSides && query.isPlaceholderData;
   return (

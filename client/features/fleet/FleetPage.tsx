@@ -1,5 +1,5 @@
 // The page that shows how often each finding occurs across many CI runs.
-import { EmptyState, Group } from '@mantine/core';
+import { EmptyState } from '@mantine/core';
 import type { Fleet } from '../../../shared/api/fleet-responses';
 import { formatCount } from '../../../shared/format/values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
@@ -14,13 +14,12 @@ import { QueryResult } from '../../ui/QueryResult';
 import { ShellCommand } from '../../ui/ShellCommand';
 import { TablePanel } from '../../ui/TablePanel';
 import { Timestamp } from '../../ui/Timestamp';
-import { CopyButton } from '../../ui/buttons/CopyButton';
-import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { CsvButton, csvColumnsFromFields, type CsvColumns } from '../../ui/buttons/CsvButton';
 import { LinkButton } from '../../ui/buttons/LinkButton';
 import { Card } from '../../ui/layout/Card';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
+import { FleetShareButtons } from '../share/FleetShareButtons';
 import { formatIframe } from '../share/iframe-snippet';
 import { FleetFindingsTable, useFleet, type FleetFinding } from './FleetFindingsTable';
 import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
@@ -120,8 +119,8 @@ export function FleetPage() {
   const { labels, base, sample, to: frozenAt } = url.params;
   // A link or an embed names its last run's end, so that later runs do not change what it shows.
   const to = frozenAt ?? query.data?.runs.at(-1)?.at ?? undefined;
-  const buildEmbed = (): string => {
-    const { search } = new URL(toServerUrl('fleet', { labels, base, sample, to }), location.origin);
+  const buildEmbed = (end?: string): string => {
+    const { search } = new URL(toServerUrl('fleet', { labels, base, sample, to: end }), location.origin);
     return formatIframe(`${location.origin}/embed/fleet${search}`, 'Fleet', 400);
   };
   const description = (
@@ -135,12 +134,7 @@ export function FleetPage() {
       )}
     </>
   );
-  const tools = (
-    <Group>
-      <CopyButton getText={buildEmbed}>Copy the embed</CopyButton>
-      <CopyLinkButton getText={() => url.replace({ to })} />
-    </Group>
-  );
+  const tools = <FleetShareButtons to={to} buildEmbed={buildEmbed} />;
   return (
     <CenteredPage name="Fleet" heading="How often, and is it new?" description={description} tools={tools}>
       <LabelFilters fleet={query.data} />

@@ -10,7 +10,7 @@ import { toServerUrl } from '../../lib/server-text';
 import { DialogSection } from '../../ui/DialogSection';
 import { CopyButton } from '../../ui/buttons/CopyButton';
 import { formatIframe } from './iframe-snippet';
-import { useSharing } from './use-sharing';
+import { useSharing, type LinkKind } from './use-sharing';
 
 const PANEL_OPTIONS = PANELS.map((value) => ({ value, label: upperFirst(value) }));
 const FORMAT_OPTIONS = [
@@ -25,7 +25,7 @@ const THEME_OPTIONS = [
 ] as const;
 const IFRAME_HEIGHT_PX = 480;
 const IFRAME_NOTICE = "The server must allow the document's site with --embed-origin.";
-const LOGIN_NOTICE = 'An embed cannot ask for a token, so it needs the box above or a login through a proxy.';
+const LOGIN_NOTICE = 'An embed cannot ask for a token, so it needs a grant or a login through a proxy.';
 
 const EmbedSelect = NativeSelect.withProps({ size: 'xs', flex: '1 1 130px' });
 
@@ -33,17 +33,19 @@ type Props = {
   panel: PanelName;
   format: (typeof FORMAT_OPTIONS)[number]['value'];
   theme: (typeof THEME_OPTIONS)[number]['value'];
-  withGrant: boolean;
+  kind: LinkKind;
 };
 
 /** The button that copies the embed, and then the text that it copied. */
-function EmbedSnippet({ panel, format, theme, withGrant }: Props) {
+function EmbedSnippet({ panel, format, theme, kind }: Props) {
   const { cluster, url } = useCluster();
-  const { pinWindow } = useSharing(withGrant);
+  const { obtainWindow } = useSharing(kind);
   const [snippet, setSnippet] = useState('');
   const buildSnippet = async (): Promise<string> => {
     const isIframe = format === 'iframe';
-    const view = { ...pick(url.params, ['zoom', 'incident', ...FILTER_PARAMS]), ...(await pinWindow()), theme };
+    const view = { ...pick(url.params, ['zoom', 'incident', ...FILTER_PARAMS]), ...(await obtainWindow()), theme };
+    // A live summary must go on to the next incident, and not stay with the one that is open now.
+    if (kind === 'live') delete view.incident;
     const address =
       location.origin + toServerUrl('embed', { ...view, cluster, panel: isIframe ? panel : `${panel}.${format}` });
     const text = isIframe ? formatIframe(address, `${cluster}: ${panel}`, IFRAME_HEIGHT_PX) : address;
@@ -60,15 +62,16 @@ function EmbedSnippet({ panel, format, theme, withGrant }: Props) {
   );
 }
 
-export function EmbedSection({ withGrant }: Pick<Props, 'withGrant'>) {
+export function EmbedSection({ kind }: Pick<Props, 'kind'>) {
   const [panel, setPanel] = useInputState<Props['panel']>('conditions');
   const [format, setFormat] = useInputState<Props['format']>('iframe');
   const [theme, setTheme] = useInputState<Props['theme']>('light');
-  const needsLogin = useServerInfo()?.authenticated && !withGrant;
-  const choices = { panel, format, theme, withGrant };
+  const needsLogin = useServerInfo()?.authenticated && kind !== 'granted';
+  const choices = { panel, format, theme, kind };
   const notices = compact([format === 'iframe' && IFRAME_NOTICE, needsLogin && LOGIN_NOTICE]);
+  const description = `One panel, with ${kind === 'live' ? 'the newest data' : 'the zoom'} and the filters of this page.`;
   return (
-    <DialogSection title="In a document" description="One panel, with the zoom and the filters of this page.">
+    <DialogSection title="In a document" description={description}>
       <Group align="end" gap={8}>
         <EmbedSelect label="Panel" data={PANEL_OPTIONS} value={panel} onChange={setPanel} />
         <EmbedSelect label="As" data={FORMAT_OPTIONS} value={format} onChange={setFormat} />

@@ -6,21 +6,21 @@ import { CopyButton } from '../../ui/buttons/CopyButton';
 import { EmbedSection } from './EmbedSection';
 import { FileSection } from './FileSection';
 import { SharedWindow } from './SharedWindow';
-import { useSharing } from './use-sharing';
+import { useSharing, type LinkKind } from './use-sharing';
 
 /** The dialog that shares a cluster's current window as a link, an embed or a file. */
 export function ShareForm() {
-  const [withGrant, setWithGrant] = useState(false);
-  const { buildLink, buildMarkdown } = useSharing(withGrant);
+  const [kind, setKind] = useState<LinkKind>('moment');
+  const { buildLink, buildMarkdown } = useSharing(kind);
   return (
     <Stack gap={16}>
-      <SharedWindow withGrant={withGrant} onChange={setWithGrant} />
+      <SharedWindow kind={kind} onChange={setKind} />
       <DialogSection
         title="In a chat or a bug"
-        description="The Markdown has the findings, their evidence and the link. It is not masked."
+        description="The Markdown has the findings, their evidence, the notes and a link to this moment. It is not masked."
       >
-        {/* The key takes "Copied" away when the box changes, because what was copied no longer agrees with it. */}
-        <Group key={String(withGrant)}>
+        {/* The key takes "Copied" away when the kind changes, because what was copied no longer agrees with it. */}
+        <Group key={kind}>
           <CopyButton variant="filled" leftSection={<IconLink size={14} />} getText={buildLink}>
             Copy the link
           </CopyButton>
@@ -29,7 +29,7 @@ export function ShareForm() {
           </CopyButton>
         </Group>
       </DialogSection>
-      <EmbedSection withGrant={withGrant} />
+      <EmbedSection kind={kind} />
       <FileSection />
     </Stack>
   );

@@ -1,10 +1,17 @@
 import { IconLink } from '@tabler/icons-react';
-import type { ComponentProps } from 'react';
-import { CopyButton } from './CopyButton';
+import { CopyButton, type CopyChoice, type Copyable } from './CopyButton';
 
-/** The main button of a page's header, which copies a link to the page. */
-export const CopyLinkButton = (props: ComponentProps<typeof CopyButton>) => (
-  <CopyButton variant="filled" leftSection={<IconLink size={14} />} successLabel="Link copied" {...props}>
+export const LINK_COPIED = 'Link copied';
+
+/** The main button of a page's header, which copies a link to the page. `choices` are all its kinds of link. */
+export const CopyLinkButton = ({ choices, ...copyable }: Copyable & { choices?: CopyChoice[] }) => (
+  <CopyButton
+    variant="filled"
+    leftSection={<IconLink size={14} />}
+    successLabel={LINK_COPIED}
+    menu={choices && { label: 'Choose a kind of link', choices }}
+    {...copyable}
+  >
     Copy link
   </CopyButton>
 );
