@@ -4,6 +4,11 @@ namespace: flapscope
 resources:
   - rbac.yaml
   - server.yaml
+components:
+  # These need APIs that not every cluster has. Uncomment those that you want: see docs/operating.md.
+  # - service-monitor
+  # - oauth-proxy
+  # - console-link
 configMapGenerator:
   - name: flapscope-kubeconfig
     files:

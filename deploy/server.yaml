@@ -12,6 +12,8 @@ apiVersion: v1
 kind: Service
 metadata:
   name: flapscope
+  labels:
+    app.kubernetes.io/name: flapscope
   annotations:
     # OpenShift creates this Secret. On other Kubernetes distributions, create it with: kubectl create secret tls
     service.beta.openshift.io/serving-cert-secret-name: flapscope-tls
@@ -59,9 +61,6 @@ spec:
             - --kubeconfig=/etc/flapscope/kubeconfig.yaml
             - --tls-cert=/etc/tls/tls.crt
             - --tls-key=/etc/tls/tls.key
-            # With oauth-proxy in this pod, add these. Do not use X-Forwarded-User, which it cuts at the @.
-            # - --proxy-header=X-Forwarded-Email
-            # - --proxy-admin=ada@example.com
           envFrom:
             # This Secret must hold FLAPSCOPE_READ_TOKEN, FLAPSCOPE_INGEST_TOKEN and FLAPSCOPE_ADMIN_TOKEN.
             - secretRef:

@@ -27,12 +27,12 @@ export async function freePorts(count) {
   return [...ports];
 }
 
-/** A self-signed certificate for 127.0.0.1. */
-export function certificate() {
+/** A self-signed certificate for 127.0.0.1, or for another name such as `DNS:example.com`. */
+export function certificate(altName = 'IP:127.0.0.1') {
   const home = folder();
   const cert = join(home, 'tls.crt');
   const key = join(home, 'tls.key');
-  const command = 'req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  const command = `req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=${altName}`;
   execFileSync('openssl', [...command.split(' '), '-keyout', key, '-out', cert], { stdio: 'pipe' });
   return { cert, key };
 }
