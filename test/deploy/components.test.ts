@@ -4,6 +4,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import https from 'node:https';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
+import { HOUR, wallClock } from '../../shared/lib/time';
 import { KUBERNETES, kubeconfig, startKubernetes } from '../support/kubernetes';
 import { buildWritesLog, certificate, eventList, eventually, freePorts, retried } from '../support/live';
 import { describeWith, findProgram, folder, serve, start } from '../support/product';
@@ -75,6 +76,8 @@ describeWith([...KUBERNETES, 'prometheus'], 'the optional components', () => {
     expect(services).toMatchObject([{ metadata: { name: 'flapscope' }, spec: { ports: [{ name: endpoint.port }] } }]);
     expect(findPort(pod.containers[0], services[0])).toBeDefined();
 
+    const setConsole = await kubernetes.addOperator('console');
+    await setConsole('True', { Available: ['False', wallClock() - HOUR, 'NoPods'] });
     const { cert, key } = certificate(`DNS:${SERVICE_HOST}`);
     const accessArgs = pod.containers[0].args.filter((arg) => /^--(?:proxy|public)-/.test(arg));
     const watched = kubeconfig({ local: [kubernetes.cluster, await kubernetes.account('flapscope')] });
@@ -94,7 +97,8 @@ describeWith([...KUBERNETES, 'prometheus'], 'the optional components', () => {
     expect(await post('pins', asUser, note)).toBe(200);
     expect(await post('pins', { ...asUser, origin: 'https://other.example.org' }, note)).toBe(403);
 
-    // One operator flaps and two users fight over it.
+    // Beside the outage of console, which is critical, dns flaps and two users fight over it.
+    await eventually(() => server.output.stderr).toContain('watch clusteroperators');
     const setAvailable = await kubernetes.addOperator('dns');
     for (let round = 0; round < 5; round++) for (const status of ['False', 'True']) await setAvailable(status);
     await kubernetes.fight('dns', 10);
