@@ -55,7 +55,8 @@ export function SharedWindow({ kind, onChange }: Props) {
       )}
       <div>
         <Text className="message">
-          <strong>{overview.report.cluster.name}</strong> · {isLive ? describeLiveWindow(findLiveWindow(url), zone) : window}
+          <strong>{overview.report.cluster.name}</strong> ·{' '}
+          {isLive ? describeLiveWindow(findLiveWindow(url), zone) : window}
         </Text>
         <Text c="dimmed" fz="xs" lh="16px">
           {(isLive ? FOLLOW_LIVE : THIS_MOMENT).description}

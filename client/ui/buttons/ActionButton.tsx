@@ -36,7 +36,15 @@ export function ActionButton({ action, successLabel, menu, children, leftSection
   };
   const success = isSuccess && { leftSection: <IconCheck size={14} />, miw: width };
   const button = (
-    <Button {...rest} ref={element} renderRoot={renderFocusable} loading={isPending} leftSection={leftSection} {...success} onClick={onClick}>
+    <Button
+      {...rest}
+      ref={element}
+      renderRoot={renderFocusable}
+      loading={isPending}
+      leftSection={leftSection}
+      {...success}
+      onClick={onClick}
+    >
       <span aria-live="polite">{isSuccess ? variables.successLabel : children}</span>
     </Button>
   );
