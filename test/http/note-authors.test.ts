@@ -52,7 +52,7 @@ it('gives the author in each export as text, and masks every author', async () =
   await addPin({ at: AT, text: 'Asked *grace.hopper*\n# why' }, { [HEADER]: 'lovelace' });
   await addPin({ at: '2025-03-05T10:00:00Z', text: 'Outside the window' }, { [HEADER]: 'grace.hopper@example.com' });
   const expected = {
-    json: '"author": "lovelace"',
+    json: '"author":"lovelace"',
     html: '"author":"lovelace"',
     markdown: `- ${AT}, \`lovelace\`: Asked \\*grace.hopper\\* \\# why\n`,
     text: `  ${AT}, lovelace: Asked *grace.hopper* # why\n`,

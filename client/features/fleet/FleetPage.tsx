@@ -1,5 +1,5 @@
 // The page that shows how often each finding occurs across many CI runs.
-import { EmptyState } from '@mantine/core';
+import { EmptyState, Group } from '@mantine/core';
 import type { Fleet } from '../../../shared/api/fleet-responses';
 import { formatCount } from '../../../shared/format/values';
 import { SECOND, parseTime } from '../../../shared/lib/time';
@@ -19,7 +19,7 @@ import { LinkButton } from '../../ui/buttons/LinkButton';
 import { Card } from '../../ui/layout/Card';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
-import { FleetShareButtons } from '../share/FleetShareButtons';
+import { FleetEmbedButton, FleetLinkButton } from '../share/FleetShareButtons';
 import { formatIframe } from '../share/iframe-snippet';
 import { FleetFindingsTable, useFleet, type FleetFinding } from './FleetFindingsTable';
 import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
@@ -134,7 +134,12 @@ export function FleetPage() {
       )}
     </>
   );
-  const tools = <FleetShareButtons to={to} buildEmbed={buildEmbed} />;
+  const tools = (
+    <Group>
+      <FleetEmbedButton to={to} buildEmbed={buildEmbed} />
+      <FleetLinkButton to={to} />
+    </Group>
+  );
   return (
     <CenteredPage name="Fleet" heading="How often, and is it new?" description={description} tools={tools}>
       <LabelFilters fleet={query.data} />

@@ -47,6 +47,7 @@ export function SharedWindow({ kind, onChange }: Props) {
       {overview.live && (
         <SegmentedControl
           size="xs"
+          bg="var(--grid)"
           aria-label="Kind of link"
           data={KIND_OPTIONS}
           value={isLive ? 'live' : 'moment'}

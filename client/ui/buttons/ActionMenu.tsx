@@ -12,7 +12,13 @@ type Props = ActionChoices & Pick<ButtonProps, 'variant'> & { onChoose: (action:
 
 /** The arrow beside an `ActionButton`, and the menu that it opens. */
 export const ActionMenu = ({ label, choices, variant, onChoose }: Props) => (
-  <Menu position="bottom-end" shadow="md" width={MENU_WIDTH_PX} withInitialFocusPlaceholder={false}>
+  <Menu
+    position="bottom-end"
+    shadow="md"
+    width={MENU_WIDTH_PX}
+    withinPortal={false}
+    withInitialFocusPlaceholder={false}
+  >
     <Menu.Target>
       <Button variant={variant} px={6} ml={variant === 'filled' ? 1 : 0} aria-label={label}>
         <IconChevronDown size={14} />
@@ -22,7 +28,7 @@ export const ActionMenu = ({ label, choices, variant, onChoose }: Props) => (
       {choices.map((choice) => (
         <Menu.Item key={choice.label} onClick={() => onChoose(choice)}>
           <Text fw={600}>{choice.label}</Text>
-          <Text c="dimmed" fz="xs" lh="16px">
+          <Text fz="xs" lh="16px">
             {choice.description}
           </Text>
         </Menu.Item>
