@@ -2,6 +2,8 @@ import { Button, Menu, Text, type ButtonProps } from '@mantine/core';
 import { IconChevronDown } from '@tabler/icons-react';
 
 const MENU_WIDTH_PX = 280;
+/** Mantine rounds only the last child of a group, which the arrow is not while its menu is open. */
+const ARROW_CORNERS = { borderRadius: '0 var(--mantine-radius-default) var(--mantine-radius-default) 0' };
 
 export type Action = { action: () => Promise<unknown>; successLabel: string };
 export type Choice = { label: string; description: string };
@@ -20,7 +22,7 @@ export const ActionMenu = ({ label, choices, variant, onChoose }: Props) => (
     withInitialFocusPlaceholder={false}
   >
     <Menu.Target>
-      <Button variant={variant} px={6} ml={variant === 'filled' ? 1 : 0} aria-label={label}>
+      <Button variant={variant} px={6} style={ARROW_CORNERS} ml={variant === 'filled' ? 1 : 0} aria-label={label}>
         <IconChevronDown size={14} />
       </Button>
     </Menu.Target>
