@@ -14,13 +14,12 @@ import { QueryResult } from '../../ui/QueryResult';
 import { ShellCommand } from '../../ui/ShellCommand';
 import { TablePanel } from '../../ui/TablePanel';
 import { Timestamp } from '../../ui/Timestamp';
-import { CopyButton } from '../../ui/buttons/CopyButton';
-import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { CsvButton, csvColumnsFromFields, type CsvColumns } from '../../ui/buttons/CsvButton';
 import { LinkButton } from '../../ui/buttons/LinkButton';
 import { Card } from '../../ui/layout/Card';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
+import { FleetEmbedButton, FleetLinkButton } from '../share/FleetShareButtons';
 import { formatIframe } from '../share/iframe-snippet';
 import { FleetFindingsTable, useFleet, type FleetFinding } from './FleetFindingsTable';
 import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
@@ -120,8 +119,8 @@ export function FleetPage() {
   const { labels, base, sample, to: frozenAt } = url.params;
   // A link or an embed names its last run's end, so that later runs do not change what it shows.
   const to = frozenAt ?? query.data?.runs.at(-1)?.at ?? undefined;
-  const buildEmbed = (): string => {
-    const { search } = new URL(toServerUrl('fleet', { labels, base, sample, to }), location.origin);
+  const buildEmbed = (end?: string): string => {
+    const { search } = new URL(toServerUrl('fleet', { labels, base, sample, to: end }), location.origin);
     return formatIframe(`${location.origin}/embed/fleet${search}`, 'Fleet', 400);
   };
   const description = (
@@ -138,8 +137,8 @@ export function FleetPage() {
   const tools = (
     <Group>
       <AppLink href={KNOWN_ISSUES_PATH}>Known issues</AppLink>
-      <CopyButton getText={buildEmbed}>Copy the embed</CopyButton>
-      <CopyLinkButton getText={() => url.replace({ to })} />
+      <FleetEmbedButton to={to} buildEmbed={buildEmbed} />
+      <FleetLinkButton to={to} />
     </Group>
   );
   return (
