@@ -1,5 +1,6 @@
-// The paths of a cluster's pages.
+// The paths of the pages of a cluster, and of a finding across the fleet.
 import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
+import { encodeUrlParams, type PageParams } from './url-state';
 
 export const clusterPath = (cluster: string): string => `/clusters/${encodeURIComponent(cluster)}`;
 export const writesPath = (cluster: string): string => `${clusterPath(cluster)}/writes`;
@@ -12,6 +13,14 @@ export const objectPath = (cluster: string, objectKey: string): string =>
 export function subjectPath(cluster: string, objectKey: string): string {
   const { resource, name } = parseObjectKey(objectKey);
   return resource === CLUSTER_OPERATORS ? operatorPath(cluster, name) : objectPath(cluster, objectKey);
+}
+
+/** The page of one finding across the fleet. Of `params`, it keeps those that choose the fleet's runs. */
+export function fleetFindingPath(
+  { kind, object, ended }: { kind: string; object: string; ended: boolean },
+  { labels, base, sample, to }: PageParams = {},
+): string {
+  return `/fleet/finding${encodeUrlParams({ kind, object, ended: String(ended), labels, base, sample, to })}`;
 }
 
 /** The router leaves reserved characters in a path encoded. A segment with invalid encoding is used as it is. */

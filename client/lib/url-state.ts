@@ -12,6 +12,7 @@ export type TextParamName =
   | QueryParamName<'overview'>
   | QueryParamName<'compare'>
   | QueryParamName<'fleet'>
+  | ('kind' | 'ended')
   | ('health' | 'source' | 'release' | 'label')
   | ('operators' | 'zoom' | 'finding' | 'incident' | 'at' | 'grant' | 'clusters' | 'unfold');
 

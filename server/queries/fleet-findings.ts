@@ -1,25 +1,23 @@
 // In how many CI runs each finding shows, and whether that changed between two sets of runs.
 import { minBy, range, sortBy } from 'es-toolkit';
-import type { Fleet } from '../../shared/api/fleet-responses';
+import type { Fleet, Proportion } from '../../shared/api/fleet-responses';
 import { withoutCsvVersion } from '../../shared/domain/object-keys';
+import { formatPValue } from '../../shared/format/rate-text';
 import { groupBy } from '../../shared/lib/lists';
 import { explainNotShown } from '../evaluate/could-have-shown';
 import type { JudgedCluster } from '../evaluate/report-summary';
 import { findRule } from '../rules/registry';
-import { fisherExactGreater, wilsonInterval } from './statistics';
+import type { ComparedSets } from './fleet/select-runs';
+import { SIGNIFICANCE_LEVEL, fisherExactGreater, toProportion } from './statistics';
 
 /** As openshift/sippy defines a regression. An improvement is the same test with the two sets swapped. */
-const REGRESSION = { maxP: 0.05, minPercentagePoints: 5, minFailures: 3 };
+const REGRESSION = { maxP: SIGNIFICANCE_LEVEL, minPercentagePoints: 5, minFailures: 3 };
 /** A difference of exactly the minimum must not pass because of a rounding error. */
 const ROUNDING_TOLERANCE = 1e-12;
-const SMALLEST_PRINTED_P = 0.001;
 /** A trend divides the runs into this many groups, oldest first. */
 const TREND_POINTS = 10;
 
 type FleetFinding = Fleet['findings'][number];
-/** `hits` runs showed a finding, out of `runs` that could have. The API calls this a share. */
-type Proportion = FleetFinding['share'];
-type ComparedSets = { base: JudgedCluster[]; sample: JudgedCluster[] };
 type RunFinding = JudgedCluster['findings'][number];
 
 /** A finding's row in the table, with the runs that its proportion counts. */
@@ -44,7 +42,7 @@ function testChange(base: Proportion, sample: Proportion): FleetFinding['change'
   const difference = sample.hits / sample.runs - base.hits / base.runs;
   const [worse, better] = difference > 0 ? [sample, base] : [base, sample];
   const p = fisherExactGreater(worse.hits, worse.runs, better.hits, better.runs);
-  const pText = p < SMALLEST_PRINTED_P ? `p < ${SMALLEST_PRINTED_P}` : `p = ${p.toFixed(3)}`;
+  const pText = formatPValue(p);
   if (p >= REGRESSION.maxP) return { ...unchanged, p, text: `No significant change (${pText})` };
   const direction = difference > 0 ? 'regression' : 'improvement';
   const tooSmall = explainTooSmall(difference, worse);
@@ -76,11 +74,12 @@ export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null):
     const measure = (group: readonly JudgedCluster[]): Proportion => {
       const hits = group.filter((run) => showed.has(run)).length;
       const total = group.filter((run) => couldShow.has(run)).length;
-      return { hits, runs: total, ...wilsonInterval(hits, total) };
+      return toProportion({ hits, runs: total });
     };
     const row = {
       kind: quickest.kind,
       subject: latest.finding.subject,
+      object: withoutCsvVersion(quickest.object),
       ended: hasEnded(quickest),
       bug: latest.finding.known?.bug ?? null,
       example: { run: latest.run.name, id: latest.finding.id },

@@ -1,45 +1,19 @@
 // The fleet page: many clusters at once, usually one for each CI run, chosen by their labels.
-import { sortBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import type { Fleet } from '../../shared/api/fleet-responses';
-import { parseLabels, splitLabels } from '../../shared/domain/cluster';
-import { countLabelValues, findRelease } from '../../shared/domain/filter-values';
+import { countLabelValues } from '../../shared/domain/filter-values';
 import { compareText, groupBy } from '../../shared/lib/lists';
-import { matchesGlob } from '../../shared/lib/name-filter';
-import { parseTime } from '../../shared/lib/time';
 import { findUnnamedOperatorSeconds } from '../evaluate/could-have-shown';
 import type { JudgedCluster } from '../evaluate/report-summary';
 import { listSeenOperators } from '../evaluate/signals';
 import { tallyFindings, type Tally } from './fleet-findings';
+import { chooseRuns, type FleetQuery } from './fleet/select-runs';
 
 /** The letters in a run's `cells`, as the API documents them. */
 const CELL = { critical: 'c', warning: 'w', known: 'k', nothingFound: 'o', noChange: 'q', notSeen: '-' };
 
 /** The letters in a run's `showed`. */
 const RESULT = { showed: 'y', didNotShow: 'n', couldNotShow: '-' };
-
-export interface FleetQuery {
-  /** These three are label selectors, such as `release=4.19,job=e2e-*`. The last two choose sets of runs to compare. */
-  labels?: string;
-  base?: string;
-  sample?: string;
-  /** Runs that end after this time are left out. */
-  to?: number;
-}
-
-/** Several values for one key are alternatives, and different keys must all match. */
-function selectRuns(runs: readonly JudgedCluster[], selector: string | undefined): JudgedCluster[] {
-  const terms = splitLabels(selector).flatMap((pair) => Object.entries(parseLabels([pair])));
-  const hasLabel = ({ labels }: JudgedCluster, [key, pattern]: [string, string]): boolean =>
-    Object.hasOwn(labels, key) && matchesGlob(pattern, labels[key] ?? '');
-  const termsByKey = [...groupBy(terms, ([key]) => key).values()];
-  return runs.filter((run) => termsByKey.every((alternatives) => alternatives.some((term) => hasLabel(run, term))));
-}
-
-/** A run without a `release` label gets its major and minor version as one. */
-function addReleaseLabel(run: JudgedCluster): JudgedCluster {
-  const release = findRelease(run.version);
-  return release ? { ...run, labels: { release, ...run.labels } } : run;
-}
 
 function listFilterLabels(runs: readonly JudgedCluster[]): Pick<Fleet, 'labels' | 'labelCounts'> {
   const offered = countLabelValues(runs).filter(({ isOffered }) => isOffered);
@@ -81,11 +55,9 @@ function describeRun(
   return { name: run.name, at: run.range.to, labels: run.labels, ...letters };
 }
 
-export function buildFleet(clusters: JudgedCluster[], { labels, base, sample, to = Infinity }: FleetQuery): Fleet {
-  const allRuns = clusters.filter(({ range }) => (parseTime(range.to) ?? 0) <= to).map(addReleaseLabel);
-  const runs = sortBy(selectRuns(allRuns, labels), [({ range }) => range.to ?? '', 'name']);
+export function buildFleet(clusters: JudgedCluster[], query: FleetQuery): Fleet {
+  const { allRuns, runs, sets } = chooseRuns(clusters, query);
   const operators = listOperators(runs);
-  const sets = base && sample ? { base: selectRuns(runs, base), sample: selectRuns(runs, sample) } : null;
   const tallies = tallyFindings(runs, sets);
   return {
     ...listFilterLabels(allRuns),

@@ -1,6 +1,11 @@
-// The statistics of the fleet page. In both, `hits` out of `runs` CI runs showed a finding.
+// The statistics of the fleet's pages. Throughout, `hits` out of `runs` CI runs showed a finding.
 import { range, sumBy } from 'es-toolkit';
+import type { Proportion } from '../../shared/api/fleet-responses';
 
+export type Counts = { hits: number; runs: number };
+
+/** A result is significant if its p-value is below this. */
+export const SIGNIFICANCE_LEVEL = 0.05;
 /** 95% of a normal distribution lies within this many standard deviations of its mean. */
 const Z_95 = 1.959964;
 
@@ -11,6 +16,8 @@ export function wilsonInterval(hits: number, runs: number): { low: number; high:
   const halfWidth = (Z_95 * Math.sqrt((hits * (runs - hits)) / runs + Z_95 ** 2 / 4)) / (runs + Z_95 ** 2);
   return { low: hits === 0 ? 0 : centre - halfWidth, high: hits === runs ? 1 : centre + halfWidth };
 }
+
+export const toProportion = ({ hits, runs }: Counts): Proportion => ({ hits, runs, ...wilsonInterval(hits, runs) });
 
 /** Entry n is the logarithm of n factorial. The table grows as it is needed. */
 const logFactorials = [0];
@@ -29,4 +36,32 @@ export function fisherExactGreater(hits: number, runs: number, otherHits: number
   const chanceOfExactly = (k: number): number =>
     Math.exp(logChoose(runs, k) + logChoose(otherRuns, allHits - k) - logChoose(runs + otherRuns, allHits));
   return Math.min(1, sumBy(range(hits, Math.min(runs, allHits) + 1), chanceOfExactly));
+}
+
+/** The logarithm of the chance of these results at the one rate that fits them best. */
+function logLikelihood(hits: number, runs: number): number {
+  if (hits === 0 || hits === runs) return 0;
+  return hits * Math.log(hits / runs) + (runs - hits) * Math.log(1 - hits / runs);
+}
+
+/**
+ * Divides a series into periods of one rate each, and returns the indexes at which the later periods begin. It finds the
+ * likeliest division when each cut costs `penalty` in log-likelihood, which is known as optimal partitioning.
+ */
+export function findBestCuts(series: readonly Counts[], penalty: number): number[] {
+  /** Entry n is about the first n items: their totals, and their best division. */
+  const prefixes = [{ hits: 0, runs: 0, score: 0, cuts: [] as number[] }];
+  const total = { hits: 0, runs: 0 };
+  for (const { hits, runs } of series) {
+    total.hits += hits;
+    total.runs += runs;
+    let best = { score: logLikelihood(total.hits, total.runs), start: 0 };
+    for (const [start, prefix] of prefixes.entries()) {
+      const score = prefix.score + logLikelihood(total.hits - prefix.hits, total.runs - prefix.runs) - penalty;
+      if (start > 0 && score > best.score) best = { score, start };
+    }
+    const cuts = best.start > 0 ? [...(prefixes[best.start]?.cuts ?? []), best.start] : [];
+    prefixes.push({ ...total, score: best.score, cuts });
+  }
+  return prefixes.at(-1)?.cuts ?? [];
 }

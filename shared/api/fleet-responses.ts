@@ -3,9 +3,42 @@ import { z } from 'zod';
 import { labelsSchema } from '../domain/report';
 
 /** Of the CI `runs` that could have shown a finding, `hits` did. `low` and `high` are the 95% Wilson interval. */
-const proportionSchema = z.object({ hits: z.number(), runs: z.number(), low: z.number(), high: z.number() });
+export const proportionSchema = z.object({ hits: z.number(), runs: z.number(), low: z.number(), high: z.number() });
+export type Proportion = z.infer<typeof proportionSchema>;
 
-const proportionChangeSchema = z.object({
+const day = z.string().describe('YYYY-MM-DD, in UTC. A run belongs to the day on which it ended');
+
+/** The share of runs that showed something on each day, among those that could have. */
+export const dailyRateSchema = z.object({
+  days: z
+    .array(z.object({ day, hits: z.number(), runs: z.number() }))
+    .describe('Oldest first. A day on which no run could have shown it is left out'),
+  shifts: z
+    .array(
+      z.object({
+        day,
+        direction: z.enum(['rose', 'fell', 'stopped']),
+        before: proportionSchema,
+        after: proportionSchema,
+        p: z.number().describe('It allows for the search over days'),
+      }),
+    )
+    .describe('The days on which the rate changed significantly, oldest first'),
+  sinceLastSeen: z
+    .object({
+      cleanRuns: z.number().describe('The later runs that could have shown it'),
+      neededRuns: z.number().nullable().describe('How many it takes to say that it stopped; null if it was too rare'),
+      stopped: z.boolean(),
+    })
+    .nullable()
+    .describe('Null if no run with a date showed it'),
+  undatedRuns: z.number().describe('Runs that could have shown it and have no date'),
+});
+export type DailyRate = z.infer<typeof dailyRateSchema>;
+export type DayCount = DailyRate['days'][number];
+export type RateShift = DailyRate['shifts'][number];
+
+export const proportionChangeSchema = z.object({
   base: proportionSchema,
   sample: proportionSchema,
   p: z.number().describe("The p-value of Fisher's exact test"),
@@ -17,6 +50,7 @@ const proportionChangeSchema = z.object({
 const fleetFindingSchema = z.object({
   kind: z.string(),
   subject: z.string(),
+  object: z.string().describe('The subject with its API group, and without the version of a CSV'),
   ended: z.boolean().describe('It ended before its run did, so only runs that were watched over time can show it'),
   bug: z.string().nullable(),
   example: z.object({ run: z.string(), id: z.string() }),
