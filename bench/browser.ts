@@ -8,6 +8,7 @@ import { importFiles } from '../server/ingest/import-files';
 import { withScratchFolder } from '../server/ingest/scratch-folder';
 import { EmbeddedStore } from '../server/store/embedded-store';
 import { routeUrl } from '../shared/api/routes';
+import { operatorKey } from '../shared/domain/object-keys';
 import { lowerMedian } from '../shared/lib/lists';
 import { HOUR } from '../shared/lib/time';
 import { START, generateFlappingLog, prepareCachedFolder } from './data';
@@ -136,6 +137,13 @@ export async function benchFleet(): Promise<void> {
     printResult(
       `the page with ${CI_RUN_COUNT} runs drawn`,
       await timePageLoad(`${url}/fleet`, 'table tbody tr'),
+      'ms',
+      1000,
+    );
+    const finding = new URLSearchParams({ kind: 'version-missing', object: operatorKey('openshift-samples') });
+    printResult(
+      `the page of one finding across ${CI_RUN_COUNT} runs drawn`,
+      await timePageLoad(`${url}/fleet/finding?${finding}`, 'table tbody tr'),
       'ms',
       1000,
     );

@@ -11,6 +11,8 @@ import { OverviewPage } from './features/cluster/OverviewPage';
 import { ComparePage } from './features/compare/ComparePage';
 import { ClusterEmbed } from './features/embed/ClusterEmbed';
 import { FleetEmbed } from './features/embed/FleetEmbed';
+import { FleetFindingEmbed } from './features/embed/FleetFindingEmbed';
+import { FleetFindingPage } from './features/fleet-finding/FleetFindingPage';
 import { FleetPage } from './features/fleet/FleetPage';
 import { HomePage } from './features/home/HomePage';
 import { ImportsProvider } from './features/import/ImportsProvider';
@@ -40,6 +42,7 @@ function ClusterSubpage() {
 const embedRoutes = (
   <main data-embed>
     <Route path="/embed/fleet" component={FleetEmbed} />
+    <Route path="/embed/fleet/finding" component={FleetFindingEmbed} />
     <Route path="/embed/clusters/:cluster/:panel">{(params) => <ClusterEmbed {...params} />}</Route>
   </main>
 );
@@ -50,6 +53,7 @@ const appRoutes = (
       <Switch>
         <Route path="/" component={HomePage} />
         <Route path="/fleet" component={FleetPage} />
+        <Route path="/fleet/finding" component={FleetFindingPage} />
         <Route path="/compare" component={ComparePage} />
         <Route path="/clusters/:cluster/*?">
           {({ cluster }) => <ClusterFrame cluster={cluster} page={<ClusterSubpage />} />}

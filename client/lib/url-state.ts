@@ -12,7 +12,8 @@ export type TextParamName =
   | QueryParamName<'overview'>
   | QueryParamName<'compare'>
   | QueryParamName<'fleet'>
-  | ('kind' | 'ended')
+  | QueryParamName<'fleetFinding'>
+  | ('day' | 'reason' | 'breakdown')
   | ('health' | 'source' | 'release' | 'label')
   | ('operators' | 'zoom' | 'finding' | 'incident' | 'at' | 'grant' | 'clusters' | 'unfold');
 

@@ -2,10 +2,9 @@
 import { compact, range } from 'es-toolkit';
 import type { HealthStrip } from '../../shared/api/home-responses';
 import { SLOT_COUNT, SLOT_LETTERS } from '../../shared/domain/cluster-health';
-import { CORE_CONDITIONS, conditionIntervals, findSubject, type ClusterModel } from '../../shared/domain/model';
+import { CORE_CONDITIONS, conditionIntervals, type ClusterModel } from '../../shared/domain/model';
 import type { Finding } from '../../shared/domain/report';
 import { parseRange } from '../../shared/domain/report-helpers';
-import { findSubjectKind, isFaulty } from '../../shared/domain/subject-kinds';
 import {
   MINUTE,
   clipSpans,
@@ -15,6 +14,7 @@ import {
   totalDuration,
   type Span,
 } from '../../shared/lib/time';
+import { listOccurrences, toInstant, toSpans } from './finding-occurrences';
 import { chooseFocus } from './window/chart-focus';
 import type { Judgement } from './window/judgement';
 
@@ -25,11 +25,6 @@ const SHORTEST_STRIP = MINUTE;
 
 /** The indexes of the first and the last of some adjacent slots. */
 export type SlotRange = [first: number, last: number];
-
-const toSpans = (intervals: readonly { from: number | null; to: number | null }[]): Span[] =>
-  intervals.flatMap(({ from, to }) => (from === null || to === null ? [] : { from, to }));
-
-const toInstant = (at: number): Span => ({ from: at, to: at });
 
 /** A span that ends where a slot begins is not in that slot. */
 function locateSlots(spans: readonly Span[], strip: Span): SlotRange[] {
@@ -43,24 +38,6 @@ function locateSlots(spans: readonly Span[], strip: Span): SlotRange[] {
 
 export function fillSlots(letters: string[], slots: readonly SlotRange[], letter: string): void {
   for (const [first, last] of slots) letters.fill(letter, first, last + 1);
-}
-
-/** A finding spans all of its occurrences. These are the outages, transitions or repeated writes themselves. */
-function listOccurrences(model: ClusterModel, { kind, object, condition, conditions }: Finding): Span[] {
-  const subject = findSubject(model, object) ?? null;
-  if (condition) {
-    const fault = findSubjectKind(object)?.faults.find(({ type }) => type === condition.type);
-    const intervals = conditionIntervals(subject, condition.type);
-    return toSpans(intervals.filter((own) => own.status === condition.status || (fault && isFaulty(fault, own))));
-  }
-  if (conditions) {
-    const transitions = conditions
-      .flatMap((type) => conditionIntervals(subject, type))
-      .filter(({ changed }) => changed);
-    return compact(transitions.map(({ from }) => from)).map(toInstant);
-  }
-  const episodes = model.episodes.filter((episode) => episode.ruleKind === kind && episode.object === object);
-  return episodes.flatMap(({ times }) => times).map(toInstant);
 }
 
 /** The slots in which a finding held. One that is ongoing has the last slot, even if it has no times. */

@@ -72,6 +72,7 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
   app.get('/assets/:name', serveAssets());
   app.get(['/', '/compare'], servePage(services));
   app.get('/fleet', servePage(services, 'fleet'));
+  app.get('/fleet/finding', servePage(services, 'fleetFinding'));
   app.get('/clusters/:cluster{/*rest}', servePage(services, 'briefOverview'));
   return app.use(serveNotFound, sendErrors(log));
 }

@@ -7,6 +7,7 @@ import { UserError } from '../../shared/lib/errors';
 import type { Evaluator, WindowReport } from '../evaluate/evaluator';
 import { resolveWindow, type WindowQuery } from '../evaluate/window/window-query';
 import { readIndexHtml } from '../export/client-assets';
+import { renderFleetFindingSvg } from '../export/pictures/fleet-finding-picture';
 import { renderFleetSvg } from '../export/pictures/fleet-picture';
 import { renderPanelSvg } from '../export/pictures/panel-pictures';
 import { maskReport, renderDocument } from '../export/render-document';
@@ -15,6 +16,7 @@ import { describeCluster } from '../queries/cluster-list';
 import { compareReports } from '../queries/compare';
 import { queryCountedWrites } from '../queries/counted-writes';
 import { buildFleet } from '../queries/fleet';
+import { buildFleetFindingView } from '../queries/fleet/finding-view';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { abridgeOverview, buildOverview, queryFinding } from '../queries/overview';
@@ -110,6 +112,8 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
 
     fleet: async ({ query }) => buildFleet(await evaluator.listSummaries(), query),
 
+    fleetFinding: async ({ query }) => buildFleetFindingView(await evaluator.listSummaries(), query),
+
     async embed({ cluster, query, pathParam }) {
       const [name, extension = ''] = pathParam('panel').split('.');
       const panel = PANELS.find((candidate) => candidate === name);
@@ -122,6 +126,12 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
 
     async embedFleet({ query, pathParam }) {
       const renderSvg = async () => renderFleetSvg(buildFleet(await evaluator.listSummaries(), query), query);
+      return renderPanel(pathParam('format'), renderSvg);
+    },
+
+    async embedFleetFinding({ query, pathParam }) {
+      const renderSvg = async () =>
+        renderFleetFindingSvg(buildFleetFindingView(await evaluator.listSummaries(), query), query);
       return renderPanel(pathParam('format'), renderSvg);
     },
   } satisfies Partial<QueryHandlers>;

@@ -14,7 +14,7 @@ import { authorizeRequest, findPublicOrigin, readPathParam } from './serve-api';
 const PREVIEW_PARAMS = ['finding', 'incident', 'zoom'];
 
 /** The API route that a page requests first. */
-type DataRoute = 'briefOverview' | 'fleet';
+type DataRoute = 'briefOverview' | 'fleet' | 'fleetFinding';
 
 /** The parameters of a page's URL that also apply to an API route. */
 function pickRouteParams(route: DataRoute, search: URLSearchParams, moreNames: string[] = []): UrlParams {

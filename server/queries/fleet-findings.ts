@@ -5,7 +5,7 @@ import { withoutCsvVersion } from '../../shared/domain/object-keys';
 import { formatPValue } from '../../shared/format/rate-text';
 import { groupBy } from '../../shared/lib/lists';
 import { explainNotShown } from '../evaluate/could-have-shown';
-import type { JudgedCluster } from '../evaluate/report-summary';
+import type { JudgedCluster, SummarisedFinding } from '../evaluate/report-summary';
 import { findRule } from '../rules/registry';
 import type { ComparedSets } from './fleet/select-runs';
 import { SIGNIFICANCE_LEVEL, fisherExactGreater, toProportion } from './statistics';
@@ -18,14 +18,31 @@ const ROUNDING_TOLERANCE = 1e-12;
 const TREND_POINTS = 10;
 
 type FleetFinding = Fleet['findings'][number];
-type RunFinding = JudgedCluster['findings'][number];
 
+/** The runs that showed a finding, and those that could have, which include the former. */
+export type Witnesses = { showed: Set<JudgedCluster>; couldShow: Set<JudgedCluster> };
 /** A finding's row in the table, with the runs that its proportion counts. */
-export type Tally = { row: FleetFinding; showed: Set<JudgedCluster>; couldShow: Set<JudgedCluster> };
+export type Tally = Witnesses & { row: FleetFinding };
 
 /** Whether the finding is about a bad condition that was over before the run ended. */
-const hasEnded = ({ kind, needs }: RunFinding): boolean =>
+export const hasEnded = ({ kind, needs }: SummarisedFinding): boolean =>
   needs.signal === 'conditions' && needs.seconds > 0 && !findRule(kind)?.countsTransitions;
+
+/** The shortest time in which the fault has ever shown, that of `quickest`, decides which runs were long enough. */
+export function findWitnesses(
+  runs: readonly JudgedCluster[],
+  showed: Set<JudgedCluster>,
+  quickest: SummarisedFinding,
+): Witnesses {
+  const couldShow = new Set(runs.filter((run) => showed.has(run) || explainNotShown(quickest, run.signals) === null));
+  return { showed, couldShow };
+}
+
+export const measureShare = (runs: readonly JudgedCluster[], { showed, couldShow }: Witnesses): Proportion =>
+  toProportion({
+    hits: runs.filter((run) => showed.has(run)).length,
+    runs: runs.filter((run) => couldShow.has(run)).length,
+  });
 
 /** Says why a significant change is still too small to be marked, or returns null. */
 function explainTooSmall(difference: number, worse: Proportion): string | null {
@@ -35,7 +52,7 @@ function explainTooSmall(difference: number, worse: Proportion): string | null {
   return worse.hits < minFailures ? `under ${minFailures} failures` : null;
 }
 
-function testChange(base: Proportion, sample: Proportion): FleetFinding['change'] {
+export function testChange(base: Proportion, sample: Proportion): FleetFinding['change'] {
   const unchanged = { base, sample, p: 1, significant: false, mark: 'none' } as const;
   if (base.runs === 0 || sample.runs === 0)
     return { ...unchanged, text: 'Not shown: one side has no run that could show it' };
@@ -65,17 +82,11 @@ export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null):
     ({ finding }) => `${finding.kind} ${withoutCsvVersion(finding.object)} ${hasEnded(finding)}`,
   );
   const tallies = [...byFault.values()].flatMap((occurrences): Tally | [] => {
-    // The shortest time in which the fault has ever shown decides which runs were long enough to show it.
     const quickest = minBy(occurrences, ({ finding }) => finding.needs.seconds)?.finding;
     const latest = occurrences.at(-1);
     if (!quickest || !latest) return [];
-    const showed = new Set(occurrences.map(({ run }) => run));
-    const couldShow = new Set(runs.filter((run) => showed.has(run) || explainNotShown(quickest, run.signals) === null));
-    const measure = (group: readonly JudgedCluster[]): Proportion => {
-      const hits = group.filter((run) => showed.has(run)).length;
-      const total = group.filter((run) => couldShow.has(run)).length;
-      return toProportion({ hits, runs: total });
-    };
+    const witnesses = findWitnesses(runs, new Set(occurrences.map(({ run }) => run)), quickest);
+    const measure = (group: readonly JudgedCluster[]): Proportion => measureShare(group, witnesses);
     const row = {
       kind: quickest.kind,
       subject: latest.finding.subject,
@@ -87,7 +98,7 @@ export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null):
       trend: trendGroups.map(measure).map((point) => (point.runs > 0 ? point.hits / point.runs : null)),
       change: sets && testChange(measure(sets.base), measure(sets.sample)),
     };
-    return { row, showed, couldShow };
+    return { row, ...witnesses };
   });
   return sortBy(tallies, [
     ({ row }) => row.change?.mark !== 'regression',

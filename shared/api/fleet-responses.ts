@@ -21,6 +21,7 @@ export const dailyRateSchema = z.object({
         before: proportionSchema,
         after: proportionSchema,
         p: z.number().describe('It allows for the search over days'),
+        version: z.string().optional().describe('A version whose first run ended on that day. It names no cause'),
       }),
     )
     .describe('The days on which the rate changed significantly, oldest first'),

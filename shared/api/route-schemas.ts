@@ -5,6 +5,7 @@ import { parseDuration, parseTime } from '../lib/time';
 import { clusterChangeSchema } from './cluster-change';
 import { comparisonSchema } from './compare-responses';
 import { countedWritesSchema } from './counted-responses';
+import { fleetFindingViewSchema } from './fleet-finding-responses';
 import { fleetSchema } from './fleet-responses';
 import { clusterSummarySchema } from './home-responses';
 import { importIdSchema, importResultSchema, importStateSchema, importTargetSchema } from './import-responses';
@@ -62,6 +63,12 @@ const noQuery = z.object({});
 const windowQuery = z.object({ from: timeParam, to: timeParam, last: durationParam, revision: revisionParam });
 const writesQuery = windowQuery.extend(writeFilterFields);
 const fleetQuery = z.object({ labels: textParam, base: textParam, sample: textParam, to: timeParam });
+const fleetFindingQuery = fleetQuery.extend({
+  kind: textParam.unwrap().min(1),
+  object: textParam.unwrap().min(1).describe("The `object` of a row of the fleet's findings"),
+  ended: flagParam,
+  from: timeParam,
+});
 const okResponse = z.object({ ok: z.literal(true) });
 const BINARY = 'application/octet-stream';
 
@@ -148,6 +155,12 @@ export const ROUTE_SPECS = {
     query: fleetQuery,
     response: fleetSchema,
   },
+  fleetFinding: {
+    ...forReaders,
+    summary: 'One finding across runs: its rate by day, by label and by reason, and the runs that show it',
+    query: fleetFindingQuery,
+    response: fleetFindingViewSchema,
+  },
   import: {
     ...forImporters,
     summary:
@@ -215,6 +228,12 @@ export const ROUTE_SPECS = {
     ...forReaders,
     summary: 'The fleet table, for an iframe; with .svg or .png, a picture',
     query: fleetQuery.extend({ theme: themeParam }),
+    response: 'text/html',
+  },
+  embedFleetFinding: {
+    ...forReaders,
+    summary: 'One finding across runs, for an iframe; with .svg or .png, a picture',
+    query: fleetFindingQuery.extend({ theme: themeParam }),
     response: 'text/html',
   },
 } as const satisfies Record<RouteName, RouteSpec>;

@@ -42,6 +42,7 @@ export const ROUTES = {
   captures: { method: 'get', path: `${CLUSTER_PATH}/captures` },
   compare: { method: 'get', path: '/api/v1/compare' },
   fleet: { method: 'get', path: '/api/v1/fleet' },
+  fleetFinding: { method: 'get', path: '/api/v1/fleet/finding' },
   import: { method: 'post', path: `${CLUSTER_PATH}/imports` },
   importState: { method: 'get', path: '/api/v1/imports/:id' },
   cancelImport: { method: 'delete', path: '/api/v1/imports/:id' },
@@ -58,6 +59,7 @@ export const ROUTES = {
   restore: { method: 'post', path: '/api/v1/restore' },
   embed: { method: 'get', path: '/embed/clusters/:cluster/:panel' },
   embedFleet: { method: 'get', path: '/embed/fleet{.:format}' },
+  embedFleetFinding: { method: 'get', path: '/embed/fleet/finding{.:format}' },
 } as const;
 
 export type RouteName = keyof typeof ROUTES;

@@ -31,7 +31,7 @@ const ROUTES_BY_RIGHT = {
     'search',
     'embed',
   ],
-  read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'embedFleet', 'pin', 'grant'],
+  read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'fleetFinding', 'embedFleet', 'embedFleetFinding', 'pin', 'grant'],
   ingest: ['import', 'importState', 'cancelImport', 'audit', 'demo'],
   admin: ['unpin', 'setCaptureTime', 'removeCapture', 'update', 'delete', 'backup', 'restore'],
 };
@@ -94,7 +94,7 @@ beforeAll(async () => {
 
 /** Returns each route's status. The request to delete names a missing cluster, so that an admin deletes nothing. */
 async function callEveryRoute(headers = {}, grant?) {
-  const query = new URLSearchParams({ key: OBJECT, before: 'lab', after: 'lab', ...(grant && { grant }) });
+  const query = new URLSearchParams({ key: OBJECT, kind: 'write-fight', object: OBJECT, before: 'lab', after: 'lab', ...(grant && { grant }) });
   const statuses = {};
   for (const { path, method, name } of routes) {
     const values = {

@@ -15,7 +15,7 @@ it('answers each JSON route as its schema says', async () => {
   );
   expect(routes.length).toBeGreaterThan(9);
   for (const [name, { response }] of routes) {
-    const answer = await server.get(routeUrl(name, params));
+    const answer = await server.get(routeUrl(name, name === 'fleetFinding' ? { kind: 'write-fight', object } : params));
     expect(response.parse(answer), name).toEqual(answer);
   }
 });

@@ -137,8 +137,10 @@ const PAGES = {
   captures: [routeUrl('captures', { cluster })],
   compare: [routeUrl('compare', { before: '007', after: cluster })],
   fleet: [routeUrl('fleet', { base: 'job=a', sample: 'job=b' })],
+  fleetFinding: [routeUrl('fleetFinding', { kind: 'write-fight', object: CONTESTED, base: 'job=a', sample: 'job=b' })],
   embed: PANELS.map((panel) => routeUrl('embed', { cluster, panel: `${panel}.svg` })),
   embedFleet: ['/embed/fleet.svg'],
+  embedFleetFinding: [`/embed/fleet/finding.svg?kind=write-fight&object=${encodeURIComponent(CONTESTED)}`],
 };
 
 // Characters that mean something in SQL, in a URL and in a file pattern.

@@ -3,15 +3,15 @@ import { EmptyState } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { clamp, minBy } from 'es-toolkit';
 import { useMemo, useState, type KeyboardEvent, type MouseEvent } from 'react';
-import type { DailyRate, DayCount } from '../../../shared/api/fleet-responses';
+import type { DailyRate } from '../../../shared/api/fleet-responses';
 import { layOutDailyRate, type DailyRateLayout, type DayPoint } from '../../../shared/charts/daily-rate-layout';
-import { formatDayWithYear, formatPValue, formatShift } from '../../../shared/format/rate-text';
-import { formatPercent } from '../../../shared/format/report-text';
+import { DENSE_CHART_NOTE, describeShiftEvidence, formatDayWithYear, formatShareOfRuns, formatShift } from '../../../shared/format/rate-text';
 import { formatCount } from '../../../shared/format/values';
 import classes from './daily-rate.module.css';
 
 /** In pixels. Under the plot are a row of dates and a row of counts. */
 const PLOT = { left: 44, rightMargin: 12, top: 10, bottom: 190, datesY: 207, countsY: 232, height: 240 };
+const SHIFT_LABEL = { width: 156, gap: 10, lineHeight: 18 };
 const MIN_WIDTH = 200;
 const COUNT_CHARACTER_WIDTH = 7.5;
 const KEY_STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -26,9 +26,6 @@ export interface DailyRateChartProps {
   /** Makes the days selectable. It is given undefined when the selected day is chosen again. */
   onSelectDay?: (day: string | undefined) => void;
 }
-
-const formatShare = ({ hits, runs }: Pick<DayCount, 'hits' | 'runs'>): string =>
-  `${hits} of ${formatCount(runs, 'run')} (${formatPercent(hits / runs)})`;
 
 function DayCounts({ layout: { points, columnWidth }, width }: { layout: DailyRateLayout; width: number }) {
   const fits = points.every(({ hits, runs }) => `${hits}/${runs}`.length * COUNT_CHARACTER_WIDTH <= columnWidth);
@@ -45,6 +42,28 @@ function DayCounts({ layout: { points, columnWidth }, width }: { layout: DailyRa
       ))}
     </>
   );
+}
+
+/** A label stands on the side of its line where the rate is low, if that period has room for it. */
+function ShiftLabels({ shifts }: Pick<DailyRateLayout, 'shifts'>) {
+  return shifts.map(({ shift, x, periodEnd }, index) => {
+    const isOnLeft = shift.direction === 'rose';
+    const room = isOnLeft ? x - (shifts[index - 1]?.x ?? PLOT.left) : periodEnd - x;
+    // A fall and the rise after it label the same period, so the second goes one line lower.
+    const line = isOnLeft && index > 0 ? 2 : 1;
+    if (room < SHIFT_LABEL.width) return null;
+    return (
+      <text
+        key={shift.day}
+        className={classes.shiftLabel}
+        x={x + (isOnLeft ? -SHIFT_LABEL.gap : SHIFT_LABEL.gap)}
+        y={PLOT.top + line * SHIFT_LABEL.lineHeight}
+        textAnchor={isOnLeft ? 'end' : 'start'}
+      >
+        {formatShift(shift)}
+      </text>
+    );
+  });
 }
 
 function Plot({ layout, width, marked }: { layout: DailyRateLayout; width: number; marked: DayPoint[] }) {
@@ -80,6 +99,7 @@ function Plot({ layout, width, marked }: { layout: DailyRateLayout; width: numbe
       {points.map(({ day, x, y }) => (
         <circle key={day} className={isDense ? classes.smallDot : classes.dot} cx={x} cy={y} r={isDense ? 1.5 : 3.5} />
       ))}
+      <ShiftLabels shifts={shifts} />
       <DayCounts layout={layout} width={width} />
     </svg>
   );
@@ -101,7 +121,7 @@ export function DailyRateChart({ rate, name = 'All runs', base, selectedDay, onS
   const current = pointed ?? points.find(({ day }) => day === selectedDay);
   function describeDay({ day }: DayPoint): string {
     const [own, other] = [rate, baseRate].map((series) => series?.days.find((count) => count.day === day));
-    return [formatDayWithYear(day), own && formatShare(own), other && `base ${formatShare(other)}`]
+    return [formatDayWithYear(day), own && formatShareOfRuns(own), other && `base ${formatShareOfRuns(other)}`]
       .filter(Boolean)
       .join(' · ');
   }
@@ -150,11 +170,10 @@ export function DailyRateChart({ rate, name = 'All runs', base, selectedDay, onS
       <div className={classes.notes}>
         {rate.shifts.map((shift) => (
           <div key={shift.day} className={classes.shift} data-direction={shift.direction}>
-            <strong>{formatShift(shift)}</strong>, from {formatShare(shift.before)} to {formatShare(shift.after)},{' '}
-            {formatPValue(shift.p)}
+            <strong>{formatShift(shift)}</strong>, {describeShiftEvidence(shift)}
           </div>
         ))}
-        {layout.isDense && <div>Each dot is a day. The line is the rate between the days on which it changed.</div>}
+        {layout.isDense && <div>{DENSE_CHART_NOTE}</div>}
         {rate.undatedRuns > 0 && <div>Not drawn: {formatCount(rate.undatedRuns, 'run')} without a date.</div>}
       </div>
     </div>

@@ -1,13 +1,13 @@
 // The share of CI runs that show something on each day, and the days on which that share changed.
-import { maxBy, sumBy } from 'es-toolkit';
+import { compact, maxBy, sumBy, uniqBy } from 'es-toolkit';
 import type { DailyRate, DayCount, RateShift } from '../../../shared/api/fleet-responses';
 import { compareText, groupBy } from '../../../shared/lib/lists';
 import { SIGNIFICANCE_LEVEL, findBestCuts, fisherExactGreater, toProportion, type Counts } from '../statistics';
 
 /** A run belongs to the day in UTC on which it ended. */
-type DatedRun = { range: { to: string | null } };
+type DatedRun = { range: { to: string | null }; version?: string | null };
 /** The result of one run that could have shown it. */
-type Outcome = { day: string; showed: boolean };
+type Outcome = { day: string; showed: boolean; version?: string };
 
 /** At a rate that needs more runs than this to show its end, no figure is given. */
 const MAX_NEEDED_RUNS = 100_000;
@@ -89,7 +89,7 @@ export function measureDailyRate<Run extends DatedRun>(
   const counted = runs.filter((run) => showed.has(run) || couldShow.has(run));
   const outcomes = counted.flatMap((run): Outcome | [] => {
     const day = run.range.to?.slice(0, 'YYYY-MM-DD'.length);
-    return day ? { day, showed: showed.has(run) } : [];
+    return day ? { day, showed: showed.has(run), version: run.version ?? undefined } : [];
   });
   const days = [...groupBy(outcomes, ({ day }) => day)]
     .map(([day, group]) => ({ day, ...countOutcomes(group) }))
@@ -99,5 +99,10 @@ export function measureDailyRate<Run extends DatedRun>(
   const shifts = findShifts(days).filter(({ day }) => day <= lastSeenDay);
   const { sinceLastSeen, stop } = testStop(outcomes, shifts);
   const undatedRuns = counted.length - outcomes.length;
-  return { days, shifts: stop ? [...shifts, stop] : shifts, sinceLastSeen, undatedRuns };
+  const firstOfEachVersion = uniqBy(outcomes, ({ version }) => version);
+  const addVersion = (shift: RateShift): RateShift => ({
+    ...shift,
+    version: firstOfEachVersion.find(({ day, version }) => version && day === shift.day)?.version,
+  });
+  return { days, shifts: compact([...shifts, stop]).map(addVersion), sinceLastSeen, undatedRuns };
 }

@@ -1,0 +1,68 @@
+// Draws one finding across a fleet of CI runs as SVG: its headline, its shares and its rate by day.
+import { compact } from 'es-toolkit';
+import type { FleetFindingView } from '../../../shared/api/fleet-finding-responses';
+import { layOutDailyRate } from '../../../shared/charts/daily-rate-layout';
+import {
+  describeLaterRuns,
+  describeLeftOut,
+  formatFleetFindingHeadline,
+  listNamedShares,
+  nameFleetFinding,
+  type Selectors,
+} from '../../../shared/format/fleet-finding-text';
+import { DENSE_CHART_NOTE, describeShiftEvidence, formatDayWithYear, formatShift } from '../../../shared/format/rate-text';
+import { formatProportion, formatRange } from '../../../shared/format/report-text';
+import { formatCount } from '../../../shared/format/values';
+import { MARGIN, RIGHT, SvgCanvas } from './svg-canvas';
+import { FONT_SIZES } from './text-layout';
+
+/** In pixels. */
+const PLOT = { axisWidth: 44, labelGap: 8, gap: 14, height: 170, dateWidth: 90 };
+
+function drawDailyRate(canvas: SvgCanvas, { daily, baseDaily }: FleetFindingView): void {
+  const { colours, tones, captionStyle } = canvas;
+  const top = canvas.y + PLOT.gap;
+  const area = { left: MARGIN + PLOT.axisWidth, right: RIGHT, top, bottom: top + PLOT.height };
+  const layout = layOutDailyRate(daily, baseDaily, area);
+  for (const { y, label } of layout.gridLines) {
+    canvas.drawPath(area.left, y, `M0 0H${area.right - area.left}`, { stroke: colours.grid });
+    canvas.drawText(area.left - PLOT.labelGap, y, label, { ...captionStyle, anchor: 'end', maxWidth: PLOT.axisWidth });
+  }
+  for (const { x, label } of layout.dates)
+    canvas.drawText(x, area.bottom + PLOT.gap, label, { ...captionStyle, anchor: 'middle', maxWidth: PLOT.dateWidth });
+  for (const { shift, x } of layout.shifts) {
+    const stroke = shift.direction === 'rose' ? colours.critical : colours.clear;
+    canvas.drawPath(x, top, `M0 0V${PLOT.height}`, { stroke, 'stroke-dasharray': '3 3' });
+  }
+  const line = { 'stroke-width': 2, 'stroke-linecap': 'round', 'stroke-linejoin': 'round' };
+  const { fill } = tones.unavailable;
+  canvas.drawPath(0, 0, layout.basePath, { ...line, stroke: colours.writes, 'stroke-dasharray': '3 4' });
+  canvas.drawPath(0, 0, layout.path, { ...line, stroke: fill });
+  const dot = layout.isDense ? { r: 1.5, opacity: 0.45 } : { r: 3 };
+  for (const { x, y } of layout.points) canvas.addElement('circle', { cx: x.toFixed(1), cy: y.toFixed(1), fill, ...dot });
+  canvas.y = area.bottom + 2 * PLOT.gap;
+  const legend = ['The share of runs by day, in UTC.', baseDaily && 'The base is dashed.', layout.isDense && DENSE_CHART_NOTE];
+  canvas.drawParagraph(compact(legend).join(' '), captionStyle);
+}
+
+export function renderFleetFindingSvg(view: FleetFindingView, query: Selectors & { theme?: string }): string {
+  const canvas = new SvgCanvas(query.theme);
+  const title = nameFleetFinding(view);
+  canvas.drawParagraph(formatFleetFindingHeadline(view, query), { size: FONT_SIZES.verdict, bold: true });
+  const scope = [title, query.labels, formatCount(view.selectedRuns, 'run'), formatRange(view.range)];
+  canvas.drawParagraph(compact(scope).join(' · '), canvas.captionStyle);
+  if (view.share.runs === 0) return canvas.toSvg(title);
+  canvas.y += PLOT.labelGap;
+  for (const { name, share } of listNamedShares(view, query))
+    canvas.drawParagraph(`${name}: ${formatProportion(share)}`, { bold: true });
+  const lastSeen = view.runs[0]?.at;
+  const notes = [
+    view.change?.text,
+    describeLeftOut(view),
+    lastSeen && `Last seen on ${formatDayWithYear(lastSeen)}. ${describeLaterRuns(view)}`,
+    ...view.daily.shifts.map((shift) => `${formatShift(shift)}, ${describeShiftEvidence(shift)}`),
+  ];
+  for (const note of compact(notes)) canvas.drawParagraph(note);
+  if (view.daily.days.length > 0) drawDailyRate(canvas, view);
+  return canvas.toSvg(title);
+}
