@@ -16,6 +16,7 @@ import { FleetFindingPage } from './features/fleet-finding/FleetFindingPage';
 import { FleetPage } from './features/fleet/FleetPage';
 import { HomePage } from './features/home/HomePage';
 import { ImportsProvider } from './features/import/ImportsProvider';
+import { KnownIssuesPage } from './features/known-issues/KnownIssuesPage';
 import { ObjectPage } from './features/object/ObjectPage';
 import { OperatorPage } from './features/operator/OperatorPage';
 import { WritesPage } from './features/writes/WritesPage';
@@ -55,6 +56,7 @@ const appRoutes = (
         <Route path="/fleet" component={FleetPage} />
         <Route path="/fleet/finding" component={FleetFindingPage} />
         <Route path="/compare" component={ComparePage} />
+        <Route path="/fleet/known-issues" component={KnownIssuesPage} />
         <Route path="/clusters/:cluster/*?">
           {({ cluster }) => <ClusterFrame cluster={cluster} page={<ClusterSubpage />} />}
         </Route>

@@ -23,6 +23,8 @@ export function fleetFindingPath(
   return `/fleet/finding${encodeUrlParams({ kind, object, ended: String(ended), labels, base, sample, to })}`;
 }
 
+export const KNOWN_ISSUES_PATH = '/fleet/known-issues';
+
 /** The router leaves reserved characters in a path encoded. A segment with invalid encoding is used as it is. */
 export function decodePathSegment(segment: string): string {
   try {
