@@ -53,7 +53,7 @@ export const fleetFindingViewSchema = z.object({
   kind: z.string(),
   object: z.string(),
   ended: z.boolean(),
-  subject: z.string().describe('As a known issue names it, with * for the version of a CSV'),
+  subject: z.string().describe('As a known issue names it'),
   summary: z.string().nullable().describe('That of the latest run that shows it; null if no stored run does'),
   selectedRuns: z.number().describe('How many runs match `labels`, `from` and `to`'),
   range: z.object({ from: z.string().nullable(), to: z.string().nullable() }).describe('When the first and last ended'),

@@ -24,14 +24,14 @@ import { LabelBreakdownPanel } from './LabelBreakdownPanel';
 import { PeriodPicker } from './PeriodPicker';
 import { ReasonBreakdownPanel } from './ReasonBreakdownPanel';
 import classes from './fleet-finding.module.css';
-import { buildFindingHref, buildRunHref, freezeParams, pickFindingQuery, useFleetFinding } from './use-fleet-finding';
+import { buildFindingHref, buildRunHref, findFrozenEnd, pickFindingQuery, useFleetFinding } from './use-fleet-finding';
 
 const EMBED_HEIGHT_PX = 680;
 
 function BugCard({ view }: { view: FleetFindingView }) {
   const { params } = useUrlState();
   const links = {
-    page: location.origin + buildFindingHref(freezeParams(pickFindingQuery(params), view)),
+    page: location.origin + buildFindingHref({ ...pickFindingQuery(params), to: findFrozenEnd(params, view) }),
     toRun: (run: AffectedRun) => location.origin + buildRunHref(run),
   };
   const [top] = view.byReason;
@@ -84,9 +84,11 @@ function FindingPage({ title }: { title: string }) {
   // The fleet only gives the filters their suggestions, so the finding does not wait for it.
   const fleetQuery = useApi('fleet', fleetParams, { enabled: query.isSuccess });
   // The previous answer stays on the screen, dimmed, while the next one loads. It must not get into a link.
-  const frozen = freezeParams(params, query.isPlaceholderData ? undefined : query.data);
-  const buildEmbed = (): string =>
-    formatIframe(`${location.origin}/embed${buildFindingHref(pickFindingQuery(frozen))}`, 'Finding', EMBED_HEIGHT_PX);
+  const to = findFrozenEnd(params, query.isPlaceholderData ? undefined : query.data);
+  const buildEmbed = (end?: string): string => {
+    const href = buildFindingHref({ ...pickFindingQuery(params), to: end });
+    return formatIframe(`${location.origin}/embed${href}`, 'Finding', EMBED_HEIGHT_PX);
+  };
   return (
     <div className={classes.page}>
       <title>{`${title} · Flapscope`}</title>
@@ -98,8 +100,8 @@ function FindingPage({ title }: { title: string }) {
         </Group>
         <Group>
           <PeriodPicker range={query.data?.range} />
-          <CopyButton getText={buildEmbed}>Copy the embed</CopyButton>
-          <CopyLinkButton getText={() => location.origin + buildFindingHref(frozen)} />
+          <CopyButton getText={() => buildEmbed(to)}>Copy the embed</CopyButton>
+          <CopyLinkButton getText={() => location.origin + buildFindingHref({ ...params, to })} />
         </Group>
       </Group>
       <LabelFilters fleet={fleetQuery.data} />

@@ -13,10 +13,8 @@ export const useFleetFinding = (): UseQueryResult<FleetFindingView> =>
   useApi('fleetFinding', pickFindingQuery(useUrlState().params));
 
 /** A link or an embed names its last run's end, so that later runs do not change what it shows. */
-export const freezeParams = (params: PageParams, view: FleetFindingView | undefined): PageParams => ({
-  ...params,
-  to: params.to ?? view?.range.to ?? undefined,
-});
+export const findFrozenEnd = (params: PageParams, view: FleetFindingView | undefined): string | undefined =>
+  params.to ?? view?.range.to ?? undefined;
 
 export const buildFindingHref = (params: PageParams): string => `/fleet/finding${encodeUrlParams(params)}`;
 

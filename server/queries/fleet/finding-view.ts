@@ -1,6 +1,7 @@
 // The page of one finding across many CI runs. All of it comes from their cached summaries.
 import { minBy, sortBy } from 'es-toolkit';
 import type { AffectedRun, FindingDuration, FleetFindingView } from '../../../shared/api/fleet-finding-responses';
+import { toSubjectPattern } from '../../../shared/domain/known-issue-matching';
 import { subjectName, withoutCsvVersion } from '../../../shared/domain/object-keys';
 import { UserError } from '../../../shared/lib/errors';
 import { lowerMedian } from '../../../shared/lib/lists';
@@ -20,12 +21,6 @@ export interface FleetFindingQuery extends FleetQuery {
   ended?: boolean;
   /** Runs that end before this time are left out. */
   from?: number;
-}
-
-/** Each run of a CSV may have another version in its name, and a known issue must match them all. */
-function toSubjectPattern({ subject, object }: SummarisedFinding): string {
-  const versionLength = object.length - withoutCsvVersion(object).length;
-  return versionLength > 0 ? `${subject.slice(0, -versionLength)}.*` : subject;
 }
 
 function findMedianDuration(runs: readonly AffectedRun[]): FindingDuration {
@@ -67,7 +62,7 @@ export function buildFleetFindingView(clusters: readonly JudgedCluster[], query:
     kind,
     object,
     ended,
-    subject: latest ? toSubjectPattern(latest) : subjectName(object),
+    subject: toSubjectPattern(latest ?? { subject: subjectName(object), object }),
     summary: (affected.flatMap((run) => listFindings(run))[0] ?? latest)?.summary ?? null,
     selectedRuns: selected.length,
     range: { from: selected.find(({ range }) => range.to)?.range.to ?? null, to: selected.at(-1)?.range.to ?? null },
