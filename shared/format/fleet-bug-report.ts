@@ -47,7 +47,10 @@ export function renderFleetBugReport(view: FleetFindingView, selectors: Selector
   const labels = view.byLabel.flatMap(({ key, values }) =>
     values
       .filter(({ standsOut }) => standsOut)
-      .map(({ value, share }) => `${value === null ? 'No ' : ''}${formatCode(compact([key, value]).join('='))}: ${formatProportion(share)}`),
+      .map(
+        ({ value, share }) =>
+          `${value === null ? 'No ' : ''}${formatCode(compact([key, value]).join('='))}: ${formatProportion(share)}`,
+      ),
   );
   const reasons = view.byReason
     .filter(({ reason, message }) => reason || message)

@@ -34,7 +34,11 @@ describeWith(['chromium'], 'the page of one finding across the fleet', () => {
     await expect.poll(() => rows.count()).toBe(1);
     const download = page.waitForEvent('download');
     await page.getByRole('button', { name: 'Download affected-runs as CSV' }).click();
-    expect(readFileSync(await (await download).path(), 'utf8').trim().split('\n')).toEqual([
+    expect(
+      readFileSync(await (await download).path(), 'utf8')
+        .trim()
+        .split('\n'),
+    ).toEqual([
       expect.stringContaining('run,ended'),
       expect.stringMatching(/^aws-00,.*,1200,true,LoadBalancerPending/),
     ]);
@@ -46,7 +50,9 @@ describeWith(['chromium'], 'the page of one finding across the fleet', () => {
   });
 
   it('can be embedded in 600 px, where its links open a new tab', async () => {
-    const page = await open(`${server.url}/embed/fleet/finding?${search}&theme=dark`, { viewport: { width: 600, height: 680 } });
+    const page = await open(`${server.url}/embed/fleet/finding?${search}&theme=dark`, {
+      viewport: { width: 600, height: 680 },
+    });
     await page.getByRole('slider').waitFor();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(600);
     expect(await page.locator('nav, input, a:not([target="_blank"])').count()).toBe(0);

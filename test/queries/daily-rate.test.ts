@@ -38,7 +38,10 @@ describe('the days on which a rate changed', () => {
 
   it('leave out a rise that would be significant only if its day had been named beforehand', () => {
     // 6 of 100 against 0 of 100 gives p = 0.014, and 19 days are tried in two directions.
-    const rate = measure([...repeat(10, CLEAN), ...range(10).map((day) => (day % 3 === 1 || day === 8 ? CLEAN : 'nnnnnnnnny'))]);
+    const rate = measure([
+      ...repeat(10, CLEAN),
+      ...range(10).map((day) => (day % 3 === 1 || day === 8 ? CLEAN : 'nnnnnnnnny')),
+    ]);
     expect(rate.shifts).toEqual([]);
   });
 
@@ -68,7 +71,11 @@ describe('whether it has stopped', () => {
   });
 
   it('cannot be told of something that was seen once', () => {
-    expect(measure(['y', ...repeat(30, CLEAN)]).sinceLastSeen).toEqual({ cleanRuns: 300, neededRuns: null, stopped: false });
+    expect(measure(['y', ...repeat(30, CLEAN)]).sinceLastSeen).toEqual({
+      cleanRuns: 300,
+      neededRuns: null,
+      stopped: false,
+    });
   });
 });
 

@@ -38,7 +38,10 @@ describe('a finding across the runs of a lake', () => {
       daily: { sinceLastSeen: { cleanRuns: 15, stopped: true }, shifts: [{ day: '2025-03-09' }] },
     });
     expect(await headline({})).toBe('ingress: degraded in 40% of runs until it stopped on 9 Mar');
-    expect((await view({ to: '2025-03-09T12:30:00Z' })).daily.sinceLastSeen).toMatchObject({ cleanRuns: 2, stopped: false });
+    expect((await view({ to: '2025-03-09T12:30:00Z' })).daily.sinceLastSeen).toMatchObject({
+      cleanRuns: 2,
+      stopped: false,
+    });
   });
 
   it('is divided by label and by reason', async () => {
@@ -68,8 +71,14 @@ describe('a finding across the runs of a lake', () => {
   });
 
   it.each([
-    [{ base: 'platform=gcp', sample: 'platform=aws' }, 'ingress: degraded in 41.7% of runs in platform=aws, and none in platform=gcp'],
-    [{ base: 'platform=aws', sample: 'platform=gcp' }, 'ingress: degraded in 41.7% of runs in platform=aws, and none in platform=gcp'],
+    [
+      { base: 'platform=gcp', sample: 'platform=aws' },
+      'ingress: degraded in 41.7% of runs in platform=aws, and none in platform=gcp',
+    ],
+    [
+      { base: 'platform=aws', sample: 'platform=gcp' },
+      'ingress: degraded in 41.7% of runs in platform=aws, and none in platform=gcp',
+    ],
     [{ labels: 'platform=gcp' }, 'ingress: degraded in none of 16 runs'],
     [{ to: '2025-03-04T11:30:00Z' }, 'ingress: degraded in the one run that could show it'],
     [{ from: '2025-03-12T00:00:00Z' }, 'None of the selected runs could have shown it'],
@@ -90,7 +99,11 @@ describe('a finding across the runs of a lake', () => {
   it('has a picture, and a bug report in which a message stays text', async () => {
     const picture = await fetch(`${server.url}/embed/fleet/finding.svg?${new URLSearchParams(DEGRADED_INGRESS)}`);
     expect(await picture.text()).toContain('It stopped on 9 Mar, from 10 of 25 runs (40%) to 0 of 15 runs (0%)');
-    const report = renderFleetBugReport(await view(), {}, { page: 'http://host/page', toRun: ({ name }) => `http://host/${name}` });
+    const report = renderFleetBugReport(
+      await view(),
+      {},
+      { page: 'http://host/page', toRun: ({ name }) => `http://host/${name}` },
+    );
     expect(report).toContain('- `CanaryChecksFailing` in 9 runs: `` Canary checks fail </script>');
     expect(report).toContain('- [aws-44](http://host/aws-44), 8 Mar 2025, ≥ 20 min');
   });
@@ -109,13 +122,18 @@ describe('outages that ended', () => {
   it('last as long as they do together, and are counted apart from those that go on', () => {
     const [run] = buildFleetFindingView(summaries, query).runs;
     expect([run.duration, run.timeline.slots.length]).toEqual([{ length: 6 * SECOND, isLowerBound: false }, 3]);
-    expect(buildFleetFindingView(summaries, { ...query, ended: false })).toMatchObject({ runs: [], counterpartRuns: 1 });
+    expect(buildFleetFindingView(summaries, { ...query, ended: false })).toMatchObject({
+      runs: [],
+      counterpartRuns: 1,
+    });
   });
 
   it('are listed from the summaries of an older release, which lack the details', () => {
     const older = summaries.map((summary) => ({
       ...omit(summary, ['stripBackground', 'incidents', 'update']),
-      findings: summary.findings.map((finding) => omit(finding, ['slots', 'from', 'ongoing', 'during', 'duration', 'quote'])),
+      findings: summary.findings.map((finding) =>
+        omit(finding, ['slots', 'from', 'ongoing', 'during', 'duration', 'quote']),
+      ),
     }));
     expect(buildFleetFindingView(older, query)).toMatchObject({
       medianDuration: null,

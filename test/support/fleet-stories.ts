@@ -13,7 +13,11 @@ function buildRun(version, startedAt, reason) {
   const conditions = reason ? { Degraded: ['True', startedAt + 40 * MINUTE, reason, CANARY_MESSAGE] } : {};
   const items = [
     clusterOperator('ingress', { version, since: startedAt + 10 * MINUTE, conditions }),
-    clusterOperator('dns', { version, since: startedAt + 10 * MINUTE, conditions: { Upgradeable: ['True', startedAt + HOUR] } }),
+    clusterOperator('dns', {
+      version,
+      since: startedAt + 10 * MINUTE,
+      conditions: { Upgradeable: ['True', startedAt + HOUR] },
+    }),
     clusterVersion([[version, startedAt, startedAt + 15 * MINUTE]]),
   ];
   return JSON.stringify({ apiVersion: 'v1', kind: 'List', items });

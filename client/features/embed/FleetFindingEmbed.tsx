@@ -18,7 +18,11 @@ export function FleetFindingEmbed() {
     const scope = compact([params.labels, formatCount(view.selectedRuns, 'run'), formatRange(view.range)]).join(' · ');
     return (
       <>
-        <EmbedHeader title={nameFleetFinding(view)} href={buildFindingHref(pickFindingQuery(params))} captions={[scope]} />
+        <EmbedHeader
+          title={nameFleetFinding(view)}
+          href={buildFindingHref(pickFindingQuery(params))}
+          captions={[scope]}
+        />
         <Stack gap={8} px="sm" pb="sm">
           <HeadlineCard view={view} />
           {view.share.runs > 0 && <DailyRatePanel view={view} />}

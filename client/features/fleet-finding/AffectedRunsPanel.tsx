@@ -1,6 +1,7 @@
 // The runs that show a finding, each with a link that opens the finding in that run.
 import { Button } from '@mantine/core';
 import { IconGitCompare, IconX } from '@tabler/icons-react';
+import { Link } from 'wouter';
 import type { AffectedRun, FleetFindingView } from '../../../shared/api/fleet-finding-responses';
 import { SLOT_COUNT } from '../../../shared/domain/cluster-health';
 import { formatFindingDuration } from '../../../shared/format/fleet-finding-text';
@@ -92,7 +93,7 @@ export function AffectedRunsPanel({ view }: { view: FleetFindingView }) {
       ))}
       {newest?.cleanRun && (
         <Button
-          component={AppLink}
+          component={Link}
           href={`/compare${encodeUrlParams({ before: newest.cleanRun, after: newest.name })}`}
           title={`Compare ${newest.name} with ${newest.cleanRun}`}
           leftSection={<IconGitCompare size={14} />}

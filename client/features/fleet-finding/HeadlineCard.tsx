@@ -59,7 +59,9 @@ function Tags({ view }: { view: FleetFindingView }) {
         </Tag>
       )}
       <StateTag view={view} />
-      {knownCount > 0 && <Tag>{knownCount < runs.length ? `Known in ${knownCount} of ${runs.length}` : 'Known issue'}</Tag>}
+      {knownCount > 0 && (
+        <Tag>{knownCount < runs.length ? `Known in ${knownCount} of ${runs.length}` : 'Known issue'}</Tag>
+      )}
       {mark && <span className={classes.pValue}>{formatPValue(change.p)}</span>}
     </Group>
   );

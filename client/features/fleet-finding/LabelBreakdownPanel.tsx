@@ -17,7 +17,13 @@ const toRate = (share: Proportion | null): number => (share ? share.hits / share
 export const chooseBreakdown = ({ byLabel }: FleetFindingView, key: string | undefined): LabelBreakdown | undefined =>
   byLabel.find((breakdown) => breakdown.key === key) ?? byLabel[0];
 
-function LabelValues({ breakdown: { key, values }, affectedCount }: { breakdown: LabelBreakdown; affectedCount: number }) {
+function LabelValues({
+  breakdown: { key, values },
+  affectedCount,
+}: {
+  breakdown: LabelBreakdown;
+  affectedCount: number;
+}) {
   const { params, push } = useUrlState();
   const { shown, foldButton } = useFoldedList(values, MAX_VALUES);
   const highest = Math.max(...values.flatMap(({ share, base }) => [toRate(share), toRate(base)]));

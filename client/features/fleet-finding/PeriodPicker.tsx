@@ -41,7 +41,9 @@ export function PeriodPicker({ range }: { range: FleetFindingView['range'] | und
             submitLabel="Show the runs that ended then"
             onSubmit={(span) => choose({ from: toRfc3339(span.from), to: toRfc3339(span.to) })}
           />
-          {limits.length > 0 && <Button onClick={() => choose({ from: undefined, to: undefined })}>Show all days</Button>}
+          {limits.length > 0 && (
+            <Button onClick={() => choose({ from: undefined, to: undefined })}>Show all days</Button>
+          )}
         </Stack>
       </Popover.Dropdown>
     </Popover>

@@ -7,7 +7,8 @@ export const RUN_FILTER_PARAMS = ['day', 'label', 'reason'] as const;
 export const NO_REASON = 'No reason given';
 
 /** As in a Kubernetes selector, `!key` stands for the runs that lack the label. */
-export const toLabelFilter = (key: string, value: string | null): string => (value === null ? `!${key}` : `${key}=${value}`);
+export const toLabelFilter = (key: string, value: string | null): string =>
+  value === null ? `!${key}` : `${key}=${value}`;
 
 const hasLabel = ({ labels }: AffectedRun, filter: string): boolean =>
   filter.startsWith('!')
@@ -19,5 +20,6 @@ const hasReason = ({ reasons }: AffectedRun, reason: string): boolean =>
 
 export const filterRuns = (runs: readonly AffectedRun[], { day, label, reason }: PageParams): AffectedRun[] =>
   runs.filter(
-    (run) => (!day || run.at?.startsWith(day)) && (!label || hasLabel(run, label)) && (!reason || hasReason(run, reason)),
+    (run) =>
+      (!day || run.at?.startsWith(day)) && (!label || hasLabel(run, label)) && (!reason || hasReason(run, reason)),
   );

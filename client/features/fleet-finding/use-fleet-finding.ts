@@ -19,4 +19,5 @@ export const findFrozenEnd = (params: PageParams, view: FleetFindingView | undef
 export const buildFindingHref = (params: PageParams): string => `/fleet/finding${encodeUrlParams(params)}`;
 
 /** Opens the finding in that run. */
-export const buildRunHref = ({ name, finding }: AffectedRun): string => clusterPath(name) + encodeUrlParams({ finding });
+export const buildRunHref = ({ name, finding }: AffectedRun): string =>
+  clusterPath(name) + encodeUrlParams({ finding });

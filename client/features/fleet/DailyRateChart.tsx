@@ -5,7 +5,13 @@ import { clamp, minBy } from 'es-toolkit';
 import { useMemo, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import type { DailyRate } from '../../../shared/api/fleet-responses';
 import { layOutDailyRate, type DailyRateLayout, type DayPoint } from '../../../shared/charts/daily-rate-layout';
-import { DENSE_CHART_NOTE, describeShiftEvidence, formatDayWithYear, formatShareOfRuns, formatShift } from '../../../shared/format/rate-text';
+import {
+  DENSE_CHART_NOTE,
+  describeShiftEvidence,
+  formatDayWithYear,
+  formatShareOfRuns,
+  formatShift,
+} from '../../../shared/format/rate-text';
 import { formatCount } from '../../../shared/format/values';
 import classes from './daily-rate.module.css';
 
@@ -165,7 +171,11 @@ export function DailyRateChart({ rate, name = 'All runs', base, selectedDay, onS
         onClick={(event) => toggleDay(findNearestDay(event))}
         onKeyDown={handleKey}
       >
-        <Plot layout={layout} width={width} marked={points.filter(({ day }) => [pointedDay, selectedDay].includes(day))} />
+        <Plot
+          layout={layout}
+          width={width}
+          marked={points.filter(({ day }) => [pointedDay, selectedDay].includes(day))}
+        />
       </div>
       <div className={classes.notes}>
         {rate.shifts.map((shift) => (

@@ -10,7 +10,12 @@ import {
   nameFleetFinding,
   type Selectors,
 } from '../../../shared/format/fleet-finding-text';
-import { DENSE_CHART_NOTE, describeShiftEvidence, formatDayWithYear, formatShift } from '../../../shared/format/rate-text';
+import {
+  DENSE_CHART_NOTE,
+  describeShiftEvidence,
+  formatDayWithYear,
+  formatShift,
+} from '../../../shared/format/rate-text';
 import { formatProportion, formatRange } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/values';
 import { MARGIN, RIGHT, SvgCanvas } from './svg-canvas';
@@ -39,9 +44,14 @@ function drawDailyRate(canvas: SvgCanvas, { daily, baseDaily }: FleetFindingView
   canvas.drawPath(0, 0, layout.basePath, { ...line, stroke: colours.writes, 'stroke-dasharray': '3 4' });
   canvas.drawPath(0, 0, layout.path, { ...line, stroke: fill });
   const dot = layout.isDense ? { r: 1.5, opacity: 0.45 } : { r: 3 };
-  for (const { x, y } of layout.points) canvas.addElement('circle', { cx: x.toFixed(1), cy: y.toFixed(1), fill, ...dot });
+  for (const { x, y } of layout.points)
+    canvas.addElement('circle', { cx: x.toFixed(1), cy: y.toFixed(1), fill, ...dot });
   canvas.y = area.bottom + 2 * PLOT.gap;
-  const legend = ['The share of runs by day, in UTC.', baseDaily && 'The base is dashed.', layout.isDense && DENSE_CHART_NOTE];
+  const legend = [
+    'The share of runs by day, in UTC.',
+    baseDaily && 'The base is dashed.',
+    layout.isDense && DENSE_CHART_NOTE,
+  ];
   canvas.drawParagraph(compact(legend).join(' '), captionStyle);
 }
 

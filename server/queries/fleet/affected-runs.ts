@@ -22,7 +22,8 @@ export function describeAffectedRun(
     severity: worst.severity,
     began: enclosingSpan(findings.map(({ from }) => parseTime(from)))?.from ?? null,
     duration: longest?.duration ? { length: longest.duration, isLowerBound: Boolean(longest.ongoing) } : null,
-    timeline: stripBackground && slots.length > 0 ? { from: stripBackground.from, to: stripBackground.to, slots } : null,
+    timeline:
+      stripBackground && slots.length > 0 ? { from: stripBackground.from, to: stripBackground.to, slots } : null,
     reasons: uniq(findings.flatMap(({ reasons }) => reasons)),
     during: uniq(compact(findings.flatMap(({ during }) => during))),
     bug: findings.every(({ known }) => known) ? (worst.known?.bug ?? null) : null,

@@ -20,7 +20,10 @@ export function createCleanRunFinder(cleanRuns: readonly JudgedCluster[]): (run:
     const cacheKey = JSON.stringify(keys.map((key) => labels[key]));
     const cached = mostAlikeByLabels.get(cacheKey);
     if (cached) return cached;
-    const byEqualLabels = groupBy(candidates, (other) => keys.filter((key) => other.labels[key] === labels[key]).length);
+    const byEqualLabels = groupBy(
+      candidates,
+      (other) => keys.filter((key) => other.labels[key] === labels[key]).length,
+    );
     const mostAlike = byEqualLabels.get(Math.max(...byEqualLabels.keys())) ?? [];
     mostAlikeByLabels.set(cacheKey, mostAlike);
     return mostAlike;

@@ -34,7 +34,9 @@ export function buildFleetFindingView(clusters: readonly JudgedCluster[], query:
   const { kind, ended = false, from = 0 } = query;
   const object = withoutCsvVersion(query.object);
   const listFindings = (run: JudgedCluster, isEnded = ended): SummarisedFinding[] =>
-    run.findings.filter((own) => own.kind === kind && withoutCsvVersion(own.object) === object && hasEnded(own) === isEnded);
+    run.findings.filter(
+      (own) => own.kind === kind && withoutCsvVersion(own.object) === object && hasEnded(own) === isEnded,
+    );
   const recent = clusters.filter(({ range }) => (parseTime(range.to) ?? 0) >= from);
   const { runs: selected, sets } = chooseRuns(recent, query);
 
