@@ -38,10 +38,11 @@ export function fisherExactGreater(hits: number, runs: number, otherHits: number
   return Math.min(1, sumBy(range(hits, Math.min(runs, allHits) + 1), chanceOfExactly));
 }
 
-/** The logarithm of the chance of these results at the one rate that fits them best. */
-function logLikelihood(hits: number, runs: number): number {
-  if (hits === 0 || hits === runs) return 0;
-  return hits * Math.log(hits / runs) + (runs - hits) * Math.log(1 - hits / runs);
+/** The function gives the logarithm of the chance of `hits` in `runs`, at the one rate that fits them best. */
+function createLogLikelihood(maxRuns: number): (hits: number, runs: number) => number {
+  // It is called for every pair of days, so the logarithms are taken beforehand.
+  const nLogN = Float64Array.from({ length: maxRuns + 1 }, (_, n) => n && n * Math.log(n));
+  return (hits, runs) => (nLogN[hits] ?? 0) + (nLogN[runs - hits] ?? 0) - (nLogN[runs] ?? 0);
 }
 
 /**
@@ -49,6 +50,7 @@ function logLikelihood(hits: number, runs: number): number {
  * likeliest division when each cut costs `penalty` in log-likelihood, which is known as optimal partitioning.
  */
 export function findBestCuts(series: readonly Counts[], penalty: number): number[] {
+  const logLikelihood = createLogLikelihood(sumBy(series, ({ runs }) => runs));
   /** Entry n is about the first n items: their totals, and their best division. */
   const prefixes = [{ hits: 0, runs: 0, score: 0, cuts: [] as number[] }];
   const total = { hits: 0, runs: 0 };
@@ -56,10 +58,10 @@ export function findBestCuts(series: readonly Counts[], penalty: number): number
     total.hits += hits;
     total.runs += runs;
     let best = { score: logLikelihood(total.hits, total.runs), start: 0 };
-    for (const [start, prefix] of prefixes.entries()) {
+    prefixes.forEach((prefix, start) => {
       const score = prefix.score + logLikelihood(total.hits - prefix.hits, total.runs - prefix.runs) - penalty;
       if (start > 0 && score > best.score) best = { score, start };
-    }
+    });
     const cuts = best.start > 0 ? [...(prefixes[best.start]?.cuts ?? []), best.start] : [];
     prefixes.push({ ...total, score: best.score, cuts });
   }

@@ -64,6 +64,7 @@ export const fleetFindingViewSchema = z.object({
     .describe('The runs that the fields below are about: the sample if a run of it shows the finding, or else all'),
   share: proportionSchema,
   leftOut: z.number().describe('Runs that could not have shown it'),
+  leftOutBecause: z.string().nullable().describe('What the latest of them lacks, as in "has no audit data"'),
   leftOutSinceLastSeen: z.number().describe('Those of them that ended after the last run that showed it'),
   counterpartRuns: z.number().describe('Runs that show it with the other value of `ended`'),
   medianDuration: durationSchema,

@@ -3,6 +3,7 @@ import { maxBy, range } from 'es-toolkit';
 import type { DailyRate, DayCount, RateShift } from '../api/fleet-responses';
 import { formatDay, formatDayWithYear } from '../format/rate-text';
 import { DAY, MILLISECOND, toRfc3339 } from '../lib/time';
+import { estimateTextWidth } from './text-width';
 
 /** The axis ends at the first of these percentages that holds every day, and has a line at each multiple of `step`. */
 const SCALES = [
@@ -14,6 +15,8 @@ const SCALES = [
 ];
 const FULL_SCALE = { top: 100, step: 25 };
 const MIN_DATE_SPACING = { withoutYear: 64, withYear: 88 };
+/** A date is left out if it would reach further than `overhang` beyond the plot. */
+const DATE = { letterWidth: 6.5, overhang: 12 };
 /** In narrower columns a line from day to day is only noise, so the line gives the rate of each period. */
 const MIN_JOINED_COLUMN_WIDTH = 7;
 
@@ -88,15 +91,18 @@ export function layOutDailyRate(rate: DailyRate, base: DailyRate | null, area: P
   }
 
   const hasSeveralYears = new Set(allDays.map(({ day }) => day.slice(0, 'YYYY'.length))).size > 1;
-  const dateStep = Math.ceil(MIN_DATE_SPACING[hasSeveralYears ? 'withYear' : 'withoutYear'] / columnWidth);
+  const dateSpacing = MIN_DATE_SPACING[hasSeveralYears ? 'withYear' : 'withoutYear'];
+  const dates = range(0, dayCount, Math.ceil(dateSpacing / columnWidth)).map((index) => ({
+    x: area.left + (index + 0.5) * columnWidth,
+    label: (hasSeveralYears ? formatDayWithYear : formatDay)(toRfc3339((firstDay + index) * DAY)),
+  }));
   return {
     columnWidth,
     isDense,
     gridLines: range(0, scale.top + 1, scale.step).map((percent) => ({ y: toY(percent / 100), label: `${percent}%` })),
-    dates: range(0, dayCount, dateStep).map((index) => ({
-      x: area.left + (index + 0.5) * columnWidth,
-      label: (hasSeveralYears ? formatDayWithYear : formatDay)(toRfc3339((firstDay + index) * DAY)),
-    })),
+    dates: dates.filter(
+      ({ x, label }) => x + estimateTextWidth(label, DATE.letterWidth) / 2 <= area.right + DATE.overhang,
+    ),
     points: rate.days.map(toPoint),
     basePoints: base?.days.map(toPoint) ?? [],
     path: drawLine(rate),

@@ -46,8 +46,10 @@ function describeFrequency({ change, share, daily, scope }: FleetFindingView, se
   const runs = scope === 'sample' ? `runs in ${nameRunSet(selectors.sample)}` : 'runs';
   const shift = daily.shifts.at(-1);
   if (!shift) return `in ${formatPercent(toRate(share))} of ${runs}`;
+  const previous = daily.shifts.at(-2);
+  const start = previous ? ` from ${formatDay(previous.day)}` : '';
   return shift.direction === 'stopped'
-    ? `in ${formatPercent(toRate(shift.before))} of ${runs} until it stopped on ${formatDay(shift.day)}`
+    ? `in ${formatPercent(toRate(shift.before))} of ${runs}${start} until it stopped on ${formatDay(shift.day)}`
     : `in ${formatPercent(toRate(shift.after))} of ${runs} since ${formatDay(shift.day)}`;
 }
 
@@ -68,9 +70,10 @@ export function listNamedShares({ change, share }: FleetFindingView, { base, sam
   ];
 }
 
-export function describeLeftOut({ leftOut, scope }: FleetFindingView): string | null {
-  if (leftOut === 0) return null;
-  return `Left out: ${formatCount(leftOut, 'run')}${scope === 'sample' ? ' of the sample' : ''} that could not show it.`;
+export function describeLeftOut({ leftOut, leftOutBecause, scope }: FleetFindingView): string | null {
+  if (!leftOutBecause) return null;
+  const runs = `${formatCount(leftOut, 'run')}${scope === 'sample' ? ' of the sample' : ''}`;
+  return `Left out: ${runs} that could not show it. ${leftOut === 1 ? 'It' : 'The latest'} ${leftOutBecause}.`;
 }
 
 /** Says whether it has stopped, and what the runs since the last one that showed it are worth as evidence of that. */

@@ -38,7 +38,7 @@ export function describeSinceLastSeen({ sinceLastSeen }: DailyRate): string | nu
   if (cleanRuns === 0) return 'The latest run that could show it did.';
   const clean = `${formatCount(cleanRuns, 'later run')} could have shown it and did not.`;
   if (neededRuns === null) return `${clean} It was seen too rarely to tell whether it has stopped.`;
-  if (stopped) return `${clean} At its earlier rate, it takes ${neededRuns} to say that it stopped.`;
+  if (stopped) return `${clean} At its earlier rate, ${neededRuns} would have been enough to say that it stopped.`;
   if (cleanRuns >= neededRuns)
     return `${clean} They all ended on the same day, so it is too early to say that it stopped.`;
   return `${clean} At its rate, it takes ${neededRuns} to say that it stopped.`;

@@ -34,6 +34,7 @@ describe('a finding across the runs of a lake', () => {
   it('says that it stopped, and which later runs are evidence of that', async () => {
     expect(await view()).toMatchObject({
       leftOut: 1,
+      leftOutBecause: 'has no conditions of clusteroperator/ingress',
       leftOutSinceLastSeen: 1,
       daily: { sinceLastSeen: { cleanRuns: 15, stopped: true }, shifts: [{ day: '2025-03-09' }] },
     });

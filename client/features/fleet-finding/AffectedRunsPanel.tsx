@@ -1,12 +1,13 @@
 // The runs that show a finding, each with a link that opens the finding in that run.
 import { Button } from '@mantine/core';
 import { IconGitCompare, IconX } from '@tabler/icons-react';
+import { upperFirst } from 'es-toolkit';
 import { Link } from 'wouter';
 import type { AffectedRun, FleetFindingView } from '../../../shared/api/fleet-finding-responses';
 import { SLOT_COUNT } from '../../../shared/domain/cluster-health';
 import { formatFindingDuration } from '../../../shared/format/fleet-finding-text';
 import { formatDuration, formatNumber } from '../../../shared/format/values';
-import { SECOND, parseTime, toRfc3339OrNull } from '../../../shared/lib/time';
+import { SECOND, parseTime, toRfc3339OrNull, type Span } from '../../../shared/lib/time';
 import { listLabelPairs } from '../../lib/label-text';
 import { encodeUrlParams, useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
@@ -34,11 +35,16 @@ const CSV_COLUMNS: CsvColumns<AffectedRun> = {
   link: (run) => location.origin + buildRunHref(run),
 };
 
+function describeStart(began: number | null, run: Span): string {
+  const length = formatDuration(run.to - run.from);
+  if (began === null) return `in ${length} of data`;
+  if (began >= run.to) return 'seen at its end';
+  return began <= run.from ? `from the start of ${length}` : `${formatDuration(began - run.from)} into ${length}`;
+}
+
 /** Each line is a whole run, whatever its length. */
 function renderTimeInRun({ timeline, began, severity }: AffectedRun) {
   if (!timeline) return null;
-  const length = formatDuration(timeline.to - timeline.from);
-  const start = began !== null && began > timeline.from && formatDuration(began - timeline.from);
   const toPercent = (slots: number): string => `${(100 * slots) / SLOT_COUNT}%`;
   return (
     <div className={classes.timeInRun}>
@@ -47,13 +53,13 @@ function renderTimeInRun({ timeline, began, severity }: AffectedRun) {
           <i key={index} style={{ left: toPercent(first), width: toPercent(last - first + 1) }} />
         ))}
       </span>
-      <span className="dimmed nowrap">{start ? `${start} into ${length}` : `of ${length}`}</span>
+      <span className="dimmed nowrap">{describeStart(began, timeline)}</span>
     </div>
   );
 }
 
 const renderRun = (run: AffectedRun) => (
-  <span className="message">
+  <span className={classes.runName}>
     <AppLink href={buildRunHref(run)}>
       <strong>{run.name}</strong>
     </AppLink>{' '}
@@ -67,9 +73,11 @@ export function AffectedRunsPanel({ view }: { view: FleetFindingView }) {
   const labelKey = chooseBreakdown(view, params.breakdown)?.key;
   const columns: Columns<AffectedRun> = {
     Run: renderRun,
-    Ended: { cell: ({ at }) => <Timestamp at={parseTime(at)} precision={SECOND} />, fit: true },
-    ...(labelKey && { Label: { heading: labelKey, cell: ({ labels }) => labels[labelKey] } }),
-    'When in the run': runs.some(({ timeline }) => timeline) && { cell: renderTimeInRun, width: '27%' },
+    Ended: ({ at }) => <Timestamp at={parseTime(at)} precision={SECOND} />,
+    ...(labelKey && {
+      [`Label ${labelKey}`]: { heading: upperFirst(labelKey), cell: ({ labels }) => labels[labelKey] },
+    }),
+    'When in the run': runs.some(({ timeline }) => timeline) && { cell: renderTimeInRun, width: '32%' },
     Lasted: runs.some(({ duration }) => duration) && {
       cell: ({ duration }) => duration && <strong className="nowrap">{formatFindingDuration(duration)}</strong>,
       numeric: true,

@@ -26,7 +26,7 @@ import { ReasonBreakdownPanel } from './ReasonBreakdownPanel';
 import classes from './fleet-finding.module.css';
 import { buildFindingHref, buildRunHref, findFrozenEnd, pickFindingQuery, useFleetFinding } from './use-fleet-finding';
 
-const EMBED_HEIGHT_PX = 680;
+const EMBED_HEIGHT_PX = 880;
 
 function BugCard({ view }: { view: FleetFindingView }) {
   const { params } = useUrlState();

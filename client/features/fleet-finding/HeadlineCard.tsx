@@ -152,13 +152,13 @@ export function HeadlineCard({ view }: { view: FleetFindingView }) {
           ))}
           <p>
             {change?.mark === 'none' && `${change.text}. `}
-            With 95% intervals. {describeLeftOut(view)}
+            {change ? 'The bars are 95% intervals.' : 'The bar is the 95% interval.'} {describeLeftOut(view)}
             {!change && (params.base ?? params.sample) && ' Give both a base and a sample to compare them.'}
           </p>
         </>
       ) : (
         <p>
-          {formatCount(view.selectedRuns, 'run is', 'runs are')} selected.{' '}
+          {formatCount(view.selectedRuns, 'run is', 'runs are')} selected. {describeLeftOut(view)}{' '}
           {view.summary === null ? 'Choose a finding on the fleet page.' : 'Change the filter or the days.'}
         </p>
       )}

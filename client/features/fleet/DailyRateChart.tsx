@@ -101,6 +101,9 @@ function Plot({ layout, width, marked }: { layout: DailyRateLayout; width: numbe
         </text>
       ))}
       <path className={classes.baseLine} d={layout.basePath} />
+      {layout.basePoints.map(({ day, x, y }) => (
+        <circle key={day} className={classes.baseDot} cx={x} cy={y} r={isDense ? 1 : 2} />
+      ))}
       <path className={classes.line} d={layout.path} />
       {points.map(({ day, x, y }) => (
         <circle key={day} className={isDense ? classes.smallDot : classes.dot} cx={x} cy={y} r={isDense ? 1.5 : 3.5} />

@@ -1,7 +1,7 @@
 // Draws one finding across a fleet of CI runs as SVG: its headline, its shares and its rate by day.
 import { compact } from 'es-toolkit';
 import type { FleetFindingView } from '../../../shared/api/fleet-finding-responses';
-import { layOutDailyRate } from '../../../shared/charts/daily-rate-layout';
+import { layOutDailyRate, type DayPoint } from '../../../shared/charts/daily-rate-layout';
 import {
   describeLaterRuns,
   describeLeftOut,
@@ -18,6 +18,7 @@ import {
 } from '../../../shared/format/rate-text';
 import { formatProportion, formatRange } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/values';
+import type { XmlAttributes } from '../xml';
 import { MARGIN, RIGHT, SvgCanvas } from './svg-canvas';
 import { FONT_SIZES } from './text-layout';
 
@@ -39,13 +40,15 @@ function drawDailyRate(canvas: SvgCanvas, { daily, baseDaily }: FleetFindingView
     const stroke = shift.direction === 'rose' ? colours.critical : colours.clear;
     canvas.drawPath(x, top, `M0 0V${PLOT.height}`, { stroke, 'stroke-dasharray': '3 3' });
   }
+  function drawDots(points: readonly DayPoint[], style: XmlAttributes): void {
+    for (const { x, y } of points) canvas.addElement('circle', { cx: x.toFixed(1), cy: y.toFixed(1), ...style });
+  }
   const line = { 'stroke-width': 2, 'stroke-linecap': 'round', 'stroke-linejoin': 'round' };
   const { fill } = tones.unavailable;
   canvas.drawPath(0, 0, layout.basePath, { ...line, stroke: colours.writes, 'stroke-dasharray': '3 4' });
+  drawDots(layout.basePoints, { fill: colours.writes, r: layout.isDense ? 1 : 2 });
   canvas.drawPath(0, 0, layout.path, { ...line, stroke: fill });
-  const dot = layout.isDense ? { r: 1.5, opacity: 0.45 } : { r: 3 };
-  for (const { x, y } of layout.points)
-    canvas.addElement('circle', { cx: x.toFixed(1), cy: y.toFixed(1), fill, ...dot });
+  drawDots(layout.points, layout.isDense ? { fill, r: 1.5, opacity: 0.45 } : { fill, r: 3 });
   canvas.y = area.bottom + 2 * PLOT.gap;
   const legend = [
     'The share of runs by day, in UTC.',
@@ -61,7 +64,6 @@ export function renderFleetFindingSvg(view: FleetFindingView, query: Selectors &
   canvas.drawParagraph(formatFleetFindingHeadline(view, query), { size: FONT_SIZES.verdict, bold: true });
   const scope = [title, query.labels, formatCount(view.selectedRuns, 'run'), formatRange(view.range)];
   canvas.drawParagraph(compact(scope).join(' · '), canvas.captionStyle);
-  if (view.share.runs === 0) return canvas.toSvg(title);
   canvas.y += PLOT.labelGap;
   for (const { name, share } of listNamedShares(view, query))
     canvas.drawParagraph(`${name}: ${formatProportion(share)}`, { bold: true });

@@ -6,6 +6,7 @@ import { subjectName, withoutCsvVersion } from '../../../shared/domain/object-ke
 import { UserError } from '../../../shared/lib/errors';
 import { lowerMedian } from '../../../shared/lib/lists';
 import { parseTime } from '../../../shared/lib/time';
+import { explainNotShown } from '../../evaluate/could-have-shown';
 import type { JudgedCluster, SummarisedFinding } from '../../evaluate/report-summary';
 import { findRule } from '../../rules/registry';
 import { findWitnesses, hasEnded, measureShare, testChange } from '../fleet-findings';
@@ -59,6 +60,7 @@ export function buildFleetFindingView(clusters: readonly JudgedCluster[], query:
   );
   const affected = scope.filter((run) => showed.has(run)).toReversed();
   const runs = affected.flatMap((run) => describeAffectedRun(run, listFindings(run), findCleanRun(run)) ?? []);
+  const latestLeftOut = scope.findLast(isLeftOut);
   const laterRuns = affected[0] ? scope.slice(scope.indexOf(affected[0])) : [];
   return {
     kind,
@@ -73,6 +75,7 @@ export function buildFleetFindingView(clusters: readonly JudgedCluster[], query:
     scope: compared ? 'sample' : 'all',
     share: measureShare(scope, witnesses),
     leftOut: scope.filter(isLeftOut).length,
+    leftOutBecause: quickest && latestLeftOut ? explainNotShown(quickest, latestLeftOut.signals) : null,
     leftOutSinceLastSeen: laterRuns.filter(isLeftOut).length,
     counterpartRuns: scope.filter(hasCounterpart).length,
     medianDuration: findMedianDuration(runs),
