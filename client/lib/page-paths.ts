@@ -1,6 +1,7 @@
 // The paths of the pages of a cluster, and of a finding across the fleet.
 import { CLUSTER_OPERATORS, parseObjectKey } from '../../shared/domain/object-keys';
-import { encodeUrlParams, type PageParams } from './url-state';
+import { encodeUrlParams } from './encode-url-params';
+import type { PageParams } from './url-state';
 
 export const clusterPath = (cluster: string): string => `/clusters/${encodeURIComponent(cluster)}`;
 export const writesPath = (cluster: string): string => `${clusterPath(cluster)}/writes`;

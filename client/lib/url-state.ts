@@ -4,8 +4,11 @@ import { useLocation, useSearch } from 'wouter';
 import type { QueryParamName } from '../../shared/api/route-schemas';
 import { GROUPINGS, SORT_KEYS, type Grouping, type SortKey, type UrlParams } from '../../shared/api/routes';
 import { parseDuration, parseTime } from '../../shared/lib/time';
+import { encodeUrlParams } from './encode-url-params';
 import { offlineData } from './environment';
 import { readAddress } from './hash-routing';
+
+export { encodeUrlParams };
 
 export type TextParamName =
   | Grouping
@@ -81,12 +84,6 @@ export function readUrlParams(): PageParams {
   const { search } = readAddress();
   if (lastDecoded?.search !== search) lastDecoded = { search, params: decodeUrlParams(readRawParams()) };
   return lastDecoded.params;
-}
-
-/** Encodes a query string, or nothing. Colons and tildes are left as they are, so that times are readable in a chat. */
-export function encodeUrlParams(params: PageParams): string {
-  const pairs = Object.entries(params).filter(([, value]) => value);
-  return pairs.length > 0 ? `?${new URLSearchParams(pairs)}`.replaceAll('%3A', ':').replaceAll('%7E', '~') : '';
 }
 
 /** The current path and query with a change applied. All other parameters stay exactly as they are. */

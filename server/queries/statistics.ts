@@ -63,7 +63,7 @@ export function findBestCuts(series: readonly Counts[], penalty: number): number
       if (start > 0 && score > best.score) best = { score, start };
     });
     const cuts = best.start > 0 ? [...(prefixes[best.start]?.cuts ?? []), best.start] : [];
-    prefixes.push({ ...total, score: best.score, cuts });
+    prefixes.push({ hits: total.hits, runs: total.runs, score: best.score, cuts });
   }
   return prefixes.at(-1)?.cuts ?? [];
 }

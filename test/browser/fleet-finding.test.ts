@@ -39,8 +39,8 @@ describeWith(['chromium'], 'the page of one finding across the fleet', () => {
         .trim()
         .split('\n'),
     ).toEqual([
-      expect.stringContaining('run,ended'),
-      expect.stringMatching(/^aws-00,.*,1200,true,LoadBalancerPending/),
+      expect.stringContaining('"run","ended"'),
+      expect.stringMatching(/^"aws-00",.*,1200,"true","LoadBalancerPending"/),
     ]);
     expect(await page.getByRole('link', { name: 'Compare with a clean run' }).getAttribute('href')).toBe(
       '/compare?before=aws-50&after=aws-00',

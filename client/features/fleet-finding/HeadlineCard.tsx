@@ -10,7 +10,7 @@ import {
   formatFleetFindingHeadline,
   listNamedShares,
 } from '../../../shared/format/fleet-finding-text';
-import { formatDayWithYear, formatPValue } from '../../../shared/format/rate-text';
+import { formatDayWithYear } from '../../../shared/format/rate-text';
 import { formatPercent } from '../../../shared/format/report-text';
 import { formatCount, formatNumber } from '../../../shared/format/values';
 import { useUrlState } from '../../lib/url-state';
@@ -62,7 +62,6 @@ function Tags({ view }: { view: FleetFindingView }) {
       {knownCount > 0 && (
         <Tag>{knownCount < runs.length ? `Known in ${knownCount} of ${runs.length}` : 'Known issue'}</Tag>
       )}
-      {mark && <span className={classes.pValue}>{formatPValue(change.p)}</span>}
     </Group>
   );
 }
@@ -151,7 +150,7 @@ export function HeadlineCard({ view }: { view: FleetFindingView }) {
             <Share key={named.name} {...named} scaleEnd={scaleEnd} />
           ))}
           <p>
-            {change?.mark === 'none' && `${change.text}. `}
+            {change && `${change.text}. `}
             {change ? 'The bars are 95% intervals.' : 'The bar is the 95% interval.'} {describeLeftOut(view)}
             {!change && (params.base ?? params.sample) && ' Give both a base and a sample to compare them.'}
           </p>
