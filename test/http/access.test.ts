@@ -38,7 +38,9 @@ const ROUTES_BY_RIGHT = {
     'captures',
     'compare',
     'fleet',
+    'fleetFinding',
     'embedFleet',
+    'embedFleetFinding',
     'pin',
     'grant',
     'knownIssues',
@@ -116,7 +118,14 @@ beforeAll(async () => {
 
 /** Returns each route's status. The request to delete names a missing cluster, so that an admin deletes nothing. */
 async function callEveryRoute(headers = {}, grant?) {
-  const query = new URLSearchParams({ key: OBJECT, before: 'lab', after: 'lab', ...(grant && { grant }) });
+  const query = new URLSearchParams({
+    key: OBJECT,
+    kind: 'write-fight',
+    object: OBJECT,
+    before: 'lab',
+    after: 'lab',
+    ...(grant && { grant }),
+  });
   const statuses = {};
   for (const { path, method, name } of routes) {
     const values = {
