@@ -11,7 +11,7 @@ import { SearchField } from '../search/SearchField';
 
 const TABS = [
   { path: '/', title: 'Clusters' },
-  { path: '/fleet', title: 'Fleet' },
+  { path: '/fleet', title: 'Fleet', hasSubpages: true },
   { path: '/compare', title: 'Compare' },
 ];
 const SIDE_PADDING = { base: 10, xs: 20 };

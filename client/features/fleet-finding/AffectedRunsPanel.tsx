@@ -11,8 +11,8 @@ import { SECOND, parseTime, toRfc3339OrNull, type Span } from '../../../shared/l
 import { listLabelPairs } from '../../lib/label-text';
 import { encodeUrlParams, useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
+import { BugLink } from '../../ui/BugLink';
 import type { Columns } from '../../ui/DataTable';
-import { ExternalLink } from '../../ui/ExternalLink';
 import { TablePanel } from '../../ui/TablePanel';
 import { Timestamp } from '../../ui/Timestamp';
 import { CsvButton, type CsvColumns } from '../../ui/buttons/CsvButton';
@@ -63,7 +63,7 @@ const renderRun = (run: AffectedRun) => (
     <AppLink href={buildRunHref(run)}>
       <strong>{run.name}</strong>
     </AppLink>{' '}
-    {run.bug && <ExternalLink href={run.bug}>known</ExternalLink>}
+    {run.bug && <BugLink bug={run.bug} label="known" />}
   </span>
 );
 

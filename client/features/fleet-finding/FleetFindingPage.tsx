@@ -13,9 +13,9 @@ import { Banner } from '../../ui/Banner';
 import { NotFoundPage } from '../../ui/NotFoundPage';
 import { QueryResult } from '../../ui/QueryResult';
 import { CopyButton } from '../../ui/buttons/CopyButton';
-import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { LabelFilters } from '../fleet/LabelFilters';
 import { LinkBugCard } from '../known-issues/LinkBugCard';
+import { FleetEmbedButton, FleetLinkButton } from '../share/FleetShareButtons';
 import { formatIframe } from '../share/iframe-snippet';
 import { AffectedRunsPanel } from './AffectedRunsPanel';
 import { DailyRatePanel } from './DailyRatePanel';
@@ -100,8 +100,8 @@ function FindingPage({ title }: { title: string }) {
         </Group>
         <Group>
           <PeriodPicker range={query.data?.range} />
-          <CopyButton getText={() => buildEmbed(to)}>Copy the embed</CopyButton>
-          <CopyLinkButton getText={() => location.origin + buildFindingHref({ ...params, to })} />
+          <FleetEmbedButton to={to} buildEmbed={buildEmbed} />
+          <FleetLinkButton to={to} />
         </Group>
       </Group>
       <LabelFilters fleet={fleetQuery.data} />
