@@ -1,7 +1,11 @@
+import { LRUCache } from 'lru-cache';
 import { UserError } from '../../shared/lib/errors';
 import type { SqlEngine } from '../store/schema';
 import type { SqlValue } from '../store/sql-text';
 import { listLake, type LakeListing } from './lake-layout';
+
+/** Each search across runs is a query of its own, so there is no end to them. */
+const MAX_CACHED_QUERIES = 32;
 
 /** `cluster` is absent if the query is about all clusters. */
 export type LakeQuery = { sql: string; values: SqlValue[]; cluster?: string };
@@ -9,7 +13,7 @@ export type LakeQuery = { sql: string; values: SqlValue[]; cluster?: string };
 /** What the DuckDB and Trino engines over a lake (a folder of Parquet files) have in common: caching and one retry. */
 export abstract class LakeEngine implements SqlEngine {
   /** A query about all clusters opens a file for each, so its rows are cached until the lake changes. */
-  private readonly cache = new Map<string, { fingerprint: string; rows: unknown[] }>();
+  private readonly cache = new LRUCache<string, { fingerprint: string; rows: unknown[] }>({ max: MAX_CACHED_QUERIES });
 
   constructor(protected readonly lake: string) {}
 

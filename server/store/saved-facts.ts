@@ -4,24 +4,22 @@ import type { Fact, StoredFact } from '../../shared/domain/facts';
 import { listEndsOfRange, type SaveSeries } from '../../shared/domain/repeated-saves';
 import { hash } from '../../shared/lib/hash';
 import { MINUTE, SECOND, type Span } from '../../shared/lib/time';
-import { Sql, integerLiteral, sql, sqlLiteral } from './sql-text';
+import { Sql, integerLiteral, patternLiteral, sql } from './sql-text';
 
 /** A query collects about this many facts, which bounds its memory. */
 const FACTS_PER_QUERY = 30_000;
-
-const toPattern = (source: string): Sql => new Sql(sqlLiteral(source));
 
 // These match the parts of a fact's JSON that differ from save to save. A fact in any other form is a state of its own.
 // None may match twice, because DuckDB replaces the first match and Trino replaces all.
 const AFTER_TIME_OF_OBJECT = String.raw`"order":\d+`;
 /** `batch` is the hash of the whole table, which matters only for rows that have no time or are those of a watch. */
 const AFTER_TIME_OF_TABLE_ROW = String.raw`"precision":${SECOND},"order":\d+,"batch":"\w+"`;
-const SOURCE = toPattern(
+const SOURCE = patternLiteral(
   String.raw`"via":"(?:object|text)","at":\d+,(?:${AFTER_TIME_OF_OBJECT}|${AFTER_TIME_OF_TABLE_ROW})`,
 );
-const ORDER = toPattern(String.raw`"order":(\d+)`);
+const ORDER = patternLiteral(String.raw`"order":(\d+)`);
 /** The SINCE column gives the row of a table one age, which grows from save to save. */
-const AGE = toPattern(String.raw`"age":(\d+)`);
+const AGE = patternLiteral(String.raw`"age":(\d+)`);
 const MAY_HAVE_AGE = new Sql(`body LIKE '{"kind":"status","via":"text",%' AND body NOT LIKE '%"age":%"age":%'`);
 
 /** Matches the facts that `selectStates` returns. */

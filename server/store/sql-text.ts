@@ -33,5 +33,8 @@ export const integerLiteral = (value: number): Sql => new Sql(String(Math.trunc(
 /** Quotes text for the places that take no parameter, such as some file names in DuckDB. */
 export const sqlLiteral = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
+/** A regular expression is in the text of the query, so that the engine compiles it once and not for each row. */
+export const patternLiteral = (source: string): Sql => new Sql(sqlLiteral(source));
+
 /** Quotes a path for DuckDB's `read_…` functions, which would otherwise treat `*`, `?` and `[` as wildcards. */
 export const pathLiteral = (path: string): string => sqlLiteral(path.replace(/[*?[]/g, '[$&]'));

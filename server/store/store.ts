@@ -12,6 +12,7 @@ import { ALL_TIME, HOUR, enclosingSpan, type Span } from '../../shared/lib/time'
 import { selectPackedCounts, unpackCounts, type BucketCount, type PackedCounts } from './bucket-sql';
 import { deriveCaptures, type CapturesAndInputs, type RowSource } from './captures/format-1-captures';
 import { MAX_DUPLICATE_GAP } from './duplicate-writes';
+import { selectMessageGroups, selectSearchedClusters, type MessageGroupRow, type SearchedCluster } from './message-sql';
 import {
   MAY_BE_SAVE,
   parseStateRow,
@@ -268,6 +269,17 @@ export class Store {
     return this.query<{ object: string }>(cluster, selectWrittenObjects(this.source(cluster), window, words, limit));
   }
 
+  /** Says of each of the clusters, or else of all, whether a message has the phrase. It may omit one without messages. */
+  searchClusters(phrase: string, clusters?: readonly string[]): Promise<SearchedCluster[]> {
+    if (clusters?.length === 0) return Promise.resolve([]);
+    return this.query(undefined, selectSearchedClusters(phrase, clusters));
+  }
+
+  groupMessages(phrase: string, clusters: readonly string[], limit: number): Promise<MessageGroupRow[]> {
+    if (clusters.length === 0) return Promise.resolve([]);
+    return this.query(undefined, selectMessageGroups(phrase, clusters, limit));
+  }
+
   /** Lists the writes to the objects, oldest first. With a `limit`, they are the newest ones. */
   async listObjectWrites(cluster: string, objects: readonly string[], window: Span, limit?: number) {
     if (objects.length === 0) return [];
@@ -357,7 +369,7 @@ export class Store {
     return { cluster, scope: this.scope };
   }
 
-  private query<Row>(cluster: string, { text, values }: Sql): Promise<Row[]> {
+  private query<Row>(cluster: string | undefined, { text, values }: Sql): Promise<Row[]> {
     return this.engine.query(text, values, cluster);
   }
 }

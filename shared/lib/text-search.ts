@@ -73,3 +73,8 @@ export class TextSearch {
 
 /** In the name of an object a slash separates words too, so that `pod/web-0` finds `pods/shop/web-0`. */
 export const createObjectSearch = (query: string): TextSearch => new TextSearch(query, /[\s/]+/);
+
+/** What separates the words of a phrase. Text that is copied from a web page may have no-break spaces. */
+const PHRASE_SEPARATOR = /[ \u00a0\n\r\t]+/;
+
+export const splitPhrase = (phrase: string): string[] => phrase.split(PHRASE_SEPARATOR).filter(Boolean);
