@@ -11,6 +11,7 @@ import { OverviewPage } from './features/cluster/OverviewPage';
 import { ComparePage } from './features/compare/ComparePage';
 import { ClusterEmbed } from './features/embed/ClusterEmbed';
 import { FleetEmbed } from './features/embed/FleetEmbed';
+import { FleetSearchPage } from './features/fleet-search/FleetSearchPage';
 import { FleetPage } from './features/fleet/FleetPage';
 import { HomePage } from './features/home/HomePage';
 import { ImportsProvider } from './features/import/ImportsProvider';
@@ -49,6 +50,7 @@ const appRoutes = (
     <ImportsProvider>
       <Switch>
         <Route path="/" component={HomePage} />
+        <Route path="/fleet/search" component={FleetSearchPage} />
         <Route path="/fleet" component={FleetPage} />
         <Route path="/compare" component={ComparePage} />
         <Route path="/clusters/:cluster/*?">

@@ -16,7 +16,7 @@ export type ApiParams<N extends RouteName> = Partial<Record<PathParamName | (Que
 type RequestOptions = { body?: object; signal?: AbortSignal; token?: string };
 
 /** What a response is about, apart from its window: a cluster, an operator's name, an object's key, and so on. */
-const IDENTITY_PARAMS = ['cluster', 'id', 'name', 'key', 'by'];
+const IDENTITY_PARAMS = ['cluster', 'id', 'name', 'key', 'by', 'q'];
 
 export const getAuthHeaders = (token = readToken()): Record<string, string> =>
   token ? { authorization: `Bearer ${token}` } : {};

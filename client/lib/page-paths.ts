@@ -23,6 +23,9 @@ export function fleetFindingPath(
   return `/fleet/finding${encodeUrlParams({ kind, object, ended: String(ended), labels, base, sample, to })}`;
 }
 
+export const fleetSearchPath = (q: string, { labels, to }: PageParams = {}): string =>
+  `/fleet/search${encodeUrlParams({ q, labels, to })}`;
+
 /** The router leaves reserved characters in a path encoded. A segment with invalid encoding is used as it is. */
 export function decodePathSegment(segment: string): string {
   try {

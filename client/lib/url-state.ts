@@ -11,6 +11,7 @@ export type TextParamName =
   | Grouping
   | QueryParamName<'overview'>
   | QueryParamName<'compare'>
+  | QueryParamName<'fleetSearch'>
   | QueryParamName<'fleet'>
   | ('kind' | 'ended')
   | ('health' | 'source' | 'release' | 'label')

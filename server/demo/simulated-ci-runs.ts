@@ -5,7 +5,7 @@ import type { Labels } from '../../shared/domain/report';
 import { DAY, MILLISECOND, MINUTE, SECOND, toRfc3339, type Span } from '../../shared/lib/time';
 import { OPERATOR_NAMES } from './demo-clusters';
 import { buildList, buildNode } from './simulated-objects';
-import { Random, clusterOperator, clusterVersion, toKubeTime, type ConditionsByType } from './simulation';
+import { Random, clusterOperator, clusterVersion, formatGoTime, toKubeTime, type ConditionsByType } from './simulation';
 
 const SEED = 7;
 const FIRST_BUILD = 5001;
@@ -102,7 +102,7 @@ export function simulateCiRuns(count = 400): SimulatedCiRun[] {
     const files = {
       'objects.json': buildObjects(run, random),
       'install.log': buildInstallerLog(run),
-      timestamp: `${toKubeTime(endedAt)}\n`,
+      timestamp: `${formatGoTime(endedAt)}\n`,
     };
     return { build: FIRST_BUILD + index, labels: { job: `e2e-${random.pick(PLATFORMS)}` }, endedAt, faults, files };
   });

@@ -16,7 +16,7 @@ import { CVO, LOG_START, RUN_LEVELS, findConditionsAt, type ConditionInterval } 
 import {
   auditLog,
   clusterOperator,
-  clusterVersion,
+  clusterVersion, formatGoTime,
   serviceAccount,
   type ConditionsByType,
   type SimulatedRequest,
@@ -40,7 +40,6 @@ const POD = { name: 'log-forwarder-7c9d5b6f4-x2lqp', namespace: 'openshift-loggi
 const LAST_CRASH = GATHERED_AT - 3 * MINUTE;
 const NEVER = Infinity;
 
-const formatGoTime = (at: number): string => toRfc3339(at).replace('T', ' ').replace('Z', ' +0000 UTC');
 const toYaml = (value: object): string => dump(value, { skipInvalid: true, noArrayIndent: true, noRefs: true });
 
 /** The last of the returned writes shows the operator as it is when the must-gather is taken. */

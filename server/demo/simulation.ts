@@ -69,6 +69,9 @@ export const toKubeTime = (at: number): string => toRfc3339(at - (at % SECOND));
 const toKubeMicroTime = (at: number): string =>
   toKubeTime(at).replace('Z', `.${String(at % SECOND).padStart(6, '0')}Z`);
 
+/** As Go prints a time by default. */
+export const formatGoTime = (at: number): string => toRfc3339(at).replace('T', ' ').replace('Z', ' +0000 UTC');
+
 function buildResponseStatus(code: number, resource: string, name: string): object {
   if (code !== 409) return { metadata: {}, code };
   const message = `Operation cannot be fulfilled on ${resource} "${name}": the object has been modified; please apply your changes to the latest version and try again`;

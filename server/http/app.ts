@@ -70,7 +70,7 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
   for (const route of API_ROUTES)
     app[route.method](route.path, recordRequests(route, metrics, log), serveApiRoute(services, route, handlers));
   app.get('/assets/:name', serveAssets());
-  app.get(['/', '/compare'], servePage(services));
+  app.get(['/', '/compare', '/fleet/search'], servePage(services));
   app.get('/fleet', servePage(services, 'fleet'));
   app.get('/clusters/:cluster{/*rest}', servePage(services, 'briefOverview'));
   return app.use(serveNotFound, sendErrors(log));

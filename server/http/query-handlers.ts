@@ -15,6 +15,7 @@ import { describeCluster } from '../queries/cluster-list';
 import { compareReports } from '../queries/compare';
 import { queryCountedWrites } from '../queries/counted-writes';
 import { buildFleet } from '../queries/fleet';
+import { searchRuns } from '../queries/fleet/search-runs';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { abridgeOverview, buildOverview, queryFinding } from '../queries/overview';
@@ -109,6 +110,8 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
     },
 
     fleet: async ({ query }) => buildFleet(await evaluator.listSummaries(), query),
+
+    fleetSearch: ({ query }) => searchRuns(evaluator, query),
 
     async embed({ cluster, query, pathParam }) {
       const [name, extension = ''] = pathParam('panel').split('.');

@@ -91,6 +91,8 @@ export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null):
   });
   return sortBy(tallies, [
     ({ row }) => row.change?.mark !== 'regression',
+    // One or two runs give no rate to rank by: even the interval of 1 of 1 begins above that of 7 of 30.
+    ({ row }) => -Math.min(row.share.hits, REGRESSION.minFailures),
     ({ row }) => !row.change?.significant,
     ({ row }) => -row.share.low,
     ({ row }) => row.subject + row.kind,

@@ -1,12 +1,12 @@
 // The fleet page: many clusters at once, usually one for each CI run, chosen by their labels.
 import { uniq } from 'es-toolkit';
 import type { Fleet } from '../../shared/api/fleet-responses';
-import { countLabelValues } from '../../shared/domain/filter-values';
 import { compareText, groupBy } from '../../shared/lib/lists';
 import { findUnnamedOperatorSeconds } from '../evaluate/could-have-shown';
 import type { JudgedCluster } from '../evaluate/report-summary';
 import { listSeenOperators } from '../evaluate/signals';
 import { tallyFindings, type Tally } from './fleet-findings';
+import { describeLabels } from './fleet/describe-labels';
 import { chooseRuns, type FleetQuery } from './fleet/select-runs';
 
 /** The letters in a run's `cells`, as the API documents them. */
@@ -14,14 +14,6 @@ const CELL = { critical: 'c', warning: 'w', known: 'k', nothingFound: 'o', noCha
 
 /** The letters in a run's `showed`. */
 const RESULT = { showed: 'y', didNotShow: 'n', couldNotShow: '-' };
-
-function listFilterLabels(runs: readonly JudgedCluster[]): Pick<Fleet, 'labels' | 'labelCounts'> {
-  const offered = countLabelValues(runs).filter(({ isOffered }) => isOffered);
-  return {
-    labels: Object.fromEntries(offered.map(({ key, values }) => [key, values.map(({ value }) => value)])),
-    labelCounts: Object.fromEntries(offered.map(({ key, values }) => [key, values.map(({ count }) => count)])),
-  };
-}
 
 /** The operators with the most findings come first. */
 function listOperators(runs: readonly JudgedCluster[]): string[] {
@@ -56,11 +48,12 @@ function describeRun(
 }
 
 export function buildFleet(clusters: JudgedCluster[], query: FleetQuery): Fleet {
-  const { allRuns, runs, sets } = chooseRuns(clusters, query);
+  const chosen = chooseRuns(clusters, query);
+  const { runs, sets } = chosen;
   const operators = listOperators(runs);
   const tallies = tallyFindings(runs, sets);
   return {
-    ...listFilterLabels(allRuns),
+    ...describeLabels(chosen, query),
     operators,
     runs: runs.map((run) => describeRun(run, operators, tallies)),
     findings: tallies.map(({ row }) => row),

@@ -1,21 +1,9 @@
 // The queries of a search for a text in the messages of many clusters, in SQL that both DuckDB and Trino run. The two
 // have no JSON functions in common, so regular expressions find the messages in each fact's JSON.
 import { escapeRegExp } from 'es-toolkit';
-import type { FactContent } from '../../shared/domain/facts';
+import { MESSAGE_KINDS, type MessageKind } from '../../shared/api/fleet-search-responses';
 import { splitPhrase } from '../../shared/lib/text-search';
 import { Sql, integerLiteral, joinSql, patternLiteral, sql, sqlLiteral } from './sql-text';
-
-const KINDS_WITH_MESSAGES = [
-  'status',
-  'snapshot',
-  'note',
-  'quote',
-  'refusal',
-  'context',
-  'excerpt',
-] as const satisfies FactContent['kind'][];
-
-export type MessageKind = (typeof KINDS_WITH_MESSAGES)[number];
 
 /** One character of a JSON string. An escape is taken whole, so that a search for `n` does not find `\n`. */
 const CHARACTER = String.raw`(?:[^"\\]|\\[^u]|\\u....)`;
@@ -44,7 +32,7 @@ const matchPhrase = (phrase: string): Sql => matchBody(`${START_OF_MESSAGE}${CHA
 
 /** A lake opens only the files of the listed clusters. Without a list, the facts are those of all clusters. */
 function fromFacts(clusters?: readonly string[]): Sql {
-  const kinds = new Sql(KINDS_WITH_MESSAGES.map(sqlLiteral).join(', '));
+  const kinds = new Sql(MESSAGE_KINDS.map(sqlLiteral).join(', '));
   return sql`FROM facts WHERE kind IN (${kinds}) AND ${clusters ? sql`cluster IN (${joinSql(clusters)})` : sql`true`}`;
 }
 

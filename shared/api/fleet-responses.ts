@@ -71,10 +71,18 @@ const runSchema = z.object({
   showed: z.string().describe('A letter per finding: y the run showed it, n it would have, - it could not have'),
 });
 
+const unmatchedLabelsSchema = z.object({
+  parameter: z.enum(['labels', 'base', 'sample']),
+  terms: z.array(z.string()),
+  onlyTogether: z.boolean().describe('Each of the terms matches some run, but no run matches the whole selector'),
+});
+export type UnmatchedLabels = z.infer<typeof unmatchedLabelsSchema>;
+
 /** The fleet is all stored clusters, each taken as one CI run. */
 export const fleetSchema = z.object({
   labels: z.record(z.string(), z.array(z.string())),
   labelCounts: z.record(z.string(), z.array(z.number())).describe('How many runs have each value in `labels`'),
+  unmatchedLabels: z.array(unmatchedLabelsSchema).describe('The terms of the selectors that match no run'),
   operators: z.array(z.string()),
   runs: z.array(runSchema),
   findings: z.array(fleetFindingSchema),

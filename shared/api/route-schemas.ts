@@ -6,6 +6,7 @@ import { clusterChangeSchema } from './cluster-change';
 import { comparisonSchema } from './compare-responses';
 import { countedWritesSchema } from './counted-responses';
 import { fleetSchema } from './fleet-responses';
+import { fleetSearchSchema } from './fleet-search-responses';
 import { clusterSummarySchema } from './home-responses';
 import { importIdSchema, importResultSchema, importStateSchema, importTargetSchema } from './import-responses';
 import {
@@ -147,6 +148,14 @@ export const ROUTE_SPECS = {
     summary: 'Findings across runs; `base` and `sample` are label sets to test against each other',
     query: fleetQuery,
     response: fleetSchema,
+  },
+  fleetSearch: {
+    ...forReaders,
+    summary: 'The runs whose stored messages have a text, its rate by day, and the findings that go with it',
+    query: fleetQuery.pick({ labels: true, to: true }).extend({
+      q: searchTextParam.describe('A text to find as it is, in any case. No character has a special meaning'),
+    }),
+    response: fleetSearchSchema,
   },
   import: {
     ...forImporters,

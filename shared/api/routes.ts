@@ -42,6 +42,7 @@ export const ROUTES = {
   captures: { method: 'get', path: `${CLUSTER_PATH}/captures` },
   compare: { method: 'get', path: '/api/v1/compare' },
   fleet: { method: 'get', path: '/api/v1/fleet' },
+  fleetSearch: { method: 'get', path: '/api/v1/fleet/search' },
   import: { method: 'post', path: `${CLUSTER_PATH}/imports` },
   importState: { method: 'get', path: '/api/v1/imports/:id' },
   cancelImport: { method: 'delete', path: '/api/v1/imports/:id' },

@@ -31,7 +31,7 @@ const ROUTES_BY_RIGHT = {
     'search',
     'embed',
   ],
-  read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'embedFleet', 'pin', 'grant'],
+  read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'fleetSearch', 'embedFleet', 'pin', 'grant'],
   ingest: ['import', 'importState', 'cancelImport', 'audit', 'demo'],
   admin: ['unpin', 'setCaptureTime', 'removeCapture', 'update', 'delete', 'backup', 'restore'],
 };

@@ -97,6 +97,14 @@ const QUERIES = {
       objects: [OPERATOR],
       namespaces: ['openshift-dns', HOSTILE],
     }),
+  searchClusters: async (store) => [
+    ...(await sortRows(store.searchClusters(HOSTILE))),
+    ...(await store.searchClusters('nowhere', ['One'])),
+  ],
+  groupMessages: async (store) => [
+    ...(await store.groupMessages(HOSTILE.toUpperCase(), ['One', '007'], 5)),
+    ...(await store.groupMessages('e', ['One'], 2)),
+  ],
   countWriterBuckets: (store) => store.countWriterBuckets('One', CONTESTED, WINDOW, MINUTE),
   countWritesPerObject: (store) =>
     sortRows(store.countWritesPerObject('One', WINDOW, [CONTESTED, 'secrets/openshift-dns/keys'])),
@@ -137,6 +145,7 @@ const PAGES = {
   captures: [routeUrl('captures', { cluster })],
   compare: [routeUrl('compare', { before: '007', after: cluster })],
   fleet: [routeUrl('fleet', { base: 'job=a', sample: 'job=b' })],
+  fleetSearch: [routeUrl('fleetSearch', { q: HOSTILE.toUpperCase() }), routeUrl('fleetSearch', { q: 'l', labels: 'job=a' })],
   embed: PANELS.map((panel) => routeUrl('embed', { cluster, panel: `${panel}.svg` })),
   embedFleet: ['/embed/fleet.svg'],
 };

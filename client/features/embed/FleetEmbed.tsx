@@ -1,5 +1,6 @@
 import { compact } from 'es-toolkit';
 import type { Fleet } from '../../../shared/api/fleet-responses';
+import { describeUnmatchedLabels } from '../../../shared/format/fleet-text';
 import { formatRange } from '../../../shared/format/report-text';
 import { formatCount } from '../../../shared/format/values';
 import { useUrlState } from '../../lib/url-state';
@@ -15,7 +16,8 @@ export function FleetEmbed() {
     const { runs } = fleet;
     const time = formatRange({ from: runs.find(({ at }) => at)?.at ?? null, to: runs.at(-1)?.at ?? null });
     const scope = compact([formatCount(runs.length, 'run'), time, base && sample && `${base} → ${sample}`]).join(' · ');
-    const captions = [scope, 'Shares are of the runs that could have shown the finding.'];
+    const unmatched = fleet.unmatchedLabels.map(describeUnmatchedLabels);
+    const captions = [scope, ...unmatched, 'Shares are of the runs that could have shown the finding.'];
     return (
       <>
         <EmbedHeader title={title} href={`/fleet${location.search}`} captions={captions} />

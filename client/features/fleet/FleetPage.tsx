@@ -2,29 +2,26 @@
 import { EmptyState, Group } from '@mantine/core';
 import type { Fleet } from '../../../shared/api/fleet-responses';
 import { formatCount } from '../../../shared/format/values';
-import { SECOND, parseTime } from '../../../shared/lib/time';
-import { formatLabels, listLabelPairs } from '../../lib/label-text';
-import { clusterPath } from '../../lib/page-paths';
 import { toServerUrl } from '../../lib/server-text';
 import { useUrlState } from '../../lib/url-state';
-import { AppLink } from '../../ui/AppLink';
 import { Banner } from '../../ui/Banner';
 import type { Columns } from '../../ui/DataTable';
 import { QueryResult } from '../../ui/QueryResult';
 import { ShellCommand } from '../../ui/ShellCommand';
 import { TablePanel } from '../../ui/TablePanel';
-import { Timestamp } from '../../ui/Timestamp';
 import { CopyButton } from '../../ui/buttons/CopyButton';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { CsvButton, csvColumnsFromFields, type CsvColumns } from '../../ui/buttons/CsvButton';
-import { LinkButton } from '../../ui/buttons/LinkButton';
 import { Card } from '../../ui/layout/Card';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
+import { RunSearchForm } from '../fleet-search/RunSearchForm';
 import { formatIframe } from '../share/iframe-snippet';
 import { FleetFindingsTable, useFleet, type FleetFinding } from './FleetFindingsTable';
+import { FrozenNotice } from './FrozenNotice';
 import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
-import { LabelFilters } from './LabelFilters';
+import { LabelFilters, UnmatchedLabelsBanners } from './LabelFilters';
+import { RUN_CSV_COLUMNS, buildRunColumns } from './run-columns';
 
 const NO_RUNS_ADVICE = 'Change the filter, or import a folder with one CI run in each entry:';
 const FINDING_CSV_COLUMNS: CsvColumns<FleetFinding> = {
@@ -56,24 +53,12 @@ function buildShowedColumns(findings: FleetFinding[]): CsvColumns<CiRun> {
 }
 
 function RunsPanel({ fleet: { runs, operators, findings, labels: filterableLabels } }: { fleet: Fleet }) {
-  const isFilterable = (key: string): boolean => key in filterableLabels;
   const columns: Columns<CiRun> = {
-    Run: ({ name }) => (
-      <AppLink href={clusterPath(name)}>
-        <strong>{name}</strong>
-      </AppLink>
-    ),
-    Ended: ({ at }) => <Timestamp at={parseTime(at)} precision={SECOND} />,
-    Labels: ({ labels }) => {
-      const text = formatLabels(labels, isFilterable);
-      return text && <span className="dimmed message">{text}</span>;
-    },
+    ...buildRunColumns(filterableLabels),
     'Troubled operators': (run) => operators.filter((_, index) => findResult(run, index)?.hasFinding).join(', '),
   };
   const csvColumns: CsvColumns<CiRun> = {
-    run: ({ name }) => name,
-    time: ({ at }) => at,
-    labels: ({ labels }) => listLabelPairs(labels).join(','),
+    ...RUN_CSV_COLUMNS,
     ...Object.fromEntries(operators.map((name, index) => [name, (run: CiRun) => describeResult(run, index)])),
     ...buildShowedColumns(findings),
   };
@@ -84,6 +69,8 @@ function RunsPanel({ fleet: { runs, operators, findings, labels: filterableLabel
 
 /** The findings, the heat map and the list of the CI runs that match the fleet page's filter. */
 function FleetResults({ fleet }: { fleet: Fleet }) {
+  // A banner names the label at fault, and importing more runs is not the remedy.
+  if (fleet.runs.length === 0 && fleet.unmatchedLabels.length > 0) return null;
   if (fleet.runs.length === 0)
     return (
       <Card>
@@ -126,13 +113,7 @@ export function FleetPage() {
   };
   const description = (
     <>
-      Give a base and a sample to test one set of runs against another.{' '}
-      {frozenAt && (
-        <>
-          Frozen at runs that ended by <Timestamp at={parseTime(frozenAt)} />.{' '}
-          <LinkButton onClick={() => url.push({ to: undefined })}>Show all</LinkButton>
-        </>
-      )}
+      Give a base and a sample to test one set of runs against another. <FrozenNotice />
     </>
   );
   const tools = (
@@ -143,7 +124,9 @@ export function FleetPage() {
   );
   return (
     <CenteredPage name="Fleet" heading="How often, and is it new?" description={description} tools={tools}>
+      <RunSearchForm />
       <LabelFilters fleet={query.data} />
+      <UnmatchedLabelsBanners unmatched={query.data?.unmatchedLabels} />
       <QueryResult query={query}>{(fleet) => <FleetResults fleet={fleet} />}</QueryResult>
     </CenteredPage>
   );

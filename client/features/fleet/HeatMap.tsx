@@ -4,6 +4,8 @@ import { clamp } from 'es-toolkit';
 import { useMemo, useState, type MouseEvent } from 'react';
 import { useLocation } from 'wouter';
 import type { Fleet } from '../../../shared/api/fleet-responses';
+import { listDayTicks } from '../../../shared/charts/run-dates';
+import { formatDayWithYear } from '../../../shared/format/rate-text';
 import { clusterPath } from '../../lib/page-paths';
 import { encodeUrlParams } from '../../lib/url-state';
 import { HeightLegend, STATE_MARKS } from '../../ui/HeightLegend';
@@ -60,6 +62,7 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }) {
     const draw = (result: Result) => operators.map((_, row) => drawRow(runs, row, result, columnWidth)).join('');
     return RESULTS.map((result) => <path key={result.letter} d={draw(result)} fill={result.fill} />);
   }, [operators, runs, columnWidth]);
+  const ticks = useMemo(() => listDayTicks(runs, columnWidth), [runs, columnWidth]);
   const locateCell = ({ nativeEvent }: MouseEvent): typeof hovered => ({
     column: Math.floor(nativeEvent.offsetX / columnWidth),
     row: Math.floor(nativeEvent.offsetY / ROW_HEIGHT),
@@ -72,7 +75,8 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }) {
     navigate(clusterPath(runs[column]?.name ?? '') + encodeUrlParams(params));
   };
   const run = runs[hovered.column];
-  const hoverText = run && `${run.name} · ${operators[hovered.row]}: ${describeResult(run, hovered.row)}`;
+  const day = run?.at ? formatDayWithYear(run.at) : 'no date';
+  const hoverText = run && `${run.name} · ${day} · ${operators[hovered.row]}: ${describeResult(run, hovered.row)}`;
   const size = { width: columnWidth * runs.length, height: ROW_HEIGHT * operators.length };
   return (
     <>
@@ -84,6 +88,7 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }) {
       </div>
       <div className={classes.heatMap}>
         <div>
+          <div className={classes.heatMapDates}>Day (UTC)</div>
           {operators.map((name) => (
             <div key={name} className="truncate" style={{ height: ROW_HEIGHT }} title={name}>
               {name}
@@ -91,6 +96,13 @@ export function HeatMap({ fleet: { operators, runs } }: { fleet: Fleet }) {
           ))}
         </div>
         <HorizontalScroll ref={ref}>
+          <div className={classes.heatMapDates} style={{ minWidth: size.width }}>
+            {ticks.map(({ x, label }) => (
+              <span key={x} style={{ left: x }}>
+                {label}
+              </span>
+            ))}
+          </div>
           <svg data-heat-map {...size} aria-hidden onMouseMove={hover} onClick={openRun}>
             <g pointerEvents="none">
               {run && (

@@ -1,9 +1,11 @@
 // The label selectors that choose the runs, and the two sets of them that are tested against each other.
 import { useMemo } from 'react';
-import type { Fleet } from '../../../shared/api/fleet-responses';
+import type { Fleet, UnmatchedLabels } from '../../../shared/api/fleet-responses';
 import { splitLabels } from '../../../shared/domain/cluster';
 import { MAX_LABEL_VALUES, countLabelValues } from '../../../shared/domain/filter-values';
+import { describeUnmatchedLabels } from '../../../shared/format/fleet-text';
 import { useUrlState, type TextParamName } from '../../lib/url-state';
+import { Banner } from '../../ui/Banner';
 import { FilterField, type FilterOption } from '../../ui/FilterField';
 import type { FilterSyntax } from '../../ui/use-filter-param';
 import classes from './fleet.module.css';
@@ -18,7 +20,9 @@ const SELECTOR_SYNTAX: FilterSyntax = {
     [...chips.map(({ name }) => name), ...splitLabels(text).filter((pair) => /.=./.test(pair))].join(','),
 };
 
-const listLabelsOfAllRuns = ({ labels, labelCounts }: Fleet): FilterOption[] =>
+type KnownLabels = Pick<Fleet, 'labels' | 'labelCounts'>;
+
+const listLabelsOfAllRuns = ({ labels, labelCounts }: KnownLabels): FilterOption[] =>
   Object.entries(labels).flatMap(([key, values]) =>
     values.map((value, index) => ({ value: `${key}=${value}`, count: labelCounts[key]?.[index] })),
   );
@@ -44,22 +48,34 @@ function SelectorField({ example, ...field }: FieldProps) {
   );
 }
 
+function findExample(known: KnownLabels | undefined, key: string, index: number): string | undefined {
+  const value = known?.labels[key]?.at(index);
+  return value && `${key}=${value}`;
+}
+
+export const RunFilter = ({ known }: { known: KnownLabels | undefined }) => (
+  <SelectorField
+    param="labels"
+    label="Only runs with"
+    options={known && listLabelsOfAllRuns(known)}
+    example={findExample(known, 'job', 0)}
+  />
+);
+
+export const UnmatchedLabelsBanners = ({ unmatched = [] }: { unmatched?: UnmatchedLabels[] }) =>
+  unmatched.map((labels) => (
+    <Banner key={labels.parameter} level="warning" component="output">
+      {describeUnmatchedLabels(labels)}
+    </Banner>
+  ));
+
 export function LabelFilters({ fleet }: { fleet: Fleet | undefined }) {
   const ofShownRuns = useMemo(() => fleet && listLabelsOfShownRuns(fleet), [fleet]);
-  const findExample = (key: string, index: number): string | undefined => {
-    const value = fleet?.labels[key]?.at(index);
-    return value && `${key}=${value}`;
-  };
   return (
     <div className={classes.filters}>
-      <SelectorField
-        param="labels"
-        label="Only runs with"
-        options={fleet && listLabelsOfAllRuns(fleet)}
-        example={findExample('job', 0)}
-      />
-      <SelectorField param="base" label="Base" options={ofShownRuns} example={findExample('release', -2)} />
-      <SelectorField param="sample" label="Sample" options={ofShownRuns} example={findExample('release', -1)} />
+      <RunFilter known={fleet} />
+      <SelectorField param="base" label="Base" options={ofShownRuns} example={findExample(fleet, 'release', -2)} />
+      <SelectorField param="sample" label="Sample" options={ofShownRuns} example={findExample(fleet, 'release', -1)} />
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { formatCount, formatNumber } from '../../../shared/format/values';
 import { groupBy } from '../../../shared/lib/lists';
 import type { TextSearch } from '../../../shared/lib/text-search';
 import { LevelIcon } from '../../ui/LevelIcon';
+import { MarkedText } from '../../ui/MarkedText';
 import { Timestamp } from '../../ui/Timestamp';
 import type { ResultGroup, SearchResult } from './result-groups';
 import type { SearchOption } from './search-options';
@@ -11,17 +12,14 @@ import classes from './search.module.css';
 
 export const RESULT_LIST_ID = 'search-results';
 
-const markMatches = (search: TextSearch, text = '') =>
-  search.split(text).map((part, index) => (part.isMatch ? <mark key={index}>{part.text}</mark> : part.text));
-
 function ResultContent({ result, search }: { result: SearchResult; search: TextSearch }) {
   const { name, detail, text, isQuote, level, time, cluster } = result;
   return (
     <>
       <span className={classes.heading}>
         {level && <LevelIcon level={level} size={14} />}
-        {name && <strong>{markMatches(search, name)}</strong>}{' '}
-        {detail && <span className={classes.detail}>{markMatches(search, detail)}</span>}{' '}
+        {name && <strong><MarkedText search={search} text={name} /></strong>}{' '}
+        {detail && <span className={classes.detail}><MarkedText search={search} text={detail} /></span>}{' '}
         <span className={classes.place}>
           {cluster && <span>in {cluster}</span>}{' '}
           {time && (
@@ -32,7 +30,7 @@ function ResultContent({ result, search }: { result: SearchResult; search: TextS
           )}
         </span>
       </span>{' '}
-      {text && <span className={isQuote ? classes.quote : undefined}>{markMatches(search, text)}</span>}
+      {text && <span className={isQuote ? classes.quote : undefined}><MarkedText search={search} text={text} /></span>}
     </>
   );
 }
@@ -86,7 +84,7 @@ export function ResultList({ options, active, onChoose }: Props) {
     return (
       <div key={title} role="group" aria-labelledby={`search-${title}`}>
         <div id={`search-${title}`} role="presentation" className={classes.title}>
-          {title} <span>{describeCount(group, shown)}</span>
+          {title} {total > 0 && <span>{describeCount(group, shown)}</span>}
         </div>
         {own.map(renderOption)}
         {unlisted > 0 && (

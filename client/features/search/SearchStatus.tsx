@@ -9,9 +9,9 @@ import type { Search } from './use-search';
 function describeProgress({ groups, failures, isPending }: Search, hasText: boolean) {
   if (isPending) return 'Searching…';
   if (!hasText) return '';
-  // What a failed request would have found is not known.
-  if (groups.length === 0) return failures.length > 0 ? '' : 'Nothing matches.';
   const total = sumBy(groups, (group) => group.total);
+  // What a failed request would have found is not known.
+  if (total === 0) return failures.length > 0 ? '' : 'Nothing matches.';
   return <VisuallyHidden>{formatCount(total, 'result')}</VisuallyHidden>;
 }
 

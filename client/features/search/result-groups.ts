@@ -7,7 +7,7 @@ import { parseObjectKey, subjectName } from '../../../shared/domain/object-keys'
 import { TextSearch, createObjectSearch } from '../../../shared/lib/text-search';
 import { MINUTE, clipSpans, type Span } from '../../../shared/lib/time';
 import { listLabelPairs } from '../../lib/label-text';
-import { clusterPath, objectPath, operatorPath } from '../../lib/page-paths';
+import { clusterPath, fleetSearchPath, objectPath, operatorPath } from '../../lib/page-paths';
 import type { PageParams } from '../../lib/url-state';
 import type { Level } from '../../ui/LevelIcon';
 import { HEALTH_STYLES, compareClusters } from '../home/cluster-list';
@@ -34,7 +34,7 @@ export interface SearchResult {
 }
 
 export interface ResultGroup extends Matches<SearchResult> {
-  title: 'Clusters' | 'Operators' | 'Objects' | 'Messages';
+  title: 'Clusters' | 'Operators' | 'Objects' | 'Messages' | 'Fleet';
   /** What its results were found with, and so what to mark in them. */
   search: TextSearch;
 }
@@ -65,6 +65,12 @@ export function groupClusters(clusters: readonly ClusterSummary[], query: string
     level: HEALTH_STYLES[cluster.health].level,
   }));
   return { title: 'Clusters', search, matches, total: found.length, isLowerBound: false };
+}
+
+/** Leads to the search across runs. It is not itself a match, so it is not counted. */
+export function offerFleetSearch(query: string, filters: PageParams): ResultGroup {
+  const offer = { href: fleetSearchPath(query, filters), name: `Search the messages of all runs for “${query}”` };
+  return { title: 'Fleet', search: new TextSearch(''), matches: [offer], total: 0, isLowerBound: false };
 }
 
 const SOURCE_NAMES: Record<MessageMatch['source'], string> = {

@@ -8,7 +8,7 @@ import { UserError } from '../../../shared/lib/errors';
 import { callApi, useApi, type ApiParams } from '../../lib/api-client';
 import { encodeUrlParams, useUrlState, type PageParams } from '../../lib/url-state';
 import { compareClusters } from '../home/cluster-list';
-import { groupClusters, groupResults, type ClusterResults, type ResultGroup } from './result-groups';
+import { groupClusters, groupResults, offerFleetSearch, type ClusterResults, type ResultGroup } from './result-groups';
 
 const TYPING_PAUSE_MS = 150;
 /** To search a cluster, the server must load all of its facts. */
@@ -16,7 +16,7 @@ const MAX_SEARCHED_CLUSTERS = 3;
 const HTTP_FORBIDDEN = 403;
 
 export interface Search {
-  /** Only those that have results. */
+  /** Only those that have results, and the way to the search across runs. */
   groups: ResultGroup[];
   /** Says what is searched. */
   scope: string;
@@ -67,6 +67,7 @@ export function useSearch(text: string, isEnabled: boolean): Search {
   const query = isEnabled ? text.trim() : '';
   const url = useUrlState();
   const openCluster = useRoute<{ cluster: string }>('/clusters/:cluster/*?')[1]?.cluster;
+  const [isFleetPage] = useRoute('/fleet/*?');
   const list = useApi('clusters', {}, { enabled: isEnabled });
   const clusters = (isEnabled && list.data) || [];
   const worst = clusters.toSorted(compareClusters).slice(0, MAX_SEARCHED_CLUSTERS);
@@ -84,14 +85,20 @@ export function useSearch(text: string, isEnabled: boolean): Search {
   });
 
   const shown = isAsked ? answers.data : undefined;
+  const isAnswered = searched.length === 0 || (shown?.query === query && !answers.isFetching);
   const href = openCluster ? url.href : (path: string, params: PageParams = {}) => path + encodeUrlParams(params);
   const inClusters = shown ? groupResults(shown.results, shown.query, href, !openCluster) : [];
   const ofClusters = groupClusters(clusters, query);
-  const groups = (openCluster ? [...inClusters, ofClusters] : [ofClusters, ...inClusters]).filter(({ total }) => total);
+  const found = (openCluster ? [...inClusters, ofClusters] : [ofClusters, ...inClusters]).filter(({ total }) => total);
+  // On a cluster's page, `to` is the end of its window and no filter of runs.
+  const ofFleet = query && clusters.length > 1 ? [offerFleetSearch(query, isFleetPage ? url.params : {})] : [];
+  const groups = isFleetPage ? [...ofFleet, ...found] : [...found, ...ofFleet];
+  const isFirstKnown = openCluster
+    ? isAnswered && found.length > 0
+    : found[0] === ofClusters || (isFleetPage && ofFleet.length > 0);
 
   const isGrantOnly = Boolean(openCluster && url.params.grant) && isForbidden(list.error);
   const listFailure = list.error && !isGrantOnly && `The list of clusters could not be loaded. ${list.error.message}`;
-  const isAnswered = searched.length === 0 || (shown?.query === query && !answers.isFetching);
   const isPending = query !== '' && (list.isPending || !isAnswered);
   const hasWindow = isGrantOnly || compact([window.from, window.to, window.last]).length > 0;
   const scopeOutside = list.data ? describeScopeOutside(searched, clusters.length) : '';
@@ -100,7 +107,7 @@ export function useSearch(text: string, isEnabled: boolean): Search {
     scope: openCluster ? describeScopeInside(openCluster, hasWindow, isGrantOnly) : scopeOutside,
     failures: compact([...(shown?.failures ?? []), listFailure]),
     isPending,
-    isFirstFinal: !isPending || (openCluster ? isAnswered && groups[0] !== undefined : groups[0] === ofClusters),
+    isFirstFinal: !isPending || isFirstKnown,
     retry() {
       if (list.error) void list.refetch();
       if (isAsked) void answers.refetch();
