@@ -127,6 +127,16 @@ describeWith(['chromium'], 'the search', () => {
     expect(page.url()).toBe(`${server.url}/clusters/lab/operators/etcd`);
   });
 
+  it.each([
+    ['the fleet, with its filters', `/fleet?labels=team=*&to=${stamp(9000)}`, { labels: 'team=*', to: stamp(9000) }],
+    ['a cluster, without its window', `/clusters/calm?to=${stamp(9000)}`, {}],
+  ])('leads to the search across runs from %s', async (_, path, filters) => {
+    const page = await search(path, 'image cannot');
+    await page.keyboard.press('Enter');
+    await page.waitForURL('**/fleet/search?*');
+    expect(readParams(page)).toEqual({ q: 'image cannot', ...filters });
+  });
+
   it('tells a failed request from no match, and tries again', async () => {
     const page = await search('/clusters/lab', 'nowhere');
     expect(await readStatus(page)).toContain('Nothing matches.');

@@ -1,7 +1,12 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { buildCiRunArtifact } from '../../server/demo/demo-clusters';
+import { buildFleet } from '../../server/queries/fleet';
 import { fisherExactGreater, wilsonInterval } from '../../server/queries/statistics';
+import { listDayTicks, listTrendDates } from '../../shared/charts/run-dates';
+import { describeUnmatchedLabels } from '../../shared/format/fleet-text';
 import { HOUR } from '../../shared/lib/time';
+import { openCluster } from '../support/captures';
+import { lines, operator, savedAt } from '../support/fixtures';
 import { flapscope, folder, serve } from '../support/product';
 import { T0, auditOf } from '../support/stories';
 
@@ -19,6 +24,24 @@ describe('statistics', () => {
     expect(wilsonInterval(81, 263)).toEqual({ low: expect.closeTo(0.2553, 4), high: expect.closeTo(0.3662, 4) });
     expect(wilsonInterval(0, 20)).toEqual({ low: 0, high: expect.closeTo(0.1611, 4) });
   });
+});
+
+it('ranks 7 of 30 above 1 of 1', async () => {
+  const summarise = async (name, conditions) => {
+    const cluster = await openCluster();
+    await cluster.add(lines(operator(name, conditions), savedAt(0)));
+    return (await cluster.evaluator.listSummaries())[0];
+  };
+  const degraded = { Degraded: ['True', -3600] };
+  const kinds = [await summarise('console', degraded), await summarise('dns', degraded), await summarise('dns', {})];
+  const runs = [1, 7, 23].flatMap((count, kind) => Array.from({ length: count }, () => ({ ...kinds[kind] })));
+  expect(buildFleet(runs, {}).findings.map(({ share }) => `${share.hits} of ${share.runs}`)).toEqual(['7 of 30', '1 of 1']);
+});
+
+it('dates the columns of runs as far as there is room, with the year where it changes', () => {
+  const runs = [null, '2025-12-30', '2025-12-30', '2025-12-31', '2026-01-01'].map((at) => ({ at }));
+  expect(listDayTicks(runs, 100).map(({ x }) => x)).toEqual([0, 100, 300, 400]);
+  expect(listDayTicks(runs, 44).map(({ label }) => label)).toEqual(['no date', '31 Dec 2025']);
 });
 
 describe('a fleet of 400 runs', () => {
@@ -71,6 +94,25 @@ describe('a fleet of 400 runs', () => {
       false,
       false,
     ]);
+  });
+
+  it('dates each point of a trend by the runs that it counts', async () => {
+    const { runs, findings } = await server.get('/api/v1/fleet?labels=fix=after');
+    const { points } = listTrendDates(runs, findings[0].trend.length);
+    expect([points[0], points[9]]).toEqual(['12 Mar – 13 Mar', '20 Mar – 21 Mar']);
+    const picture = await (await fetch(`${server.url}/embed/fleet.svg?labels=fix=after`)).text();
+    expect(picture).toMatch(/>12 Mar<.*>21 Mar</);
+  });
+
+  it.each([
+    ['labels=job=e2e,fix=afer', 'No run matches fix=afer.'],
+    ['labels=fix=after,fix=later,os=*', 'No run matches fix=later or os=*.'],
+    ['labels=fix=after&base=fix=before', 'In the base: none of the selected runs matches fix=before.'],
+    ['base=fix=before&sample=release=4.2', 'In the sample: none of the selected runs matches release=4.2.'],
+  ])('names the label of %s that matches no run', async (query, sentence) => {
+    const { unmatchedLabels } = await server.get(`/api/v1/fleet?${query}`);
+    expect(unmatchedLabels.map(describeUnmatchedLabels)).toEqual([sentence]);
+    expect(await (await fetch(`${server.url}/embed/fleet.svg?${query}`)).text()).toContain(sentence);
   });
 
   it('finds 2.5% to none significant, and too small for a mark', async () => {
