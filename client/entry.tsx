@@ -11,10 +11,13 @@ import { OverviewPage } from './features/cluster/OverviewPage';
 import { ComparePage } from './features/compare/ComparePage';
 import { ClusterEmbed } from './features/embed/ClusterEmbed';
 import { FleetEmbed } from './features/embed/FleetEmbed';
+import { FleetFindingEmbed } from './features/embed/FleetFindingEmbed';
+import { FleetFindingPage } from './features/fleet-finding/FleetFindingPage';
 import { FleetSearchPage } from './features/fleet-search/FleetSearchPage';
 import { FleetPage } from './features/fleet/FleetPage';
 import { HomePage } from './features/home/HomePage';
 import { ImportsProvider } from './features/import/ImportsProvider';
+import { KnownIssuesPage } from './features/known-issues/KnownIssuesPage';
 import { ObjectPage } from './features/object/ObjectPage';
 import { OperatorPage } from './features/operator/OperatorPage';
 import { WritesPage } from './features/writes/WritesPage';
@@ -41,6 +44,7 @@ function ClusterSubpage() {
 const embedRoutes = (
   <main data-embed>
     <Route path="/embed/fleet" component={FleetEmbed} />
+    <Route path="/embed/fleet/finding" component={FleetFindingEmbed} />
     <Route path="/embed/clusters/:cluster/:panel">{(params) => <ClusterEmbed {...params} />}</Route>
   </main>
 );
@@ -52,7 +56,9 @@ const appRoutes = (
         <Route path="/" component={HomePage} />
         <Route path="/fleet/search" component={FleetSearchPage} />
         <Route path="/fleet" component={FleetPage} />
+        <Route path="/fleet/finding" component={FleetFindingPage} />
         <Route path="/compare" component={ComparePage} />
+        <Route path="/fleet/known-issues" component={KnownIssuesPage} />
         <Route path="/clusters/:cluster/*?">
           {({ cluster }) => <ClusterFrame cluster={cluster} page={<ClusterSubpage />} />}
         </Route>

@@ -23,6 +23,8 @@ export function fleetFindingPath(
   return `/fleet/finding${encodeUrlParams({ kind, object, ended: String(ended), labels, base, sample, to })}`;
 }
 
+export const KNOWN_ISSUES_PATH = '/fleet/known-issues';
+
 export const fleetSearchPath = (q: string, { labels, to }: PageParams = {}): string =>
   `/fleet/search${encodeUrlParams({ q, labels, to })}`;
 

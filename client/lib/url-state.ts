@@ -13,7 +13,8 @@ export type TextParamName =
   | QueryParamName<'compare'>
   | QueryParamName<'fleetSearch'>
   | QueryParamName<'fleet'>
-  | ('kind' | 'ended')
+  | QueryParamName<'fleetFinding'>
+  | ('day' | 'reason' | 'breakdown')
   | ('health' | 'source' | 'release' | 'label')
   | ('operators' | 'zoom' | 'finding' | 'incident' | 'at' | 'grant' | 'clusters' | 'unfold');
 

@@ -70,8 +70,9 @@ export function createApp(services: Services, { allowedHosts, embedOrigins, log 
   for (const route of API_ROUTES)
     app[route.method](route.path, recordRequests(route, metrics, log), serveApiRoute(services, route, handlers));
   app.get('/assets/:name', serveAssets());
-  app.get(['/', '/compare', '/fleet/search'], servePage(services));
+  app.get(['/', '/compare', '/fleet/known-issues', '/fleet/search'], servePage(services));
   app.get('/fleet', servePage(services, 'fleet'));
+  app.get('/fleet/finding', servePage(services, 'fleetFinding'));
   app.get('/clusters/:cluster{/*rest}', servePage(services, 'briefOverview'));
   return app.use(serveNotFound, sendErrors(log));
 }

@@ -3,10 +3,12 @@
 import type { Overview } from '../../shared/api/overview-responses';
 import { PANELS } from '../../shared/api/routes';
 import { parseZoom } from '../../shared/charts/time-axis';
+import { KNOWN_ISSUES_FILE_NAME, formatKnownIssuesFile } from '../../shared/format/known-issues-yaml';
 import { UserError } from '../../shared/lib/errors';
 import type { Evaluator, WindowReport } from '../evaluate/evaluator';
 import { resolveWindow, type WindowQuery } from '../evaluate/window/window-query';
 import { readIndexHtml } from '../export/client-assets';
+import { renderFleetFindingSvg } from '../export/pictures/fleet-finding-picture';
 import { renderFleetSvg } from '../export/pictures/fleet-picture';
 import { renderPanelSvg } from '../export/pictures/panel-pictures';
 import { maskReport, renderDocument } from '../export/render-document';
@@ -15,6 +17,7 @@ import { describeCluster } from '../queries/cluster-list';
 import { compareReports } from '../queries/compare';
 import { queryCountedWrites } from '../queries/counted-writes';
 import { buildFleet } from '../queries/fleet';
+import { buildFleetFindingView } from '../queries/fleet/finding-view';
 import { searchRuns } from '../queries/fleet/search-runs';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
@@ -89,6 +92,11 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
 
     captures: async ({ cluster }) => (await evaluator.analyse(cluster)).captureSummaries,
 
+    knownIssues: () => evaluator.listKnownIssues(),
+
+    knownIssuesFile: async () =>
+      new FileResponse('yaml', formatKnownIssuesFile(await evaluator.listKnownIssues()), KNOWN_ISSUES_FILE_NAME),
+
     async compare({ query }) {
       const before = await evaluator.evaluate(query.before, {
         from: query.beforeFrom,
@@ -111,6 +119,8 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
 
     fleet: async ({ query }) => buildFleet(await evaluator.listSummaries(), query),
 
+    fleetFinding: async ({ query }) => buildFleetFindingView(await evaluator.listSummaries(), query),
+
     fleetSearch: ({ query }) => searchRuns(evaluator, query),
 
     async embed({ cluster, query, pathParam }) {
@@ -125,6 +135,12 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
 
     async embedFleet({ query, pathParam }) {
       const renderSvg = async () => renderFleetSvg(buildFleet(await evaluator.listSummaries(), query), query);
+      return renderPanel(pathParam('format'), renderSvg);
+    },
+
+    async embedFleetFinding({ query, pathParam }) {
+      const renderSvg = async () =>
+        renderFleetFindingSvg(buildFleetFindingView(await evaluator.listSummaries(), query), query);
       return renderPanel(pathParam('format'), renderSvg);
     },
   } satisfies Partial<QueryHandlers>;

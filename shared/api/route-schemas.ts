@@ -5,10 +5,12 @@ import { parseDuration, parseTime } from '../lib/time';
 import { clusterChangeSchema } from './cluster-change';
 import { comparisonSchema } from './compare-responses';
 import { countedWritesSchema } from './counted-responses';
+import { fleetFindingViewSchema } from './fleet-finding-responses';
 import { fleetSchema } from './fleet-responses';
 import { fleetSearchSchema } from './fleet-search-responses';
 import { clusterSummarySchema } from './home-responses';
 import { importIdSchema, importResultSchema, importStateSchema, importTargetSchema } from './import-responses';
+import { knownIssueSchema, listedKnownIssueSchema } from './known-issues';
 import {
   briefOverviewSchema,
   capturesSchema,
@@ -63,6 +65,12 @@ const noQuery = z.object({});
 const windowQuery = z.object({ from: timeParam, to: timeParam, last: durationParam, revision: revisionParam });
 const writesQuery = windowQuery.extend(writeFilterFields);
 const fleetQuery = z.object({ labels: textParam, base: textParam, sample: textParam, to: timeParam });
+const fleetFindingQuery = fleetQuery.extend({
+  kind: textParam.unwrap().min(1),
+  object: textParam.unwrap().min(1).describe("The `object` of a row of the fleet's findings"),
+  ended: flagParam,
+  from: timeParam,
+});
 const okResponse = z.object({ ok: z.literal(true) });
 const BINARY = 'application/octet-stream';
 
@@ -149,6 +157,12 @@ export const ROUTE_SPECS = {
     query: fleetQuery,
     response: fleetSchema,
   },
+  fleetFinding: {
+    ...forReaders,
+    summary: 'One finding across runs: its rate by day, by label and by reason, and the runs that show it',
+    query: fleetFindingQuery,
+    response: fleetFindingViewSchema,
+  },
   fleetSearch: {
     ...forReaders,
     summary: 'The runs whose stored messages have a text, its rate by day, and the findings that go with it',
@@ -205,6 +219,19 @@ export const ROUTE_SPECS = {
     response: okResponse,
   },
   removeCapture: { ...forAdmins, summary: 'Removes a capture and all that came with it', response: okResponse },
+  knownIssues: {
+    ...forReaders,
+    summary: "The known issues of the server's file, and then those of its store, oldest first",
+    response: z.array(listedKnownIssueSchema),
+  },
+  knownIssuesFile: { ...forReaders, summary: 'The known issues as a file for --known-issues', response: 'text/yaml' },
+  addKnownIssue: {
+    ...forAdmins,
+    summary: 'Stores a known issue. Adding it again changes only its expiry',
+    body: knownIssueSchema,
+    response: listedKnownIssueSchema,
+  },
+  removeKnownIssue: { ...forAdmins, summary: 'Removes a known issue from the store', response: okResponse },
   update: {
     ...forAdmins,
     summary: 'Renames a cluster or changes its labels',
@@ -213,7 +240,12 @@ export const ROUTE_SPECS = {
   },
   delete: { ...forAdmins, summary: 'Deletes a cluster', response: okResponse },
   backup: { ...forAdmins, summary: 'A consistent copy of the store', response: BINARY },
-  restore: { ...forAdmins, summary: 'Replaces the store by a backup', body: [BINARY], response: okResponse },
+  restore: {
+    ...forAdmins,
+    summary: "Replaces all clusters by a backup's, and adds its known issues",
+    body: [BINARY],
+    response: okResponse,
+  },
   embed: {
     ...clusterView,
     summary: 'summary, conditions, versions or writes, for an iframe; with .svg or .png, a picture',
@@ -224,6 +256,12 @@ export const ROUTE_SPECS = {
     ...forReaders,
     summary: 'The fleet table, for an iframe; with .svg or .png, a picture',
     query: fleetQuery.extend({ theme: themeParam }),
+    response: 'text/html',
+  },
+  embedFleetFinding: {
+    ...forReaders,
+    summary: 'One finding across runs, for an iframe; with .svg or .png, a picture',
+    query: fleetFindingQuery.extend({ theme: themeParam }),
     response: 'text/html',
   },
 } as const satisfies Record<RouteName, RouteSpec>;

@@ -42,6 +42,7 @@ export const ROUTES = {
   captures: { method: 'get', path: `${CLUSTER_PATH}/captures` },
   compare: { method: 'get', path: '/api/v1/compare' },
   fleet: { method: 'get', path: '/api/v1/fleet' },
+  fleetFinding: { method: 'get', path: '/api/v1/fleet/finding' },
   fleetSearch: { method: 'get', path: '/api/v1/fleet/search' },
   import: { method: 'post', path: `${CLUSTER_PATH}/imports` },
   importState: { method: 'get', path: '/api/v1/imports/:id' },
@@ -53,12 +54,17 @@ export const ROUTES = {
   unpin: { method: 'delete', path: `${CLUSTER_PATH}/pins/:id` },
   setCaptureTime: { method: 'patch', path: `${CLUSTER_PATH}/captures/:id` },
   removeCapture: { method: 'delete', path: `${CLUSTER_PATH}/captures/:id` },
+  knownIssues: { method: 'get', path: '/api/v1/known-issues' },
+  knownIssuesFile: { method: 'get', path: '/api/v1/known-issues.yaml' },
+  addKnownIssue: { method: 'post', path: '/api/v1/known-issues' },
+  removeKnownIssue: { method: 'delete', path: '/api/v1/known-issues/:id' },
   update: { method: 'patch', path: CLUSTER_PATH },
   delete: { method: 'delete', path: CLUSTER_PATH },
   backup: { method: 'get', path: '/api/v1/backup' },
   restore: { method: 'post', path: '/api/v1/restore' },
   embed: { method: 'get', path: '/embed/clusters/:cluster/:panel' },
   embedFleet: { method: 'get', path: '/embed/fleet{.:format}' },
+  embedFleetFinding: { method: 'get', path: '/embed/fleet/finding{.:format}' },
 } as const;
 
 export type RouteName = keyof typeof ROUTES;

@@ -143,11 +143,15 @@ const PAGES = {
   object: [routeUrl('object', { cluster, key: CONTESTED })],
   search: ['DNS', HOSTILE].map((q) => routeUrl('search', { cluster, q })),
   captures: [routeUrl('captures', { cluster })],
+  knownIssues: [routeUrl('knownIssues')],
+  knownIssuesFile: [routeUrl('knownIssuesFile')],
   compare: [routeUrl('compare', { before: '007', after: cluster })],
   fleet: [routeUrl('fleet', { base: 'job=a', sample: 'job=b' })],
+  fleetFinding: [routeUrl('fleetFinding', { kind: 'write-fight', object: CONTESTED, base: 'job=a', sample: 'job=b' })],
   fleetSearch: [routeUrl('fleetSearch', { q: HOSTILE.toUpperCase() }), routeUrl('fleetSearch', { q: 'l', labels: 'job=a' })],
   embed: PANELS.map((panel) => routeUrl('embed', { cluster, panel: `${panel}.svg` })),
   embedFleet: ['/embed/fleet.svg'],
+  embedFleetFinding: [`/embed/fleet/finding.svg?kind=write-fight&object=${encodeURIComponent(CONTESTED)}`],
 };
 
 // Characters that mean something in SQL, in a URL and in a file pattern.
@@ -282,11 +286,12 @@ function storeSuite(open, flags) {
   it('refuses every change', async () => {
     const changes = Object.entries(ROUTES).filter(([name, { method }]) => method !== 'get' && name !== 'grant');
     for (const [name, { method }] of [...changes, ['backup', ROUTES.backup]]) {
+      const body = name === 'addKnownIssue' ? '{"kind":"degraded","subject":"*","bug":"A-1"}' : '{"time":null}';
       const response = await fetch(
         server.url + routeUrl(name, { cluster, id: ROUTES[name].path.includes(':id') ? 'x' : undefined }),
         {
           method: method.toUpperCase(),
-          ...(method === 'get' ? {} : { headers: { 'Content-Type': 'application/json' }, body: '{"time":null}' }),
+          ...(method === 'get' ? {} : { headers: { 'Content-Type': 'application/json' }, body }),
         },
       );
       expect([response.status, (await response.json()).error], name).toEqual([

@@ -2,7 +2,7 @@ import type { Fleet } from '../../../shared/api/fleet-responses';
 import { fleetFindingPath } from '../../lib/page-paths';
 import { useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
-import { ExternalLink } from '../../ui/ExternalLink';
+import { BugLink } from '../../ui/BugLink';
 
 type Props = { finding: Pick<Fleet['findings'][number], 'kind' | 'subject' | 'object' | 'ended' | 'bug'> };
 
@@ -16,7 +16,7 @@ export function FleetFindingLink({ finding }: Props) {
         <strong>{kind}</strong>
       </AppLink>{' '}
       {ended && <span className="dimmed">for a while </span>}
-      {bug && <ExternalLink href={bug}>known</ExternalLink>}
+      {bug && <BugLink bug={bug} label="known" />}
       <div className="dimmed message">{name}</div>
     </>
   );

@@ -2,8 +2,10 @@
 import { EmptyState, Group } from '@mantine/core';
 import type { Fleet } from '../../../shared/api/fleet-responses';
 import { formatCount } from '../../../shared/format/values';
+import { KNOWN_ISSUES_PATH } from '../../lib/page-paths';
 import { toServerUrl } from '../../lib/server-text';
 import { useUrlState } from '../../lib/url-state';
+import { AppLink } from '../../ui/AppLink';
 import { Banner } from '../../ui/Banner';
 import type { Columns } from '../../ui/DataTable';
 import { QueryResult } from '../../ui/QueryResult';
@@ -118,6 +120,7 @@ export function FleetPage() {
   );
   const tools = (
     <Group>
+      <AppLink href={KNOWN_ISSUES_PATH}>Known issues</AppLink>
       <CopyButton getText={buildEmbed}>Copy the embed</CopyButton>
       <CopyLinkButton getText={() => url.replace({ to })} />
     </Group>
