@@ -1,8 +1,10 @@
 // Says whether data would have shown a finding. "Fixed" and a fleet's "could have shown it" both come from here.
+import { ANY_NODE } from '../../shared/domain/fleet-objects';
 import { parseObjectKey } from '../../shared/domain/object-keys';
 import type { Finding, Signals } from '../../shared/domain/report';
 import { findServingApiServer } from '../../shared/domain/writes/api-servers';
 import { formatDuration } from '../../shared/format/values';
+import { matchesGlob } from '../../shared/lib/name-filter';
 import { SECOND } from '../../shared/lib/time';
 import { findRule } from '../rules/registry';
 import type { Rule } from '../rules/rule';
@@ -50,9 +52,15 @@ function explainConditionsNotShown({ kind, needs, subject, object }: Fault, sign
   );
 }
 
+function listShownTypes(object: string, { subjects = {} }: Signals): string[] | undefined {
+  const entry = subjectEntry(object);
+  if (object !== ANY_NODE) return subjects[entry];
+  return Object.entries(subjects).flatMap(([name, types]) => (matchesGlob(entry, name) ? types : []));
+}
+
 /** A table of nodes shows whether one is Ready, but not what its machine-config daemon reports. */
 function explainSubjectNotShown({ kind, subject, object }: Fault, signals: Signals): string | null {
-  const shownTypes = signals.subjects?.[subjectEntry(object)];
+  const shownTypes = listShownTypes(object, signals);
   if (!shownTypes) return `does not show ${subject}`;
   const neededTypes = findRule(kind)?.subjectConditions ?? [];
   return neededTypes.some((type) => shownTypes.includes(type))

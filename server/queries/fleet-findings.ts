@@ -1,7 +1,8 @@
 // In how many CI runs each finding shows, and whether that changed between two sets of runs.
 import { minBy, range, sortBy } from 'es-toolkit';
 import type { Fleet, Proportion } from '../../shared/api/fleet-responses';
-import { withoutCsvVersion } from '../../shared/domain/object-keys';
+import { ANY_NODE, toFleetObject } from '../../shared/domain/fleet-objects';
+import { subjectName } from '../../shared/domain/object-keys';
 import { formatPValue } from '../../shared/format/rate-text';
 import { groupBy } from '../../shared/lib/lists';
 import { explainNotShown } from '../evaluate/could-have-shown';
@@ -34,7 +35,8 @@ export function findWitnesses(
   showed: Set<JudgedCluster>,
   quickest: SummarisedFinding,
 ): Witnesses {
-  const couldShow = new Set(runs.filter((run) => showed.has(run) || explainNotShown(quickest, run.signals) === null));
+  const fault = { ...quickest, object: toFleetObject(quickest.object) };
+  const couldShow = new Set(runs.filter((run) => showed.has(run) || explainNotShown(fault, run.signals) === null));
   return { showed, couldShow };
 }
 
@@ -79,7 +81,7 @@ export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null):
   // A snapshot can show an ongoing outage but never one that has ended, so the two are counted among different runs.
   const byFault = groupBy(
     runs.flatMap((run) => run.findings.map((finding) => ({ run, finding }))),
-    ({ finding }) => `${finding.kind} ${withoutCsvVersion(finding.object)} ${hasEnded(finding)}`,
+    ({ finding }) => `${finding.kind} ${toFleetObject(finding.object)} ${hasEnded(finding)}`,
   );
   const tallies = [...byFault.values()].flatMap((occurrences): Tally | [] => {
     const quickest = minBy(occurrences, ({ finding }) => finding.needs.seconds)?.finding;
@@ -87,10 +89,11 @@ export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null):
     if (!quickest || !latest) return [];
     const witnesses = findWitnesses(runs, new Set(occurrences.map(({ run }) => run)), quickest);
     const measure = (group: readonly JudgedCluster[]): Proportion => measureShare(group, witnesses);
+    const object = toFleetObject(quickest.object);
     const row = {
       kind: quickest.kind,
-      subject: latest.finding.subject,
-      object: withoutCsvVersion(quickest.object),
+      subject: object === ANY_NODE ? subjectName(object) : latest.finding.subject,
+      object,
       ended: hasEnded(quickest),
       bug: latest.finding.known?.bug ?? null,
       example: { run: latest.run.name, id: latest.finding.id },

@@ -28,8 +28,10 @@ export const findNoun = (object: string): string | undefined =>
 export const findCountingNoun = (object: string): string => findNoun(object) ?? 'object';
 
 /** An object's own name, where its kind is said apart or is plain. */
-export const nameBriefly = (object: string): string =>
-  object === CLUSTER_VERSION_KEY ? 'ClusterVersion' : parseObjectKey(object).name || subjectName(object);
+export function nameBriefly(object: string): string {
+  if (object === ANY_NODE) return 'Any node';
+  return object === CLUSTER_VERSION_KEY ? 'ClusterVersion' : parseObjectKey(object).name || subjectName(object);
+}
 
 /** Says what an object is and where, for a line under its name, as in "Pod in openshift-dns". */
 export function describeKind(object: string): string {

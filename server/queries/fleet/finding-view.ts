@@ -1,8 +1,9 @@
 // The page of one finding across many CI runs. All of it comes from their cached summaries.
 import { minBy, sortBy } from 'es-toolkit';
 import type { AffectedRun, FindingDuration, FleetFindingView } from '../../../shared/api/fleet-finding-responses';
+import { ANY_NODE, toFleetObject } from '../../../shared/domain/fleet-objects';
 import { toSubjectPattern } from '../../../shared/domain/known-issue-matching';
-import { subjectName, withoutCsvVersion } from '../../../shared/domain/object-keys';
+import { subjectName } from '../../../shared/domain/object-keys';
 import { UserError } from '../../../shared/lib/errors';
 import { lowerMedian } from '../../../shared/lib/lists';
 import { parseTime } from '../../../shared/lib/time';
@@ -32,9 +33,9 @@ function findMedianDuration(runs: readonly AffectedRun[]): FindingDuration {
 
 export function buildFleetFindingView(clusters: readonly JudgedCluster[], query: FleetFindingQuery): FleetFindingView {
   const { kind, ended = false, from = 0 } = query;
-  const object = withoutCsvVersion(query.object);
+  const object = toFleetObject(query.object);
   const listFindings = (run: JudgedCluster, isEnded = ended): SummarisedFinding[] =>
-    run.findings.filter((own) => own.kind === kind && withoutCsvVersion(own.object) === object && hasEnded(own) === isEnded);
+    run.findings.filter((own) => own.kind === kind && toFleetObject(own.object) === object && hasEnded(own) === isEnded);
   const recent = clusters.filter(({ range }) => (parseTime(range.to) ?? 0) >= from);
   const { runs: selected, sets } = chooseRuns(recent, query);
 
@@ -62,7 +63,7 @@ export function buildFleetFindingView(clusters: readonly JudgedCluster[], query:
     kind,
     object,
     ended,
-    subject: toSubjectPattern(latest ?? { subject: subjectName(object), object }),
+    subject: object === ANY_NODE ? subjectName(object) : toSubjectPattern(latest ?? { subject: subjectName(object), object }),
     summary: (affected.flatMap((run) => listFindings(run))[0] ?? latest)?.summary ?? null,
     selectedRuns: selected.length,
     range: { from: selected.find(({ range }) => range.to)?.range.to ?? null, to: selected.at(-1)?.range.to ?? null },
