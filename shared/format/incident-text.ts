@@ -1,5 +1,6 @@
 // Puts objects, incidents and an update into words, for the reports and the pages alike.
 import { compact, upperFirst } from 'es-toolkit';
+import { ANY_NODE } from '../domain/fleet-objects';
 import type { LogExcerpt } from '../domain/log-excerpts';
 import {
   CLUSTER_OPERATORS,

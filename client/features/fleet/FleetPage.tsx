@@ -22,7 +22,7 @@ import { formatIframe } from '../share/iframe-snippet';
 import { FleetFindingsTable, useFleet, type FleetFinding } from './FleetFindingsTable';
 import { FrozenNotice } from './FrozenNotice';
 import { HeatMap, describeResult, findResult, type CiRun } from './HeatMap';
-import { LabelFilters, UnmatchedLabelsBanners } from './LabelFilters';
+import { LabelFilters } from './LabelFilters';
 import { RUN_CSV_COLUMNS, buildRunColumns } from './run-columns';
 
 const NO_RUNS_ADVICE = 'Change the filter, or import a folder with one CI run in each entry:';
@@ -129,7 +129,6 @@ export function FleetPage() {
     <CenteredPage name="Fleet" heading="How often, and is it new?" description={description} tools={tools}>
       <RunSearchForm />
       <LabelFilters fleet={query.data} />
-      <UnmatchedLabelsBanners unmatched={query.data?.unmatchedLabels} />
       <QueryResult query={query}>{(fleet) => <FleetResults fleet={fleet} />}</QueryResult>
     </CenteredPage>
   );
