@@ -60,7 +60,11 @@ function buildWorkers({ startedAt, faults }: Run, random: Random): object[] {
     const isDegraded = faults.degradedNode && index === 0;
     const daemon: Labels = isDegraded ? { state: 'Degraded', reason: 'The image cannot be pulled' } : { state: 'Done' };
     const conditions: ConditionsByType = { Ready: ['True', startedAt + TIMES.operatorsReady] };
-    return buildNode(`ip-10-${index}-${random.between(0, 256)}-${random.between(2, 255)}`, { role: 'worker', conditions, daemon });
+    return buildNode(`ip-10-${index}-${random.between(0, 256)}-${random.between(2, 255)}`, {
+      role: 'worker',
+      conditions,
+      daemon,
+    });
   });
 }
 

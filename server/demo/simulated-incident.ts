@@ -16,7 +16,8 @@ import { CVO, LOG_START, RUN_LEVELS, findConditionsAt, type ConditionInterval } 
 import {
   auditLog,
   clusterOperator,
-  clusterVersion, formatGoTime,
+  clusterVersion,
+  formatGoTime,
   serviceAccount,
   type ConditionsByType,
   type SimulatedRequest,

@@ -28,7 +28,8 @@ const toJsonPattern = (phrase: string): string =>
 /** Where nothing matches, DuckDB extracts an empty text and Trino null. */
 const matchBody = (pattern: string): Sql => sql`regexp_extract(body, ${patternLiteral(pattern)}) <> ''`;
 
-const matchPhrase = (phrase: string): Sql => matchBody(`${START_OF_MESSAGE}${CHARACTER}*?(?i:${toJsonPattern(phrase)})`);
+const matchPhrase = (phrase: string): Sql =>
+  matchBody(`${START_OF_MESSAGE}${CHARACTER}*?(?i:${toJsonPattern(phrase)})`);
 
 /** A lake opens only the files of the listed clusters. Without a list, the facts are those of all clusters. */
 function fromFacts(clusters?: readonly string[]): Sql {
@@ -66,13 +67,13 @@ export function selectMessageGroups(phrase: string, clusters: readonly string[],
     FROM (${facts}) AS matching CROSS JOIN UNNEST(messages) AS listed (message)`;
   const matchingLine = String.raw`^(?:${CHARACTER_IN_LINE}*\\n)*?(${CHARACTER_IN_LINE}*?(?i:${toJsonPattern(phrase)})${CHARACTER_IN_LINE}*)`;
   const lines = sql`SELECT cluster, kind, object, regexp_extract(message, ${patternLiteral(matchingLine)}, 1) AS line,
-      count(*) FILTER (WHERE kind <> 'quote') OVER (PARTITION BY cluster, path) AS originals
+      bool_and(kind = 'quote') OVER (PARTITION BY cluster, path) AS only_quotes
     FROM (${messages}) AS distinct_messages`;
   const listStableWords = (column: Sql): Sql => sql`regexp_extract_all(${column}, ${patternLiteral(STABLE_WORD)})`;
   // A quote repeats a part of a log line or an event, so it is listed only if its file has no other match.
   return sql`SELECT max(ARRAY[object, cluster, kind, line]) AS example, count(DISTINCT cluster) AS clusters,
       count(DISTINCT object) AS objects, count(DISTINCT line) AS lines, count(*) OVER () AS total
-    FROM (${lines}) AS matching_lines WHERE line <> '' AND (kind <> 'quote' OR originals = 0)
+    FROM (${lines}) AS matching_lines WHERE line <> '' AND (kind <> 'quote' OR only_quotes)
     GROUP BY ${listStableWords(sql`object`)}, ${listStableWords(sql`line`)}
     ORDER BY 2 DESC, 1 DESC LIMIT ${integerLiteral(limit)}`;
 }

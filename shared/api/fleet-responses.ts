@@ -51,7 +51,9 @@ export const proportionChangeSchema = z.object({
 const fleetFindingSchema = z.object({
   kind: z.string(),
   subject: z.string(),
-  object: z.string().describe('The subject with its API group, and without the version of a CSV. Any node is `nodes/-/*`'),
+  object: z
+    .string()
+    .describe('The subject with its API group, and without the version of a CSV. Any node is `nodes/-/*`'),
   ended: z.boolean().describe('It ended before its run did, so only runs that were watched over time can show it'),
   bug: z.string().nullable(),
   example: z.object({ run: z.string(), id: z.string() }),

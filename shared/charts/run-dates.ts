@@ -37,7 +37,8 @@ export function listDayTicks(runs: readonly DatedRun[], columnWidth: number): { 
   const ticks: { x: number; label: string }[] = [];
   for (const [column, label] of labels.entries()) {
     const x = column * columnWidth;
-    if (label !== labels[column - 1] && x - (ticks.at(-1)?.x ?? -Infinity) >= MIN_TICK_SPACING) ticks.push({ x, label });
+    if (label !== labels[column - 1] && x - (ticks.at(-1)?.x ?? -Infinity) >= MIN_TICK_SPACING)
+      ticks.push({ x, label });
   }
   return ticks;
 }

@@ -31,9 +31,33 @@ const ROUTES_BY_RIGHT = {
     'search',
     'embed',
   ],
-  read: ['metrics', 'clusters', 'captures', 'compare', 'fleet', 'fleetSearch', 'fleetFinding', 'embedFleet', 'embedFleetFinding', 'pin', 'grant', 'knownIssues', 'knownIssuesFile'],
+  read: [
+    'metrics',
+    'clusters',
+    'captures',
+    'compare',
+    'fleet',
+    'fleetSearch',
+    'fleetFinding',
+    'embedFleet',
+    'embedFleetFinding',
+    'pin',
+    'grant',
+    'knownIssues',
+    'knownIssuesFile',
+  ],
   ingest: ['import', 'importState', 'cancelImport', 'audit', 'demo'],
-  admin: ['unpin', 'setCaptureTime', 'removeCapture', 'update', 'delete', 'backup', 'restore', 'addKnownIssue', 'removeKnownIssue'],
+  admin: [
+    'unpin',
+    'setCaptureTime',
+    'removeCapture',
+    'update',
+    'delete',
+    'backup',
+    'restore',
+    'addKnownIssue',
+    'removeKnownIssue',
+  ],
 };
 
 const START = parseTime('2025-03-04T10:00:00Z');
@@ -94,7 +118,14 @@ beforeAll(async () => {
 
 /** Returns each route's status. The request to delete names a missing cluster, so that an admin deletes nothing. */
 async function callEveryRoute(headers = {}, grant?) {
-  const query = new URLSearchParams({ key: OBJECT, kind: 'write-fight', object: OBJECT, before: 'lab', after: 'lab', ...(grant && { grant }) });
+  const query = new URLSearchParams({
+    key: OBJECT,
+    kind: 'write-fight',
+    object: OBJECT,
+    before: 'lab',
+    after: 'lab',
+    ...(grant && { grant }),
+  });
   const statuses = {};
   for (const { path, method, name } of routes) {
     const values = {

@@ -148,7 +148,10 @@ const PAGES = {
   compare: [routeUrl('compare', { before: '007', after: cluster })],
   fleet: [routeUrl('fleet', { base: 'job=a', sample: 'job=b' })],
   fleetFinding: [routeUrl('fleetFinding', { kind: 'write-fight', object: CONTESTED, base: 'job=a', sample: 'job=b' })],
-  fleetSearch: [routeUrl('fleetSearch', { q: HOSTILE.toUpperCase() }), routeUrl('fleetSearch', { q: 'l', labels: 'job=a' })],
+  fleetSearch: [
+    routeUrl('fleetSearch', { q: HOSTILE.toUpperCase() }),
+    routeUrl('fleetSearch', { q: 'l', labels: 'job=a' }),
+  ],
   embed: PANELS.map((panel) => routeUrl('embed', { cluster, panel: `${panel}.svg` })),
   embedFleet: ['/embed/fleet.svg'],
   embedFleetFinding: [`/embed/fleet/finding.svg?kind=write-fight&object=${encodeURIComponent(CONTESTED)}`],

@@ -79,7 +79,9 @@ describe('a search across runs', () => {
 
   it('ignores case, and how words are spaced or wrapped', async () => {
     expect(await findRuns(' échec DU\u00a0volume ')).toHaveLength(8);
-    expect((await search('first line no answer')).messages[0].text).toBe('First line\nNo answer from 10.0.0.7 after 7s');
+    expect((await search('first line no answer')).messages[0].text).toBe(
+      'First line\nNo answer from 10.0.0.7 after 7s',
+    );
   });
 
   it.each([

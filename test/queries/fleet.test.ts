@@ -35,7 +35,10 @@ it('ranks 7 of 30 above 1 of 1', async () => {
   const degraded = { Degraded: ['True', -3600] };
   const kinds = [await summarise('console', degraded), await summarise('dns', degraded), await summarise('dns', {})];
   const runs = [1, 7, 23].flatMap((count, kind) => Array.from({ length: count }, () => ({ ...kinds[kind] })));
-  expect(buildFleet(runs, {}).findings.map(({ share }) => `${share.hits} of ${share.runs}`)).toEqual(['7 of 30', '1 of 1']);
+  expect(buildFleet(runs, {}).findings.map(({ share }) => `${share.hits} of ${share.runs}`)).toEqual([
+    '7 of 30',
+    '1 of 1',
+  ]);
 });
 
 it('dates the columns of runs as far as there is room, with the year where it changes', () => {

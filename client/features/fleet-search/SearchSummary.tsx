@@ -29,7 +29,8 @@ export function SearchSummary({ search: { share, selectedRuns, runs, rate } }: {
   return (
     <Card component="section" aria-label="Summary" className={classes.summary}>
       <Title order={2} fz={20} lh="26px">
-        Found in {formatNumber(share.hits)} of {formatCount(share.runs, 'run')} ({formatPercent(share.hits / share.runs)})
+        Found in {formatNumber(share.hits)} of {formatCount(share.runs, 'run')} (
+        {formatPercent(share.hits / share.runs)})
       </Title>
       <Text c="dimmed" fz="xs">
         95% interval: {formatPercent(share.low)}–{formatPercent(share.high)}.

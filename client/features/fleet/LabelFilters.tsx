@@ -73,12 +73,17 @@ export function LabelFilters({ fleet }: { fleet: Fleet | undefined }) {
   const ofShownRuns = useMemo(() => fleet && listLabelsOfShownRuns(fleet), [fleet]);
   return (
     <>
-<div className={classes.filters}>
-      <RunFilter known={fleet} />
-      <SelectorField param="base" label="Base" options={ofShownRuns} example={findExample(fleet, 'release', -2)} />
-      <SelectorField param="sample" label="Sample" options={ofShownRuns} example={findExample(fleet, 'release', -1)} />
-    </div>
-<UnmatchedLabelsBanners unmatched={fleet?.unmatchedLabels} />
-</>
+      <div className={classes.filters}>
+        <RunFilter known={fleet} />
+        <SelectorField param="base" label="Base" options={ofShownRuns} example={findExample(fleet, 'release', -2)} />
+        <SelectorField
+          param="sample"
+          label="Sample"
+          options={ofShownRuns}
+          example={findExample(fleet, 'release', -1)}
+        />
+      </div>
+      <UnmatchedLabelsBanners unmatched={fleet?.unmatchedLabels} />
+    </>
   );
 }

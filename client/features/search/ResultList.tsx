@@ -18,8 +18,16 @@ function ResultContent({ result, search }: { result: SearchResult; search: TextS
     <>
       <span className={classes.heading}>
         {level && <LevelIcon level={level} size={14} />}
-        {name && <strong><MarkedText search={search} text={name} /></strong>}{' '}
-        {detail && <span className={classes.detail}><MarkedText search={search} text={detail} /></span>}{' '}
+        {name && (
+          <strong>
+            <MarkedText search={search} text={name} />
+          </strong>
+        )}{' '}
+        {detail && (
+          <span className={classes.detail}>
+            <MarkedText search={search} text={detail} />
+          </span>
+        )}{' '}
         <span className={classes.place}>
           {cluster && <span>in {cluster}</span>}{' '}
           {time && (
@@ -30,7 +38,11 @@ function ResultContent({ result, search }: { result: SearchResult; search: TextS
           )}
         </span>
       </span>{' '}
-      {text && <span className={isQuote ? classes.quote : undefined}><MarkedText search={search} text={text} /></span>}
+      {text && (
+        <span className={isQuote ? classes.quote : undefined}>
+          <MarkedText search={search} text={text} />
+        </span>
+      )}
     </>
   );
 }

@@ -20,7 +20,9 @@ function drawTrend(canvas: SvgCanvas, trend: readonly (number | null)[], { first
   const highest = Math.max(...trend.map((proportion) => proportion ?? 0)) || 1;
   const step = TREND.width / Math.max(1, trend.length - 1);
   const points = trend.map((proportion, index) =>
-    proportion === null ? null : `${(index * step).toFixed(1)} ${(TREND.height * (1 - proportion / highest)).toFixed(1)}`,
+    proportion === null
+      ? null
+      : `${(index * step).toFixed(1)} ${(TREND.height * (1 - proportion / highest)).toFixed(1)}`,
   );
   const line = points.map((point, index) => (point ? `${points[index - 1] ? 'L' : 'M'}${point}` : '')).join('');
   const dots = points.map((point) => (point ? `M${point}h0` : '')).join('');
@@ -40,7 +42,10 @@ export function renderFleetSvg(fleet: Fleet, { labels, base, sample, theme }: Fl
   const title = ['Fleet', labels, base && sample && `${base} → ${sample}`].filter(Boolean).join(' · ');
   const range = formatRange({ from: runs.find(({ at }) => at)?.at ?? null, to: runs.at(-1)?.at ?? null });
   const note = 'shares are of the runs that could have shown the finding';
-  canvas.drawHeading(title, [`${formatCount(runs.length, 'run')} · ${range} · ${note}`, ...unmatchedLabels.map(describeUnmatchedLabels)]);
+  canvas.drawHeading(title, [
+    `${formatCount(runs.length, 'run')} · ${range} · ${note}`,
+    ...unmatchedLabels.map(describeUnmatchedLabels),
+  ]);
   canvas.y += ROW.padding;
   if (findings.length === 0) canvas.drawParagraph('No run has a finding.');
   const dates = listTrendDates(runs, findings[0]?.trend.length ?? 0);

@@ -35,7 +35,9 @@ export function buildFleetFindingView(clusters: readonly JudgedCluster[], query:
   const { kind, ended = false, from = 0 } = query;
   const object = toFleetObject(query.object);
   const listFindings = (run: JudgedCluster, isEnded = ended): SummarisedFinding[] =>
-    run.findings.filter((own) => own.kind === kind && toFleetObject(own.object) === object && hasEnded(own) === isEnded);
+    run.findings.filter(
+      (own) => own.kind === kind && toFleetObject(own.object) === object && hasEnded(own) === isEnded,
+    );
   const recent = clusters.filter(({ range }) => (parseTime(range.to) ?? 0) >= from);
   const { runs: selected, sets } = chooseRuns(recent, query);
 
@@ -63,7 +65,8 @@ export function buildFleetFindingView(clusters: readonly JudgedCluster[], query:
     kind,
     object,
     ended,
-    subject: object === ANY_NODE ? subjectName(object) : toSubjectPattern(latest ?? { subject: subjectName(object), object }),
+    subject:
+      object === ANY_NODE ? subjectName(object) : toSubjectPattern(latest ?? { subject: subjectName(object), object }),
     summary: (affected.flatMap((run) => listFindings(run))[0] ?? latest)?.summary ?? null,
     selectedRuns: selected.length,
     range: { from: selected.find(({ range }) => range.to)?.range.to ?? null, to: selected.at(-1)?.range.to ?? null },
