@@ -36,7 +36,8 @@ describeWith(['chromium'], 'a fault in 400 CI runs', () => {
       expect.stringMatching(/^Cluster operator openshift-samples is still updating\s+clusterversion\/version/),
       expect.stringContaining('failed to initialize the cluster'),
     ]);
-    expect(await region(page, 'Findings that go with it').innerText()).not.toMatch(/ingress|console|nodes/);
+    const [closestFinding] = await readRows(page, 'Findings that go with it');
+    expect(closestFinding).toMatch(new RegExp(String.raw`^version-missing[^]*${hits} of ${hits}[^]*\(0 of`));
     expect(await findViolations(page)).toEqual([]);
 
     await page.getByRole('link', { name: 'version-missing openshift-samples' }).click();

@@ -1,10 +1,10 @@
 // The page that shows which CI runs have a text in their messages, since when, and with which findings.
-import { EmptyState, Stack } from '@mantine/core';
+import { EmptyState, Group, Stack } from '@mantine/core';
 import { pick } from 'es-toolkit';
 import type { FleetSearch } from '../../../shared/api/fleet-search-responses';
 import { formatCount } from '../../../shared/format/values';
 import { useApi } from '../../lib/api-client';
-import { encodeUrlParams, useUrlState } from '../../lib/url-state';
+import { buildChangedAddress, encodeUrlParams, useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
 import { QueryResult } from '../../ui/QueryResult';
 import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
@@ -60,11 +60,14 @@ export function FleetSearchPage() {
   const query = useApi('fleetSearch', { ...filters, q: url.params.q });
   const description = (
     <>
-      <AppLink href={`/fleet${encodeUrlParams(filters)}`}>Back to the fleet</AppLink>. {SCOPE} <FrozenNotice />
+      {SCOPE} <FrozenNotice />
     </>
   );
   const to = filters.to ?? query.data?.lastRunAt ?? undefined;
-  const tools = <CopyLinkButton getText={() => url.replace({ to })} />;
+  const tools = (<Group>
+<AppLink href={`/fleet${encodeUrlParams(filters)}`}>Back to the fleet</AppLink>
+<CopyLinkButton getText={() => location.origin + buildChangedAddress({ to })} />
+</Group>);
   return (
     <CenteredPage name="Search runs" heading="Which runs say this?" description={description} tools={tools}>
       <div className={classes.fields}>

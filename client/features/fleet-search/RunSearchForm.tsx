@@ -22,7 +22,7 @@ export function RunSearchForm() {
           flex={1}
           size="xs"
           aria-label="Search the messages of all runs"
-          placeholder="Search all runs for a message, such as: is still updating"
+          placeholder="Part of a message, such as “is still updating”"
           leftSection={<IconSearch size={14} />}
           enterKeyHint="search"
           autoCapitalize="off"

@@ -44,7 +44,7 @@ const FINDING_COLUMNS: Columns<AssociatedFinding> = {
 export const AssociatedFindingsPanel = ({ search: { findings, share } }: Props) => (
   <TablePanel
     title="Findings that go with it"
-    hint="more common in these runs, which shows no cause"
+    hint="more common in these runs, which does not prove a cause"
     rows={findings}
     columns={FINDING_COLUMNS}
     initialRows={INITIAL_ROWS}

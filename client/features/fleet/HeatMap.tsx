@@ -23,7 +23,7 @@ const RESULTS = [
   { ...STATE_MARKS.critical, letter: 'c', hasFinding: true },
 ];
 const ROW_HEIGHT = 20;
-const MIN_COLUMN_PX = 3;
+const MIN_COLUMN_PX = 2;
 const MAX_COLUMN_PX = 44;
 /** Narrower columns have no gap between them. */
 const MIN_SPACED_COLUMN_PX = 6;

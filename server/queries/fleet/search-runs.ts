@@ -6,7 +6,7 @@ import type { Evaluator } from '../../evaluate/evaluator';
 import type { JudgedCluster } from '../../evaluate/report-summary';
 import type { MessageGroupRow } from '../../store/message-sql';
 import { tallyFindings } from '../fleet-findings';
-import { toProportion } from '../statistics';
+import { SIGNIFICANCE_LEVEL, toProportion } from '../statistics';
 import { measureDailyRate } from './daily-rate';
 import { describeLabels } from './describe-labels';
 import { chooseRuns, type FleetQuery } from './select-runs';
@@ -20,8 +20,11 @@ type SearchQuery = Pick<FleetQuery, 'labels' | 'to'> & { q?: string };
 function findAssociatedFindings(runs: JudgedCluster[], withText: ReadonlySet<JudgedCluster>): AssociatedFinding[] {
   if (withText.size === 0) return [];
   const sets = { base: runs.filter((run) => !withText.has(run)), sample: [...withText] };
-  const associated = tallyFindings(runs, sets).flatMap(({ row }): AssociatedFinding | [] => {
-    if (row.change?.mark !== 'regression') return [];
+  const tallies = tallyFindings(runs, sets);
+  // Every finding is tested, so some would pass by chance without this correction (Bonferroni).
+  const maxP = SIGNIFICANCE_LEVEL / tallies.length;
+  const associated = tallies.flatMap(({ row }): AssociatedFinding | [] => {
+    if (row.change?.mark !== 'regression' || row.change.p >= maxP) return [];
     const { base, sample, p } = row.change;
     return { ...pick(row, ['kind', 'subject', 'object', 'ended', 'bug']), withText: sample, withoutText: base, p };
   });
