@@ -54,6 +54,7 @@ describe('a search across runs', () => {
     const { share, messages } = await search('no answer', { labels: 'job=odd' });
     expect([share.hits, share.runs, messages[0].runs]).toEqual([2, 4, 2]);
     expect(await findRuns('no answer', { to: at(5 * DAY_S) })).toEqual(['run-4', 'run-5']);
+    expect(await findRuns('no answer', { labels: 'day=7' })).toEqual(['renamed']);
     const unmatched = await search('no answer', { labels: 'job=od' });
     expect([unmatched.selectedRuns, unmatched.unmatchedLabels[0].terms]).toEqual([0, ['job=od']]);
   });
