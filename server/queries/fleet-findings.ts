@@ -46,6 +46,9 @@ export const measureShare = (runs: readonly JudgedCluster[], { showed, couldShow
     runs: runs.filter((run) => couldShow.has(run)).length,
   });
 
+/** Sorts shares of one or two runs last. Their intervals do not: that of 1 of 1 begins above that of 7 of 30. */
+export const rankByHits = ({ hits }: Proportion): number => -Math.min(hits, REGRESSION.minFailures);
+
 /** Says why a significant change is still too small to be marked, or returns null. */
 function explainTooSmall(difference: number, worse: Proportion): string | null {
   const { minPercentagePoints, minFailures } = REGRESSION;
@@ -105,8 +108,7 @@ export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null):
   });
   return sortBy(tallies, [
     ({ row }) => row.change?.mark !== 'regression',
-    // One or two runs give no rate to rank by: even the interval of 1 of 1 begins above that of 7 of 30.
-    ({ row }) => -Math.min(row.share.hits, REGRESSION.minFailures),
+    ({ row }) => rankByHits(row.share),
     ({ row }) => !row.change?.significant,
     ({ row }) => -row.share.low,
     ({ row }) => row.subject + row.kind,

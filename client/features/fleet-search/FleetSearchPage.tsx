@@ -64,10 +64,12 @@ export function FleetSearchPage() {
     </>
   );
   const to = filters.to ?? query.data?.lastRunAt ?? undefined;
-  const tools = (<Group>
-<AppLink href={`/fleet${encodeUrlParams(filters)}`}>Back to the fleet</AppLink>
-<CopyLinkButton getText={() => location.origin + buildChangedAddress({ to })} />
-</Group>);
+  const tools = (
+    <Group>
+      <AppLink href={`/fleet${encodeUrlParams(filters)}`}>Back to the fleet</AppLink>
+      <CopyLinkButton getText={() => location.origin + buildChangedAddress({ to })} />
+    </Group>
+  );
   return (
     <CenteredPage name="Search runs" heading="Which runs say this?" description={description} tools={tools}>
       <div className={classes.fields}>

@@ -4,7 +4,7 @@ import type { FleetFindingView, ReasonCount } from '../../../shared/api/fleet-fi
 import { countLabelValues } from '../../../shared/domain/filter-values';
 import { groupBy } from '../../../shared/lib/lists';
 import type { JudgedCluster, SummarisedFinding } from '../../evaluate/report-summary';
-import { measureShare, type Witnesses } from '../fleet-findings';
+import { measureShare, rankByHits, type Witnesses } from '../fleet-findings';
 import { SIGNIFICANCE_LEVEL, fisherExactGreater } from '../statistics';
 
 const groupByLabel = (runs: readonly JudgedCluster[], key: string): Map<string | null, JudgedCluster[]> =>
@@ -37,9 +37,12 @@ export function breakDownByLabel(
   return {
     byLabel: sortBy(tested, ['lowestP', 'key']).map(({ key, values }) => ({
       key,
-      values: sortBy(values, [({ share }) => -share.low, ({ share }) => -share.runs, ({ value }) => value ?? '']).map(
-        ({ p, ...value }) => ({ ...value, standsOut: p < maxP }),
-      ),
+      values: sortBy(values, [
+        ({ share }) => rankByHits(share),
+        ({ share }) => -share.low,
+        ({ share }) => -share.runs,
+        ({ value }) => value ?? '',
+      ]).map(({ p, ...value }) => ({ ...value, standsOut: p < maxP })),
     })),
     omittedLabels: omitted.map(({ key }) => key),
   };

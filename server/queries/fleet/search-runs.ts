@@ -58,7 +58,9 @@ export async function searchRuns(evaluator: Evaluator, query: SearchQuery): Prom
   const names = new Map(clusters.map(({ key, name }) => [key, name]));
   const selectedNames = new Set(chosen.runs.map(({ name }) => name));
   const keys = clusters.filter(({ name }) => selectedNames.has(name)).map(({ key }) => key);
-  const rows = text ? await store.searchClusters(text, keys.length <= clusters.length * MAX_LISTED_PROPORTION ? keys : undefined) : [];
+  const rows = text
+    ? await store.searchClusters(text, keys.length <= clusters.length * MAX_LISTED_PROPORTION ? keys : undefined)
+    : [];
   const rowsByName = new Map(rows.map((row) => [names.get(row.cluster), row]));
   const searched = chosen.runs.filter(({ name }) => rowsByName.get(name)?.hasMessages);
   const matching = searched.filter(({ name }) => rowsByName.get(name)?.hasPhrase);
