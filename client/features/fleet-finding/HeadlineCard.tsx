@@ -10,7 +10,7 @@ import {
   formatFleetFindingHeadline,
   listNamedShares,
 } from '../../../shared/format/fleet-finding-text';
-import { formatDayWithYear, formatPValue } from '../../../shared/format/rate-text';
+import { formatDayWithYear } from '../../../shared/format/rate-text';
 import { formatPercent } from '../../../shared/format/report-text';
 import { formatCount, formatNumber } from '../../../shared/format/values';
 import { useUrlState } from '../../lib/url-state';
@@ -62,7 +62,6 @@ function Tags({ view }: { view: FleetFindingView }) {
       {knownCount > 0 && (
         <Tag>{knownCount < runs.length ? `Known in ${knownCount} of ${runs.length}` : 'Known issue'}</Tag>
       )}
-      {mark && <span className={classes.pValue}>{formatPValue(change.p)}</span>}
     </Group>
   );
 }
@@ -151,14 +150,14 @@ export function HeadlineCard({ view }: { view: FleetFindingView }) {
             <Share key={named.name} {...named} scaleEnd={scaleEnd} />
           ))}
           <p>
-            {change?.mark === 'none' && `${change.text}. `}
-            With 95% intervals. {describeLeftOut(view)}
+            {change && `${change.text}. `}
+            {change ? 'The bars are 95% intervals.' : 'The bar is the 95% interval.'} {describeLeftOut(view)}
             {!change && (params.base ?? params.sample) && ' Give both a base and a sample to compare them.'}
           </p>
         </>
       ) : (
         <p>
-          {formatCount(view.selectedRuns, 'run is', 'runs are')} selected.{' '}
+          {formatCount(view.selectedRuns, 'run is', 'runs are')} selected. {describeLeftOut(view)}{' '}
           {view.summary === null ? 'Choose a finding on the fleet page.' : 'Change the filter or the days.'}
         </p>
       )}
