@@ -13,6 +13,7 @@ import { ClusterEmbed } from './features/embed/ClusterEmbed';
 import { FleetEmbed } from './features/embed/FleetEmbed';
 import { FleetFindingEmbed } from './features/embed/FleetFindingEmbed';
 import { FleetFindingPage } from './features/fleet-finding/FleetFindingPage';
+import { FleetSearchPage } from './features/fleet-search/FleetSearchPage';
 import { FleetPage } from './features/fleet/FleetPage';
 import { HomePage } from './features/home/HomePage';
 import { ImportsProvider } from './features/import/ImportsProvider';
@@ -54,6 +55,7 @@ const appRoutes = (
     <ImportsProvider>
       <Switch>
         <Route path="/" component={HomePage} />
+        <Route path="/fleet/search" component={FleetSearchPage} />
         <Route path="/fleet" component={FleetPage} />
         <Route path="/fleet/finding" component={FleetFindingPage} />
         <Route path="/compare" component={ComparePage} />

@@ -26,6 +26,9 @@ export function fleetFindingPath(
 
 export const KNOWN_ISSUES_PATH = '/fleet/known-issues';
 
+export const fleetSearchPath = (q: string, { labels, to }: PageParams = {}): string =>
+  `/fleet/search${encodeUrlParams({ q, labels, to })}`;
+
 /** The router leaves reserved characters in a path encoded. A segment with invalid encoding is used as it is. */
 export function decodePathSegment(segment: string): string {
   try {

@@ -14,6 +14,7 @@ export type TextParamName =
   | Grouping
   | QueryParamName<'overview'>
   | QueryParamName<'compare'>
+  | QueryParamName<'fleetSearch'>
   | QueryParamName<'fleet'>
   | QueryParamName<'fleetFinding'>
   | ('day' | 'reason' | 'breakdown')

@@ -18,6 +18,7 @@ import { compareReports } from '../queries/compare';
 import { queryCountedWrites } from '../queries/counted-writes';
 import { buildFleet } from '../queries/fleet';
 import { buildFleetFindingView } from '../queries/fleet/finding-view';
+import { searchRuns } from '../queries/fleet/search-runs';
 import { queryObjectView } from '../queries/object-view';
 import { queryOperatorView } from '../queries/operator-view';
 import { abridgeOverview, buildOverview, queryFinding } from '../queries/overview';
@@ -122,6 +123,8 @@ export function createQueryHandlers(evaluator: Evaluator, listCollectors: Collec
     fleet: async ({ query }) => buildFleet(await evaluator.listSummaries(), query),
 
     fleetFinding: async ({ query }) => buildFleetFindingView(await evaluator.listSummaries(), query),
+
+    fleetSearch: ({ query }) => searchRuns(evaluator, query),
 
     async embed({ cluster, query, pathParam }) {
       const [name, extension = ''] = pathParam('panel').split('.');

@@ -51,7 +51,9 @@ export const proportionChangeSchema = z.object({
 const fleetFindingSchema = z.object({
   kind: z.string(),
   subject: z.string(),
-  object: z.string().describe('The subject with its API group, and without the version of a CSV'),
+  object: z
+    .string()
+    .describe('The subject with its API group, and without the version of a CSV. Any node is `nodes/-/*`'),
   ended: z.boolean().describe('It ended before its run did, so only runs that were watched over time can show it'),
   bug: z.string().nullable(),
   example: z.object({ run: z.string(), id: z.string() }),
@@ -72,10 +74,18 @@ const runSchema = z.object({
   showed: z.string().describe('A letter per finding: y the run showed it, n it would have, - it could not have'),
 });
 
+const unmatchedLabelsSchema = z.object({
+  parameter: z.enum(['labels', 'base', 'sample']),
+  terms: z.array(z.string()),
+  onlyTogether: z.boolean().describe('Each of the terms matches some run, but no run matches the whole selector'),
+});
+export type UnmatchedLabels = z.infer<typeof unmatchedLabelsSchema>;
+
 /** The fleet is all stored clusters, each taken as one CI run. */
 export const fleetSchema = z.object({
   labels: z.record(z.string(), z.array(z.string())),
   labelCounts: z.record(z.string(), z.array(z.number())).describe('How many runs have each value in `labels`'),
+  unmatchedLabels: z.array(unmatchedLabelsSchema).describe('The terms of the selectors that match no run'),
   operators: z.array(z.string()),
   runs: z.array(runSchema),
   findings: z.array(fleetFindingSchema),

@@ -7,6 +7,7 @@ import { comparisonSchema } from './compare-responses';
 import { countedWritesSchema } from './counted-responses';
 import { fleetFindingViewSchema } from './fleet-finding-responses';
 import { fleetSchema } from './fleet-responses';
+import { fleetSearchSchema } from './fleet-search-responses';
 import { clusterSummarySchema } from './home-responses';
 import { importIdSchema, importResultSchema, importStateSchema, importTargetSchema } from './import-responses';
 import { knownIssueSchema, listedKnownIssueSchema } from './known-issues';
@@ -174,6 +175,14 @@ export const ROUTE_SPECS = {
     summary: 'One finding across runs: its rate by day, by label and by reason, and the runs that show it',
     query: fleetFindingQuery,
     response: fleetFindingViewSchema,
+  },
+  fleetSearch: {
+    ...forReaders,
+    summary: 'The runs whose stored messages have a text, its rate by day, and the findings that go with it',
+    query: fleetQuery.pick({ labels: true, to: true }).extend({
+      q: searchTextParam.describe('A text to find as it is, in any case. No character has a special meaning'),
+    }),
+    response: fleetSearchSchema,
   },
   import: {
     ...forImporters,

@@ -44,6 +44,7 @@ export const ROUTES = {
   compare: { method: 'get', path: '/api/v1/compare' },
   fleet: { method: 'get', path: '/api/v1/fleet' },
   fleetFinding: { method: 'get', path: '/api/v1/fleet/finding' },
+  fleetSearch: { method: 'get', path: '/api/v1/fleet/search' },
   import: { method: 'post', path: `${CLUSTER_PATH}/imports` },
   importState: { method: 'get', path: '/api/v1/imports/:id' },
   cancelImport: { method: 'delete', path: '/api/v1/imports/:id' },

@@ -1,5 +1,6 @@
 // Puts objects, incidents and an update into words, for the reports and the pages alike.
 import { compact, upperFirst } from 'es-toolkit';
+import { ANY_NODE } from '../domain/fleet-objects';
 import type { LogExcerpt } from '../domain/log-excerpts';
 import {
   CLUSTER_OPERATORS,
@@ -28,8 +29,10 @@ export const findNoun = (object: string): string | undefined =>
 export const findCountingNoun = (object: string): string => findNoun(object) ?? 'object';
 
 /** An object's own name, where its kind is said apart or is plain. */
-export const nameBriefly = (object: string): string =>
-  object === CLUSTER_VERSION_KEY ? 'ClusterVersion' : parseObjectKey(object).name || subjectName(object);
+export function nameBriefly(object: string): string {
+  if (object === ANY_NODE) return 'Any node';
+  return object === CLUSTER_VERSION_KEY ? 'ClusterVersion' : parseObjectKey(object).name || subjectName(object);
+}
 
 /** Says what an object is and where, for a line under its name, as in "Pod in openshift-dns". */
 export function describeKind(object: string): string {

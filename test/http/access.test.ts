@@ -38,6 +38,7 @@ const ROUTES_BY_RIGHT = {
     'captures',
     'compare',
     'fleet',
+    'fleetSearch',
     'fleetFinding',
     'embedFleet',
     'embedFleetFinding',
