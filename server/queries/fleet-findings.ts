@@ -1,6 +1,7 @@
 // In how many CI runs each finding shows, and whether that changed between two sets of runs.
-import { minBy, range, sortBy } from 'es-toolkit';
+import { minBy, sortBy } from 'es-toolkit';
 import type { Fleet, Proportion } from '../../shared/api/fleet-responses';
+import { divideForTrend } from '../../shared/charts/run-dates';
 import { ANY_NODE, toFleetObject } from '../../shared/domain/fleet-objects';
 import { subjectName } from '../../shared/domain/object-keys';
 import { formatPValue } from '../../shared/format/rate-text';
@@ -72,15 +73,9 @@ export function testChange(base: Proportion, sample: Proportion): FleetFinding['
   return { base, sample, p, significant: true, mark: tooSmall ? 'none' : direction, text };
 }
 
-function divideForTrend(runs: readonly JudgedCluster[]): JudgedCluster[][] {
-  const groupCount = Math.min(TREND_POINTS, runs.length);
-  const boundary = (index: number): number => Math.floor((index * runs.length) / groupCount);
-  return range(groupCount).map((index) => runs.slice(boundary(index), boundary(index + 1)));
-}
-
 /** `runs` are oldest first. Regressions come first in the result, then other significant changes, then common findings. */
 export function tallyFindings(runs: JudgedCluster[], sets: ComparedSets | null): Tally[] {
-  const trendGroups = divideForTrend(runs);
+  const trendGroups = divideForTrend(runs, Math.min(TREND_POINTS, runs.length));
   // A snapshot can show an ongoing outage but never one that has ended, so the two are counted among different runs.
   const byFault = groupBy(
     runs.flatMap((run) => run.findings.map((finding) => ({ run, finding }))),

@@ -22,11 +22,9 @@ function createDayFormat(runs: readonly DatedRun[]): (at: string | null | undefi
 /** Each point of a trend stands for an equal part of the runs. */
 export function listTrendDates(runs: readonly DatedRun[], pointCount: number): TrendDates {
   const formatDate = createDayFormat(runs);
-  const findStart = (point: number): number => Math.floor((point * runs.length) / pointCount);
-  const points = range(pointCount).map((point) => {
-    const ends = [runs[findStart(point)], runs[findStart(point + 1) - 1]];
-    return uniq(ends.map((run) => formatDate(run?.at))).join(' – ');
-  });
+  const points = divideForTrend(runs, pointCount).map((group) =>
+    uniq([group[0], group.at(-1)].map((run) => formatDate(run?.at))).join(' – '),
+  );
   return { first: formatDate(runs[0]?.at), last: formatDate(runs.at(-1)?.at), points };
 }
 
@@ -41,4 +39,10 @@ export function listDayTicks(runs: readonly DatedRun[], columnWidth: number): { 
       ticks.push({ x, label });
   }
   return ticks;
+}
+
+/** Divides the runs into consecutive groups of nearly equal size, one for each point of a trend. */
+export function divideForTrend<Run>(runs: readonly Run[], pointCount: number): Run[][] {
+  const findStart = (point: number): number => Math.floor((point * runs.length) / pointCount);
+  return range(pointCount).map((point) => runs.slice(findStart(point), findStart(point + 1)));
 }

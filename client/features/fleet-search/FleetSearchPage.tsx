@@ -4,16 +4,16 @@ import { pick } from 'es-toolkit';
 import type { FleetSearch } from '../../../shared/api/fleet-search-responses';
 import { formatCount } from '../../../shared/format/values';
 import { useApi } from '../../lib/api-client';
-import { buildChangedAddress, encodeUrlParams, useUrlState } from '../../lib/url-state';
+import { encodeUrlParams, useUrlState } from '../../lib/url-state';
 import { AppLink } from '../../ui/AppLink';
 import { QueryResult } from '../../ui/QueryResult';
-import { CopyLinkButton } from '../../ui/buttons/CopyLinkButton';
 import { Card } from '../../ui/layout/Card';
 import { CenteredPage } from '../../ui/layout/CenteredPage';
 import { Panel } from '../../ui/layout/Panel';
 import { DailyRateChart } from '../fleet/DailyRateChart';
 import { FrozenNotice } from '../fleet/FrozenNotice';
 import { RunFilter, UnmatchedLabelsBanners } from '../fleet/LabelFilters';
+import { FleetLinkButton } from '../share/FleetShareButtons';
 import { RunSearchForm } from './RunSearchForm';
 import { SearchSummary } from './SearchSummary';
 import { AssociatedFindingsPanel, MatchingRunsPanel, MessagesPanel } from './SearchTables';
@@ -67,7 +67,7 @@ export function FleetSearchPage() {
   const tools = (
     <Group>
       <AppLink href={`/fleet${encodeUrlParams(filters)}`}>Back to the fleet</AppLink>
-      <CopyLinkButton getText={() => location.origin + buildChangedAddress({ to })} />
+      <FleetLinkButton to={to} />
     </Group>
   );
   return (
