@@ -41,6 +41,12 @@ export const toTrackingRows = (
   })),
 ];
 
+export async function deleteTrackingRows({ db }: EmbeddedStore, cluster: string): Promise<void> {
+  const { text, values } = sql`DELETE FROM derived
+    WHERE cluster = ${cluster} AND stamp IN (${INCIDENT_STAMP}, ${TRACKING_STAMP})`;
+  await db.transaction((query) => query(text, values));
+}
+
 /** This is asked every few seconds, so the records of thousands of imported runs are not parsed for it. */
 export async function listLiveClusters({ db }: EmbeddedStore): Promise<ClusterRecord[]> {
   const rows = await db.query<{ body: string }>(`SELECT body FROM clusters WHERE contains(body, '"live":true')`);

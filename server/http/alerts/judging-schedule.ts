@@ -8,7 +8,7 @@ import { errorMessage } from '../../../shared/lib/errors';
 import { wallClock } from '../../../shared/lib/time';
 import type { LiveQueue } from '../../ingest/live-queue';
 import type { EmbeddedStore } from '../../store/embedded-store';
-import { listLiveClusters } from '../../store/tracking-rows';
+import { deleteTrackingRows, listLiveClusters } from '../../store/tracking-rows';
 import type { JudgingThread } from '../judging/judging-thread';
 import type { AlertSender, AlertSource } from './alert-sender';
 import { withdrawAlert } from './incident-alerts';
@@ -28,7 +28,6 @@ export class JudgingSchedule {
   private deleted: AlertSource[] = [];
   /** By cluster key, for those whose last judgement failed. */
   private readonly retries = new Map<string, { waitMs: number; dueMs: number }>();
-  private readonly clustersWithProblem = new Set<string>();
   private sender: AlertSender | undefined;
 
   constructor(
@@ -70,7 +69,7 @@ export class JudgingSchedule {
   private async runRound(): Promise<void> {
     const { store } = this.writable;
     const records = await listLiveClusters(store);
-    this.forgetDeleted(records);
+    await this.forgetDeleted(records);
     for (const record of records.filter(({ key }) => !this.clusters.has(key))) {
       this.clusters.set(record.key, await TrackedCluster.load(store, record, this.sender !== undefined));
       this.sender?.sendSoon();
@@ -104,20 +103,25 @@ export class JudgingSchedule {
   }
 
   /** The schedule is listed among a cluster's collectors only once it has had a problem there. */
-  private report({ key }: ClusterRecord, problem: string): void {
+  private report(record: ClusterRecord, problem: string): void {
     if (this.stop.aborted) return;
-    if (problem) this.clustersWithProblem.add(key);
-    if (this.clustersWithProblem.has(key)) this.writable.liveQueue.reportStatus(key, STATUS_NAME, problem);
+    const { liveQueue } = this.writable;
+    const isListed = liveQueue.collectorStatuses(record).some(({ name }) => name === STATUS_NAME);
+    if (problem || isListed) liveQueue.reportStatus(record.key, STATUS_NAME, problem);
   }
 
-  private forgetDeleted(records: readonly ClusterRecord[]): void {
+  private async forgetDeleted(records: readonly ClusterRecord[]): Promise<void> {
     this.deleted = this.deleted.filter(({ alerts }) => alerts.length > 0);
     for (const [key, { created, alerts }] of this.clusters) {
-      if (records.some((record) => record.key === key && record.created === created)) continue;
-      for (const known of [this.clusters, this.retries, this.clustersWithProblem]) known.delete(key);
+      const record = records.find((live) => live.key === key);
+      if (record?.created === created) continue;
+      this.clusters.delete(key);
+      this.retries.delete(key);
       const reason = "The cluster's live data has been deleted from Flapscope.";
       this.deleted.push({ cluster: null, alerts: alerts.map((alert) => withdrawAlert(alert, reason, wallClock())) });
       this.sender?.sendSoon();
+      // A cluster that has only lost its live captures keeps these rows, whose alerts would fire again with new data.
+      if (!record) await deleteTrackingRows(this.writable.store, key);
     }
   }
 }
