@@ -3,7 +3,10 @@
 import type { Finding, Incident } from './report';
 
 /** A finding that was ongoing, and that no data has shown to be over. */
-export interface OpenFinding extends Pick<Finding, 'id' | 'kind' | 'object' | 'subject' | 'severity' | 'needs'> {
+export interface OpenFinding extends Pick<
+  Finding,
+  'id' | 'kind' | 'object' | 'subject' | 'reasons' | 'severity' | 'needs'
+> {
   isKnown: boolean;
   lastSeen: number;
 }

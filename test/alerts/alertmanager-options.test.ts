@@ -22,7 +22,7 @@ it.each([
 });
 
 describeWith(['openssl'], 'an Alertmanager behind TLS and a token', () => {
-  it('gets one alert across a new token, a rename and a restore, until the cluster is deleted', async () => {
+  it('gets one alert across a new token, a rename, a restore and a linked bug, until the cluster is deleted', async () => {
     const { cert, key } = certificate();
     let alerts = [];
     const proxy = https.createServer(
@@ -81,8 +81,16 @@ describeWith(['openssl'], 'an Alertmanager behind TLS and a token', () => {
       async () => (await server.get(`/api/v1/clusters/lab/incidents/${labels.incident}`)).view,
     ).toBeTruthy();
 
+    const isResolved = () => Date.parse(alerts[0].endsAt) <= Date.now();
+    const issue = JSON.stringify({ kind: 'unavailable', subject: labels.object, bug: 'BUG-1' });
+    const { id } = await server.get('/api/v1/known-issues', { method: 'POST', body: issue });
+    await eventually(isResolved).toBe(true);
+    expect(await readMetrics()).not.toContain('flapscope_ongoing_findings{');
+    await server.get(`/api/v1/known-issues/${id}`, { method: 'DELETE' });
+    await eventually(isResolved).toBe(false);
+
     await server.get('/api/v1/clusters/prod', { method: 'DELETE' });
-    await eventually(() => Date.parse(alerts[0].endsAt) <= Date.now()).toBe(true);
+    await eventually(isResolved).toBe(true);
     const { code, stderr } = await server.stop();
     expect([code, stderr]).toEqual([0, expect.stringContaining('401 Unauthorized')]);
     expect(stderr + shownWhileRefused).not.toContain('secret');

@@ -2,7 +2,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { auditLog, clusterOperator, serviceAccount } from '../../server/demo/simulation';
 import { Evaluator } from '../../server/evaluate/evaluator';
-import { DEFAULT_SETTINGS } from '../../server/evaluate/settings';
 import { judgeLiveCluster } from '../../server/evaluate/tracking/track-incidents';
 import { markTaken, toPostableAlert } from '../../server/http/alerts/alert-delivery';
 import { updateAlerts } from '../../server/http/alerts/incident-alerts';
@@ -10,6 +9,7 @@ import { LiveQueue } from '../../server/ingest/live-queue';
 import { queryTrackedIncident } from '../../server/queries/tracked-incident-view';
 import { addPin } from '../../server/store/cluster-edits';
 import { EmbeddedStore } from '../../server/store/embedded-store';
+import { addStoredIssue, removeStoredIssue } from '../../server/store/known-issue-rows';
 import { applyRetention } from '../../server/store/retention';
 import { loadTrackingRows, toTrackingRows } from '../../server/store/tracking-rows';
 import { CLUSTER_OPERATORS, CLUSTER_SERVICE_VERSIONS } from '../../shared/domain/object-keys';
@@ -185,11 +185,44 @@ it('resolves an incident that becomes known, and fires again when that is taken 
   const lab = createCluster();
   await lab.step(0, operator('dns'));
   await lab.step(10, unavailable('dns', 10));
-  const knownIssues = [{ kind: 'unavailable', subject: DNS, bug: 'BUG-1' }];
-  lab.evaluator = new Evaluator(store, { ...DEFAULT_SETTINGS, knownIssues });
+  const { id } = await addStoredIssue(store, { kind: 'unavailable', subject: DNS, bug: 'BUG-1' });
   expect(await lab.judge()).toEqual([`resolved warning ${DNS}`]);
-  lab.evaluator = new Evaluator(store);
+  await removeStoredIssue(store, id);
   expect(await lab.judge()).toEqual([`firing warning ${DNS}`]);
+});
+
+it('applies known issues to a finding that has not been observed for over an hour', async () => {
+  const lab = createCluster();
+  await lab.step(0, node('w2', { notReadySince: -400 }));
+  for (const at of [5000, 10_000]) {
+    await lab.audit(at, at + 10);
+    expect(await lab.judge()).toEqual(['firing warning nodes/w2']);
+  }
+  const issue = { kind: 'node-not-ready', subject: 'nodes/w2', reason: 'NodeStatusUnknown', bug: 'BUG-2' };
+  await addStoredIssue(store, issue);
+  expect(await lab.judge()).toEqual(['resolved warning nodes/w2']);
+  await addStoredIssue(store, { ...issue, expires: '2020-01-01' });
+  expect(await lab.judge()).toEqual(['firing warning nodes/w2']);
+});
+
+it('fires late for a fault beside a known issue, unless that fault has become known too', async () => {
+  const lab = createCluster();
+  const subject = 'clusteroperator/ingress';
+  const ingress = (status, since) =>
+    operator('ingress', { Degraded: ['True', time(0), 'Broken'], Available: [status, time(since)] });
+  await addStoredIssue(store, { kind: 'degraded', subject, bug: 'BUG-3' });
+  expect(await lab.step(5, ingress('True', -1000))).toEqual([]);
+  lab.isAlertmanagerUp = false;
+  await lab.step(10, ingress('False', 10));
+  await lab.step(70, ingress('True', 70));
+  lab.isAlertmanagerUp = true;
+  expect(await lab.step(80)).toEqual([`firing warning ${subject}`]);
+  expect(await lab.step(200)).toEqual([`resolved warning ${subject}`]);
+
+  lab.isAlertmanagerUp = false;
+  expect(await lab.step(210, ingress('False', 210))).toEqual([`firing warning ${subject}`]);
+  await addStoredIssue(store, { kind: 'unavailable', subject, bug: 'BUG-4' });
+  expect(await lab.judge()).toEqual([`resolved warning ${subject}`]);
 });
 
 it('fires once, for as long as it lasted, for an incident that Alertmanager or the schedule missed', async () => {

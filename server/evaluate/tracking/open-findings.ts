@@ -1,16 +1,21 @@
 // Decides which findings keep a tracked incident open.
 import { pick } from 'es-toolkit';
+import type { ListedKnownIssue } from '../../../shared/api/known-issues';
 import type { Finding } from '../../../shared/domain/report';
 import type { OpenFinding } from '../../../shared/domain/tracked-incident';
 import { ALL_TIME, SECOND, clipSpans, parseTime, totalDuration } from '../../../shared/lib/time';
 import type { WindowReport } from '../evaluator';
+import { markKnownIssues } from '../known-issues';
 import { createObservedTimeLookup, type ObservedTimeLookup } from './observed-time';
 
 export class OpenFindings {
   private readonly listObservedSpans: ObservedTimeLookup;
   private readonly reported: Map<string, Finding>;
 
-  constructor({ analysis, report }: WindowReport) {
+  constructor(
+    { analysis, report }: WindowReport,
+    private readonly knownIssues: readonly ListedKnownIssue[],
+  ) {
     this.listObservedSpans = createObservedTimeLookup(analysis);
     this.reported = new Map(report.findings.map((finding) => [finding.id, finding]));
   }
@@ -19,7 +24,7 @@ export class OpenFindings {
     // A pattern was last seen when it last repeated. A state holds for as long as its object is observed.
     const heldUntil = finding.needs.seconds === 0 ? this.listObservedSpans(finding).at(-1)?.to : undefined;
     return {
-      ...pick(finding, ['id', 'kind', 'object', 'subject', 'severity', 'needs']),
+      ...pick(finding, ['id', 'kind', 'object', 'subject', 'reasons', 'severity', 'needs']),
       isKnown: finding.known !== null,
       lastSeen: Math.max(parseTime(finding.to) ?? 0, heldUntil ?? 0),
     };
@@ -32,7 +37,12 @@ export class OpenFindings {
       if (reported?.ongoing && reported.severity !== 'info') return [];
       const observedSince = clipSpans(this.listObservedSpans(open), { ...ALL_TIME, from: open.lastSeen });
       if (totalDuration(observedSince) > open.needs.seconds * SECOND) return [];
-      return reported ? { ...open, isKnown: reported.known !== null } : open;
+      return { ...open, isKnown: this.isKnown(open) };
     });
+  }
+
+  /** The report cannot say, since it lacks a finding that has not been observed in its window. */
+  private isKnown(open: OpenFinding): boolean {
+    return markKnownIssues([{ ...open, known: null }], this.knownIssues).some(({ known }) => known !== null);
   }
 }

@@ -1,5 +1,6 @@
 // Gives the incidents of a live cluster's newest report the identities that they had in the judgements before.
 import { intersection, pick, sortBy, union } from 'es-toolkit';
+import type { ListedKnownIssue } from '../../../shared/api/known-issues';
 import type { OpenFinding, TrackedIncident, Tracking } from '../../../shared/domain/tracked-incident';
 import { shortHash } from '../../../shared/lib/hash';
 import { groupBy } from '../../../shared/lib/lists';
@@ -49,10 +50,15 @@ function createId(cluster: string, { objects, from }: Sighting, takenIds: Set<st
   return id;
 }
 
-export function trackIncidents(previous: Tracking, windowReport: WindowReport, now: number): Tracking {
+function trackIncidents(
+  previous: Tracking,
+  windowReport: WindowReport,
+  knownIssues: readonly ListedKnownIssue[],
+  now: number,
+): Tracking {
   const { report, window, analysis } = windowReport;
   const dataEnd = Math.min(parseTime(report.range.to) ?? now, now);
-  const findings = new OpenFindings(windowReport);
+  const findings = new OpenFindings(windowReport, knownIssues);
   const sightings = listSightings(report, previous, dataEnd);
   const kept = previous.incidents.filter(({ closedAt }) => closedAt === null || closedAt >= dataEnd - RETURN_PERIOD);
   const incidents = new Map(kept.map((incident) => [incident.id, incident]));
@@ -129,5 +135,5 @@ export async function judgeLiveCluster(evaluator: Evaluator, cluster: string, pr
   const recent = await evaluator.evaluate(cluster, { last: LIVE_WINDOW }, true);
   const from = Math.max(previous.since, previous.judgedUntil ?? 0);
   const windowReport = from < recent.window.from ? await evaluator.evaluate(cluster, { from }, true) : recent;
-  return trackIncidents(previous, windowReport, wallClock());
+  return trackIncidents(previous, windowReport, await evaluator.listKnownIssues(), wallClock());
 }

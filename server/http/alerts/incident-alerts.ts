@@ -50,21 +50,38 @@ export const withdrawAlert = (alert: Alert, reason: string, now: number): Alert 
   firesUntil: undefined,
 });
 
-/** Returns the alerts of one incident. `hasBegun` says that it has begun or returned since they were last updated. */
-function updateOwnAlerts(own: Alert[], incident: TrackedIncident, cluster: string, hasBegun: boolean, now: number) {
+function hasNewlyKnownFinding(previous: TrackedIncident | undefined, { openFindings }: TrackedIncident): boolean {
+  const knownIds = new Set(openFindings.filter(({ isKnown }) => isKnown).map(({ id }) => id));
+  return previous?.openFindings.some(({ id, isKnown }) => !isKnown && knownIds.has(id)) ?? false;
+}
+
+/** Returns the alerts of one incident. `previous` is the incident as it was when they were last updated. */
+function updateOwnAlerts(
+  own: Alert[],
+  previous: TrackedIncident | undefined,
+  incident: TrackedIncident,
+  cluster: string,
+  now: number,
+) {
   const { id, severity, closedAt, mergedInto } = incident;
   const firing = own.find(({ endsAt }) => endsAt === null);
   const resolved = own.filter((alert) => alert !== firing);
   const withdrawFiring = (reason: string): Alert[] =>
     compact([...resolved, firing && withdrawAlert(firing, reason, now)]);
   if (mergedInto) return withdrawFiring(`It has turned out to be a part of the incident ${mergedInto}.`);
-  if (incident.isKnown) return withdrawFiring('All that is left of it is a known issue.');
+  if (incident.isKnown) {
+    const description = 'All that is left of it is a known issue.';
+    if (!firing || hasNewlyKnownFinding(previous, incident)) return withdrawFiring(description);
+    // The fault that it was about has ended and is not known, so it still fires if no Alertmanager has taken it.
+    return [...resolved, { ...firing, description, endsAt: now }];
+  }
 
   const endsAt = closedAt === null ? null : incident.lastSeen;
   const state = { summary: incident.title, description: describe(incident, now), endsAt };
   // A critical alert stays so until its incident ends, since a warning in its place would notify people again.
   const isEscalated = firing?.labels.severity === 'warning' && severity === 'critical' && closedAt === null;
   if (firing && !isEscalated) return [...resolved, { ...firing, ...state }];
+  const hasBegun = previous?.from !== incident.from;
   if (closedAt !== null && !hasBegun) return own;
 
   const others = withdrawFiring('It has become critical, and goes on as a critical alert.');
@@ -90,10 +107,10 @@ export function updateAlerts(
   now: number,
 ): Alert[] {
   const byIncident = groupBy(alerts, ({ labels }) => labels.incident);
-  const previousStarts = new Map(before.map(({ id, from }) => [id, from]));
+  const previousById = new Map(before.map((incident) => [incident.id, incident]));
   for (const incident of after) {
-    const hasBegun = previousStarts.get(incident.id) !== incident.from;
-    byIncident.set(incident.id, updateOwnAlerts(byIncident.get(incident.id) ?? [], incident, cluster, hasBegun, now));
+    const { id } = incident;
+    byIncident.set(id, updateOwnAlerts(byIncident.get(id) ?? [], previousById.get(id), incident, cluster, now));
   }
   return [...byIncident.values()].flat();
 }
