@@ -13,6 +13,7 @@ import {
   lines,
   operator,
   release,
+  savedAt,
   stamp,
 } from '../support/fixtures';
 import { reportOn } from '../support/judge';
@@ -181,6 +182,20 @@ describe('in other data', () => {
       'skipped: The data does not follow clusteroperator/add-on through its update.',
     ]);
     expect(resultOf(report, ROLLOUT)).toBe('skipped: The data does not show machine-config Progressing in its update.');
+  });
+
+  it('excuses an operator that still has the previous version when the data ends', async () => {
+    const rollingOut = (name, since, version) => operator(name, { Progressing: ['True', since] }, { version });
+    const report = await reportOn(
+      lines(
+        release([[NEW, 0], INSTALLED]),
+        rollingOut('machine-config', 30 * MIN, OLD),
+        rollingOut('network', 35 * MIN, OLD),
+        rollingOut('ingress', 35 * MIN, NEW),
+        savedAt(40 * MIN),
+      ),
+    );
+    expect(found(report, ROLLOUT)).toEqual(INGRESS);
   });
 
   it('does not take the silence of events for proof', async () => {

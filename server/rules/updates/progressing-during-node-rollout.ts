@@ -13,7 +13,7 @@ import { citeCondition, distinctReasons, quoteReason } from '../common/citations
 import { labelDuration } from '../common/labelled-facts';
 import { ocInspect } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type Exemption, type RuleContext } from '../rule';
-import { findJudgedUpdate } from './judged-update';
+import { findJudgedUpdate, type JudgedUpdate } from './judged-update';
 import { showsEveryChange } from './progressing-records';
 
 /** It is the last operator of an update, and drains and reboots each node. */
@@ -21,7 +21,7 @@ const MACHINE_CONFIG = 'machine-config';
 
 /** The part of an update from when machine-config first went Progressing until it last was. */
 interface NodeRollout extends Span {
-  target: string | undefined;
+  versions: JudgedUpdate['versions'];
   /** The data has both its start and its end. */
   isWhole: boolean;
   evidence: Evidence;
@@ -47,7 +47,7 @@ function findNodeRollout(context: RuleContext): NodeRollout | Exemption | null {
   return {
     from: span.from,
     to: Math.min(span.to, update.to),
-    target: update.versions?.target,
+    versions: update.versions,
     isWhole:
       update.completed &&
       showsEveryChange(context, machineConfig, { from: span.from, to: update.to }) &&
@@ -57,11 +57,14 @@ function findNodeRollout(context: RuleContext): NodeRollout | Exemption | null {
 }
 
 /** Until an operator has the new version, it is Progressing for its own part of the update. */
-function findEndOfOwnUpdate({ versions, observations }: Operator, { target }: NodeRollout): number {
+function findEndOfOwnUpdate({ versions, observations }: Operator, rollout: NodeRollout): number {
+  const { previous, target } = rollout.versions ?? {};
   const atOtherVersion = versions.filter(({ version }) => version !== null && version !== target);
-  const reachesTarget = versions.some(({ version }) => version === target);
-  const changes = observations.filter(({ previousVersion }) => previousVersion);
-  const times = [...(reachesTarget ? atOtherVersion.map(({ to }) => to) : []), ...changes.map(({ at }) => at)];
+  // An add-on has versions of its own.
+  const isPartOfUpdate = versions.some(({ version }) => version === target || version === previous);
+  // The CI monitor gives a version only when it changes. Older releases did not store the version before it.
+  const changes = observations.filter((fact) => fact.previousVersion || (fact.via === 'monitor' && fact.versions));
+  const times = [...(isPartOfUpdate ? atOtherVersion.map(({ to }) => to) : []), ...changes.map(({ at }) => at)];
   return enclosingSpan(times)?.to ?? 0;
 }
 
