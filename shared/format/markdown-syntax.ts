@@ -22,4 +22,4 @@ export const formatYamlBlock = (yaml: string): string => `\`\`\`yaml\n${replaceC
 const percentEncode = (character: string): string => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`;
 
 export const formatLink = (label: string, url: string): string =>
-  `[${label}](${toOneLine(url).replace(/[()<> ]/g, percentEncode)})`;
+  `[${label}](${toOneLine(url).replace(/[()<> \\]/g, percentEncode)})`;
