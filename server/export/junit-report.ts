@@ -5,10 +5,13 @@ import { operatorKey, subjectName } from '../../shared/domain/object-keys';
 import type { Finding, Report } from '../../shared/domain/report';
 import { formatRange } from '../../shared/format/report-text';
 import { compareText, groupBy } from '../../shared/lib/lists';
-import { explainMissingSignal } from '../evaluate/could-have-shown';
-import { createOperatorCoverage, type OperatorCoverage } from '../evaluate/operator-coverage';
+import {
+  createOperatorCoverage,
+  explainRuleUncovered,
+  judgesOnlyClusterVersion,
+  type OperatorCoverage,
+} from '../evaluate/operator-coverage';
 import { RULES } from '../rules/registry';
-import type { Rule } from '../rules/rule';
 import { formatOmitted } from './terminal-text';
 import { escapeXml, xmlElement } from './xml';
 
@@ -50,18 +53,16 @@ const describeFindings = (findings: Finding[]): string => escapeXml(findings.map
 const nameOperatorTest = (kind: string, operator: string): string =>
   `[flapscope] ${subjectName(operatorKey(operator))} has no ${kind} finding: operator conditions ${operator}`;
 
-const judgesOnlyClusterVersion = ({ conditionType }: Rule): boolean =>
-  conditionType !== undefined && !conditionType.operator;
-
 function listTests({ findings, operators, signals }: Report, explainUncovered: OperatorCoverage): Test[] {
   const findingsByKind = groupBy(findings, ({ kind }) => kind);
+  const shownNames = operators.map(({ name }) => name);
   const ruleTests = RULES.map((rule): Test => {
     const { kind } = rule;
     const name = `[flapscope] no ${kind} finding`;
-    return { name, kind, findings: findingsByKind.get(kind) ?? [], skipReason: explainMissingSignal(rule, signals) };
+    const skipReason = explainRuleUncovered(rule, signals, shownNames);
+    return { name, kind, findings: findingsByKind.get(kind) ?? [], skipReason };
   });
   const findingsByOperator = groupBy(findings, ({ operator }) => operator);
-  const shownNames = operators.map(({ name }) => name);
   const operatorNames = union(shownNames, compact([...findingsByOperator.keys()])).toSorted(compareText);
   const operatorTests = operatorNames.flatMap((operator) =>
     RULES.filter((rule) => !judgesOnlyClusterVersion(rule)).map((rule): Test => ({

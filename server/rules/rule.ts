@@ -143,7 +143,7 @@ export interface Rule<Kind extends string = string, Thresholds = RuleThresholds,
   /** For the signal `subjects`: the resources that it judges, and the conditions of which data must show one. */
   subjectResources?: string[];
   subjectConditions?: string[];
-  /** For the signal `objects`: the resources that it judges, unless it judges any. */
+  /** For the signal `objects`: the resources that it judges, unless it judges any. `*` stands for any text. */
   objectResources?: string[];
   /** For the signal `update`: the operators of which the data would show a finding. Null if it has no update. */
   findJudgedOperators?(context: RuleContext): Operator[] | Exemption | null;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { renderJunitReport } from '../../server/export/junit-report';
-import { MIN, audit, every, fight, lines, operator, savedAt } from '../support/fixtures';
+import { MIN, audit, csv, every, fight, lines, operator, release, savedAt } from '../support/fixtures';
 import { reportOn } from '../support/judge';
 import { listJunitResults } from '../support/junit';
 import { flapscope, folder, serve } from '../support/product';
@@ -20,6 +20,28 @@ it.each([
 const owning = (namespace) => ({ related: [{ group: '', resource: 'namespaces', name: namespace }] });
 const DOWN = { Available: ['False', -10 * MIN] };
 const listNames = (xml) => new Set(xml.match(/(?<=<testcase name=")[^"]*/g));
+
+const SNAPSHOT = lines(operator('dns'));
+
+it.each([
+  ['unavailable', lines(release()), SNAPSHOT],
+  ['flapping', SNAPSHOT, blipsOf({ blips: 1 })],
+  ['cluster-failing', SNAPSHOT, lines(release())],
+  ['csv-failed', SNAPSHOT, lines(csv('widgets.v1', [[0, 'Succeeded']]))],
+  [
+    'stuck-condition',
+    SNAPSHOT,
+    lines({ apiVersion: 'operator.openshift.io/v1', kind: 'DNS', metadata: { name: 'default' } }),
+  ],
+])('passes the test of %s only if the data could have shown a finding', async (kind, tooLittle, enough) => {
+  const resultOn = async (input) =>
+    listJunitResults(
+      renderJunitReport(await reportOn(input), () => false),
+      kind,
+    ).join();
+  expect(await resultOn(tooLittle)).toMatch(/^skipped/);
+  expect(await resultOn(enough)).toBe('passed');
+});
 
 describe('a test for each operator and rule', () => {
   const cwd = folder({
@@ -51,7 +73,8 @@ describe('a test for each operator and rule', () => {
     expect(results('write-fight')).toEqual(['failed', 'failed', 'passed', 'passed', skipped('which objects belong')]);
     expect(results('pod-failing')).toEqual(['failed', noObject, 'failed', 'passed', noObject]);
     expect(results('node-not-ready')).toEqual(['failed', noObject, noObject, noObject, noObject]);
-    expect(results('cluster-failing')).toEqual(['passed', '', '', '', '']);
+    expect(results('cluster-failing')).toEqual([skipped('no conditions of clusterversion'), '', '', '', '']);
+    expect(results('stuck-condition')).toEqual([skipped('no objects of its kind'), ...Array(4).fill(noObject)]);
     expect(listJunitResults(healthy.stdout, 'flapping', 'dns')).toEqual([skipped('watched conditions')]);
     expect(listNames(faulty.stdout)).toEqual(listNames(healthy.stdout));
   });

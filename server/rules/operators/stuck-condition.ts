@@ -8,6 +8,8 @@ import { lastSeenAt, latestSnapshots, type Snapshot } from '../common/latest-sna
 import { ocGet } from '../common/oc-commands';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 
+const OPERATOR_GROUP = 'operator.openshift.io';
+
 /** On a Deployment or DeploymentConfig, Progressing=True means that all is well. */
 const isWorkload = (resource: string): boolean =>
   resource.endsWith('.apps') || resource.startsWith('deploymentconfigs');
@@ -37,6 +39,8 @@ export const stuckCondition = defineRule({
   explanation:
     "An operator's own resource has said for a long time that something is in progress. The ClusterOperator need not show it.",
   signal: 'objects',
+  // Related objects of other groups are judged too, but most of them have no conditions and so prove nothing.
+  objectResources: [`*${OPERATOR_GROUP}`],
   severity: 'info',
   thresholds: { minutes: 30 },
   judge(context, { minutes }) {
@@ -44,7 +48,7 @@ export const stuckCondition = defineRule({
     const relatedObjects = new Set(snapshots.flatMap(({ related }) => related ?? []));
     const operatorResources = snapshots.filter(({ object }) => {
       const { resource } = parseObjectKey(object);
-      return !isWorkload(resource) && (relatedObjects.has(object) || resource.endsWith('operator.openshift.io'));
+      return !isWorkload(resource) && (relatedObjects.has(object) || resource.endsWith(OPERATOR_GROUP));
     });
     return operatorResources.flatMap((snapshot) => judgeResource(context, snapshot, minutes * MINUTE) ?? []);
   },
