@@ -1,6 +1,7 @@
 // What the main thread does for the judging thread. DuckDB cannot share an open file between threads, so the main
 // thread runs every query and passes the rows on.
-import { Semaphore } from 'es-toolkit';
+import { Semaphore, clamp } from 'es-toolkit';
+import { availableParallelism } from 'node:os';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { ClusterRecord } from '../../../shared/domain/cluster';
 import type { LiveQueue } from '../../ingest/live-queue';
@@ -13,8 +14,8 @@ const PART_CHARACTERS = 256 * 1024;
 /** What it costs to convert a value, besides its text. */
 const CHARACTERS_PER_VALUE = 32;
 
-/** Each takes one of the 16 threads of Node's pool, and storing live data needs some of those too. */
-const MAX_RUNNING_QUERIES = 8;
+/** More would finish no sooner, but would take memory, and the threads and cores that live data needs to be stored. */
+const MAX_RUNNING_QUERIES = clamp(2 * availableParallelism(), 4, 8);
 
 /** Where the judging thread gets its data from. */
 export interface JudgedData {
