@@ -149,6 +149,8 @@ export interface Rule<Kind extends string = string, Thresholds = RuleThresholds,
   findJudgedOperators?(context: RuleContext): Operator[] | Exemption | null;
   /** Its findings are about repeated transitions, not about a state that is either ongoing or over. */
   countsTransitions?: true;
+  /** For how long a fault with these reasons can seem to be over and then go on. An alert waits this long to resolve. */
+  findLongestPause?(reasons: readonly string[]): number;
   /** While one of its findings is ongoing, a running update is slow. */
   slowsUpdate?: true;
   /** The writes just before a finding began are added to its evidence. */

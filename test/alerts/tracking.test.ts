@@ -13,11 +13,11 @@ import { addStoredIssue, removeStoredIssue } from '../../server/store/known-issu
 import { applyRetention } from '../../server/store/retention';
 import { loadTrackingRows, toTrackingRows } from '../../server/store/tracking-rows';
 import { CLUSTER_OPERATORS, CLUSTER_SERVICE_VERSIONS } from '../../shared/domain/object-keys';
-import { NODES } from '../../shared/domain/subject-kinds';
+import { NODES, PODS } from '../../shared/domain/subject-kinds';
 import { DAY, parseTime } from '../../shared/lib/time';
 import { START, at as time, csv, stamp } from '../support/fixtures';
 import { folder } from '../support/product';
-import { node } from '../support/subjects';
+import { crashingPod, node, pod } from '../support/subjects';
 
 const operator = (name, conditions = {}) => clusterOperator(name, { version: '1', since: START - DAY, conditions });
 const unavailable = (name, since) => operator(name, { Available: ['False', time(since), 'NoPods'] });
@@ -52,7 +52,7 @@ function createCluster(since = 0) {
       const watched = {
         from: time(watchedUntil),
         to: time(at),
-        resources: [CLUSTER_OPERATORS, CLUSTER_SERVICE_VERSIONS, NODES],
+        resources: [CLUSTER_OPERATORS, CLUSTER_SERVICE_VERSIONS, NODES, PODS],
       };
       [now, watchedUntil] = [at, at];
       await liveQueue.enqueue(name, {
@@ -306,4 +306,17 @@ it('deletes an incident with its data, unless it is open or pinned', async () =>
   expect(incidents.map(({ start }) => start)).toEqual([ETCD, 'clusteroperator/console']);
   expect(state.since).toBe(START);
   expect(await lab.open(lab.posted[0])).toBeNull();
+});
+
+it('keeps one alert for a crash loop whose pod is Ready between its crashes', async () => {
+  const lab = createCluster();
+  const path = 'openshift-dns/resolver';
+  const crashing = (since) => crashingPod(path, { notReadySince: since });
+  const ready = (since) => pod(path, { conditions: { Ready: ['True', since] } });
+  const [alert] = await lab.step(10, crashing(10));
+  expect(alert).toMatch(/^firing warning .*resolver/);
+  expect(await lab.step(40, ready(40))).toEqual([alert]);
+  expect(await lab.step(100, crashing(100))).toEqual([alert]);
+  expect(await lab.step(130, ready(130))).toEqual([alert]);
+  expect(await lab.step(500)).toEqual([alert.replace('firing', 'resolved')]);
 });

@@ -2,6 +2,7 @@ import { compact, pick } from 'es-toolkit';
 import type { Subject } from '../../../shared/domain/model';
 import { areSimultaneous } from '../../../shared/domain/simultaneity';
 import { PODS } from '../../../shared/domain/subject-kinds';
+import { MINUTE } from '../../../shared/lib/time';
 import { cite } from '../common/citations';
 import { inspectSubject, ocPreviousLog } from '../common/oc-commands';
 import { draftOutages, formatLength, type Outage } from '../common/outage-intervals';
@@ -9,6 +10,10 @@ import { hasLasted, judgeSubject, listFaultOutages } from '../common/subject-out
 import { findPreviousLog } from '../next-steps';
 import { defineRule, type DraftFinding, type RuleContext } from '../rule';
 import { listJudgedWorkloads } from './judged-workloads';
+
+const CRASH_LOOP = 'CrashLoopBackOff';
+/** A pod in a crash loop may be Ready between its crashes. The KubePodCrashLooping alert looks back as far. */
+const LONGEST_RUN_IN_CRASH_LOOP = 5 * MINUTE;
 
 /**
  * A crashing container runs for a moment between its back-offs, so a failure lasts for as long as its pod is not Ready.
@@ -28,7 +33,7 @@ function judgeContainers(context: RuleContext, pod: Subject): DraftFinding | nul
   const length = formatLength(failure);
   const log = findPreviousLog(context, pod);
   const logEnd = log && { path: log.path, line: log.firstLine + log.lines.length - 1 };
-  const hasCrashed = failure.reason === 'CrashLoopBackOff';
+  const hasCrashed = failure.reason === CRASH_LOOP;
   const [duration, ...caveats] = draft.facts;
   return {
     ...draft,
@@ -54,6 +59,7 @@ export const podFailing = defineRule({
   subjectResources: [PODS],
   subjectConditions: ['ContainersFailing'],
   thresholds: { unschedulableMinutes: 10 },
+  findLongestPause: (reasons) => (reasons.includes(CRASH_LOOP) ? LONGEST_RUN_IN_CRASH_LOOP : 0),
   judge: (context, { unschedulableMinutes }) =>
     listJudgedWorkloads(context, PODS).flatMap((pod) => {
       const unscheduled = listFaultOutages(context, pod, 'PodScheduled');
