@@ -99,7 +99,7 @@ function describeUnjudged({ resources, subjectCounts = {} }: Signals): string {
 
 function describeBrieflyUnhealthy({ brieflyUnhealthy: count }: Signals): string {
   if (!count) return '';
-  return `${formatCount(count, 'of them is', 'of them are')} unhealthy, in a way that may pass by itself.`;
+  return `${formatCount(count, 'of them is', 'of them are')} unhealthy, but below the level of a warning.`;
 }
 
 /** Returns the sentences on what needs attention, or none. */
