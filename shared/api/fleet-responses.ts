@@ -30,6 +30,7 @@ export const dailyRateSchema = z.object({
       cleanRuns: z.number().describe('The later runs that could have shown it'),
       neededRuns: z.number().nullable().describe('How many it takes to say that it stopped; null if it was too rare'),
       stopped: z.boolean(),
+      onlyAffectedJobs: z.boolean().optional().describe('The two counts are of the jobs that have shown it'),
     })
     .nullable()
     .describe('Null if no run with a date showed it'),

@@ -34,9 +34,11 @@ export function describeShiftEvidence({ before, after, p, version }: RateShift):
 /** Says whether enough runs have been clean since the last one that showed it. Null if none showed it. */
 export function describeSinceLastSeen({ sinceLastSeen }: DailyRate): string | null {
   if (!sinceLastSeen) return null;
-  const { cleanRuns, neededRuns, stopped } = sinceLastSeen;
-  if (cleanRuns === 0) return 'The latest run that could show it did.';
-  const clean = `${formatCount(cleanRuns, 'later run')} could have shown it and did not.`;
+  const { cleanRuns, neededRuns, stopped, onlyAffectedJobs } = sinceLastSeen;
+  const ofJobs = onlyAffectedJobs ? ' of the jobs that showed it' : '';
+  if (cleanRuns === 0)
+    return onlyAffectedJobs ? `No later run${ofJobs} could have shown it.` : 'The latest run that could show it did.';
+  const clean = `${formatCount(cleanRuns, 'later run')}${ofJobs} could have shown it and did not.`;
   if (neededRuns === null) return `${clean} It was seen too rarely to tell whether it has stopped.`;
   if (stopped) return `${clean} At its earlier rate, ${neededRuns} would have been enough to say that it stopped.`;
   if (cleanRuns >= neededRuns)

@@ -70,6 +70,19 @@ describe('whether it has stopped', () => {
     expect(describeSinceLastSeen(measure(['yyynnnnnnnn']))).toContain('too early');
   });
 
+  it('is not shown by other jobs than those that showed it', () => {
+    const listRuns = (job, days) =>
+      days.flatMap((day) => range(5).map(() => ({ labels: { job }, range: { to: toRfc3339(T0 + day * DAY) } })));
+    const [faulty, others] = [listRuns('metal', [0, 1]), listRuns('aws', [2, 3, 4])];
+    const measureWith = (later) =>
+      measureDailyRate([...faulty, ...later], { showed: new Set(faulty), couldShow: new Set(later) });
+    expect(measureWith(others).shifts).toEqual([]);
+    expect(describeSinceLastSeen(measureWith(others))).toBe(
+      'No later run of the jobs that showed it could have shown it.',
+    );
+    expect(listShifts(measureWith([...others, ...listRuns('metal', [5])]))).toEqual(['stopped 2025-03-06']);
+  });
+
   it('cannot be told of something that was seen once', () => {
     expect(measure(['y', ...repeat(30, CLEAN)]).sinceLastSeen).toEqual({
       cleanRuns: 300,

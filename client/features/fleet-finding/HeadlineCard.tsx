@@ -35,7 +35,7 @@ function chooseLevel({ change, daily, share }: FleetFindingView): 'critical' | '
 
 function StateTag({ view: { daily, share } }: { view: FleetFindingView }) {
   if (!daily.sinceLastSeen || share.runs === 1) return null;
-  const { stopped, cleanRuns, neededRuns } = daily.sinceLastSeen;
+  const { stopped, cleanRuns, neededRuns, onlyAffectedJobs } = daily.sinceLastSeen;
   if (stopped)
     return (
       <Tag level="clear" icon={<IconCheck size={12} aria-hidden />}>
@@ -43,7 +43,7 @@ function StateTag({ view: { daily, share } }: { view: FleetFindingView }) {
       </Tag>
     );
   // It is called ongoing until half of the clean runs that would show its end have come.
-  const isOngoing = cleanRuns <= (neededRuns ?? 0) / 2;
+  const isOngoing = !onlyAffectedJobs && cleanRuns <= (neededRuns ?? 0) / 2;
   return isOngoing ? <OngoingTag isOngoing /> : <Tag>Not seen lately</Tag>;
 }
 

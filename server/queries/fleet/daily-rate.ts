@@ -1,13 +1,15 @@
 // The share of CI runs that show something on each day, and the days on which that share changed.
 import { compact, maxBy, sumBy, uniqBy } from 'es-toolkit';
 import type { DailyRate, DayCount, RateShift } from '../../../shared/api/fleet-responses';
+import type { Labels } from '../../../shared/domain/report';
 import { compareText, groupBy } from '../../../shared/lib/lists';
 import { SIGNIFICANCE_LEVEL, findBestCuts, fisherExactGreater, toProportion, type Counts } from '../statistics';
 
 /** A run belongs to the day in UTC on which it ended. */
-type DatedRun = { range: { to: string | null }; version?: string | null };
+type DatedRun = { range: { to: string | null }; version?: string | null; labels?: Labels };
 /** The result of one run that could have shown it. */
-type Outcome = { day: string; showed: boolean; version?: string };
+type Outcome = { day: string; showed: boolean; version?: string; job?: string };
+type StopTest = { sinceLastSeen: DailyRate['sinceLastSeen']; stop: RateShift | null };
 
 /** At a rate that needs more runs than this to show its end, no figure is given. */
 const MAX_NEEDED_RUNS = 100_000;
@@ -55,10 +57,7 @@ function findShifts(days: readonly DayCount[]): RateShift[] {
  * Tests whether it has stopped: had its last rate held, how likely is it that the latest runs would all be clean? The
  * test is on the number of those runs, so no day is searched for. The first run that showed it only starts the count.
  */
-function testStop(
-  outcomes: readonly Outcome[],
-  shifts: readonly RateShift[],
-): { sinceLastSeen: DailyRate['sinceLastSeen']; stop: RateShift | null } {
+function testStop(outcomes: readonly Outcome[], shifts: readonly RateShift[]): StopTest {
   const lastIndex = outcomes.findLastIndex(({ showed }) => showed);
   const last = outcomes[lastIndex];
   if (!last) return { sinceLastSeen: null, stop: null };
@@ -81,6 +80,16 @@ function testStop(
   return { sinceLastSeen, stop: describeShift(stopDay, before, after, findChance(cleanRuns)) };
 }
 
+/** A fault also seems to stop when the jobs that showed it no longer run, so those must pass the test by themselves. */
+function testStopInAffectedJobs(outcomes: readonly Outcome[], shifts: readonly RateShift[]): StopTest {
+  const ofAllJobs = testStop(outcomes, shifts);
+  if (!ofAllJobs.stop) return ofAllJobs;
+  const affectedJobs = new Set(outcomes.filter(({ showed }) => showed).map(({ job }) => job));
+  const ownOutcomes = outcomes.filter(({ job }) => affectedJobs.has(job));
+  const { sinceLastSeen, stop } = testStop(ownOutcomes, shifts);
+  return stop || !sinceLastSeen ? ofAllJobs : { sinceLastSeen: { ...sinceLastSeen, onlyAffectedJobs: true }, stop };
+}
+
 /** Only `runs` are counted, and they are oldest first. A run that showed it could have, whatever `couldShow` says. */
 export function measureDailyRate<Run extends DatedRun>(
   runs: readonly Run[],
@@ -89,7 +98,7 @@ export function measureDailyRate<Run extends DatedRun>(
   const counted = runs.filter((run) => showed.has(run) || couldShow.has(run));
   const outcomes = counted.flatMap((run): Outcome | [] => {
     const day = run.range.to?.slice(0, 'YYYY-MM-DD'.length);
-    return day ? { day, showed: showed.has(run), version: run.version ?? undefined } : [];
+    return day ? { day, showed: showed.has(run), version: run.version ?? undefined, job: run.labels?.job } : [];
   });
   const days = [...groupBy(outcomes, ({ day }) => day)]
     .map(([day, group]) => ({ day, ...countOutcomes(group) }))
@@ -97,7 +106,7 @@ export function measureDailyRate<Run extends DatedRun>(
   const lastSeenDay = days.findLast(({ hits }) => hits > 0)?.day ?? '';
   // Whether it has stopped for good has a test of its own.
   const shifts = findShifts(days).filter(({ day }) => day <= lastSeenDay);
-  const { sinceLastSeen, stop } = testStop(outcomes, shifts);
+  const { sinceLastSeen, stop } = testStopInAffectedJobs(outcomes, shifts);
   const undatedRuns = counted.length - outcomes.length;
   const firstOfEachVersion = uniqBy(outcomes, ({ version }) => version);
   const addVersion = (shift: RateShift): RateShift => ({
