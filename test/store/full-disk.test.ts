@@ -74,9 +74,10 @@ describeWith(['prlimit'], 'a server', () => {
     const server = await serve(['--follow', join(logs, 'audit.log'), '--cluster', 'lab']);
     limitFileSize(server, 1);
     writeFileSync(join(logs, 'audit.log'), buildWritesLog('late', 5));
-    await eventually(async () => (await server.get('/api/v1/clusters/lab/overview')).collectors).toMatchObject([
-      { ok: false, message: expect.stringContaining(noRoomFor(TEMPORARY_FILES)) },
-    ]);
+    // The scheduled judging may be down too, since it cannot store its state.
+    await eventually(async () => (await server.get('/api/v1/clusters/lab/overview')).collectors).toContainEqual(
+      expect.objectContaining({ ok: false, message: expect.stringContaining(noRoomFor(TEMPORARY_FILES)) }),
+    );
     limitFileSize(server, 'unlimited');
     await eventually(() => fetchWriteCounts(server, 'lab')).toEqual({ late: 5 });
   });

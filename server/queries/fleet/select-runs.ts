@@ -37,7 +37,7 @@ export function selectRuns(runs: readonly JudgedCluster[], selector: string | un
 }
 
 /** A run without a `release` label gets its major and minor version as one. */
-export function addReleaseLabel(run: JudgedCluster): JudgedCluster {
+function addReleaseLabel(run: JudgedCluster): JudgedCluster {
   const release = findRelease(run.version);
   return release ? { ...run, labels: { release, ...run.labels } } : run;
 }
