@@ -1,7 +1,7 @@
 // The queries of a search for a text in the messages of many clusters, in SQL that both DuckDB and Trino run. The two
 // have no JSON functions in common, so regular expressions find the messages in each fact's JSON.
 import { escapeRegExp } from 'es-toolkit';
-import { MESSAGE_KINDS, type MessageKind } from '../../shared/api/fleet-search-responses';
+import { MESSAGE_KINDS, type MessageKind } from '../../shared/domain/message-kinds';
 import { splitPhrase } from '../../shared/lib/text-search';
 import { Sql, integerLiteral, joinSql, patternLiteral, sql, sqlLiteral } from './sql-text';
 

@@ -1,10 +1,7 @@
 // The schema of a search for a text in the messages of many CI runs.
 import { z } from 'zod';
+import { MESSAGE_KINDS } from '../domain/message-kinds';
 import { dailyRateSchema, fleetSchema, proportionSchema } from './fleet-responses';
-
-/** The kinds of fact that have messages. */
-export const MESSAGE_KINDS = ['status', 'snapshot', 'note', 'quote', 'refusal', 'context', 'excerpt'] as const;
-export type MessageKind = (typeof MESSAGE_KINDS)[number];
 
 const messageGroupSchema = z.object({
   text: z.string().describe("The first line that has the text, of one of the group's messages"),

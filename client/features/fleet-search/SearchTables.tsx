@@ -1,11 +1,7 @@
 // The tables of a search across runs: the findings that go with the text, the messages that have it, and the runs.
 import { compact } from 'es-toolkit';
-import type {
-  AssociatedFinding,
-  FleetSearch,
-  MessageGroup,
-  MessageKind,
-} from '../../../shared/api/fleet-search-responses';
+import type { AssociatedFinding, FleetSearch, MessageGroup } from '../../../shared/api/fleet-search-responses';
+import type { MessageKind } from '../../../shared/domain/message-kinds';
 import { subjectName } from '../../../shared/domain/object-keys';
 import { formatPValue } from '../../../shared/format/rate-text';
 import { formatProportion } from '../../../shared/format/report-text';
