@@ -2,6 +2,7 @@
 import { partition, sortBy, sumBy, uniq } from 'es-toolkit';
 import type { FleetFindingView, ReasonCount } from '../../../shared/api/fleet-finding-responses';
 import { countLabelValues } from '../../../shared/domain/filter-values';
+import { listReasonsToCover } from '../../../shared/domain/known-issue-matching';
 import { groupBy } from '../../../shared/lib/lists';
 import type { JudgedCluster, SummarisedFinding } from '../../evaluate/report-summary';
 import { measureShare, rankByHits, type Witnesses } from '../fleet-findings';
@@ -51,7 +52,7 @@ export function breakDownByLabel(
 /** `findingsByRun` has the newest run first. */
 export function breakDownByReason(findingsByRun: readonly (readonly SummarisedFinding[])[]): ReasonCount[] {
   const entries = findingsByRun.flatMap((findings) => {
-    const reasons = uniq(findings.flatMap((finding) => (finding.reasons.length > 0 ? finding.reasons : [''])));
+    const reasons = uniq(findings.flatMap(listReasonsToCover));
     return reasons.map((reason) => ({
       reason,
       isSole: reasons.length === 1,

@@ -2,10 +2,8 @@
 import { minBy } from 'es-toolkit';
 import { countLabelValues } from '../../../shared/domain/filter-values';
 import { groupBy } from '../../../shared/lib/lists';
-import { parseTime } from '../../../shared/lib/time';
 import type { JudgedCluster } from '../../evaluate/report-summary';
-
-const findEnd = ({ range }: JudgedCluster): number => parseTime(range.to) ?? 0;
+import { findRunEnd } from './select-runs';
 
 /** The function returns the name of the clean run with the most equal labels, and among those the nearest in time. */
 export function createCleanRunFinder(cleanRuns: readonly JudgedCluster[]): (run: JudgedCluster) => string | null {
@@ -13,7 +11,7 @@ export function createCleanRunFinder(cleanRuns: readonly JudgedCluster[]): (run:
   const keys = countLabelValues(cleanRuns)
     .filter(({ values, isOffered }) => isOffered || values.some(({ count }) => count > 1))
     .map(({ key }) => key);
-  const candidates = cleanRuns.map((run) => ({ name: run.name, labels: run.labels, end: findEnd(run) }));
+  const candidates = cleanRuns.map((run) => ({ name: run.name, labels: run.labels, end: findRunEnd(run) }));
   const mostAlikeByLabels = new Map<string, typeof candidates>();
 
   function listMostAlike({ labels }: JudgedCluster): typeof candidates {
@@ -30,7 +28,7 @@ export function createCleanRunFinder(cleanRuns: readonly JudgedCluster[]): (run:
   }
 
   return (run) => {
-    const end = findEnd(run);
+    const end = findRunEnd(run);
     return minBy(listMostAlike(run), (candidate) => Math.abs(candidate.end - end))?.name ?? null;
   };
 }

@@ -6,7 +6,6 @@ import { toSubjectPattern } from '../../../shared/domain/known-issue-matching';
 import { subjectName } from '../../../shared/domain/object-keys';
 import { UserError } from '../../../shared/lib/errors';
 import { lowerMedian } from '../../../shared/lib/lists';
-import { parseTime } from '../../../shared/lib/time';
 import { explainNotShown } from '../../evaluate/could-have-shown';
 import type { JudgedCluster, SummarisedFinding } from '../../evaluate/report-summary';
 import { findRule } from '../../rules/registry';
@@ -15,7 +14,7 @@ import { describeAffectedRun } from './affected-runs';
 import { breakDownByLabel, breakDownByReason } from './breakdowns';
 import { createCleanRunFinder } from './clean-runs';
 import { measureDailyRate } from './daily-rate';
-import { chooseRuns, type FleetQuery } from './select-runs';
+import { chooseRuns, findRunEnd, type FleetQuery } from './select-runs';
 
 export interface FleetFindingQuery extends FleetQuery {
   kind: string;
@@ -39,7 +38,7 @@ export function buildFleetFindingView(clusters: readonly JudgedCluster[], query:
     run.findings.filter(
       (own) => own.kind === kind && toFleetObject(own.object) === object && hasEnded(own) === isEnded,
     );
-  const recent = clusters.filter(({ range }) => (parseTime(range.to) ?? 0) >= from);
+  const recent = clusters.filter((run) => findRunEnd(run) >= from);
   const { runs: selected, sets } = chooseRuns(recent, query);
 
   // If no selected run shows it, the other runs still tell what data it takes to show.

@@ -27,6 +27,9 @@ export interface ChosenRuns {
   sets: ComparedSets | null;
 }
 
+/** A run without times counts as the oldest. */
+export const findRunEnd = ({ range }: JudgedCluster): number => parseTime(range.to) ?? 0;
+
 /** Several values for one key are alternatives, and different keys must all match. */
 export function selectRuns(runs: readonly JudgedCluster[], selector: string | undefined): JudgedCluster[] {
   const terms = splitLabels(selector).flatMap((pair) => Object.entries(parseLabels([pair])));
@@ -46,7 +49,7 @@ export function chooseRuns(
   clusters: readonly JudgedCluster[],
   { labels, base, sample, to = Infinity }: FleetQuery,
 ): ChosenRuns {
-  const allRuns = clusters.filter(({ range }) => (parseTime(range.to) ?? 0) <= to).map(addReleaseLabel);
+  const allRuns = clusters.filter((run) => findRunEnd(run) <= to).map(addReleaseLabel);
   const runs = sortBy(selectRuns(allRuns, labels), [({ range }) => range.to ?? '', 'name']);
   const sets = base && sample ? { base: selectRuns(runs, base), sample: selectRuns(runs, sample) } : null;
   return { allRuns, runs, sets };
