@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { isHttpUrl } from '../../shared/lib/http-url';
 import { parseDuration, parseTime, type Span } from '../../shared/lib/time';
 import { DEFAULT_SETTINGS, type Settings } from '../evaluate/settings';
 
@@ -15,8 +16,7 @@ export const parseTimeValue = (text: string): number =>
 export const parseExactTime = (text: string): number =>
   parseTime(text) ?? rejectValue('a time such as 2025-03-04T10:00:00Z');
 const parseDurationValue = (text: string) => parseDuration(text) || rejectValue('a duration such as 6h or 30d');
-export const parseUrl = (text: string): string =>
-  /^https?:\/\//.test(text) && URL.canParse(text) ? text : rejectValue('an http or https URL');
+export const parseUrl = (text: string): string => (isHttpUrl(text) ? text : rejectValue('an http or https URL'));
 export const parseName = (text: string): string => (text.trim() ? text : rejectValue('a name'));
 export const appendValue = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 export const parseIntegerUpTo = (max: number) => (text: string) =>

@@ -4,6 +4,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { UserError } from '../../shared/lib/errors';
+import { isHttpUrl } from '../../shared/lib/http-url';
 import type { AccessOptions } from '../http/access';
 import { readCredentials, type AlertmanagerOptions } from '../http/alerts/alertmanager-client';
 import { isLoopback } from '../http/guards';
@@ -58,8 +59,7 @@ export async function checkAlertmanagerOptions(options: ServeOptions): Promise<v
         'Give it to the server that watches the clusters.',
     );
   // The URL is not quoted, because it may hold a password.
-  if (alertmanager?.some((url) => !/^https?:\/\//.test(url) || !URL.canParse(url)))
-    throw new UserError('--alertmanager needs an http or https URL.');
+  if (alertmanager?.some((url) => !isHttpUrl(url))) throw new UserError('--alertmanager needs an http or https URL.');
   await readCredentials(options);
 }
 

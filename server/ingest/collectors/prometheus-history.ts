@@ -3,6 +3,7 @@ import { compact } from 'es-toolkit';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
+import { isHttpUrl } from '../../../shared/lib/http-url';
 import { asObject, asString, tryParseJson } from '../../../shared/lib/json-values';
 import { SECOND, toRfc3339, wallClock, type Span } from '../../../shared/lib/time';
 import { buildAuthorization } from '../authorization-header';
@@ -51,7 +52,7 @@ async function queryRange(server: URL, page: Span, stop?: AbortSignal): Promise<
 }
 
 async function downloadHistory(url: string, since: number, scratch: string, stop?: AbortSignal): Promise<InputFile[]> {
-  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) throw new UserError('--prometheus needs an http or https URL.');
+  if (!isHttpUrl(url)) throw new UserError('--prometheus needs an http or https URL.');
   const server = new URL(url);
   const inputFiles: InputFile[] = [];
   // Samples are at multiples of STEP, so fetching twice gives the same facts. Pages share their edges, to leave no gap.

@@ -11,6 +11,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import { truncate } from '../../../shared/format/values';
 import { UserError, errorMessage } from '../../../shared/lib/errors';
+import { isHttpUrl } from '../../../shared/lib/http-url';
 import { asObject, asString, tryParseJson } from '../../../shared/lib/json-values';
 import { parseRetryAfterMs } from '../../../shared/lib/retry-after';
 import { checkProxyUrl, findProxyInEnvironment } from '../collectors/proxy-environment';
@@ -63,7 +64,7 @@ function findEndpoint(): URL {
   const emulator = process.env.STORAGE_EMULATOR_HOST;
   if (!emulator) return new URL(CLOUD_STORAGE);
   const url = emulator.includes('://') ? emulator : `http://${emulator}`;
-  if (/^https?:\/\//.test(url) && URL.canParse(url)) return new URL(new URL(url).origin);
+  if (isHttpUrl(url)) return new URL(new URL(url).origin);
   throw new UserError('STORAGE_EMULATOR_HOST must be HOST:PORT, or an http or https URL.');
 }
 
